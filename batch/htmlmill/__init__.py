@@ -1,0 +1,28 @@
+"""Raw HTML bytes in, `html_content` and `text` rows out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from htmlmill.encoding import Decoded
+    from htmlmill.errors import UsageError
+    from htmlmill.page import Page, convert, decode
+
+__version__ = "0.1.0"
+__all__ = ["Decoded", "Page", "UsageError", "convert", "decode"]
+
+# Loaded on first use, so that converting one page never pays for importing Arrow.
+_HOMES = {
+    "Decoded": "encoding",
+    "UsageError": "errors",
+    "Page": "page",
+    "convert": "page",
+    "decode": "page",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'htmlmill' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"htmlmill.{_HOMES[name]}"), name)
+    return value

@@ -1,0 +1,98 @@
+"""Every option, defined once. A field's name is its flag, its TOML key and its keyword."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from htmlmill import values
+from htmlmill.domains import DomainRule
+from htmlmill.errors import UsageError
+
+
+def _option(default: Any, parse: Callable[[Any], Any], scope: str, metavar: str | None, help: str) -> Any:
+    """`scope` is "page" (shapes one page's row), "input" (shapes which rows there are) or "job" (shapes no row)."""
+    return field(default=default, metadata={"parse": parse, "scope": scope, "metavar": metavar, "help": help})
+
+
+def _choice(choices: str, scope: str, help: str) -> Any:
+    names = choices.split("|")
+    return _option(names[0], values.one_of(names), scope, choices, help)
+
+
+def _switch(default: bool | None, scope: str, help: str) -> Any:
+    return _option(default, values.boolean, scope, None, help)
+
+
+@dataclass(frozen=True)
+class Options:
+    format: str = _choice("text|markdown", "page", "how the text is laid out")
+    content: str = _choice("all|main", "page", "the whole page, or its main content without menus and footers")
+    links: bool = _switch(None, "page", "write links as [text](url) (default: on for markdown only)")
+    images: bool = _switch(None, "page", "write images as ![alt](url) (default: on for markdown only)")
+    html: bool = _switch(True, "page", "keep the decoded page in html_content")
+    engine: str = _choice("visitor|elements", "page", "the compiled single pass, or a walk over an lxml tree")
+    keep: str | None = _option(None, values.selector, "page", "CSS", "convert only the elements that match")
+    drop: str | None = _option(None, values.selector, "page", "CSS", "leave out the elements that match")
+    encoding: str | None = _option(None, values.encoding, "page", "LABEL", "decode every page with this encoding")
+    detector: str = _choice("auto|charset-normalizer", "page", "what guesses the encoding of an undeclared page")
+    domain_cache: bool = _switch(True, "page", "try a domain's earlier encodings before a detector")
+    max_page_bytes: int = _option(64 << 20, values.size, "page", "SIZE", "larger pages get too_large (default: 64MiB)")
+    domains: tuple[DomainRule, ...] = _option((), values.domain_rules, "page", None, "settings by domain; no flag")
+
+    html_column: str | None = _option(None, values.name, "input", "C", "the input's column of HTML")
+    url_column: str | None = _option(None, values.name, "input", "C", "the input's column of URLs")
+    id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
+
+    workers: int | None = _option(None, values.count, "job", "N", "worker processes (default: one a usable core)")
+    quiet: bool = _switch(False, "job", "print errors only")
+
+    def __post_init__(self) -> None:
+        for name in ("links", "images"):
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, self.format == "markdown")
+
+
+FIELDS = {option.name: option for option in fields(Options)}
+
+
+def make_options(*layers: Mapping[str, Any]) -> Options:
+    """Check and merge settings as users write them. Later layers win, and None means not set."""
+    settings = {}
+    for layer in layers:
+        for key, value in layer.items():
+            name, negated = _field_name(key)
+            if value is None:
+                continue
+            try:
+                parsed = FIELDS[name].metadata["parse"](value)
+            except UsageError as error:
+                raise UsageError(f"{key}: {error}") from None
+            settings[name] = not parsed if negated else parsed
+    return Options(**settings)
+
+
+def read_config(path: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            settings = tomllib.loads(file.read())
+        make_options(settings)
+    except OSError as error:
+        raise UsageError(f"cannot read the config {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8; save it as UTF-8, as TOML requires") from None
+    except (tomllib.TOMLDecodeError, UsageError) as error:
+        raise UsageError(f"{path}: {error}") from None
+    return settings
+
+
+def _field_name(key: str) -> tuple[str, bool]:
+    """The field for a key spelled like either its name or its flag, and whether the flag is a `no-` form."""
+    name = key.replace("-", "_")
+    positive = name.removeprefix("no_")
+    if positive != name and positive in FIELDS and FIELDS[positive].type is bool:
+        return positive, True
+    if name not in FIELDS:
+        raise UsageError(f"unknown option {key!r}{values.suggestion(name, FIELDS)}")
+    return name, False

@@ -1,0 +1,1 @@
+"""Arrow batches of raw pages to Arrow batches of rows."""

@@ -1,0 +1,83 @@
+"""Checks for option values. Each takes a value as a flag, a TOML file or a keyword gives it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from htmlmill.domains import DomainRule, host_name
+from htmlmill.errors import UsageError
+
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    return "".join(f"; did you mean {match!r}?" for match in get_close_matches(word.lower(), list(known), 1, 0.5))
+
+
+def one_of(choices: list[str]) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        if (choice := str(value).strip().lower()) not in choices:
+            raise UsageError(f"expected {' or '.join(choices)}, got {value!r}")
+        return choice
+
+    return parse
+
+
+def boolean(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise UsageError(f"expected true or false, got {value!r}")
+    return value
+
+
+def name(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise UsageError(f"expected some text, got {value!r}")
+    return value
+
+
+def count(value: Any) -> int:
+    if not str(value).strip().isdecimal() or int(value) < 1:
+        raise UsageError(f"expected a whole number from 1, got {value!r}")
+    return int(value)
+
+
+def size(value: Any) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]i?|)b?", str(value).strip().lower())
+    if not match or (total := int(float(match[1]) * _UNITS[match[2]])) < 1:
+        raise UsageError(f"expected a size such as 500000, 500KB or 64MiB, got {value!r}")
+    return total
+
+
+def encoding(value: Any) -> str:
+    from htmlmill.encoding import canonical_name
+
+    if (found := canonical_name(name(value))) is None:
+        raise UsageError(f"{value!r} is not a web encoding; use a label such as utf-8, windows-1251 or shift_jis")
+    return found
+
+
+def selector(value: Any) -> str:
+    from htmlmill.text.selectors import compile_selector
+
+    css = ", ".join(map(name, value)) if isinstance(value, list | tuple) else value
+    compile_selector(name(css))
+    return str(css)
+
+
+def domain_rules(value: Any) -> tuple[DomainRule, ...]:
+    if not isinstance(value, Mapping):
+        raise UsageError('expected tables such as [domains."example.org"]')
+    return tuple(_domain_rule(pattern, settings) for pattern, settings in sorted(value.items()))
+
+
+def _domain_rule(pattern: str, settings: Any) -> DomainRule:
+    parsers = {"encoding": encoding, "keep": selector, "drop": selector}
+    if not isinstance(settings, Mapping) or any(isinstance(value, Mapping) for value in settings.values()):
+        raise UsageError(f'{pattern}: expected a table with the whole domain in quotes, as in [domains."example.org"]')
+    if re.search(r"[/:\s]", pattern) or not pattern:
+        raise UsageError(f"{pattern!r} is not a host name or pattern such as example.org or *.ru")
+    for key in settings.keys() - parsers.keys():
+        raise UsageError(f"{pattern}: unknown key {key!r}{suggestion(key, parsers)}")
+    return DomainRule(host_name(pattern), **{key: parsers[key](value) for key, value in settings.items()})
