@@ -11,7 +11,6 @@ HEADERS = [str(path) for path in ROOT.rglob("*.h")]
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
-    "wraparound": False,
     "cdivision": True,
     "initializedcheck": False,
     "auto_pickle": False,

@@ -25,6 +25,9 @@ class DomainRule:
         return fnmatchcase(domain, self.pattern) or fnmatchcase(domain, f"*.{self.pattern}")
 
 
+NO_RULE = DomainRule("")
+
+
 def host_name(host: str) -> str:
     return host.lower().strip(".")
 
@@ -34,10 +37,21 @@ def domain_of(url: str | None) -> str | None:
     return host_name(match[1] or match[2] or "") or None if match else None
 
 
+def absolute_url(url: str | None) -> str:
+    """What a page's links resolve against, or "". A URL that names a host but no scheme is taken as http."""
+    match = _HOST.match(url) if url else None
+    if not url or not match:
+        return ""
+    url = url.strip()
+    return f"http://{url.removeprefix('//')}" if match[2] or url.startswith("//") else url
+
+
 def rule_for(domain: str | None, rules: tuple[DomainRule, ...]) -> DomainRule:
     """All the rules that match, merged. For each setting the longest pattern wins."""
     matching = [rule for rule in rules if domain and rule.matches(domain)]
+    if not matching:
+        return NO_RULE
     merged: dict[str, str] = {}
     for rule in sorted(matching, key=lambda rule: len(rule.pattern)):
         merged |= {key: value for key, value in vars(rule).items() if value}
-    return DomainRule(**{"pattern": ""} | merged)
+    return DomainRule(**merged)

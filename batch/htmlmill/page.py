@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from lxml import etree
-
-from htmlmill.domains import domain_of, rule_for
+from htmlmill import sniff
+from htmlmill.domains import DomainRule, absolute_url, domain_of, rule_for
 from htmlmill.encoding import Decoded, Decoder
 from htmlmill.options import Options, make_options
+from htmlmill.text.converter import TextConverter
+
+NO_TEXT = "the page shows no text"
 
 
 @dataclass
@@ -30,39 +32,102 @@ class Page:
     error: str | None = None
 
 
+@dataclass(slots=True)
+class RawPage:
+    html: bytes | str | None
+    url: str | None = None
+    content_type: str | None = None
+    domain: str | None = None  # Serves where the URL names no host.
+    is_text: bool = False  # Bytes from a string column, which no label may decode again.
+
+
+class _NotConvertedError(Exception):
+    """Carries a row's status and error."""
+
+
 class PageConverter:
     """Converts the pages of one shard in turn, with one domain cache."""
 
     def __init__(self, options: Options) -> None:
         self.options = options
         self.decoder = Decoder(options.detector, options.domain_cache)
+        self.formatter = TextConverter(
+            markdown=options.format == "markdown",
+            links=options.links,
+            images=options.images,
+            main=options.content == "main",
+        )
 
-    def convert(
-        self, html: bytes | str | None, url: str | None, content_type: str | None, domain: str | None = None
-    ) -> Page:
-        page = Page(url, domain_of(url) or domain)
-        if not html:
-            page.status, page.error = "empty", "the page has no bytes"
-        elif len(html) > self.options.max_page_bytes:
-            page.status, page.error = "too_large", "the page is over max_page_bytes"
-        elif html[:5] == b"%PDF-":
-            page.status, page.error = "not_html", "the page is a PDF"
+    def convert(self, raw: RawPage, notes: list[str] | None = None) -> tuple[Page, bytes | None]:
+        """The row, and apart from it the decoded page, which on its way to Arrow never needs to be a str."""
+        page, utf8 = Page(raw.url, domain_of(raw.url) or raw.domain), None
+        rule = rule_for(page.domain, self.options.domains)
+        try:
+            decoded = self._decode(raw, page.domain, rule, notes)
+            utf8, page.encoding, page.encoding_source = decoded.utf8, decoded.encoding, decoded.source
+            page.replacements = decoded.replacements
+            vars(page).update(self._format(utf8, raw, rule))
+            if not page.text:
+                page.text, page.status, page.error = "", "empty", NO_TEXT
+        except _NotConvertedError as refusal:
+            page.status, page.error = refusal.args
+        except Exception as error:  # Whatever one page does, it costs one row.
+            page.status, page.error = "error", f"{type(error).__name__}: {error}"
+        return page, utf8
+
+    def _decode(self, raw: RawPage, domain: str | None, rule: DomainRule, notes: list[str] | None) -> Decoded:
+        html, limit = raw.html, self.options.max_page_bytes
+        if html is None:
+            raise _NotConvertedError("empty", "the page is null")
+        as_bytes = html[: limit + 1].encode(errors="surrogatepass") if isinstance(html, str) else html
+        if len(as_bytes) > limit:
+            raise _NotConvertedError("too_large", f"the page is over the limit of {limit:,} bytes (max_page_bytes)")
+        if kind := sniff.format_of(as_bytes):
+            raise _NotConvertedError("not_html", f"the page is {kind}")
+        if raw.is_text or isinstance(html, str):
+            decoded = self.decoder.from_text(html)
         else:
-            given = rule_for(page.domain, self.options.domains).encoding or self.options.encoding
-            if isinstance(html, str):
-                decoded = self.decoder.from_text(html)
-            else:
-                decoded = self.decoder.decode(html, domain=page.domain, content_type=content_type, given=given)
-            root = etree.fromstring(decoded.utf8, etree.HTMLParser(encoding="utf-8", huge_tree=True))
-            page.text = "" if root is None else " ".join(root.xpath("string(//body)").split())
-            page.html_content, page.replacements = decoded.html, decoded.replacements
-            page.encoding, page.encoding_source = decoded.encoding, decoded.source
-        return page
+            given = rule.encoding or self.options.encoding
+            decoded = self.decoder.decode(html, domain=domain, content_type=raw.content_type, given=given, notes=notes)
+        if sniff.is_binary(decoded.utf8):
+            raise _NotConvertedError("not_html", "the page is binary data")
+        return decoded
+
+    def _format(self, utf8: bytes, raw: RawPage, rule: DomainRule) -> dict[str, str | None]:
+        url = absolute_url(raw.url).encode(errors="replace")
+        keep = rule.keep or self.options.keep
+        drop = ", ".join(filter(None, (self.options.drop, rule.drop)))
+        if keep or drop or self.options.engine == "elements":
+            from htmlmill.text.parse import elements
+
+            try:
+                roots = elements.parse(utf8)
+                return self.formatter.with_engine(lambda events: elements.walk(roots, events, keep, drop), url)
+            except elements.PageCutShortError as error:
+                if keep or drop:  # Without selectors, the visitor gives the whole text instead.
+                    raise _NotConvertedError("error", str(error)) from None
+        return self.formatter.with_visitor(utf8, url, (raw.content_type or "").encode(errors="replace"))
+
+
+def convert_one(raw: RawPage, options: Options, notes: list[str] | None = None) -> Page:
+    page, utf8 = PageConverter(options).convert(raw, notes)
+    if options.html and utf8 is not None:
+        page.html_content = utf8.decode()
+    return page
 
 
 def convert(html: bytes | str, *, url: str | None = None, content_type: str | None = None, **options: Any) -> Page:
-    return PageConverter(make_options(options)).convert(html, url, content_type)
+    """Convert one page. A page that cannot be converted gives a Page with its `status` and `error`."""
+    content = html if html is None or isinstance(html, str) else _as_bytes(html)
+    return convert_one(RawPage(content, url, content_type), make_options(options))
 
 
 def decode(raw: bytes, *, url: str | None = None, content_type: str | None = None) -> Decoded:
-    return Decoder().decode(raw, domain=domain_of(url), content_type=content_type)
+    """Decide a page's encoding and decode it. A str is text already, and stays as it is."""
+    if isinstance(raw, str):
+        return Decoder().from_text(raw)
+    return Decoder().decode(_as_bytes(raw), domain=domain_of(url), content_type=content_type)
+
+
+def _as_bytes(data: bytes) -> bytes:
+    return data if isinstance(data, bytes) else bytes(memoryview(data))

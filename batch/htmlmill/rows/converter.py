@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from htmlmill.domains import domain_of
 from htmlmill.options import Options
 from htmlmill.page import Page, PageConverter
+from htmlmill.rows.loop import Batch
 
 
 class Fault(NamedTuple):
@@ -50,14 +50,7 @@ class BatchConverter:
         faults: Mapping[int, Fault] = {},
     ) -> pa.RecordBatch:
         """A row for each page. `domain` serves where the URL names no host; `faults` is keyed by index in `html`."""
-        columns = [[None] * len(html) if c is None else c.to_pylist() for c in (html, url, content_type, domain)]
-        rows = []
-        for index, item in enumerate(zip(*columns, strict=True)):
-            self._cursor[0] = self._seen + index
-            if fault := faults.get(index):
-                rows.append(Page(item[1], domain_of(item[1]) or item[3], status=fault.status, error=fault.error))
-            else:
-                rows.append(self._pages.convert(*item))
+        columns = Batch(self._pages, html, url, content_type, domain).convert(faults, self._cursor, self._seen)
         self._cursor[0] = -1
         self._seen += len(html)
-        return pa.RecordBatch.from_pylist([vars(row) for row in rows], self.schema)
+        return pa.RecordBatch.from_arrays([columns[name] for name in self.schema.names], schema=self.schema)

@@ -1,0 +1,99 @@
+"""Reads and builds Arrow string arrays without a Python object for each value. A null is a span that starts at NULL."""
+
+cimport cython
+from libc.stdint cimport INT32_MAX, int32_t, uintptr_t
+
+from htmlmill.text.core.buffer cimport append, append_byte, release, whole
+from htmlmill.text.core.scan cimport Bytes, literal, span, span_of
+
+import pyarrow as pa
+
+from htmlmill.errors import UsageError
+
+
+@cython.final
+cdef class InputColumn:
+    def __init__(self, array):
+        """`array` may have any binary or string type, or be None, which stands for all nulls."""
+        if array is None or array.null_count == len(array):
+            return
+        self.array = _as_large_binary(array)
+        validity, offsets, self.data = self.array.buffers()
+        self.first = self.array.offset
+        self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
+        self.offsets = <const int64_t*><uintptr_t>offsets.address
+        self.values = <Bytes><uintptr_t>self.data.address if self.data and self.data.size else literal(b"").start
+
+    cdef Span get(self, Py_ssize_t row) noexcept:
+        row += self.first
+        if not self.offsets or self.validity and not self.validity[row >> 3] >> (row & 7) & 1:
+            return span(NULL, NULL)
+        return span(self.values + self.offsets[row], self.values + self.offsets[row + 1])
+
+    cdef object get_bytes(self, Py_ssize_t row):
+        cdef Span value = self.get(row)
+        return value.start[:value.end - value.start] if value.start else None
+
+    cdef object get_str(self, Py_ssize_t row):
+        value = self.get_bytes(row)
+        return None if value is None else value.decode("utf-8", "replace")
+
+
+@cython.final
+cdef class OutputColumn:
+    def __init__(self, InputColumn origin=None):
+        """As long as the values are `origin`'s own, one after another, the column shares its bytes."""
+        cdef int32_t zero = 0
+        self.origin = origin
+        append(&self.offsets, span(<Bytes>&zero, <Bytes>(&zero + 1)))
+
+    def __dealloc__(self):
+        release(&self.validity)
+        release(&self.offsets)
+        release(&self.values)
+
+    cdef int add(self, Span value) except -1:
+        if self.origin is not None and value.start != value.end:
+            if value.start == self.origin.get(self.rows).start and self.shared.end in (NULL, value.start):
+                self.shared = span(self.shared.start if self.shared.start else value.start, value.end)
+            else:
+                append(&self.values, self.shared)
+                self.origin, self.shared = None, span(NULL, NULL)
+        if self.origin is None:
+            append(&self.values, value)
+        return self._end_row(value.start != NULL, self.values.size + (self.shared.end - self.shared.start))
+
+    cdef int add_object(self, value) except -1:
+        if value is None:
+            return self.add(span(NULL, NULL))
+        cdef bytes utf8 = value if isinstance(value, bytes) else value.encode("utf-8", "replace")
+        return self.add(span_of(utf8))
+
+    cdef int _end_row(self, bint is_valid, Py_ssize_t size) except -1:
+        if size > INT32_MAX:
+            raise UsageError("a batch can hold 2 GiB of HTML at most; pass smaller batches")
+        cdef int32_t offset = size
+        append(&self.offsets, span(<Bytes>&offset, <Bytes>(&offset + 1)))
+        if self.rows % 8 == 0:
+            append_byte(&self.validity, 0)
+        self.validity.data[self.validity.size - 1] |= is_valid << self.rows % 8
+        self.rows += 1
+        return 0
+
+    cdef object finish(self):
+        if self.shared.start:
+            values = self.origin.data.slice(self.shared.start - self.origin.values, self.shared.end - self.shared.start)
+        else:
+            values = _lend(self, &self.values)
+        return pa.Array.from_buffers(
+            pa.string(), self.rows, [_lend(self, &self.validity), _lend(self, &self.offsets), values])
+
+
+cdef object _lend(OutputColumn owner, Buffer* buffer):
+    return pa.foreign_buffer(<uintptr_t>whole(buffer).start, buffer.size, owner) if buffer.size else pa.py_buffer(b"")
+
+
+cdef object _as_large_binary(array):
+    if isinstance(array, pa.ChunkedArray):
+        array = array.cast(pa.large_binary()).combine_chunks()
+    return array.cast(pa.large_binary())

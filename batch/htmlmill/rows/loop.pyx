@@ -1,0 +1,149 @@
+"""Converts a whole Arrow batch in one call.
+
+A plain page (UTF-8 with an ordinary URL and no settings of its own) goes from the input's buffer to the output's
+without a Python object. Any other goes through page.py, which would give a plain page the same row.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int32_t, int64_t
+
+from htmlmill.encoding.plain cimport is_plain_utf8, is_valid_utf8
+from htmlmill.rows.columns cimport InputColumn, OutputColumn
+from htmlmill.sniff cimport may_be_binary
+from htmlmill.text.converter cimport RESULT_COUNT, TextConverter
+from htmlmill.text.core.scan cimport Bytes, Span, is_digit, is_empty, literal, span, starts_with
+
+from array import array
+
+import pyarrow as pa
+
+from htmlmill.domains import NO_RULE, domain_of, rule_for
+from htmlmill.page import NO_TEXT, Page, RawPage
+from htmlmill.text.converter import RESULT_NAMES
+
+cdef tuple NAMES = ("url", "domain", "html_content", "encoding", "encoding_source", "status", "error", *RESULT_NAMES)
+
+cdef enum:
+    URL, DOMAIN, HTML_CONTENT, ENCODING, ENCODING_SOURCE, STATUS, ERROR, FIRST_RESULT
+
+cdef Span NULL_VALUE = span(NULL, NULL)
+cdef bytes NO_TEXT_ERROR = NO_TEXT.encode()
+
+
+cdef class Batch:
+    cdef object pages
+    cdef TextConverter formatter
+    cdef InputColumn html, url, content_type, domain
+    cdef Py_ssize_t size, max_page_bytes
+    cdef bint is_text, keeps_html, allows_plain
+    cdef tuple domain_rules
+    cdef dict has_rule
+    cdef list columns
+
+    def __init__(self, pages, html, url, content_type, domain):
+        options = pages.options
+        self.pages, self.formatter = pages, pages.formatter
+        self.html, self.url = InputColumn(html), InputColumn(url)
+        self.content_type, self.domain = InputColumn(content_type), InputColumn(domain)
+        self.size, self.is_text = len(html), _holds_text(html.type)
+        self.max_page_bytes, self.keeps_html = options.max_page_bytes, options.html
+        self.allows_plain = options.engine == "visitor" and not (options.keep or options.drop or options.encoding)
+        self.domain_rules, self.has_rule = options.domains, {}
+        self.columns = [OutputColumn(self.html if name == "html_content" else None) for name in NAMES]
+
+    def convert(self, faults, int64_t[:] cursor, int64_t first_page):
+        """The columns by name."""
+        cdef Py_ssize_t row
+        cdef bint has_faults = bool(faults)
+        counts = array("i", bytes(4 * self.size))
+        cdef int32_t[:] replacements = counts
+        for row in range(self.size):
+            PyErr_CheckSignals()
+            cursor[0] = first_page + row
+            if has_faults and row in faults:
+                self._add_fault(row, faults[row])
+            elif not (self.allows_plain and self._add_plain(row)):
+                replacements[row] = self._add_other(row)
+        columns = {name: (<OutputColumn>column).finish() for name, column in zip(NAMES, self.columns)}
+        return columns | {"replacements": pa.Array.from_buffers(pa.int32(), self.size, [None, pa.py_buffer(counts)])}
+
+    cdef bint _add_plain(self, Py_ssize_t row) except -1:
+        cdef Span html = self.html.get(row), url = self.url.get(row), content_type = self.content_type.get(row)
+        cdef Span domain = _plain_host(url) if url.start else self.domain.get(row)
+        cdef Span result
+        cdef int index
+        if url.start and not domain.start or not self._is_plain(html, content_type) or self._has_rule(domain):
+            return False
+        try:
+            self.formatter.convert(html, url, content_type)
+        except Exception:
+            return False  # page.py meets it again, and words the error.
+        cdef bint has_text = not is_empty(self.formatter.results[0])
+        self._add(URL, url)
+        self._add(DOMAIN, domain)
+        self._add(HTML_CONTENT, html if self.keeps_html else NULL_VALUE)
+        self._add(ENCODING, literal(b"utf-8"))
+        self._add(ENCODING_SOURCE, literal(b"given" if self.is_text else b"utf8"))
+        self._add(STATUS, literal(b"ok" if has_text else b"empty"))
+        self._add(ERROR, NULL_VALUE if has_text else literal(NO_TEXT_ERROR))
+        self._add(FIRST_RESULT, self.formatter.results[0] if has_text else literal(b""))
+        for index in range(1, RESULT_COUNT):
+            result = self.formatter.results[index]
+            self._add(FIRST_RESULT + index, NULL_VALUE if is_empty(result) else result)
+        return True
+
+    cdef bint _is_plain(self, Span html, Span content_type) except -1:
+        cdef Py_ssize_t size = html.end - html.start
+        if not 0 < size <= self.max_page_bytes or may_be_binary(html):
+            return False
+        if self.is_text:
+            return not starts_with(html, b"\xef\xbb\xbf") and is_valid_utf8(html.start, size)
+        return is_plain_utf8(html.start, size, content_type.start, content_type.end - content_type.start)
+
+    cdef bint _has_rule(self, Span domain) except -1:
+        if not self.domain_rules or not domain.start:
+            return False
+        name = domain.start[:domain.end - domain.start]
+        if name not in self.has_rule:
+            self.has_rule[name] = rule_for(name.decode("utf-8", "replace"), self.domain_rules) is not NO_RULE
+        return self.has_rule[name]
+
+    cdef int _add_other(self, Py_ssize_t row) except -1:
+        page, utf8 = self.pages.convert(RawPage(
+            self.html.get_bytes(row), self.url.get_str(row), self.content_type.get_str(row), self.domain.get_str(row),
+            self.is_text))
+        page.html_content = utf8 if self.keeps_html else None
+        self._add_page(page)
+        return page.replacements
+
+    cdef int _add_fault(self, Py_ssize_t row, fault) except -1:
+        url = self.url.get_str(row)
+        domain = domain_of(url) or self.domain.get_str(row)
+        return self._add_page(Page(url, domain, status=fault.status, error=fault.error))
+
+    cdef int _add_page(self, page) except -1:
+        for index in range(len(NAMES)):
+            (<OutputColumn>self.columns[index]).add_object(getattr(page, NAMES[index]))
+        return 0
+
+    cdef inline int _add(self, int column, Span value) except -1:
+        return (<OutputColumn>self.columns[column]).add(value)
+
+
+cdef Span _plain_host(Span url) noexcept:
+    """The host of a URL such as "https://example.org/a", which needs none of the care that domains.py takes."""
+    cdef Bytes start = url.start + (8 if starts_with(url, b"https://") else 7 if starts_with(url, b"http://") else 0)
+    cdef Bytes end = start
+    while end < url.end and (c"a" <= end[0] <= c"z" or is_digit(end[0]) or end[0] in b".-"):
+        end += 1
+    if start == url.start or end == start or start[0] == c"." or end[-1] == c"." or end < url.end and end[0] != c"/":
+        return NULL_VALUE
+    if not c" " < url.end[-1] < 0x7F or not is_valid_utf8(url.start, url.end - url.start):
+        return NULL_VALUE
+    return span(start, end)
+
+
+cdef bint _holds_text(arrow_type) except -1:
+    if pa.types.is_dictionary(arrow_type):
+        arrow_type = arrow_type.value_type
+    return arrow_type in (pa.string(), pa.large_string(), pa.string_view())

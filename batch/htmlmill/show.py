@@ -1,0 +1,46 @@
+"""`htmlmill show`: one page to standard output."""
+
+import json
+import re
+import sys
+
+from htmlmill.errors import UsageError
+from htmlmill.options import Options
+from htmlmill.page import RawPage, convert_one
+
+# The text holds no controls but tab and line feed, except in a listing's C1 range, which terminals obey too.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(path: str, options: Options, *, url: str | None, content_type: str | None, as_json: bool, explain: bool) -> int:
+    notes: list[str] = []
+    page = convert_one(RawPage(_read(path, options.max_page_bytes), url, content_type), options, notes)
+    for note in notes if explain else ():
+        print(_CONTROLS.sub("\ufffd", note), file=sys.stderr)
+    if as_json:
+        row = {"id": path, **vars(page), "source": path}
+        if not options.html:
+            del row["html_content"]
+        _write(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(row, ensure_ascii=False)))
+    elif page.text:
+        _write(_CONTROLS.sub("\ufffd", page.text))
+    else:
+        print(f"htmlmill: {page.status}: {page.error}", file=sys.stderr)
+    return 0 if page.status in ("ok", "empty") else 1
+
+
+def _read(path: str, limit: int) -> bytes:
+    """One byte past the limit is enough to refuse the page."""
+    try:
+        if path == "-":
+            return sys.stdin.buffer.read(limit + 1)
+        with open(path, "rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _write(text: str) -> None:
+    """Always UTF-8, also under cron's C locale."""
+    sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
+    sys.stdout.buffer.flush()

@@ -1,0 +1,64 @@
+"""Tells pages from the PDFs, images and other binary files that crawls are full of."""
+
+from libc.string cimport memcmp
+
+from htmlmill.text.core.scan cimport Bytes, contains, find_control, is_letter, span, span_of, trimmed
+
+cdef tuple SIGNATURES = (
+    (b"%PDF-", "a PDF"),
+    (b"%!PS", "PostScript"),
+    (b"{\\rtf", "an RTF document"),
+    (b"\x89PNG", "a PNG image"),
+    (b"GIF87a", "a GIF image"),
+    (b"GIF89a", "a GIF image"),
+    (b"\xff\xd8\xff", "a JPEG image"),
+    (b"PK\x03\x04", "a ZIP archive"),
+    (b"\xd0\xcf\x11\xe0", "an Office document"),
+    (b"\x1f\x8b\x08", "compressed with gzip"),
+    (b"\x28\xb5\x2f\xfd", "compressed with Zstandard"),
+)
+
+cdef enum:
+    SAMPLE = 1024
+    # One random byte in ten is a control that text never holds. Decoding can triple the bytes around them.
+    BYTES_PER_CONTROL = 50
+    FEWEST_CONTROLS = 4
+
+
+def format_of(bytes raw not None):
+    """The kind of file that the raw bytes announce, or None."""
+    return _format(span_of(raw))
+
+
+def is_binary(bytes utf8 not None):
+    """Judges decoded text, because UTF-16 is full of control bytes before decoding."""
+    return _is_binary(span_of(utf8))
+
+
+cdef bint may_be_binary(Span page) except -1:
+    return not _starts_with_tag(page) and (_format(page) is not None or _is_binary(page))
+
+
+cdef str _format(Span page):
+    cdef bytes signature
+    page = trimmed(page)
+    for signature, name in SIGNATURES:
+        if page.end - page.start >= len(signature) and not memcmp(page.start, <char*>signature, len(signature)):
+            return name
+    return None
+
+
+cdef bint _starts_with_tag(Span page) noexcept:
+    page = trimmed(page)
+    return page.end - page.start > 2 and page.start[0] == c"<" and (is_letter(page.start[1]) or page.start[1] in b"!?")
+
+
+cdef bint _is_binary(Span page) noexcept:
+    cdef Span sample = span(page.start, page.start + min(SAMPLE, page.end - page.start))
+    cdef Bytes p = find_control(sample.start, sample.end)
+    cdef int controls = 0
+    while p < sample.end:
+        controls += p[0] not in b"\r\f\x1b"
+        p = find_control(p + 1, sample.end)
+    return controls >= max(FEWEST_CONTROLS, (sample.end - sample.start) // BYTES_PER_CONTROL) and not (
+        _starts_with_tag(page) or contains(sample, b"<html") or contains(sample, b"<body"))

@@ -1,0 +1,21 @@
+cimport cython
+
+from htmlmill.text.core.scan cimport Span
+from htmlmill.text.parse.visitor cimport Visitor
+from htmlmill.text.record.formatter cimport Formatter
+from htmlmill.text.write.sheet cimport Sheet
+
+cdef enum:
+    RESULT_COUNT = 6
+
+
+@cython.final
+cdef class TextConverter:
+    cdef Formatter formatter
+    cdef Visitor visitor
+    cdef Sheet sheet
+    cdef Span results[RESULT_COUNT]  # Named by RESULT_NAMES. They hold until the next page.
+
+    cdef int convert(self, Span page, Span url, Span content_type) except -1
+    cdef int _finish(self, Span url) except -1
+    cdef dict _results(self)

@@ -1,0 +1,58 @@
+"""The steps from a page to its text: an engine feeds the formatter, and the formatter's outline is written."""
+
+cimport cython
+
+from htmlmill.text.core.buffer cimport whole
+from htmlmill.text.core.outline cimport Outline
+from htmlmill.text.core.scan cimport is_empty, span_of
+from htmlmill.text.record.metadata cimport BASE
+from htmlmill.text.write.lines cimport write_outline
+
+from htmlmill.text.parse.events import Events
+from htmlmill.text.record.metadata import FIELD_NAMES
+
+RESULT_NAMES = ("text", *FIELD_NAMES)
+
+
+@cython.final
+cdef class TextConverter:
+    """Converts pages one after another, reusing its memory. Pages and URLs must be valid UTF-8."""
+
+    def __init__(self, *, bint markdown, bint links, bint images, bint main):
+        cdef Outline outline = Outline(markdown, links, images, main)
+        self.formatter = Formatter(outline)
+        self.visitor = Visitor(self.formatter)
+        self.sheet = Sheet(outline)
+
+    def with_visitor(self, bytes page not None, bytes url not None, bytes content_type not None):
+        self.convert(span_of(page), span_of(url), span_of(content_type))
+        return self._results()
+
+    def with_engine(self, engine, bytes url not None):
+        self.formatter.clear()
+        events = Events(self.formatter)
+        engine(events)
+        self._finish(span_of(url))
+        return self._results()
+
+    cdef int convert(self, Span page, Span url, Span content_type) except -1:
+        self.formatter.clear()
+        self.visitor.visit(page, content_type)
+        return self._finish(url)
+
+    cdef int _finish(self, Span url) except -1:
+        cdef int field
+        self.formatter.metadata.resolve(url)
+        self.results[0] = write_outline(self.sheet, whole(&self.formatter.metadata.values[<int>BASE]))
+        for field in range(1, RESULT_COUNT):
+            self.results[field] = whole(&self.formatter.metadata.values[field - 1])
+        return 0
+
+    cdef dict _results(self):
+        cdef Span value
+        cdef dict results = {}
+        for index in range(<int>RESULT_COUNT):
+            value = self.results[index]
+            results[RESULT_NAMES[index]] = None if is_empty(value) else (
+                (<const char*>value.start)[:value.end - value.start].decode("utf-8"))
+        return results

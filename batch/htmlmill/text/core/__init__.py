@@ -1,0 +1,1 @@
+"""The small compiled types that the rest of `text` is built on."""

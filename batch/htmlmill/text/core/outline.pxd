@@ -1,0 +1,148 @@
+# What a page shows, recorded before any of it is written: runs of text, each with its place in the page's structure.
+# Records refer to each other by index. Index 0 of every kind but Run means "none".
+
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+cimport cython
+
+from htmlmill.text.core.buffer cimport Buffer, Stack, at, part
+from htmlmill.text.core.scan cimport Span
+
+cdef enum RunKind:
+    WORDS, VERBATIM, FORMULA, DISPLAY_FORMULA, IMAGE, DIVIDER
+
+cdef enum Mark:
+    STRONG = 1
+    EMPHASIS = 2
+    CODE = 4
+    LINKED = 8
+
+cdef enum BoxKind:
+    NO_BOX, ITEM, QUOTE, DESCRIPTION, HEADING, LISTING
+
+cdef enum:
+    # Deeper boxes are laid out as siblings, so that indentation cannot outgrow the input.
+    DEEPEST_BOX = 16
+    # Markdown parsers drop what is nested deeper; markdown-it allows 20 levels, and a list takes two.
+    DEEPEST_MARKDOWN_BOX = 8
+
+cdef struct Extent:
+    int start
+    int end
+
+cdef struct Place:
+    int box  # The innermost list item, quotation or description.
+    int leaf  # The heading or listing.
+    int table
+    int cell
+    int element
+
+cdef struct Run:
+    Extent text
+    Place place
+    int link
+    Extent source  # Of an image, in `urls`.
+    uint16_t gap  # The space character before the run, or 0.
+    uint8_t breaks  # Line ends before the run.
+    uint8_t marks
+    uint8_t kind
+
+cdef struct Box:
+    BoxKind kind
+    int parent
+    int depth
+    int list
+    int number  # An item's number, or a heading's level.
+    bint counts_from_end
+    Span language
+
+cdef struct List:
+    bint numbered
+    bint counts_from_end  # Reversed with no start: its numbers are known only when its length is.
+    int next_number
+    int step
+    int length
+    int box
+    int last_item
+
+cdef struct Table:
+    bint is_layout
+    bint is_data
+    bint has_header
+    bint in_head
+    int64_t row
+    int box
+    int first_run
+    Extent cells
+
+cdef struct Cell:
+    int64_t row
+    int colspan
+    int rowspan
+    int column
+    bint is_header
+
+cdef struct Link:
+    Extent url
+    int lines
+
+# Recorded only for choosing the main content.
+cdef struct Element:
+    int parent
+    uint8_t tag
+    bint is_block
+    Span names[4]  # class, id, role and itemprop
+
+
+@cython.final
+cdef class Outline:
+    cdef bint markdown
+    cdef bint shows_links
+    cdef bint shows_images
+    cdef bint keeps_elements
+    cdef Buffer text
+    cdef Buffer urls
+    cdef Stack runs
+    cdef Stack boxes
+    cdef Stack lists
+    cdef Stack tables
+    cdef Stack cells
+    cdef Stack links
+    cdef Stack elements
+
+    cdef int clear(self) except -1
+
+
+cdef inline Run* run_at(Outline outline, int index) except NULL:
+    return <Run*>at(&outline.runs, index)
+
+
+cdef inline Box* box_at(Outline outline, int index) except NULL:
+    return <Box*>at(&outline.boxes, index)
+
+
+cdef inline List* list_at(Outline outline, int index) except NULL:
+    return <List*>at(&outline.lists, index)
+
+
+cdef inline Table* table_at(Outline outline, int index) except NULL:
+    return <Table*>at(&outline.tables, index)
+
+
+cdef inline Cell* cell_at(Outline outline, int index) except NULL:
+    return <Cell*>at(&outline.cells, index)
+
+
+cdef inline Link* link_at(Outline outline, int index) except NULL:
+    return <Link*>at(&outline.links, index)
+
+
+cdef inline Element* element_at(Outline outline, int index) except NULL:
+    return <Element*>at(&outline.elements, index)
+
+
+cdef inline Span text_of(Outline outline, Run* run) noexcept:
+    return part(&outline.text, run.text.start, run.text.end)
+
+
+cdef inline bint is_text(Run* run) noexcept:
+    return run.kind < IMAGE

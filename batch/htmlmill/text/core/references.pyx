@@ -1,0 +1,73 @@
+"""Character references, as in the HTML standard's "Character reference state"."""
+
+from htmlmill.text.core.buffer cimport append, append_byte, append_character
+from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, lower, span, span_of
+
+from html.entities import html5
+
+cdef enum:
+    LONGEST_NAME = 32
+    LONGEST_BARE_NAME = 6  # Only a few old names, such as "&eacute", work without their semicolon.
+
+cdef dict NAMED = {name.encode(): text.encode() for name, text in html5.items()}
+# Numbers from 128 to 159 mean what those bytes mean in windows-1252.
+cdef str C1 = "".join([bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)])
+
+
+cdef int append_decoded(Buffer* out, Span text, bint in_attribute) except -1:
+    cdef Bytes mark
+    while True:
+        mark = find_byte(text.start, text.end, c"&")
+        append(out, span(text.start, mark))
+        if mark == text.end:
+            return 0
+        text.start = append_reference(out, mark, text.end, in_attribute)
+
+
+cdef Bytes append_reference(Buffer* out, Bytes p, Bytes end, bint in_attribute) except NULL:
+    """Decode what follows the "&" at `p` and return where it ends. A mere ampersand stands for itself."""
+    cdef Bytes after
+    p += 1
+    after = _numeric(out, p + 1, end) if p < end and p[0] == c"#" else _named(out, p, end, in_attribute)
+    if after:
+        return after
+    append_byte(out, c"&")
+    return p
+
+
+cdef Bytes _numeric(Buffer* out, Bytes p, Bytes end) except? NULL:
+    cdef bint is_hex = p < end and lower(p[0]) == c"x"
+    cdef unsigned int code = 0
+    cdef Bytes first = p + is_hex
+    p = first
+    while p < end and (is_digit(p[0]) or is_hex and c"a" <= lower(p[0]) <= c"f"):
+        code = code * (16 if is_hex else 10) + (p[0] - c"0" if is_digit(p[0]) else lower(p[0]) - c"a" + 10)
+        code = min(code, 0x110000)
+        p += 1
+    if p == first:
+        return NULL
+    if code == 0 or code > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+        code = 0xFFFD
+    elif 0x80 <= code < 0xA0:
+        code = <Py_UCS4>C1[code - 0x80]
+    append_character(out, code)
+    return p + (p < end and p[0] == c";")
+
+
+cdef Bytes _named(Buffer* out, Bytes p, Bytes end, bint in_attribute) except? NULL:
+    cdef Py_ssize_t size = 0
+    while p + size < end and size < LONGEST_NAME and is_alnum(p[size]):
+        size += 1
+    if p + size < end and p[size] == c";" and (text := NAMED.get(p[:size + 1])) is not None:
+        append(out, span_of(text))
+        return p + size + 1
+    # In a URL such as "?a=1&copy=2", a bare name is a parameter.
+    if in_attribute and p + size < end and p[size] == c"=":
+        return NULL
+    for size in range(min(size, LONGEST_BARE_NAME), 1, -1):
+        if (text := NAMED.get(p[:size])) is not None:
+            if in_attribute and p + size < end and is_alnum(p[size]):
+                return NULL
+            append(out, span_of(text))
+            return p + size
+    return NULL

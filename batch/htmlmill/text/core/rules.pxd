@@ -1,0 +1,61 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+cpdef enum Role:
+    NO_ROLE, ROLE_HIDDEN, ROLE_TEMPLATE, ROLE_DIALOG, ROLE_SCRIPT, ROLE_TITLE, ROLE_METADATA, ROLE_ROOT,
+    ROLE_HEADING, ROLE_BULLETS, ROLE_NUMBERS, ROLE_ITEM, ROLE_DESCRIPTION, ROLE_QUOTE, ROLE_PREFORMATTED,
+    ROLE_TABLE, ROLE_ROW_GROUP, ROLE_ROW, ROLE_CELL,
+    ROLE_LINE_BREAK, ROLE_RULE, ROLE_LINK, ROLE_IMAGE, ROLE_STRONG, ROLE_EMPHASIS, ROLE_CODE, ROLE_QUOTATION,
+    ROLE_SELECT, ROLE_OPTION, ROLE_SVG, ROLE_SVG_TEXT, ROLE_SVG_HTML, ROLE_SVG_NOTE, ROLE_MATH
+
+cpdef enum Nesting:
+    NESTS_FREELY, NESTS_BLOCK, NESTS_HEADING, NESTS_ITEM, NESTS_DEFINITION, NESTS_FORMATTING, NESTS_ANCHOR,
+    NESTS_BUTTON, NESTS_FORM, NESTS_SELECT, NESTS_OPTION, NESTS_INPUT, NESTS_RUBY_PART,
+    NESTS_TABLE, NESTS_TABLE_SECTION, NESTS_ROW, NESTS_CELL, NESTS_TEMPLATE, NESTS_FOREIGN, NESTS_DOCUMENT
+
+cpdef enum Content:
+    CONTENT_MARKUP, CONTENT_SCRIPT, CONTENT_RAW, CONTENT_ESCAPABLE, CONTENT_PLAINTEXT
+
+cpdef enum Trait:
+    VOID = 1
+    SPECIAL = 2
+    SCOPE = 4
+    ITEM_TRANSPARENT = 8
+    LEAVES_FOREIGN = 16
+    HOLDS_HTML = 32
+
+cpdef enum Attribute:
+    UNREAD, ALT, ALTTEXT, ARIA_HIDDEN, CLASS, COLSPAN, CONTENT, DATA_LANG, DATA_SRC, DISPLAY, ENCODING, HIDDEN, HREF,
+    HTTP_EQUIV, ID, ITEMPROP, LANG, NAME, OPEN, POPOVER, PROPERTY, REL, REVERSED, ROLE, ROWSPAN, SRC, START, STYLE,
+    TYPE, VALUE, XML_LANG, ATTRIBUTE_COUNT
+
+cdef enum:
+    TAG_COUNT = 160
+    SLOT_BITS = 10
+    SLOT_COUNT = 1024
+
+# A name's row of tags.py. Unknown names share the empty row, whose `tag` and `attribute` are 0.
+cdef struct Rule:
+    uint64_t key
+    uint8_t tag
+    uint8_t attribute
+    uint8_t breaks
+    uint8_t role
+    uint8_t nesting
+    uint8_t content
+    uint8_t traits
+
+cdef Rule RULES[SLOT_COUNT]
+
+cdef Rule* rule_named(bytes name) except NULL
+cdef int tag_id(bytes name) except -1
+
+
+cdef inline unsigned int slot_of(uint64_t key) noexcept:
+    return (key * 0x9E3779B97F4A7C15ULL) >> (64 - SLOT_BITS)
+
+
+cdef inline Rule* rule_of(uint64_t key) noexcept:
+    cdef unsigned int slot = slot_of(key)
+    while RULES[slot].key != key and RULES[slot].key:
+        slot = (slot + 1) % SLOT_COUNT
+    return &RULES[slot]

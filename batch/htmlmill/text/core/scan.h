@@ -1,0 +1,106 @@
+/* Searches that test 16 bytes at a time. Each returns the first match in [p, end), or end.
+ *
+ * The tests are written once, in the vector extension of GCC and Clang, and serve the last few bytes as plain C too.
+ * Only the step from a vector to a position differs between SSE2 and NEON, which every x86-64 and 64-bit Arm
+ * processor has, so no compiler flag is needed. No load reaches past `end`.
+ */
+#ifndef HTMLMILL_SCAN_H
+#define HTMLMILL_SCAN_H
+
+#include <stdint.h>
+#include <string.h>
+
+typedef const unsigned char *hm_bytes;
+typedef unsigned char hm_vector __attribute__((vector_size(16)));
+#define HM_INLINE static inline __attribute__((always_inline))
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#define HM_LANE_BITS 1
+HM_INLINE uint64_t hm_mask(hm_vector hits) { return (uint64_t)_mm_movemask_epi8((__m128i)hits); }
+#elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+#include <arm_neon.h>
+#define HM_LANE_BITS 4
+HM_INLINE uint64_t hm_mask(hm_vector hits) {
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16((uint16x8_t)hits, 4)), 0);
+}
+#else
+#define HM_LANE_BITS 1
+HM_INLINE uint64_t hm_mask(hm_vector hits) {
+    uint64_t mask = 0;
+    for (int lane = 0; lane < 16; lane++) mask |= (uint64_t)(hits[lane] & 1) << lane;
+    return mask;
+}
+#endif
+
+/* TEST sees a byte as `c` and the byte after it as `next`, which is 0 at the end. */
+#define HM_SEARCH(TEST)                                                       \
+    for (; __builtin_expect(end - p > 16, 1); p += 16) {                      \
+        hm_vector c, next;                                                    \
+        memcpy(&c, p, 16);                                                    \
+        memcpy(&next, p + 1, 16);                                             \
+        uint64_t mask = hm_mask((hm_vector)(TEST));                           \
+        if (mask) return p + (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;  \
+    }                                                                         \
+    for (; p < end; p++) {                                                    \
+        unsigned char c = *p, next = end - p > 1 ? p[1] : 0;                  \
+        (void)next;                                                           \
+        if (TEST) return p;                                                   \
+    }                                                                         \
+    return end;
+
+HM_INLINE hm_bytes find_byte(hm_bytes p, hm_bytes end, unsigned char a) { HM_SEARCH(c == a) }
+
+HM_INLINE hm_bytes find_either(hm_bytes p, hm_bytes end, unsigned char a, unsigned char b) {
+    HM_SEARCH((c == a) | (c == b))
+}
+
+HM_INLINE hm_bytes find_non_space(hm_bytes p, hm_bytes end) { HM_SEARCH((c > ' ') | (c == 0)) }
+
+HM_INLINE hm_bytes find_tag_name_end(hm_bytes p, hm_bytes end) { HM_SEARCH((c <= ' ') | (c == '/') | (c == '>')) }
+
+HM_INLINE hm_bytes find_attribute_name_end(hm_bytes p, hm_bytes end) {
+    HM_SEARCH((c <= ' ') | (c == '/') | (c == '>') | (c == '='))
+}
+
+HM_INLINE hm_bytes find_bare_value_end(hm_bytes p, hm_bytes end) { HM_SEARCH((c <= ' ') | (c == '>')) }
+
+/* Anything but words between single spaces: a control, a second space, or what may start a Unicode space. */
+HM_INLINE hm_bytes find_odd_space(hm_bytes p, hm_bytes end) {
+    HM_SEARCH((c < ' ') | (c == 0x7F) | ((c == ' ') & (next <= ' ')) | ((c == 0xC2) & (next <= 0xA0)) |
+              (((c | 1) == 0xE3) & (next <= 0x81)) | ((c == 0xE1) & (next == 0x9A)) | ((c == 0xEF) & (next == 0xBB)))
+}
+
+/* A control other than tab and line feed. */
+HM_INLINE hm_bytes find_control(hm_bytes p, hm_bytes end) {
+    HM_SEARCH(((c < ' ') & (c != '\t') & (c != '\n')) | (c == 0x7F))
+}
+
+HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
+    HM_SEARCH(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
+}
+
+/* A byte that cannot stand as it is in every Markdown link destination. */
+HM_INLINE hm_bytes find_url_syntax(hm_bytes p, hm_bytes end) {
+    HM_SEARCH((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') | (c == '`') |
+              (c == 0x7F))
+}
+
+/* Up to eight bytes of a name as one number, with letters in lower case. `end` only says how far a load may reach. */
+HM_INLINE uint64_t hm_fold(hm_bytes p, size_t size, hm_bytes end) {
+    uint64_t word = 0;
+    if (__builtin_expect(end - p >= 8, 1)) memcpy(&word, p, 8);
+    else memcpy(&word, p, size);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return (word | 0x2020202020202020ULL) & (~0ULL >> (64 - 8 * size));
+}
+
+/* Stands for a name of one byte or more: exactly up to eight bytes, and as a hash of its two ends beyond that. */
+HM_INLINE uint64_t name_key(hm_bytes p, size_t size, hm_bytes end) {
+    if (size <= 8) return hm_fold(p, size, end);
+    return (hm_fold(p, 8, end) + size) * 0x9E3779B97F4A7C15ULL ^ hm_fold(p + size - 8, 8, end);
+}
+
+#endif

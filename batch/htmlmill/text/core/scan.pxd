@@ -1,0 +1,136 @@
+# Reading bytes: spans, comparisons and UTF-8. Nothing here writes.
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memchr, strlen
+
+ctypedef const unsigned char* Bytes
+
+cdef struct Span:
+    Bytes start
+    Bytes end
+
+
+cdef extern from "htmlmill/text/core/scan.h" nogil:
+    Bytes find_byte(Bytes p, Bytes end, unsigned char a)
+    Bytes find_either(Bytes p, Bytes end, unsigned char a, unsigned char b)
+    Bytes find_non_space(Bytes p, Bytes end)
+    Bytes find_tag_name_end(Bytes p, Bytes end)
+    Bytes find_attribute_name_end(Bytes p, Bytes end)
+    Bytes find_bare_value_end(Bytes p, Bytes end)
+    Bytes find_odd_space(Bytes p, Bytes end)
+    Bytes find_control(Bytes p, Bytes end)
+    Bytes find_markdown_syntax(Bytes p, Bytes end)
+    Bytes find_url_syntax(Bytes p, Bytes end)
+    uint64_t name_key(Bytes p, size_t size, Bytes end)
+
+
+cdef inline Bytes find_far(Bytes p, Bytes end, unsigned char wanted) noexcept:
+    """Like find_byte, for a match that is likely hundreds of bytes away, where the C library is faster."""
+    cdef Bytes found = <Bytes>memchr(p, wanted, end - p) if p < end else NULL
+    return found if found else end
+
+
+cdef inline Span span(Bytes start, Bytes end) noexcept:
+    cdef Span result
+    result.start = start
+    result.end = end
+    return result
+
+
+cdef inline Span span_of(bytes data) noexcept:
+    cdef Bytes start = data
+    return span(start, start + len(data))
+
+
+cdef inline Span literal(const char* text) noexcept:
+    return span(<Bytes>text, <Bytes>text + strlen(text))
+
+
+cdef inline bint is_empty(Span text) noexcept:
+    return text.start == text.end
+
+
+cdef inline bint is_letter(unsigned int c) noexcept:
+    return <unsigned int>((c | 0x20) - c"a") < 26
+
+
+cdef inline bint is_digit(unsigned int c) noexcept:
+    return <unsigned int>(c - c"0") < 10
+
+
+cdef inline bint is_alnum(unsigned int c) noexcept:
+    return is_letter(c) or is_digit(c)
+
+
+cdef inline unsigned char lower(unsigned char c) noexcept:
+    return c | 0x20 if is_letter(c) else c
+
+
+cdef inline bint starts_with(Span text, const char* prefix) noexcept:
+    """Ignores ASCII case, as do `equals` and `find_text`; `prefix` is in lower case."""
+    cdef Py_ssize_t index, size = strlen(prefix)
+    if text.end - text.start < size:
+        return False
+    for index in range(size):
+        if lower(text.start[index]) != <unsigned char>prefix[index]:
+            return False
+    return True
+
+
+cdef inline bint equals(Span text, const char* word) noexcept:
+    return <size_t>(text.end - text.start) == strlen(word) and starts_with(text, word)
+
+
+cdef inline Bytes find_text(Span text, const char* word) noexcept:
+    cdef unsigned char first = word[0]
+    while True:
+        text.start = find_either(text.start, text.end, first, first ^ 0x20 if is_letter(first) else first)
+        if is_empty(text) or starts_with(text, word):
+            return text.start
+        text.start += 1
+
+
+cdef inline bint contains(Span text, const char* word) noexcept:
+    return find_text(text, word) < text.end
+
+
+cdef inline Span trimmed(Span text) noexcept:
+    while text.start < text.end and text.start[0] <= c" ":
+        text.start += 1
+    while text.start < text.end and text.end[-1] <= c" ":
+        text.end -= 1
+    return text
+
+
+cdef inline Bytes next_character(Bytes p, Bytes end) noexcept:
+    p += 1
+    while p < end and p[0] & 0xC0 == 0x80:
+        p += 1
+    return p
+
+
+cdef inline Bytes last_character(Span text) noexcept:
+    cdef Bytes p = text.end - 1
+    while p > text.start and p[0] & 0xC0 == 0x80:
+        p -= 1
+    return p
+
+
+cdef inline unsigned int code_point(Bytes p, Bytes end) noexcept:
+    cdef unsigned int code = p[0]
+    if code < 0x80:
+        return code
+    end = next_character(p, end)
+    code &= 0x1F if code < 0xE0 else 0x0F if code < 0xF0 else 0x07
+    p += 1
+    while p < end:
+        code = code << 6 | p[0] & 0x3F
+        p += 1
+    return code
+
+
+cdef inline bint is_blank(unsigned int code) noexcept:
+    """A space of any width, or a control, which shows as a gap too."""
+    if code <= 0xA0:
+        return code <= 0x20 or code >= 0x7F
+    return 0x2000 <= code <= 0x200B or code in (0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF)

@@ -1,0 +1,136 @@
+# Finds where tags, comments and raw text end (HTML standard, "Tokenization"). All of it is inlined into the visitor.
+# It departs from the standard in one way: inside a tag, every control character counts as a space.
+
+from libc.stdint cimport uint64_t
+
+from htmlmill.text.core.attributes cimport Attributes, set_once
+from htmlmill.text.core.rules cimport rule_of
+from htmlmill.text.core.scan cimport (
+    Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_far, find_tag_name_end,
+    lower, name_key, span, starts_with,
+)
+
+cdef struct Tag:
+    Span name
+    uint64_t key
+    bint self_closing
+    Attributes attributes
+
+
+cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
+    """Read from a tag's first letter to past its ">". NULL if the page ends first."""
+    cdef Bytes name
+    cdef Span value
+    cdef int attribute
+    tag.name = span(p, find_tag_name_end(p + 1, end))
+    tag.key = name_key(p, tag.name.end - p, end)
+    tag.self_closing = False
+    tag.attributes.present = 0
+    p = tag.name.end
+    while p < end:
+        if p[0] == c">":
+            return p + 1
+        if p[0] <= c" " or p[0] == c"/":
+            p += 1
+            tag.self_closing = p[-1] == c"/" and p < end and p[0] == c">"
+            continue
+        name = p
+        p = find_attribute_name_end(p + 1, end)
+        attribute = rule_of(name_key(name, p - name, end)).attribute
+        p = _read_value(p, end, &value)
+        set_once(&tag.attributes, attribute, value)
+    return NULL
+
+
+cdef inline Bytes _read_value(Bytes p, Bytes end, Span* value) noexcept:
+    if end - p > 1 and p[0] == c"=" and p[1] == c'"':
+        value[0] = span(p + 2, find_byte(p + 2, end, c'"'))
+        return value.end + (value.end < end)
+    p = _skip_spaces(p, end)
+    if p == end or p[0] != c"=":
+        value[0] = span(p, p)
+        return p
+    p = _skip_spaces(p + 1, end)
+    if p < end and p[0] in b"\"'":
+        value[0] = span(p + 1, find_byte(p + 1, end, p[0]))
+        return value.end + (value.end < end)
+    value[0] = span(p, find_bare_value_end(p, end))
+    return value.end
+
+
+cdef inline Bytes _skip_spaces(Bytes p, Bytes end) noexcept:
+    while p < end and p[0] <= c" ":
+        p += 1
+    return p
+
+
+cdef inline Bytes skip_past(Bytes p, Bytes end, unsigned char last) noexcept:
+    p = find_byte(p, end, last)
+    return p + (p < end)
+
+
+cdef inline Bytes skip_comment(Bytes start, Bytes end) noexcept:
+    """From "<!--" to past "-->" or "--!>". The opening dashes count too, so "<!-->" is a whole comment."""
+    cdef Bytes p = start + 4
+    while True:
+        p = find_byte(p, end, c">")
+        if p == end:
+            return end
+        if p[-2] == c"-" and (p[-1] == c"-" or p[-1] == c"!" and p[-3] == c"-" and p - start >= 7):
+            return p + 1
+        p += 1
+
+
+cdef inline bint is_named(Bytes p, Bytes end, Span name) noexcept:
+    """Whether the whole of a tag's name stands at `p`."""
+    cdef Py_ssize_t index, size = name.end - name.start
+    if end - p <= size or not (p[size] <= c" " or p[size] in b"/>"):
+        return False
+    for index in range(size):
+        if lower(p[index]) != lower(name.start[index]):
+            return False
+    return True
+
+
+cdef inline bint is_end_tag(Bytes p, Bytes end, Span name) noexcept:
+    return end - p > 2 and p[1] == c"/" and is_named(p + 2, end, name)
+
+
+cdef inline Bytes find_end_tag(Bytes p, Bytes end, Span name) noexcept:
+    while True:
+        p = find_far(p, end, c"<")
+        if p == end or is_end_tag(p, end, name):
+            return p
+        p += 1
+
+
+cdef inline bint has_own_end_tag(Bytes p, Bytes end, Span name) noexcept:
+    """Whether an end tag of this name comes before the next start tag of it."""
+    while True:
+        p = find_far(p, end, c"<")
+        if p == end or is_named(p + 1, end, name):
+            return False
+        if is_end_tag(p, end, name):
+            return True
+        p += 1
+
+
+cdef inline Bytes find_script_end(Bytes p, Bytes end, Span name) noexcept:
+    """Between "<!--" and "-->", a script may write a script of its own, whose end tag does not count."""
+    cdef bint escaped = False, in_inner_script = False
+    while True:
+        p = find_either(p, end, c"<", c">") if escaped else find_far(p, end, c"<")
+        if p == end:
+            return end
+        if p[0] == c">":
+            if p[-1] == c"-" and p[-2] == c"-":
+                escaped = in_inner_script = False
+        elif is_end_tag(p, end, name):
+            if not in_inner_script:
+                return p
+            in_inner_script = False
+        elif escaped:
+            in_inner_script |= is_named(p + 1, end, name)
+        else:
+            escaped = starts_with(span(p, end), b"<!--")
+        p += 1

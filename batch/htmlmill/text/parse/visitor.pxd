@@ -1,0 +1,23 @@
+cimport cython
+
+from htmlmill.text.core.buffer cimport Buffer
+from htmlmill.text.core.rules cimport Rule
+from htmlmill.text.core.scan cimport Bytes, Span
+from htmlmill.text.parse.nesting cimport Nesting
+from htmlmill.text.parse.tokenizer cimport Tag
+from htmlmill.text.record.formatter cimport Formatter
+
+
+@cython.final
+cdef class Visitor:
+    cdef Formatter formatter
+    cdef Nesting nesting
+    cdef Tag tag
+    cdef Buffer decoding
+
+    cdef int visit(self, Span page, Span content_type) except -1
+    cdef Bytes _text(self, Bytes p, Bytes end) except NULL
+    cdef Bytes _start_tag(self, Bytes p, Bytes end) except NULL
+    cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL
+    cdef Bytes _other_markup(self, Bytes p, Bytes end) except NULL
+    cdef int _emit(self, Span text, bint has_references) except -1

@@ -1,0 +1,101 @@
+"""The visitor engine: one pass over a page's UTF-8 bytes that builds no tree."""
+
+cimport cython
+
+from htmlmill.text.core cimport rules
+from htmlmill.text.core.buffer cimport release, reset, whole
+from htmlmill.text.core.references cimport append_decoded
+from htmlmill.text.core.scan cimport contains, find_byte, find_either, find_text, is_letter, span, starts_with
+from htmlmill.text.parse.stack cimport depth
+from htmlmill.text.parse.tokenizer cimport (
+    find_end_tag, find_script_end, has_own_end_tag, read_tag, skip_comment, skip_past,
+)
+from htmlmill.text.record.formatter cimport wants_text
+
+
+@cython.final
+cdef class Visitor:
+    def __init__(self, Formatter formatter):
+        self.formatter = formatter
+        self.nesting = Nesting(formatter)
+        self.tag.attributes.decoding = &self.decoding
+
+    def __dealloc__(self):
+        release(&self.decoding)
+
+    cdef int visit(self, Span page, Span content_type) except -1:
+        cdef Bytes p = page.start, end = page.end
+        self.nesting.clear(contains(content_type, b"xhtml") or starts_with(page, b"<?xml"))
+        while p < end:
+            if p[0] != c"<" or end - p < 2:
+                p = self._text(p, end)
+            elif is_letter(p[1]):
+                p = self._start_tag(p + 1, end)
+            elif p[1] == c"/" and end - p > 2 and is_letter(p[2]):
+                p = read_tag(p + 2, end, &self.tag)
+                if not p:
+                    break
+                self.nesting.end(rules.rule_of(self.tag.key), self.tag.key)
+            else:
+                p = self._other_markup(p, end)
+        return self.nesting.close_through(1)
+
+    cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
+        """The byte at `p` is text, even if it is a "<"."""
+        cdef Bytes stop = find_either(p + 1, end, c"<", c"&")
+        cdef bint has_references = p[0] == c"&" or stop < end and stop[0] == c"&"
+        if has_references:
+            stop = find_byte(stop, end, c"<")
+        if self.nesting.lingering:
+            self.nesting.reopen_lingering()
+        self._emit(span(p, stop), has_references)
+        return stop
+
+    cdef inline Bytes _start_tag(self, Bytes p, Bytes end) except NULL:
+        p = read_tag(p, end, &self.tag)
+        if not p:
+            return end
+        cdef Rule* rule = rules.rule_of(self.tag.key)
+        if not self.nesting.start(rule, &self.tag):
+            return end if self.nesting.in_frameset else p
+        return self._raw_content(rule, p, end) if rule.content else p
+
+    cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL:
+        """Read the content of an element in which markup is not markup, and close it."""
+        cdef Span name = self.tag.name
+        cdef Bytes stop = end
+        # A browser ignores the slash of <script/> in HTML and swallows the page. Its author meant XHTML's empty
+        # element, unless an end tag for it follows.
+        if self.tag.self_closing and not has_own_end_tag(p, end, name):
+            stop = p
+        elif rule.content == rules.CONTENT_SCRIPT:
+            stop = find_script_end(p, end, name)
+        elif rule.content != rules.CONTENT_PLAINTEXT:
+            stop = find_end_tag(p, end, name)
+        self._emit(span(p, stop), rule.content == rules.CONTENT_ESCAPABLE)
+        self.nesting.close_through(depth(&self.nesting.open))
+        return stop
+
+    cdef Bytes _other_markup(self, Bytes p, Bytes end) except NULL:
+        cdef Span rest = span(p, end)
+        cdef Bytes stop
+        if starts_with(rest, b"<!--"):
+            return skip_comment(p, end)
+        if starts_with(rest, b"<![cdata[") and (
+                self.nesting.is_xhtml or self.nesting.open.current.html < depth(&self.nesting.open)):
+            stop = find_text(rest, b"]]>")
+            self._emit(span(p + len(b"<![cdata["), stop), False)
+            return stop + len(b"]]>") if stop < end else end
+        if p[1] in b"!?" or p[1] == c"/" and end - p > 2:
+            self.nesting.has_doctype |= starts_with(rest, b"<!doctype")
+            return skip_past(p, end, c">")
+        return self._text(p, end)
+
+    cdef inline int _emit(self, Span text, bint has_references) except -1:
+        if not wants_text(self.formatter):
+            return 0
+        if has_references:
+            reset(&self.decoding)
+            append_decoded(&self.decoding, text, False)
+            text = whole(&self.decoding)
+        return self.formatter.text(text)

@@ -1,0 +1,83 @@
+"""Records lists, quotations, descriptions, headings and listings."""
+
+from htmlmill.text.core.attributes cimport has, number_of
+from htmlmill.text.core.buffer cimport push_zeroed
+from htmlmill.text.core.outline cimport DEEPEST_BOX, DEEPEST_MARKDOWN_BOX, ITEM, Box, List, box_at, list_at
+from htmlmill.text.core.rules cimport REVERSED, START, VALUE
+from htmlmill.text.core.scan cimport Bytes, equals, find_text, is_alnum, is_empty, span, trimmed
+
+# How highlighters name a language in a class, the more specific first.
+cdef tuple LANGUAGE_PREFIXES = (b"language-", b"lang-", b"highlight-source-", b"highlight-", b"brush:", b"sourcecode ")
+
+
+cdef int open_box(Pen pen, BoxKind kind) except -1:
+    cdef int parent = pen.place.box
+    if box_at(pen.outline, parent).depth == (DEEPEST_MARKDOWN_BOX if pen.outline.markdown else DEEPEST_BOX):
+        parent = box_at(pen.outline, parent).parent
+    cdef Box* box = <Box*>push_zeroed(&pen.outline.boxes)
+    box.kind = kind
+    box.parent = parent
+    box.depth = box_at(pen.outline, parent).depth + 1
+    pen.place.box = pen.outline.boxes.count - 1
+    return 0
+
+
+cdef int open_leaf(Pen pen, BoxKind kind, int level) except -1:
+    cdef Box* box = <Box*>push_zeroed(&pen.outline.boxes)
+    box.kind = kind
+    box.number = level
+    pen.place.leaf = pen.outline.boxes.count - 1
+    return 0
+
+
+cdef int open_list(Pen pen, int outer_list, bint numbered, Attributes* attributes) except -1:
+    """Returns the new list's index."""
+    cdef List* outer = list_at(pen.outline, outer_list)
+    # A list put straight into a list is meant to hang under the item before it.
+    if outer_list and outer.last_item and outer.box == pen.place.box:
+        pen.place.box = outer.last_item
+    cdef List* new = <List*>push_zeroed(&pen.outline.lists)
+    new.numbered = numbered
+    new.box = pen.place.box
+    new.step = -1 if has(attributes, REVERSED) else 1
+    new.counts_from_end = has(attributes, REVERSED) and not has(attributes, START)
+    new.next_number = number_of(attributes, START, 0 if new.counts_from_end else 1)
+    return pen.outline.lists.count - 1
+
+
+cdef int open_item(Pen pen, int list_index, Attributes* attributes) except -1:
+    cdef List* owner = list_at(pen.outline, list_index)
+    open_box(pen, ITEM)
+    cdef Box* item = box_at(pen.outline, pen.place.box)
+    owner.counts_from_end &= not has(attributes, VALUE)
+    item.list = list_index
+    item.number = number_of(attributes, VALUE, owner.next_number)
+    item.counts_from_end = owner.counts_from_end
+    owner.next_number = item.number + owner.step
+    owner.length += 1
+    owner.last_item = pen.place.box
+    return 0
+
+
+cdef int name_language(Pen pen, Span classes, Span data_lang) except -1:
+    """Give the open listing the language that these attributes name, unless it has one."""
+    cdef Box* listing = box_at(pen.outline, pen.place.leaf)
+    cdef Bytes found
+    cdef bytes prefix
+    if is_empty(listing.language):
+        listing.language = _language(data_lang)
+    for prefix in LANGUAGE_PREFIXES:
+        if not is_empty(listing.language):
+            break
+        found = find_text(classes, prefix)
+        if found < classes.end and (found == classes.start or found[-1] <= c" "):
+            listing.language = _language(span(found + len(prefix), classes.end))
+    return 0
+
+
+cdef Span _language(Span text) noexcept:
+    text = trimmed(text)
+    cdef Span name = span(text.start, text.start)
+    while name.end < text.end and name.end - name.start < 32 and (is_alnum(name.end[0]) or name.end[0] in b"+#_-"):
+        name.end += 1
+    return span(name.end, name.end) if equals(name, b"default") or equals(name, b"none") else name

@@ -1,0 +1,321 @@
+"""Takes an engine's head, text and tail events, and decides what is shown and what each element does to it."""
+
+cimport cython
+from libc.string cimport memset
+
+from htmlmill.text.core cimport rules
+from htmlmill.text.core.attributes cimport has, raw_value, value_of
+from htmlmill.text.core.buffer cimport at, keep_first, push, release, restart, top
+from htmlmill.text.core.outline cimport (
+    CODE, DESCRIPTION, DIVIDER, EMPHASIS, HEADING, IMAGE, LINKED, LISTING, QUOTE, STRONG, Element, Extent, Link,
+)
+from htmlmill.text.core.scan cimport contains, equals, literal, starts_with
+from htmlmill.text.core.urls cimport append_target
+from htmlmill.text.record cimport boxes, tables
+from htmlmill.text.record.formulas cimport is_formula_image
+from htmlmill.text.record.metadata cimport TITLE
+from htmlmill.text.record.style cimport (
+    BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_LINES, KEEP_SPACES, NOT_DISPLAYED, UNSET, read_style,
+)
+
+cdef enum Reader:
+    NOBODY, READS_TITLE, READS_JSON_LD, READS_TEX, READS_DISPLAY_TEX
+
+cdef enum:
+    # Highlighters put the language's class on the <pre>, or up to two wrappers above it.
+    LANGUAGE_WRAPPERS = 2
+
+cdef int H1 = rules.tag_id(b"h1"), TH = rules.tag_id(b"th"), THEAD = rules.tag_id(b"thead")
+
+
+@cython.final
+cdef class Formatter:
+    def __init__(self, Outline outline):
+        self.outline = outline
+        self.pen = Pen(outline)
+        self.metadata = Metadata()
+        self.formulas = Formulas(self.pen)
+
+    def __dealloc__(self):
+        release(&self.frames.memory)
+
+    cdef int clear(self) except -1:
+        self.outline.clear()
+        self.pen.clear()
+        self.metadata.clear()
+        self.formulas.clear()
+        restart(&self.frames, sizeof(Frame))
+        memset(&self.context, 0, sizeof(Context))
+        self.context.spacing = COLLAPSE
+        self.hidden = 0
+        self.selected = True
+        return 0
+
+    cdef int head(self, Rule* rule, Attributes* attributes) except -1:
+        cdef Frame* frame = <Frame*>push(&self.frames)
+        frame.outer = self.context
+        frame.outer_place = self.pen.place
+        frame.classes = raw_value(attributes, rules.CLASS)
+        frame.role = frame.breaks = frame.marks = frame.hides = frame.is_preview = 0
+        if self.formulas.open.count:
+            frame.role = rules.ROLE_MATH
+            return self.formulas.head(rule.tag, attributes)
+
+        cdef int role = self._role_here(rule, attributes)
+        cdef Style style = Style(UNSET, UNSET, UNSET, False, False)
+        if role == rules.ROLE_ROOT:  # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
+            return 0
+        if has(attributes, rules.STYLE):
+            style = read_style(value_of(attributes, rules.STYLE))
+        frame.hides = self._hides(role, style, attributes)
+        self.hidden += frame.hides
+        if self.hidden:
+            return 0
+        self._lay_out(frame, rule, role, style)
+        if starts_with(frame.classes, b"mathjax") and not self.context.in_listing:
+            frame.is_preview = True
+            self.formulas.open_preview()
+        if self.outline.keeps_elements:
+            _add_element(self.pen, rule.tag, frame.breaks, attributes)
+        return self._open(frame, rule.tag, attributes) if frame.role else 0
+
+    cdef int text(self, Span text) except -1:
+        if self.hidden:
+            return self._read_hidden(text)
+        if self.context.muted or self.context.invisible or not self.selected:
+            return 0
+        if self.formulas.open.count:
+            return self.formulas.text(text)
+        if self.context.in_listing:
+            return self.pen.copy(text)
+        if self.context.spacing == COLLAPSE:
+            return self.pen.flow(text)
+        # Markdown has no way to keep spaces outside a code block.
+        return self.pen.flow_lines(text, self.context.spacing != KEEP_LINES and not self.outline.markdown)
+
+    cdef int tail(self) except -1:
+        cdef Frame* frame = <Frame*>top(&self.frames)
+        if frame.role or frame.is_preview:
+            self._close(frame)
+        self.pen.breaks = max(self.pen.breaks, frame.breaks)
+        self.pen.place = frame.outer_place
+        self.context = frame.outer
+        self.hidden -= frame.hides
+        keep_first(&self.frames, self.frames.count - 1)
+        return 0
+
+    cdef bint hides_content(self) except -1:
+        return (<Frame*>top(&self.frames)).hides
+
+    cdef int end_early(self, int depth) except -1:
+        """End the effect of a misnested element, such as the <b> of "<b><p></b>", while its children stay open."""
+        cdef Frame* frame = <Frame*>at(&self.frames, depth)
+        self.hidden -= frame.hides
+        _end_marks(self.pen, frame)
+        frame.hides = frame.marks = 0
+        return 0
+
+    cdef inline int _role_here(self, Rule* rule, Attributes* attributes) except -1:
+        """The role that the tag has in this context. Also notes what the page says about itself, hidden or not."""
+        cdef int role = rule.role
+        if self.context.in_svg:
+            if role in (rules.ROLE_SVG_NOTE, rules.ROLE_TITLE, rules.ROLE_SCRIPT) or (
+                    equals(raw_value(attributes, rules.DISPLAY), b"none")):
+                return rules.ROLE_HIDDEN
+            return role if role in (rules.ROLE_SVG_TEXT, rules.ROLE_SVG_HTML, rules.ROLE_HIDDEN) else rules.NO_ROLE
+        if role in (rules.ROLE_SVG_TEXT, rules.ROLE_SVG_HTML, rules.ROLE_SVG_NOTE):
+            return rules.NO_ROLE
+        if role == rules.ROLE_SVG:
+            self.context.in_svg = self.context.muted = True
+        elif role == rules.ROLE_TEMPLATE:
+            self.context.in_template = True
+        elif self.context.in_template:
+            pass
+        elif role in (rules.ROLE_METADATA, rules.ROLE_ROOT):
+            self.metadata.read_tag(rule.tag, attributes)
+        elif role == rules.ROLE_TITLE:
+            self.context.reader = READS_TITLE
+        elif role == rules.ROLE_SCRIPT:
+            self.context.reader = _script_reader(raw_value(attributes, rules.TYPE))
+        return role
+
+    cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1:
+        if role in (rules.ROLE_HIDDEN, rules.ROLE_TEMPLATE, rules.ROLE_SCRIPT, rules.ROLE_TITLE):
+            return True
+        if style.display:
+            return style.display == NOT_DISPLAYED
+        if role == rules.ROLE_DIALOG and not has(attributes, rules.OPEN):
+            return True
+        if has(attributes, rules.HIDDEN) or has(attributes, rules.POPOVER):
+            return True
+        # KaTeX and MediaWiki follow a formula with a drawing of it.
+        return equals(raw_value(attributes, rules.ARIA_HIDDEN), b"true") and self.formulas.follows_formula()
+
+    cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1:
+        """Settle the element's line breaks, its role and what its children inherit."""
+        cdef bint is_table_part = rules.ROLE_TABLE <= role <= rules.ROLE_CELL
+        frame.breaks = 0 if self.context.in_svg else rule.breaks
+        if style.display == BLOCK or style.out_of_flow or self.context.stacks_children or role == rules.ROLE_SVG_TEXT:
+            frame.breaks = max(frame.breaks, 1)
+        elif style.display == INLINE and frame.breaks < 2 and not is_table_part and role != rules.ROLE_OPTION:
+            frame.breaks = 0
+        self.pen.breaks = max(self.pen.breaks, frame.breaks)
+        self.context.stacks_children = style.stacks_children
+        if style.visibility:
+            self.context.invisible = style.visibility == INVISIBLE
+        if style.spacing:
+            self.context.spacing = style.spacing
+        elif role == rules.ROLE_PREFORMATTED:
+            self.context.spacing = KEEP_SPACES
+
+        if style.spacing == KEEP_ALL and frame.breaks and role in (rules.NO_ROLE, rules.ROLE_CODE):
+            role = rules.ROLE_PREFORMATTED
+        if rules.ROLE_HEADING <= role <= rules.ROLE_CELL and (self.context.in_listing or not frame.breaks):
+            role = rules.NO_ROLE
+        frame.role = role
+        return 0
+
+    cdef int _open(self, Frame* frame, int tag, Attributes* attributes) except -1:
+        cdef Pen pen = self.pen
+        cdef int role = frame.role
+        if role == rules.ROLE_LINK:
+            self._open_link(frame, attributes)
+        elif role in (rules.ROLE_STRONG, rules.ROLE_EMPHASIS, rules.ROLE_CODE):
+            frame.marks = ~pen.marks & (
+                STRONG if role == rules.ROLE_STRONG else EMPHASIS if role == rules.ROLE_EMPHASIS else CODE)
+            pen.marks |= frame.marks
+            if self.context.in_listing and role == rules.ROLE_CODE:
+                boxes.name_language(pen, frame.classes, raw_value(attributes, rules.DATA_LANG))
+        elif role == rules.ROLE_LINE_BREAK:
+            if self.context.in_listing:
+                self.text(literal(b"\n"))
+            else:
+                pen.end_line()
+        elif role == rules.ROLE_IMAGE:
+            self._add_image(attributes)
+        elif role == rules.ROLE_RULE:
+            if self.outline.markdown and self.selected and not (self.context.in_listing or self.context.muted):
+                pen.add_piece(DIVIDER, literal(b""))
+                frame.breaks = 1
+        elif role == rules.ROLE_QUOTATION:
+            if self.outline.markdown:
+                self.text(literal(b'"'))
+        elif role == rules.ROLE_HEADING:
+            boxes.open_leaf(pen, HEADING, tag - H1 + 1)
+        elif role == rules.ROLE_PREFORMATTED:
+            self._open_listing(attributes)
+        elif role in (rules.ROLE_BULLETS, rules.ROLE_NUMBERS):
+            self.context.list = boxes.open_list(pen, self.context.list, role == rules.ROLE_NUMBERS, attributes)
+        elif role == rules.ROLE_ITEM:
+            boxes.open_item(pen, self.context.list, attributes)
+        elif role == rules.ROLE_DESCRIPTION:
+            boxes.open_box(pen, DESCRIPTION)
+        elif role == rules.ROLE_QUOTE:
+            if self.outline.markdown:
+                boxes.open_box(pen, QUOTE)
+        elif role == rules.ROLE_TABLE:
+            tables.open_table(pen, attributes)
+        elif role == rules.ROLE_ROW_GROUP:
+            tables.start_row_group(pen, tag == THEAD)
+        elif role == rules.ROLE_ROW:
+            tables.start_row(pen)
+        elif role == rules.ROLE_CELL:
+            tables.open_cell(pen, tag == TH, attributes)
+        elif role == rules.ROLE_SELECT:
+            self.context.muted = True
+        elif role in (rules.ROLE_OPTION, rules.ROLE_SVG_TEXT, rules.ROLE_SVG_HTML):
+            self.context.muted = False
+            self.context.in_svg = role == rules.ROLE_SVG_TEXT
+        elif role == rules.ROLE_MATH:
+            if self.selected and not (self.context.in_listing or self.context.invisible):
+                self.formulas.head(tag, attributes)
+        return 0
+
+    cdef int _open_listing(self, Attributes* attributes) except -1:
+        cdef int depth
+        if self.context.spacing < KEEP_SPACES:
+            return 0
+        self.context.in_listing = True
+        boxes.open_leaf(self.pen, LISTING, 0)
+        for depth in range(self.frames.count - 1, max(-1, self.frames.count - 2 - LANGUAGE_WRAPPERS), -1):
+            boxes.name_language(
+                self.pen, (<Frame*>at(&self.frames, depth)).classes, raw_value(attributes, rules.DATA_LANG))
+        return 0
+
+    cdef int _open_link(self, Frame* frame, Attributes* attributes) except -1:
+        cdef int start = self.outline.urls.size
+        if not has(attributes, rules.HREF):
+            return 0
+        frame.marks = LINKED
+        self.pen.marks |= LINKED
+        self.pen.link = 0
+        if self.outline.shows_links and append_target(&self.outline.urls, value_of(attributes, rules.HREF)):
+            (<Link*>push(&self.outline.links))[0] = Link(Extent(start, self.outline.urls.size), 0)
+            self.pen.link = self.outline.links.count - 1
+        return 0
+
+    cdef int _add_image(self, Attributes* attributes) except -1:
+        cdef Extent source = Extent(self.outline.urls.size, 0)
+        if self.context.in_listing or self.context.invisible or self.context.muted or not self.selected:
+            return 0
+        if is_formula_image(raw_value(attributes, rules.CLASS)) and has(attributes, rules.ALT):
+            return self.formulas.add(value_of(attributes, rules.ALT), False)
+        # Where there is a data-src, src is a placeholder that a script would replace.
+        if self.outline.shows_images and (append_target(&self.outline.urls, value_of(attributes, rules.DATA_SRC))
+                                          or append_target(&self.outline.urls, value_of(attributes, rules.SRC))):
+            source.end = self.outline.urls.size
+            self.pen.add_piece(IMAGE, value_of(attributes, rules.ALT)).source = source
+        return 0
+
+    cdef int _close(self, Frame* frame) except -1:
+        _end_marks(self.pen, frame)
+        if frame.role == rules.ROLE_MATH and self.formulas.open.count:
+            self.formulas.tail()
+        elif frame.role == rules.ROLE_PREFORMATTED:
+            self.pen.end_listing()
+        elif frame.role == rules.ROLE_TABLE:
+            tables.close_table(self.pen, frame.outer_place.table)
+        elif frame.role == rules.ROLE_ROW_GROUP:
+            tables.start_row_group(self.pen, False)
+        elif frame.role == rules.ROLE_QUOTATION and self.outline.markdown:
+            self.text(literal(b'"'))
+        if frame.is_preview:
+            self.formulas.close_preview()
+        return 0
+
+    cdef int _read_hidden(self, Span text) except -1:
+        """`text` is the element's whole content."""
+        cdef int reader = self.context.reader
+        if reader == READS_TITLE:
+            self.metadata.offer(TITLE, 0, text)
+        elif reader == READS_JSON_LD:
+            self.metadata.read_json_ld(text)
+        elif reader and self.hidden == 1 and self.selected and not self.context.in_listing:
+            self.formulas.drop_preview()
+            self.formulas.add(text, reader == READS_DISPLAY_TEX)
+        return 0
+
+
+cdef inline void _end_marks(Pen pen, Frame* frame) noexcept:
+    pen.marks &= ~frame.marks
+    if frame.marks & LINKED:
+        pen.link = 0
+
+
+cdef Reader _script_reader(Span script_type) noexcept:
+    if starts_with(script_type, b"math/tex"):
+        return READS_DISPLAY_TEX if contains(script_type, b"display") else READS_TEX
+    return READS_JSON_LD if equals(script_type, b"application/ld+json") else NOBODY
+
+
+cdef int _add_element(Pen pen, int tag, bint is_block, Attributes* attributes) except -1:
+    cdef Element* element = <Element*>push(&pen.outline.elements)
+    element.parent = pen.place.element
+    element.tag = tag
+    element.is_block = is_block
+    element.names[0] = raw_value(attributes, rules.CLASS)
+    element.names[1] = raw_value(attributes, rules.ID)
+    element.names[2] = raw_value(attributes, rules.ROLE)
+    element.names[3] = raw_value(attributes, rules.ITEMPROP)
+    pen.place.element = pen.outline.elements.count - 1
+    return 0

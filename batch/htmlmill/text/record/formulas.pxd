@@ -1,0 +1,29 @@
+cimport cython
+
+from htmlmill.text.core.attributes cimport Attributes
+from htmlmill.text.core.buffer cimport Buffer, Stack
+from htmlmill.text.core.outline cimport Extent
+from htmlmill.text.core.scan cimport Span
+from htmlmill.text.record.pen cimport Pen
+
+
+@cython.final
+cdef class Formulas:
+    cdef Pen pen
+    cdef Stack open  # The MathML elements that are open; none outside a formula.
+    cdef Buffer symbols
+    cdef Buffer tex
+    cdef bint is_display
+    cdef Extent preview  # The runs that hold MathJax's rendering of the next formula.
+
+    cdef void clear(self) noexcept
+    cdef int head(self, int tag, Attributes* attributes) except -1
+    cdef int text(self, Span text) except -1
+    cdef int tail(self) except -1
+    cdef int add(self, Span formula, bint is_display) except -1
+    cdef bint follows_formula(self) except -1
+    cdef void open_preview(self) noexcept
+    cdef void close_preview(self) noexcept
+    cdef int drop_preview(self) except -1
+
+cdef bint is_formula_image(Span classes) noexcept

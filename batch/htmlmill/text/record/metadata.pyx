@@ -1,0 +1,119 @@
+"""What a page declares about itself. Nothing is guessed from its text."""
+
+cimport cython
+
+from htmlmill.text.core.attributes cimport has, raw_value, value_of
+from htmlmill.text.core.buffer cimport append, release, reset, whole
+from htmlmill.text.core.rules cimport (
+    CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id,
+)
+from htmlmill.text.core.scan cimport (
+    Bytes, contains, find_byte, find_text, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
+)
+from htmlmill.text.core.urls cimport append_resolved, append_target, is_base
+from htmlmill.text.record.pen cimport append_collapsed
+
+FIELD_NAMES = ("title", "lang", "description", "canonical_url", "published")
+
+# The <meta> names that fill a field, the most trusted first.
+META_NAMES = {
+    LANGUAGE: b"content-language dc.language",
+    SUMMARY: b"description og:description twitter:description dc.description",
+    PUBLISHED: b"article:published_time datepublished og:article:published_time og:published_time "
+    b"citation_publication_date citation_date dc.date.issued dcterms.issued pubdate publishdate publish-date "
+    b"publish_date date dc.date dcterms.date dcterms.created",
+}
+
+cdef enum:
+    BEST = 0
+    JSON_LD = 3  # After article:published_time and datePublished, which say the same, and before the vaguer names.
+    NOT_FOUND = 1000
+
+cdef int HTML = tag_id(b"html"), META = tag_id(b"meta"), LINK = tag_id(b"link"), BASE_TAG = tag_id(b"base")
+
+
+cdef object _key(Span name):
+    return name_key(name.start, name.end - name.start, name.end)
+
+
+cdef dict META_FIELDS = {
+    _key(span_of(name)): (field, rank)
+    for field, names in META_NAMES.items()
+    for rank, name in enumerate(names.split(), 1)
+}
+
+
+@cython.final
+cdef class Metadata:
+    def __dealloc__(self):
+        for field in range(<int>FIELD_COUNT):
+            release(&self.values[field])
+        release(&self.scratch)
+
+    cdef void clear(self) noexcept:
+        for field in range(<int>FIELD_COUNT):
+            reset(&self.values[field])
+            self.ranks[field] = NOT_FOUND
+
+    cdef int offer(self, int field, int rank, Span value) except -1:
+        """The lowest rank wins, and the first among equals."""
+        if rank >= self.ranks[field]:
+            return 0
+        reset(&self.scratch)
+        if field in (BASE, CANONICAL):
+            append_target(&self.scratch, value)
+        else:
+            append_collapsed(&self.scratch, value)
+        if self.scratch.size:
+            self.values[field], self.scratch = self.scratch, self.values[field]
+            self.ranks[field] = rank
+        return 0
+
+    cdef int read_tag(self, int tag, Attributes* attributes) except -1:
+        if tag == META and has(attributes, CONTENT):
+            for name in (NAME, PROPERTY, ITEMPROP, HTTP_EQUIV):
+                self._read_meta(trimmed(raw_value(attributes, name)), attributes)
+        elif tag == LINK and contains(raw_value(attributes, REL), b"canonical"):
+            self.offer(CANONICAL, BEST, value_of(attributes, HREF))
+        elif tag == BASE_TAG:
+            self.offer(BASE, BEST, value_of(attributes, HREF))
+        elif tag == HTML:
+            self.offer(LANGUAGE, BEST, value_of(attributes, LANG))
+            self.offer(LANGUAGE, BEST, value_of(attributes, XML_LANG))
+        return 0
+
+    cdef int read_json_ld(self, Span script) except -1:
+        if self.ranks[<int>PUBLISHED] <= JSON_LD:
+            return 0
+        cdef Span rest = span(find_text(script, b'"datepublished"'), script.end)
+        rest.start = find_byte(rest.start, rest.end, c":")
+        rest = trimmed(span(rest.start + (not is_empty(rest)), rest.end))
+        if not starts_with(rest, b'"'):
+            return 0
+        cdef Bytes close = find_byte(rest.start + 1, rest.end, c'"')
+        if close < rest.end and not contains(span(rest.start, close), b"\\"):
+            self.offer(PUBLISHED, JSON_LD, span(rest.start + 1, close))
+        return 0
+
+    cdef int resolve(self, Span page_url) except -1:
+        """Make the base and the canonical URL absolute. The base ends up empty if the page has no usable one."""
+        cdef Buffer* base = &self.values[<int>BASE]
+        if not is_base(page_url):
+            page_url = literal(b"")
+        self._resolve_field(BASE, page_url)
+        if not is_base(whole(base)):
+            reset(base)
+            append(base, page_url)
+        return self._resolve_field(CANONICAL, whole(base))
+
+    cdef int _read_meta(self, Span name, Attributes* attributes) except -1:
+        if not is_empty(name) and (found := META_FIELDS.get(_key(name))):
+            self.offer(found[0], found[1], value_of(attributes, CONTENT))
+        return 0
+
+    cdef int _resolve_field(self, int field, Span base) except -1:
+        if self.values[field].size:
+            reset(&self.scratch)
+            append_resolved(&self.scratch, base, whole(&self.values[field]))
+            self.values[field], self.scratch = self.scratch, self.values[field]
+        return 0

@@ -1,0 +1,34 @@
+from libc.stdint cimport uint8_t
+cimport cython
+
+from htmlmill.text.core.buffer cimport Buffer
+from htmlmill.text.core.outline cimport Outline, Place, Run
+from htmlmill.text.core.scan cimport Bytes, Span
+
+
+@cython.final
+cdef class Pen:
+    cdef Outline outline
+    cdef Place place
+    cdef uint8_t marks
+    cdef int link
+    cdef int sealed  # So many runs take no more words.
+    # What has been seen since the last word, and waits for the next one.
+    cdef int breaks
+    cdef unsigned int gap
+    cdef Buffer kept_spaces
+
+    cdef void clear(self) noexcept
+    cdef int flow(self, Span text) except -1
+    cdef int flow_lines(self, Span text, bint keeps_spaces) except -1
+    cdef int copy(self, Span text) except -1
+    cdef int end_listing(self) except -1
+    cdef void end_line(self) noexcept
+    cdef Run* add_piece(self, int kind, Span text) except NULL
+    cdef Run* last_run(self) except? NULL
+    cdef int retract(self, int first_run) except -1
+    cdef Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept
+    cdef int _add_words(self, Span words) except -1
+    cdef Run* _start_run(self, int kind) except NULL
+
+cdef int append_collapsed(Buffer* out, Span text) except -1

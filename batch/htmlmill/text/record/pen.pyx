@@ -1,0 +1,197 @@
+"""Adds text to the outline. All rules about blank space are here.
+
+Spaces and line ends are never written when they are seen. They wait for the next word, so no line starts or ends
+with them, and an element with no text leaves nothing behind.
+"""
+
+cimport cython
+
+from htmlmill.text.core.buffer cimport (
+    append, append_byte, append_character, keep_first, last_byte, push, release, top, truncate, whole,
+)
+from htmlmill.text.core.outline cimport VERBATIM, WORDS, Extent, link_at, run_at, text_of
+from htmlmill.text.core.scan cimport (
+    code_point, find_control, find_non_space, find_odd_space, is_blank, is_empty, last_character,
+    next_character, span, trimmed,
+)
+
+cdef enum:
+    ZERO_WIDTH_SPACE = 0x200B
+    BYTE_ORDER_MARK = 0xFEFF
+    # A link is written again on each of its lines. One that was never closed must not multiply the output.
+    MOST_LINES_OF_A_LINK = 8
+
+
+@cython.final
+cdef class Pen:
+    def __init__(self, Outline outline):
+        self.outline = outline
+
+    def __dealloc__(self):
+        release(&self.kept_spaces)
+
+    cdef void clear(self) noexcept:
+        self.place = Place(0, 0, 0, 0, 0)
+        self.marks = self.link = self.sealed = self.breaks = self.gap = 0
+        truncate(&self.kept_spaces, 0)
+
+    cdef int flow(self, Span text) except -1:
+        """Ordinary text, in which any stretch of blank space is one gap."""
+        cdef Bytes stop, p = self._skip_blanks(text.start, text.end)
+        while p < text.end:
+            stop = find_odd_space(p + 1, text.end)
+            stop -= stop[-1] == c" "
+            self._add_words(span(p, stop))
+            p = self._skip_blanks(stop, text.end)
+        return 0
+
+    cdef int flow_lines(self, Span text, bint keeps_spaces) except -1:
+        """Text under `white-space: pre-line` or `pre-wrap`."""
+        cdef Bytes stop
+        while not is_empty(text):
+            stop = text.start + 1
+            if text.start[0] in b"\r\n":
+                stop += text.start[0] == c"\r" and stop < text.end and stop[0] == c"\n"
+                self.end_line()
+            elif keeps_spaces and text.start[0] in b" \t":
+                append_byte(&self.kept_spaces, text.start[0])
+                self.gap = c" "
+            else:
+                while stop < text.end and stop[0] not in b" \t\r\n":
+                    stop += 1
+                self.flow(span(text.start, stop))
+            text.start = stop
+        return 0
+
+    cdef int copy(self, Span text) except -1:
+        """Preformatted text. A whole listing is one run."""
+        cdef Buffer* out = &self.outline.text
+        cdef Run* run = self.last_run()
+        cdef Bytes stop
+        if not run or run.kind != VERBATIM or run.place.leaf != self.place.leaf:
+            run = self._start_run(VERBATIM)
+        elif self.breaks and last_byte(out) != c"\n":
+            append_byte(out, c"\n")
+        self.breaks = 0
+        while not is_empty(text):
+            stop = find_control(text.start, text.end)
+            append(out, span(text.start, stop))
+            text.start = stop + (stop < text.end)
+            if stop < text.end and stop[0] == c"\r":
+                text.start += text.start < text.end and text.start[0] == c"\n"
+                append_byte(out, c"\n")
+            elif stop < text.end and stop[0]:
+                append_byte(out, c" ")
+        run.text.end = out.size
+        return 0
+
+    cdef int end_listing(self) except -1:
+        """Trim the blank lines around a listing. The first line keeps its indentation."""
+        cdef Run* run = self.last_run()
+        if not run or run.kind != VERBATIM or run.place.leaf != self.place.leaf:
+            return 0
+        cdef Span text = text_of(self.outline, run)
+        cdef Span body = trimmed(text)
+        while not is_empty(body) and is_blank(code_point(last_character(body), body.end)):
+            body.end = last_character(body)
+        if is_empty(body):
+            return self.retract(self.outline.runs.count - 1)
+        while body.start > text.start and body.start[-1] != c"\n":
+            body.start -= 1
+        run.text = Extent(run.text.start + (body.start - text.start), run.text.start + (body.end - text.start))
+        return 0
+
+    cdef void end_line(self) noexcept:
+        self.breaks = min(self.breaks + 1, 2)
+        truncate(&self.kept_spaces, 0)
+
+    cdef Run* add_piece(self, int kind, Span text) except NULL:
+        """A run that never joins its neighbours: an image, a formula or a divider."""
+        cdef Run* run = self._start_run(kind)
+        append_collapsed(&self.outline.text, text)
+        run.text.end = self.outline.text.size
+        return run
+
+    cdef Run* last_run(self) except? NULL:
+        return <Run*>top(&self.outline.runs) if self.outline.runs.count else NULL
+
+    cdef int retract(self, int first_run) except -1:
+        """Take back the runs from `first_run` on, and wait again with the space that came before them."""
+        cdef Run* run = run_at(self.outline, first_run)
+        self.breaks = max(self.breaks, run.breaks)
+        self.gap = run.gap
+        truncate(&self.outline.text, run.text.start)
+        keep_first(&self.outline.runs, first_run)
+        self.sealed = first_run
+        return 0
+
+    cdef Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept:
+        """One special space between two words, such as a no-break space, is kept. Several blanks make a plain one."""
+        cdef unsigned int code
+        while p < end:
+            if 0 < p[0] <= c" ":
+                self.gap = c" "
+                p = find_non_space(p + 1, end)
+                continue
+            code = code_point(p, end)
+            if not is_blank(code):
+                break
+            if code == ZERO_WIDTH_SPACE:
+                self.gap = self.gap or code
+            elif code and code != BYTE_ORDER_MARK:
+                is_special = code >= 0xA0 and code not in (0x2028, 0x2029)
+                self.gap = code if is_special and self.gap in (0, ZERO_WIDTH_SPACE) else c" "
+            p = next_character(p, end)
+        return p
+
+    cdef int _add_words(self, Span words) except -1:
+        cdef Buffer* out = &self.outline.text
+        cdef Run* run = self.last_run()
+        if self.kept_spaces.size:
+            self.gap = 0
+        if self.breaks or self.outline.runs.count <= self.sealed or not (
+                run.kind == WORDS and run.marks == self.marks and run.link == self.link):
+            run = self._start_run(WORDS)
+        elif self.gap:
+            append_character(out, self.gap)
+            self.gap = 0
+        append(out, whole(&self.kept_spaces))
+        truncate(&self.kept_spaces, 0)
+        append(out, words)
+        run.text.end = out.size
+        return 0
+
+    cdef Run* _start_run(self, int kind) except NULL:
+        if self.link and self.breaks:
+            link_at(self.outline, self.link).lines += 1
+            if link_at(self.outline, self.link).lines > MOST_LINES_OF_A_LINK:
+                self.link = 0
+        cdef Run* run = <Run*>push(&self.outline.runs)
+        run.text.start = run.text.end = self.outline.text.size
+        run.place = self.place
+        run.link = self.link
+        run.gap = self.gap
+        run.breaks = self.breaks
+        run.marks = self.marks
+        run.kind = kind
+        self.breaks = self.gap = 0
+        return run
+
+
+cdef int append_collapsed(Buffer* out, Span text) except -1:
+    """Text as one trimmed line, for titles, descriptions and formulas."""
+    cdef Py_ssize_t start = out.size
+    cdef Bytes stop
+    cdef bint gap = False
+    while not is_empty(text):
+        if is_blank(code_point(text.start, text.end)):
+            gap = gap or text.start[0] and code_point(text.start, text.end) not in (ZERO_WIDTH_SPACE, BYTE_ORDER_MARK)
+            text.start = next_character(text.start, text.end)
+            continue
+        if gap and out.size > start:
+            append_byte(out, c" ")
+        stop = find_odd_space(text.start + 1, text.end)
+        stop -= stop[-1] == c" "
+        append(out, span(text.start, stop))
+        text.start, gap = stop, False
+    return 0

@@ -1,0 +1,97 @@
+"""Reads from a `style` attribute the few properties that decide whether text is shown and where its lines end."""
+
+from htmlmill.text.core.scan cimport (
+    Bytes, contains, equals, find_byte, find_text, is_empty, lower, span, starts_with, trimmed,
+)
+
+
+cdef Style read_style(Span declarations) noexcept:
+    cdef Style style = Style(UNSET, UNSET, UNSET, False, False)
+    cdef Span name, value
+    cdef Bytes end
+    cdef bint important, display_is_final = False
+    while not is_empty(declarations):
+        end = _declaration_end(declarations)
+        name = _bare(span(declarations.start, end))
+        declarations.start = end + (end < declarations.end)
+        if is_empty(name) or lower(name.start[0]) not in b"dfpvw":
+            continue
+        value = span(find_byte(name.start, name.end, c":"), name.end)
+        if is_empty(value):
+            continue
+        name = _bare(span(name.start, value.start))
+        value.end = find_byte(value.start, value.end, c"!")
+        important = contains(span(value.end, end), b"important")
+        value = _bare(span(value.start + 1, value.end))
+        if not equals(name, b"display"):
+            _set_other(&style, name, value)
+        elif (important or not display_is_final) and _set_display(&style, value):
+            display_is_final = important
+    return style
+
+
+cdef bint _set_display(Style* style, Span value) noexcept:
+    """False for a value that a browser would ignore."""
+    if contains(value, b":"):  # A forgotten semicolon.
+        return False
+    if equals(value, b"none"):
+        style.display = NOT_DISPLAYED
+    elif starts_with(value, b"inline") or equals(value, b"contents") or equals(value, b"initial") or (
+            equals(value, b"unset")):
+        style.display = INLINE
+    elif starts_with(value, b"block") or starts_with(value, b"table") or equals(value, b"flex") or (
+            equals(value, b"grid") or equals(value, b"list-item") or equals(value, b"flow-root")
+            or equals(value, b"-webkit-box") or equals(value, b"-webkit-flex") or equals(value, b"inherit")):
+        style.display = BLOCK
+    else:
+        return False
+    style.stacks_children = contains(value, b"flex") or contains(value, b"grid")
+    return True
+
+
+cdef void _set_other(Style* style, Span name, Span value) noexcept:
+    if equals(name, b"visibility"):
+        if equals(value, b"hidden") or equals(value, b"collapse"):
+            style.visibility = INVISIBLE
+        elif equals(value, b"visible"):
+            style.visibility = VISIBLE
+    elif equals(name, b"white-space") or equals(name, b"white-space-collapse"):
+        if equals(value, b"pre"):
+            style.spacing = KEEP_ALL
+        elif equals(value, b"pre-wrap") or equals(value, b"break-spaces") or equals(value, b"preserve"):
+            style.spacing = KEEP_SPACES
+        elif equals(value, b"pre-line") or equals(value, b"preserve-breaks"):
+            style.spacing = KEEP_LINES
+        elif equals(value, b"normal") or equals(value, b"nowrap") or equals(value, b"collapse"):
+            style.spacing = COLLAPSE
+    elif equals(name, b"float"):
+        style.out_of_flow |= equals(value, b"left") or equals(value, b"right")
+    elif equals(name, b"position"):
+        style.out_of_flow |= equals(value, b"absolute") or equals(value, b"fixed")
+
+
+cdef Bytes _declaration_end(Span text) noexcept:
+    """The next semicolon outside strings, brackets and comments."""
+    cdef Bytes p = text.start
+    while p < text.end and p[0] != c";":
+        if p[0] in b"\"'(":
+            p = find_byte(p + 1, text.end, c")" if p[0] == c"(" else p[0])
+        elif p[0] == c"/" and starts_with(span(p, text.end), b"/*"):
+            p = _comment_end(span(p, text.end)) - 1
+        p += p < text.end
+    return p
+
+
+cdef Span _bare(Span text) noexcept:
+    """Without the spaces and comments around it."""
+    text = trimmed(text)
+    while starts_with(text, b"/*"):
+        text = trimmed(span(_comment_end(text), text.end))
+    if not is_empty(text) and text.end[-1] == c"/":
+        text = trimmed(span(text.start, find_text(text, b"/*")))
+    return text
+
+
+cdef Bytes _comment_end(Span text) noexcept:
+    cdef Bytes close = find_text(span(text.start + 2, text.end), b"*/")
+    return close + 2 if close < text.end else close

@@ -1,0 +1,1 @@
+"""Writes an outline as plain text or Markdown."""

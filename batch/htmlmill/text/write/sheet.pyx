@@ -1,0 +1,118 @@
+"""The output, and how each of its lines starts: the line ends before it, its indentation and its list markers."""
+
+cimport cython
+from libc.stdio cimport snprintf
+
+from htmlmill.text.core.buffer cimport (
+    append_byte, append_literal, append_repeated, last_byte, release, reset, truncate,
+)
+from htmlmill.text.core.outline cimport DESCRIPTION, ITEM, QUOTE, Box, box_at, list_at
+
+cdef enum:
+    HARD_BREAK = 3  # A line end that a Markdown renderer keeps.
+
+
+@cython.final
+cdef class Sheet:
+    def __init__(self, Outline outline):
+        self.outline = outline
+        self.markdown = outline.markdown
+
+    def __dealloc__(self):
+        release(&self.out)
+        release(&self.scratch)
+
+    cdef void clear(self, Span base_url) noexcept:
+        reset(&self.out)
+        self.base_url = base_url
+        self.path.depth = self.last_heading = self.paragraph_start = 0
+
+    cdef int start_line(self, int box, LineKind kind, int breaks) except -1:
+        cdef Path path
+        cdef int level, shared = 0
+        path.depth = min(box_at(self.outline, box).depth, DEEPEST_BOX)
+        for level in range(path.depth - 1, -1, -1):
+            path.boxes[level] = box
+            box = box_at(self.outline, box).parent
+        while shared < min(path.depth, self.path.depth) and path.boxes[shared] == self.path.boxes[shared]:
+            shared += 1
+
+        breaks = self._breaks_before(&path, shared, kind, breaks) if self.out.size else 0
+        if breaks:
+            append_literal(&self.out, b"  \n" if breaks == HARD_BREAK else b"\n")
+        if breaks == 2:
+            self._indent(&path, shared, True)
+            append_byte(&self.out, c"\n")
+        self._indent(&path, shared, False)
+        for level in range(shared, path.depth):
+            if not self.markdown or box_at(self.outline, path.boxes[level]).kind != DESCRIPTION:
+                self._marker(path.boxes[level], &self.out)
+            elif level == path.depth - 1 and kind == PROSE_LINE:
+                append_literal(&self.out, b": ")
+        if breaks != HARD_BREAK:
+            self.paragraph_start = self.out.size
+        self.path = path
+        self.line_kind = kind
+        return 0
+
+    cdef int continue_block(self, bint is_blank) except -1:
+        """Start the next line of a table or a code block."""
+        append_byte(&self.out, c"\n")
+        return self._indent(&self.path, self.path.depth, is_blank)
+
+    cdef int drop_indentation(self) except -1:
+        while last_byte(&self.out) == c" ":
+            truncate(&self.out, self.out.size - 1)
+        return append_byte(&self.out, c"\n") if self.out.size and last_byte(&self.out) != c"\n" else 0
+
+    cdef int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1:
+        cdef Box* entered = box_at(self.outline, path.boxes[shared] if shared < path.depth else 0)
+        cdef Box* left = box_at(self.outline, self.path.boxes[shared] if shared < self.path.depth else 0)
+        cdef Box* around = box_at(self.outline, path.boxes[shared - 1] if shared else 0)
+        cdef bint joins_prose = kind == self.line_kind == PROSE_LINE
+        # Lists are tight, and a description follows its term directly, whatever blocks they hold.
+        if entered.kind == ITEM and left.kind == ITEM and entered.list == left.list:
+            return 1
+        if entered.kind == ITEM and around.kind == ITEM:
+            # In Markdown, only a list that starts at 1 may interrupt a paragraph.
+            return 2 if self.markdown and self._number(path.boxes[shared]) != 1 else 1
+        if entered.kind == DESCRIPTION and (not left.kind or left.kind == DESCRIPTION):
+            if not self.markdown or joins_prose and path.depth == shared + 1 >= self.path.depth:
+                return 1
+        if not self.markdown:
+            return max(breaks, 1)
+        return HARD_BREAK if breaks < 2 and joins_prose and not entered.kind and not left.kind else 2
+
+    cdef int _indent(self, Path* path, int depth, bint is_blank) except -1:
+        cdef Py_ssize_t start = self.out.size
+        cdef int level, kind
+        for level in range(depth):
+            kind = box_at(self.outline, path.boxes[level]).kind
+            if kind == QUOTE:
+                append_literal(&self.out, b"> ")
+            elif not self.markdown:
+                append_literal(&self.out, b"  ")
+            elif kind == ITEM:  # An indented description would turn into a code block.
+                truncate(&self.scratch, 0)
+                self._marker(path.boxes[level], &self.scratch)
+                append_repeated(&self.out, c" ", self.scratch.size)
+        while is_blank and self.out.size > start and last_byte(&self.out) == c" ":
+            truncate(&self.out, self.out.size - 1)
+        return 0
+
+    cdef int _marker(self, int box, Buffer* out) except -1:
+        cdef Box* opened = box_at(self.outline, box)
+        cdef char number[16]
+        if opened.kind != ITEM:
+            return append_literal(out, b"> " if opened.kind == QUOTE else b"  ")
+        if not list_at(self.outline, opened.list).numbered:
+            return append_literal(out, b"* ")
+        snprintf(number, sizeof(number), b"%d. ", self._number(box))
+        return append_literal(out, number)
+
+    cdef int _number(self, int box) except? -1:
+        cdef Box* item = box_at(self.outline, box)
+        if not list_at(self.outline, item.list).numbered:
+            return 1
+        cdef int number = item.number + (list_at(self.outline, item.list).length if item.counts_from_end else 0)
+        return max(0, min(number, 999_999_999)) if self.markdown else number
