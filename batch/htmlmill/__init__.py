@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from htmlmill.encoding import Decoded
     from htmlmill.errors import UsageError
+    from htmlmill.job.run import run
+    from htmlmill.job.summary import Summary
     from htmlmill.page import Page, convert, decode
+    from htmlmill.rows.batch import convert_batch
 
 __version__ = "0.1.0"
-__all__ = ["Decoded", "Page", "UsageError", "convert", "decode"]
+__all__ = ["Decoded", "Page", "Summary", "UsageError", "convert", "convert_batch", "decode", "run"]
 
 # Loaded on first use, so that converting one page never pays for importing Arrow.
 _HOMES = {
@@ -18,6 +21,9 @@ _HOMES = {
     "Page": "page",
     "convert": "page",
     "decode": "page",
+    "convert_batch": "rows.batch",
+    "run": "job.run",
+    "Summary": "job.summary",
 }
 
 

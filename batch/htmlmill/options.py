@@ -44,6 +44,13 @@ class Options:
     id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
 
     workers: int | None = _option(None, values.count, "job", "N", "worker processes (default: one a usable core)")
+    executor: str = _choice("local|ray", "job", "run the shards in processes on this machine, or as Ray tasks")
+    shard: tuple[int, int] = _option((0, 1), values.part, "job", "I/N", "do part I of N of the job, I from 0")
+    shard_bytes: int = _option(32 << 20, values.size, "job", "SIZE", "HTML in one output shard (default: 32MiB)")
+    prune: bool = _switch(False, "job", "remove the rows of files that have gone or are not among the inputs")
+    page_timeout: float = _option(60.0, values.seconds, "job", "SECONDS", "slower pages get timeout (default: 60)")
+    max_failed: float = _option(0.05, values.share, "job", "SHARE", "exit with 1 if more pages fail (default: 5%)")
+    json: bool = _switch(False, "job", "print the summary as JSON on standard output")
     quiet: bool = _switch(False, "job", "print errors only")
 
     def __post_init__(self) -> None:

@@ -50,6 +50,29 @@ def size(value: Any) -> int:
     return total
 
 
+def seconds(value: Any) -> float:
+    match = re.fullmatch(r"(\d*\.?\d+) ?([smh]?)", str(value).strip().lower())
+    if not match or not float(match[1]):
+        raise UsageError(f"expected a time such as 30, 0.5s or 2m, got {value!r}")
+    return float(match[1]) * {"m": 60, "h": 3600}.get(match[2], 1)
+
+
+def share(value: Any) -> float:
+    """A bare 5 could mean pages or per cent, so a number above 1 needs its % sign."""
+    match = re.fullmatch(r"(\d*\.?\d+(?:e-\d+)?) ?(%?)", str(value).strip())
+    if not match or (fraction := float(match[1]) / (100 if match[2] else 1)) > 1:
+        raise UsageError(f"expected a share of the pages such as 5% or 0.05, got {value!r}")
+    return fraction
+
+
+def part(value: Any) -> tuple[int, int]:
+    text = "/".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    match = re.fullmatch(r"\s*(\d+)\s*/\s*(\d+)\s*", text)
+    if not match or int(match[1]) >= int(match[2]):
+        raise UsageError(f"expected I/N with I from 0 to N-1, such as 0/4, got {value!r}")
+    return int(match[1]), int(match[2])
+
+
 def encoding(value: Any) -> str:
     from htmlmill.encoding import canonical_name
 

@@ -1,0 +1,3 @@
+from htmlmill.cli import main
+
+raise SystemExit(main())

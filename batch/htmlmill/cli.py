@@ -1,0 +1,139 @@
+"""The command. It imports what a subcommand needs only once that is chosen, because `show` must start at once."""
+
+import argparse
+import os
+import signal
+import sys
+from typing import Any, NoReturn
+
+from htmlmill import __version__
+from htmlmill.errors import UsageError
+from htmlmill.options import FIELDS, Options, make_options, read_config
+from htmlmill.terminal import say
+from htmlmill.values import suggestion
+
+_GROUPS = {"page": "text and encoding", "input": "input columns", "job": "the job"}
+
+
+def main(argv: list[str] | None = None) -> int:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    try:
+        arguments = _parse(argv)
+        status: int = arguments.handler(arguments)
+        sys.stdout.flush()
+        return status
+    except UsageError as error:
+        say(str(error))
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again while closing the stream.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        say("interrupted; the same command carries on from here")
+        return 130
+
+
+def _interrupt(*_: object) -> NoReturn:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)  # An impatient second press must not cut the clean-up short.
+    raise KeyboardInterrupt
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from htmlmill.job.run import run_job
+    from htmlmill.job.worker import keep_arrow_lean
+
+    options = _options(arguments)
+    if options.executor == "local":
+        keep_arrow_lean()
+    return run_job(arguments.inputs, arguments.output, options).exit_status
+
+
+def _show(arguments: argparse.Namespace) -> int:
+    from htmlmill.show import show
+
+    return show(
+        arguments.file,
+        _options(arguments),
+        url=arguments.url,
+        content_type=arguments.content_type,
+        as_json=arguments.as_json,
+        explain=arguments.explain,
+    )
+
+
+def _report(arguments: argparse.Namespace) -> int:
+    from htmlmill.report import report
+
+    return report(arguments.output, as_json=arguments.as_json, html_path=arguments.html_path)
+
+
+def _options(arguments: argparse.Namespace) -> Options:
+    flags = {name.replace("_", "-"): value for name, value in vars(arguments).items() if name in FIELDS}
+    return make_options(read_config(arguments.config) if arguments.config else {}, flags)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+def _parse(argv: list[str] | None) -> argparse.Namespace:
+    arguments, unknown = _parser().parse_known_args(argv)
+    for word in unknown:
+        if word.startswith("-"):
+            flag = word.partition("=")[0]
+            raise UsageError(f"unknown option {flag}{suggestion(flag, arguments.flags)}")
+        if "inputs" not in arguments:
+            raise UsageError(f"one argument too many: {word}")
+        arguments.inputs.append(word)  # argparse leaves inputs that follow an option unclaimed.
+    return arguments
+
+
+def _parser() -> _Parser:
+    parser = _Parser(prog="htmlmill", description="Raw HTML bytes in, html_content and text rows in Parquet out.")
+    parser.add_argument("--version", action="version", version=f"htmlmill {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="run|show|report")
+
+    run = commands.add_parser("run", help="convert pages to Parquet", usage="%(prog)s INPUT... -o OUT [options]")
+    run.add_argument("inputs", nargs="+", metavar="INPUT", help="HTML, Parquet, JSON Lines or WARC; a folder or a glob")
+    run.add_argument("-o", "--output", required=True, metavar="OUT", help="a folder, or NAME.parquet for one file")
+    _add_options(run, "page", "input", "job")
+
+    show = commands.add_parser("show", help="print the text of one page", usage="%(prog)s FILE|- [options]")
+    show.add_argument("file", metavar="FILE", help="an HTML file, or - for standard input")
+    show.add_argument("--json", dest="as_json", action="store_true", help="print all the columns as one object")
+    show.add_argument("--explain", action="store_true", help="say how the encoding was chosen")
+    show.add_argument("--url", help="the page's address, for its domain and its links")
+    show.add_argument("--content-type", metavar="TYPE", help="the page's HTTP Content-Type header")
+    _add_options(show, "page")
+
+    report = commands.add_parser("report", help="sum up an output and list its failed rows")
+    report.add_argument("output", metavar="OUT", help="a folder or file that `htmlmill run` wrote")
+    report.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
+    report.add_argument("--html", dest="html_path", metavar="FILE", help="also write a page with charts and samples")
+
+    for command, handler in ((run, _run), (show, _show), (report, _report)):
+        command.set_defaults(handler=handler, flags=list(command._option_string_actions))
+    return parser
+
+
+def _add_options(parser: argparse.ArgumentParser, *scopes: str) -> None:
+    """A flag for each field of Options in the scopes. Flags that are not given stay None and leave the config be."""
+    parser.add_argument("--config", metavar="FILE.toml", help="read options from a file; flags beat it")
+    groups = {scope: parser.add_argument_group(_GROUPS[scope]) for scope in scopes}
+    for name, field in FIELDS.items():
+        group, metavar = groups.get(field.metadata["scope"]), field.metadata["metavar"]
+        flag, help = f"--{name.replace('_', '-')}", field.metadata["help"].replace("%", "%%")
+        if group and field.type is bool:
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
+        elif group and metavar:
+            group.add_argument(flag, metavar=metavar, help=help)

@@ -1,0 +1,43 @@
+"""A worker's signs of life, in memory that its supervisor can read even while compiled code hangs."""
+
+import mmap
+import os
+
+_BYTES = 24
+
+
+class Pulse:
+    """`cursor[0]` is the page being converted (from 0), the loose file being read (from -2, downwards), or -1."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._slots = memoryview(mmap.mmap(descriptor, _BYTES)).cast("q")
+        self.cursor = self._slots[:1]
+
+    def reset(self) -> None:
+        self._slots[0], self._slots[2] = -1, 0
+
+    def advance(self, weight: int) -> None:
+        """Shows that the worker is alive, and that it has got through this many more bytes."""
+        self._slots[1] += 1
+        self._slots[2] += weight
+
+    @property
+    def state(self) -> tuple[int, int]:
+        return self._slots[0], self._slots[1]
+
+    @property
+    def done(self) -> int:
+        return self._slots[2]
+
+
+def shared_memory() -> int:
+    """The descriptor of a nameless file for one Pulse."""
+    if hasattr(os, "memfd_create"):  # Needs no writable /tmp.
+        descriptor = os.memfd_create("htmlmill")
+    else:
+        import tempfile
+
+        descriptor, path = tempfile.mkstemp()
+        os.unlink(path)
+    os.write(descriptor, bytes(_BYTES))
+    return descriptor

@@ -1,0 +1,77 @@
+"""The task that copies rows which exist: to drop some, to give them the output's schema, or to join shards."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from htmlmill.job.convert import READ_ERRORS
+from htmlmill.job.footer import Footer, layout_of
+from htmlmill.job.messages import Failed
+from htmlmill.job.pulse import Pulse
+from htmlmill.job.shards import Shard, rows_of
+from htmlmill.job.writer import Workplace, row_writer, writing
+from htmlmill.rows.converter import Fault
+from htmlmill.sources.parquet import Rows
+from htmlmill.storage import cause
+
+
+class _Unreadable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class RewriteTask:
+    shards: list[tuple[Shard, set[str]]]
+    """Each with the files whose rows it is to keep."""
+    schema: pa.Schema
+    place: Workplace
+    target: str | None = None
+    """The single-file output. Without one, the result is a new shard."""
+    weight: int = 0
+
+    def run(self, pulse: Pulse, faults: dict[int, Fault]) -> bool | Failed:
+        draft = self.place.draft()
+        try:
+            with row_writer(self.place, draft, self.schema) as writer:
+                for item in self._contents():
+                    pulse.advance(0)
+                    if isinstance(item, Footer):
+                        writer.end_shard(footer := item)
+                    else:
+                        writer.write(item)
+        except (_Unreadable, pa.ArrowInvalid) as error:
+            return Failed(str(error))
+        if self.target:
+            with writing(self.place, draft):
+                self.place.storage.rename(draft, self.target)
+        else:
+            self.place.commit(draft, footer.file_name())
+        return True
+
+    def _contents(self) -> Iterator[pa.RecordBatch | Footer]:
+        """Each shard's rows, and then its new footer."""
+        single = None
+        with ExitStack() as stack:
+            for shard, names in self.shards:
+                trim = len(names) < len(shard.footer.files)
+                try:
+                    if shard.location == self.target:  # Its footer is long, so it is opened once.
+                        single = single or stack.enter_context(closing(Rows(self.place.storage, shard.location)))
+                        yield from rows_of(single, shard, names if trim else None)
+                    else:
+                        with closing(Rows(self.place.storage, shard.location)) as rows:
+                            yield from rows_of(rows, shard, names if trim else None)
+                except READ_ERRORS as error:
+                    raise _Unreadable(f"its rows cannot be read back ({cause(error)})") from None
+                yield self._footer(shard.footer, names, trim)
+
+    def _footer(self, old: Footer, names: set[str], trim: bool) -> Footer:
+        # A new revision gives a new name, so that no name ever comes back after its shard was found obsolete.
+        new = replace(old, revision=old.revision + (trim or old.layout != layout_of(self.schema)))
+        if trim:
+            new.trimmed, new.counts = True, {}
+            new.files = [record for record in old.files if record.name in names]
+            new.problems = {name: problem for name, problem in old.problems.items() if name in names}
+        return new

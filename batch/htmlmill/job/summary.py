@@ -1,0 +1,76 @@
+"""What a run did, and what the output holds after it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from htmlmill.terminal import counted
+
+HARMLESS = ("ok", "empty")
+_MAX_PROBLEMS_SHOWN = 20
+
+
+@dataclass
+class Summary:
+    """Counts are of all the inputs' rows, also those that earlier runs made. A part of a split job counts its own."""
+
+    output: str
+    rows: int = 0
+    converted: int = 0
+    """Rows that this run made."""
+    kept: int = 0
+    """Further rows in the output, from files that are gone or were not among the inputs."""
+    pruned: int = 0
+    """Files whose rows were removed."""
+    status: Counter[str] = field(default_factory=Counter)
+    encoding_source: Counter[str] = field(default_factory=Counter)
+    cache_hits: int = 0
+    detector_calls: int = 0
+    overruled_labels: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    """Files and records that are not pages, by reason."""
+    problems: dict[str, str] = field(default_factory=dict)
+    """Files that could not be read whole, with the cause."""
+    failed: int = 0
+    too_many_failed: bool = False
+    shards_written: int = 0
+    shards_removed: int = 0
+    workers_lost: int = 0
+    complete: bool = False
+    seconds: float = 0
+
+    @property
+    def exit_status(self) -> int:
+        return int(bool(self.problems) or self.too_many_failed)
+
+    def lines(self) -> list[str]:
+        done = f"{self.converted:,} converted, {max(self.rows - self.converted, 0):,} unchanged"
+        lines = [f"{counted(self.rows, 'page')} in {self.output} ({done}; {self.seconds:.1f} s)"]
+        effort = [
+            counted(self.cache_hits, "cache hit"),
+            counted(self.detector_calls, "detector call"),
+            counted(self.overruled_labels, "overruled label"),
+        ]
+        details = {
+            "status": listed(self.status),
+            "encoding from": self.encoding_source and f"{listed(self.encoding_source)} ({', '.join(effort)})",
+            "skipped": listed(self.skipped),
+            "kept": self.kept and f"{counted(self.kept, 'row')} of files that are not inputs now (see --prune)",
+            "pruned": self.pruned and f"the rows of {counted(self.pruned, 'file')}",
+            "replaced": self.workers_lost and counted(self.workers_lost, "lost worker"),
+            "incomplete": not self.complete and not self.problems and "other parts of the job are not in yet",
+        }
+        return lines + [f"  {title}: {text}" for title, text in details.items() if text]
+
+    def errors(self) -> list[str]:
+        lines = [f"could not read all of {name}: {it}" for name, it in self.problems.items()][:_MAX_PROBLEMS_SHOWN]
+        if (more := len(self.problems) - len(lines)) > 0:
+            lines.append(f"could not read all of {counted(more, 'more file')}; --json lists them")
+        if self.too_many_failed:
+            share = f"{self.failed:,} of {counted(self.rows, 'page')} failed ({self.failed / self.rows:.1%})"
+            lines.append(f"{share}, more than --max-failed allows; `htmlmill report {self.output}` lists them")
+        return lines
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items(), key=lambda it: (-it[1], it[0])))

@@ -1,0 +1,35 @@
+"""Keeps a reader open between shards.
+
+A row group or a compressed stream cannot be entered in the middle. A worker that gets a later piece of the same file
+therefore reads on from where it stopped, and passes over each byte at most once however many shards there are.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+from htmlmill.sources.model import Source
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+Reader = TypeVar("Reader", bound=Closable)
+_kept: list[tuple[Source, Any]] = []
+
+
+@contextmanager
+def bookmarked(source: Source, open_reader: Callable[[Source], Reader]) -> Iterator[Reader]:
+    """The reader that last served this source, or a new one. After an error it is not used again."""
+    previous, reader = _kept.pop() if _kept else (None, None)
+    if reader is not None and previous != source:
+        reader.close()
+    if reader is None or previous != source:
+        reader = open_reader(source)
+    try:
+        yield reader
+    except BaseException:
+        reader.close()
+        raise
+    _kept.append((source, reader))

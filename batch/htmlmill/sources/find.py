@@ -1,0 +1,158 @@
+"""Turns the inputs as the user spelled them into a list of files."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from htmlmill.errors import UsageError
+from htmlmill.sources.folders import host_of, is_partition
+from htmlmill.sources.kinds import LOOSE, SNIFF_BYTES, classify, kind_by_content, looks_like_html
+from htmlmill.sources.model import Damaged, Source
+from htmlmill.sources.streams import first_bytes
+from htmlmill.storage import Entry, Storage, cause, locate
+
+_WILDCARD = re.compile(r"[*?[]")
+# Spark and Delta keep unfinished and superseded files in such folders.
+_BOOKKEEPING = re.compile(r"/(?:\.[^/]*|_[^/=]*)/")
+
+
+@dataclass
+class Listing:
+    sources: dict[str, Source] = field(default_factory=dict)
+    """By location, in input order."""
+    parents: list[str] = field(default_factory=list)
+    """For each input, the folder above everything that must be part of its files' names."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    problems: dict[str, str] = field(default_factory=dict)
+    """Locations that could not be listed, with the cause."""
+    unseen: list[str] = field(default_factory=list)
+    """Locations below which files may exist although none was found."""
+
+
+def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
+    """Lists the files of all inputs, each once, leaving out the job's own output."""
+    if not inputs or not all(inputs):
+        raise UsageError("an input is missing; name a file or a folder")
+    listing, links = Listing(), list[Source]()
+    for spelling in inputs:
+        storage, location = locate(spelling)
+        if any(f"{location}/".startswith(f"{place}/") for place in output):
+            raise UsageError(f"{location} is both input and output; choose another output")
+        try:
+            _add_input(listing, links, storage, location, output)
+        except OSError as error:
+            raise UsageError(f"cannot read {location}: {cause(error)}") from None
+    targets = set()
+    for link in links:
+        target = os.path.realpath(link.location)
+        if target in listing.sources or target in targets:
+            del listing.sources[link.location]
+            listing.skipped["link to another input"] += 1
+        targets.add(target)
+    return listing
+
+
+def _add_input(listing: Listing, links: list[Source], storage: Storage, location: str, output: frozenset[str]) -> None:
+    top, entries, named = _expand(storage, location, output)
+    found = []
+    for entry in entries:
+        if source := _source(listing, storage, entry, top, named):
+            found.append(source)
+            if listing.sources.setdefault(source.location, source) is source:
+                if entry.kind == "link":
+                    links.append(source)
+            elif named:
+                listing.sources[source.location].walked = False
+    # An empty folder may be a mount point with nothing mounted, so it is never taken to mean that all pages have gone.
+    if not any(source.kind != "maybe" for source in found) and not any(map(_holds_page, found)):
+        if location in listing.problems:
+            raise UsageError(f"cannot read {location}: {listing.problems[location]}")
+        raise UsageError(f"no pages in {location}; htmlmill reads HTML, Parquet, JSON Lines and WARC files")
+    parent = os.path.dirname(top)
+    if named and found[0].kind in LOOSE and host_of(os.path.basename(parent)):
+        parent = os.path.dirname(parent)
+    while is_partition(os.path.basename(parent)):
+        parent = os.path.dirname(parent)
+    listing.parents.append(parent if "://" in parent or "://" not in top else top)
+
+
+def _expand(storage: Storage, location: str, output: frozenset[str]) -> tuple[str, list[Entry], bool]:
+    """The file or folder that an input starts from, its entries, and whether it names a single file."""
+    entry = storage.stat(location)
+    if entry and entry.kind == "folder":
+        return location, sorted(storage.walk(location, output)), False
+    if entry and entry.kind == "special":
+        raise UsageError(f"{location} is not a regular file or a folder; save it to a file first")
+    if entry:
+        return location, [entry], True
+    if not _WILDCARD.search(location):
+        raise UsageError(f"{location} does not exist")
+    top = location
+    while _WILDCARD.search(top) and not storage.stat(top):
+        top = os.path.dirname(top)
+    pattern = location.removeprefix(top).strip("/").split("/")
+    if not (entries := sorted(set(_matches(storage, top, pattern, output)))):
+        raise UsageError(f"nothing matches {location}")
+    return top, entries, False
+
+
+def _matches(storage: Storage, folder: str, pattern: list[str], output: frozenset[str]) -> Iterator[Entry]:
+    """The files that match the rest of a glob, and those in folders that match. Only `**` lists a whole tree."""
+    if "**" in pattern[:1] or not pattern:
+        for entry in storage.walk(folder, output):
+            if entry.kind == "unreadable" or _fits(entry.location.removeprefix(folder).strip("/").split("/"), pattern):
+                yield entry
+        return
+    for name in storage.names(folder):
+        location = f"{folder.rstrip('/')}/{name}"
+        if _fits([name], pattern[:1]) and location not in output:
+            entry = storage.stat(location) or Entry(location, "dangling")
+            if entry.kind == "folder":
+                yield from _matches(storage, location, pattern[1:], output)
+            elif len(pattern) == 1 or entry.kind in ("dangling", "unreadable"):
+                yield entry
+
+
+def _fits(names: list[str], pattern: list[str]) -> bool:
+    if not pattern or not names:
+        return not pattern
+    if pattern[0] == "**":
+        return _fits(names, pattern[1:]) or _fits(names[1:], pattern)
+    return fnmatchcase(names[0], pattern[0]) and _fits(names[1:], pattern[1:])
+
+
+def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: bool) -> Source | None:
+    name = entry.location.rpartition("/")[2]
+    kind, reason = classify(name)
+    if entry.kind in ("dangling", "unreadable", "special"):
+        listing.unseen.append(entry.location)
+        if entry.kind == "unreadable":
+            listing.problems[entry.location] = entry.error
+        elif entry.kind == "dangling" and kind not in (None, "maybe"):
+            listing.problems[entry.location] = "it is a link to nothing"
+        else:
+            listing.skipped["broken link or special file"] += 1
+        return None
+    if named and kind in (None, "maybe"):
+        kind = kind_by_content(name, _head(storage, entry.location))
+    elif kind and kind not in LOOSE and not named and _BOOKKEEPING.search(entry.location.removeprefix(top)):
+        kind, reason = None, "hidden file"
+    if kind is None:
+        listing.skipped[reason] += 1
+        return None
+    return Source(storage, entry.location, kind, entry.size, entry.mtime, entry.ctime, walked=not named)
+
+
+def _holds_page(source: Source) -> bool:
+    return looks_like_html(_head(source.storage, source.location))
+
+
+def _head(storage: Storage, location: str) -> bytes:
+    with storage.open(location) as file:
+        try:
+            return first_bytes(file, SNIFF_BYTES)
+        except Damaged:
+            return b""

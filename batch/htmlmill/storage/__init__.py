@@ -1,0 +1,32 @@
+"""Where files live: on this machine, or behind a URI. A location is an absolute path, or a URI with no credentials."""
+
+import os
+import re
+from urllib.parse import unquote, urlsplit
+
+from htmlmill.storage.base import Entry, Storage, Unreachable
+from htmlmill.storage.local import Local
+
+__all__ = ["Entry", "Local", "Storage", "Unreachable", "cause", "locate"]
+
+
+def locate(spelling: str) -> tuple[Storage, str]:
+    """The storage and the location that a path or a URI names, however it is spelled."""
+    if spelling.startswith("file://"):
+        spelling = unquote(urlsplit(spelling).path)
+    elif re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", spelling):
+        from htmlmill.storage.remote import connect
+
+        return connect(spelling)
+    path = os.path.expanduser(spelling)
+    if os.path.isdir(path):
+        return Local(), os.path.realpath(path)
+    # A link to a file keeps its own name: what it points to may be a blob whose name says nothing.
+    folder, name = os.path.split(path.rstrip("/"))
+    return Local(), os.path.normpath(os.path.join(os.path.realpath(folder), name))
+
+
+def cause(error: BaseException) -> str:
+    """An error's reason on one line, without the path that its reporter names anyway."""
+    words = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return " ".join(words.split())[:300]
