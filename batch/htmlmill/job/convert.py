@@ -15,8 +15,8 @@ from htmlmill.job.pulse import Pulse
 from htmlmill.job.writer import Workplace, row_writer, writing
 from htmlmill.options import Options
 from htmlmill.rows.batch import assemble, convert_pages, row_schema, with_flaws
-from htmlmill.rows.columns import LOOSE_TYPE, Roles, output_names
 from htmlmill.rows.converter import BatchConverter, Fault
+from htmlmill.rows.roles import LOOSE_TYPE, Roles, output_names
 from htmlmill.sources import files
 from htmlmill.sources.folders import partitions
 from htmlmill.sources.kinds import LOOSE
@@ -165,7 +165,9 @@ class ConvertTask:
         footer.mounts = _mounts(self.sources)
         if footer.loose:
             sums = reading.checksums
-            footer.files = [FileRecord(it.name, it.size, it.mtime, it.ctime, sums.get(it.name, -1)) for it in self.sources]
+            footer.files = [
+                FileRecord(it.name, it.size, it.mtime, it.ctime, sums.get(it.name, -1)) for it in self.sources
+            ]
         return footer
 
 

@@ -15,7 +15,9 @@ from typing import Any
 
 from htmlmill.job.pulse import Pulse, shared_memory
 
-_START = "import sys; sys.path[:] = sys.argv[3:]; from htmlmill.job.worker import serve; serve(*map(int, sys.argv[1:3]))"
+_START = (
+    "import sys; sys.path[:] = sys.argv[3:]; from htmlmill.job.worker import serve; serve(*map(int, sys.argv[1:3]))"
+)
 _MESSAGE_SECONDS = 60  # A worker that freezes in the middle of a message must not freeze the driver.
 
 

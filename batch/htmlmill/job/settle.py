@@ -46,7 +46,9 @@ def settle(plan: Plan, output: Output, executor: Executor) -> Settled:
         free = [it for it in shards if not pending or pending.isdisjoint(record.name for record in it.footer.files)]
         obsolete = [shard.location for shard in free if shard not in kept]
         output.remove(obsolete)
-        tasks = [] if pending else _rewrites({it: kept[it] for it in kept if it.location not in stuck}, kept, plan, output)
+        tasks = (
+            [] if pending else _rewrites({it: kept[it] for it in kept if it.location not in stuck}, kept, plan, output)
+        )
         for task, outcome in executor.run(tasks):
             if isinstance(outcome, Failed):
                 stuck[task.shards[0][0].location] = outcome.reason

@@ -10,7 +10,7 @@ from htmlmill.job.messages import Executor, Failed
 from htmlmill.job.shards import SHARD_NAME
 from htmlmill.job.units import Unit
 from htmlmill.options import Options
-from htmlmill.rows.columns import NoHtmlColumn, find_roles
+from htmlmill.rows.roles import NoHtmlColumn, find_roles
 from htmlmill.sources import files
 from htmlmill.sources.model import Piece, Source, Survey
 

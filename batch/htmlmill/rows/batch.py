@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.options import Options, make_options
-from htmlmill.rows.columns import Roles, find_roles
 from htmlmill.rows.converter import BatchConverter, Fault, page_schema
+from htmlmill.rows.roles import Roles, find_roles
 
 _TABLE_SLICE_BYTES = 256 << 20  # Well under the 2 GB that an array of strings can hold.
 

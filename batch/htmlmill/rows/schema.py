@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
-from htmlmill.rows.columns import LOOSE_TYPE
+from htmlmill.rows.roles import LOOSE_TYPE
 
 _VIEWS = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
 

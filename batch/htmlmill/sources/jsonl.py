@@ -9,8 +9,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from htmlmill.rows.columns import LOOSE_TYPE, html_candidates
 from htmlmill.rows.converter import Fault
+from htmlmill.rows.roles import LOOSE_TYPE, html_candidates
 from htmlmill.sources.batches import Record, gather, too_large
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.json_shapes import Shape, arrow_type, fit, valid_text, widen
