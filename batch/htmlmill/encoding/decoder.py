@@ -1,26 +1,32 @@
-"""The decision: which encoding a page is in."""
+"""The decision: which encoding a page is in. docs/encodings.md gives the reasons for its order."""
 
 import re
 from collections import Counter
 
+from htmlmill.encoding import explain
+from htmlmill.encoding.contest import Contest
+from htmlmill.encoding.damage import census_of
 from htmlmill.encoding.decoded import Decoded
-from htmlmill.encoding.labels import canonical_name
+from htmlmill.encoding.labels import Label, declared_labels
+from htmlmill.encoding.legacy import LABEL_BITS, LegacyChooser
 from htmlmill.encoding.plain import is_plain, is_utf8
-from htmlmill.encoding.prescan import header_label, page_labels
+from htmlmill.encoding.readers import as_decoded, read_page, reader
+from htmlmill.encoding.repair import repaired, stray_text
+from htmlmill.encoding.sample import sample_of
+from htmlmill.encoding.signatures import evident_encoding, marked_encoding
 
-_BOMS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
-
-
-def _read(raw: bytes, encoding: str, source: str) -> Decoded:
-    import turbohtml.detect  # noqa: F401  (registers the whatwg-* codecs)
-
-    text = raw.decode(f"whatwg-{encoding}").lstrip("\ufeff")
-    return Decoded(text.encode(), encoding, source, text.count("\ufffd"))
+# Legacy text holds valid UTF-8 by chance: about one character for four faults in GBK or Thai, more on a short page.
+# At or over the first ratio a page is UTF-8, under the second it is not, and between them the contest decides.
+_SURELY_UTF8 = 4
+_PERHAPS_UTF8 = 0.5
 
 
 class Decoder:
+    """Decodes the pages of one shard in turn, remembering each domain's encodings."""
+
     def __init__(self, detector: str = "auto", domain_cache: bool = True) -> None:
         self.counts: Counter[str] = Counter()
+        self._legacy = LegacyChooser(detector, domain_cache, self.counts)
 
     def decode(
         self,
@@ -31,27 +37,72 @@ class Decoder:
         given: str | None = None,
         notes: list[str] | None = None,
     ) -> Decoded:
-        header = (content_type or "").encode(errors="replace")
+        """`given` is a canonical name. `notes` receives the evidence and the reason for the result."""
+        raw, header = bytes(raw), content_type.encode(errors="replace") if content_type else b""
+        if notes is not None:
+            notes += explain.evidence(raw, header)
         if given:
-            return _read(raw, given, "given")
-        if is_plain(raw, header):
-            return Decoded(raw, "utf-8", "utf8")
-        for mark, encoding in _BOMS.items():
-            if raw.startswith(mark):
-                return _read(raw, encoding, "bom")
-        if is_utf8(raw) and b"\x1b" not in raw:
-            return Decoded(raw, "utf-8", "utf8")
-        for source, label in [("header", header_label(header)), *(("meta", label) for label in page_labels(raw, 4))]:
-            if name := canonical_name(label):
-                return _read(raw, name, source)
-        from turbohtml.detect import detect
-
-        self.counts["detector_calls"] += 1
-        return _read(raw, (detect(raw).encoding or "windows-1252").lower(), "detected")
+            decoded = _read_given(raw, given)
+        elif is_plain(raw, header):
+            decoded = Decoded(raw, "utf-8", "utf8")
+        else:
+            labels = declared_labels(raw, header)
+            decoded = self._decide(raw, labels, domain, notes)
+            if labels and labels[0].encoding != decoded.encoding and not decoded.utf8.isascii():
+                self.counts["overruled_labels"] += 1
+        if notes is not None:
+            notes.append(explain.verdict(decoded))
+        return decoded
 
     def from_text(self, text: str | bytes) -> Decoded:
-        """A page that is text already: a str, or the bytes of a string column."""
+        """A page that is text already: a str, or the bytes of a string column. Its labels no longer apply."""
         if isinstance(text, bytes):
-            text = text.decode(errors="replace")
-        text, replacements = re.subn("[\ud800-\udfff]", "\ufffd", text.lstrip("\ufeff"))
-        return Decoded(text.encode(), "utf-8", "given", replacements)
+            # Bytes that are not UTF-8 were never decoded, whatever their column's type says.
+            return _read_given(text, "utf-8") if is_utf8(text) else self.decode(text)
+        text = text.lstrip("\ufeff")
+        try:
+            return Decoded(text.encode(), "utf-8", "given")
+        except UnicodeEncodeError:
+            paired = text.encode("utf-16le", "surrogatepass").decode("utf-16le", "surrogatepass")
+            whole, replacements = re.subn("[\ud800-\udfff]", "\ufffd", paired)
+            return Decoded(whole.encode(), "utf-8", "given", replacements)
+
+    def _decide(self, raw: bytes, labels: list[Label], domain: str | None, notes: list[str] | None) -> Decoded:
+        if marked := marked_encoding(raw):
+            return self._read_utf8(raw, "bom", labels, notes) if marked == "utf-8" else read_page(raw, marked, "bom")
+        characters, faults, high_bytes = census_of(raw)
+        if evident := evident_encoding(raw, high_bytes, labels):
+            return read_page(raw, *evident)
+        says_utf8 = any(label.encoding == "utf-8" for label in labels)
+        is_only_cut = faults == 1 and raw[-1] >= 0x80 and (high_bytes > 1 or says_utf8) and not stray_text(raw)
+        if not faults or is_only_cut or characters >= _SURELY_UTF8 * (faults + 1):
+            return self._read_utf8(raw, "utf8", labels, notes)
+        may_be_utf8 = characters >= _PERHAPS_UTF8 * faults
+        contest = Contest(sample_of(raw, high_bytes, may_be_utf8), domain, notes)
+        if may_be_utf8:
+            text = repaired(contest.sample, reader("windows-1252"))
+            contest.enter("utf-8", "utf8", -LABEL_BITS if says_utf8 else 0, text)
+        self._legacy.choose(contest, labels)
+        if contest.best.encoding == "utf-8":
+            return self._read_utf8(raw, "utf8", labels, notes)
+        return read_page(raw, contest.best.encoding, contest.best.source or "detected")
+
+    def _read_utf8(self, raw: bytes, source: str, labels: list[Label], notes: list[str] | None) -> Decoded:
+        """Reads any stray bytes in their own encoding, if it is plain which that is."""
+        if is_utf8(raw):
+            return read_page(raw, "utf-8", source)
+        read_stray = None
+        if strays := stray_text(raw):
+            if notes is not None:
+                notes.append("the page is UTF-8; what follows is about its stray bytes")
+            contest = Contest(sample_of(strays, census_of(strays)[2], True), None, notes)
+            self._legacy.choose(contest, [*labels, Label("windows-1252", "default")])
+            if contest.is_confident or (contest.best.source in ("header", "meta", "default") and not contest.is_gibberish):
+                read_stray = reader(contest.best.encoding)
+        return as_decoded(repaired(raw, read_stray), raw, "utf-8", source)
+
+
+def _read_given(raw: bytes, encoding: str) -> Decoded:
+    # The labels "utf-16" and "utf-32" do not give the byte order.
+    marked = marked_encoding(raw) or ""
+    return read_page(raw, marked if marked[:6] == encoding[:6] else encoding, "given")

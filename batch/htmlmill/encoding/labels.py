@@ -1,8 +1,54 @@
-"""What charset labels mean."""
+"""A page's charset labels, and what they mean."""
 
-import webencodings
+from typing import NamedTuple
+
+from webencodings import LABELS
+
+from htmlmill.encoding.prescan import header_label, page_labels
+
+# Browsers blank pages in ISO-2022-KR, ISO-2022-CN and HZ for fear of script injection, and know no UTF-32.
+_BEYOND_THE_STANDARD = {
+    "csiso2022kr": "iso-2022-kr",
+    "iso-2022-kr": "iso-2022-kr",
+    "iso-2022-cn": "iso-2022-cn",
+    "iso-2022-cn-ext": "iso-2022-cn",
+    "hz-gb-2312": "hz-gb-2312",
+    "utf-32": "utf-32le",
+    "utf-32le": "utf-32le",
+    "utf-32be": "utf-32be",
+}
+_NAMES: dict[str, str] = {label: name for label, name in LABELS.items() if name != "replacement"} | _BEYOND_THE_STANDARD
+
+# A page put together from templates can have several labels, but never needs more than these to be understood.
+_MOST_META_LABELS = 8
+
+
+class Label(NamedTuple):
+    encoding: str
+    source: str
 
 
 def canonical_name(label: str) -> str | None:
-    found = webencodings.lookup(label)
-    return str(found.name) if found else None
+    """The encoding that a label stands for, as its WHATWG name in lower case."""
+    return _NAMES.get(label.strip("\t\n\f\r ").lower()) if label.isascii() else None
+
+
+def written_labels(page: bytes, content_type: bytes) -> list[tuple[str, str]]:
+    """Each label's text and source, in the order in which a browser prefers them."""
+    in_page = [(text, "meta") for text in page_labels(page, _MOST_META_LABELS)]
+    in_header = header_label(content_type)
+    return [(in_header, "header"), *in_page] if in_header else in_page
+
+
+def declared_labels(page: bytes, content_type: bytes) -> list[Label]:
+    """The labels that name an encoding."""
+    return [label for text, source in written_labels(page, content_type) if (label := _label(text, source))]
+
+
+def _label(text: str, source: str) -> Label | None:
+    name = canonical_name(text)
+    if name == "x-user-defined":
+        name = "windows-1252"
+    elif name and source == "meta" and name.startswith("utf-"):
+        name = "utf-8"  # a label that could be read as ASCII is not in UTF-16
+    return Label(name, source) if name else None

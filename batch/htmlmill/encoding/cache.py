@@ -1,0 +1,27 @@
+"""The encodings that each domain's earlier pages were in."""
+
+from collections import OrderedDict
+
+# About 3 MB when full.
+_MOST_DOMAINS = 10_000
+# Russian sites served one text in up to five encodings. A host with more is an archive, and its past says little.
+_MOST_ENCODINGS = 5
+
+
+class DomainCache:
+    """Only proposes: an entry wins a page by reading well on it, so a wrong entry costs time, not text."""
+
+    def __init__(self) -> None:
+        self._domains: OrderedDict[str, tuple[str, ...]] = OrderedDict()
+
+    def recall(self, domain: str) -> tuple[str, ...]:
+        """The domain's encodings, the latest first."""
+        return self._domains.get(domain, ())
+
+    def learn(self, domain: str, encoding: str) -> None:
+        known = self._domains.pop(domain, ())
+        if known[:1] != (encoding,):
+            known = (encoding, *(other for other in known if other != encoding))[:_MOST_ENCODINGS]
+        self._domains[domain] = known
+        if len(self._domains) > _MOST_DOMAINS:
+            self._domains.popitem(last=False)

@@ -1,0 +1,107 @@
+"""Weighs the encodings proposed for one page by how well its sample reads in each.
+
+A single-byte decoding never fails, so "it decodes" shows nothing. Each candidate's score is the bits that its
+reading costs the letter model, plus a handicap that is lower the better the evidence for it. The lowest score wins.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from htmlmill.encoding.fluency import cost_of
+from htmlmill.encoding.kinship import COMMON, LATIN, LOOK_ALIKES, rarity_under
+from htmlmill.encoding.letter_table import LetterTable
+from htmlmill.encoding.readers import reader
+
+# Bits per letter. On web text, nine right readings in ten are under the first and 99 in 100 under the second. The
+# best wrong reading, look-alikes aside, is mostly over the second too.
+_PLAINLY_FLUENT = 4.8
+_FLUENT = 5.3
+_GIBBERISH = 6.5
+# Odds of 4,000 to 1. Accuracy is the same from 6 to 20.
+_CLEAR_LEAD_BITS = 12
+
+_HIGH_BYTES = bytes(range(0x80, 0x100))
+_NO_LIMIT = 1 << 30
+
+
+@cache
+def _letter_table() -> LetterTable:
+    return LetterTable(json.loads(Path(__file__).with_name("letters.json").read_bytes()))
+
+
+@dataclass(slots=True)
+class Candidate:
+    encoding: str
+    source: str | None
+    """The evidence that named it, or None if it was only tried for comparison."""
+    text: str
+    score: int
+    bits_per_letter: float
+
+
+_NOBODY = Candidate("windows-1252", None, "", _NO_LIMIT, _NO_LIMIT)
+
+
+class Contest:
+    def __init__(self, sample: bytes, domain: str | None, notes: list[str] | None) -> None:
+        self.sample = sample
+        self.domain = domain
+        self.top_level_domain = domain.rpartition(".")[2] if domain else ""
+        self.rarity = rarity_under(self.top_level_domain)
+        self.notes = notes
+        self.best = _NOBODY
+        self._runner_up_score = _NO_LIMIT
+        self._costs: dict[str, tuple[int, float] | None] = {}
+        self._tried: set[str] = set()
+
+    @property
+    def is_gibberish(self) -> bool:
+        return self.best.bits_per_letter > _GIBBERISH
+
+    @property
+    def is_confident(self) -> bool:
+        return self._runner_up_score - self.best.score >= _CLEAR_LEAD_BITS and not self.is_gibberish
+
+    def propose(self, encoding: str, source: str | None, handicap: int) -> None:
+        self._tried.add(encoding)
+        self.enter(encoding, source, handicap, reader(encoding)(self.sample))
+
+    def compare(self, encodings: tuple[str, ...]) -> None:
+        """Tries encodings that nothing has named."""
+        for encoding in encodings:
+            if encoding not in self._tried:
+                self.propose(encoding, None, self.rarity[encoding])
+
+    def settle(self) -> bool:
+        """Whether the best candidate has evidence behind it, reads like real text and beats its likely rivals."""
+        best = self.best
+        if best.source is None or best.bits_per_letter > _FLUENT:
+            return False
+        self.compare(LOOK_ALIKES.get(best.encoding, ()))
+        if best.bits_per_letter > _PLAINLY_FLUENT:
+            self.compare(COMMON)
+        elif 2 * len(self.sample.translate(None, _HIGH_BYTES)) > len(self.sample):
+            # Among ASCII letters, one from the wrong alphabet is too little to spoil the average.
+            self.compare(LATIN)
+        return self.best.source is not None
+
+    def enter(self, encoding: str, source: str | None, handicap: int, text: str) -> None:
+        best = self.best
+        cost = self._costs.get(text)
+        if cost is None:
+            limit = max(0, best.score + _CLEAR_LEAD_BITS - handicap) if self.notes is None else _NO_LIMIT
+            cost = self._costs[text] = cost_of(_letter_table(), text, limit)
+            if cost is None:
+                return
+        score, is_rival = cost[0] + handicap, text != best.text
+        if self.notes is not None and (source or (is_rival and score < best.score + 4 * _CLEAR_LEAD_BITS)):
+            self.notes.append(
+                f"  {encoding} ({source or 'for comparison'}) scores {score}, "
+                f"at {cost[1]:.1f} bits a letter: {text.strip()[:40]!r}"
+            )
+        if is_rival:
+            self._runner_up_score = min(self._runner_up_score, max(score, best.score))
+        if score < best.score:
+            self.best = Candidate(encoding, source if is_rival else source or best.source, text, score, cost[1])

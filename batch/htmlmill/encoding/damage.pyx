@@ -1,0 +1,85 @@
+"""UTF-8 with faults in it: how much of a page is UTF-8, and which of its bytes are something else."""
+
+from libc.string cimport memset
+
+from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at
+
+
+ctypedef struct Census:
+    Py_ssize_t characters
+    Py_ssize_t faults
+    Py_ssize_t high_bytes
+    bint leads[256]  # the first bytes of the valid characters
+
+
+cdef void count(Census* census, const unsigned char* data, Py_ssize_t at, Py_ssize_t end) noexcept:
+    cdef int size
+    census.characters = census.faults = census.high_bytes = 0
+    at = next_high_byte(data, at, end)
+    while at < end:
+        size = sequence_at(data, at, end)
+        if size > 0:
+            census.characters += 1
+            census.leads[data[at]] = True
+        else:
+            census.faults += 1
+        census.high_bytes += abs(size)
+        at = next_high_byte(data, at + abs(size), end)
+
+
+def census_of(bytes page not None):
+    """The page's valid non-ASCII characters, its faults and its non-ASCII bytes, as three counts."""
+    cdef Census census
+    count(&census, page, 0, len(page))
+    return census.characters, census.faults, census.high_bytes
+
+
+cdef inline bint is_non_latin(const unsigned char* data, Py_ssize_t at, int size, Py_ssize_t end) noexcept:
+    """Whether a character of Greek or a later script starts here. E2 leads the punctuation."""
+    return 0 <= at < end and data[at] >= 0xCE and data[at] != 0xE2 and sequence_at(data, at, end) == size
+
+
+cdef bint touches_non_latin(const unsigned char* data, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t end) noexcept:
+    cdef int size
+    for size in range(2, 5):
+        if is_non_latin(data, start - size, size, end) or is_non_latin(data, stop, size, end):
+            return True
+    return False
+
+
+cdef bint is_debris(const Census* page, const unsigned char* data, Py_ssize_t at, int size, Py_ssize_t end) noexcept:
+    """Whether a fault is what is left of a character, after a crawler's size limit or a site's shortened teaser."""
+    if touches_non_latin(data, at, at + size, end):
+        return data[at] not in b"\x85\x93\x94\x96\x97\xa0\xa9\xab\xbb"  # Windows punctuation
+    if not 0xC2 <= data[at] <= 0xF4:
+        return False
+    if at + size == end or size == 3 or (size == 2 and data[at] == 0xE2):
+        return True
+    return page.leads[data[at]] and not c"a" <= (data[at + size] | 0x20) <= c"z"
+
+
+def stray_spans(bytes page not None):
+    """Yields (start, end, is_debris) for each part of the page that is not UTF-8."""
+    cdef const unsigned char* data = page
+    cdef Census whole, word
+    cdef Py_ssize_t start, at, end = 0, page_end = len(page)
+    cdef int size
+    memset(&whole, 0, sizeof(Census))
+    count(&whole, data, 0, page_end)
+    while True:
+        start = end = next_high_byte(data, end, page_end)
+        if start == page_end:
+            return
+        while end < page_end and not is_separator(data[end]):
+            end += 1
+        count(&word, data, start, end)
+        if word.faults > (max(2, word.characters // 2) if word.characters else 1):
+            # A legacy word holds valid UTF-8 sequences by chance, so it is taken whole.
+            yield start, end, False
+            continue
+        at = start if word.faults else end
+        while at < end:
+            size = sequence_at(data, at, end)
+            if size < 0:
+                yield at, at - size, is_debris(&whole, data, at, -size, page_end)
+            at = next_high_byte(data, at + abs(size), end)

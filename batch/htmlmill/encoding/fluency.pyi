@@ -1,0 +1,3 @@
+from htmlmill.encoding.letter_table import LetterTable
+
+def cost_of(table: LetterTable, text: str, limit: int) -> tuple[int, float] | None: ...
