@@ -43,7 +43,7 @@ ctypedef struct Word:
     bint has_non_ascii
 
 ctypedef struct Tally:
-    uint32_t bits[LANES]
+    uint16_t bits[LANES]  # a sample is too short to overflow them
     uint32_t shared_bits
     uint32_t weight
 
@@ -80,7 +80,7 @@ cdef inline void add_word(Tally* tally, const Word* word) noexcept:
 
 cdef inline uint32_t least_bits(const Tally* tally) noexcept:
     cdef int lane
-    cdef uint32_t least = tally.bits[0]
+    cdef uint16_t least = tally.bits[0]
     for lane in range(LANES):
         least = min(least, tally.bits[lane])
     return least + tally.shared_bits
