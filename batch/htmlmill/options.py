@@ -64,7 +64,7 @@ FIELDS = {option.name: option for option in fields(Options)}
 
 def make_options(*layers: Mapping[str, Any]) -> Options:
     """Check and merge settings as users write them. Later layers win, and None means not set."""
-    settings = {}
+    settings: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
             name, negated = _field_name(key)

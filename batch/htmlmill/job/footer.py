@@ -113,4 +113,5 @@ def decode(text: bytes, location: str) -> list[tuple[Footer, str]]:
 def _footer(shard: dict[str, Any]) -> Footer:
     recipe = Recipe(*(shard["recipe"][it.name] for it in fields(Recipe)))
     known = {it.name: shard[it.name] for it in fields(Footer) if it.name in shard}
-    return Footer(**known | {"files": [FileRecord(*record[:5]) for record in shard["files"]], "recipe": recipe})
+    known.update(files=[FileRecord(*record[:5]) for record in shard["files"]], recipe=recipe)
+    return Footer(**known)

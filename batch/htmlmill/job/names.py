@@ -43,7 +43,7 @@ def assign_names(listing: Listing, shards: list[Shard], output: str) -> dict[str
 
 
 def _present_bases(listing: Listing, shards: list[Shard], output: str) -> dict[str, str]:
-    names = defaultdict(list)
+    names: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for shard in sorted(shards, key=lambda shard: shard.footer.serial):
         names[tuple(shard.footer.base)] += [record.name for record in shard.footer.files]
     bases: dict[str, str] = {}

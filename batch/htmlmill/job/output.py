@@ -138,7 +138,7 @@ class Output:
             raise
 
     def _make_folders(self) -> list[str]:
-        missing, folder = [], self.place.folder
+        missing, folder = list[str](), self.place.folder
         while not os.path.exists(folder) or (self.is_file and not missing):
             missing.append(folder)
             folder = os.path.dirname(folder)

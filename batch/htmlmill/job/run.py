@@ -22,7 +22,7 @@ Location = str | os.PathLike[str]
 def run(
     inputs: Location | Iterable[Location], output: Location, *, config: Location | None = None, **options: Any
 ) -> Summary:
-    """Does what `htmlmill run` does. Raises UsageError for a wrong call, and OSError if the output cannot be written."""
+    """Does what `htmlmill run` does. Raises UsageError for a wrong call and OSError if it cannot write."""
     settings = make_options(read_config(os.fspath(config)) if config else {}, options)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     return run_job(list(map(os.fsdecode, paths)), os.fsdecode(output), settings)

@@ -1,4 +1,4 @@
-"""Undoes an HTTP body's chunking and compression. Crawlers often undo them and keep the headers, so the bytes decide."""
+"""Undoes an HTTP body's chunking and compression. Crawlers often undo them but keep the headers, so bytes decide."""
 
 import io
 import re
@@ -25,7 +25,7 @@ def undo(body: bytes, declared: str, limit: int) -> tuple[bytes, bool]:
 
 
 def _unchunk(body: bytes, declared: bool) -> tuple[bytes, bool]:
-    chunks, position = [], 0
+    chunks, position = list[bytes](), 0
     while head := _CHUNK_HEAD.match(body, position):
         size = int(head[1], 16)
         if not size:

@@ -101,6 +101,6 @@ class RawBatch(NamedTuple):
     """Rows in the input's own columns, and what is known about single rows by their index."""
 
     columns: Any
-    faults: "dict[int, Fault]" = {}
-    flaws: dict[int, str] = {}
+    faults: "dict[int, Fault]"
+    flaws: dict[int, str]
     """Pages that are cut short. They are converted as far as they go and get the status `error`."""

@@ -22,7 +22,9 @@ _MAX_REPEATS_BYTES = 16 << 20  # Writers give a dictionary up well before this s
 class Rows:
     """A Parquet file that gives any range of rows, fastest when each range starts at or after the last one's end."""
 
-    def __init__(self, storage: Storage, location: str, columns: list[str] | None = None) -> None:
+    def __init__(
+        self, storage: Storage, location: str, columns: list[str] | None = None, step: int = _MAX_STEP
+    ) -> None:
         self._stream = storage.open(location)
         try:
             self.file = pq.ParquetFile(
@@ -34,7 +36,7 @@ class Rows:
         metadata = self.file.metadata
         self.groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
         self.starts = [0, *accumulate(group.num_rows for group in self.groups)]
-        self._columns = columns
+        self._columns, self._max_step = columns, step
         self._reads: Iterator[pa.RecordBatch] | None = None
         self._position, self._step = 0, 1
 
@@ -67,7 +69,7 @@ class Rows:
             raise Damaged("it holds fewer rows than its footer says")
         size = batch.get_total_buffer_size()
         self._position += len(batch)
-        self._step = max(1, min(2 * self._step, _MAX_STEP, len(batch) * BATCH_BYTES // max(size, 1)))
+        self._step = max(1, min(2 * self._step, self._max_step, len(batch) * BATCH_BYTES // max(size, 1)))
         return batch, size
 
 
@@ -87,7 +89,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     with bookmarked(source, _open) as rows:
         for batch in rows.batches(piece.start, piece.stop, lambda: reading.pulse.advance(0)):
             reading.pulse.advance(piece.weight * len(batch) // (piece.stop - piece.start))
-            yield RawBatch(batch)
+            yield RawBatch(batch, {}, {})
 
 
 def _open(source: Source) -> Rows:
