@@ -4,7 +4,7 @@ from collections import OrderedDict
 
 # About 3 MB when full.
 _MOST_DOMAINS = 10_000
-# Russian sites served one text in up to five encodings. A host with more is an archive, and its past says little.
+# Russian sites served one text in up to five encodings.
 _MOST_ENCODINGS = 5
 
 

@@ -14,11 +14,13 @@ from htmlmill.encoding.kinship import COMMON, LATIN, LOOK_ALIKES, rarity_under
 from htmlmill.encoding.letter_table import LetterTable
 from htmlmill.encoding.readers import reader
 
-# Bits per letter. On web text, nine right readings in ten are under the first and 99 in 100 under the second. The
-# best wrong reading, look-alikes aside, is mostly over the second too.
+# Bits per letter. Of 2,800 legacy web pages, the right reading was under these three in 97%, 99.6% and 99.9%. In
+# non-Latin scripts the best wrong reading, look-alikes aside, was under them in none, 1% and 39%.
 _PLAINLY_FLUENT = 4.8
 _FLUENT = 5.3
 _GIBBERISH = 6.5
+# On the same pages, a non-Latin script read as Latin-1 always cost over 1.5 times its right reading.
+_FAR_WORSE = 1.4
 # Odds of 4,000 to 1. Accuracy is the same from 6 to 20.
 _CLEAR_LEAD_BITS = 12
 
@@ -87,6 +89,14 @@ class Contest:
             self.compare(LATIN)
         return self.best.source is not None
 
+    def defend(self, declared: Candidate) -> None:
+        """Gives a page back to its label if no reading is good: the model may not know its language or its words."""
+        best = self.best
+        if best.text != declared.text and best.bits_per_letter > max(_FLUENT, declared.bits_per_letter / _FAR_WORSE):
+            self.best, self._runner_up_score = declared, declared.score
+            if self.notes is not None:
+                self.notes.append(f"{best.encoding} does not read well enough to overrule {declared.encoding}")
+
     def enter(self, encoding: str, source: str | None, handicap: int, text: str) -> None:
         best = self.best
         cost = self._costs.get(text)
@@ -96,7 +106,7 @@ class Contest:
             if cost is None:
                 return
         score, is_rival = cost[0] + handicap, text != best.text
-        if self.notes is not None and (source or (is_rival and score < best.score + 4 * _CLEAR_LEAD_BITS)):
+        if self.notes is not None and (source or (is_rival and score < best.score + 2 * _CLEAR_LEAD_BITS)):
             self.notes.append(
                 f"  {encoding} ({source or 'for comparison'}) scores {score}, "
                 f"at {cost[1]:.1f} bits a letter: {text.strip()[:40]!r}"

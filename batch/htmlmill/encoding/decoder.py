@@ -97,7 +97,8 @@ class Decoder:
                 notes.append("the page is UTF-8; what follows is about its stray bytes")
             contest = Contest(sample_of(strays, census_of(strays)[2], True), None, notes)
             self._legacy.choose(contest, [*labels, Label("windows-1252", "default")])
-            if contest.is_confident or (contest.best.source in ("header", "meta", "default") and not contest.is_gibberish):
+            is_expected = contest.best.source in ("header", "meta", "default") and not contest.is_gibberish
+            if is_expected or contest.is_confident:
                 read_stray = reader(contest.best.encoding)
         return as_decoded(repaired(raw, read_stray), raw, "utf-8", source)
 

@@ -8,16 +8,17 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from htmlmill.encoding.letter_table cimport (
-    CAPITAL, EDGE_ROW, IDEOGRAPH, JUNK, LANES, LETTER, MAY_FOLLOW, MAY_PRECEDE, MOST_PAIRED, PLANE, VOWEL_POINT,
-    LetterTable, Row,
+    CAPITAL, EDGE_ROW, FIRST_IDEOGRAPH, IDEOGRAPH, JUNK, LANES, LETTER, MAY_FOLLOW, MAY_PRECEDE, MOST_PAIRED, PLANE,
+    VOWEL_POINT, LetterTable, Row,
 )
 
 
-cdef enum:  # bits: estimates of -log2 of how often each happens, checked with benchmarks/encodings_accuracy.py
+cdef enum:  # bits: estimates of -log2 of how often each happens, checked with benchmarks/encodings.py
     FOREIGN_WORD = 10
     GLUED_SYMBOL = 7
     GLUED_SCRIPTS = 4
     LONE_IDEOGRAPH = 8  # glued to a Latin word, as in "it’s" read as GBK
+    STRAY_CJK_SYMBOL = 8  # before any ideograph, as in "¡B" read as Big5
     STRAY_VOWEL_POINT = 20
     FIRST_CAPITAL = 2
     SECOND_CAPITAL = 3
@@ -53,6 +54,7 @@ ctypedef struct Reading:
     Word word
     uint16_t last_code
     uint8_t last_kind
+    bint is_east_asian
     uint16_t symbols_seen[256]
 
 
@@ -109,6 +111,7 @@ cdef inline void read_letter(LetterTable table, Reading* reading, uint16_t code,
     if not (reading.last_kind & (LETTER | MAY_PRECEDE) or kind & IDEOGRAPH):
         reading.whole.shared_bits += GLUED_SYMBOL
         reading.non_ascii.shared_bits += GLUED_SYMBOL
+    reading.is_east_asian |= kind & IDEOGRAPH
     word.letters += 1
     word.weight += weight_of(code, kind)
     word.capitals_in_a_row = word.capitals_in_a_row + 1 if kind & CAPITAL else 0
@@ -136,6 +139,9 @@ cdef inline void read_symbol(LetterTable table, Reading* reading, uint16_t code,
     if code == reading.last_code and not kind & JUNK:
         bits = min(bits, <uint32_t> SYMBOL_IN_A_ROW)
     if code >= 0x80:
+        if code >= FIRST_IDEOGRAPH and not reading.is_east_asian:
+            glue += STRAY_CJK_SYMBOL
+            reading.is_east_asian = True
         reading.non_ascii.shared_bits += bits + glue
         reading.non_ascii.weight += SYMBOL_WEIGHT
     # A page that uses a bullet or a curly quote uses it often.

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-# About -log2 of each encoding's share of the web's legacy pages. Estimates; two bits either way change little.
+# Estimates of -log2 of each encoding's share of the web's legacy pages. They matter only on pages of a few words.
 _RARITY_BITS = {
     "windows-1252": 0,
     "windows-1251": 3,

@@ -8,14 +8,18 @@ from htmlmill.encoding.detectors import ask_chardetng, ask_charset_normalizer
 from htmlmill.encoding.kinship import COMMON, LEGACY
 from htmlmill.encoding.labels import Label
 
-# Each kind of evidence's head start, in bits. A label's is the least at which benchmarks/encodings_accuracy.py
-# overrules under one right label in 2,000; the others gave the fewest wrong pages there.
+# Each kind of evidence's head start, in bits. Calibrated on pages like those of benchmarks/encodings.py. A lower one
+# for labels catches more wrong labels on one-line pages, but starts to overrule right ones, which are far commoner.
 LABEL_BITS = 14
 _LATIN1_LABEL_BITS = 8  # often a server's or an editor's default
 _LATER_LABEL_BITS = 2  # less for each label that a browser would prefer
 _DOMAIN_BITS = 3
-_MIXED_BITS = 6
 _DETECTOR_BITS = 5
+
+# A host with this many encodings is likely an archive or a blog platform. Its past gives no head start, only a cap
+# on each encoding's rarity, and it answers only with a clear lead.
+_MIXED_ENCODINGS = 3
+_MIXED_RARITY_BITS = 6
 
 
 class LegacyChooser:
@@ -26,8 +30,11 @@ class LegacyChooser:
 
     def choose(self, contest: Contest, labels: list[Label]) -> None:
         """Leaves the answer in `contest.best`."""
-        if not _ask_labels(contest, labels) and not self._ask_cache(contest):
+        _propose_labels(contest, labels)
+        declared = contest.best
+        if not contest.settle() and not self._ask_cache(contest):
             self._ask_detectors(contest)
+            contest.defend(declared)
         if self._cache and contest.domain and contest.is_confident and contest.best.encoding != "utf-8":
             self._cache.learn(contest.domain, contest.best.encoding)
 
@@ -37,9 +44,10 @@ class LegacyChooser:
         earlier = self._cache.recall(contest.domain)
         if contest.notes is not None:
             contest.notes.append(f"earlier pages of {contest.domain}: {', '.join(earlier) or 'none'}")
-        is_mixed = len(earlier) > 2
+        is_mixed = len(earlier) >= _MIXED_ENCODINGS
         for encoding in earlier:
-            contest.propose(encoding, "domain", min(contest.rarity[encoding], _MIXED_BITS) if is_mixed else -_DOMAIN_BITS)
+            handicap = min(contest.rarity[encoding], _MIXED_RARITY_BITS) if is_mixed else -_DOMAIN_BITS
+            contest.propose(encoding, "domain", handicap)
         if not earlier or not contest.settle() or (is_mixed and not contest.is_confident):
             return False
         self._counts["cache_hits"] += 1
@@ -58,12 +66,11 @@ class LegacyChooser:
             contest.propose("windows-1252", "default", 0)
 
 
-def _ask_labels(contest: Contest, labels: list[Label]) -> bool:
+def _propose_labels(contest: Contest, labels: list[Label]) -> None:
     for position, (encoding, source) in enumerate(labels):
         if encoding in LEGACY:
             head_start = _LATIN1_LABEL_BITS if encoding == "windows-1252" else LABEL_BITS
             contest.propose(encoding, source, _LATER_LABEL_BITS * position - head_start)
-    return contest.settle()
 
 
 def _take_opinion(contest: Contest, detector: str, encoding: str | None) -> bool:
