@@ -40,7 +40,7 @@ EVERYDAY = {
 EVERYDAY_SHARE = 0.25
 # Half-width katakana are absent from catalogues and common on old Japanese pages.
 HALF_WIDTH_KANA, HALF_WIDTH_BITS = [chr(code) for code in range(0xFF66, 0xFFA0)], 11
-# A pair that a language's table lacks costs its second letter and this much more.
+# A pair that a language's table lacks costs its second letter and this much more. At 6, right labels began to lose.
 UNSEEN_PAIR_BITS = 4
 # Windows-1252 serves dozens of languages that have no table here. One pooled table stands for them, in which any
 # letter may bear any accent at this cost.

@@ -23,6 +23,8 @@ _GIBBERISH = 6.5
 _FAR_WORSE = 1.4
 # Odds of 4,000 to 1. Accuracy is the same from 6 to 20.
 _CLEAR_LEAD_BITS = 12
+# A detector's answer on so few non-ASCII bytes is a guess.
+_FEW_BYTES = 8
 
 _HIGH_BYTES = bytes(range(0x80, 0x100))
 _NO_LIMIT = 1 << 30
@@ -49,6 +51,7 @@ _NOBODY = Candidate("windows-1252", None, "", _NO_LIMIT, _NO_LIMIT)
 class Contest:
     def __init__(self, sample: bytes, domain: str | None, notes: list[str] | None) -> None:
         self.sample = sample
+        self.high_bytes = len(sample) - len(sample.translate(None, _HIGH_BYTES))
         self.domain = domain
         self.top_level_domain = domain.rpartition(".")[2] if domain else ""
         self.rarity = rarity_under(self.top_level_domain)
@@ -70,21 +73,24 @@ class Contest:
         self._tried.add(encoding)
         self.enter(encoding, source, handicap, reader(encoding)(self.sample))
 
-    def compare(self, encodings: tuple[str, ...]) -> None:
+    def compare(self, encodings: tuple[str, ...], discount: int = 0) -> None:
         """Tries encodings that nothing has named."""
         for encoding in encodings:
             if encoding not in self._tried:
-                self.propose(encoding, None, self.rarity[encoding])
+                rarity = self.rarity[encoding]
+                self.propose(encoding, None, max(rarity - discount, min(rarity, 0)))
 
     def settle(self) -> bool:
         """Whether the best candidate has evidence behind it, reads like real text and beats its likely rivals."""
         best = self.best
         if best.source is None or best.bits_per_letter > _FLUENT:
             return False
-        self.compare(LOOK_ALIKES.get(best.encoding, ()))
-        if best.bits_per_letter > _PLAINLY_FLUENT:
+        # A domain's earlier pages may have read the same in a look-alike, so they speak for the whole group.
+        discount = max(0, self.rarity[best.encoding]) if best.source == "domain" else 0
+        self.compare(LOOK_ALIKES.get(best.encoding, ()), discount)
+        if best.bits_per_letter > _PLAINLY_FLUENT or (best.source == "detected" and self.high_bytes <= _FEW_BYTES):
             self.compare(COMMON)
-        elif 2 * len(self.sample.translate(None, _HIGH_BYTES)) > len(self.sample):
+        elif 2 * self.high_bytes < len(self.sample):
             # Among ASCII letters, one from the wrong alphabet is too little to spoil the average.
             self.compare(LATIN)
         return self.best.source is not None

@@ -15,10 +15,11 @@ from htmlmill.encoding.letter_table cimport (
 
 cdef enum:  # bits: estimates of -log2 of how often each happens, checked with benchmarks/encodings.py
     FOREIGN_WORD = 10
-    GLUED_SYMBOL = 7
+    GLUED_SYMBOL = 10
     GLUED_SCRIPTS = 4
     LONE_IDEOGRAPH = 8  # glued to a Latin word, as in "it’s" read as GBK
-    STRAY_CJK_SYMBOL = 8  # before any ideograph, as in "¡B" read as Big5
+    STRAY_CJK_SYMBOL = 14  # before any ideograph, as in "¡B" read as Big5
+    OPENING_APOSTROPHE = 9
     STRAY_VOWEL_POINT = 20
     FIRST_CAPITAL = 2
     SECOND_CAPITAL = 3
@@ -139,6 +140,8 @@ cdef inline void read_symbol(LetterTable table, Reading* reading, uint16_t code,
     if code == reading.last_code and not kind & JUNK:
         bits = min(bits, <uint32_t> SYMBOL_IN_A_ROW)
     if code >= 0x80:
+        if code == ord("’") and reading.last_code == ord(" "):
+            glue += OPENING_APOSTROPHE
         if code >= FIRST_IDEOGRAPH and not reading.is_east_asian:
             glue += STRAY_CJK_SYMBOL
             reading.is_east_asian = True
