@@ -115,9 +115,9 @@ def test_utf8_fragment_does_not_mislead_on_a_legacy_page():
 
 
 def test_top_level_domain_settles_a_doubtful_page():
-    raw = b"<p>k\xe2</p>"
-    assert htmlmill.decode(raw, url="http://example.com/").html == "<p>kâ</p>"
-    assert htmlmill.decode(raw, url="http://example.lv/").html == "<p>kā</p>"
+    raw = b"<p>t\xe2</p>"
+    assert htmlmill.decode(raw, url="http://example.com/").html == "<p>tâ</p>"
+    assert htmlmill.decode(raw, url="http://example.lv/").html == "<p>tā</p>"
 
 
 @pytest.mark.parametrize("domain", ["пример.рф", "127.0.0.1", "[::1]", "localhost", "a.b_c", "a.", "a.\udcff"])

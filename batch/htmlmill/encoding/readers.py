@@ -14,9 +14,10 @@ Reader = Callable[[bytes], str]
 _MULTI_BYTE = ("gbk", "gb18030", "big5", "shift_jis", "euc-jp", "euc-kr")
 _EVERY_BYTE = bytes(range(256))
 
-# The standard makes an error of two escapes in a row, which is what joining two encoded strings gives.
-_IDLE_JAPANESE_ESCAPE = re.compile(rb"\x1b(?:\([BJI]|\$[@B])(?=\x1b)")
-_CHINESE_SHIFT = re.compile(rb"\x1b\$[)*+](.)|\x0e([^\x0f\x1b\n]*)|\x1b[NO]..|\x0f")
+_ISO_2022_CN_PART = re.compile(
+    rb"\x1b\$\)(?P<set>.)|\x1b\$[*+].|\x1b[NO](?P<single>..)|\x0e(?P<shifted>[^\x0f\x1b\n]*)|(?P<plain>[^\x0e\x0f\x1b]+)"
+)
+_NOT_GBK = b"\xff"
 _WITH_HIGH_BIT = bytes(byte | 0x80 if 0x20 < byte < 0x7F else byte for byte in range(256))
 
 
@@ -24,11 +25,11 @@ _WITH_HIGH_BIT = bytes(byte | 0x80 if 0x20 < byte < 0x7F else byte for byte in r
 def reader(encoding: str) -> Reader:
     if _is_single_byte(encoding):
         table = _whatwg_reader(encoding)(_EVERY_BYTE)
-        return lambda raw: codecs.charmap_decode(raw, "replace", table)[0]  # type: ignore[arg-type]
+        return lambda raw: codecs.charmap_decode(raw, "replace", table)[0]
     if encoding in _MULTI_BYTE:
         return _whatwg_reader(encoding)
     if encoding == "iso-2022-jp":
-        return lambda raw: _whatwg_reader(encoding)(_IDLE_JAPANESE_ESCAPE.sub(b"", raw))
+        return _read_iso_2022_jp
     if encoding == "iso-2022-cn":
         return _read_iso_2022_cn
     return lambda raw: raw.decode(encoding, "replace")
@@ -68,16 +69,21 @@ def _transcoder(encoding: str) -> Transcoder:
     return Transcoder(reader(encoding)(_EVERY_BYTE))
 
 
+def _read_iso_2022_jp(raw: bytes) -> str:
+    # The standard makes an error of two escapes in a row, which is what joining two encoded strings gives.
+    for escape in (b"\x1b(B", b"\x1b(J", b"\x1b$B"):
+        raw = raw.replace(escape + b"\x1b", b"\x1b")
+    return _whatwg_reader("iso-2022-jp")(raw)
+
+
 def _read_iso_2022_cn(raw: bytes) -> str:
     """Reads the GB 2312 part of RFC 1922. No library at hand has the table for its CNS 11643 part."""
-    is_gb2312 = True
-
-    def as_gbk(shift: re.Match[bytes]) -> bytes:
-        nonlocal is_gb2312
-        if shift[0].startswith(b"\x1b$)"):
-            is_gb2312 = shift[1] == b"A"
-        if shift[2] is not None:
-            return shift[2].translate(_WITH_HIGH_BIT) if is_gb2312 else b"\xff" * (len(shift[2]) // 2)
-        return b"\xff" if shift[0].startswith((b"\x1bN", b"\x1bO")) else b""
-
-    return reader("gbk")(_CHINESE_SHIFT.sub(as_gbk, raw))
+    as_gbk, is_gb2312 = bytearray(), True
+    for part in _ISO_2022_CN_PART.finditer(raw):
+        if part["set"]:
+            is_gb2312 = part["set"] == b"A"
+        elif shifted := part["shifted"]:
+            as_gbk += shifted.translate(_WITH_HIGH_BIT) if is_gb2312 else _NOT_GBK * (len(shifted) // 2)
+        else:
+            as_gbk += _NOT_GBK if part["single"] else part["plain"] or b""
+    return reader("gbk")(bytes(as_gbk))
