@@ -13,7 +13,7 @@ from htmlmill.encoding.letter_table cimport (
 )
 
 
-cdef enum:  # bits: estimates of -log2 of how often each happens, checked with benchmarks/encodings.py
+cdef enum:  # bits: estimates of -log2 of how often each happens, checked with benchmarks/encodings_compare.py
     FOREIGN_WORD = 10
     GLUED_SYMBOL = 10
     GLUED_SCRIPTS = 4

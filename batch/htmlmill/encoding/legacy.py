@@ -8,7 +8,7 @@ from htmlmill.encoding.detectors import ask_chardetng, ask_charset_normalizer
 from htmlmill.encoding.kinship import COMMON, LEGACY
 from htmlmill.encoding.labels import Label
 
-# Each kind of evidence's head start, in bits. Calibrated on pages like those of benchmarks/encodings.py. A lower one
+# Each kind of evidence's head start, in bits. Calibrated on the pages of benchmarks/encodings_compare.py. A lower one
 # for labels catches more wrong labels on one-line pages, but starts to overrule right ones, which are far commoner.
 LABEL_BITS = 14
 _LATIN1_LABEL_BITS = 8  # often a server's or an editor's default

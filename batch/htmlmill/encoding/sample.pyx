@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at
 
 
-cdef enum:  # bytes; on pages like those of benchmarks/encodings.py, doubling the first two gained nothing
+cdef enum:  # bytes; on pages like those of benchmarks/encodings_compare.py, doubling the first two gained nothing
     FROM_START = 128
     FROM_WHOLE_PAGE = 160
     CONTEXT = 40
