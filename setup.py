@@ -22,8 +22,10 @@ extensions = [
         [str(path)],
         include_dirs=[str(ROOT)],
         depends=HEADERS,
-        # Debug tables would triple the size of the wheel and the time of the build.
-        extra_compile_args=["-g0"] if "CFLAGS" not in os.environ else [],
+        # Cython's error paths make small functions look too large to inline.
+        define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
+        # Some Pythons build with -O2. Debug tables would triple the size of the wheel and the time of the build.
+        extra_compile_args=["-O3", "-g0"] if "CFLAGS" not in os.environ else [],
     )
     for path in sorted(ROOT.rglob("*.pyx"))
 ]

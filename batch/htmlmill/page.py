@@ -8,6 +8,7 @@ from htmlmill.domains import DomainRule, absolute_url, domain_of, rule_for
 from htmlmill.encoding import Decoded, Decoder
 from htmlmill.options import Options, make_options
 from htmlmill.text.converter import TextConverter
+from htmlmill.text.main.model import shipped_model
 
 NO_TEXT = "the page shows no text"
 
@@ -55,7 +56,7 @@ class PageConverter:
             markdown=options.format == "markdown",
             links=options.links,
             images=options.images,
-            main=options.content == "main",
+            model=shipped_model() if options.content == "main" else None,
         )
 
     def convert(self, raw: RawPage, notes: list[str] | None = None) -> tuple[Page, bytes | None]:

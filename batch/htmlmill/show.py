@@ -12,7 +12,9 @@ from htmlmill.page import RawPage, convert_one
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def show(path: str, options: Options, *, url: str | None, content_type: str | None, as_json: bool, explain: bool) -> int:
+def show(
+    path: str, options: Options, *, url: str | None, content_type: str | None, as_json: bool, explain: bool
+) -> int:
     notes: list[str] = []
     page = convert_one(RawPage(_read(path, options.max_page_bytes), url, content_type), options, notes)
     for note in notes if explain else ():

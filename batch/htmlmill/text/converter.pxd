@@ -1,6 +1,7 @@
 cimport cython
 
 from htmlmill.text.core.scan cimport Span
+from htmlmill.text.main.selector cimport Selector
 from htmlmill.text.parse.visitor cimport Visitor
 from htmlmill.text.record.formatter cimport Formatter
 from htmlmill.text.write.sheet cimport Sheet
@@ -14,6 +15,7 @@ cdef class TextConverter:
     cdef Formatter formatter
     cdef Visitor visitor
     cdef Sheet sheet
+    cdef readonly Selector selector  # None unless only the main content is wanted.
     cdef Span results[RESULT_COUNT]  # Named by RESULT_NAMES. They hold until the next page.
 
     cdef int convert(self, Span page, Span url, Span content_type) except -1

@@ -2,10 +2,10 @@
 
 cimport cython
 
-from htmlmill.text.core.buffer cimport whole
+from htmlmill.text.core.buffer cimport Buffer, whole
 from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.core.scan cimport is_empty, span_of
-from htmlmill.text.record.metadata cimport BASE
+from htmlmill.text.record.metadata cimport BASE, SUMMARY, TITLE
 from htmlmill.text.write.lines cimport write_outline
 
 from htmlmill.text.parse.events import Events
@@ -16,13 +16,17 @@ RESULT_NAMES = ("text", *FIELD_NAMES)
 
 @cython.final
 cdef class TextConverter:
-    """Converts pages one after another, reusing its memory. Pages and URLs must be valid UTF-8."""
+    """Converts pages one after another, reusing its memory. Pages and URLs must be valid UTF-8.
 
-    def __init__(self, *, bint markdown, bint links, bint images, bint main):
-        cdef Outline outline = Outline(markdown, links, images, main)
+    With a `model` from main/model.py, it keeps only the main content.
+    """
+
+    def __init__(self, *, bint markdown, bint links, bint images, model):
+        cdef Outline outline = Outline(markdown, links, images, model is not None)
         self.formatter = Formatter(outline)
         self.visitor = Visitor(self.formatter)
         self.sheet = Sheet(outline)
+        self.selector = None if model is None else Selector(outline, model)
 
     def with_visitor(self, bytes page not None, bytes url not None, bytes content_type not None):
         self.convert(span_of(page), span_of(url), span_of(content_type))
@@ -42,10 +46,13 @@ cdef class TextConverter:
 
     cdef int _finish(self, Span url) except -1:
         cdef int field
+        cdef Buffer* declared = self.formatter.metadata.values
         self.formatter.metadata.resolve(url)
-        self.results[0] = write_outline(self.sheet, whole(&self.formatter.metadata.values[<int>BASE]))
+        if self.selector is not None:
+            self.selector.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
+        self.results[0] = write_outline(self.sheet, whole(&declared[<int>BASE]))
         for field in range(1, RESULT_COUNT):
-            self.results[field] = whole(&self.formatter.metadata.values[field - 1])
+            self.results[field] = whole(&declared[field - 1])
         return 0
 
     cdef dict _results(self):

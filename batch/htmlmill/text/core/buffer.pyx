@@ -5,6 +5,7 @@ from libc.stdlib cimport free, realloc
 
 cdef enum:
     FIRST_CAPACITY = 1024
+    SPARE = 16  # Lets the searches in scan.h load a whole vector at the last byte.
     # Memory is reused from page to page, but one giant page must not pin its share for the rest of the job.
     KEPT_CAPACITY = 8 * 1024 * 1024
 
@@ -16,7 +17,7 @@ cdef int grow(Buffer* buffer, Py_ssize_t extra) except -1:
     if extra >= INT32_MAX - buffer.size:
         raise MemoryError("the page needs a buffer of more than 2 GiB")
     cdef Py_ssize_t capacity = min(max(2 * buffer.capacity, buffer.size + extra + 1, FIRST_CAPACITY), INT32_MAX)
-    cdef void* data = realloc(buffer.data, capacity)
+    cdef void* data = realloc(buffer.data, capacity + SPARE)
     if not data:
         raise MemoryError("out of memory")
     buffer.data = <unsigned char*>data

@@ -34,7 +34,7 @@ cdef struct Place:
     int leaf  # The heading or listing.
     int table
     int cell
-    int element
+    int element  # In a run: the innermost one around its line, up to the run's end.
 
 cdef struct Run:
     Extent text
@@ -71,6 +71,7 @@ cdef struct Table:
     bint in_head
     int64_t row
     int box
+    int element
     int first_run
     Extent cells
 

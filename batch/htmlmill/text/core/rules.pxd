@@ -30,6 +30,9 @@ cpdef enum Attribute:
 
 cdef enum:
     TAG_COUNT = 160
+    RULE_COUNT = 256
+    INDEX_BITS = 12
+    INDEX_SIZE = 4096
     SLOT_BITS = 10
     SLOT_COUNT = 1024
 
@@ -44,18 +47,20 @@ cdef struct Rule:
     uint8_t content
     uint8_t traits
 
-cdef Rule RULES[SLOT_COUNT]
+cdef Rule RULES[RULE_COUNT]
+# A perfect hash from keys to rules: the multiplier is chosen so that no two names share a place.
+cdef uint8_t INDEX[INDEX_SIZE]
+cdef uint64_t MULTIPLIER
 
 cdef Rule* rule_named(bytes name) except NULL
 cdef int tag_id(bytes name) except -1
 
 
 cdef inline unsigned int slot_of(uint64_t key) noexcept:
+    """For the small hash tables that others keep of names."""
     return (key * 0x9E3779B97F4A7C15ULL) >> (64 - SLOT_BITS)
 
 
 cdef inline Rule* rule_of(uint64_t key) noexcept:
-    cdef unsigned int slot = slot_of(key)
-    while RULES[slot].key != key and RULES[slot].key:
-        slot = (slot + 1) % SLOT_COUNT
-    return &RULES[slot]
+    cdef unsigned int number = INDEX[key * MULTIPLIER >> 64 - INDEX_BITS]
+    return &RULES[number] if RULES[number].key == key else &RULES[0]

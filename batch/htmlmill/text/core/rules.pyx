@@ -1,10 +1,13 @@
 """Loads tags.py into one hash table that compiled code can ask about any tag or attribute name."""
 
+from libc.string cimport memset
+
 from htmlmill.text.core.scan cimport Span, name_key, span_of
 
 from htmlmill.text import tags
 
 TAG_NAMES = [""]
+cdef dict _numbers = {b"": 0}
 
 
 cdef uint64_t _key(bytes name) noexcept:
@@ -17,9 +20,20 @@ cdef Rule* rule_named(bytes name) except NULL:
 
 
 cdef Rule* _claim(bytes name) except NULL:
-    cdef Rule* rule = rule_named(name)
-    rule.key = _key(name)
-    return rule
+    number = _numbers.setdefault(name, len(_numbers))
+    if number >= RULE_COUNT:
+        raise OverflowError("tags.py has more names than RULE_COUNT in rules.pxd allows")
+    RULES[number].key = _key(name)
+    return &RULES[number]
+
+
+cdef bint _try_index(int count) noexcept:
+    memset(INDEX, 0, sizeof(INDEX))
+    for number in range(1, count):
+        if INDEX[RULES[number].key * MULTIPLIER >> 64 - INDEX_BITS]:
+            return False
+        INDEX[RULES[number].key * MULTIPLIER >> 64 - INDEX_BITS] = number
+    return True
 
 
 cdef Rule* _tag(str name) except NULL:
@@ -59,3 +73,6 @@ def _load():
 
 
 _load()
+MULTIPLIER = 1
+while not _try_index(len(_numbers)):  # About one try in a hundred succeeds.
+    MULTIPLIER = MULTIPLIER * 0x9E3779B97F4A7C15ULL + 2

@@ -2,7 +2,7 @@
  *
  * The tests are written once, in the vector extension of GCC and Clang, and serve the last few bytes as plain C too.
  * Only the step from a vector to a position differs between SSE2 and NEON, which every x86-64 and 64-bit Arm
- * processor has, so no compiler flag is needed. No load reaches past `end`.
+ * processor has, so no compiler flag is needed.
  */
 #ifndef HTMLMILL_SCAN_H
 #define HTMLMILL_SCAN_H
@@ -49,6 +49,19 @@ HM_INLINE uint64_t hm_mask(hm_vector hits) {
     }                                                                         \
     return end;
 
+/* For views of a Buffer only, whose spare bytes make the slow walk over the last few needless. */
+#define HM_SEARCH_BUFFER(TEST)                                                \
+    for (; p < end; p += 16) {                                                \
+        hm_vector c;                                                          \
+        memcpy(&c, p, 16);                                                    \
+        uint64_t mask = hm_mask((hm_vector)(TEST));                           \
+        if (mask) {                                                           \
+            p += (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;              \
+            break;                                                            \
+        }                                                                     \
+    }                                                                         \
+    return p < end ? p : end;
+
 HM_INLINE hm_bytes find_byte(hm_bytes p, hm_bytes end, unsigned char a) { HM_SEARCH(c == a) }
 
 HM_INLINE hm_bytes find_either(hm_bytes p, hm_bytes end, unsigned char a, unsigned char b) {
@@ -65,9 +78,9 @@ HM_INLINE hm_bytes find_attribute_name_end(hm_bytes p, hm_bytes end) {
 
 HM_INLINE hm_bytes find_bare_value_end(hm_bytes p, hm_bytes end) { HM_SEARCH((c <= ' ') | (c == '>')) }
 
-/* Anything but words between single spaces: a control, a second space, or what may start a Unicode space. */
+/* Anything but words between single spaces: a control, a second space, or what may start a Unicode blank. */
 HM_INLINE hm_bytes find_odd_space(hm_bytes p, hm_bytes end) {
-    HM_SEARCH((c < ' ') | (c == 0x7F) | ((c == ' ') & (next <= ' ')) | ((c == 0xC2) & (next <= 0xA0)) |
+    HM_SEARCH((c < ' ') | (c == 0x7F) | ((c == ' ') & (next <= ' ')) | ((c == 0xC2) & (next <= 0xAD)) |
               (((c | 1) == 0xE3) & (next <= 0x81)) | ((c == 0xE1) & (next == 0x9A)) | ((c == 0xEF) & (next == 0xBB)))
 }
 
@@ -77,30 +90,36 @@ HM_INLINE hm_bytes find_control(hm_bytes p, hm_bytes end) {
 }
 
 HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
-    HM_SEARCH(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
+    HM_SEARCH_BUFFER(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
 }
 
 /* A byte that cannot stand as it is in every Markdown link destination. */
 HM_INLINE hm_bytes find_url_syntax(hm_bytes p, hm_bytes end) {
-    HM_SEARCH((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') | (c == '`') |
-              (c == 0x7F))
+    HM_SEARCH_BUFFER((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') |
+                     (c == '`') | (c == 0x7F))
 }
 
-/* Up to eight bytes of a name as one number, with letters in lower case. `end` only says how far a load may reach. */
-HM_INLINE uint64_t hm_fold(hm_bytes p, size_t size, hm_bytes end) {
+/* Up to eight bytes as one number, the first byte lowest. `end` says how far a load may reach. */
+HM_INLINE uint64_t load_word(hm_bytes p, hm_bytes end) {
     uint64_t word = 0;
-    if (__builtin_expect(end - p >= 8, 1)) memcpy(&word, p, 8);
-    else memcpy(&word, p, size);
+    if (__builtin_expect(end - p >= 8, 1)) {
+        memcpy(&word, p, 8);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
+        word = __builtin_bswap64(word);
 #endif
-    return (word | 0x2020202020202020ULL) & (~0ULL >> (64 - 8 * size));
+        return word;
+    }
+    while (end > p) word = word << 8 | *--end;
+    return word;
 }
 
-/* Stands for a name of one byte or more: exactly up to eight bytes, and as a hash of its two ends beyond that. */
+/* Stands for a name of one byte or more, whatever its letter case: exactly up to eight bytes, and as a hash of its
+ * two ends beyond that. It has no branch on the size, which a processor could not predict. */
 HM_INLINE uint64_t name_key(hm_bytes p, size_t size, hm_bytes end) {
-    if (size <= 8) return hm_fold(p, size, end);
-    return (hm_fold(p, 8, end) + size) * 0x9E3779B97F4A7C15ULL ^ hm_fold(p + size - 8, 8, end);
+    const uint64_t lower_case = 0x2020202020202020ULL;
+    size_t head = size < 8 ? size : 8, rest = size - head;
+    uint64_t first = (load_word(p, end) | lower_case) & (~0ULL >> (64 - 8 * head));
+    return first + (load_word(p + rest, end) | lower_case) * (rest * 0x9E3779B97F4A7C15ULL);
 }
 
 #endif

@@ -21,6 +21,7 @@ cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_control(Bytes p, Bytes end)
     Bytes find_markdown_syntax(Bytes p, Bytes end)
     Bytes find_url_syntax(Bytes p, Bytes end)
+    uint64_t load_word(Bytes p, Bytes end)
     uint64_t name_key(Bytes p, size_t size, Bytes end)
 
 
@@ -134,3 +135,8 @@ cdef inline bint is_blank(unsigned int code) noexcept:
     if code <= 0xA0:
         return code <= 0x20 or code >= 0x7F
     return 0x2000 <= code <= 0x200B or code in (0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF)
+
+
+cdef inline bint is_unseen(unsigned int code) noexcept:
+    """NUL, the soft hyphen and a stray byte order mark show nothing, and would only split a word for search."""
+    return code in (0, 0xAD, 0xFEFF)

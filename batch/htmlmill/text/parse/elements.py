@@ -12,6 +12,8 @@ from htmlmill.text.selectors import compile_selector
 _VOID = frozenset(tags.TRAITS["void"].split())
 _LEAVES_FOREIGN = frozenset(tags.TRAITS["leaves_foreign"].split())
 _HOLDS_HTML = frozenset(tags.TRAITS["holds_html"].split())
+# lxml nests these where a browser closes the one before.
+_ENDS_SIBLING = {"li": ("li",), "dd": ("dd", "dt"), "dt": ("dd", "dt")}
 _SCRIPT_OR_STYLE_TAG = re.compile(rb"<(/?)(script|style)(?=[\s/>])[^<>]*>", re.IGNORECASE)
 
 
@@ -46,6 +48,8 @@ def walk(roots: list[etree._Element], events: Events, keep: str | None, drop: st
             if event == "start":
                 if element.tag in _LEAVES_FOREIGN and events.in_foreign:
                     _leave_foreign(stack, events)
+                if stack[-1].tag in _ENDS_SIBLING.get(element.tag, ()):
+                    _close(stack[-1], events)
                 parent = stack[-1]
                 stack.append(_Open(element.tag, parent.kept or element in kept, parent.dropped or element in dropped))
                 if stack[-1].kept and not parent.kept:

@@ -29,10 +29,10 @@ cdef class Nesting:
     cdef bint _make_room_in_table(self, Rule* rule) except -1
     cdef int _end_misplaced(self, Rule* rule, uint64_t key) except -1
     cdef int _end_formatting(self, Rule* rule) except -1
-    cdef int _close_paragraph(self) except -1
+    cdef inline int _close_paragraph(self) except -1
     cdef int _leave_foreign(self) except -1
     cdef int _open_implied(self, Rule* rule) except -1
-    cdef int _in_scope(self, int tag) noexcept
+    cdef inline int _in_scope(self, int tag) noexcept
     cdef int _table_in_scope(self) noexcept
     cdef bint _between_cells(self) noexcept
     cdef int _find_hashed(self, uint64_t key) except -1

@@ -62,6 +62,8 @@ cdef class Nesting:
         if self.lingering and not rule.traits & rules.SPECIAL:
             self.reopen_lingering()
         open_element(&self.open, rule, tag.key, &tag.attributes, foreign)
+        if rule.nesting != rules.NESTS_FORM:
+            self.open.current.name_size = min(tag.name.end - tag.name.start, 255)
         if not stays_open:
             close_current(&self.open)
         return stays_open and not foreign

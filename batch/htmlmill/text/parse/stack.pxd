@@ -23,6 +23,7 @@ cdef struct Open:
     int item_boundary
     int html  # The nearest element that is not SVG or MathML.
     uint16_t slot
+    uint8_t name_size  # 0 if its end tag needs more than closing it.
     uint8_t nesting
     uint8_t in_foreign  # Its children are SVG or MathML.
     uint8_t ended  # Its end tag has come, but children are still open.
@@ -71,7 +72,7 @@ cdef inline int open_element(OpenElements* open, Rule* rule, uint64_t key, Attri
     new.html = parent.html if foreign else position
     new.nesting = 0 if foreign else rule.nesting
     new.in_foreign = foreign and not traits
-    new.ended = False
+    new.ended = new.name_size = 0
     open.innermost[new.slot] = position
     open.current = new
     return (<Formatter>open.formatter).head(rule, attributes)

@@ -4,10 +4,10 @@
 from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.attributes cimport Attributes, set_once
-from htmlmill.text.core.rules cimport rule_of
+from htmlmill.text.core.rules cimport CLASS, rule_of
 from htmlmill.text.core.scan cimport (
     Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_far, find_tag_name_end,
-    lower, name_key, span, starts_with,
+    is_letter, load_word, lower, name_key, span, starts_with,
 )
 
 cdef struct Tag:
@@ -30,32 +30,53 @@ cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
     while p < end:
         if p[0] == c">":
             return p + 1
-        if p[0] <= c" " or p[0] == c"/":
+        if p[0] == c" " and end - p > 1 and is_letter(p[1]):
+            p += 1
+        elif p[0] <= c" " or p[0] == c"/":
             p += 1
             tag.self_closing = p[-1] == c"/" and p < end and p[0] == c">"
+            continue
+        if load_word(p, end) << 8 == _word(b'class=" ') << 8:  # Half of all attributes.
+            p = _read_quoted(p + 7, end, c'"', &value)
+            set_once(&tag.attributes, CLASS, value)
             continue
         name = p
         p = find_attribute_name_end(p + 1, end)
         attribute = rule_of(name_key(name, p - name, end)).attribute
         p = _read_value(p, end, &value)
-        set_once(&tag.attributes, attribute, value)
+        if attribute:
+            set_once(&tag.attributes, attribute, value)
     return NULL
+
+
+cdef inline Bytes skip_end_tag(Bytes p, Bytes end, uint64_t key, int size) noexcept:
+    """Past the end tag whose name starts at `p`, if it is exactly the short name that is expected. Else NULL."""
+    if not 0 < size < 8 or load_word(p, end) << 56 - 8 * size != (key | <uint64_t>c">" << 8 * size) << 56 - 8 * size:
+        return NULL
+    return p + size + 1
 
 
 cdef inline Bytes _read_value(Bytes p, Bytes end, Span* value) noexcept:
     if end - p > 1 and p[0] == c"=" and p[1] == c'"':
-        value[0] = span(p + 2, find_byte(p + 2, end, c'"'))
-        return value.end + (value.end < end)
+        return _read_quoted(p + 2, end, c'"', value)
     p = _skip_spaces(p, end)
     if p == end or p[0] != c"=":
         value[0] = span(p, p)
         return p
     p = _skip_spaces(p + 1, end)
     if p < end and p[0] in b"\"'":
-        value[0] = span(p + 1, find_byte(p + 1, end, p[0]))
-        return value.end + (value.end < end)
+        return _read_quoted(p + 1, end, p[0], value)
     value[0] = span(p, find_bare_value_end(p, end))
     return value.end
+
+
+cdef inline Bytes _read_quoted(Bytes p, Bytes end, unsigned char quote, Span* value) noexcept:
+    value[0] = span(p, find_byte(p, end, quote))
+    return value.end + (value.end < end)
+
+
+cdef inline uint64_t _word(const char* eight_bytes) noexcept:
+    return load_word(<Bytes>eight_bytes, <Bytes>eight_bytes + 8)
 
 
 cdef inline Bytes _skip_spaces(Bytes p, Bytes end) noexcept:

@@ -16,8 +16,9 @@ cdef class Visitor:
     cdef Buffer decoding
 
     cdef int visit(self, Span page, Span content_type) except -1
-    cdef Bytes _text(self, Bytes p, Bytes end) except NULL
-    cdef Bytes _start_tag(self, Bytes p, Bytes end) except NULL
+    cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL
+    cdef inline Bytes _start_tag(self, Bytes p, Bytes end) except NULL
+    cdef inline Bytes _end_tag(self, Bytes p, Bytes end) except NULL
     cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL
     cdef Bytes _other_markup(self, Bytes p, Bytes end) except NULL
-    cdef int _emit(self, Span text, bint has_references) except -1
+    cdef inline int _emit(self, Span text, bint has_references) except -1

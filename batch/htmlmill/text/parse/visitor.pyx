@@ -5,12 +5,14 @@ cimport cython
 from htmlmill.text.core cimport rules
 from htmlmill.text.core.buffer cimport release, reset, whole
 from htmlmill.text.core.references cimport append_decoded
-from htmlmill.text.core.scan cimport contains, find_byte, find_either, find_text, is_letter, span, starts_with
-from htmlmill.text.parse.stack cimport depth
-from htmlmill.text.parse.tokenizer cimport (
-    find_end_tag, find_script_end, has_own_end_tag, read_tag, skip_comment, skip_past,
+from htmlmill.text.core.scan cimport (
+    contains, find_byte, find_either, find_non_space, find_text, is_letter, span, starts_with,
 )
-from htmlmill.text.record.formatter cimport wants_text
+from htmlmill.text.parse.stack cimport OpenElements, close_current, depth
+from htmlmill.text.parse.tokenizer cimport (
+    find_end_tag, find_script_end, has_own_end_tag, read_tag, skip_comment, skip_end_tag, skip_past,
+)
+from htmlmill.text.record.formatter cimport takes_gap, wants_text
 
 
 @cython.final
@@ -32,17 +34,17 @@ cdef class Visitor:
             elif is_letter(p[1]):
                 p = self._start_tag(p + 1, end)
             elif p[1] == c"/" and end - p > 2 and is_letter(p[2]):
-                p = read_tag(p + 2, end, &self.tag)
-                if not p:
-                    break
-                self.nesting.end(rules.rule_of(self.tag.key), self.tag.key)
+                p = self._end_tag(p + 2, end)
             else:
                 p = self._other_markup(p, end)
         return self.nesting.close_through(1)
 
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
         """The byte at `p` is text, even if it is a "<"."""
-        cdef Bytes stop = find_either(p + 1, end, c"<", c"&")
+        cdef Bytes stop = find_non_space(p, end)
+        if p < stop < end and stop[0] == c"<" and takes_gap(self.formatter):  # Mere indentation, as most text is.
+            return stop
+        stop = find_either(p + 1, end, c"<", c"&")
         cdef bint has_references = p[0] == c"&" or stop < end and stop[0] == c"&"
         if has_references:
             stop = find_byte(stop, end, c"<")
@@ -59,6 +61,18 @@ cdef class Visitor:
         if not self.nesting.start(rule, &self.tag):
             return end if self.nesting.in_frameset else p
         return self._raw_content(rule, p, end) if rule.content else p
+
+    cdef inline Bytes _end_tag(self, Bytes p, Bytes end) except NULL:
+        cdef OpenElements* open = &self.nesting.open
+        cdef Bytes after = skip_end_tag(p, end, open.current.key, open.current.name_size)
+        if after and not self.nesting.lingering:
+            close_current(open)
+            return after
+        p = read_tag(p, end, &self.tag)
+        if not p:
+            return end
+        self.nesting.end(rules.rule_of(self.tag.key), self.tag.key)
+        return p
 
     cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL:
         """Read the content of an element in which markup is not markup, and close it."""

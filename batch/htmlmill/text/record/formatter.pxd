@@ -9,7 +9,7 @@ from htmlmill.text.core.scan cimport Span
 from htmlmill.text.record.formulas cimport Formulas
 from htmlmill.text.record.metadata cimport Metadata
 from htmlmill.text.record.pen cimport Pen
-from htmlmill.text.record.style cimport Style
+from htmlmill.text.record.style cimport COLLAPSE, Style
 
 # What an element passes on to its children.
 cdef struct Context:
@@ -52,9 +52,9 @@ cdef class Formatter:
     cdef int tail(self) except -1
     cdef bint hides_content(self) except -1
     cdef int end_early(self, int depth) except -1
-    cdef int _role_here(self, Rule* rule, Attributes* attributes) except -1
-    cdef bint _hides(self, int role, Style style, Attributes* attributes) except -1
-    cdef int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1
+    cdef inline int _role_here(self, Rule* rule, Attributes* attributes) except -1
+    cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1
+    cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1
     cdef int _open(self, Frame* frame, int tag, Attributes* attributes) except -1
     cdef int _open_listing(self, Attributes* attributes) except -1
     cdef int _open_link(self, Frame* frame, Attributes* attributes) except -1
@@ -66,3 +66,12 @@ cdef class Formatter:
 cdef inline bint wants_text(Formatter formatter) noexcept:
     """An engine may skip text, and the decoding of it, while this is false."""
     return not formatter.hidden or formatter.context.reader
+
+
+cdef inline bint takes_gap(Formatter formatter) noexcept:
+    """A shortcut for text that is only blank space. False if it has to go through `text` after all."""
+    if formatter.context.spacing != COLLAPSE or formatter.context.in_listing or formatter.formulas.open.count:
+        return False
+    if not (formatter.hidden | formatter.context.muted | formatter.context.invisible):
+        formatter.pen.gap = c" "
+    return True

@@ -15,7 +15,7 @@ from htmlmill.text.record cimport boxes, tables
 from htmlmill.text.record.formulas cimport is_formula_image
 from htmlmill.text.record.metadata cimport TITLE
 from htmlmill.text.record.style cimport (
-    BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_LINES, KEEP_SPACES, NOT_DISPLAYED, UNSET, read_style,
+    BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_LINES, KEEP_SPACES, NOT_DISPLAYED, no_style, read_style,
 )
 
 cdef enum Reader:
@@ -62,7 +62,7 @@ cdef class Formatter:
             return self.formulas.head(rule.tag, attributes)
 
         cdef int role = self._role_here(rule, attributes)
-        cdef Style style = Style(UNSET, UNSET, UNSET, False, False)
+        cdef Style style = no_style()
         if role == rules.ROLE_ROOT:  # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
             return 0
         if has(attributes, rules.STYLE):
@@ -99,6 +99,7 @@ cdef class Formatter:
             self._close(frame)
         self.pen.breaks = max(self.pen.breaks, frame.breaks)
         self.pen.place = frame.outer_place
+        self.pen.line_element = min(self.pen.line_element, frame.outer_place.element)
         self.context = frame.outer
         self.hidden -= frame.hides
         keep_first(&self.frames, self.frames.count - 1)
@@ -142,8 +143,8 @@ cdef class Formatter:
     cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1:
         if role in (rules.ROLE_HIDDEN, rules.ROLE_TEMPLATE, rules.ROLE_SCRIPT, rules.ROLE_TITLE):
             return True
-        if style.display:
-            return style.display == NOT_DISPLAYED
+        if style.display or style.skips_content:
+            return style.display == NOT_DISPLAYED or style.skips_content
         if role == rules.ROLE_DIALOG and not has(attributes, rules.OPEN):
             return True
         if has(attributes, rules.HIDDEN) or has(attributes, rules.POPOVER):
@@ -160,7 +161,8 @@ cdef class Formatter:
         elif style.display == INLINE and frame.breaks < 2 and not is_table_part and role != rules.ROLE_OPTION:
             frame.breaks = 0
         self.pen.breaks = max(self.pen.breaks, frame.breaks)
-        self.context.stacks_children = style.stacks_children
+        if self.context.stacks_children != style.stacks_children:  # A needless write would stall the next copy.
+            self.context.stacks_children = style.stacks_children
         if style.visibility:
             self.context.invisible = style.visibility == INVISIBLE
         if style.spacing:

@@ -12,6 +12,8 @@ cdef class Pen:
     cdef Place place
     cdef uint8_t marks
     cdef int link
+    cdef int line_element  # The innermost element around the line so far. Elements are numbered as they open.
+    cdef bint line_has_text
     cdef int sealed  # So many runs take no more words.
     # What has been seen since the last word, and waits for the next one.
     cdef int breaks
@@ -25,10 +27,10 @@ cdef class Pen:
     cdef int end_listing(self) except -1
     cdef void end_line(self) noexcept
     cdef Run* add_piece(self, int kind, Span text) except NULL
-    cdef Run* last_run(self) except? NULL
+    cdef inline Run* last_run(self) except? NULL
     cdef int retract(self, int first_run) except -1
-    cdef Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept
-    cdef int _add_words(self, Span words) except -1
-    cdef Run* _start_run(self, int kind) except NULL
+    cdef inline Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept
+    cdef inline int _add_words(self, Span words) except -1
+    cdef inline Run* _start_run(self, int kind) except NULL
 
 cdef int append_collapsed(Buffer* out, Span text) except -1

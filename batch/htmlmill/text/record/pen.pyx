@@ -9,15 +9,14 @@ cimport cython
 from htmlmill.text.core.buffer cimport (
     append, append_byte, append_character, keep_first, last_byte, push, release, top, truncate, whole,
 )
-from htmlmill.text.core.outline cimport VERBATIM, WORDS, Extent, link_at, run_at, text_of
+from htmlmill.text.core.outline cimport VERBATIM, WORDS, Extent, is_text, link_at, run_at, text_of
 from htmlmill.text.core.scan cimport (
-    code_point, find_control, find_non_space, find_odd_space, is_blank, is_empty, last_character,
+    code_point, find_control, find_non_space, find_odd_space, is_blank, is_empty, is_unseen, last_character,
     next_character, span, trimmed,
 )
 
 cdef enum:
     ZERO_WIDTH_SPACE = 0x200B
-    BYTE_ORDER_MARK = 0xFEFF
     # A link is written again on each of its lines. One that was never closed must not multiply the output.
     MOST_LINES_OF_A_LINK = 8
 
@@ -32,7 +31,7 @@ cdef class Pen:
 
     cdef void clear(self) noexcept:
         self.place = Place(0, 0, 0, 0, 0)
-        self.marks = self.link = self.sealed = self.breaks = self.gap = 0
+        self.marks = self.link = self.sealed = self.breaks = self.gap = self.line_element = self.line_has_text = 0
         truncate(&self.kept_spaces, 0)
 
     cdef int flow(self, Span text) except -1:
@@ -112,7 +111,7 @@ cdef class Pen:
         run.text.end = self.outline.text.size
         return run
 
-    cdef Run* last_run(self) except? NULL:
+    cdef inline Run* last_run(self) except? NULL:
         return <Run*>top(&self.outline.runs) if self.outline.runs.count else NULL
 
     cdef int retract(self, int first_run) except -1:
@@ -125,26 +124,30 @@ cdef class Pen:
         self.sealed = first_run
         return 0
 
-    cdef Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept:
+    cdef inline Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept:
         """One special space between two words, such as a no-break space, is kept. Several blanks make a plain one."""
         cdef unsigned int code
         while p < end:
+            if c" " < p[0] < 0x7F:
+                break
             if 0 < p[0] <= c" ":
                 self.gap = c" "
                 p = find_non_space(p + 1, end)
                 continue
             code = code_point(p, end)
-            if not is_blank(code):
+            if is_unseen(code):
+                pass
+            elif not is_blank(code):
                 break
-            if code == ZERO_WIDTH_SPACE:
+            elif code == ZERO_WIDTH_SPACE:
                 self.gap = self.gap or code
-            elif code and code != BYTE_ORDER_MARK:
+            else:
                 is_special = code >= 0xA0 and code not in (0x2028, 0x2029)
                 self.gap = code if is_special and self.gap in (0, ZERO_WIDTH_SPACE) else c" "
             p = next_character(p, end)
         return p
 
-    cdef int _add_words(self, Span words) except -1:
+    cdef inline int _add_words(self, Span words) except -1:
         cdef Buffer* out = &self.outline.text
         cdef Run* run = self.last_run()
         if self.kept_spaces.size:
@@ -158,10 +161,11 @@ cdef class Pen:
         append(out, whole(&self.kept_spaces))
         truncate(&self.kept_spaces, 0)
         append(out, words)
+        run.place.element = self.line_element
         run.text.end = out.size
         return 0
 
-    cdef Run* _start_run(self, int kind) except NULL:
+    cdef inline Run* _start_run(self, int kind) except NULL:
         if self.link and self.breaks:
             link_at(self.outline, self.link).lines += 1
             if link_at(self.outline, self.link).lines > MOST_LINES_OF_A_LINK:
@@ -174,6 +178,10 @@ cdef class Pen:
         run.breaks = self.breaks
         run.marks = self.marks
         run.kind = kind
+        self.line_has_text &= not self.breaks
+        if is_text(run) and not self.line_has_text:
+            self.line_has_text, self.line_element = True, self.place.element
+        run.place.element = self.line_element
         self.breaks = self.gap = 0
         return run
 
@@ -182,10 +190,12 @@ cdef int append_collapsed(Buffer* out, Span text) except -1:
     """Text as one trimmed line, for titles, descriptions and formulas."""
     cdef Py_ssize_t start = out.size
     cdef Bytes stop
+    cdef unsigned int code
     cdef bint gap = False
     while not is_empty(text):
-        if is_blank(code_point(text.start, text.end)):
-            gap = gap or text.start[0] and code_point(text.start, text.end) not in (ZERO_WIDTH_SPACE, BYTE_ORDER_MARK)
+        code = code_point(text.start, text.end)
+        if is_blank(code) or is_unseen(code):
+            gap = gap or not is_unseen(code) and code != ZERO_WIDTH_SPACE
             text.start = next_character(text.start, text.end)
             continue
         if gap and out.size > start:

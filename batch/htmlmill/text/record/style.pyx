@@ -6,7 +6,7 @@ from htmlmill.text.core.scan cimport (
 
 
 cdef Style read_style(Span declarations) noexcept:
-    cdef Style style = Style(UNSET, UNSET, UNSET, False, False)
+    cdef Style style = no_style()
     cdef Span name, value
     cdef Bytes end
     cdef bint important, display_is_final = False
@@ -14,7 +14,7 @@ cdef Style read_style(Span declarations) noexcept:
         end = _declaration_end(declarations)
         name = _bare(span(declarations.start, end))
         declarations.start = end + (end < declarations.end)
-        if is_empty(name) or lower(name.start[0]) not in b"dfpvw":
+        if is_empty(name) or lower(name.start[0]) not in b"cdfpvw":
             continue
         value = span(find_byte(name.start, name.end, c":"), name.end)
         if is_empty(value):
@@ -64,6 +64,8 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
             style.spacing = KEEP_LINES
         elif equals(value, b"normal") or equals(value, b"nowrap") or equals(value, b"collapse"):
             style.spacing = COLLAPSE
+    elif equals(name, b"content-visibility"):
+        style.skips_content = equals(value, b"hidden")
     elif equals(name, b"float"):
         style.out_of_flow |= equals(value, b"left") or equals(value, b"right")
     elif equals(name, b"position"):

@@ -23,6 +23,7 @@ cdef int open_table(Pen pen, Attributes* attributes) except -1:
     table.is_layout = equals(raw_value(attributes, ROLE), b"presentation") or equals(
         raw_value(attributes, ROLE), b"none")
     table.box = pen.place.box
+    table.element = pen.place.element
     table.first_run = pen.outline.runs.count
     table.cells.start = pen.outline.cells.count
     pen.place.table = pen.outline.tables.count - 1

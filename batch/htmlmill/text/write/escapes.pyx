@@ -135,8 +135,10 @@ cdef int append_tex(Buffer* out, Span tex, int setting) except -1:
 
 
 cdef int append_destination(Buffer* out, Span url, bint markdown) except -1:
+    cdef Bytes p = find_url_syntax(url.start, url.end)
+    if p == url.end:
+        return append(out, url)
     cdef bint balanced = _has_balanced_brackets(url)
-    cdef Bytes p
     while not is_empty(url):
         p = find_url_syntax(url.start, url.end)
         append(out, span(url.start, p))

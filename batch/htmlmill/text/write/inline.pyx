@@ -30,6 +30,9 @@ cdef struct Stretch:
 
 
 cdef int write_runs(Sheet sheet, int first, int end, int setting) except -1:
+    cdef Run* run = run_at(sheet.outline, first)
+    if end == first + 1 and not (sheet.markdown or setting or run.link or run.kind == IMAGE):  # Most lines.
+        return append(&sheet.out, text_of(sheet.outline, run))
     cdef int unwritten = (STRONG if setting & IN_HEADING else 0) if sheet.markdown else STRONG | EMPHASIS | CODE
     return _write(sheet, Stretch(first, end, setting, unwritten, False, SPACE, SPACE))
 

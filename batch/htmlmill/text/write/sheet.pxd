@@ -29,7 +29,7 @@ cdef class Sheet:
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1
     cdef int continue_block(self, bint is_blank) except -1
     cdef int drop_indentation(self) except -1
-    cdef int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1
-    cdef int _indent(self, Path* path, int depth, bint is_blank) except -1
+    cdef inline int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1
+    cdef inline int _indent(self, Path* path, int depth, bint is_blank) except -1
     cdef int _marker(self, int box, Buffer* out) except -1
     cdef int _number(self, int box) except? -1

@@ -65,7 +65,7 @@ cdef class Sheet:
             truncate(&self.out, self.out.size - 1)
         return append_byte(&self.out, c"\n") if self.out.size and last_byte(&self.out) != c"\n" else 0
 
-    cdef int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1:
+    cdef inline int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1:
         cdef Box* entered = box_at(self.outline, path.boxes[shared] if shared < path.depth else 0)
         cdef Box* left = box_at(self.outline, self.path.boxes[shared] if shared < self.path.depth else 0)
         cdef Box* around = box_at(self.outline, path.boxes[shared - 1] if shared else 0)
@@ -83,7 +83,7 @@ cdef class Sheet:
             return max(breaks, 1)
         return HARD_BREAK if breaks < 2 and joins_prose and not entered.kind and not left.kind else 2
 
-    cdef int _indent(self, Path* path, int depth, bint is_blank) except -1:
+    cdef inline int _indent(self, Path* path, int depth, bint is_blank) except -1:
         cdef Py_ssize_t start = self.out.size
         cdef int level, kind
         for level in range(depth):

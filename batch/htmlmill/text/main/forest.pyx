@@ -1,0 +1,65 @@
+"""Runs boosted decision trees over a page's feature matrix."""
+
+cimport cython
+from libc.string cimport memset
+
+from htmlmill.text.core.buffer cimport at, out_of_bounds, push_zeroed, release, restart
+from htmlmill.text.main.blocks cimport block_at, count_of
+
+from math import exp
+
+cdef enum:
+    MOST_LEAVES = 32
+    UNIT = 1024  # Leaf values are log-odds in these parts.
+    STEPS_PER_UNIT = 64
+    CERTAIN = 7 * STEPS_PER_UNIT
+
+LEAF_UNIT = UNIT
+
+cdef struct Tree:
+    int split_count
+    Split splits[MOST_LEAVES - 1]
+    int32_t leaf_values[MOST_LEAVES]
+
+cdef uint8_t BELIEFS[2 * CERTAIN + 1]
+BELIEFS[:] = [round(255 / (1 + exp(-step / <double>STEPS_PER_UNIT))) for step in range(-CERTAIN, CERTAIN + 1)]
+
+
+@cython.final
+cdef class Forest:
+    def __init__(self, trees):
+        """Each tree is a flat list of (leaf, feature, threshold) for its splits, and a list of its leaves' values."""
+        cdef Tree* tree
+        restart(&self.trees, sizeof(Tree))
+        for splits, values in trees:
+            if not len(splits) == 3 * (len(values) - 1) < 3 * MOST_LEAVES:
+                raise ValueError(f"a tree needs one leaf more than it has splits, and {MOST_LEAVES} at most")
+            tree = <Tree*>push_zeroed(&self.trees)
+            tree.split_count = len(values) - 1
+            for index in range(tree.split_count):
+                tree.splits[index] = Split(splits[3 * index], splits[3 * index + 1], splits[3 * index + 2])
+                self.features = max(self.features, tree.splits[index].feature + 1)
+            for index, value in enumerate(values):
+                tree.leaf_values[index] = value
+
+    def __dealloc__(self):
+        release(&self.trees.memory)
+
+    cdef int judge(self, Survey* survey) except -1:
+        """Set each block's belief."""
+        cdef int32_t scores[<int>LANES]
+        cdef int lane, index, steps, first = 0, count = count_of(&survey.blocks)
+        cdef Tree* tree
+        if self.features * survey.stride > survey.matrix.size:
+            out_of_bounds(self.features)
+        while first < count:
+            memset(scores, 0, sizeof(scores))
+            for index in range(self.trees.count):
+                tree = <Tree*>at(&self.trees, index)
+                add_tree(
+                    tree.splits, tree.split_count, tree.leaf_values, survey.matrix.data + first, survey.stride, scores)
+            for lane in range(min(LANES, count - first)):
+                steps = max(-CERTAIN, min(scores[lane] // (UNIT // STEPS_PER_UNIT), CERTAIN))
+                block_at(&survey.blocks, first + lane).belief = BELIEFS[CERTAIN + steps]
+            first += LANES
+        return 0

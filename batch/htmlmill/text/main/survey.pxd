@@ -1,0 +1,25 @@
+from libc.stdint cimport uint32_t
+
+from htmlmill.text.core.buffer cimport Buffer, Stack
+from htmlmill.text.core.outline cimport Extent
+
+# All that is known of a page's blocks. The matrix has a row for each feature and a column for each block.
+cdef struct Survey:
+    Stack blocks
+    Stack regions
+    Stack tallies
+    Buffer matrix
+    Py_ssize_t stride
+
+# The blocks that have the same text, or the same path of tags and classes.
+cdef struct Tally:
+    uint32_t key
+    int count
+    int first
+    int size
+    int linked
+
+cdef int tally_blocks(Survey* survey) except -1
+cdef Tally* same_text(Survey* survey, int index) except NULL
+cdef Tally* same_path(Survey* survey, int index) except NULL
+cdef Extent richest_region(Survey* survey) except *

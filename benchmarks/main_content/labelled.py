@@ -1,0 +1,137 @@
+"""Labelled pages: loading them, turning their labels into a target for each block, and scoring a result."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+import htmlmill
+from htmlmill.domains import domain_of
+
+Floats = NDArray[np.float64]
+
+# A word is main content if a run of this many around it is in the labelled text. Fewer would match menus by chance.
+SHINGLE = 4
+# A page's weight is spread over its labelled words, plus these, so that a near-empty label cannot dominate.
+WORDS_ADDED = 100
+PROSE = 95  # Characters.
+SHORTEST_COPY = 35  # Characters. Shorter lines, such as "Reply", repeat by design.
+# A passage weighs this much, where all the main text of a fully labelled page weighs 1.
+PASSAGE_WEIGHT = 0.15
+
+
+@dataclass
+class LabelledPage:
+    """Labelled either with its whole main text, or with a few passages that must and must not appear."""
+
+    utf8: bytes
+    host: str
+    kind: str
+    main_text: str | None = None
+    contains: list[str] = field(default_factory=list)
+    lacks: list[str] = field(default_factory=list)
+
+
+def load(corpus: Path) -> list[LabelledPage]:
+    """NAME.parquet has id, url and html. NAME.gold.parquet has id, group, and main_text or contains and lacks."""
+    labels = {row["id"]: row for row in pq.read_table(corpus.with_suffix(".gold.parquet")).to_pylist()}
+    pages = []
+    for row in pq.read_table(corpus).to_pylist():
+        label = labels[row["id"]]
+        host = (domain_of(row["url"]) or row["id"]).removeprefix("www.")
+        utf8 = htmlmill.decode(row["html"], url=row["url"]).utf8
+        passages = [[_collapse(text) for text in label.get(name, [])] for name in ("contains", "lacks")]
+        pages.append(LabelledPage(utf8, host, label["group"], label.get("main_text"), *passages))
+    return pages
+
+
+def targets(page: LabelledPage, blocks: list[str]) -> tuple[Floats, Floats]:
+    """For each block, how much of it is main content, and how much that matters."""
+    if page.main_text is None:
+        return _passage_targets(page, [_collapse(block) for block in blocks])
+    block_words = [_words(block) for block in blocks]
+    wanted = _words(page.main_text)
+    covered = _coverage([word for words in block_words for word in words], wanted)
+    sizes = np.array([len(words) for words in block_words])
+    shares = np.diff(np.concatenate([[0], np.cumsum(covered)])[[0, *accumulate(sizes)]]) / np.maximum(sizes, 1)
+    # A short line between dropped ones, such as a heading under a byline, is in no shingle.
+    lines = Counter(tuple(_words(line)) for line in page.main_text.splitlines())
+    copies = Counter(map(tuple, block_words))
+    whole = [min(1, lines[tuple(words)] / copies[tuple(words)]) for words in block_words]
+    target = _favour_one_copy(np.maximum(shares, whole), blocks)
+    weight = sizes / (len(wanted) + WORDS_ADDED)
+    # A label that the page hardly shows came from its scripts. One far shorter than the page's prose was cut short.
+    # Neither says much about the blocks that it leaves out.
+    shown, prose = weight @ target, weight @ np.array([len(block) >= PROSE for block in blocks], float)
+    return target, weight * min(1, 2 * shown) * 2 / (1 + max(1, prose))
+
+
+def word_f1(page: LabelledPage, text: str) -> float:
+    found, wanted = Counter(_words(text)), Counter(_words(page.main_text or ""))
+    total = found.total() + wanted.total()
+    return 2 * (found & wanted).total() / total if total else 1.0
+
+
+def passage_f1(results: list[tuple[LabelledPage, str]]) -> float:
+    hits = leaks = wanted = 0
+    for page, text in results:
+        collapsed = _collapse(text)
+        hits += sum(passage in collapsed for passage in page.contains)
+        leaks += sum(passage in collapsed for passage in page.lacks)
+        wanted += len(page.contains)
+    return 2 * hits / (hits + leaks + wanted)
+
+
+def _coverage(words: list[str], wanted: list[str]) -> Floats:
+    """Text that the page has twice and the label once counts half at each place."""
+    shingles = list(zip(*(words[start:] for start in range(SHINGLE)), strict=False))
+    in_page, in_label = Counter(shingles), Counter(zip(*(wanted[start:] for start in range(SHINGLE)), strict=False))
+    shares = np.array([min(1, in_label[shingle] / in_page[shingle]) for shingle in shingles])
+    covered = np.zeros(len(words))
+    for offset in range(SHINGLE if shingles else 0):
+        window = covered[offset : offset + len(shares)]
+        np.maximum(window, shares, out=window)
+    return covered
+
+
+def _favour_one_copy(target: Floats, blocks: list[str]) -> Floats:
+    """Half a label on each of two copies would teach the model to keep both or none. The one amid content gets it."""
+    around = np.convolve(np.pad(target, 2), [1, 1, 0, 1, 1], "valid") if blocks else target
+    copies = defaultdict(list)
+    for index, block in enumerate(blocks):
+        if len(block) >= SHORTEST_COPY:
+            copies[block].append(index)
+    for indexes in copies.values():
+        left = target[indexes].sum()
+        for index in sorted(indexes, key=lambda index: -round(around[index] / 2)):
+            target[index] = min(1, left)
+            left -= target[index]
+    return target
+
+
+def _passage_targets(page: LabelledPage, blocks: list[str]) -> tuple[Floats, Floats]:
+    target, weight = np.zeros(len(blocks)), np.zeros(len(blocks))
+    text, ends = " ".join(blocks), np.cumsum([len(block) + 1 for block in blocks])
+    for is_wanted, passages in enumerate((page.lacks, page.contains)):
+        for passage in filter(None, passages):
+            places = [match.span() for match in re.finditer(re.escape(passage), text)]
+            if is_wanted and len(places) > 1:
+                continue  # It may be a teaser's copy that is found.
+            for start, end in places:
+                first, last = np.searchsorted(ends, [start, end - 1], side="right")
+                target[first : last + 1] = is_wanted
+                weight[first : last + 1] = PASSAGE_WEIGHT / len(places) / (last + 1 - first)
+    return target, weight
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def _collapse(text: str) -> str:
+    return " ".join(text.split())
