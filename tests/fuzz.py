@@ -1,0 +1,81 @@
+"""Feeds generated and mutated pages to the compiled code. `make fuzz` runs it under AddressSanitizer and UBSan."""
+
+import argparse
+import ctypes
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+import pyarrow as pa
+
+import htmlmill
+from htmlmill.options import make_options
+from htmlmill.rows.converter import BatchConverter
+from htmlmill.text.core.rules import TAG_NAMES
+from random_pages import MARKUP, tag_soup, well_formed
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = [path.read_bytes() for folder in ("tests", "examples") for path in sorted((ROOT / folder).rglob("*.html"))]
+ENCODINGS = ["cp1252", "koi8-r", "shift_jis", "gb18030", "iso2022_jp", "utf-16", "utf-32-be"]
+SETTINGS = [
+    {},
+    {"format": "markdown"},
+    {"links": True, "images": True, "content": "main"},
+    {"format": "markdown", "content": "main"},
+    {"format": "markdown", "engine": "elements", "drop": "i"},
+]
+LIBC = ctypes.CDLL(None)
+LIBC.malloc.restype = ctypes.c_void_p
+
+
+def make_page(random):
+    roll = random.random()
+    if roll < 0.2:
+        page = random.choice(SAMPLES)
+    else:
+        text = well_formed(random) if roll < 0.35 else tag_soup(random, TAG_NAMES[1:])
+        page = text.encode(random.choice(ENCODINGS) if random.random() < 0.1 else "utf-8", "replace")
+    for _ in range(random.choice([0, 0, 1, 2, 8])):
+        start, end = sorted(random.choices(range(len(page) + 1), k=2))
+        new = random.choice([b"", random.choice(MARKUP).encode(), random.randbytes(1), page[start:end][:200] * 20])
+        page = page[:start] + new + random.choice([page[start:], page[end:], page[end:], b""])
+    return page
+
+
+def check(converter, page, url):
+    """The page gets an allocation of exactly its size, so that reading one byte too far is caught."""
+    address = LIBC.malloc(max(len(page), 1))
+    ctypes.memmove(address, page, len(page))
+    offsets = pa.py_buffer(bytes(4) + len(page).to_bytes(4, sys.byteorder))
+    html = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.foreign_buffer(address, len(page))])
+    rows = converter.convert(html, pa.array([url], pa.string()))
+    rows.validate(full=True)  # Checks that every string is UTF-8.
+    row = rows.to_pylist()[0]
+    LIBC.free(ctypes.c_void_p(address))
+    assert row["status"] != "error" or "lxml" in row["error"], row["error"]
+    assert not row["text"] or row["text"] == row["text"].strip()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seed", type=int, default=int(time.time()))
+    parser.add_argument("--last-input", type=Path, required=True, help="holds the culprit after a crash")
+    args = parser.parse_args()
+    print(f"fuzzing {Path(htmlmill.__file__).parent} with seed {args.seed}", flush=True)
+    random, deadline, count = Random(args.seed), time.monotonic() + args.seconds, 0
+    converters = [BatchConverter(make_options(settings)) for settings in SETTINGS]
+    with args.last_input.open("wb", buffering=0) as last_input:
+        while time.monotonic() < deadline:
+            page = make_page(random)
+            last_input.seek(0)
+            last_input.truncate(last_input.write(page))
+            for converter in converters:
+                check(converter, page, random.choice([None, "https://example.org/a/b?c", "example.ru"]))
+            count += 1
+    print(f"{count:,} pages, each with {len(SETTINGS)} settings: nothing found")
+
+
+if __name__ == "__main__":
+    main()

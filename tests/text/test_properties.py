@@ -1,0 +1,70 @@
+"""What holds for every generated page."""
+
+from random import Random
+from urllib.parse import urljoin
+
+import lxml.html
+import pytest
+from markdown_it import MarkdownIt
+
+import htmlmill
+from htmlmill.text.core.rules import TAG_NAMES
+from random_pages import tag_soup, well_formed
+
+RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def pages(seed, count=300):
+    random = Random(seed)
+    return [well_formed(random) for _ in range(count)]
+
+
+def rendered(markdown):
+    tokens = RENDERER.parse(markdown)
+    kinds = {child.type for token in tokens for child in [token, *(token.children or ())]}
+    assert not kinds & {"html_block", "html_inline", "code_block"}, markdown
+    return lxml.html.fromstring(f"<div>{RENDERER.render(markdown)}</div>")
+
+
+def without_spaces(text):
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize("content", ["all", "main"])
+@pytest.mark.parametrize("text_format", ["text", "markdown"])
+def test_engines_agree_on_well_formed_pages(text_format, content):
+    options = {"format": text_format, "content": content, "url": "https://example.org/a/b"}
+    for html in pages(1):
+        assert htmlmill.convert(html, **options) == htmlmill.convert(html, engine="elements", **options), html
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
+    for html in pages(seed):
+        # Plain text has markers for these, and rendered Markdown has for the last, so both are taken out.
+        html = html.replace("<dd", "<dt").replace("</dd", "</dt")
+        unmarked = html.replace("<li", "<section").replace("</li", "</section")
+        markdown = htmlmill.convert(html, format="markdown").text
+        assert without_spaces(rendered(markdown).text_content()) == without_spaces(htmlmill.convert(unmarked).text), (
+            markdown
+        )
+
+
+def test_tag_soup_gives_trimmed_text_and_markdown_without_html():
+    random = Random(2)
+    for _ in range(2000):
+        html = "<p>" + tag_soup(random, TAG_NAMES[1:])
+        page = htmlmill.convert(html, format=random.choice(["text", "markdown"]))
+        assert page.status in ("ok", "empty"), (html, page.error)
+        assert page.text == page.text.strip(), html
+        rendered(htmlmill.convert(html, format="markdown").text)
+
+
+def test_links_resolve_as_urljoin_does():
+    random = Random(3)
+    for _ in range(2000):
+        base = "https://example.org" + random.choice(["", "/", "/a", "/a/b/", "/a/b/c?q=/1#f", "?q"])
+        path = "/".join(random.choices(["a", "b.c", ".", "..", "...", "é"], k=random.randint(0, 4)))
+        target = random.choice(["", "/"]) + path + random.choice(["", "", "?x=../1", "#y/../z"]) or "//other.example/a"
+        text = htmlmill.convert(f'<a href="{target}">a</a>', url=base, links=True).text
+        assert text == f"[a]({urljoin(base, target)})"
