@@ -1,0 +1,53 @@
+"""Conversion on one core, with no files. The peers are handed decoded pages; htmlmill's time includes decoding."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import turbohtml
+from bs4 import BeautifulSoup
+from corpora import Sample, as_batch, size_of
+from inscriptis import get_text
+from resiliparse.extract.html2text import extract_plain_text
+from timing import print_race, race
+
+import htmlmill
+
+PAGES = 300  # The slowest peer needs ten seconds a round for these.
+BATCH_PAGES = 16
+
+CONTESTS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
+    "text": (
+        {},
+        {
+            "turbohtml": lambda page: turbohtml.parse(page).to_text(),
+            "resiliparse": extract_plain_text,
+            "htmlmill, elements engine": partial(htmlmill.convert, engine="elements"),
+            "inscriptis": get_text,
+            "BeautifulSoup": lambda page: BeautifulSoup(page, "lxml").get_text(" "),
+        },
+    ),
+    "markdown": ({"format": "markdown"}, {"turbohtml": lambda page: turbohtml.parse(page).to_markdown()}),
+    "main content": ({"content": "main"}, {"resiliparse": partial(extract_plain_text, main_content=True)}),
+}
+
+
+def compare_conversion(pages: list[Sample], rounds: int) -> dict[str, dict[str, float]]:
+    """MB/s by contest and tool."""
+    warnings.simplefilter("ignore")
+    pages = pages[:: max(1, len(pages) // PAGES)][:PAGES]
+    decoded = [htmlmill.decode(page.html).html for page in pages]
+    batches = [as_batch(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
+    rates = {}
+    for contest, (options, peers) in CONTESTS.items():
+        contenders = {"htmlmill": partial(_each, partial(htmlmill.convert_batch, **options), batches)}
+        contenders |= {name: partial(_each, convert, decoded) for name, convert in peers.items()}
+        seconds = race(contenders, rounds)
+        print_race(f"Conversion to {contest} on one core, {len(pages)} pages", seconds, size_of(pages))
+        rates[contest] = {name: size_of(pages) / 1e6 / taken for name, taken in seconds.items()}
+    return rates
+
+
+def _each(convert: Callable[..., object], items: list) -> None:  # type: ignore[type-arg]
+    for item in items:
+        convert(item)
