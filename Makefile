@@ -1,0 +1,64 @@
+INPUT  ?= examples
+OUTPUT ?= out/examples
+CONFIG ?= configs/default.toml
+CORPUS ?=
+LABELLED ?=
+FUZZ_SECONDS ?= 600
+PYTHON ?= python3
+
+BIN := .venv/bin
+COMPILED := setup.py $(shell find batch -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: help run test lint bench fuzz train cross-validate clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s%s\n", $$1, $$2 }' Makefile
+
+run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
+	$(BIN)/htmlmill run $(INPUT) -o "$(OUTPUT)" --config "$(CONFIG)"
+	@$(BIN)/python examples/preview.py "$(OUTPUT)"
+
+test: lint ## Lint, then run the tests
+	$(BIN)/pytest -q
+
+lint: .venv/built .venv/extra-test ## Run ruff, mypy and cython-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(COMPILED))
+
+bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS=FILE.parquet; ONLY=NAME runs one part
+	@test -n "$(CORPUS)" || { echo "name a Parquet file of pages: make bench CORPUS=FILE.parquet" >&2; exit 2; }
+	$(BIN)/python benchmarks/speed.py "$(CORPUS)" $(if $(ONLY),--only $(ONLY)) $(BENCH_FLAGS)
+
+fuzz: .venv/built .venv/extra-test ## Fuzz the compiled code under AddressSanitizer and UBSan (GCC, Linux)
+	CFLAGS="-O1 -g $(SANITIZE)" LDFLAGS="$(SANITIZE)" \
+		$(BIN)/python setup.py -q build --build-lib build/fuzz --build-temp build/fuzz-objects
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=build/fuzz \
+		$(BIN)/python tests/fuzz.py --seconds $(FUZZ_SECONDS) --last-input build/fuzz/last-input.html
+
+train: .venv/built .venv/extra-train ## Train the main-content model on LABELLED="A.parquet B.parquet"
+	$(BIN)/python benchmarks/main_content/train.py $(LABELLED) --write batch/htmlmill/text/main/model.json
+
+cross-validate: .venv/built .venv/extra-train ## Score that training on hosts that it did not see
+	$(BIN)/python benchmarks/main_content/train.py $(LABELLED)
+
+clean: ## Remove the environment, everything built and the examples' output
+	rm -rf .venv build dist out/examples batch/*.egg-info .*_cache
+	find batch tests benchmarks \( -name '*.so' -o -name __pycache__ \) -prune -exec rm -rf {} +
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/built: pyproject.toml $(COMPILED) | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
+
+# Only the extra's packages are installed, so that the extension is not compiled again.
+.venv/extra-%: pyproject.toml | .venv/built
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*project["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/pip install -q -r $@.txt
+	touch $@
