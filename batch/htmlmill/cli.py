@@ -35,7 +35,8 @@ def main(argv: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         say("interrupted; the same command carries on from here")
-        return 130
+        sys.stderr.flush()
+        os._exit(130)  # An orderly exit would wait for requests to a remote store.
 
 
 def _interrupt(*_: object) -> NoReturn:

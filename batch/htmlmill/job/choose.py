@@ -32,7 +32,13 @@ def _best_loose(shards: list[Shard], current: Collection[Shard]) -> dict[str, Sh
     """A page that was read beats the note that it could not be. Then the current shard wins, and then the latest."""
     read: dict[str, Shard] = {}
     unread: dict[str, Shard] = {}
-    for shard in sorted(shards, key=lambda it: (it in current, it.footer.serial, it.footer.revision, it.name)):
+    origins = {shard.footer.origin or shard.name for shard in current}  # A revision must outrank what it replaces.
+
+    def rank(shard: Shard) -> tuple[bool, int, int, str]:
+        footer = shard.footer
+        return (footer.origin or shard.name) in origins, footer.serial, footer.revision, shard.name
+
+    for shard in sorted(shards, key=rank):
         for record in shard.footer.files:
             (unread if record.name in shard.footer.problems else read)[record.name] = shard
     return unread | read

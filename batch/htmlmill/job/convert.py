@@ -96,7 +96,7 @@ class ConvertTask:
         reading, converter = Reading(self.options, pulse, faults), BatchConverter(self.options, pulse.cursor)
         draft = self.place.draft()
         try:
-            with row_writer(self.place, draft, self.schema) as writer:
+            with row_writer(self.place, draft, self.schema, pulse) as writer:
                 for batch in self._rows(reading, converter):
                     writer.write(batch)
                 footer = self._footer(reading, converter)
@@ -109,7 +109,7 @@ class ConvertTask:
             with writing(self.place):
                 self.place.storage.delete(draft)
             return Written(name, footer, is_new=False)
-        self.place.commit(draft, name)
+        self.place.commit(draft, self.place.at(name), pulse)
         return Written(name, footer)
 
     def _rows(self, reading: Reading, converter: BatchConverter) -> Iterator[pa.RecordBatch]:

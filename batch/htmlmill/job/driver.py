@@ -29,8 +29,9 @@ def drive(inputs: list[str], destination: str, options: Options, executor: Execu
             settled = settle(plan, output, executor)
         except BaseException:
             executor.close()
-            with suppress(OSError):
-                output.sweep()
+            if output.is_local:  # A remote store may be what hangs. The next run sweeps it.
+                with suppress(OSError):
+                    output.sweep()
             raise
     summary.skipped.update(listing.skipped)
     summary.workers_lost = executor.workers_lost
@@ -56,7 +57,7 @@ def _count(plan: Plan, settled: Settled, summary: Summary) -> None:
     for shard, names in settled.kept.items():
         footer, unit = shard.footer, next((units[name] for name in names if name in units), None)
         if unit is None:
-            summary.kept += footer.rows
+            summary.kept += min(footer.rows, len(names)) if footer.loose else footer.rows
         elif plan.is_mine(unit, footer.piece):
             summary.rows += footer.rows
             summary.status.update(footer.counts["status"])

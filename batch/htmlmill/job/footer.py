@@ -58,6 +58,8 @@ class Footer:
     layout: str = ""
     """A digest of the schema that the rows are stored in."""
     revision: int = 0
+    origin: str = ""
+    """The name of the shard that this one is a revision of."""
     trimmed: bool = False
     retry: bool = False
     problems: dict[str, str] = field(default_factory=dict)

@@ -66,7 +66,7 @@ class Output:
         made = self._make_folders() if self.is_local else []
         try:
             with locked(self.place.folder, self._part) if self.is_local else nullcontext():
-                self._known.pop(self.location, None)  # It may have been replaced before the lock was ours.
+                self.forget_file()  # It may have been replaced before the lock was ours.
                 yield
         finally:
             for folder in made:
@@ -82,12 +82,16 @@ class Output:
             self.damaged = {}
             unread = [location for location in locations if location not in self._known]
             # Another part of the job may replace a shard between the listing and the reading.
-            with suppress(FileNotFoundError), ThreadPoolExecutor(_REMOTE_THREADS) as threads:
-                list((map if self.is_local else threads.map)(self._read, unread))
+            with suppress(FileNotFoundError):
+                self._read_all(unread)
                 return [shard for location in locations for shard in self._known.get(location, ())]
 
     def remember(self, shard: Shard) -> None:
         self._known[shard.location] = [shard]
+
+    def forget_file(self) -> None:
+        """A single-file output is the one file that changes under its name."""
+        self._known.pop(self.location, None)
 
     def is_complete(self) -> bool:
         if self.is_file:
@@ -126,6 +130,13 @@ class Output:
         for match in filter(None, map(_DRAFT.fullmatch, self.storage.names(self.place.folder))):
             if match[1] == self.place.owner or int(match[2]) != self._part[1]:
                 self.storage.delete(self.place.at(match[0]))
+
+    def _read_all(self, locations: list[str]) -> None:
+        threads = ThreadPoolExecutor(_REMOTE_THREADS)
+        try:
+            list((map if self.is_local else threads.map)(self._read, locations))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
 
     def _read(self, location: str) -> None:
         try:

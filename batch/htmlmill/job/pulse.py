@@ -2,6 +2,9 @@
 
 import mmap
 import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _BYTES = 24
 
@@ -20,6 +23,21 @@ class Pulse:
         """Shows that the worker is alive, and that it has got through this many more bytes."""
         self._slots[1] += 1
         self._slots[2] += weight
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Keeps beating through one long call, such as the upload of a large file."""
+        over = threading.Event()
+
+        def beat() -> None:
+            while not over.wait(1):
+                self.advance(0)
+
+        threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
 
     @property
     def state(self) -> tuple[int, int]:

@@ -5,7 +5,10 @@ each Ray worker keeps a pool of one process, which does that as it does on a sin
 """
 
 import logging
+import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, redirect_stdout
 from functools import cache
 from typing import Any
 
@@ -25,7 +28,7 @@ class RayPool:
             raise UsageError("--executor ray needs Ray; install htmlmill with its `ray` extra") from None
         self._ray, self._size, self._page_timeout = ray, size or _MAX_PENDING, page_timeout
         self._pending: dict[Any, Any] = {}
-        self._connected = False
+        self._connection = ExitStack()
         self.workers_lost = 0
 
     def warm_up(self) -> None:
@@ -34,8 +37,8 @@ class RayPool:
     def close(self) -> None:
         for reference in self._pending:
             self._ray.cancel(reference, force=True)
-        if self._connected:
-            self._ray.shutdown()
+        self._pending.clear()
+        self._connection.close()
 
     def run(self, tasks: Sequence[T], on_tick: Callable[[int], None] | None = None) -> Iterator[tuple[T, Any]]:
         ray, waiting, done = self._ray, list(reversed(tasks)), 0
@@ -57,11 +60,15 @@ class RayPool:
 
     def _connect(self) -> None:
         """Joins the cluster that RAY_ADDRESS names or that runs here, or else starts one for this job."""
+        handler = signal.getsignal(signal.SIGTERM)
+        self._connection.enter_context(redirect_stdout(sys.stderr))  # Ray prints its warnings where --json goes.
         try:
             self._ray.init(include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
         except (ConnectionError, ValueError) as error:
             raise UsageError(f"cannot connect to Ray: {error}") from None
-        self._connected = True
+        self._connection.callback(self._ray.shutdown)
+        if handler is not None and signal.getsignal(signal.SIGTERM) is not handler:  # Ray installs its own.
+            signal.signal(signal.SIGTERM, handler)
 
     def _outcome(self, reference: Any) -> Any:
         try:

@@ -11,7 +11,7 @@ from htmlmill.job.footer import Footer, layout_of
 from htmlmill.job.messages import Failed
 from htmlmill.job.pulse import Pulse
 from htmlmill.job.shards import Shard, rows_of
-from htmlmill.job.writer import Workplace, row_writer, writing
+from htmlmill.job.writer import Workplace, row_writer
 from htmlmill.rows.converter import Fault
 from htmlmill.sources.parquet import Rows
 from htmlmill.storage import cause
@@ -34,7 +34,7 @@ class RewriteTask:
     def run(self, pulse: Pulse, faults: dict[int, Fault]) -> bool | Failed:
         draft = self.place.draft()
         try:
-            with row_writer(self.place, draft, self.schema) as writer:
+            with row_writer(self.place, draft, self.schema, pulse) as writer:
                 for item in self._contents():
                     pulse.advance(0)
                     if isinstance(item, Footer):
@@ -43,11 +43,7 @@ class RewriteTask:
                         writer.write(item)
         except (_Unreadable, pa.ArrowInvalid) as error:
             return Failed(str(error))
-        if self.target:
-            with writing(self.place, draft):
-                self.place.storage.rename(draft, self.target)
-        else:
-            self.place.commit(draft, footer.file_name())
+        self.place.commit(draft, self.target or self.place.at(footer.file_name()), pulse)
         return True
 
     def _contents(self) -> Iterator[pa.RecordBatch | Footer]:
@@ -65,11 +61,13 @@ class RewriteTask:
                             yield from rows_of(rows, shard, names if trim else None)
                 except READ_ERRORS as error:
                     raise _Unreadable(f"its rows cannot be read back ({cause(error)})") from None
-                yield self._footer(shard.footer, names, trim)
+                yield self._footer(shard, names, trim)
 
-    def _footer(self, old: Footer, names: set[str], trim: bool) -> Footer:
-        # A new revision gives a new name, so that no name ever comes back after its shard was found obsolete.
-        new = replace(old, revision=old.revision + (trim or old.layout != layout_of(self.schema)))
+    def _footer(self, shard: Shard, names: set[str], trim: bool) -> Footer:
+        new = replace(old := shard.footer)
+        if trim or old.layout != layout_of(self.schema):
+            # A new revision gives a new name, so that no name ever comes back after its shard was found obsolete.
+            new.revision, new.origin = old.revision + 1, old.origin or shard.name
         if trim:
             new.trimmed, new.counts = True, {}
             new.files = [record for record in old.files if record.name in names]

@@ -41,7 +41,8 @@ def settle(plan: Plan, output: Output, executor: Executor) -> Settled:
         kept = {shard: left for shard, names in choose(shards, current).items() if (left := names - plan.pruned)}
         if output.is_file:
             removed = _join(plan, output, executor, shards, kept)
-            return Settled(kept, sound and not plan.problems, removed)
+            shards = output.shards()
+            return Settled(choose(shards, plan.match(shards)), sound and not plan.problems, removed)
 
         free = [it for it in shards if not pending or pending.isdisjoint(record.name for record in it.footer.files)]
         obsolete = [shard.location for shard in free if shard not in kept]
@@ -112,6 +113,7 @@ def _join(plan: Plan, output: Output, executor: Executor, shards: list[Shard], k
     if ordered and (ordered != joined or rewrites):
         task = RewriteTask([(shard, kept[shard]) for shard in ordered], _schema(kept), output.place, output.location)
         [(_, outcome)] = executor.run([task])
+        output.forget_file()
         if isinstance(outcome, Failed):
             plan.problems[output.location] = outcome.reason
             return 0

@@ -42,7 +42,7 @@ def survey_units(units: list[Unit], known: set[str], options: Options, executor:
     outcomes = {task.source.name: outcome for task, outcome in executor.run(tasks)}
     # Shards of htmlmill are input only where there is no other. `run . -o second` must not read `first` as well.
     outputs = {name for name, it in outcomes.items() if not isinstance(it, Failed) and it[0].is_output}
-    names = (unit.sources[0].name for unit in units)
+    names = (source.name for unit in units for source in unit.sources if source.kind != "maybe")
     only_outputs = all(name in outputs or SHARD_NAME.fullmatch(name.rpartition("/")[2]) for name in names)
     findings = Findings()
     for unit in wanted:

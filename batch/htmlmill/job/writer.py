@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from htmlmill.job.footer import Footer, encode, layout_of
 from htmlmill.job.messages import JobError
+from htmlmill.job.pulse import Pulse
 from htmlmill.rows.schema import conform
 from htmlmill.sources.parquet import FOOTER_KEY
 from htmlmill.storage import Storage, cause
@@ -37,10 +38,10 @@ class Workplace:
     def draft(self) -> str:
         return self.at(f".htmlmill-{self.owner}-{os.urandom(6).hex()}.tmp")
 
-    def commit(self, draft: str, name: str) -> None:
-        with writing(self, draft):
+    def commit(self, draft: str, location: str, pulse: Pulse) -> None:
+        with writing(self, draft), pulse.waiting():
             self.storage.delete(self.at(SUCCESS))
-            self.storage.rename(draft, self.at(name))
+            self.storage.rename(draft, location)
 
 
 class RowWriter:
@@ -110,8 +111,8 @@ def count_values(column: pa.Array | pa.ChunkedArray) -> dict[str, int]:
 
 
 @contextmanager
-def row_writer(place: Workplace, draft: str, schema: pa.Schema) -> Iterator[RowWriter]:
-    with writing(place, draft), place.storage.create(draft) as file:
+def row_writer(place: Workplace, draft: str, schema: pa.Schema, pulse: Pulse) -> Iterator[RowWriter]:
+    with ExitStack() as last, writing(place, draft), place.storage.create(draft) as file:
         writer = RowWriter(file, schema)
         try:
             yield writer
@@ -119,6 +120,7 @@ def row_writer(place: Workplace, draft: str, schema: pa.Schema) -> Iterator[RowW
         except BaseException:
             writer.abandon()
             raise
+        last.enter_context(pulse.waiting())
 
 
 @contextmanager

@@ -30,6 +30,8 @@ class Listing:
     """Locations that could not be listed, with the cause."""
     unseen: list[str] = field(default_factory=list)
     """Locations below which files may exist although none was found."""
+    barren: list[str] = field(default_factory=list)
+    """Inputs that hold files but no pages."""
 
 
 def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
@@ -45,6 +47,8 @@ def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
             _add_input(listing, links, storage, location, output)
         except OSError as error:
             raise UsageError(f"cannot read {location}: {cause(error)}") from None
+    if len(listing.barren) == len(inputs):  # Among others it does no harm, as in `run mirror/*`.
+        raise _no_pages(listing.barren[0])
     targets = set()
     for link in links:
         target = os.path.realpath(link.location)
@@ -66,17 +70,24 @@ def _add_input(listing: Listing, links: list[Source], storage: Storage, location
                     links.append(source)
             elif named:
                 listing.sources[source.location].walked = False
-    # An empty folder may be a mount point with nothing mounted, so it is never taken to mean that all pages have gone.
-    if not any(source.kind != "maybe" for source in found) and not any(map(_holds_page, found)):
-        if location in listing.problems:
-            raise UsageError(f"cannot read {location}: {listing.problems[location]}")
-        raise UsageError(f"no pages in {location}; htmlmill reads HTML, Parquet, JSON Lines and WARC files")
+    if not found and location in listing.problems:
+        raise UsageError(f"cannot read {location}: {listing.problems[location]}")
+    # An input without pages may be a mount point with nothing mounted. It never means that its pages have gone.
+    if not entries:
+        raise _no_pages(location)
+    if all(source.kind == "maybe" for source in found) and not any(map(_holds_page, found)):
+        listing.unseen.append(top)
+        listing.barren.append(location)
     parent = os.path.dirname(top)
     if named and found[0].kind in LOOSE and host_of(os.path.basename(parent)):
         parent = os.path.dirname(parent)
     while is_partition(os.path.basename(parent)):
         parent = os.path.dirname(parent)
     listing.parents.append(parent if "://" in parent or "://" not in top else top)
+
+
+def _no_pages(location: str) -> UsageError:
+    return UsageError(f"no pages in {location}; htmlmill reads HTML, Parquet, JSON Lines and WARC files")
 
 
 def _expand(storage: Storage, location: str, output: frozenset[str]) -> tuple[str, list[Entry], bool]:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -21,7 +20,6 @@ _OTHER_FIELDS_BYTES = 1 << 20  # How much longer than the largest page a line ma
 _MAX_COLUMNS = 1000
 _MIN_ROW_BYTES = 256
 _NO_FIELDS = pa.schema({"html": pa.null(), "id": pa.null()})  # A null id fits beside ids of any type.
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class _Lines:
@@ -149,5 +147,4 @@ def _utf8(page: str) -> bytes:
     try:
         return page.encode()
     except UnicodeEncodeError:
-        # Half of a surrogate pair becomes one invalid byte, which the converter counts as a replacement.
-        return b"\xff".join(part.encode() for part in _SURROGATE.split(page))
+        return valid_text(page).encode()

@@ -24,6 +24,7 @@ _OTHERS = {
     "yml yaml cdx crc wet wat bak orig swp tmp part crdownload",
 }
 _REASONS = {"js": "script"} | {suffix: reason for reason, suffixes in _OTHERS.items() for suffix in suffixes.split()}
+_SPARK_MARK = re.compile(r"_(?:SUCCESS|metadata|common_metadata|committed_\d+|started_\d+)")
 _QUERY = re.compile(r"(?:\?|%3f|@(?=\w+=)).*", re.DOTALL)  # As wget spells it on Unix and on Windows.
 
 
@@ -38,7 +39,7 @@ def classify(name: str) -> tuple[Kind | None, str]:
             return "jsonl", ""
     if dot and suffix in _KINDS:
         return _KINDS[suffix], ""
-    if name.startswith(".") or name.endswith("~"):
+    if name.startswith(".") or name.endswith("~") or _SPARK_MARK.fullmatch(name):
         return None, "hidden file"
     if _QUERY.search(name.lower()):
         stem, dot, suffix = _QUERY.sub("", name.lower()).rpartition(".")

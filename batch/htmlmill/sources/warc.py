@@ -4,7 +4,10 @@ FastWARC's lenient mode reads the archives of old crawlers, but passes over dama
 decompression, and checks that the records account for every byte.
 """
 
+import io
+import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from urllib.parse import quote_from_bytes
 
 import pyarrow as pa
@@ -30,17 +33,19 @@ SCHEMA = pa.schema(
 _HTML_TYPES = {"text/html", "application/xhtml+xml"}
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
 _MAX_HEADER_BYTES = 1 << 20
+_MAX_HEADER_LINES = 1000
+_CUT_FIRST_LINE = re.compile(rb"\n(?:W|WA|WAR|WARC|WARC/[0-9.]*\r?)\Z")
 _PADDING_BYTES = 128  # Blank lines between records and spaces in headers. The shortest record is longer.
 
 
 class _Archive(Inflated):
-    """Remembers its last bytes: FastWARC does not notice an archive that ends in the first word of a record."""
+    """Remembers its last bytes: FastWARC does not notice an archive that ends in the first line of a record."""
 
     tail = b""
 
     def read(self, size: int = -1) -> bytes:
         data = super().read(size)
-        self.tail = (self.tail + data[-8:])[-8:]
+        self.tail = (self.tail + data[-16:])[-16:]
         return data
 
 
@@ -63,7 +68,7 @@ def _records(source: Source, reading: Reading) -> Iterator[Record]:
         )
         end = done = lost = cut = 0
         for record in records:
-            lost += record.stream_pos - end > _PADDING_BYTES or "Content-Length" not in record.headers
+            lost += record.stream_pos - end > _PADDING_BYTES or not record.headers.get("Content-Length")
             end = record.stream_pos + _header_bytes(record) + record.content_length
             found = _page(record, reading.options.max_page_bytes)
             record.consume()
@@ -75,7 +80,7 @@ def _records(source: Source, reading: Reading) -> Iterator[Record]:
             reading.pulse.advance(file.tell() - done)
             done = file.tell()
         archive.check()
-        if cut or archive.tail.endswith((b"\nW", b"\nWA", b"\nWAR", b"\nWARC")):
+        if cut or _CUT_FIRST_LINE.search(archive.tail):
             raise Damaged("it is cut short")
         if lost or archive.tell() - end > _PADDING_BYTES:
             raise Damaged("it holds broken records or is cut short")
@@ -125,11 +130,15 @@ def _page(record: WarcRecord, limit: int) -> Record | str:
 
 
 def _http_headers(record: WarcRecord) -> HeaderMap | None:
-    record.parse_http("none", _MAX_HEADER_BYTES, quirks_mode=True)
+    try:
+        record.parse_http("none", _MAX_HEADER_BYTES, quirks_mode=True)
+    except OSError:  # A server's nonsense, and no reason to give up the archive.
+        return None
     http = record.http_headers
     while http.status_code in (100, 102, 103):  # Interim answers come before the real one.
+        lines = takewhile(bytes.strip, iter(record.reader.readline, b""))
         http = HeaderMap()
-        http.parse(record.reader)
+        http.parse(io.BytesIO(b"".join(islice(lines, _MAX_HEADER_LINES)) + b"\r\n"))
     return None if http.status_code is None else http
 
 

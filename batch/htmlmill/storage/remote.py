@@ -4,8 +4,10 @@ import io
 import re
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, TypeVar
@@ -109,7 +111,7 @@ class Remote:
         pauses = list(_PAUSES)
         while True:
             try:
-                return call()
+                return _interruptibly(call)
             except FileNotFoundError:
                 raise FileNotFoundError(2, "No such file or directory") from None
             except (OSError, pa.ArrowException) as error:
@@ -169,6 +171,20 @@ class _RetryingFile(io.RawIOBase):
         if len(data) < size:
             raise OSError("the connection ended early")
         return data
+
+
+def _interruptibly(call: Callable[[], T]) -> T:
+    """Arrow can wait minutes for a silent server and sees no signals meanwhile, so another thread does the waiting."""
+    future = Future[T]()
+
+    def work() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future.result()
 
 
 def _scrub(error: BaseException, secrets: list[str] | tuple[str, ...]) -> str:

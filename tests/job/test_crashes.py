@@ -1,0 +1,200 @@
+import itertools
+import json
+import os
+import resource
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from faults import CRASH, HANG, POISON, die_at_change, on_poison, poisoned_worker, write_poison
+from jobs import (
+    SMALL,
+    assert_complete,
+    column,
+    command,
+    is_running,
+    rows,
+    run,
+    snapshot,
+    start,
+    texts,
+    wait_until,
+    write,
+    write_pages,
+    write_rows,
+    write_table,
+)
+
+pytestmark = pytest.mark.usefixtures("here")
+RUN = "run in -o out --shard-bytes 100KB --workers 2"
+
+
+def failures():
+    return {row["id"]: row["status"] for row in rows() if row["status"] != "ok"}
+
+
+@pytest.mark.parametrize(("action", "status"), [(CRASH, "error"), (HANG, "timeout"), ("raise MemoryError", "error")])
+def test_only_the_page_at_fault_fails_and_a_later_run_retries_it(inject, action, status):
+    write_pages()
+    write_poison()
+    write_table("in/t.parquet", {"html": [b"<p>x"] * 3000 + [POISON, b"<p>y"]})
+    inject(on_poison(action))
+    command(f"{RUN} --page-timeout 1")
+    assert failures() == {"in/020.html": status, "in/t.parquet#3000": status}
+    assert len(rows()) == 3042
+    assert_complete()
+    inject()
+    assert run(**SMALL).shards_written == 2
+    assert failures() == {} and len(rows()) == 3042
+
+
+def test_a_retry_that_fails_again_rewrites_nothing(inject):
+    write_pages()
+    write_poison()
+    inject(on_poison(CRASH))
+    command(RUN)
+    before = snapshot()
+    command(RUN)
+    assert len(Path("met").read_text().split()) == 4
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP"])
+def test_a_worker_that_is_lost_once_costs_no_page(inject, name):
+    write_pages()
+    write_poison()
+    inject(on_poison(f"first and os.kill(os.getpid(), signal.{name})"))
+    summary = json.loads(command(f"{RUN} --page-timeout 2 --json").stdout)
+    assert (summary["workers_lost"], summary["status"]) == (1, {"ok": 40})
+    assert_complete()
+
+
+def test_a_file_whose_read_hangs_fails_alone(inject):
+    write_pages(count=5)
+    inject(
+        "import sys, time; sys.addaudithook(lambda e, a: e == 'open' and '002.html' in str(a[0]) and time.sleep(99))"
+    )
+    assert "002.html" in command(f"{RUN} --page-timeout 1", status=1).stderr
+    assert failures() == {"in/002.html": "timeout"}
+
+
+def test_workers_that_never_get_anywhere_end_the_job_with_an_error(inject):
+    write_pages(count=2)
+    inject("import os, sys; sys.argv[0] == '-c' and os._exit(3)")
+    assert "exit status 3" in command(RUN, status=1).stderr
+    assert not Path("out/_SUCCESS").exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_stopping_the_driver_leaves_no_workers_and_the_next_run_carries_on(inject, number):
+    write_pages()
+    run(**SMALL)
+    write_poison()
+    inject(on_poison(HANG))
+    with start(RUN) as job:
+        worker = poisoned_worker()
+        assert not Path("out/_SUCCESS").exists()
+        job.send_signal(number)
+        assert "Traceback" not in job.communicate(timeout=30)[1]
+    assert job.returncode == (-number if number == signal.SIGKILL else 130)
+    wait_until(lambda: not is_running(worker))
+    assert number == signal.SIGKILL or not list(Path("out").glob(".*"))
+    inject()
+    assert run(**SMALL).converted < 20
+    assert len(set(column("id"))) == len(rows()) == 40
+    assert_complete()
+
+
+def test_a_second_run_on_the_same_shards_is_refused(inject):
+    write_poison()
+    inject(on_poison(HANG))
+    with start(RUN) as job:
+        try:
+            poisoned_worker()
+            for flags in ("", "--shard 1/2"):
+                assert "another htmlmill run" in command(f"{RUN} {flags}", status=2).stderr
+        finally:
+            job.terminate()
+
+
+def test_a_full_disk_gives_a_clear_error_and_a_folder_to_carry_on_from():
+    write_pages()
+    run(**SMALL)
+    write("in/039.html", os.urandom(100_000).hex())
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    [line] = command(RUN, status=1, preexec_fn=limit).stderr.splitlines()
+    assert "cannot write to" in line and "File too large" in line
+    assert all(name.startswith("part-") for name in os.listdir("out"))
+    assert len(rows()) == 40
+    assert run(**SMALL).complete
+    assert len(rows()) == 40 and "page 39" not in texts()
+
+
+@pytest.mark.parametrize("output", ["out", "out.parquet"])
+def test_a_crash_before_any_rename_or_delete_loses_and_repeats_nothing(inject, output):
+    """Each crash is followed both by a plain run, and by one after the changed inputs have gone as well."""
+    write_pages("work/in", 6)
+    old = write_rows("work/in/t.parquet", 20, "old")
+    write("work/in/z/stays.html", "<p>stays")
+    run("work/in", f"work/{output}", **SMALL)
+    os.remove("work/in/001.html")
+    write("work/in/002.html", "<p>changed")
+    pages = [f"<p>new {number}</p><!--{number:010000}-->" for number in range(20)]
+    write_table("work/in/t.parquet", {"html": pages, "extra": range(20)}, row_group_size=10)
+    new = sorted(f"new {number}" for number in range(20))
+    same = ["page 0", "page 1", "page 3", "page 4", "page 5", "stays"]
+
+    for number in itertools.count(1):
+        shutil.copytree("work", crashed := f"crashed{number}")
+        inject(die_at_change(number))
+        status = command(f"run in -o {output} --shard-bytes 100KB --workers 1", status=None, cwd=crashed).returncode
+        inject()
+        if status == 0:
+            break
+        assert status == -signal.SIGKILL and not Path(crashed, output, "_SUCCESS").exists()
+        shutil.copytree(crashed, gone := f"gone{number}")
+        assert run(f"{crashed}/in", f"{crashed}/{output}", **SMALL).complete
+        assert texts(f"{crashed}/{output}") == sorted([*same, "changed", *new])
+
+        os.remove(f"{gone}/in/002.html")
+        os.remove(f"{gone}/in/t.parquet")
+        assert run(f"{gone}/in", f"{gone}/{output}", **SMALL).complete
+        choices = [sorted([*same, page, *table]) for page in ("page 2", "changed") for table in (old, new)]
+        assert texts(f"{gone}/{output}") in choices
+    assert number > 6
+
+
+def test_a_shard_is_on_disk_before_it_is_named_and_before_the_old_one_goes(inject):
+    write("in/a.html", "<p>one")
+    run()
+    write("in/a.html", "<p>other")
+    inject("""
+import os, stat
+def logged(name, original):
+    def call(target, *rest):
+        what = ("folder" if stat.S_ISDIR(os.fstat(target).st_mode) else "file") if name == "fsync" else target[-7:]
+        with open("log", "a") as file:
+            print(name, what, end=", ", file=file)
+        return original(target, *rest)
+    setattr(os, name, call)
+for name in ("fsync", "replace", "unlink"):
+    logged(name, getattr(os, name))
+""")
+    command(RUN)
+    steps = [step.split()[0] if step.endswith("tmp") else step for step in Path("log").read_text().split(", ")]
+    wanted = [
+        "unlink SUCCESS",
+        "fsync folder",
+        "fsync file",
+        "replace",
+        "fsync folder",
+        "unlink parquet",
+        "fsync folder",
+    ]
+    remaining = iter(steps)
+    assert all(step in remaining for step in wanted), steps

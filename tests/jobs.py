@@ -1,0 +1,115 @@
+"""What the tests of the job share: making inputs, running the command and reading what it wrote."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+import htmlmill
+
+COMMAND = [sys.executable, "-m", "htmlmill"]
+SMALL = {"shard_bytes": "100KB"}  # About six small files to a shard.
+
+
+def command(line, status=0, **settings):
+    words = line.split() if isinstance(line, str) else list(map(str, line))
+    result = subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=120, **settings)
+    assert "Traceback" not in result.stderr
+    assert status is None or result.returncode == status, result.stderr
+    return result
+
+
+def start(line, **settings):
+    return subprocess.Popen([*COMMAND, *line.split()], stderr=subprocess.PIPE, text=True, **settings)
+
+
+def run(inputs="in", output="out", **options):
+    return htmlmill.run(inputs, output, **{"workers": 1, "quiet": True} | options)
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def write_pages(folder="in", count=40, word="page"):
+    """Returns their texts."""
+    for number in range(count):
+        write(f"{folder}/{number:03}.html", f"<p>{word} {number}</p>")
+    return sorted(f"{word} {number}" for number in range(count))
+
+
+def write_table(path, columns, **settings):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(pa.table(columns), path, **settings)
+
+
+def write_rows(path, count=30, word="row", **settings):
+    """A Parquet file of 10 KB pages. Returns their texts."""
+    pages = [f"<p>{word} {number}</p><!--{'x' * 10_000}-->".encode() for number in range(count)]
+    write_table(path, {"html": pages}, **{"row_group_size": 10} | settings)
+    return sorted(f"{word} {number}" for number in range(count))
+
+
+def json_lines(*objects):
+    return "".join(f"{json.dumps(item)}\n" for item in objects).encode()
+
+
+def warc_record(body, *http_headers, number=0, kind="response", url=None, status="200 OK", extra=""):
+    http_headers = http_headers or ("Content-Type: text/html",)
+    block = "\r\n".join([f"HTTP/1.1 {status}", *http_headers, "", ""]).encode() + body
+    head = (
+        f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:example:{number}>\r\n"
+        f"WARC-Date: 2024-05-06T07:08:09Z\r\nWARC-Target-URI: {url or f'https://example.org/{number}'}\r\n{extra}"
+        f"Content-Type: application/http; msgtype={kind}\r\nContent-Length: {len(block)}\r\n\r\n"
+    )
+    return head.encode() + block + b"\r\n\r\n"
+
+
+def table(output="out"):
+    return pq.read_table(output, page_checksum_verification=True)
+
+
+def rows(output="out"):
+    return sorted(table(output).to_pylist(), key=lambda row: str(row["id"]))
+
+
+def column(name, output="out"):
+    """In the order of the input, if that is one file."""
+    return table(output)[name].to_pylist()
+
+
+def texts(output="out"):
+    return sorted(filter(None, column("text", output)))
+
+
+def snapshot(output="out"):
+    """Differs if any file was written."""
+    paths = Path(output).iterdir() if Path(output).is_dir() else [Path(output)]
+    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in paths}
+
+
+def assert_complete(output="out"):
+    others = [name for name in os.listdir(output) if not (name.startswith("part-") and name.endswith(".parquet"))]
+    assert others == ["_SUCCESS"]
+    assert not os.path.getsize(f"{output}/_SUCCESS")
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
