@@ -52,13 +52,13 @@ def die_at_change(number):
     """Kills the whole job just before its nth rename or delete of a shard."""
     return f"""
 import os, signal, sys
+driver = int(os.environ.setdefault("DRIVER", str(os.getpid())))
 def hook(event, arguments):
     if event in ("os.rename", "os.remove") and any(str(it).endswith(".parquet") for it in arguments):
         with open("changes", "a") as file:
             file.write("x")
         if os.path.getsize("changes") == {number}:
-            if sys.argv[0] == "-c":
-                os.kill(os.getppid(), signal.SIGKILL)
+            os.kill(driver, signal.SIGKILL)
             os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(hook)
 """

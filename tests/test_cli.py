@@ -46,6 +46,12 @@ def test_flags_beat_the_config_and_inputs_may_follow_them():
     assert texts() == ["# a", "# b"] and rows()[0]["html_content"] == "<h1>a</h1>"
 
 
+def test_a_daemon_may_start_the_job_with_its_standard_streams_closed():
+    expected = write_pages(count=2)
+    subprocess.run([*COMMAND, "run", "in", "-o", "out"], preexec_fn=lambda: os.closerange(0, 3), check=True)
+    assert texts() == expected
+
+
 def test_every_option_has_its_flag():
     usage = command("run --help").stdout
     assert [name for name in FIELDS if f"--{name.replace('_', '-')} " not in usage.replace(",", " ")] == ["domains"]

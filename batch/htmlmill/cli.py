@@ -20,8 +20,9 @@ def main(argv: list[str] | None = None) -> int:
         signal.signal(number, _interrupt)
     try:
         arguments = _parse(argv)
+        arguments.own_process = argv is None and "pyarrow" not in sys.modules
         status: int = arguments.handler(arguments)
-        sys.stdout.flush()
+        print(end="", flush=True)  # A closed pipe must show here, not at exit.
         return status
     except UsageError as error:
         say(str(error))
@@ -47,12 +48,8 @@ def _interrupt(*_: object) -> NoReturn:
 
 def _run(arguments: argparse.Namespace) -> int:
     from htmlmill.job.run import run_job
-    from htmlmill.job.worker import keep_arrow_lean
 
-    options = _options(arguments)
-    if options.executor == "local":
-        keep_arrow_lean()
-    return run_job(arguments.inputs, arguments.output, options).exit_status
+    return run_job(arguments.inputs, arguments.output, _options(arguments), arguments.own_process).exit_status
 
 
 def _show(arguments: argparse.Namespace) -> int:

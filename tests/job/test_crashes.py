@@ -82,7 +82,9 @@ def test_a_file_whose_read_hangs_fails_alone(inject):
 
 def test_workers_that_never_get_anywhere_end_the_job_with_an_error(inject):
     write_pages(count=2)
-    inject("import os, sys; sys.argv[0] == '-c' and os._exit(3)")
+    inject(
+        "import os, sys; sys.addaudithook(lambda event, it: event == 'open' and '.tmp' in str(it[0]) and os._exit(3))"
+    )
     assert "exit status 3" in command(RUN, status=1).stderr
     assert not Path("out/_SUCCESS").exists()
 

@@ -15,6 +15,7 @@ from jobs import COMMAND, SMALL, assert_complete, command, json_lines, rows, run
 
 pytestmark = pytest.mark.usefixtures("here")
 
+ON_RAY = [*COMMAND, "run", "in", "-o", "out", "--executor", "ray", "--json"]
 LOOPBACK_UP = """
 import fcntl, os, socket, struct, sys
 fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS, IFF_UP
@@ -50,7 +51,7 @@ def test_a_ray_run_equals_a_local_run_although_it_loses_a_worker(isolated, injec
     write("in/j.jsonl", json_lines({"html": "<p>j", "n": 1}))
     run("in", "local", **SMALL)
     inject(on_poison("first and (os.kill(os.getppid(), signal.SIGKILL), time.sleep(60))"))  # Its parent is Ray's.
-    summary = json.loads(isolated(*COMMAND, *["run", "in", "-o", "out", "--executor", "ray", "--shard-bytes", "100KB", "--json"]))
+    summary = json.loads(isolated(*ON_RAY, "--shard-bytes", "100KB"))
     assert summary["converted"] == 131
     with open("met") as file:
         assert len(file.readlines()) == 2
@@ -62,7 +63,7 @@ def test_a_page_that_kills_its_worker_fails_alone_on_ray(isolated, inject):
     write_pages()
     write_poison()
     inject(on_poison(CRASH))
-    summary = json.loads(isolated(*COMMAND, *["run", "in", "-o", "out", "--executor", "ray", "--json"]))
+    summary = json.loads(isolated(*ON_RAY))
     assert summary["status"] == {"ok": 39, "error": 1}
 
 

@@ -27,7 +27,8 @@ def test_a_mirror_gives_its_pages_and_counts_the_rest():
     assert set(column("domain")) == {"example.org"}
     assert summary.skipped == {
         **dict.fromkeys(["image", "style sheet", "script", "hidden file", "table without HTML"], 1),
-        "other file": 2, "broken link or special file": 1,
+        "other file": 2,
+        "broken link or special file": 1,
     }
     assert summary.exit_status == 0 and run().converted == 0
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from htmlmill.job.messages import Crashed, Failed, T
-from htmlmill.job.process import Worker
+from htmlmill.job.process import Worker, usable_cores
 
 if TYPE_CHECKING:
     from htmlmill.rows.converter import Fault
@@ -43,6 +43,12 @@ class Pool:
         while len(self._idle) < min(self._size, _EARLY_WORKERS):
             self._idle.append(Worker())
 
+    def fork_workers(self) -> None:
+        """Starts the workers as copies of this process, which must be new and the job's own. One import serves all."""
+        import htmlmill.job.convert  # noqa: F401
+
+        self._idle += [Worker(fork=True) for _ in range(min(self._size, usable_cores()))]
+
     def close(self) -> None:
         while self._busy:
             self._busy.popitem()[0].stop()
@@ -75,7 +81,7 @@ class Pool:
         while len(self._idle) < min(len(queue), self._size - len(self._busy)):
             self._idle.append(Worker())
         while queue and self._idle:
-            worker, attempt = self._idle.pop(0), queue.popleft()
+            worker, attempt = self._idle.pop(), queue.popleft()
             self._busy[worker], attempt.still_for = attempt, 0
             worker.send((attempt.task, attempt.faults))
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 @contextmanager
 def progress(total_bytes: int, quiet: bool) -> Iterator[Callable[[int], None] | None]:
     """Gives a function that takes the bytes done so far."""
-    if quiet or not total_bytes or not sys.stderr.isatty():
+    if quiet or not total_bytes or not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
     from tqdm import tqdm

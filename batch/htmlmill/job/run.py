@@ -1,4 +1,4 @@
-"""The entry to the job. It starts the workers before Arrow is imported here, so that the imports overlap."""
+"""The entry to the job. It starts the workers before this process uses Arrow, which costs them the least time."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from htmlmill.job.pool import Pool
 from htmlmill.job.process import usable_cores
 from htmlmill.job.ray_pool import RayPool
 from htmlmill.job.summary import Summary
+from htmlmill.job.worker import tune_process
 from htmlmill.options import Options, make_options, read_config
 from htmlmill.terminal import printable, say
 
@@ -28,11 +29,15 @@ def run(
     return run_job(list(map(os.fsdecode, paths)), os.fsdecode(output), settings)
 
 
-def run_job(inputs: list[str], output: str, options: Options) -> Summary:
+def run_job(inputs: list[str], output: str, options: Options, own_process: bool = False) -> Summary:
+    """`own_process` says that this process was started for the job and has done nothing else."""
     started = time.monotonic()
     with closing(_executor(options)) as executor:
-        if not os.path.exists(os.path.join(output, "_SUCCESS")):  # After a complete run there may be nothing to do.
-            executor.warm_up()
+        if own_process and isinstance(executor, Pool):
+            tune_process()
+            if sys.platform == "linux":  # On macOS, system libraries do not survive a fork.
+                executor.fork_workers()
+        executor.warm_up()
         from htmlmill.job.driver import drive
 
         summary = drive(inputs, output, options, executor)

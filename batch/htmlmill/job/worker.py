@@ -1,8 +1,10 @@
 """The worker process: it runs the tasks that arrive on its socket, one at a time."""
 
 import fcntl
+import gc
 import os
 import pickle
+import resource
 import socket
 import sys
 import threading
@@ -12,20 +14,32 @@ from htmlmill.errors import UsageError
 from htmlmill.job.messages import Crashed, JobError
 from htmlmill.job.pulse import Pulse
 
-
-def keep_arrow_lean() -> None:
-    """Arrow imports NumPy and pandas if they are installed. The job uses neither, and they cost 0.4 s and 70 MB."""
-    for name in ("numpy", "pandas"):
-        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+LIFELINE, CHANNEL, MEMORY = 0, 3, 4  # The descriptors that a worker starts with.
 
 
-def serve(channel: int, memory: int) -> None:
+class _WithoutDataFrames:
+    """Arrow imports NumPy and pandas if they are installed. The job uses neither, and they are slow to load."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name in ("numpy", "pandas"):
+            raise ModuleNotFoundError(name, name=name)
+
+
+def tune_process() -> None:
+    """For processes that are the job's own, not a caller's."""
+    gc.set_threshold(100_000)  # Listings are many small objects without cycles.
+    with suppress(ValueError):  # The driver holds three descriptors for each worker.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    sys.meta_path.insert(0, _WithoutDataFrames())
+
+
+def serve() -> None:
     _die_with_driver()
-    keep_arrow_lean()
+    tune_process()
     import htmlmill.job.convert  # noqa: F401  (loaded while the driver is still planning)
 
-    pulse = Pulse(memory)
-    with socket.socket(fileno=channel).makefile("rwb") as stream, suppress(EOFError, ConnectionError):
+    pulse = Pulse(MEMORY)
+    with socket.socket(fileno=CHANNEL).makefile("rwb") as stream, suppress(EOFError, ConnectionError):
         while True:
             task, faults = pickle.load(stream)
             try:
@@ -39,13 +53,13 @@ def serve(channel: int, memory: int) -> None:
 
 
 def _die_with_driver() -> None:
-    """Standard input is a pipe that only the driver holds open and never writes to."""
+    """The lifeline is a pipe that only the driver holds open and never writes to."""
 
     def watch() -> None:
-        os.read(0, 1)
+        os.read(LIFELINE, 1)
         os._exit(1)
 
     # On Linux the pipe's closing sends SIGIO, which is fatal even while compiled code keeps the thread from running.
-    fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC)
+    fcntl.fcntl(LIFELINE, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(LIFELINE, fcntl.F_SETFL, os.O_ASYNC)
     threading.Thread(target=watch, daemon=True).start()
