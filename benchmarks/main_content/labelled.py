@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 SHINGLE = 4
 # A page's weight is spread over its labelled words, plus these, so that a near-empty label cannot dominate.
 WORDS_ADDED = 100
+LONG_LABEL = 1000  # Words.
 PROSE = 95  # Characters.
 SHORTEST_COPY = 35  # Characters. Shorter lines, such as "Reply", repeat by design.
 # A passage weighs this much, where all the main text of a fully labelled page weighs 1.
@@ -65,10 +66,10 @@ def targets(page: LabelledPage, blocks: list[str]) -> tuple[Floats, Floats]:
     whole = [min(1, lines[tuple(words)] / copies[tuple(words)]) for words in block_words]
     target = _favour_one_copy(np.maximum(shares, whole), blocks)
     weight = sizes / (len(wanted) + WORDS_ADDED)
-    # A label that the page hardly shows came from its scripts. One far shorter than the page's prose was cut short.
-    # Neither says much about the blocks that it leaves out.
+    # A label that the page hardly shows came from its scripts. A long one that lacks much of the page's prose was cut
+    # short. Neither says much about the blocks that it leaves out.
     shown, prose = weight @ target, weight @ np.array([len(block) >= PROSE for block in blocks], float)
-    return target, weight * min(1, 2 * shown) * 2 / (1 + max(1, prose))
+    return target, weight * min(1, 2 * shown) * (2 / (1 + max(1, prose)) if len(wanted) > LONG_LABEL else 1)
 
 
 def word_f1(page: LabelledPage, text: str) -> float:

@@ -6,7 +6,7 @@ Features and scores both come from the product's own compiled code, so training 
 import argparse
 import json
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -27,13 +27,15 @@ FOLDS = 5
 SEED = 1
 # Most blocks are menu entries that weigh next to nothing. A sample of them, made this heavy, trains much faster.
 LIGHTEST = 0.004
+# Most labelled pages are articles. Forums, products and other kinds with under this share of them count double.
+RARE_KIND, RARE_KIND_BOOST = 0.07, 2
 # Chosen by cross-validation. A second model over this one's beliefs about a block's surroundings gained nothing.
 TREES = 400
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": 32,
-    "learning_rate": 0.06,
-    "feature_fraction": 0.15,
+    "learning_rate": 0.07,
+    "feature_fraction": 0.25,
     "min_data_in_leaf": 20,
     "min_sum_hessian_in_leaf": 0.01,
     "lambda_l2": 0.5,
@@ -77,7 +79,9 @@ def make_examples(pages: list[LabelledPage]) -> list[Example]:
 def train(examples: list[Example]) -> Trees:
     features = np.concatenate([example.features for example in examples])
     target = np.concatenate([example.target for example in examples]).clip(0, 1)
-    weight = np.concatenate([example.weight for example in examples])
+    pages = Counter(example.page.kind for example in examples)
+    boosts = {kind: RARE_KIND_BOOST if count < RARE_KIND * len(examples) else 1 for kind, count in pages.items()}
+    weight = np.concatenate([example.weight * boosts[example.page.kind] for example in examples])
     used = np.random.default_rng(SEED).random(len(weight)) < weight / LIGHTEST
     weight = np.maximum(weight[used], LIGHTEST)
     data = lightgbm.Dataset(features[used].astype(np.float32), target[used], weight=weight, params=PARAMETERS)

@@ -11,6 +11,7 @@ cdef struct Sums:
     int prose  # The size of long, unlinked text.
     int headings
     int prices
+    int kept
 
 # A line of text, or a whole listing or data table: what is kept or dropped as one.
 cdef struct Block:
@@ -27,6 +28,9 @@ cdef struct Block:
     uint32_t fingerprint
     uint8_t ends_sentence
     uint8_t kind  # A heading's level, or one of the kinds below.
+    uint8_t in_list
+    uint8_t is_term
+    uint8_t is_caption
     uint8_t breaks
     uint8_t in_title
     uint8_t in_summary
@@ -39,8 +43,13 @@ cdef enum:
     LINE_BLOCK = 0
     LISTING_BLOCK = 7
     TABLE_BLOCK = 8
+    FORMULA_BLOCK = 9
 
 cdef int cut_blocks(Outline outline, Span title, Span summary, Stack* blocks) except -1
+
+
+cdef inline bint is_heading(Block* block) noexcept:
+    return LINE_BLOCK < block.kind < LISTING_BLOCK
 
 
 cdef inline int count_of(Stack* blocks) noexcept:
@@ -57,4 +66,4 @@ cdef inline Sums sums_of(Stack* blocks, int start, int end) except *:
     cdef Sums* low = &block_at(blocks, max(start, 0)).before
     cdef Sums* high = &block_at(blocks, max(end, 0)).before
     return Sums(high.size - low.size, high.linked - low.linked, high.prose - low.prose, high.headings - low.headings,
-                high.prices - low.prices)
+                high.prices - low.prices, high.kept - low.kept)

@@ -1,9 +1,11 @@
 """Cuts the outline into blocks and measures their text, in a way that needs no words or spaces."""
 
-from htmlmill.text.core.buffer cimport push_zeroed, restart, top
+from htmlmill.text.core.buffer cimport at, push_zeroed, restart, top
 from htmlmill.text.core.outline cimport (
-    EMPHASIS, HEADING, LINKED, STRONG, VERBATIM, Run, box_at, is_text, run_at, table_at, text_of,
+    DISPLAY_FORMULA, EMPHASIS, HEADING, LINKED, STRONG, VERBATIM, Element, Run, box_at, element_at, is_text, run_at,
+    table_at, text_of,
 )
+from htmlmill.text.core.rules cimport tag_id
 from htmlmill.text.core.scan cimport Bytes, code_point, is_digit, is_empty, last_character, next_character
 
 cdef enum:
@@ -13,7 +15,10 @@ cdef enum:
     # Text beyond this size in a block counts as prose. It is about a menu entry or a short heading.
     LABEL_SIZE = 30
     LONGEST_TITLE = 200
+    MOST_INLINE_WRAPPERS = 4
 
+cdef int P = tag_id(b"p"), LI = tag_id(b"li"), DT = tag_id(b"dt"), DD = tag_id(b"dd")
+cdef int CAPTION = tag_id(b"figcaption")
 cdef uint8_t ASCII_CLASSES[128]
 cdef enum:
     SHOWS = 1
@@ -50,6 +55,8 @@ cdef int cut_blocks(Outline outline, Span title, Span summary, Stack* blocks) ex
             breaks, last_table = 0, table
         if not breaks or table and table == last_table:
             (<Block*>top(blocks)).runs.end = index + 1
+    for index in range(blocks.count):
+        _note_container(outline, <Block*>at(blocks, index))
     push_zeroed(blocks)
     return _add_up(blocks)
 
@@ -58,9 +65,24 @@ cdef Block* _start_block(Outline outline, Stack* blocks, Run* run, int table) ex
     cdef Block* block = <Block*>push_zeroed(blocks)
     if table or run.kind == VERBATIM:
         block.kind = TABLE_BLOCK if table else LISTING_BLOCK
+    elif run.kind == DISPLAY_FORMULA:
+        block.kind = FORMULA_BLOCK
     elif box_at(outline, run.place.leaf).kind == HEADING:
         block.kind = box_at(outline, run.place.leaf).number
     return block
+
+
+cdef int _note_container(Outline outline, Block* block) except -1:
+    """Look past a few inline elements, and one paragraph, for the list item or caption that holds the block."""
+    cdef Element* element = element_at(outline, block.element)
+    for _ in range(MOST_INLINE_WRAPPERS):
+        if element.is_block and element.tag != P:
+            break
+        element = element_at(outline, element.parent)
+    block.in_list = element.tag == LI or element.tag == DT or element.tag == DD
+    block.is_term = element.tag == DT
+    block.is_caption = element.tag == CAPTION
+    return 0
 
 
 cdef void _measure(Block* block, Span text, int marks) noexcept:
@@ -138,7 +160,7 @@ cdef uint8_t _is_in(Span text, Span title) noexcept:
 
 
 cdef int _add_up(Stack* blocks) except -1:
-    cdef Sums sums = Sums(0, 0, 0, 0, 0)
+    cdef Sums sums = Sums(0, 0, 0, 0, 0, 0)
     cdef int heading = -1
     cdef Block* block
     for index in range(blocks.count):
@@ -148,7 +170,7 @@ cdef int _add_up(Stack* blocks) except -1:
         sums.linked += block.linked
         sums.prose += max(0, block.size - block.linked - LABEL_SIZE)
         sums.prices += block.prices and block.digits and block.size < LABEL_SIZE
-        if LINE_BLOCK < block.kind < LISTING_BLOCK:
+        if is_heading(block):
             sums.headings += 1
             heading = index
         block.heading = heading

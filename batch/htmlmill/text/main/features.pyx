@@ -40,6 +40,7 @@ cdef int describe_blocks(Outline outline, Survey* survey) except -1:
     cdef Cursor cursor
     cdef Region* region
     _find_landmarks(survey, &landmarks)
+    survey.headline = landmarks.anchors[0]
     for index in range(count_of(&survey.blocks)):
         cursor = Cursor(&survey.matrix, index, survey.stride)
         element = block_at(&survey.blocks, index).element

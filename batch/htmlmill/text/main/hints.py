@@ -15,7 +15,21 @@ FURNITURE = {
     "consent": "cookie cookies consent gdpr privacy cmp cmplz onetrust ot borlabs cli",
 }
 
-HINTS = FURNITURE | {
+# Often inside the content's container too. The rules that mend lists and headings leave these out.
+CLUTTER = FURNITURE | {
+    "related": "related recommended recommendations popular trending similar more recent latest teaser upsell jp",
+    "share": "share sharing social follow sharedaddy shariff facebook twitter like",
+    "signup": "newsletter subscribe subscription signup login register cta paywall donate",
+    "advert": "ad ads advert advertisement promo sponsor sponsored affiliate",
+    "overlay": "<dialog> modal popup overlay dialog tooltip popover lightbox alert notice",
+    "trail": "breadcrumb breadcrumbs crumb crumbs",
+    "paging": "pagination pager prev next previous paging",
+    "comment": "comment comments reply replies respond disqus commentlist kommentar kommentare",
+    "contents table": "toc",
+    "labels": "tags tag category categories cat taxonomy badge",
+}
+
+HINTS = CLUTTER | {
     "header": "<header> banner",
     "main": "<main> main",
     "article": "<article>",
@@ -34,17 +48,8 @@ HINTS = FURNITURE | {
     "entry": "entry article story hentry blog news",
     "post": "post",
     "forum": "message thread topic forum answer question cooked postbody discussion bbwrapper",
-    "comment": "comment comments reply replies respond disqus commentlist kommentar kommentare",
-    "related": "related recommended recommendations popular trending similar more recent latest teaser upsell jp",
-    "share": "share sharing social follow sharedaddy shariff facebook twitter like",
-    "signup": "newsletter subscribe subscription signup login register cta paywall donate",
-    "advert": "ad ads advert advertisement promo sponsor sponsored affiliate",
-    "overlay": "<dialog> modal popup overlay dialog tooltip popover lightbox alert notice",
-    "trail": "breadcrumb breadcrumbs crumb crumbs",
-    "paging": "pagination pager prev next previous paging",
     "byline": "<time> meta byline date time published posted metadata info",
     "author": "author bio profile user avatar signature",
-    "labels": "tags tag category categories cat taxonomy badge",
     "widget": "widget widgets",
     "unseen": "hidden hide sr visually screen skip invisible mobile none print",
     "card": "card item tile grid listing result results",
@@ -57,7 +62,6 @@ HINTS = FURNITURE | {
     "products": "products collection price offer",
     "folding": "<details> faq accordion tab tabs collapse",
     "filter": "filter filters facet facets sort search toolbar",
-    "contents table": "toc",
     "title": "title headline heading hero",
     "slider": "slider carousel swiper slide gallery",
     "notes": "footnote footnotes references reference sources disclaimer disclosure legal",

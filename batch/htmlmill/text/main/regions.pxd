@@ -22,6 +22,7 @@ cdef struct Region:
 
 cdef int hint_count() noexcept
 cdef int furniture_count() noexcept
+cdef int clutter_count() noexcept
 cdef int find_regions(Outline outline, Stack* blocks, Stack* regions) except -1
 
 

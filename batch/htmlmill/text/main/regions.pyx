@@ -10,7 +10,7 @@ from htmlmill.text.core.scan cimport Bytes, Span, is_letter, name_key, span_of
 from htmlmill.text.main.blocks cimport block_at, count_of, sums_of
 from htmlmill.text.main.scales cimport share
 
-from htmlmill.text.main.hints import FURNITURE, HINTS
+from htmlmill.text.main.hints import CLUTTER, FURNITURE, HINTS
 
 cdef extern from *:
     int __builtin_ctzll(unsigned long long number) nogil
@@ -22,7 +22,7 @@ cdef enum:
 cdef uint64_t TAG_HINTS[TAG_COUNT]
 cdef uint64_t WORD_KEYS[SLOT_COUNT]
 cdef uint64_t WORD_HINTS[SLOT_COUNT]
-cdef int HINT_COUNT = len(HINTS), FURNITURE_COUNT = len(FURNITURE)
+cdef int HINT_COUNT = len(HINTS), FURNITURE_COUNT = len(FURNITURE), CLUTTER_COUNT = len(CLUTTER)
 
 
 cdef int hint_count() noexcept:
@@ -33,11 +33,15 @@ cdef int furniture_count() noexcept:
     return FURNITURE_COUNT
 
 
+cdef int clutter_count() noexcept:
+    return CLUTTER_COUNT
+
+
 cdef int find_regions(Outline outline, Stack* blocks, Stack* regions) except -1:
     cdef int index
     cdef Region* region
     restart(regions, sizeof(Region))
-    for index in range(outline.elements.count):
+    for _ in range(outline.elements.count):
         (<Region*>push(regions)).blocks = Extent(count_of(blocks), 0)
     for index in range(count_of(blocks)):
         _cover(region_at(regions, block_at(blocks, index).element), Extent(index, index + 1))

@@ -14,6 +14,5 @@ cdef class Selector:
     cdef public object observer  # Training's view: called with each page's block texts and feature matrix.
 
     cdef int keep_main(self, Span title, Span summary) except -1
-    cdef int _choose(self) except -1
     cdef int _drop_runs(self) except -1
     cdef list _texts(self)

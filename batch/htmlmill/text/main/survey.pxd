@@ -10,6 +10,7 @@ cdef struct Survey:
     Stack tallies
     Buffer matrix
     Py_ssize_t stride
+    int headline
 
 # The blocks that have the same text, or the same path of tags and classes.
 cdef struct Tally:
