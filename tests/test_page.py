@@ -66,6 +66,10 @@ def test_what_is_not_a_page_gets_a_status_and_a_cause(html, status):
     assert not page.text
 
 
+def test_a_compressed_page_is_named_so():
+    assert "gzip" in htmlmill.convert(gzip.compress(b"<p>a")).error
+
+
 @pytest.mark.parametrize("html", ["<p>Привет, мир".encode("utf-16"), b"\0" * 50 + b"<html><p>Padded", b"Just text"])
 def test_odd_pages_are_not_taken_for_binary(html):
     assert htmlmill.convert(html).status == "ok"

@@ -69,7 +69,7 @@ class PageConverter:
             page.replacements = decoded.replacements
             vars(page).update(self._format(utf8, raw, rule))
             if not page.text:
-                page.text, page.status, page.error = "", "empty", NO_TEXT
+                page.text, page.status, page.error = "", "empty", page.error or NO_TEXT
         except _NotConvertedError as refusal:
             page.status, page.error = refusal.args
         except Exception as error:  # Whatever one page does, it costs one row.
@@ -99,12 +99,15 @@ class PageConverter:
         keep = rule.keep or self.options.keep
         drop = ", ".join(filter(None, (self.options.drop, rule.drop)))
         if keep or drop or self.options.engine == "elements":
-            from htmlmill.text.parse import elements
+            from htmlmill.text.parse import elements, tree
 
             try:
-                roots = elements.parse(utf8)
-                return self.formatter.with_engine(lambda events: elements.walk(roots, events, keep, drop), url)
-            except elements.PageCutShortError as error:
+                root = tree.parse(utf8)
+                results = self.formatter.with_engine(lambda events: elements.walk(root, events, keep, drop), url)
+                if keep and not results["text"] and not elements.matches(root, keep):
+                    results["error"] = f"nothing on the page matches keep = {keep!r}"
+                return results
+            except tree.PageCutShortError as error:
                 if keep or drop:  # Without selectors, the visitor gives the whole text instead.
                     raise _NotConvertedError("error", str(error)) from None
         return self.formatter.with_visitor(utf8, url, (raw.content_type or "").encode(errors="replace"))

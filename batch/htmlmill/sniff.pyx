@@ -41,7 +41,8 @@ cdef bint may_be_binary(Span page) except -1:
 
 cdef str _format(Span page):
     cdef bytes signature
-    page = trimmed(page)
+    while page.start < page.end and page.start[0] in b" \t\r\n":
+        page.start += 1
     for signature, name in SIGNATURES:
         if page.end - page.start >= len(signature) and not memcmp(page.start, <char*>signature, len(signature)):
             return name

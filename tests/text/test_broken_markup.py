@@ -37,8 +37,6 @@ BOTH_ENGINES = {
     "deep nesting": ("<div>" * 5000 + "a<script>x</script><p hidden>x</p><div>b", "a\nb"),
     "unclosed fonts": ("<p><font>a" * 3000, "\n\n".join("a" * 3000)),
     "huge attribute": (f"<p title='{'x' * 12_000_000}'>a<p>b", "a\n\nb"),
-}
-VISITOR_ONLY = {
     "stray paragraph end": ("a</p>b</br>c", "a\n\nb\nc"),
     "end tag outside its scope": ("<div hidden><table><td></div>x</table></div>a", "a"),
     "inline end tag cannot close a block": ("<span hidden><div></span>x</div></span>a", "a"),
@@ -57,6 +55,16 @@ VISITOR_ONLY = {
     "SVG script may close itself": ("<svg><script/><title/></svg>a<script>x</script>", "a"),
     "frameset": ("<frameset><frame><noframes>x</noframes></frameset>x", ""),
     "late frameset": ("a<frameset>b", "ab"),
+    "hidden table left open": ("<table hidden><tr><td>x</td></tr>a<p>b<tr><td>x", "a\n\nb"),
+    "hidden paragraph ends at a section": ("<p hidden><span>x<section>a</section>", "a"),
+    "item ends what is open in it": ("<ul><li><div hidden>x</li><li>a</ul>", "* a"),
+    "ruby with implied ends": ("<ruby>漢<rt>kan<rb>字<rt>ji</ruby>", "漢字"),
+    "plaintext": ("<p>a<plaintext><b>&amp;", "a\n\n<b>&amp;"),
+    "text after a formula": ("<math><mi>a</mi></math><span aria-hidden=true>, b</span>", "a, b"),
+    "table that starts with an empty cell": ("<table><tr><th><th>Q1<tr><th>a<td>1</table>", "-\tQ1\na\t1"),
+    "numbers stay apart": ("10<sup>2</sup> 2<sup>nd</sup> m<sup>2</sup> <del>$10</del>$8", "10^2 2nd m2 $10 $8"),
+}
+VISITOR_ONLY = {
     "XHTML closes any element": ("<?xml version='1.0'?><div hidden/><p><![CDATA[a<b]]></p>", "a<b"),
     "deep hiding": ("<div hidden>" + "<div>" * 50_000 + "x" + "</div>" * 50_000 + "x</div>a", "a"),
 }

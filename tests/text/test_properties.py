@@ -42,7 +42,7 @@ def test_engines_agree_on_well_formed_pages(text_format, content):
 def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
     for html in pages(seed):
         # Plain text has markers for these, and rendered Markdown has for the last, so both are taken out.
-        html = html.replace("<dd", "<dt").replace("</dd", "</dt")
+        html = html.replace("<body>", "<body><p>Start</p>").replace("<dd", "<dt").replace("</dd", "</dt")
         unmarked = html.replace("<li", "<section").replace("</li", "</section")
         markdown = htmlmill.convert(html, format="markdown").text
         assert without_spaces(rendered(markdown).text_content()) == without_spaces(htmlmill.convert(unmarked).text), (

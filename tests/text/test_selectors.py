@@ -24,6 +24,12 @@ def test_keep_and_drop(options, expected):
     assert (page.text, page.title) == (expected, "Tides")
 
 
+def test_selectors_see_the_tree_that_a_browser_builds():
+    html = "<title>t</title><main><table><tr><td>a</table></main>"
+    assert htmlmill.convert(html, keep="body > main tbody > tr", drop="head").text == "a"
+    assert "'.absent'" in htmlmill.convert(html, keep=".absent").error
+
+
 def test_a_domain_replaces_keep_and_adds_to_drop():
     options = {"keep": "nav", "drop": ".time", "domains": {"example.org": {"keep": "article", "drop": ".ad"}}}
     assert htmlmill.convert(PAGE, url="https://www.example.org/", **options).text == "Today\n\nhigh\nlow"

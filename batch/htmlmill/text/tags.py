@@ -36,6 +36,7 @@ ROLES = {
     "row_group": "tbody tfoot thead",
     "row": "tr",
     "cell": "td th",
+    "caption": "caption",
     "line_break": "br",
     "rule": "hr",
     "link": "a",
@@ -44,6 +45,8 @@ ROLES = {
     "emphasis": "em i",
     "code": "code kbd samp tt",
     "quotation": "q",
+    "superscript": "sup",
+    "struck": "del s strike",
     "select": "select",
     "option": "option",
     "svg": "svg",
@@ -101,10 +104,11 @@ TRAITS = {
 }
 
 # Tags that only the rules for formulas and the features for main content tell apart.
-OTHER = "annotation label mfrac mphantom mroot msqrt msub msubsup msup mtd mtr time"
+OTHER = "annotation label mfrac mphantom mroot msqrt msub msubsup msup mtd munder munderover mover time"
 
 # The attributes that are read. All others are jumped over.
 ATTRIBUTES = (
-    "alt alttext aria-hidden class colspan content data-lang data-src display encoding hidden href http-equiv id "
-    "itemprop lang name open popover property rel reversed role rowspan src start style type value xml:lang"
+    "alt alttext aria-hidden class colspan content data-lang data-language data-src display encoding hidden href "
+    "http-equiv id itemprop lang name open popover property rel reversed role rowspan src start style type value "
+    "width xml:lang"
 )

@@ -1,6 +1,6 @@
 # The attributes of one start tag, as views into the page.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.buffer cimport Buffer, reset, whole
 from htmlmill.text.core.references cimport append_decoded
@@ -8,7 +8,7 @@ from htmlmill.text.core.rules cimport ATTRIBUTE_COUNT
 from htmlmill.text.core.scan cimport Span, find_byte, is_digit, is_empty, literal, trimmed
 
 cdef struct Attributes:
-    uint32_t present
+    uint64_t present
     Buffer* decoding  # Room to decode character references in; NULL if the engine has decoded them.
     Span values[<int>ATTRIBUTE_COUNT]
 
@@ -20,7 +20,7 @@ cdef inline bint has(Attributes* attributes, int name) noexcept:
 cdef inline void set_once(Attributes* attributes, int name, Span value) noexcept:
     if not has(attributes, name):
         attributes.values[name] = value
-        attributes.present |= 1U << name
+        attributes.present |= 1ULL << name
 
 
 cdef inline Span raw_value(Attributes* attributes, int name) noexcept:

@@ -15,6 +15,7 @@ cdef enum Mark:
     EMPHASIS = 2
     CODE = 4
     LINKED = 8
+    OTHER_CODE = 16  # Flips with each code element, so that neighbours stay apart.
 
 cdef enum BoxKind:
     NO_BOX, ITEM, QUOTE, DESCRIPTION, HEADING, LISTING

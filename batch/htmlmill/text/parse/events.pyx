@@ -33,14 +33,7 @@ cdef class Events:
     def tail(self):
         self.formatter.tail()
 
-    def select(self, bint selected):
+    def select(self, bint selected, bint on_new_line=False):
         """Say whether the text from here on is wanted. What is left out still parts the words around it."""
         self.formatter.selected = selected
-
-    def break_line(self):
-        self.formatter.pen.breaks = max(self.formatter.pen.breaks, 1)
-
-    @property
-    def in_foreign(self):
-        """Whether the open element is SVG or MathML."""
-        return self.formatter.context.in_svg or self.formatter.formulas.open.count > 0
+        self.formatter.pen.breaks = max(self.formatter.pen.breaks, on_new_line)

@@ -1,13 +1,17 @@
 """Records lists, quotations, descriptions, headings and listings."""
 
-from htmlmill.text.core.attributes cimport has, number_of
+from htmlmill.text.core.attributes cimport has, number_of, raw_value
 from htmlmill.text.core.buffer cimport push_zeroed
 from htmlmill.text.core.outline cimport DEEPEST_BOX, DEEPEST_MARKDOWN_BOX, ITEM, Box, List, box_at, list_at
-from htmlmill.text.core.rules cimport REVERSED, START, VALUE
+from htmlmill.text.core.rules cimport DATA_LANG, DATA_LANGUAGE, REVERSED, START, VALUE
 from htmlmill.text.core.scan cimport Bytes, equals, find_text, is_alnum, is_empty, span, trimmed
 
 # How highlighters name a language in a class, the more specific first.
-cdef tuple LANGUAGE_PREFIXES = (b"language-", b"lang-", b"highlight-source-", b"highlight-", b"brush:", b"sourcecode ")
+cdef tuple LANGUAGE_PREFIXES = (b"language-", b"lang-", b"highlight-source-", b"highlight-", b"brush:", b"sourcecode ",
+                                b"hljs ")
+
+cdef enum:
+    LONGEST_CLASSES = 512  # A wrapper's classes are searched again for every listing in it.
 
 
 cdef int open_box(Pen pen, BoxKind kind) except -1:
@@ -59,13 +63,15 @@ cdef int open_item(Pen pen, int list_index, Attributes* attributes) except -1:
     return 0
 
 
-cdef int name_language(Pen pen, Span classes, Span data_lang) except -1:
+cdef int name_language(Pen pen, Span classes, Attributes* attributes) except -1:
     """Give the open listing the language that these attributes name, unless it has one."""
     cdef Box* listing = box_at(pen.outline, pen.place.leaf)
     cdef Bytes found
     cdef bytes prefix
-    if is_empty(listing.language):
-        listing.language = _language(data_lang)
+    classes.end = classes.start + min(classes.end - classes.start, LONGEST_CLASSES)
+    for attribute in (DATA_LANG, DATA_LANGUAGE):
+        if is_empty(listing.language):
+            listing.language = _language(raw_value(attributes, attribute))
     for prefix in LANGUAGE_PREFIXES:
         if not is_empty(listing.language):
             break

@@ -14,6 +14,7 @@ from htmlmill.text.record.style cimport COLLAPSE, Style
 # What an element passes on to its children.
 cdef struct Context:
     int list
+    int table_hides  # How much of the hiding comes from the table around, whose stray content it does not reach.
     uint8_t spacing
     uint8_t invisible
     uint8_t muted  # In <svg> and <select>, only certain children show their text.
@@ -28,6 +29,7 @@ cdef struct Frame:
     Context outer
     Place outer_place
     Span classes
+    int lifted
     uint8_t role
     uint8_t breaks
     uint8_t marks
@@ -54,18 +56,17 @@ cdef class Formatter:
     cdef int end_early(self, int depth) except -1
     cdef inline int _role_here(self, Rule* rule, Attributes* attributes) except -1
     cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1
+    cdef void _track_table_hiding(self, Frame* frame, int role) noexcept
     cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1
     cdef int _open(self, Frame* frame, int tag, Attributes* attributes) except -1
     cdef int _open_listing(self, Attributes* attributes) except -1
-    cdef int _open_link(self, Frame* frame, Attributes* attributes) except -1
-    cdef int _add_image(self, Attributes* attributes) except -1
     cdef int _close(self, Frame* frame) except -1
     cdef int _read_hidden(self, Span text) except -1
 
 
 cdef inline bint wants_text(Formatter formatter) noexcept:
     """An engine may skip text, and the decoding of it, while this is false."""
-    return not formatter.hidden or formatter.context.reader
+    return formatter.hidden == formatter.context.table_hides or formatter.context.reader
 
 
 cdef inline bint takes_gap(Formatter formatter) noexcept:

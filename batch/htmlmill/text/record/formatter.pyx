@@ -7,12 +7,12 @@ from htmlmill.text.core cimport rules
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport at, keep_first, push, release, restart, top
 from htmlmill.text.core.outline cimport (
-    CODE, DESCRIPTION, DIVIDER, EMPHASIS, HEADING, IMAGE, LINKED, LISTING, QUOTE, STRONG, Element, Extent, Link,
+    CODE, DESCRIPTION, DIVIDER, EMPHASIS, HEADING, LINKED, LISTING, OTHER_CODE, QUOTE, STRONG, Element,
 )
 from htmlmill.text.core.scan cimport contains, equals, literal, starts_with
-from htmlmill.text.core.urls cimport append_target
 from htmlmill.text.record cimport boxes, tables
 from htmlmill.text.record.formulas cimport is_formula_image
+from htmlmill.text.record.links cimport add_image, open_link
 from htmlmill.text.record.metadata cimport TITLE
 from htmlmill.text.record.style cimport (
     BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_LINES, KEEP_SPACES, NOT_DISPLAYED, no_style, read_style,
@@ -56,7 +56,7 @@ cdef class Formatter:
         frame.outer = self.context
         frame.outer_place = self.pen.place
         frame.classes = raw_value(attributes, rules.CLASS)
-        frame.role = frame.breaks = frame.marks = frame.hides = frame.is_preview = 0
+        frame.lifted = frame.role = frame.breaks = frame.marks = frame.hides = frame.is_preview = 0
         if self.formulas.open.count:
             frame.role = rules.ROLE_MATH
             return self.formulas.head(rule.tag, attributes)
@@ -70,7 +70,9 @@ cdef class Formatter:
         frame.hides = self._hides(role, style, attributes)
         self.hidden += frame.hides
         if self.hidden:
-            return 0
+            self._track_table_hiding(frame, role)
+            if self.hidden:
+                return 0
         self._lay_out(frame, rule, role, style)
         if starts_with(frame.classes, b"mathjax") and not self.context.in_listing:
             frame.is_preview = True
@@ -80,7 +82,7 @@ cdef class Formatter:
         return self._open(frame, rule.tag, attributes) if frame.role else 0
 
     cdef int text(self, Span text) except -1:
-        if self.hidden:
+        if self.hidden > self.context.table_hides:
             return self._read_hidden(text)
         if self.context.muted or self.context.invisible or not self.selected:
             return 0
@@ -88,10 +90,9 @@ cdef class Formatter:
             return self.formulas.text(text)
         if self.context.in_listing:
             return self.pen.copy(text)
-        if self.context.spacing == COLLAPSE:
+        if self.context.spacing == COLLAPSE and not self.pen.marks & CODE:
             return self.pen.flow(text)
-        # Markdown has no way to keep spaces outside a code block.
-        return self.pen.flow_lines(text, self.context.spacing != KEEP_LINES and not self.outline.markdown)
+        return self.pen.flow_lines(text, self.context.spacing >= KEEP_LINES, self.context.spacing >= KEEP_SPACES)
 
     cdef int tail(self) except -1:
         cdef Frame* frame = <Frame*>top(&self.frames)
@@ -101,7 +102,7 @@ cdef class Formatter:
         self.pen.place = frame.outer_place
         self.pen.line_element = min(self.pen.line_element, frame.outer_place.element)
         self.context = frame.outer
-        self.hidden -= frame.hides
+        self.hidden += frame.lifted - frame.hides
         keep_first(&self.frames, self.frames.count - 1)
         return 0
 
@@ -143,14 +144,25 @@ cdef class Formatter:
     cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1:
         if role in (rules.ROLE_HIDDEN, rules.ROLE_TEMPLATE, rules.ROLE_SCRIPT, rules.ROLE_TITLE):
             return True
-        if style.display or style.skips_content:
-            return style.display == NOT_DISPLAYED or style.skips_content
+        if style.skips_content or style.unselectable and self.context.in_listing:  # The second is a line's number.
+            return True
+        if style.display:
+            return style.display == NOT_DISPLAYED
         if role == rules.ROLE_DIALOG and not has(attributes, rules.OPEN):
             return True
         if has(attributes, rules.HIDDEN) or has(attributes, rules.POPOVER):
             return True
-        # KaTeX and MediaWiki follow a formula with a drawing of it.
-        return equals(raw_value(attributes, rules.ARIA_HIDDEN), b"true") and self.formulas.follows_formula()
+        return has(attributes, rules.ARIA_HIDDEN) and self.formulas.is_drawn_again(raw_value(attributes, rules.CLASS))
+
+    cdef void _track_table_hiding(self, Frame* frame, int role) noexcept:
+        """A browser moves what is in a table but in no cell out of the table, and so out of its hiding."""
+        if role in (rules.ROLE_TABLE, rules.ROLE_ROW_GROUP, rules.ROLE_ROW):
+            self.context.table_hides += frame.hides
+            return
+        if role not in (rules.ROLE_CELL, rules.ROLE_CAPTION):
+            frame.lifted = self.context.table_hides
+            self.hidden -= frame.lifted
+        self.context.table_hides = 0
 
     cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1:
         """Settle the element's line breaks, its role and what its children inherit."""
@@ -162,7 +174,7 @@ cdef class Formatter:
             frame.breaks = 0
         self.pen.breaks = max(self.pen.breaks, frame.breaks)
         if self.context.stacks_children != style.stacks_children:  # A needless write would stall the next copy.
-            self.context.stacks_children = style.stacks_children
+            self.context.stacks_children = style.stacks_children and not self.context.in_listing
         if style.visibility:
             self.context.invisible = style.visibility == INVISIBLE
         if style.spacing:
@@ -181,20 +193,25 @@ cdef class Formatter:
         cdef Pen pen = self.pen
         cdef int role = frame.role
         if role == rules.ROLE_LINK:
-            self._open_link(frame, attributes)
+            frame.marks = LINKED if open_link(pen, attributes) else 0
         elif role in (rules.ROLE_STRONG, rules.ROLE_EMPHASIS, rules.ROLE_CODE):
             frame.marks = ~pen.marks & (
                 STRONG if role == rules.ROLE_STRONG else EMPHASIS if role == rules.ROLE_EMPHASIS else CODE)
-            pen.marks |= frame.marks
+            pen.marks ^= frame.marks | (OTHER_CODE if frame.marks == CODE else 0)
             if self.context.in_listing and role == rules.ROLE_CODE:
-                boxes.name_language(pen, frame.classes, raw_value(attributes, rules.DATA_LANG))
+                boxes.name_language(pen, frame.classes, attributes)
         elif role == rules.ROLE_LINE_BREAK:
             if self.context.in_listing:
                 self.text(literal(b"\n"))
             else:
                 pen.end_line()
         elif role == rules.ROLE_IMAGE:
-            self._add_image(attributes)
+            if self.context.in_listing or self.context.invisible or self.context.muted or not self.selected:
+                pass
+            elif is_formula_image(frame.classes) and has(attributes, rules.ALT):
+                self.formulas.add(value_of(attributes, rules.ALT), False)
+            elif self.outline.shows_images:
+                add_image(pen, attributes)
         elif role == rules.ROLE_RULE:
             if self.outline.markdown and self.selected and not (self.context.in_listing or self.context.muted):
                 pen.add_piece(DIVIDER, literal(b""))
@@ -202,6 +219,8 @@ cdef class Formatter:
         elif role == rules.ROLE_QUOTATION:
             if self.outline.markdown:
                 self.text(literal(b'"'))
+        elif role == rules.ROLE_SUPERSCRIPT:
+            pen.joint = c"^"
         elif role == rules.ROLE_HEADING:
             boxes.open_leaf(pen, HEADING, tag - H1 + 1)
         elif role == rules.ROLE_PREFORMATTED:
@@ -240,33 +259,7 @@ cdef class Formatter:
         self.context.in_listing = True
         boxes.open_leaf(self.pen, LISTING, 0)
         for depth in range(self.frames.count - 1, max(-1, self.frames.count - 2 - LANGUAGE_WRAPPERS), -1):
-            boxes.name_language(
-                self.pen, (<Frame*>at(&self.frames, depth)).classes, raw_value(attributes, rules.DATA_LANG))
-        return 0
-
-    cdef int _open_link(self, Frame* frame, Attributes* attributes) except -1:
-        cdef int start = self.outline.urls.size
-        if not has(attributes, rules.HREF):
-            return 0
-        frame.marks = LINKED
-        self.pen.marks |= LINKED
-        self.pen.link = 0
-        if self.outline.shows_links and append_target(&self.outline.urls, value_of(attributes, rules.HREF)):
-            (<Link*>push(&self.outline.links))[0] = Link(Extent(start, self.outline.urls.size), 0)
-            self.pen.link = self.outline.links.count - 1
-        return 0
-
-    cdef int _add_image(self, Attributes* attributes) except -1:
-        cdef Extent source = Extent(self.outline.urls.size, 0)
-        if self.context.in_listing or self.context.invisible or self.context.muted or not self.selected:
-            return 0
-        if is_formula_image(raw_value(attributes, rules.CLASS)) and has(attributes, rules.ALT):
-            return self.formulas.add(value_of(attributes, rules.ALT), False)
-        # Where there is a data-src, src is a placeholder that a script would replace.
-        if self.outline.shows_images and (append_target(&self.outline.urls, value_of(attributes, rules.DATA_SRC))
-                                          or append_target(&self.outline.urls, value_of(attributes, rules.SRC))):
-            source.end = self.outline.urls.size
-            self.pen.add_piece(IMAGE, value_of(attributes, rules.ALT)).source = source
+            boxes.name_language(self.pen, (<Frame*>at(&self.frames, depth)).classes, attributes)
         return 0
 
     cdef int _close(self, Frame* frame) except -1:
@@ -279,6 +272,8 @@ cdef class Formatter:
             tables.close_table(self.pen, frame.outer_place.table)
         elif frame.role == rules.ROLE_ROW_GROUP:
             tables.start_row_group(self.pen, False)
+        elif frame.role in (rules.ROLE_SUPERSCRIPT, rules.ROLE_STRUCK):
+            self.pen.joint = c" " if frame.role == rules.ROLE_STRUCK else 0
         elif frame.role == rules.ROLE_QUOTATION and self.outline.markdown:
             self.text(literal(b'"'))
         if frame.is_preview:

@@ -21,7 +21,7 @@ cdef class Formulas:
     cdef int text(self, Span text) except -1
     cdef int tail(self) except -1
     cdef int add(self, Span formula, bint is_display) except -1
-    cdef bint follows_formula(self) except -1
+    cdef bint is_drawn_again(self, Span classes) except -1
     cdef void open_preview(self) noexcept
     cdef void close_preview(self) noexcept
     cdef int drop_preview(self) except -1

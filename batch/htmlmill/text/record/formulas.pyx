@@ -23,6 +23,9 @@ cdef dict JOINERS = {
     tag_id(b"msub"): (b"", b"_"),
     tag_id(b"msup"): (b"", b"^"),
     tag_id(b"msubsup"): (b"", b"_", b"^"),
+    tag_id(b"munder"): (b"", b"_"),
+    tag_id(b"mover"): (b"", b"^"),
+    tag_id(b"munderover"): (b"", b"_", b"^"),
     tag_id(b"mroot"): (b"", b"^1/"),
 }
 cdef set TOKENS = {tag_id(name) for name in (b"mi", b"mn", b"mo", b"ms", b"mtext")}
@@ -99,10 +102,11 @@ cdef class Formulas:
         self.pen.breaks = max(self.pen.breaks, is_display)
         return 0
 
-    cdef bint follows_formula(self) except -1:
+    cdef bint is_drawn_again(self, Span classes) except -1:
+        """Whether an element is the drawing that KaTeX or MediaWiki puts after a formula's MathML."""
         cdef Run* run = self.pen.last_run()
-        return run and not self.pen.gap and (
-            run.kind == FORMULA and not self.pen.breaks or run.kind == DISPLAY_FORMULA and self.pen.breaks == 1)
+        return run and run.kind in (FORMULA, DISPLAY_FORMULA) and (
+            starts_with(classes, b"katex-html") or is_formula_image(classes) and not self.pen.gap)
 
     cdef void open_preview(self) noexcept:
         if self.preview.end != self.pen.outline.runs.count:

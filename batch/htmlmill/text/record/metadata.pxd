@@ -20,5 +20,5 @@ cdef class Metadata:
     cdef int read_tag(self, int tag, Attributes* attributes) except -1
     cdef int read_json_ld(self, Span script) except -1
     cdef int resolve(self, Span page_url) except -1
-    cdef int _read_meta(self, Span name, Attributes* attributes) except -1
+    cdef int _read_meta(self, int attribute, Attributes* attributes) except -1
     cdef int _resolve_field(self, int field, Span base) except -1

@@ -8,7 +8,7 @@ from htmlmill.text.core.rules cimport (
     CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id,
 )
 from htmlmill.text.core.scan cimport (
-    Bytes, contains, find_byte, find_text, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
+    Bytes, contains, equals, find_byte, find_text, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
 )
 from htmlmill.text.core.urls cimport append_resolved, append_target, is_base
 from htmlmill.text.record.pen cimport append_collapsed
@@ -72,7 +72,7 @@ cdef class Metadata:
     cdef int read_tag(self, int tag, Attributes* attributes) except -1:
         if tag == META and has(attributes, CONTENT):
             for name in (NAME, PROPERTY, ITEMPROP, HTTP_EQUIV):
-                self._read_meta(trimmed(raw_value(attributes, name)), attributes)
+                self._read_meta(name, attributes)
         elif tag == LINK and contains(raw_value(attributes, REL), b"canonical"):
             self.offer(CANONICAL, BEST, value_of(attributes, HREF))
         elif tag == BASE_TAG:
@@ -91,8 +91,9 @@ cdef class Metadata:
         if not starts_with(rest, b'"'):
             return 0
         cdef Bytes close = find_byte(rest.start + 1, rest.end, c'"')
-        if close < rest.end and not contains(span(rest.start, close), b"\\"):
-            self.offer(PUBLISHED, JSON_LD, span(rest.start + 1, close))
+        if close < rest.end:
+            date = rest.start[1:close - rest.start].replace(b"\\/", b"/").replace(b"\\u002B", b"+")
+            self.offer(PUBLISHED, JSON_LD, literal(b"") if b"\\" in date else span_of(date))
         return 0
 
     cdef int resolve(self, Span page_url) except -1:
@@ -106,7 +107,11 @@ cdef class Metadata:
             append(base, page_url)
         return self._resolve_field(CANONICAL, whole(base))
 
-    cdef int _read_meta(self, Span name, Attributes* attributes) except -1:
+    cdef int _read_meta(self, int attribute, Attributes* attributes) except -1:
+        cdef Span name = trimmed(raw_value(attributes, attribute))
+        # A microdata description or date may be about anything on the page.
+        if attribute == ITEMPROP and not equals(name, b"datepublished"):
+            return 0
         if not is_empty(name) and (found := META_FIELDS.get(_key(name))):
             self.offer(found[0], found[1], value_of(attributes, CONTENT))
         return 0

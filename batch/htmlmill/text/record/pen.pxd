@@ -19,16 +19,19 @@ cdef class Pen:
     cdef int breaks
     cdef unsigned int gap
     cdef Buffer kept_spaces
+    cdef unsigned char joint  # What parts a number before from a number after.
 
     cdef void clear(self) noexcept
     cdef int flow(self, Span text) except -1
-    cdef int flow_lines(self, Span text, bint keeps_spaces) except -1
+    cdef int flow_lines(self, Span text, bint keeps_lines, bint keeps_spaces) except -1
     cdef int copy(self, Span text) except -1
     cdef int end_listing(self) except -1
     cdef void end_line(self) noexcept
     cdef Run* add_piece(self, int kind, Span text) except NULL
     cdef inline Run* last_run(self) except? NULL
     cdef int retract(self, int first_run) except -1
+    cdef int _keep_space(self, unsigned char space) except -1
+    cdef int _part_numbers(self, Span words) except -1
     cdef inline Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept
     cdef inline int _add_words(self, Span words) except -1
     cdef inline Run* _start_run(self, int kind) except NULL

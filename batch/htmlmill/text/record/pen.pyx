@@ -9,10 +9,10 @@ cimport cython
 from htmlmill.text.core.buffer cimport (
     append, append_byte, append_character, keep_first, last_byte, push, release, top, truncate, whole,
 )
-from htmlmill.text.core.outline cimport VERBATIM, WORDS, Extent, is_text, link_at, run_at, text_of
+from htmlmill.text.core.outline cimport CODE, VERBATIM, WORDS, Extent, is_text, link_at, run_at, text_of
 from htmlmill.text.core.scan cimport (
-    code_point, find_control, find_non_space, find_odd_space, is_blank, is_empty, is_unseen, last_character,
-    next_character, span, trimmed,
+    code_point, find_control, find_non_space, find_odd_space, is_blank, is_digit, is_empty, is_unseen,
+    last_character, next_character, span, starts_with, trimmed,
 )
 
 cdef enum:
@@ -32,6 +32,7 @@ cdef class Pen:
     cdef void clear(self) noexcept:
         self.place = Place(0, 0, 0, 0, 0)
         self.marks = self.link = self.sealed = self.breaks = self.gap = self.line_element = self.line_has_text = 0
+        self.joint = 0
         truncate(&self.kept_spaces, 0)
 
     cdef int flow(self, Span text) except -1:
@@ -44,19 +45,21 @@ cdef class Pen:
             p = self._skip_blanks(stop, text.end)
         return 0
 
-    cdef int flow_lines(self, Span text, bint keeps_spaces) except -1:
-        """Text under `white-space: pre-line` or `pre-wrap`."""
+    cdef int flow_lines(self, Span text, bint keeps_lines, bint keeps_spaces) except -1:
+        """Text under `white-space: pre-line` or `pre-wrap`, and code, which old pages indent with no-break spaces."""
         cdef Bytes stop
         while not is_empty(text):
             stop = text.start + 1
-            if text.start[0] in b"\r\n":
+            if keeps_lines and text.start[0] in b"\r\n":
                 stop += text.start[0] == c"\r" and stop < text.end and stop[0] == c"\n"
                 self.end_line()
             elif keeps_spaces and text.start[0] in b" \t":
-                append_byte(&self.kept_spaces, text.start[0])
-                self.gap = c" "
+                self._keep_space(text.start[0])
+            elif self.breaks and starts_with(text, b"\xc2\xa0"):
+                stop += 1
+                self._keep_space(c" ")
             else:
-                while stop < text.end and stop[0] not in b" \t\r\n":
+                while stop < text.end and text.start[0] > c" " and stop[0] > c" ":
                     stop += 1
                 self.flow(span(text.start, stop))
             text.start = stop
@@ -124,6 +127,22 @@ cdef class Pen:
         self.sealed = first_run
         return 0
 
+    cdef int _keep_space(self, unsigned char space) except -1:
+        """Outside code, Markdown keeps only no-break spaces, and only indentation is worth them."""
+        self.gap = c" "
+        if not self.outline.markdown or self.marks & CODE:
+            return append_byte(&self.kept_spaces, space)
+        return append_character(&self.kept_spaces, 0xA0) if self.breaks else 0
+
+    cdef int _part_numbers(self, Span words) except -1:
+        """Keep 10<sup>2</sup> from reading 102, and <del>$10</del>$8 from reading $10$8."""
+        cdef unsigned int first = code_point(words.start, words.end)
+        if is_digit(last_byte(&self.outline.text)) and not (self.gap or self.breaks) and (
+                is_digit(first) or first in (c"-", c"+", 0x2212, c"$", 0xA3, 0x20AC)):
+            self.gap = self.joint
+        self.joint = 0
+        return 0
+
     cdef inline Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept:
         """One special space between two words, such as a no-break space, is kept. Several blanks make a plain one."""
         cdef unsigned int code
@@ -150,6 +169,8 @@ cdef class Pen:
     cdef inline int _add_words(self, Span words) except -1:
         cdef Buffer* out = &self.outline.text
         cdef Run* run = self.last_run()
+        if self.joint:
+            self._part_numbers(words)
         if self.kept_spaces.size:
             self.gap = 0
         if self.breaks or self.outline.runs.count <= self.sealed or not (

@@ -19,6 +19,7 @@ cdef struct Style:
     uint8_t spacing
     uint8_t visibility
     uint8_t skips_content
+    uint8_t unselectable
     uint8_t stacks_children  # Flex and grid make a block of every child.
     uint8_t out_of_flow  # Floating or positioned, which makes a block too.
 
@@ -26,4 +27,4 @@ cdef Style read_style(Span declarations) noexcept
 
 
 cdef inline Style no_style() noexcept:
-    return Style(UNSET, UNSET, UNSET, False, False, False)
+    return Style(UNSET, UNSET, UNSET, False, False, False, False)

@@ -14,7 +14,7 @@ cdef Style read_style(Span declarations) noexcept:
         end = _declaration_end(declarations)
         name = _bare(span(declarations.start, end))
         declarations.start = end + (end < declarations.end)
-        if is_empty(name) or lower(name.start[0]) not in b"cdfpvw":
+        if is_empty(name) or lower(name.start[0]) not in b"cdfpuvw":
             continue
         value = span(find_byte(name.start, name.end, c":"), name.end)
         if is_empty(value):
@@ -66,6 +66,8 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
             style.spacing = COLLAPSE
     elif equals(name, b"content-visibility"):
         style.skips_content = equals(value, b"hidden")
+    elif equals(name, b"user-select"):
+        style.unselectable = equals(value, b"none")
     elif equals(name, b"float"):
         style.out_of_flow |= equals(value, b"left") or equals(value, b"right")
     elif equals(name, b"position"):

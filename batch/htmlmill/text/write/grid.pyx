@@ -58,6 +58,8 @@ cdef int _write_row(Sheet sheet, int index, int end, int columns) except -1:
         while stop < end and _shows_cell(run_at(sheet.outline, stop)) and (
                 run_at(sheet.outline, stop).place.cell == cell):
             stop += 1
+        if not sheet.out.size and cell_at(sheet.outline, cell).column:
+            append_literal(&sheet.out, b"-")  # The text cannot start with a tab, and the columns must not shift.
         while column < cell_at(sheet.outline, cell).column:
             append_literal(&sheet.out, divider)
             column += 1

@@ -9,7 +9,8 @@ from htmlmill.text.core.buffer cimport (
     truncate, whole,
 )
 from htmlmill.text.core.outline cimport (
-    CODE, DISPLAY_FORMULA, DIVIDER, EMPHASIS, FORMULA, IMAGE, STRONG, VERBATIM, Extent, Run, link_at, run_at, text_of,
+    CODE, DISPLAY_FORMULA, DIVIDER, EMPHASIS, FORMULA, IMAGE, OTHER_CODE, STRONG, VERBATIM, Extent, Run, link_at,
+    run_at, text_of,
 )
 from htmlmill.text.core.scan cimport Span, code_point, is_empty, starts_with
 from htmlmill.text.core.urls cimport append_resolved
@@ -129,7 +130,8 @@ cdef int _write_code(Sheet sheet, Stretch stretch, int first) except -1:
     truncate(&sheet.scratch, 0)
     while end < stretch.end:
         run = run_at(sheet.outline, end)
-        if not _is_code(run) or run.link != link:
+        if not _is_code(run) or run.link != link or end > first and _gap(run) and (
+                (run.marks ^ run_at(sheet.outline, end - 1).marks) & OTHER_CODE or run.kind == VERBATIM):
             break
         if end > first and _gap(run):
             append_character(&sheet.scratch, _gap(run))

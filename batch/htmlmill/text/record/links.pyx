@@ -1,0 +1,42 @@
+"""Records links and images."""
+
+from libc.string cimport memcmp
+
+from htmlmill.text.core.attributes cimport has, number_of, value_of
+from htmlmill.text.core.buffer cimport Buffer, part, push
+from htmlmill.text.core.outline cimport IMAGE, LINKED, Extent, Link, Run
+from htmlmill.text.core.rules cimport ALT, DATA_SRC, HREF, SRC, WIDTH
+from htmlmill.text.core.urls cimport append_target
+
+
+cdef bint open_link(Pen pen, Attributes* attributes) except -1:
+    """False for an anchor that leads nowhere."""
+    cdef Buffer* urls = &pen.outline.urls
+    cdef int start = urls.size
+    if not has(attributes, HREF):
+        return False
+    pen.marks |= LINKED
+    pen.link = 0
+    if pen.outline.shows_links and append_target(urls, value_of(attributes, HREF)):
+        (<Link*>push(&pen.outline.links))[0] = Link(Extent(start, urls.size), 0)
+        pen.link = pen.outline.links.count - 1
+    return True
+
+
+cdef int add_image(Pen pen, Attributes* attributes) except -1:
+    cdef Buffer* urls = &pen.outline.urls
+    cdef Extent source = Extent(urls.size, 0)
+    cdef Run* last = pen.last_run()
+    if 0 <= number_of(attributes, WIDTH, -1) <= 1:  # A tracking pixel or a spacer.
+        return 0
+    # Where there is a data-src, src is a placeholder that a script would replace, and <noscript> often has a copy.
+    if append_target(urls, value_of(attributes, DATA_SRC)) or append_target(urls, value_of(attributes, SRC)):
+        source.end = urls.size
+        if not (last and last.kind == IMAGE and not pen.breaks and _are_equal(urls, last.source, source)):
+            pen.add_piece(IMAGE, value_of(attributes, ALT)).source = source
+    return 0
+
+
+cdef bint _are_equal(Buffer* urls, Extent one, Extent other) noexcept:
+    return one.end - one.start == other.end - other.start and not memcmp(
+        part(urls, one.start, one.end).start, part(urls, other.start, other.end).start, one.end - one.start)
