@@ -13,7 +13,7 @@ from itertools import product
 from pathlib import Path
 
 from bs4 import BeautifulSoup
-from encodings_pages import KnownPage, catalogue_pages, corpus_pages, in_legacy_encoding
+from encodings_pages import KnownPage, catalogue_pages, corpus_pages, in_legacy_encoding, mixed_pages
 
 import htmlmill
 from htmlmill.encoding import Decoder
@@ -81,6 +81,8 @@ def main() -> None:
     for lines in (1, 5):
         if pages := catalogue_pages(args.locales, lines):
             compare_decoders(f"pages of {lines} line(s) from gettext catalogues", pages)
+    for share in (0.2, 0.8) if pages else ():
+        measure(f"auto, {share:.0%} of lines in UTF-8", mixed_pages(pages, share), Decoder())
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ LANGUAGES = {
     "big5": "zh_TW:tw",
 }
 SITES_PER_LANGUAGE = 20
+_LONGEST_MENU_WORD = 12  # Longer ones are clauses in a script without spaces.
 _CORPUS_ENCODINGS = [name for names in LANGUAGES for name in names.split()]
 _DECLARATION = re.compile(r"<meta[^>]*charset[^>]*>|<\?xml[^>]*>", re.IGNORECASE)
 _MOJIBAKE = re.compile("[ÃÂ][\x80-\xbf]|â€")
@@ -46,10 +47,11 @@ class KnownPage:
     encoding: str
     domain: str | None
     content_type: str | None = None
+    written: str | None = None  # The text of a page that is not all in `encoding`.
 
     @property
     def text(self) -> str:
-        return self.raw.decode(f"whatwg-{self.encoding}")
+        return self.written or self.raw.decode(f"whatwg-{self.encoding}")
 
     def labelled(self, label: str) -> "KnownPage":
         return replace(self, content_type=f"text/html; charset={label}")
@@ -98,6 +100,20 @@ def catalogue_pages(locales: Path, lines: int) -> list[KnownPage]:
                     pages.append(KnownPage(encode(f"<html><body>{body}", encoding), encoding, domain))
     draw.shuffle(pages)
     return [page for page in pages if not page.raw.isascii()]
+
+
+def mixed_pages(pages: list[KnownPage], utf8_share: float) -> list[KnownPage]:
+    """Catalogue pages with a share of their lines in UTF-8, under a menu of single words in both encodings."""
+    draw, mixed = random.Random(0), []
+    for page in pages:
+        lines = page.text.splitlines(keepends=True)
+        words = [word[:4] if len(word) > _LONGEST_MENU_WORD else word for word in re.findall(r"\w+", page.text)]
+        in_utf8 = max(1, round(utf8_share * len(lines)))
+        parts = [(f"<li>{word}", draw.random() < utf8_share) for word in draw.sample(words, min(len(words), 4))]
+        parts += [(line, number < in_utf8) for number, line in enumerate(lines)]
+        raw = b"".join(text.encode() if is_utf8 else encode(text, page.encoding) for text, is_utf8 in parts)
+        mixed.append(replace(page, raw=raw, written="".join(text for text, _ in parts)))
+    return mixed
 
 
 def _is_sentence(text: str) -> bool:

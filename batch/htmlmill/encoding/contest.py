@@ -35,6 +35,12 @@ def _letter_table() -> LetterTable:
     return LetterTable(json.loads(Path(__file__).with_name("letters.json").read_bytes()))
 
 
+def bits_of(word: str) -> int:
+    """What a word costs the letter model."""
+    cost = cost_of(_letter_table(), f" {word} ", _NO_LIMIT)
+    return cost[0] if cost else _NO_LIMIT
+
+
 @dataclass(slots=True)
 class Candidate:
     encoding: str

@@ -2,7 +2,11 @@
 
 from libc.string cimport memset
 
-from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at
+from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at, utf8_end
+
+
+cdef enum:
+    MOST_WORDS = 1000  # far more than a legacy page has by chance
 
 
 ctypedef struct Census:
@@ -83,3 +87,32 @@ def stray_spans(bytes page not None):
             if size < 0:
                 yield at, at - size, is_debris(&whole, data, at, -size, page_end)
             at = next_high_byte(data, at + abs(size), end)
+
+
+cdef bint ends_in_tag(const unsigned char* data, Py_ssize_t start, Py_ssize_t end, bint starts_in_tag) noexcept:
+    while end > start:
+        end -= 1
+        if data[end] in b"<>":
+            return data[end] == c"<"
+    return starts_in_tag
+
+
+def utf8_words(bytes page not None):
+    """The page's distinct non-ASCII words that are valid UTF-8, as two lists: those in its text, and in its tags."""
+    cdef const unsigned char* data = page
+    cdef Py_ssize_t start, at, valid_to, end = 0, last_word = 0, page_end = len(page)
+    cdef dict in_text = {}, in_tags = {}
+    cdef bint is_in_tag = False
+    while len(in_text) + len(in_tags) < MOST_WORDS:
+        start = end = at = next_high_byte(data, end, page_end)
+        if at == page_end:
+            break
+        while end < page_end and not is_separator(data[end]):
+            end += 1
+        valid_to = utf8_end(data, at, end)
+        if valid_to > at:
+            while start > 0 and not is_separator(data[start - 1]):
+                start -= 1
+            is_in_tag, last_word = ends_in_tag(data, last_word, start, is_in_tag), start
+            (in_tags if is_in_tag else in_text)[data[start:valid_to]] = None
+    return list(in_text), list(in_tags)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from htmlmill.encoding import explain
 from htmlmill.encoding.contest import Contest
@@ -9,6 +10,7 @@ from htmlmill.encoding.damage import census_of
 from htmlmill.encoding.decoded import Decoded
 from htmlmill.encoding.labels import Label, declared_labels
 from htmlmill.encoding.legacy import LABEL_BITS, LegacyChooser
+from htmlmill.encoding.mixed import are_utf8, read_mixed, valid_words
 from htmlmill.encoding.plain import is_plain, is_utf8
 from htmlmill.encoding.readers import as_decoded, read_page, reader
 from htmlmill.encoding.repair import repaired, stray_text
@@ -19,6 +21,8 @@ from htmlmill.encoding.signatures import evident_encoding, marked_encoding
 # At or over the first ratio a page is UTF-8, under the second it is not, and between them the contest decides.
 _SURELY_UTF8 = 4
 _PERHAPS_UTF8 = 0.5
+# So few stray bytes cannot show their encoding, and are nearly always a Western symbol or letter.
+_LONE_STRAYS = 2
 
 
 class Decoder:
@@ -69,38 +73,62 @@ class Decoder:
 
     def _decide(self, raw: bytes, labels: list[Label], domain: str | None, notes: list[str] | None) -> Decoded:
         if marked := marked_encoding(raw):
-            return self._read_utf8(raw, "bom", labels, notes) if marked == "utf-8" else read_page(raw, marked, "bom")
+            if marked == "utf-8":
+                return self._read_utf8(raw, "bom", labels, domain, notes)
+            return read_page(raw, marked, "bom")
         characters, faults, high_bytes = census_of(raw)
         if evident := evident_encoding(raw, high_bytes, labels):
             return read_page(raw, *evident)
         says_utf8 = any(label.encoding == "utf-8" for label in labels)
         is_only_cut = faults == 1 and raw[-1] >= 0x80 and (high_bytes > 1 or says_utf8) and not stray_text(raw)
         if not faults or is_only_cut or characters >= _SURELY_UTF8 * (faults + 1):
-            return self._read_utf8(raw, "utf8", labels, notes)
+            return self._read_utf8(raw, "utf8", labels, domain, notes)
         may_be_utf8 = characters >= _PERHAPS_UTF8 * faults
+        words = valid_words(raw) if characters else []
+        if may_be_utf8 and are_utf8(words):
+            return self._read_utf8(raw, "utf8", labels, domain, notes)
         contest = Contest(sample_of(raw, high_bytes, may_be_utf8), domain, notes)
         if may_be_utf8:
             text = repaired(contest.sample, reader("windows-1252"))
             contest.enter("utf-8", "utf8", -LABEL_BITS if says_utf8 else 0, text)
         self._legacy.choose(contest, labels)
         if contest.best.encoding == "utf-8":
-            return self._read_utf8(raw, "utf8", labels, notes)
-        return read_page(raw, contest.best.encoding, contest.best.source or "detected")
+            return self._read_utf8(raw, "utf8", labels, domain, notes)
+        return _read_legacy(raw, contest, words)
 
-    def _read_utf8(self, raw: bytes, source: str, labels: list[Label], notes: list[str] | None) -> Decoded:
+    def _read_utf8(
+        self, raw: bytes, source: str, labels: list[Label], domain: str | None, notes: list[str] | None
+    ) -> Decoded:
         """Reads any stray bytes in their own encoding, if it is plain which that is."""
         if is_utf8(raw):
             return read_page(raw, "utf-8", source)
-        read_stray = None
-        if strays := stray_text(raw):
-            if notes is not None:
-                notes.append("the page is UTF-8; what follows is about its stray bytes")
-            contest = Contest(sample_of(strays, census_of(strays)[2], True), None, notes)
-            self._legacy.choose(contest, [*labels, Label("windows-1252", "default")])
-            is_expected = contest.best.source in ("header", "meta", "default") and not contest.is_gibberish
-            if is_expected or contest.is_confident:
-                read_stray = reader(contest.best.encoding)
-        return as_decoded(repaired(raw, read_stray), raw, "utf-8", source)
+        if not (strays := stray_text(raw)):
+            return as_decoded(repaired(raw, None), raw, "utf-8", source)
+        if notes is not None:
+            notes.append("the page is UTF-8; what follows is about its stray bytes")
+        contest = Contest(sample_of(strays, census_of(strays)[2], False), domain, notes)
+        default = [Label("windows-1252", "default")] if contest.high_bytes <= _LONE_STRAYS else []
+        self._legacy.choose(contest, [*labels, *default])
+        return as_decoded(_with_strays(raw, contest), raw, "utf-8", source)
+
+
+def _read_legacy(raw: bytes, contest: Contest, words: list[bytes]) -> Decoded:
+    """`words` are those of the page that are valid UTF-8, by design or by chance."""
+    encoding, source = contest.best.encoding, contest.best.source or "detected"
+    if not words or not are_utf8(words, (encoding,)):
+        return read_page(raw, encoding, source)
+    if contest.notes is not None:
+        contest.notes.append(f"some words are plainly UTF-8, not {encoding}, and are read so")
+    return replace(as_decoded(read_mixed(raw, encoding), raw, "utf-8", source), encoding=encoding)
+
+
+def _with_strays(raw: bytes, contest: Contest) -> str:
+    encoding = contest.best.encoding
+    is_guess = contest.high_bytes <= _LONE_STRAYS and contest.best.source in (None, "detected")
+    if contest.is_gibberish or (is_guess and not contest.is_confident):
+        return repaired(raw, None)
+    # Western strays are single letters and symbols, among cut characters. Other encodings come as whole words.
+    return repaired(raw, reader(encoding)) if encoding == "windows-1252" else read_mixed(raw, encoding)
 
 
 def _read_given(raw: bytes, encoding: str) -> Decoded:

@@ -9,7 +9,7 @@ from htmlmill.encoding.damage import stray_spans
 # Enough stray words to fill a sample several times over.
 _MOST_STRAYS_READ = 200
 # The ASCII on both sides of a stray byte shows whether it is a letter of a word or a symbol.
-_CONTEXT_BYTES = 12
+_CONTEXT_BYTES = 40
 _CONTROLS = dict.fromkeys(range(0x80, 0xA0), "\ufffd")
 _ASCII = bytes(range(0x80))
 
@@ -17,11 +17,14 @@ _ASCII = bytes(range(0x80))
 def stray_text(page: bytes) -> bytes:
     """The page's legacy bytes, with the ASCII beside them. Empty if its only faults are cut characters."""
     spans = islice(((start, end) for start, end, is_debris in stray_spans(page) if not is_debris), _MOST_STRAYS_READ)
-    parts = []
+    apart: list[bytes] = []
+    joined: list[bytes] = []
     for start, end in spans:
         before, after = page[max(0, start - _CONTEXT_BYTES) : start], page[end : end + _CONTEXT_BYTES]
-        parts.append(before[len(before.rstrip(_ASCII)) :] + page[start:end] + after.removesuffix(after.lstrip(_ASCII)))
-    return b"<".join(parts)
+        part = before[len(before.rstrip(_ASCII)) :] + page[start:end] + after.removesuffix(after.lstrip(_ASCII))
+        (apart if (before[-1:] + after[:1]).isascii() else joined).append(part)
+    # A fault beside valid UTF-8 may be half of a legacy character, whose other half is valid by chance.
+    return b"<".join(apart or joined)
 
 
 def repaired(page: bytes, read_stray: Callable[[bytes], str] | None) -> str:

@@ -7,7 +7,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
-from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at
+from htmlmill.encoding.scan cimport is_separator, next_high_byte, utf8_end
 
 
 cdef enum:  # bytes; on pages like those of benchmarks/encodings_compare.py, doubling the first two gained nothing
@@ -67,15 +67,6 @@ cdef class Sampler:
                 return True
         return False
 
-    cdef bint is_western_utf8(self, Py_ssize_t at, Py_ssize_t end) noexcept:
-        cdef int size
-        while at < end:
-            size = 1 if self.page[at] < 0x80 else sequence_at(self.page, at, end)
-            if size < 0 or (size > 1 and self.page[at] not in b"\xc2\xc3\xe2"):
-                return False
-            at += size
-        return True
-
     cdef bint is_new_word(self, Py_ssize_t start, Py_ssize_t end) noexcept:
         cdef Py_ssize_t at
         cdef uint32_t digest = 2166136261u  # FNV-1a
@@ -99,8 +90,8 @@ cdef class Sampler:
 def sample_of(bytes page not None, Py_ssize_t high_bytes, bint keep_utf8):
     """Words from the page's start, words from all over it, and any word with a byte that the others lack.
 
-    `high_bytes` is the page's count of non-ASCII bytes. Unless `keep_utf8` is set, words such as "fÃ¼r" are left out:
-    a legacy page has them from a database or a plug-in, and they point to the wrong language.
+    `high_bytes` is the page's count of non-ASCII bytes. Unless `keep_utf8` is set, valid UTF-8 is left out:
+    a legacy page has it from a template or a database, and it points to the wrong encoding.
     The result starts and ends with a space.
     """
     cdef Sampler sampler = Sampler.__new__(Sampler)
@@ -113,12 +104,17 @@ def sample_of(bytes page not None, Py_ssize_t high_bytes, bint keep_utf8):
         if at == sampler.page_size:
             return sampler.taken[:sampler.size]
         start, run_end = sampler.word_start(at, run_end), sampler.word_end(at)
+        end = at if keep_utf8 else utf8_end(sampler.page, at, run_end)
+        if end > at:
+            passed += end - at
+            run_end = taken_to = end
+            continue
         end = sampler.shortened(start, run_end)
         has_room = (sampler.size - FROM_START) * high_bytes <= FROM_WHOLE_PAGE * passed
         for at in range(at, run_end):
             passed += sampler.page[at] >> 7
         if has_room or (end - start <= LONGEST_EXTRA_WORD and sampler.has_new_byte(start, end)):
-            if sampler.is_new_word(start, end) and (keep_utf8 or not sampler.is_western_utf8(start, end)):
+            if sampler.is_new_word(start, end):
                 if sampler.size < FROM_START and end == run_end:
                     start, end = sampler.with_context(start, -1, taken_to), sampler.with_context(end, 1, 0)
                 sampler.take(start, end)

@@ -4,6 +4,10 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 
+cdef enum:
+    SHORTEST_GLUED_UTF8 = 9  # bytes: three Chinese characters, or five Russian letters
+
+
 cdef inline Py_ssize_t next_high_byte(const unsigned char* data, Py_ssize_t at, Py_ssize_t size) noexcept nogil:
     cdef uint64_t words[2]
     while at + 16 <= size and data[at] < 0x80:
@@ -34,3 +38,16 @@ cdef inline int sequence_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t
             return -size
         low, high = 0x80, 0xBF
     return whole
+
+
+cdef inline Py_ssize_t utf8_end(const unsigned char* data, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    """Where the word stops being UTF-8: at `end` if it is valid, at `at` if its valid start may be chance."""
+    cdef Py_ssize_t start = at
+    cdef int size, high_bytes = 0
+    while at < end:
+        size = 1 if data[at] < 0x80 else sequence_at(data, at, end)
+        if size < 0:
+            return at if high_bytes >= SHORTEST_GLUED_UTF8 else start
+        high_bytes += size if size > 1 else 0
+        at += size
+    return end
