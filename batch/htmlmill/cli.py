@@ -35,7 +35,7 @@ def main(argv: list[str] | None = None) -> int:
         say(str(error))
         return 1
     except KeyboardInterrupt:
-        say("interrupted; the same command carries on from here")
+        say("interrupted")
         sys.stderr.flush()
         os._exit(130)  # An orderly exit would wait for requests to a remote store.
 
@@ -47,6 +47,9 @@ def _interrupt(*_: object) -> NoReturn:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if arguments.own_process and sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
+        # Files are known by name, and a name must read the same in a terminal's locale and in cron's.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     from htmlmill.job.run import run_job
 
     return run_job(arguments.inputs, arguments.output, _options(arguments), arguments.own_process).exit_status

@@ -82,7 +82,7 @@ def test_a_conflict_is_named_before_anything_is_written():
 
 
 def test_hive_partitions_become_columns():
-    write_table("in/year=2024/month=01/lang=de%2Fat/p.parquet", {"html": ["<p>a"]})
+    write_table("in/year=2024/month=01/lang=de%2Fat/000000_0", {"html": ["<p>a"]})
     write_table("in/year=2025/month=10/lang=__HIVE_DEFAULT_PARTITION__/p.parquet", {"html": ["<p>b"]})
     write_table("in/_temporary/0/p.parquet", {"html": ["<p>unfinished"]})
     run()

@@ -48,8 +48,6 @@ def _convert(plan: Plan, output: Output, executor: Executor, summary: Summary) -
                 output.remember(Shard(outcome.name, output.place.at(outcome.name), outcome.footer))
                 summary.converted += outcome.footer.rows
                 summary.shards_written += 1
-    if plan.tasks:
-        output.sweep()  # Lost workers leave their drafts.
 
 
 def _count(plan: Plan, settled: Settled, summary: Summary) -> None:

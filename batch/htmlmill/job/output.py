@@ -62,12 +62,13 @@ class Output:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Keeps other runs off this run's shards. Folders that it made are removed if they stay empty."""
+        """Keeps other runs off this run's shards. A run that is refused leaves no folder behind."""
         made = self._make_folders() if self.is_local else []
         try:
             with locked(self.place.folder, self._part) if self.is_local else nullcontext():
                 self.forget_file()  # It may have been replaced before the lock was ours.
                 yield
+            made = made[: self.is_file]  # The hidden folder beside a single file has served.
         finally:
             for folder in made:
                 with suppress(OSError):

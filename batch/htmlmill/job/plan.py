@@ -48,7 +48,8 @@ def make_plan(listing: Listing, output: Output, options: Options, executor: Exec
     units = make_units(listing.sources.values(), options.shard_bytes)
     plan = Plan(options, Recipe.of(options), units, listing.problems)
     current = plan.match(shards)
-    findings = survey_units(units, set(bases), options, executor)
+    with_rows = {record.name for shard in shards if shard.footer.rows for record in shard.footer.files}
+    findings = survey_units(units, with_rows, options, executor)
     plan.checksums |= findings.checksums
     plan.problems |= {unit.sources[0].location: reason for unit, reason in findings.failures.items()}
     plan.units = [unit for unit in units if unit not in findings.strays]

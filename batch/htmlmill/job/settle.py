@@ -41,6 +41,7 @@ def settle(plan: Plan, output: Output, executor: Executor) -> Settled:
         kept = {shard: left for shard, names in choose(shards, current).items() if (left := names - plan.pruned)}
         if output.is_file:
             removed = _join(plan, output, executor, shards, kept)
+            output.sweep()
             shards = output.shards()
             return Settled(choose(shards, plan.match(shards)), sound and not plan.problems, removed)
 
@@ -58,6 +59,7 @@ def settle(plan: Plan, output: Output, executor: Executor) -> Settled:
         removed += len(obsolete) + len(tasks)
         if not obsolete and not tasks:
             break
+    output.sweep()  # Lost workers leave their drafts.
     plan.problems |= output.damaged | {it.location: stuck[it.location] for it in shards if it.location in stuck}
     complete = sound and not pending and not plan.problems
     # A part that saw others still at work must not undo the mark of one that has finished since.

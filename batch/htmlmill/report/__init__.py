@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 from htmlmill.errors import UsageError
 from htmlmill.job.output import Output
@@ -22,5 +23,6 @@ def report(destination: str, *, as_json: bool, html_path: str | None) -> int:
                 file.write(render(totals))
         except OSError as error:
             raise UsageError(f"cannot write {html_path}: {error.strerror}") from None
-    print(json.dumps(totals.as_json(), indent=2) if as_json else "\n".join(map(printable, lines(totals))))
+    text = json.dumps(totals.as_json(), indent=2) if as_json else "\n".join(map(printable, lines(totals)))
+    sys.stdout.buffer.write(f"{text}\n".encode())
     return int(bool(totals.unreadable))

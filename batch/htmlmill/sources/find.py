@@ -3,18 +3,17 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
 from htmlmill.errors import UsageError
+from htmlmill.sources.expand import expand
 from htmlmill.sources.folders import host_of, is_partition
 from htmlmill.sources.kinds import LOOSE, SNIFF_BYTES, classify, kind_by_content, looks_like_html
 from htmlmill.sources.model import Damaged, Source
 from htmlmill.sources.streams import first_bytes
 from htmlmill.storage import Entry, Storage, cause, locate
 
-_WILDCARD = re.compile(r"[*?[]")
 # Spark and Delta keep unfinished and superseded files in such folders.
 _BOOKKEEPING = re.compile(r"/(?:\.[^/]*|_[^/=]*)/")
 
@@ -60,10 +59,11 @@ def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
 
 
 def _add_input(listing: Listing, links: list[Source], storage: Storage, location: str, output: frozenset[str]) -> None:
-    top, entries, named = _expand(storage, location, output)
+    top, entries, named = expand(storage, location, output)
     found = []
+    sniff = named or _has_bare_parquet(storage, entries, top)
     for entry in entries:
-        if source := _source(listing, storage, entry, top, named):
+        if source := _source(listing, storage, entry, top, named, sniff):
             found.append(source)
             if listing.sources.setdefault(source.location, source) is source:
                 if entry.kind == "link":
@@ -90,52 +90,7 @@ def _no_pages(location: str) -> UsageError:
     return UsageError(f"no pages in {location}; htmlmill reads HTML, Parquet, JSON Lines and WARC files")
 
 
-def _expand(storage: Storage, location: str, output: frozenset[str]) -> tuple[str, list[Entry], bool]:
-    """The file or folder that an input starts from, its entries, and whether it names a single file."""
-    entry = storage.stat(location)
-    if entry and entry.kind == "folder":
-        return location, sorted(storage.walk(location, output)), False
-    if entry and entry.kind == "special":
-        raise UsageError(f"{location} is not a regular file or a folder; save it to a file first")
-    if entry:
-        return location, [entry], True
-    if not _WILDCARD.search(location):
-        raise UsageError(f"{location} does not exist")
-    top = location
-    while _WILDCARD.search(top) and not storage.stat(top):
-        top = os.path.dirname(top)
-    pattern = location.removeprefix(top).strip("/").split("/")
-    if not (entries := sorted(set(_matches(storage, top, pattern, output)))):
-        raise UsageError(f"nothing matches {location}")
-    return top, entries, False
-
-
-def _matches(storage: Storage, folder: str, pattern: list[str], output: frozenset[str]) -> Iterator[Entry]:
-    """The files that match the rest of a glob, and those in folders that match. Only `**` lists a whole tree."""
-    if "**" in pattern[:1] or not pattern:
-        for entry in storage.walk(folder, output):
-            if entry.kind == "unreadable" or _fits(entry.location.removeprefix(folder).strip("/").split("/"), pattern):
-                yield entry
-        return
-    for name in storage.names(folder):
-        location = f"{folder.rstrip('/')}/{name}"
-        if _fits([name], pattern[:1]) and location not in output:
-            entry = storage.stat(location) or Entry(location, "dangling")
-            if entry.kind == "folder":
-                yield from _matches(storage, location, pattern[1:], output)
-            elif len(pattern) == 1 or entry.kind in ("dangling", "unreadable"):
-                yield entry
-
-
-def _fits(names: list[str], pattern: list[str]) -> bool:
-    if not pattern or not names:
-        return not pattern
-    if pattern[0] == "**":
-        return _fits(names, pattern[1:]) or _fits(names[1:], pattern)
-    return fnmatchcase(names[0], pattern[0]) and _fits(names[1:], pattern[1:])
-
-
-def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: bool) -> Source | None:
+def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: bool, sniff: bool) -> Source | None:
     name = entry.location.rpartition("/")[2]
     kind, reason = classify(name)
     if entry.kind in ("dangling", "unreadable", "special"):
@@ -147,14 +102,24 @@ def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: b
         else:
             listing.skipped["broken link or special file"] += 1
         return None
-    if named and kind in (None, "maybe"):
+    if (sniff and kind == "maybe") or (named and kind is None):
         kind = kind_by_content(name, _head(storage, entry.location))
-    elif kind and kind not in LOOSE and not named and _BOOKKEEPING.search(entry.location.removeprefix(top)):
+    if kind and kind not in LOOSE and not named and _BOOKKEEPING.search(entry.location.removeprefix(top)):
         kind, reason = None, "hidden file"
     if kind is None:
         listing.skipped[reason] += 1
         return None
     return Source(storage, entry.location, kind, entry.size, entry.mtime, entry.ctime, walked=not named)
+
+
+def _has_bare_parquet(storage: Storage, entries: list[Entry], top: str) -> bool:
+    """Hive and Athena write Parquet files with no extension. The first file without a telling name speaks for all."""
+    for entry in entries:
+        if entry.size and classify(entry.location.rpartition("/")[2])[0] == "maybe":
+            with suppress(OSError):
+                if not _BOOKKEEPING.search(entry.location.removeprefix(top)):
+                    return storage.read(entry.location, 4) == b"PAR1"
+    return False
 
 
 def _holds_page(source: Source) -> bool:

@@ -69,4 +69,6 @@ def looks_like_html(data: bytes) -> bool:
     head = data[:SNIFF_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # Without NULs, UTF-16 is ASCII.
     if _START.match(head):
         return True
-    return not head.lstrip().startswith((b"<?php", b"<%", b"#!", b"{")) and bool(_DOCUMENT.search(head[:1024]))
+    return not head.lstrip().startswith((b"<?php", b"<%", b"#!", b"{", b"WARC/")) and bool(
+        _DOCUMENT.search(head[:1024])
+    )

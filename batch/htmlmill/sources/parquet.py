@@ -103,7 +103,8 @@ def _pieces(rows: Rows, target: int) -> list[Piece]:
     row_bytes = _repeated_row_bytes(rows)
     for group, (first, stop) in zip(rows.groups, pairwise(rows.starts), strict=True):
         size = max(group.total_byte_size, group.num_rows * (row_bytes if _is_repeats(group) else _MIN_ROW_BYTES))
-        parts = min(size // target, group.num_rows) if size > 4 * target else 1
+        is_most_of_file = 2 * group.num_rows > rows.starts[-1]
+        parts = min(size // target, group.num_rows) if size > 4 * target or is_most_of_file else 1
         if weight and (parts > 1 or weight + size > 1.5 * target):
             pieces.append(Piece(weight, start, first))
             start, weight = first, 0
