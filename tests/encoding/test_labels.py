@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 import turbohtml.detect  # noqa: F401  (registers the whatwg-* codecs)
 import webencodings
@@ -51,3 +53,9 @@ def test_characters_that_pythons_codecs_lack(raw, encoding, text):
 )
 def test_labels_in_a_page(html, expected):
     assert [label.encoding for label in declared_labels(html.encode(), b"")] == expected
+
+
+@pytest.mark.parametrize("meta", ["<META CHARSET=koi8-r>", f"<meta a='{'x' * 300}' charset=koi8-r b='{'x' * 300}'>"])
+def test_label_is_found_at_any_distance_from_either_end(meta):
+    for before, after in itertools.product([0, 1, 200], range(300)):
+        assert declared_labels(b"x" * before + meta.encode() + b"x" * after, b"") == [("koi8-r", "meta")]

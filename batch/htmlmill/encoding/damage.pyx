@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at, utf8_end
+from htmlmill.encoding.scan cimport is_separator, next_high_byte, sequence_at, utf8_end, word_end
 
 
 cdef enum:
@@ -74,8 +74,7 @@ def stray_spans(bytes page not None):
         start = end = next_high_byte(data, end, page_end)
         if start == page_end:
             return
-        while end < page_end and not is_separator(data[end]):
-            end += 1
+        end = word_end(data, end, page_end)
         count(&word, data, start, end)
         if word.faults > (max(2, word.characters // 2) if word.characters else 1):
             # A legacy word holds valid UTF-8 sequences by chance, so it is taken whole.
@@ -104,11 +103,10 @@ def utf8_words(bytes page not None):
     cdef dict in_text = {}, in_tags = {}
     cdef bint is_in_tag = False
     while len(in_text) + len(in_tags) < MOST_WORDS:
-        start = end = at = next_high_byte(data, end, page_end)
+        start = at = next_high_byte(data, end, page_end)
         if at == page_end:
             break
-        while end < page_end and not is_separator(data[end]):
-            end += 1
+        end = word_end(data, at, page_end)
         valid_to = utf8_end(data, at, end)
         if valid_to > at:
             while start > 0 and not is_separator(data[start - 1]):

@@ -6,6 +6,11 @@ The scan only moves forward, so its time is linear. It returns labels as written
 from libc.string cimport memchr, memcmp
 
 
+cdef enum:
+    BLOCK = 128
+    LOOK_BACK = 6  # from the last letter of "charset" to its first
+
+
 cdef inline bint is_space(unsigned char byte) noexcept nogil:
     return byte in b" \t\n\f\r"
 
@@ -129,9 +134,35 @@ cdef inline void skip_comment(Span* rest) noexcept nogil:
         pass
 
 
+cdef inline unsigned char may_be_charset(const unsigned char* at) noexcept nogil:
+    """Tests four letters of the seven, without a branch."""
+    cdef unsigned char differences = (at[0] ^ c"c") | (at[1] ^ c"h") | (at[4] ^ c"s") | (at[6] ^ c"t")
+    return <unsigned char> (differences | 0x20) == 0x20
+
+
+cdef const unsigned char* labels_end(Span page) noexcept nogil:
+    """A place that no tag with a label starts after. Finding it is several times faster than reading the tags."""
+    cdef const unsigned char* block
+    cdef const unsigned char* stop = page.end
+    cdef unsigned char found = 0
+    cdef int at
+    while stop - page.start >= BLOCK + LOOK_BACK:
+        block = stop - BLOCK - LOOK_BACK
+        for at in range(BLOCK):  # the compiler makes vector code of this
+            found |= may_be_charset(block + at)
+        if found:
+            break
+        stop -= BLOCK
+    return stop
+
+
 cdef Span next_meta_label(Span* rest) noexcept nogil:
+    return meta_label_before(rest, rest.end)
+
+
+cdef Span meta_label_before(Span* rest, const unsigned char* stop) noexcept nogil:
     cdef Span label
-    while skip_past(rest, c"<") and not is_empty(rest[0]):
+    while skip_past(rest, c"<") and rest.start < stop:
         if take(rest, "!--"):
             skip_comment(rest)
         elif take(rest, "meta"):
@@ -164,9 +195,10 @@ def header_label(bytes content_type not None):
 def page_labels(bytes page not None, Py_ssize_t most):
     """The first `most` labels of <meta> elements, then the XML declaration's."""
     cdef Span label, rest = span_of(page)
+    cdef const unsigned char* stop = labels_end(rest)
     labels = []
     while len(labels) < most:
-        label = next_meta_label(&rest)
+        label = meta_label_before(&rest, stop)
         if is_empty(label):
             break
         labels.append(text_of(label))

@@ -7,7 +7,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
-from htmlmill.encoding.scan cimport is_separator, next_high_byte, utf8_end
+from htmlmill.encoding.scan cimport is_separator, next_high_byte, utf8_end, word_end
 
 
 cdef enum:  # bytes; on pages like those of benchmarks/encodings_compare.py, doubling the first two gained nothing
@@ -33,11 +33,6 @@ cdef class Sampler:
         floor = max(floor, at - LONGEST_STEM)
         while at > floor and not is_separator(self.page[at - 1]):
             at -= 1
-        return at
-
-    cdef Py_ssize_t word_end(self, Py_ssize_t at) noexcept:
-        while at < self.page_size and not is_separator(self.page[at]):
-            at += 1
         return at
 
     cdef Py_ssize_t shortened(self, Py_ssize_t start, Py_ssize_t end) noexcept:
@@ -103,7 +98,7 @@ def sample_of(bytes page not None, Py_ssize_t high_bytes, bint keep_utf8):
         at = next_high_byte(sampler.page, run_end, sampler.page_size)
         if at == sampler.page_size:
             return sampler.taken[:sampler.size]
-        start, run_end = sampler.word_start(at, run_end), sampler.word_end(at)
+        start, run_end = sampler.word_start(at, run_end), word_end(sampler.page, at, sampler.page_size)
         end = at if keep_utf8 else utf8_end(sampler.page, at, run_end)
         if end > at:
             passed += end - at

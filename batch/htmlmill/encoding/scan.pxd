@@ -25,6 +25,12 @@ cdef inline bint is_separator(unsigned char byte) noexcept nogil:
     return byte < 0x30 or 0x3A <= byte < 0x40
 
 
+cdef inline Py_ssize_t word_end(const unsigned char* data, Py_ssize_t at, Py_ssize_t size) noexcept nogil:
+    while at < size and not is_separator(data[at]):
+        at += 1
+    return at
+
+
 cdef inline int sequence_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
     """The length of the UTF-8 character at a non-ASCII byte, or minus the length of the fault there."""
     cdef unsigned char lead = data[at]
