@@ -96,3 +96,21 @@ def test_utf8_description_is_read_but_one_word_in_a_link_is_left():
 def test_cut_utf8_in_a_mixed_page_is_counted():
     decoded = htmlmill.decode(f"<p>{RUSSIAN * 3}".encode("cp1251") + "<p>Главная страница".encode()[:-1])
     assert (decoded.html, decoded.replacements) == (f"<p>{RUSSIAN * 3}<p>Главная страниц\ufffd", 1)
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(CHINESE, "gbk"), (KOREAN, "euc-kr"), (RUSSIAN, "windows-1251")])
+def test_legacy_block_leaves_symbols_and_other_scripts_alone(text, encoding):
+    items = "<li>".join(["©", "·", "½", "😀", "\ue900", "Հայերեն", "हिन्दी", "ქართული", text * 20])
+    decoded, written = decoded_and_written((f"<li>{items}", "utf-8"), (f"<p>{text}", encoding))
+    assert decoded == written
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(GERMAN, "windows-1252"), (RUSSIAN, "koi8-r"), (CHINESE, "gbk")])
+def test_byte_order_mark_of_an_included_file(text, encoding):
+    decoded, written = decoded_and_written(("<body>\ufeff", "utf-8"), (f"<p>{text * 3}", encoding))
+    assert decoded == written
+
+
+@pytest.mark.parametrize(("text", "encoding"), EIGHT_BIT, ids=[encoding for _, encoding in EIGHT_BIT])
+def test_byte_order_mark_joined_to_legacy_text(text, encoding):
+    assert htmlmill.decode(b"\xef\xbb\xbf" + encode(text, encoding)).html == text

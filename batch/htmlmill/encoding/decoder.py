@@ -1,6 +1,7 @@
 """The decision: which encoding a page is in. docs/encodings.md gives the reasons for its order."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from dataclasses import replace
 
@@ -73,9 +74,11 @@ class Decoder:
 
     def _decide(self, raw: bytes, labels: list[Label], domain: str | None, notes: list[str] | None) -> Decoded:
         if marked := marked_encoding(raw):
-            if marked == "utf-8":
+            if marked != "utf-8":
+                return read_page(raw, marked, "bom")
+            if not _is_legacy_behind_mark(raw):
                 return self._read_utf8(raw, "bom", labels, domain, notes)
-            return read_page(raw, marked, "bom")
+            raw = raw.removeprefix(BOM_UTF8)
         characters, faults, high_bytes = census_of(raw)
         if evident := evident_encoding(raw, high_bytes, labels):
             return read_page(raw, *evident)
@@ -112,6 +115,14 @@ class Decoder:
         return as_decoded(_with_strays(raw, contest), raw, "utf-8", source)
 
 
+def _is_legacy_behind_mark(raw: bytes) -> bool:
+    """An editor adds UTF-8's mark to an ASCII template, which a database then fills with legacy text."""
+    if is_utf8(raw):
+        return False
+    characters, faults, _ = census_of(raw)
+    return faults > _LONE_STRAYS and characters < _PERHAPS_UTF8 * faults
+
+
 def _read_legacy(raw: bytes, contest: Contest, words: list[bytes]) -> Decoded:
     """`words` are those of the page that are valid UTF-8, by design or by chance."""
     encoding, source = contest.best.encoding, contest.best.source or "detected"
@@ -119,7 +130,8 @@ def _read_legacy(raw: bytes, contest: Contest, words: list[bytes]) -> Decoded:
         return read_page(raw, encoding, source)
     if contest.notes is not None:
         contest.notes.append(f"some words are plainly UTF-8, not {encoding}, and are read so")
-    return replace(as_decoded(read_mixed(raw, encoding), raw, "utf-8", source), encoding=encoding)
+    text = read_mixed(raw, encoding, is_mostly_utf8=False)
+    return replace(as_decoded(text, raw, "utf-8", source), encoding=encoding)
 
 
 def _with_strays(raw: bytes, contest: Contest) -> str:
@@ -128,7 +140,9 @@ def _with_strays(raw: bytes, contest: Contest) -> str:
     if contest.is_gibberish or (is_guess and not contest.is_confident):
         return repaired(raw, None)
     # Western strays are single letters and symbols, among cut characters. Other encodings come as whole words.
-    return repaired(raw, reader(encoding)) if encoding == "windows-1252" else read_mixed(raw, encoding)
+    if encoding == "windows-1252":
+        return repaired(raw, reader(encoding))
+    return read_mixed(raw, encoding, is_mostly_utf8=True)
 
 
 def _read_given(raw: bytes, encoding: str) -> Decoded:

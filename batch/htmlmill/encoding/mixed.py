@@ -4,6 +4,7 @@ Being valid UTF-8 proves little for a short word, since one GBK character in six
 as UTF-8 only if the letter model prefers that reading.
 """
 
+import codecs
 import re
 from functools import lru_cache
 from itertools import product
@@ -20,6 +21,7 @@ _DENSE_CHANCE_BITS = 28  # the same in a dense encoding, where "SK처" is also "
 _MIXED_PAGE_BITS = 8  # what a page's words must save beyond that
 _AMONG_LEGACY_BITS = 2  # for a word with legacy bytes beside it
 _AMONG_UTF8_BITS = -4  # for a word with none
+_IN_UTF8_PAGE_BITS = -16  # for a word with none, if most of the page is UTF-8
 _GLUED_BITS = 10  # for part of a word
 
 # The longest words are the least likely to be valid by chance, and the start of one says enough.
@@ -27,6 +29,9 @@ _WORDS_WEIGHED = 12
 _WEIGHED_BYTES = 48
 # So many valid non-ASCII bytes are no chance, even in a script that the letter model does not know. Thai reaches 16.
 _SURE_BYTES = 32
+# Nor are so many different letters that lie so close together in Unicode.
+_SURE_LETTERS = 5
+_SCRIPT_SPAN = 128
 # A few Western words, or one in another script.
 _TELLING_BYTES_IN_TAGS = 12
 # A longer word is split without the letter model, which would take quadratic time.
@@ -61,9 +66,9 @@ def are_utf8(words: list[bytes], encodings: tuple[str, ...] = COMMON) -> bool:
     return all(sum(_evidence(word, encoding) for word in words) >= _MIXED_PAGE_BITS for encoding in encodings)
 
 
-def read_mixed(page: bytes, encoding: str) -> str:
+def read_mixed(page: bytes, encoding: str, is_mostly_utf8: bool) -> str:
     """The text of a page that is known to hold both UTF-8 and the encoding."""
-    read = reader(encoding)
+    read, needed = reader(encoding), _IN_UTF8_PAGE_BITS if is_mostly_utf8 else _AMONG_UTF8_BITS
 
     @lru_cache(4096)
     def read_word(word: bytes) -> str:
@@ -71,15 +76,16 @@ def read_mixed(page: bytes, encoding: str) -> str:
             return _read_glued(word, read)
         return word.decode() if word.isascii() or _bits_saved(word, read) >= _AMONG_LEGACY_BITS else read(word)
 
+    @lru_cache(4096)
     def read_stretch(stretch: bytes) -> str:
         if not is_utf8(stretch):
             return "".join(map(read_word, _SEPARATORS.split(stretch)))
         if stretch.isascii() or _high_bytes(stretch) >= _SURE_BYTES:
             return stretch.decode()
         words = (word for word in _SEPARATORS.split(stretch) if not word.isascii())
-        return stretch.decode() if sum(_bits_saved(word, read) for word in words) >= _AMONG_UTF8_BITS else read(stretch)
+        return stretch.decode() if sum(_bits_saved(word, read) for word in words) >= needed else read(stretch)
 
-    return "".join(map(read_stretch, _MARKUP.split(page)))
+    return "".join(map(read_stretch, _MARKUP.split(page.removeprefix(codecs.BOM_UTF8))))
 
 
 def _high_bytes(data: bytes) -> int:
@@ -94,8 +100,16 @@ def _evidence(word: bytes, encoding: str) -> int:
 def _bits_saved(word: bytes, read: Reader) -> int:
     word = word.lstrip(_ASCII) if len(word) > _WEIGHED_BYTES else word
     word = word[:_WEIGHED_BYTES]
-    saved = bits_of(read(word)) - bits_of(word.decode(errors="ignore"))
-    return max(saved, _DENSE_CHANCE_BITS + _MIXED_PAGE_BITS) if _high_bytes(word) >= _SURE_BYTES else saved
+    text = word.decode(errors="ignore")
+    saved = bits_of(read(word)) - bits_of(text)
+    is_sure = _high_bytes(word) >= _SURE_BYTES or text.startswith("\ufeff") or _is_in_one_script(text)
+    return max(saved, _DENSE_CHANCE_BITS + _MIXED_PAGE_BITS) if is_sure else saved
+
+
+def _is_in_one_script(text: str) -> bool:
+    """Tells a word in an alphabet that the letter model lacks, such as Armenian or Devanagari, from chance."""
+    codes = {ord(character) for character in text if not character.isascii()}
+    return len(codes) >= _SURE_LETTERS and max(codes) - min(codes) < _SCRIPT_SPAN
 
 
 def _read_glued(word: bytes, read: Reader) -> str:
