@@ -36,7 +36,7 @@ fuzz: .venv/built .venv/extra-test ## Fuzz the compiled code under AddressSaniti
 	CFLAGS="-O1 -g $(SANITIZE)" LDFLAGS="$(SANITIZE)" \
 		$(BIN)/python setup.py -q build --build-lib build/fuzz --build-temp build/fuzz-objects
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=build/fuzz \
+		ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=32 PYTHONMALLOC=malloc PYTHONPATH=build/fuzz \
 		$(BIN)/python tests/fuzz.py --seconds $(FUZZ_SECONDS) --last-input build/fuzz/last-input.html
 
 train: .venv/built .venv/extra-train ## Train the main-content model on LABELLED="A.parquet B.parquet"

@@ -31,6 +31,8 @@ extensions = [
 ]
 
 setup(
-    ext_modules=cythonize(extensions, build_dir="build/c", include_path=[str(ROOT)], compiler_directives=DIRECTIVES),
+    ext_modules=cythonize(
+        extensions, build_dir="build/c", include_path=[str(ROOT)], compiler_directives=DIRECTIVES, quiet=True
+    ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

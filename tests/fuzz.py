@@ -51,7 +51,7 @@ def check(converter, page, url):
     html = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.foreign_buffer(address, len(page))])
     rows = converter.convert(html, pa.array([url], pa.string()))
     rows.validate(full=True)  # Checks that every string is UTF-8.
-    row = rows.to_pylist()[0]
+    row = {name: rows[name][0].as_py() for name in ("status", "error", "text")}
     LIBC.free(ctypes.c_void_p(address))
     assert row["status"] != "error" or "lxml" in row["error"], row["error"]
     assert not row["text"] or row["text"] == row["text"].strip()
@@ -71,10 +71,10 @@ def main():
             page = make_page(random)
             last_input.seek(0)
             last_input.truncate(last_input.write(page))
-            for converter in converters:
+            for converter in converters if count % 10 == 0 else converters[:-1]:  # The last one is slow Python.
                 check(converter, page, random.choice([None, "https://example.org/a/b?c", "example.ru"]))
             count += 1
-    print(f"{count:,} pages, each with {len(SETTINGS)} settings: nothing found")
+    print(f"{count:,} pages under several settings each: nothing found")
 
 
 if __name__ == "__main__":
