@@ -1,3 +1,3 @@
 from htmlmill.text.core.scan cimport Span
 
-cdef bint may_be_binary(Span page) except -1
+cdef bint starts_with_tag(Span page) noexcept

@@ -27,19 +27,7 @@ cdef enum:
 
 def format_of(bytes raw not None):
     """The kind of file that the raw bytes announce, or None."""
-    return _format(span_of(raw))
-
-
-def is_binary(bytes utf8 not None):
-    """Judges decoded text, because UTF-16 is full of control bytes before decoding."""
-    return _is_binary(span_of(utf8))
-
-
-cdef bint may_be_binary(Span page) except -1:
-    return not _starts_with_tag(page) and (_format(page) is not None or _is_binary(page))
-
-
-cdef str _format(Span page):
+    cdef Span page = span_of(raw)
     cdef bytes signature
     while page.start < page.end and page.start[0] in b" \t\r\n":
         page.start += 1
@@ -49,12 +37,9 @@ cdef str _format(Span page):
     return None
 
 
-cdef bint _starts_with_tag(Span page) noexcept:
-    page = trimmed(page)
-    return page.end - page.start > 2 and page.start[0] == c"<" and (is_letter(page.start[1]) or page.start[1] in b"!?")
-
-
-cdef bint _is_binary(Span page) noexcept:
+def is_binary(bytes utf8 not None):
+    """Judges decoded text, because UTF-16 is full of control bytes before decoding."""
+    cdef Span page = span_of(utf8)
     cdef Span sample = span(page.start, page.start + min(SAMPLE, page.end - page.start))
     cdef Bytes p = find_control(sample.start, sample.end)
     cdef int controls = 0
@@ -62,4 +47,10 @@ cdef bint _is_binary(Span page) noexcept:
         controls += p[0] not in b"\r\f\x1b"
         p = find_control(p + 1, sample.end)
     return controls >= max(FEWEST_CONTROLS, (sample.end - sample.start) // BYTES_PER_CONTROL) and not (
-        _starts_with_tag(page) or contains(sample, b"<html") or contains(sample, b"<body"))
+        starts_with_tag(page) or contains(sample, b"<html") or contains(sample, b"<body"))
+
+
+cdef bint starts_with_tag(Span page) noexcept:
+    """Such a page is never taken for a binary file."""
+    page = trimmed(page)
+    return page.end - page.start > 2 and page.start[0] == c"<" and (is_letter(page.start[1]) or page.start[1] in b"!?")

@@ -16,7 +16,6 @@ cdef class InputColumn:
 
     cdef Span get(self, Py_ssize_t row) noexcept
     cdef object get_bytes(self, Py_ssize_t row)
-    cdef object get_str(self, Py_ssize_t row)
 
 
 @cython.final
@@ -32,3 +31,7 @@ cdef class OutputColumn:
     cdef int add_object(self, value) except -1
     cdef int _end_row(self, bint is_valid, Py_ssize_t size) except -1
     cdef object finish(self)
+
+
+cdef inline object as_str(Span value):
+    return (<const char*>value.start)[:value.end - value.start].decode("utf-8", "replace") if value.start else None

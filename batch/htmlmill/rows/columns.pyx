@@ -34,10 +34,6 @@ cdef class InputColumn:
         cdef Span value = self.get(row)
         return value.start[:value.end - value.start] if value.start else None
 
-    cdef object get_str(self, Py_ssize_t row):
-        value = self.get_bytes(row)
-        return None if value is None else value.decode("utf-8", "replace")
-
 
 @cython.final
 cdef class OutputColumn:

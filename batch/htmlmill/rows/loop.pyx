@@ -1,17 +1,18 @@
 """Converts a whole Arrow batch in one call.
 
-A plain page (UTF-8 with an ordinary URL and no settings of its own) goes from the input's buffer to the output's
-without a Python object. Any other goes through page.py, which would give a plain page the same row.
+A plain page starts with a tag, and has an ordinary URL and no settings of its own. If it is UTF-8, it goes from the
+input's buffer to the output's without a Python object. Any other page goes through page.py, which would give a plain
+one the same row.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, int64_t
 
 from htmlmill.encoding.plain cimport is_plain_utf8, is_valid_utf8
-from htmlmill.rows.columns cimport InputColumn, OutputColumn
-from htmlmill.sniff cimport may_be_binary
+from htmlmill.rows.columns cimport InputColumn, OutputColumn, as_str
+from htmlmill.sniff cimport starts_with_tag
 from htmlmill.text.converter cimport RESULT_COUNT, TextConverter
-from htmlmill.text.core.scan cimport Bytes, Span, is_digit, is_empty, literal, span, starts_with
+from htmlmill.text.core.scan cimport Bytes, Span, is_digit, is_empty, literal, span, span_of, starts_with
 
 from array import array
 
@@ -26,12 +27,15 @@ cdef tuple NAMES = ("url", "domain", "html_content", "encoding", "encoding_sourc
 cdef enum:
     URL, DOMAIN, HTML_CONTENT, ENCODING, ENCODING_SOURCE, STATUS, ERROR, FIRST_RESULT
 
+cdef enum:
+    NOT_PLAIN = -1
+
 cdef Span NULL_VALUE = span(NULL, NULL)
 cdef bytes NO_TEXT_ERROR = NO_TEXT.encode()
 
 
 cdef class Batch:
-    cdef object pages
+    cdef object pages, decode
     cdef TextConverter formatter
     cdef InputColumn html, url, content_type, domain
     cdef Py_ssize_t size, max_page_bytes
@@ -42,7 +46,7 @@ cdef class Batch:
 
     def __init__(self, pages, html, url, content_type, domain):
         options = pages.options
-        self.pages, self.formatter = pages, pages.formatter
+        self.pages, self.decode, self.formatter = pages, pages.decoder.decode, pages.formatter
         self.html, self.url = InputColumn(html), InputColumn(url)
         self.content_type, self.domain = InputColumn(content_type), InputColumn(domain)
         self.size, self.is_text = len(html), _holds_text(html.type)
@@ -62,43 +66,50 @@ cdef class Batch:
             cursor[0] = first_page + row
             if has_faults and row in faults:
                 self._add_fault(row, faults[row])
-            elif not (self.allows_plain and self._add_plain(row)):
-                replacements[row] = self._add_other(row)
+            else:
+                count = self._add_plain(row) if self.allows_plain else NOT_PLAIN
+                replacements[row] = self._add_other(row) if count == NOT_PLAIN else count
         columns = {name: (<OutputColumn>column).finish() for name, column in zip(NAMES, self.columns)}
         return columns | {"replacements": pa.Array.from_buffers(pa.int32(), self.size, [None, pa.py_buffer(counts)])}
 
-    cdef bint _add_plain(self, Py_ssize_t row) except -1:
+    cdef int _add_plain(self, Py_ssize_t row) except -2:
+        """Returns the page's replacements, or NOT_PLAIN."""
         cdef Span html = self.html.get(row), url = self.url.get(row), content_type = self.content_type.get(row)
         cdef Span domain = _plain_host(url) if url.start else self.domain.get(row)
-        cdef Span result
-        cdef int index
-        if url.start and not domain.start or not self._is_plain(html, content_type) or self._has_rule(domain):
-            return False
+        cdef Span encoding = literal(b"utf-8"), source = literal(b"given" if self.is_text else b"utf8")
+        if url.start and not domain.start or self._has_rule(domain) or not (
+                html.end - html.start <= self.max_page_bytes and starts_with_tag(html)):
+            return NOT_PLAIN
+        cdef bint is_utf8 = is_valid_utf8(html.start, html.end - html.start) if self.is_text else is_plain_utf8(
+            html.start, html.end - html.start, content_type.start, content_type.end - content_type.start)
+        if self.is_text and not is_utf8:
+            return NOT_PLAIN
         try:
+            if not is_utf8:
+                decoded = self.decode(
+                    self.html.get_bytes(row), domain=as_str(domain), content_type=as_str(content_type))
+                utf8, name, evidence = decoded.utf8, decoded.encoding.encode(), decoded.source.encode()
+                html, encoding, source = span_of(utf8), span_of(name), span_of(evidence)
             self.formatter.convert(html, url, content_type)
         except Exception:
-            return False  # page.py meets it again, and words the error.
-        cdef bint has_text = not is_empty(self.formatter.results[0])
+            return NOT_PLAIN  # page.py meets it again, and words the error.
         self._add(URL, url)
         self._add(DOMAIN, domain)
         self._add(HTML_CONTENT, html if self.keeps_html else NULL_VALUE)
-        self._add(ENCODING, literal(b"utf-8"))
-        self._add(ENCODING_SOURCE, literal(b"given" if self.is_text else b"utf8"))
+        self._add(ENCODING, encoding)
+        self._add(ENCODING_SOURCE, source)
+        self._add_results()
+        return 0 if is_utf8 else decoded.replacements
+
+    cdef int _add_results(self) except -1:
+        cdef Span* results = self.formatter.results
+        cdef bint has_text = not is_empty(results[0])
         self._add(STATUS, literal(b"ok" if has_text else b"empty"))
         self._add(ERROR, NULL_VALUE if has_text else literal(NO_TEXT_ERROR))
-        self._add(FIRST_RESULT, self.formatter.results[0] if has_text else literal(b""))
-        for index in range(1, RESULT_COUNT):
-            result = self.formatter.results[index]
-            self._add(FIRST_RESULT + index, NULL_VALUE if is_empty(result) else result)
-        return True
-
-    cdef bint _is_plain(self, Span html, Span content_type) except -1:
-        cdef Py_ssize_t size = html.end - html.start
-        if not 0 < size <= self.max_page_bytes or may_be_binary(html):
-            return False
-        if self.is_text:
-            return not starts_with(html, b"\xef\xbb\xbf") and is_valid_utf8(html.start, size)
-        return is_plain_utf8(html.start, size, content_type.start, content_type.end - content_type.start)
+        self._add(FIRST_RESULT, results[0] if has_text else literal(b""))
+        for index in range(1, <int>RESULT_COUNT):
+            self._add(FIRST_RESULT + index, NULL_VALUE if is_empty(results[index]) else results[index])
+        return 0
 
     cdef bint _has_rule(self, Span domain) except -1:
         if not self.domain_rules or not domain.start:
@@ -110,15 +121,15 @@ cdef class Batch:
 
     cdef int _add_other(self, Py_ssize_t row) except -1:
         page, utf8 = self.pages.convert(RawPage(
-            self.html.get_bytes(row), self.url.get_str(row), self.content_type.get_str(row), self.domain.get_str(row),
-            self.is_text))
+            self.html.get_bytes(row), as_str(self.url.get(row)), as_str(self.content_type.get(row)),
+            as_str(self.domain.get(row)), self.is_text))
         page.html_content = utf8 if self.keeps_html else None
         self._add_page(page)
         return page.replacements
 
     cdef int _add_fault(self, Py_ssize_t row, fault) except -1:
-        url = self.url.get_str(row)
-        domain = domain_of(url) or self.domain.get_str(row)
+        url = as_str(self.url.get(row))
+        domain = domain_of(url) or as_str(self.domain.get(row))
         return self._add_page(Page(url, domain, status=fault.status, error=fault.error))
 
     cdef int _add_page(self, page) except -1:
