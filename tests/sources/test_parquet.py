@@ -2,6 +2,7 @@ import os
 from contextlib import closing
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from htmlmill import UsageError
@@ -72,6 +73,24 @@ def test_repeats_of_one_page_are_sized_by_their_real_bytes():
     assert run("in.parquet", shard_bytes="4MB").shards_written >= 9
     with closing(Rows(Local(), "in.parquet")) as reader:
         assert max(batch.nbytes for batch in reader.batches(0, 200)) < 2_000_000
+
+
+def test_a_large_categorical_column_does_not_shrink_the_batches():
+    hosts = pa.array([f"host-{number}.example.org" for number in range(50_000)]).dictionary_encode()
+    write_table("in.parquet", {"html": ["<p>x"] * len(hosts), "host": hosts})
+    with closing(Rows(Local(), "in.parquet")) as reader:
+        assert sum(1 for _ in reader.batches(0, len(hosts))) < 50
+    run("in.parquet")
+    assert column("host") == hosts.to_pylist()
+
+
+def test_empty_row_groups_are_passed_over():
+    pages = pa.table({"html": ["<p>a", "<p>b"]})
+    with pq.ParquetWriter("in.parquet", pages.schema) as writer:
+        for part in (pages[:0], pages[:1], pages[:0], pages[1:], pages[:0]):
+            writer.write_table(part)
+    assert run("in.parquet", shard_bytes=1).complete
+    assert column("text") == ["a", "b"]
 
 
 def test_any_range_of_rows_can_follow_any_other():

@@ -37,6 +37,9 @@ class Rows:
         self.groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
         self.starts = [0, *accumulate(group.num_rows for group in self.groups)]
         self._columns, self._max_step = columns, step
+        schema = self.file.schema_arrow
+        types = schema.types if columns is None else [schema.field(name).type for name in columns]
+        self._categorical = [index for index, kind in enumerate(types) if pa.types.is_dictionary(kind)]
         self._reads: Iterator[pa.RecordBatch] | None = None
         self._position, self._step = 0, 1
 
@@ -69,7 +72,13 @@ class Rows:
             raise Damaged("it holds fewer rows than its footer says")
         size = batch.get_total_buffer_size()
         self._position += len(batch)
-        self._step = max(1, min(2 * self._step, self._max_step, len(batch) * BATCH_BYTES // max(size, 1)))
+        row_bytes, budget, most = size / len(batch), BATCH_BYTES, self._max_step
+        # A categorical column brings its whole dictionary with every read, however few the rows.
+        dictionaries = [batch.column(index).dictionary for index in self._categorical]
+        if (shared := sum(it.nbytes for it in dictionaries)) > BATCH_BYTES // 16:
+            row_bytes += sum(it.nbytes / max(len(it), 1) for it in dictionaries) - shared / len(batch)
+            budget, most = min(BATCH_BYTES + shared, 16 * BATCH_BYTES), max(most, BATCH_ROWS)
+        self._step = max(1, min(2 * self._step, most, int(budget / max(row_bytes, 1))))
         return batch, size
 
 
