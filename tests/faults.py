@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jobs import wait_until, write
 
-# Such pages are not UTF-8, so they pass through Python code that can be wrapped.
+# Such pages are not UTF-8, so they must pass through the decoder, which can be wrapped.
 POISON = b"<p>poison \xe9</p>"
 
 
@@ -12,16 +12,16 @@ def on_poison(action):
     """Runs a statement in the worker when it meets the poison page, after noting the worker's process id."""
     return f"""
 import os, re, signal, time
-from htmlmill.page import PageConverter
-original = PageConverter.convert
-def convert(self, raw, *rest):
-    if b"poison" in (raw.html or b""):
+from htmlmill.encoding import Decoder
+original = Decoder.decode
+def decode(self, raw, **hints):
+    if b"poison" in raw:
         first = not os.path.exists({str(Path("met").absolute())!r})
         with open({str(Path("met").absolute())!r}, "a") as file:
             print(os.getpid(), file=file)
         {action}
-    return original(self, raw, *rest)
-PageConverter.convert = convert
+    return original(self, raw, **hints)
+Decoder.decode = decode
 """
 
 

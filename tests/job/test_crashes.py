@@ -32,7 +32,7 @@ def failures():
     return {row["id"]: row["status"] for row in rows() if row["status"] != "ok"}
 
 
-@pytest.mark.parametrize(("action", "status"), [(CRASH, "error"), (HANG, "timeout"), ("raise MemoryError", "error")])
+@pytest.mark.parametrize(("action", "status"), [(CRASH, "error"), (HANG, "timeout"), ("os._exit(9)", "error")])
 def test_only_the_page_at_fault_fails_and_a_later_run_retries_it(inject, action, status):
     write_pages()
     write_poison()
