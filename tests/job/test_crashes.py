@@ -77,12 +77,11 @@ def test_a_file_whose_read_hangs_fails_alone(inject):
     assert failures() == {"in/002.html": "timeout"}
 
 
-def test_workers_that_never_get_anywhere_end_the_job_with_an_error(inject):
+@pytest.mark.parametrize(("action", "cause"), [("os._exit(3)", "exit status 3"), ("{}['{x}']", "KeyError: '{x}'")])
+def test_workers_that_never_get_anywhere_end_the_job_with_an_error(inject, action, cause):
     write_pages(count=2)
-    inject(
-        "import os, sys; sys.addaudithook(lambda event, it: event == 'open' and '.tmp' in str(it[0]) and os._exit(3))"
-    )
-    assert "exit status 3" in command(RUN, status=1).stderr
+    inject(f"import os, sys; sys.addaudithook(lambda event, it: event == 'open' and '.tmp' in str(it[0]) and {action})")
+    assert cause in command(RUN, status=1).stderr
     assert not Path("out/_SUCCESS").exists()
 
 
