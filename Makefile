@@ -54,6 +54,7 @@ $(BIN)/python:
 
 .venv/built: pyproject.toml $(COMPILED) | $(BIN)/python
 	$(BIN)/pip install -q -e .
+	$(BIN)/python -m compileall -q batch
 	touch $@
 
 # Only the extra's packages are installed, so that the extension is not compiled again.

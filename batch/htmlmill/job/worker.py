@@ -1,5 +1,6 @@
 """The worker process: it runs the tasks that arrive on its socket, one at a time."""
 
+import atexit
 import fcntl
 import gc
 import os
@@ -30,6 +31,7 @@ def tune_process() -> None:
     gc.set_threshold(100_000)  # Listings are many small objects without cycles.
     with suppress(ValueError):  # The driver holds three descriptors for each worker.
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    atexit.register(gc.freeze)  # Or the interpreter would search all of Arrow's modules for garbage as it exits.
     sys.meta_path.insert(0, _WithoutDataFrames())
 
 

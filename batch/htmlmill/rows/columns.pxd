@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 cimport cython
 
 from htmlmill.text.core.buffer cimport Buffer
@@ -10,7 +10,8 @@ cdef class InputColumn:
     cdef object array
     cdef object data
     cdef const unsigned char* validity
-    cdef const int64_t* offsets
+    cdef const int32_t* offsets
+    cdef const int64_t* large_offsets
     cdef const unsigned char* values
     cdef Py_ssize_t first
 

@@ -1,7 +1,7 @@
 """Reads and builds Arrow string arrays without a Python object for each value. A null is a span that starts at NULL."""
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, uintptr_t
+from libc.stdint cimport INT32_MAX, uintptr_t
 
 from htmlmill.text.core.buffer cimport append, append_byte, release, whole
 from htmlmill.text.core.scan cimport Bytes, literal, span, span_of
@@ -10,6 +10,8 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 
+cdef tuple SMALL_TYPES = (pa.binary(), pa.string()), LARGE_TYPES = (pa.large_binary(), pa.large_string())
+
 
 @cython.final
 cdef class InputColumn:
@@ -17,18 +19,23 @@ cdef class InputColumn:
         """`array` may have any binary or string type, or be None, which stands for all nulls."""
         if array is None or array.null_count == len(array):
             return
-        self.array = _as_large_binary(array)
+        self.array = array if array.type in SMALL_TYPES or array.type in LARGE_TYPES else array.cast(pa.large_binary())
         validity, offsets, self.data = self.array.buffers()
         self.first = self.array.offset
         self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
-        self.offsets = <const int64_t*><uintptr_t>offsets.address
+        if self.array.type in SMALL_TYPES:
+            self.offsets = <const int32_t*><uintptr_t>offsets.address
+        else:
+            self.large_offsets = <const int64_t*><uintptr_t>offsets.address
         self.values = <Bytes><uintptr_t>self.data.address if self.data and self.data.size else literal(b"").start
 
     cdef Span get(self, Py_ssize_t row) noexcept:
         row += self.first
-        if not self.offsets or self.validity and not self.validity[row >> 3] >> (row & 7) & 1:
+        if not self.values or self.validity and not self.validity[row >> 3] >> (row & 7) & 1:
             return span(NULL, NULL)
-        return span(self.values + self.offsets[row], self.values + self.offsets[row + 1])
+        if self.offsets:
+            return span(self.values + self.offsets[row], self.values + self.offsets[row + 1])
+        return span(self.values + self.large_offsets[row], self.values + self.large_offsets[row + 1])
 
     cdef object get_bytes(self, Py_ssize_t row):
         cdef Span value = self.get(row)
@@ -87,9 +94,3 @@ cdef class OutputColumn:
 
 cdef object _lend(OutputColumn owner, Buffer* buffer):
     return pa.foreign_buffer(<uintptr_t>whole(buffer).start, buffer.size, owner) if buffer.size else pa.py_buffer(b"")
-
-
-cdef object _as_large_binary(array):
-    if isinstance(array, pa.ChunkedArray):
-        array = array.cast(pa.large_binary()).combine_chunks()
-    return array.cast(pa.large_binary())

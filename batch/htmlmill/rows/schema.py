@@ -47,6 +47,8 @@ def _plain(kind: pa.DataType) -> pa.DataType:
 
 def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
     """The batch in the given schema, with nulls in the columns that it lacks."""
+    if batch.schema.equals(schema, check_metadata=True):
+        return batch
     columns = dict(zip(map(str.lower, batch.schema.names), batch.columns, strict=True))
     arrays = [_as_type(columns.get(field.name.lower()), field.type, len(batch)) for field in schema]
     return pa.RecordBatch.from_arrays(arrays, schema=schema)

@@ -49,11 +49,12 @@ HM_INLINE uint64_t hm_mask(hm_vector hits) {
     }                                                                         \
     return end;
 
-/* For views of a Buffer only, whose spare bytes make the slow walk over the last few needless. */
-#define HM_SEARCH_BUFFER(TEST)                                                \
+/* Only where 16 bytes past `end` may be read, as in any Buffer. That makes the slow walk over the last few needless. */
+#define HM_SEARCH_PADDED(TEST)                                                \
     for (; p < end; p += 16) {                                                \
-        hm_vector c;                                                          \
+        hm_vector c, next;                                                    \
         memcpy(&c, p, 16);                                                    \
+        memcpy(&next, p + 1, 16);                                             \
         uint64_t mask = hm_mask((hm_vector)(TEST));                           \
         if (mask) {                                                           \
             p += (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;              \
@@ -79,9 +80,14 @@ HM_INLINE hm_bytes find_attribute_name_end(hm_bytes p, hm_bytes end) {
 HM_INLINE hm_bytes find_bare_value_end(hm_bytes p, hm_bytes end) { HM_SEARCH((c <= ' ') | (c == '>')) }
 
 /* Anything but words between single spaces: a control, a second space, or what may start a Unicode blank. */
-HM_INLINE hm_bytes find_odd_space(hm_bytes p, hm_bytes end) {
-    HM_SEARCH((c < ' ') | (c == 0x7F) | ((c == ' ') & (next <= ' ')) | ((c == 0xC2) & (next <= 0xAD)) |
-              (((c | 1) == 0xE3) & (next <= 0x81)) | ((c == 0xE1) & (next == 0x9A)) | ((c == 0xEF) & (next == 0xBB)))
+#define HM_ODD_SPACE                                                                                  \
+    (c < ' ') | (c == 0x7F) | ((c == ' ') & (next <= ' ')) | ((c == 0xC2) & (next <= 0xAD)) |         \
+    (((c | 1) == 0xE3) & (next <= 0x81)) | ((c == 0xE1) & (next == 0x9A)) | ((c == 0xEF) & (next == 0xBB))
+
+/* `padded` says that 16 bytes past `end` may be read. */
+HM_INLINE hm_bytes find_odd_space(hm_bytes p, hm_bytes end, int padded) {
+    if (padded) { HM_SEARCH_PADDED(HM_ODD_SPACE) }
+    HM_SEARCH(HM_ODD_SPACE)
 }
 
 /* A control other than tab and line feed. */
@@ -89,13 +95,14 @@ HM_INLINE hm_bytes find_control(hm_bytes p, hm_bytes end) {
     HM_SEARCH(((c < ' ') & (c != '\t') & (c != '\n')) | (c == 0x7F))
 }
 
+/* This search and the next are for views of a Buffer. */
 HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
-    HM_SEARCH_BUFFER(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
+    HM_SEARCH_PADDED(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
 }
 
 /* A byte that cannot stand as it is in every Markdown link destination. */
 HM_INLINE hm_bytes find_url_syntax(hm_bytes p, hm_bytes end) {
-    HM_SEARCH_BUFFER((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') |
+    HM_SEARCH_PADDED((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') |
                      (c == '`') | (c == 0x7F))
 }
 

@@ -17,7 +17,7 @@ cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_tag_name_end(Bytes p, Bytes end)
     Bytes find_attribute_name_end(Bytes p, Bytes end)
     Bytes find_bare_value_end(Bytes p, Bytes end)
-    Bytes find_odd_space(Bytes p, Bytes end)
+    Bytes find_odd_space(Bytes p, Bytes end, bint padded)
     Bytes find_control(Bytes p, Bytes end)
     Bytes find_markdown_syntax(Bytes p, Bytes end)
     Bytes find_url_syntax(Bytes p, Bytes end)

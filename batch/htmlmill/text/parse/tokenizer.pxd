@@ -4,7 +4,7 @@
 from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.attributes cimport Attributes, set_once
-from htmlmill.text.core.rules cimport CLASS, rule_of
+from htmlmill.text.core.rules cimport CLASS, HREF, rule_of
 from htmlmill.text.core.scan cimport (
     Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_far, find_tag_name_end,
     is_letter, load_word, lower, name_key, span, starts_with,
@@ -39,6 +39,10 @@ cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
         if load_word(p, end) << 8 == _word(b'class=" ') << 8:  # Half of all attributes.
             p = _read_quoted(p + 7, end, c'"', &value)
             set_once(&tag.attributes, CLASS, value)
+            continue
+        if load_word(p, end) << 16 == _word(b'href="  ') << 16:
+            p = _read_quoted(p + 6, end, c'"', &value)
+            set_once(&tag.attributes, HREF, value)
             continue
         name = p
         p = find_attribute_name_end(p + 1, end)

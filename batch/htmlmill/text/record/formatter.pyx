@@ -186,6 +186,11 @@ cdef class Formatter:
             role = rules.ROLE_PREFORMATTED
         if rules.ROLE_HEADING <= role <= rules.ROLE_CELL and (self.context.in_listing or not frame.breaks):
             role = rules.NO_ROLE
+        # Marks that nothing will read would only split the text into more runs.
+        if not (self.outline.markdown or self.outline.keeps_elements) and (
+                role in (rules.ROLE_STRONG, rules.ROLE_EMPHASIS)
+                or role == rules.ROLE_LINK and not self.outline.shows_links):
+            role = rules.NO_ROLE
         frame.role = role
         return 0
 

@@ -9,6 +9,7 @@ from htmlmill.text.core.scan cimport Bytes, Span
 @cython.final
 cdef class Pen:
     cdef Outline outline
+    cdef Span page  # Text that lies well inside it can be searched faster.
     cdef Place place
     cdef uint8_t marks
     cdef int link

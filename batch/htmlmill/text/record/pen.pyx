@@ -30,6 +30,7 @@ cdef class Pen:
         release(&self.kept_spaces)
 
     cdef void clear(self) noexcept:
+        self.page = span(NULL, NULL)
         self.place = Place(0, 0, 0, 0, 0)
         self.marks = self.link = self.sealed = self.breaks = self.gap = self.line_element = self.line_has_text = 0
         self.joint = 0
@@ -37,9 +38,10 @@ cdef class Pen:
 
     cdef int flow(self, Span text) except -1:
         """Ordinary text, in which any stretch of blank space is one gap."""
+        cdef bint padded = self.page.start <= text.start < self.page.end and self.page.end - text.end >= 16
         cdef Bytes stop, p = self._skip_blanks(text.start, text.end)
         while p < text.end:
-            stop = find_odd_space(p + 1, text.end)
+            stop = find_odd_space(p + 1, text.end, padded)
             stop -= stop[-1] == c" "
             self._add_words(span(p, stop))
             p = self._skip_blanks(stop, text.end)
@@ -221,7 +223,7 @@ cdef int append_collapsed(Buffer* out, Span text) except -1:
             continue
         if gap and out.size > start:
             append_byte(out, c" ")
-        stop = find_odd_space(text.start + 1, text.end)
+        stop = find_odd_space(text.start + 1, text.end, False)
         stop -= stop[-1] == c" "
         append(out, span(text.start, stop))
         text.start, gap = stop, False

@@ -30,6 +30,8 @@ cdef class Sheet:
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1:
         cdef Path path
         cdef int level, shared = 0
+        if not (box or self.path.depth or self.markdown):  # Most lines of plain text.
+            return append_repeated(&self.out, c"\n", max(breaks, 1) if self.out.size else 0)
         path.depth = min(box_at(self.outline, box).depth, DEEPEST_BOX)
         for level in range(path.depth - 1, -1, -1):
             path.boxes[level] = box
