@@ -17,6 +17,8 @@ FOOTER_KEY = b"htmlmill"
 _MAX_STEP = 64  # Rows in one read. The next rows may be far larger than the last, and nothing says so beforehand.
 _MIN_ROW_BYTES = 256  # What a row costs however short it is.
 _MAX_REPEATS_BYTES = 16 << 20  # Writers give a dictionary up well before this size.
+_PAGE_ROWS = 1024  # Arrow's writer puts this many values in a data page, however long they are, unless told otherwise.
+_LARGE_PAGE_BYTES = 48 << 20
 
 
 class Rows:
@@ -102,6 +104,15 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 
 
 def _open(source: Source) -> Rows:
+    rows = Rows(source.storage, source.location)
+    largest_page = max(
+        (it.total_byte_size * _PAGE_ROWS // max(it.num_rows, _PAGE_ROWS) for it in rows.groups), default=0
+    )
+    if largest_page < _LARGE_PAGE_BYTES or pa.default_memory_pool().backend_name == "system":
+        return rows
+    # Arrow's own allocator is a little faster, but holds on to each large buffer that it has outgrown.
+    rows.close()
+    pa.set_memory_pool(pa.system_memory_pool())
     return Rows(source.storage, source.location)
 
 
