@@ -59,6 +59,7 @@ BOTH_ENGINES = {
     "hidden paragraph ends at a section": ("<p hidden><span>x<section>a</section>", "a"),
     "item ends what is open in it": ("<ul><li><div hidden>x</li><li>a</ul>", "* a"),
     "ruby with implied ends": ("<ruby>漢<rt>kan<rb>字<rt>ji</ruby>", "漢字"),
+    "inline heading": ("Bus X<h2 style=display:inline>14</h2> stops", "Bus X14 stops"),
     "plaintext": ("<p>a<plaintext><b>&amp;", "a\n\n<b>&amp;"),
     "text after a formula": ("<math><mi>a</mi></math><span aria-hidden=true>, b</span>", "a, b"),
     "table that starts with an empty cell": ("<table><tr><th><th>Q1<tr><th>a<td>1</table>", "-\tQ1\na\t1"),

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
+# The order matters: from ROLE_HEADING to ROLE_CELL an element is a structure, and from ROLE_TABLE on, a table's.
 cpdef enum Role:
     NO_ROLE, ROLE_HIDDEN, ROLE_TEMPLATE, ROLE_DIALOG, ROLE_SCRIPT, ROLE_TITLE, ROLE_METADATA, ROLE_ROOT,
     ROLE_HEADING, ROLE_BULLETS, ROLE_NUMBERS, ROLE_ITEM, ROLE_DESCRIPTION, ROLE_QUOTE, ROLE_PREFORMATTED,

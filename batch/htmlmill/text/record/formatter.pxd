@@ -1,40 +1,15 @@
-from libc.stdint cimport uint8_t
 cimport cython
 
 from htmlmill.text.core.attributes cimport Attributes
 from htmlmill.text.core.buffer cimport Stack
-from htmlmill.text.core.outline cimport Outline, Place
+from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.core.rules cimport Rule
 from htmlmill.text.core.scan cimport Span
+from htmlmill.text.record.context cimport Context, Frame
 from htmlmill.text.record.formulas cimport Formulas
 from htmlmill.text.record.metadata cimport Metadata
 from htmlmill.text.record.pen cimport Pen
 from htmlmill.text.record.style cimport COLLAPSE, Style
-
-# What an element passes on to its children.
-cdef struct Context:
-    int list
-    int table_hides  # How much of the hiding comes from the table around, whose stray content it does not reach.
-    uint8_t spacing
-    uint8_t invisible
-    uint8_t muted  # In <svg> and <select>, only certain children show their text.
-    uint8_t in_svg
-    uint8_t in_listing
-    uint8_t in_template
-    uint8_t stacks_children
-    uint8_t reader  # Who wants the text of this hidden element.
-
-# An open element: what it changed, and what to restore when it ends.
-cdef struct Frame:
-    Context outer
-    Place outer_place
-    Span classes
-    int lifted
-    uint8_t role
-    uint8_t breaks
-    uint8_t marks
-    uint8_t hides
-    uint8_t is_preview
 
 
 @cython.final
@@ -46,7 +21,6 @@ cdef class Formatter:
     cdef Stack frames
     cdef Context context
     cdef int hidden  # How many open elements hide their content.
-    cdef bint selected  # False outside --keep and inside --drop.
 
     cdef int clear(self) except -1
     cdef int head(self, Rule* rule, Attributes* attributes) except -1
@@ -58,9 +32,6 @@ cdef class Formatter:
     cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1
     cdef void _track_table_hiding(self, Frame* frame, int role) noexcept
     cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1
-    cdef int _open(self, Frame* frame, int tag, Attributes* attributes) except -1
-    cdef int _open_listing(self, Attributes* attributes) except -1
-    cdef int _close(self, Frame* frame) except -1
     cdef int _read_hidden(self, Span text) except -1
 
 

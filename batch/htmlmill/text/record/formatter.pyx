@@ -1,4 +1,4 @@
-"""Takes an engine's head, text and tail events, and decides what is shown and what each element does to it."""
+"""Takes an engine's head, text and tail events, and decides what is shown and where lines end."""
 
 cimport cython
 from libc.string cimport memset
@@ -6,26 +6,19 @@ from libc.string cimport memset
 from htmlmill.text.core cimport rules
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport at, keep_first, push, release, restart, top
-from htmlmill.text.core.outline cimport (
-    CODE, DESCRIPTION, DIVIDER, EMPHASIS, HEADING, LINKED, LISTING, OTHER_CODE, QUOTE, STRONG, Element,
-)
-from htmlmill.text.core.scan cimport contains, equals, literal, starts_with
-from htmlmill.text.record cimport boxes, tables
-from htmlmill.text.record.formulas cimport is_formula_image
-from htmlmill.text.record.links cimport add_image, open_link
+from htmlmill.text.core.outline cimport Element
+from htmlmill.text.core.scan cimport contains, equals, starts_with
+from htmlmill.text.record.context cimport add_text, shows
 from htmlmill.text.record.metadata cimport TITLE
+from htmlmill.text.record.roles cimport close_role, end_marks, open_role
 from htmlmill.text.record.style cimport (
-    BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_LINES, KEEP_SPACES, NOT_DISPLAYED, no_style, read_style,
+    BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_SPACES, NOT_DISPLAYED, no_style, read_style,
 )
 
 cdef enum Reader:
     NOBODY, READS_TITLE, READS_JSON_LD, READS_TEX, READS_DISPLAY_TEX
 
-cdef enum:
-    # Highlighters put the language's class on the <pre>, or up to two wrappers above it.
-    LANGUAGE_WRAPPERS = 2
-
-cdef int H1 = rules.tag_id(b"h1"), TH = rules.tag_id(b"th"), THEAD = rules.tag_id(b"thead")
+cdef int P = rules.tag_id(b"p")
 
 
 @cython.final
@@ -48,7 +41,6 @@ cdef class Formatter:
         memset(&self.context, 0, sizeof(Context))
         self.context.spacing = COLLAPSE
         self.hidden = 0
-        self.selected = True
         return 0
 
     cdef int head(self, Rule* rule, Attributes* attributes) except -1:
@@ -79,25 +71,21 @@ cdef class Formatter:
             self.formulas.open_preview()
         if self.outline.keeps_elements:
             _add_element(self.pen, rule.tag, frame.breaks, attributes)
-        return self._open(frame, rule.tag, attributes) if frame.role else 0
+        return open_role(self.formulas, &self.context, &self.frames, rule.tag, attributes) if frame.role else 0
 
     cdef int text(self, Span text) except -1:
         if self.hidden > self.context.table_hides:
             return self._read_hidden(text)
-        if self.context.muted or self.context.invisible or not self.selected:
+        if not shows(self.pen, &self.context):
             return 0
-        if self.formulas.open.count:
-            return self.formulas.text(text)
-        if self.context.in_listing:
-            return self.pen.copy(text)
-        if self.context.spacing == COLLAPSE and not self.pen.marks & CODE:
-            return self.pen.flow(text)
-        return self.pen.flow_lines(text, self.context.spacing >= KEEP_LINES, self.context.spacing >= KEEP_SPACES)
+        return self.formulas.text(text) if self.formulas.open.count else add_text(self.pen, &self.context, text)
 
     cdef int tail(self) except -1:
         cdef Frame* frame = <Frame*>top(&self.frames)
-        if frame.role or frame.is_preview:
-            self._close(frame)
+        if frame.role:
+            close_role(self.formulas, &self.context, frame)
+        if frame.is_preview:
+            self.formulas.close_preview()
         self.pen.breaks = max(self.pen.breaks, frame.breaks)
         self.pen.place = frame.outer_place
         self.pen.line_element = min(self.pen.line_element, frame.outer_place.element)
@@ -113,7 +101,7 @@ cdef class Formatter:
         """End the effect of a misnested element, such as the <b> of "<b><p></b>", while its children stay open."""
         cdef Frame* frame = <Frame*>at(&self.frames, depth)
         self.hidden -= frame.hides
-        _end_marks(self.pen, frame)
+        end_marks(self.pen, frame)
         frame.hides = frame.marks = 0
         return 0
 
@@ -170,7 +158,7 @@ cdef class Formatter:
         frame.breaks = 0 if self.context.in_svg else rule.breaks
         if style.display == BLOCK or style.out_of_flow or self.context.stacks_children or role == rules.ROLE_SVG_TEXT:
             frame.breaks = max(frame.breaks, 1)
-        elif style.display == INLINE and frame.breaks < 2 and not is_table_part and role != rules.ROLE_OPTION:
+        elif style.display == INLINE and rule.tag != P and not is_table_part and role != rules.ROLE_OPTION:
             frame.breaks = 0
         self.pen.breaks = max(self.pen.breaks, frame.breaks)
         if self.context.stacks_children != style.stacks_children:  # A needless write would stall the next copy.
@@ -184,7 +172,8 @@ cdef class Formatter:
 
         if style.spacing == KEEP_ALL and frame.breaks and role in (rules.NO_ROLE, rules.ROLE_CODE):
             role = rules.ROLE_PREFORMATTED
-        if rules.ROLE_HEADING <= role <= rules.ROLE_CELL and (self.context.in_listing or not frame.breaks):
+        cdef bint is_block = frame.breaks or role == rules.ROLE_HEADING and self.pen.breaks
+        if rules.ROLE_HEADING <= role <= rules.ROLE_CELL and (self.context.in_listing or not is_block):
             role = rules.NO_ROLE
         # Marks that nothing will read would only split the text into more runs.
         if not (self.outline.markdown or self.outline.keeps_elements) and (
@@ -194,97 +183,6 @@ cdef class Formatter:
         frame.role = role
         return 0
 
-    cdef int _open(self, Frame* frame, int tag, Attributes* attributes) except -1:
-        cdef Pen pen = self.pen
-        cdef int role = frame.role
-        if role == rules.ROLE_LINK:
-            frame.marks = LINKED if open_link(pen, attributes) else 0
-        elif role in (rules.ROLE_STRONG, rules.ROLE_EMPHASIS, rules.ROLE_CODE):
-            frame.marks = ~pen.marks & (
-                STRONG if role == rules.ROLE_STRONG else EMPHASIS if role == rules.ROLE_EMPHASIS else CODE)
-            pen.marks ^= frame.marks | (OTHER_CODE if frame.marks == CODE else 0)
-            if self.context.in_listing and role == rules.ROLE_CODE:
-                boxes.name_language(pen, frame.classes, attributes)
-        elif role == rules.ROLE_LINE_BREAK:
-            if self.context.in_listing:
-                self.text(literal(b"\n"))
-            else:
-                pen.end_line()
-        elif role == rules.ROLE_IMAGE:
-            if self.context.in_listing or self.context.invisible or self.context.muted or not self.selected:
-                pass
-            elif is_formula_image(frame.classes) and has(attributes, rules.ALT):
-                self.formulas.add(value_of(attributes, rules.ALT), False)
-            elif self.outline.shows_images:
-                add_image(pen, attributes)
-        elif role == rules.ROLE_RULE:
-            if self.outline.markdown and self.selected and not (self.context.in_listing or self.context.muted):
-                pen.add_piece(DIVIDER, literal(b""))
-                frame.breaks = 1
-        elif role == rules.ROLE_QUOTATION:
-            if self.outline.markdown:
-                self.text(literal(b'"'))
-        elif role == rules.ROLE_SUPERSCRIPT:
-            pen.joint = c"^"
-        elif role == rules.ROLE_HEADING:
-            boxes.open_leaf(pen, HEADING, tag - H1 + 1)
-        elif role == rules.ROLE_PREFORMATTED:
-            self._open_listing(attributes)
-        elif role in (rules.ROLE_BULLETS, rules.ROLE_NUMBERS):
-            self.context.list = boxes.open_list(pen, self.context.list, role == rules.ROLE_NUMBERS, attributes)
-        elif role == rules.ROLE_ITEM:
-            boxes.open_item(pen, self.context.list, attributes)
-        elif role == rules.ROLE_DESCRIPTION:
-            boxes.open_box(pen, DESCRIPTION)
-        elif role == rules.ROLE_QUOTE:
-            if self.outline.markdown:
-                boxes.open_box(pen, QUOTE)
-        elif role == rules.ROLE_TABLE:
-            tables.open_table(pen, attributes)
-        elif role == rules.ROLE_ROW_GROUP:
-            tables.start_row_group(pen, tag == THEAD)
-        elif role == rules.ROLE_ROW:
-            tables.start_row(pen)
-        elif role == rules.ROLE_CELL:
-            tables.open_cell(pen, tag == TH, attributes)
-        elif role == rules.ROLE_SELECT:
-            self.context.muted = True
-        elif role in (rules.ROLE_OPTION, rules.ROLE_SVG_TEXT, rules.ROLE_SVG_HTML):
-            self.context.muted = False
-            self.context.in_svg = role == rules.ROLE_SVG_TEXT
-        elif role == rules.ROLE_MATH:
-            if self.selected and not (self.context.in_listing or self.context.invisible):
-                self.formulas.head(tag, attributes)
-        return 0
-
-    cdef int _open_listing(self, Attributes* attributes) except -1:
-        cdef int depth
-        if self.context.spacing < KEEP_SPACES:
-            return 0
-        self.context.in_listing = True
-        boxes.open_leaf(self.pen, LISTING, 0)
-        for depth in range(self.frames.count - 1, max(-1, self.frames.count - 2 - LANGUAGE_WRAPPERS), -1):
-            boxes.name_language(self.pen, (<Frame*>at(&self.frames, depth)).classes, attributes)
-        return 0
-
-    cdef int _close(self, Frame* frame) except -1:
-        _end_marks(self.pen, frame)
-        if frame.role == rules.ROLE_MATH and self.formulas.open.count:
-            self.formulas.tail()
-        elif frame.role == rules.ROLE_PREFORMATTED:
-            self.pen.end_listing()
-        elif frame.role == rules.ROLE_TABLE:
-            tables.close_table(self.pen, frame.outer_place.table)
-        elif frame.role == rules.ROLE_ROW_GROUP:
-            tables.start_row_group(self.pen, False)
-        elif frame.role in (rules.ROLE_SUPERSCRIPT, rules.ROLE_STRUCK):
-            self.pen.joint = c" " if frame.role == rules.ROLE_STRUCK else 0
-        elif frame.role == rules.ROLE_QUOTATION and self.outline.markdown:
-            self.text(literal(b'"'))
-        if frame.is_preview:
-            self.formulas.close_preview()
-        return 0
-
     cdef int _read_hidden(self, Span text) except -1:
         """`text` is the element's whole content."""
         cdef int reader = self.context.reader
@@ -292,16 +190,10 @@ cdef class Formatter:
             self.metadata.offer(TITLE, 0, text)
         elif reader == READS_JSON_LD:
             self.metadata.read_json_ld(text)
-        elif reader and self.hidden == 1 and self.selected and not self.context.in_listing:
+        elif reader and self.hidden == 1 and self.pen.selected and not self.context.in_listing:
             self.formulas.drop_preview()
             self.formulas.add(text, reader == READS_DISPLAY_TEX)
         return 0
-
-
-cdef inline void _end_marks(Pen pen, Frame* frame) noexcept:
-    pen.marks &= ~frame.marks
-    if frame.marks & LINKED:
-        pen.link = 0
 
 
 cdef Reader _script_reader(Span script_type) noexcept:

@@ -10,6 +10,7 @@ from htmlmill.text.core.scan cimport Bytes, Span
 cdef class Pen:
     cdef Outline outline
     cdef Span page  # Text that lies well inside it can be searched faster.
+    cdef bint selected  # False outside --keep and inside --drop.
     cdef Place place
     cdef uint8_t marks
     cdef int link

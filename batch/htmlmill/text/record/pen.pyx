@@ -34,6 +34,7 @@ cdef class Pen:
         self.place = Place(0, 0, 0, 0, 0)
         self.marks = self.link = self.sealed = self.breaks = self.gap = self.line_element = self.line_has_text = 0
         self.joint = 0
+        self.selected = True
         truncate(&self.kept_spaces, 0)
 
     cdef int flow(self, Span text) except -1:
