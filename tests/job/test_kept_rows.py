@@ -1,5 +1,6 @@
 """The output may be the only copy left."""
 
+import gzip
 import os
 import shutil
 from pathlib import Path
@@ -122,12 +123,16 @@ def test_a_corrupt_file_is_named_and_never_replaces_good_rows(damage):
     assert not Path("out/_SUCCESS").exists()
 
 
-def test_a_file_that_a_failed_export_left_empty_keeps_its_rows():
-    write("in.jsonl", '{"html": "<p>a"}')
-    run("in.jsonl")
-    write("in.jsonl", "")
-    assert run("in.jsonl", prune=True).exit_status == 1
-    assert texts() == ["a"]
+@pytest.mark.parametrize("nothing", [b"", b"\n", gzip.compress(b"", mtime=0)])
+def test_a_file_that_a_failed_export_left_empty_keeps_its_rows(nothing):
+    write("in/a.jsonl", '{"html": "<p>a"}')
+    write_rows("in/t.parquet", 1)
+    write("in/b.html", "<p>b")
+    run()
+    write("in/a.jsonl", nothing)
+    write_rows("in/t.parquet", 0)
+    assert len(run(prune=True).problems) == 2
+    assert texts() == ["a", "b", "row 0"]
 
 
 def test_new_settings_redo_everything_or_nothing():

@@ -56,7 +56,7 @@ def survey_units(units: list[Unit], known: set[str], options: Options, executor:
                 findings.failures[unit] = outcome.reason
         elif source.name in outputs and may_be_stray(source) and not only_outputs:
             findings.strays[unit] = "output of htmlmill"
-        elif not source.size and source.name in known:  # What a failed export leaves must not cost the only copy.
+        elif outcome[0].is_empty and source.name in known:  # What a failed export leaves must not cost the only copy.
             findings.failures[unit] = "it is empty now; to drop its rows, delete it and use --prune"
         else:
             survey, findings.checksums[source.name] = outcome
