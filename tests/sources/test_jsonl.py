@@ -94,3 +94,15 @@ def test_a_file_that_is_not_json_lines_is_named(data):
     write("in.json", data)
     [problem] = run("in.json").problems.values()
     assert "not JSON Lines, one object a line in UTF-8" in problem
+
+
+@pytest.mark.parametrize("compress", [bytes, gzip.compress])
+def test_a_file_that_ends_inside_a_line_is_named_and_never_replaces_good_rows(compress):
+    lines = json_lines(*({"html": f"<p>{number}"} for number in range(3)))
+    write("in.jsonl", compress(lines))
+    run("in.jsonl")
+    write("in.jsonl", compress(lines[:25]))
+    assert list(run("in.jsonl").problems.values()) == ["it is cut short"]
+    assert column("text") == ["0", "1", "2"]
+    run("in.jsonl", "fresh")
+    assert column("status", "fresh") == ["ok", "error"]

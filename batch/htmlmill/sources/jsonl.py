@@ -35,6 +35,13 @@ class _Lines:
         self.stream = Inflated(self._file)
         self._buffer = io.BufferedReader(self.stream, CHUNK_BYTES) if self.stream.compressed else self._file
         self.offset = self.number = 0
+        self._cut = False
+
+    def check(self) -> None:
+        """Raises if the lines ended early."""
+        self.stream.check()
+        if self._cut:
+            raise Damaged("it is cut short")
 
     def go_to(self, piece: Piece, reading: Reading) -> None:
         if not self.stream.compressed:
@@ -44,7 +51,7 @@ class _Lines:
         while self.offset < piece.offset and (data := self._buffer.read(min(piece.offset - self.offset, CHUNK_BYTES))):
             self.offset += len(data)
             reading.pulse.advance(0)
-        self.number = piece.line
+        self.number, self._cut = piece.line, False
 
     def parsed(self, limit: int) -> Iterator[dict[str, Any] | Fault]:
         """An object, or what is wrong, for each line that is not blank."""
@@ -53,7 +60,9 @@ class _Lines:
             if line is None:
                 yield Fault("too_large", f"line {self.number}: {too_large(limit).error}")
             elif line[:1] == b"{" or line.strip(b"\xef\xbb\xbf\x1a \t\r\n"):
-                yield _parse(line, self.number)
+                item = _parse(line, self.number)
+                self._cut = isinstance(item, Fault) and line[:1] == b"{" and not line.endswith(b"\n")
+                yield item
 
     def _line(self, limit: int) -> bytes | None:
         """None for a line that is over the limit even if each of its escapes stands for one byte."""
@@ -127,7 +136,7 @@ def _records(source: Source, piece: Piece, types: dict[str, pa.DataType], readin
             yield Record({}, fault=item) if isinstance(item, Fault) else _record(item, types, size, lines.number)
             if row == piece.stop:
                 return
-        lines.stream.check()
+        lines.check()
 
 
 def _record(item: dict[str, Any], types: dict[str, pa.DataType], size: int, number: int) -> Record:
