@@ -149,3 +149,14 @@ def test_host_named_folders(folders, host):
 )
 def test_sniffing(head, expected):
     assert looks_like_html(head) == expected
+
+
+@pytest.mark.parametrize("inputs", ["in/*", ["in/2024", "other"], ["other", "in"]])
+def test_a_folder_that_a_glob_or_another_input_reaches_through_a_link_is_read_once(inputs):
+    expected = write_pages("in/2024", 2)
+    os.symlink("2024", "in/latest")
+    os.mkdir("other")
+    os.symlink("../in/2024", "other/again")
+    assert run(inputs).skipped == {"link to another input": 2}
+    assert texts() == expected
+    assert all("2024/" in source for source in column("source"))

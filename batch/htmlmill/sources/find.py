@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 from htmlmill.errors import UsageError
 from htmlmill.sources.expand import expand
@@ -37,7 +38,7 @@ def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
     """Lists the files of all inputs, each once, leaving out the job's own output."""
     if not inputs or not all(inputs):
         raise UsageError("an input is missing; name a file or a folder")
-    listing, links = Listing(), list[Source]()
+    listing, links = Listing(), set[str]()
     for spelling in inputs:
         storage, location = locate(spelling)
         if any(f"{location}/".startswith(f"{place}/") for place in output):
@@ -49,16 +50,27 @@ def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
     if len(listing.barren) == len(inputs):  # Among others it does no harm, as in `run mirror/*`.
         raise _no_pages(listing.barren[0])
     targets = set()
-    for link in links:
-        target = os.path.realpath(link.location)
+    for location, target in _aliases(listing, links):
         if target in listing.sources or target in targets:
-            del listing.sources[link.location]
+            del listing.sources[location]
             listing.skipped["link to another input"] += 1
         targets.add(target)
     return listing
 
 
-def _add_input(listing: Listing, links: list[Source], storage: Storage, location: str, output: frozenset[str]) -> None:
+def _aliases(listing: Listing, links: set[str]) -> list[tuple[str, str]]:
+    """The files that are links or lie below one, each with its real path. A folder is resolved once."""
+    real_folder, aliases = cache(os.path.realpath), []
+    for location in listing.sources:
+        folder, _, name = location.rpartition("/")
+        if location in links:
+            aliases.append((location, os.path.realpath(location)))
+        elif folder.startswith("/") and real_folder(folder) != folder:
+            aliases.append((location, os.path.join(real_folder(folder), name)))
+    return aliases
+
+
+def _add_input(listing: Listing, links: set[str], storage: Storage, location: str, output: frozenset[str]) -> None:
     top, entries, named = expand(storage, location, output)
     found = []
     sniff = named or _has_bare_parquet(storage, entries, top)
@@ -67,7 +79,7 @@ def _add_input(listing: Listing, links: list[Source], storage: Storage, location
             found.append(source)
             if listing.sources.setdefault(source.location, source) is source:
                 if entry.kind == "link":
-                    links.append(source)
+                    links.add(source.location)
             elif named:
                 listing.sources[source.location].walked = False
     if not found and location in listing.problems:
