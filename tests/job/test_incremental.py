@@ -138,3 +138,23 @@ def test_the_makefile_in_the_manual_rebuilds_only_after_a_change():
     write("crawl/new.html", "<p>new")
     assert make() != first
     assert "new" in texts("corpus")
+
+
+def test_parquet_files_without_an_extension_are_found_beside_a_readme():
+    expected = write_rows("in/part-0", 3)
+    write("in/README", "An export.")
+    run()
+    assert texts() == expected
+
+
+def test_a_file_that_changes_its_kind_never_has_two_sets_of_rows():
+    write("in/a.html", "<p>a")
+    write("in/dump", "<p>page")
+    run()
+    write_rows("in/dump", 1)
+    assert run().complete
+    assert texts() == ["a", "row 0"]
+    for content in ("", "<p>page"):
+        write("in/dump", content)
+        assert [Path(name).name for name in run(prune=True).problems] == ["dump"]
+        assert texts() == ["a", "row 0"]

@@ -16,8 +16,7 @@ from htmlmill.job.units import piece_rank
 def choose(shards: list[Shard], current: Collection[Shard] = ()) -> dict[Shard, set[str]]:
     """The shards to keep, each with the files whose rows it is to keep. `current` shards match today's input."""
     kept: dict[Shard, set[str]] = defaultdict(set)
-    for name, shard in _best_loose([shard for shard in shards if shard.footer.loose], current).items():
-        kept[shard].add(name)
+    loose = _best_loose([shard for shard in shards if shard.footer.loose], current)
     versions: dict[str, dict[str, dict[int, Shard]]] = defaultdict(lambda: defaultdict(dict))
     for shard in sorted(shards, key=piece_rank):
         if not shard.footer.loose:
@@ -25,6 +24,10 @@ def choose(shards: list[Shard], current: Collection[Shard] = ()) -> dict[Shard, 
     for name, its in versions.items():
         for shard in max((list(pieces.values()) for pieces in its.values()), key=lambda it: _rank(it, current)):
             kept[shard] = {name}
+            if shard.footer.rows:  # A file whose name does not tell its kind may have been a page before.
+                loose.pop(name, None)
+    for name, shard in loose.items():
+        kept[shard].add(name)
     return dict(kept)
 
 

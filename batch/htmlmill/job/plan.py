@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 import pyarrow as pa
 
@@ -19,6 +20,7 @@ from htmlmill.job.units import Unit, make_units, match_shards
 from htmlmill.options import Options
 from htmlmill.rows.schema import unify
 from htmlmill.sources.find import Listing
+from htmlmill.sources.kinds import Kind
 
 
 @dataclass
@@ -45,6 +47,7 @@ class Plan:
 def make_plan(listing: Listing, output: Output, options: Options, executor: Executor) -> Plan:
     shards = output.shards()
     bases = assign_names(listing, shards, output.location)
+    _recall_kinds(listing, shards)
     units = make_units(listing.sources.values(), options.shard_bytes)
     plan = Plan(options, Recipe.of(options), units, listing.problems)
     current = plan.match(shards)
@@ -66,6 +69,14 @@ def make_plan(listing: Listing, output: Output, options: Options, executor: Exec
     serial = 1 + max((shard.footer.serial for shard in shards), default=0)
     plan.tasks = list(_tasks(plan, findings, output, output_schema(columns), serial))
     return plan
+
+
+def _recall_kinds(listing: Listing, shards: list[Shard]) -> None:
+    """A table known only by its first bytes stays one, or damage to them would leave its old rows in, unremarked."""
+    kinds = {it.footer.files[0].name: it.footer.kind for it in shards if it.footer.rows and not it.footer.loose}
+    for source in listing.sources.values() if kinds else ():
+        if source.kind == "maybe" and source.name in kinds:
+            source.kind = cast(Kind, kinds[source.name])
 
 
 def output_schema(columns: dict[str, str]) -> pa.Schema:

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 
 from htmlmill.errors import UsageError
 from htmlmill.sources.expand import expand
@@ -125,8 +126,8 @@ def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: b
 
 
 def _has_bare_parquet(storage: Storage, entries: list[Entry], top: str) -> bool:
-    """Hive and Athena write Parquet files with no extension. The first file without a telling name speaks for all."""
-    for entry in entries:
+    """Hive and Athena write Parquet files with no extension. The largest file without a telling name speaks for all."""
+    for entry in sorted(entries, key=attrgetter("size"), reverse=True):
         if entry.size and classify(entry.location.rpartition("/")[2])[0] == "maybe":
             with suppress(OSError):
                 if not _BOOKKEEPING.search(entry.location.removeprefix(top)):
