@@ -4,9 +4,10 @@ import os
 import pyarrow as pa
 import pytest
 
+from faults import forbid
 from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.kinds import looks_like_html
-from jobs import column, json_lines, rows, run, texts, warc_record, write, write_pages, write_table
+from jobs import column, command, json_lines, rows, run, texts, warc_record, write, write_pages, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -160,3 +161,26 @@ def test_a_folder_that_a_glob_or_another_input_reaches_through_a_link_is_read_on
     assert run(inputs).skipped == {"link to another input": 2}
     assert texts() == expected
     assert all("2024/" in source for source in column("source"))
+
+
+def test_a_query_that_ends_like_a_table_does_not_make_one():
+    write("in/view.php?file=a.parquet", "<p>page")
+    write("in/get?file=a.warc", warc_record(b"<p>record"))
+    assert run().complete
+    assert texts() == ["page", "record"]
+
+
+def test_unfinished_tables_and_an_editors_lock_are_no_inputs():
+    write("in/a.html", "<p>a")
+    os.symlink("user@host.1", "in/.#a.html")
+    write_table("in/.draft.parquet", {"html": ["<p>draft"]})
+    assert run().complete
+    assert texts() == ["a"]
+
+
+def test_an_unreadable_file_among_bare_parquet_files_fails_alone(inject):
+    for name in ("free", "locked"):
+        write_table(f"in/{name}", {"html": [f"<p>{name}"]})
+    inject(forbid("in/locked"))
+    assert "in/locked: Permission denied" in command("run in -o out", status=1).stderr
+    assert texts() == ["free"]

@@ -11,13 +11,13 @@ from operator import attrgetter
 from htmlmill.errors import UsageError
 from htmlmill.sources.expand import expand
 from htmlmill.sources.folders import host_of, is_partition
-from htmlmill.sources.kinds import LOOSE, SNIFF_BYTES, classify, kind_by_content, looks_like_html
+from htmlmill.sources.kinds import LOOSE, SNIFF_BYTES, classify, has_query, kind_by_content, looks_like_html
 from htmlmill.sources.model import Damaged, Source
 from htmlmill.sources.streams import first_bytes
 from htmlmill.storage import Entry, Storage, cause, locate
 
-# Spark and Delta keep unfinished and superseded files in such folders.
-_BOOKKEEPING = re.compile(r"/(?:\.[^/]*|_[^/=]*)/")
+# Spark and Delta keep unfinished and superseded files in such folders, and other writers under hidden names.
+_BOOKKEEPING = re.compile(r"/\.|/_[^/=]*/")
 
 
 @dataclass
@@ -115,8 +115,13 @@ def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: b
         else:
             listing.skipped["broken link or special file"] += 1
         return None
-    if (sniff and kind == "maybe") or (named and kind is None):
-        kind = kind_by_content(name, _head(storage, entry.location))
+    if (sniff and kind == "maybe") or (named and kind is None) or (kind and kind not in LOOSE and has_query(name)):
+        try:
+            kind = kind_by_content(name, _head(storage, entry.location))
+        except OSError as error:
+            listing.unseen.append(entry.location)
+            listing.problems[entry.location] = cause(error)
+            return None
     if kind and kind not in LOOSE and not named and _BOOKKEEPING.search(entry.location.removeprefix(top)):
         kind, reason = None, "hidden file"
     if kind is None:

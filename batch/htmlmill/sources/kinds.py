@@ -31,7 +31,7 @@ _QUERY = re.compile(r"(?:\?|%3f|@(?=\w+=)).*", re.DOTALL)  # As wget spells it o
 def classify(name: str) -> tuple[Kind | None, str]:
     """A file's kind, or None and what it is instead."""
     stem, dot, suffix = name.lower().rpartition(".")
-    if name.startswith("._"):  # macOS leaves one beside each file that it copies.
+    if name.startswith(("._", ".#")):  # macOS leaves one beside each file that it copies, and Emacs while it edits.
         return None, "hidden file"
     if suffix in _COMPRESSED:
         stem, dot, suffix = stem.rpartition(".")
@@ -41,13 +41,18 @@ def classify(name: str) -> tuple[Kind | None, str]:
         return _KINDS[suffix], ""
     if name.startswith(".") or name.endswith("~") or _SPARK_MARK.fullmatch(name):
         return None, "hidden file"
-    if _QUERY.search(name.lower()):
+    if has_query(name):
         stem, dot, suffix = _QUERY.sub("", name.lower()).rpartition(".")
     return (None, _REASONS[suffix]) if dot and suffix in _REASONS else ("maybe", "")
 
 
+def has_query(name: str) -> bool:
+    """The end of `view.php?file=a.parquet` says nothing about what the server sent."""
+    return bool(_QUERY.search(name.lower()))
+
+
 def kind_by_content(name: str, head: bytes) -> Kind:
-    """The kind of a file that was named as an input although its name does not tell."""
+    """The kind of a file whose name does not tell."""
     if head.startswith(b"PAR1"):
         return "parquet"
     if head.startswith(b"WARC/"):
