@@ -158,3 +158,16 @@ def test_a_file_that_changes_its_kind_never_has_two_sets_of_rows():
         write("in/dump", content)
         assert [Path(name).name for name in run(prune=True).problems] == ["dump"]
         assert texts() == ["a", "row 0"]
+
+
+def test_moving_both_and_then_the_output_duplicates_nothing():
+    write_pages("a/in", 8)
+    write_rows("a/in/t.parquet", 3)
+    run("a/in", "a/out")
+    before = rows("a/out")
+    shutil.move("a", "b")
+    run("b/in", "b/out")
+    shutil.move("b/out", "out")
+    summary = run("b/in")
+    assert (summary.converted, summary.kept) == (0, 0)
+    assert rows() == before

@@ -5,8 +5,9 @@ directory or on where the output is. A file that the output already knows keeps 
 """
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 
+from htmlmill.job.footer import FileRecord
 from htmlmill.job.shards import Shard
 from htmlmill.sources.find import Listing
 from htmlmill.sources.model import Source
@@ -43,16 +44,33 @@ def assign_names(listing: Listing, shards: list[Shard], output: str) -> dict[str
 
 
 def _present_bases(listing: Listing, shards: list[Shard], output: str) -> dict[str, str]:
-    names: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    records: dict[tuple[str, ...], list[FileRecord]] = defaultdict(list)
     for shard in sorted(shards, key=lambda shard: shard.footer.serial):
-        names[tuple(shard.footer.base)] += [record.name for record in shard.footer.files]
+        records[tuple(shard.footer.base)] += shard.footer.files
     bases: dict[str, str] = {}
-    for (relative, absolute), its_names in names.items():
+    for (relative, absolute), files in records.items():
+        names = [record.name for record in files]
         base = _store(output) + os.path.normpath(os.path.join(_path(output), relative)) if relative else absolute
         if base != absolute:  # The output has moved, with its input or without.
-            base = max(base, absolute, key=lambda it: _evidence(it, its_names, listing))
-        bases |= dict.fromkeys(its_names, base)
+            base = max(base, absolute, key=lambda it: _evidence(it, names, listing))
+            if not any(_evidence(base, names, listing)):
+                base = _rediscovered(files, listing) or base
+        bases |= dict.fromkeys(names, base)
     return bases
+
+
+def _rediscovered(files: list[FileRecord], listing: Listing) -> str | None:
+    """Footers are not rewritten after a move, so a second one can outdate both their bases. The files still tell."""
+    known = defaultdict(list)
+    for record in files:
+        known[os.path.basename(record.name), record.size, record.mtime].append(f"/{record.name}")
+    found = Counter(
+        source.location.removesuffix(name) or "/"
+        for source in listing.sources.values()
+        for name in known.get((os.path.basename(source.location), source.size, source.mtime), ())
+        if source.location.endswith(name)
+    )
+    return max(found, key=found.__getitem__, default=None)
 
 
 def _evidence(base: str, names: list[str], listing: Listing) -> tuple[int, bool]:
