@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from htmlmill import UsageError
-from jobs import column, json_lines, rows, run, table, write, write_table
+from jobs import column, command, json_lines, rows, run, table, texts, write, write_pages, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -93,3 +93,15 @@ def test_hive_partitions_become_columns():
     ]
     run("in/year=2025/month=10/lang=__HIVE_DEFAULT_PARTITION__/p.parquet", "one")
     assert column("year", "one") == [2025]
+
+
+def test_columns_of_views_survive_a_trimmed_shard_and_reach_the_report():
+    views = pa.array(["x"], pa.string_view())
+    write_table("in/t.parquet", {"html": [b"%PDF-1.4"], "id": views, "note": views})
+    run("in", "alone", max_failed=1)
+    assert "x in in/t.parquet: not_html" in command("report alone").stdout
+    write_pages(count=4)
+    run(max_failed=1)
+    os.remove("in/001.html")
+    assert run(max_failed=1).complete
+    assert texts() == [f"page {number}" for number in range(4)]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from json import JSONDecodeError
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from htmlmill.job.footer import Footer, decode
@@ -48,6 +48,14 @@ def read_shards(storage: Storage, location: str) -> list[Shard]:
 
 def rows_of(rows: Rows, shard: Shard, names: set[str] | None = None) -> Iterator[pa.RecordBatch]:
     """A shard's rows, or only those from the files with these names."""
-    labels = None if names is None else pa.array(map(label, names), pa.string())
+    labels = set(map(label, names or ()))
     for batch in rows.batches(shard.start, shard.start + shard.footer.rows):
-        yield batch if labels is None else batch.filter(pc.is_in(batch.column("source"), labels))
+        if names is None:
+            yield batch
+            continue
+        start = 0  # Slices, because Arrow cannot filter every type that may pass through, such as string_view.
+        for wanted, sources in groupby(batch.column("source").to_pylist(), labels.__contains__):
+            count = len(list(sources))
+            if wanted:
+                yield batch.slice(start, count)
+            start += count

@@ -15,6 +15,7 @@ from htmlmill.job.shards import Shard
 from htmlmill.job.summary import HARMLESS
 from htmlmill.job.writer import count_values
 from htmlmill.report.totals import NO_DOMAIN, Row, Totals
+from htmlmill.rows.schema import plain_type
 from htmlmill.sources.model import label
 from htmlmill.sources.parquet import Rows
 from htmlmill.storage import cause
@@ -69,7 +70,12 @@ def _add_shard(totals: Totals, picks: Picks, rows: Rows, shard: Shard, names: se
     totals.problems |= {label(name): problem for name, problem in footer.problems.items() if name in names}
     labels = pa.array(map(label, names), pa.string())
     for batch in rows.batches(shard.start, shard.start + footer.rows):
-        numbered = batch.append_column("row", pa.arange(position, position + len(batch)))
+        ids = batch["id"].cast(plain_type(batch["id"].type))  # Arrow cannot filter views.
+        numbered = (
+            batch.drop_columns("id")
+            .append_column("id", ids)
+            .append_column("row", pa.arange(position, position + len(batch)))
+        )
         position += len(batch)
         _add_rows(totals, picks, numbered.filter(pc.is_in(batch["source"], labels)), shard.location)
 

@@ -30,7 +30,7 @@ def _common(one: pa.Field, other: pa.Field) -> pa.Field | None:
     result = one.with_metadata(LOOSE_TYPE) if all(inferred) else one.remove_metadata()
     if one.type == other.type:
         return result
-    kinds = [_plain(one.type), _plain(other.type)]
+    kinds = [plain_type(one.type), plain_type(other.type)]
     for kind, loose, rest in zip(kinds, inferred, reversed(kinds), strict=True):
         if loose and kind == pa.int64() and rest in (pa.string(), pa.large_string()):
             return result.with_type(rest)
@@ -41,7 +41,7 @@ def _common(one: pa.Field, other: pa.Field) -> pa.Field | None:
     return result.with_type(merged.types[0])
 
 
-def _plain(kind: pa.DataType) -> pa.DataType:
+def plain_type(kind: pa.DataType) -> pa.DataType:
     return kind.value_type if pa.types.is_dictionary(kind) else _VIEWS.get(kind, kind)
 
 
