@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from lxml import html
 
-from jobs import SMALL, command, run, write, write_pages, write_table
+from jobs import SMALL, command, run, warc_record, write, write_pages, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -64,3 +64,13 @@ def test_wrong_calls():
     assert "no output of htmlmill" in command("report missing.parquet", status=2).stderr
     assert "outside the output" in command("report out --html out/r.html", status=2).stderr
     assert "cannot write" in command("report out --html missing/r.html", status=2).stderr
+
+
+def test_a_folder_is_complete_once_a_damaged_input_has_been_taken_away():
+    write_pages(count=1)
+    cut = write("in/cut.warc", warc_record(b"<p>cut short")[:-10])
+    run()
+    assert not report()["complete"]
+    cut.unlink()
+    assert run().complete
+    assert report()["complete"] and list(report()["problems"]) == ["in/cut.warc"]

@@ -49,7 +49,8 @@ def scan(output: Output, with_samples: bool) -> Totals:
                 totals.samples += _plain(next(rows.batches(row, row + 1)).select(wanted))
         except READ_ERRORS as error:
             totals.unreadable[location] = cause(error)
-    totals.complete &= not totals.problems
+    if output.is_file:  # It has no _SUCCESS to tell.
+        totals.complete &= not totals.problems
     return totals
 
 
