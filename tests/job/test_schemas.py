@@ -105,3 +105,16 @@ def test_columns_of_views_survive_a_trimmed_shard_and_reach_the_report():
     os.remove("in/001.html")
     assert run(max_failed=1).complete
     assert texts() == [f"page {number}" for number in range(4)]
+
+
+def test_a_partition_does_not_take_the_name_of_a_column():
+    write_table("in/source=web/t.parquet", {"html": ["<p>a"], "input_source": [1]})
+    run()
+    assert (column("input_source"), column("input_input_source")) == ([1], ["web"])
+
+
+def test_a_conflict_names_the_file_that_has_the_type():
+    for name, value in {"a": 1, "b": "x", "c": [1]}.items():
+        write(f"in/{name}.jsonl", json_lines({"html": "<p>x", "key": value}))
+    with pytest.raises(UsageError, match=r"is string in in/b\.jsonl but list"):
+        run()

@@ -58,7 +58,8 @@ class Layout:
             return {}
         own = {name.lower() for name in self.schema.names}
         found = {key: value for key, value in partitions(label(source.name)).items() if key.lower() not in own}
-        return dict(zip(output_names(list(found)), found.values(), strict=True))
+        passed = [name for _, name in self.roles.passed]
+        return dict(zip(output_names([*passed, *found])[len(passed) :], found.values(), strict=True))
 
     def rows(self, source: Source, options: Options) -> pa.Schema:
         extra = [pa.field(key, pa.scalar(it).type, metadata=LOOSE_TYPE) for key, it in self.partitions(source).items()]

@@ -21,7 +21,7 @@ def unify(schemas: Iterable[tuple[str, pa.Schema]]) -> pa.Schema:
                 raise UsageError(
                     f"the column {field.name!r} is {known.type} in {first} but {field.type} in {name}; {advice}"
                 )
-            fields[field.name.lower()] = (name if known.type == pa.null() else first, common)
+            fields[field.name.lower()] = (first if common.type == known.type else name, common)
     return pa.schema(field.remove_metadata() for _, field in fields.values())
 
 
