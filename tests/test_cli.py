@@ -70,6 +70,11 @@ def test_every_option_has_its_flag():
         ("run https://example.org/ -o out", "does not fetch"),
         ("run in -o in", "which htmlmill did not write"),
         ("run in -o in/000.html/out", "cannot"),
+        ("run in -o -", "must be a folder or NAME.parquet"),
+        ("run in -o pipe", "not a regular file"),
+        ("report pipe", "not a regular file"),
+        ("run file://in -o out", "no absolute path"),
+        ("run in -o out --max-page-bytes 99999999999999999999", "expected a size"),
         ("run in", "-o/--output"),
         ("run in -o out --fromat text", "did you mean '--format'"),
         ("run in -o out --workers 0", "workers: expected a whole number"),
@@ -82,6 +87,7 @@ def test_every_option_has_its_flag():
 def test_a_wrong_call_gives_one_line_and_writes_nothing(line, message):
     write_pages(count=1)
     os.mkdir("empty")
+    os.mkfifo("pipe")
     write("pictures/logo.png", b"\x89PNG")
     write("pictures/README", "Pictures.")
     write_table("no-rows.parquet", {"html": []})

@@ -8,6 +8,7 @@ from htmlmill.domains import DomainRule, host_name
 from htmlmill.errors import UsageError
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+_MAX_SIZE = 1 << 62  # Compiled code holds sizes in 64 bits.
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -45,9 +46,9 @@ def count(value: Any) -> int:
 
 def size(value: Any) -> int:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]i?|)b?", str(value).strip().lower())
-    if not match or (total := int(float(match[1]) * _UNITS[match[2]])) < 1:
+    if not match or not 1 <= (total := float(match[1]) * _UNITS[match[2]]) < _MAX_SIZE:
         raise UsageError(f"expected a size such as 500000, 500KB or 64MiB, got {value!r}")
-    return total
+    return int(total)
 
 
 def seconds(value: Any) -> float:

@@ -19,8 +19,8 @@ _REMOTE_THREADS = 16
 
 class Output:
     def __init__(self, spelling: str, part: tuple[int, int] = (0, 1)) -> None:
-        if not spelling:
-            raise UsageError("the output is missing; name a folder or NAME.parquet")
+        if spelling in ("", "-"):
+            raise UsageError("the output must be a folder or NAME.parquet")
         self.storage, self.location = locate(spelling)
         self.is_local = isinstance(self.storage, Local)
         if self.is_local:
@@ -29,6 +29,8 @@ class Output:
             entry = self.storage.stat(self.location)
         except OSError as error:
             raise UsageError(f"cannot use {self.location}: {cause(error)}") from None
+        if entry and entry.kind == "special":  # Opening a pipe would wait for ever.
+            raise UsageError(f"{self.location} is not a regular file or a folder; choose another output")
         is_folder = entry.kind == "folder" if entry else not spelling.partition("?")[0].lower().endswith(".parquet")
         self.is_file = not is_folder
         if self.is_file and part[1] > 1:

@@ -2,8 +2,9 @@
 
 import os
 import re
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
+from htmlmill.errors import UsageError
 from htmlmill.storage.base import Entry, Storage, Unreachable
 from htmlmill.storage.local import Local
 
@@ -13,7 +14,10 @@ __all__ = ["Entry", "Local", "Storage", "Unreachable", "cause", "locate"]
 def locate(spelling: str) -> tuple[Storage, str]:
     """The storage and the location that a path or a URI names, however it is spelled."""
     if spelling.startswith("file://"):
-        spelling = unquote(urlsplit(spelling).path)
+        host, slash, path = spelling.removeprefix("file://").partition("/")
+        if host not in ("", "localhost") or not slash:
+            raise UsageError(f"{spelling} has no absolute path; write file:///path or a plain path")
+        spelling = unquote(slash + path)
     elif re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", spelling):
         from htmlmill.storage.remote import connect
 
