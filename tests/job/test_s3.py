@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from htmlmill.storage import locate
 from jobs import (
     SMALL,
     assert_complete,
@@ -176,3 +177,8 @@ def test_wrong_calls_do_not_echo_credentials(s3):
     ):
         errors = command(words, status=2).stderr
         assert KEY not in errors and "secret" not in errors
+
+
+def test_a_secret_that_begins_like_a_port_stays_out_of_the_location(s3):
+    uri = s3.uri("in")
+    assert locate(f"s3://{KEY}:12/secret@{uri.rpartition('@')[2]}")[1] == locate(uri)[1]

@@ -24,9 +24,11 @@ T = TypeVar("T")
 _PAUSES = (0.1, 0.5, 2.0, 5.0)
 _READ_BYTES = 8 << 20  # Each read is a request, so reads are large.
 _REFUSED = re.compile("ACCESS_DENIED|INVALID_ACCESS_KEY|SIGNATURE_DOES_NOT_MATCH|NO_SUCH_BUCKET|PERMISSION_DENIED")
-# A secret key may hold a slash, so the user part ends at the @. A port number does not start one.
+# A secret key may hold a slash, so the user part ends at the @. A port number does not start one, but S3 has no ports.
 _URI = re.compile(
-    r"(?P<scheme>[^:]+)://(?:(?P<user>[^/@:]*(?::(?!\d+/)[^@]*)?)@)?(?P<host>[^/?]*)(?P<key>[^?]*)(?P<query>.*)", re.S
+    r"(?P<scheme>(?P<s3>[sS]3)|[^:]+)://(?:(?P<user>[^/@:]*(?::(?(s3)|(?!\d+/))[^@]*)?)@)?"
+    r"(?P<host>[^/?]*)(?P<key>[^?]*)(?P<query>.*)",
+    re.S,
 )
 
 
