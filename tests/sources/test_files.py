@@ -140,6 +140,7 @@ def test_host_named_folders(folders, host):
     [
         (b"\xef\xbb\xbf\r\n<HTML>", True),
         (b"<?xml version='1.0'?>\n<!-- a -->\n<!DOCTYPE html PUBLIC>", True),
+        (b"<!doctypehtml><title>minified</title>", True),
         ("<html lang=en>".encode("utf-16"), True),
         (b"Warning: no database in index.php\n<!doctype html>", True),
         (b"<?xml version='1.0'?><rss><title>feed</title>", False),

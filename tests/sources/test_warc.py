@@ -144,3 +144,10 @@ def test_real_archives(shared, name, count, words):
     assert (summary.rows, summary.exit_status) == (count, name == "clipped")
     assert len(set(column("id"))) == count and all(column("text"))
     assert all(word in "".join(column("text")) for word in words)
+
+
+@pytest.mark.parametrize("value", ["text/html charset=utf-8", '"text/html"; charset=utf-8', "TEXT/HTML, text/html"])
+def test_a_sloppy_content_type_still_marks_a_page(value):
+    write("in.warc", warc_record(b"no tags", f"Content-Type: {value}"))
+    run("in.warc")
+    assert column("text") == ["no tags"]

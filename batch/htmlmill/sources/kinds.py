@@ -61,11 +61,11 @@ def kind_by_content(name: str, head: bytes) -> Kind:
 
 
 _TAGS = (
-    rb"!doctype\s+html|html|head|body|title|meta|link|base|script|style|frameset|iframe|div|span|p|a|b|i|br|hr|img|"
+    rb"!doctype\s*html|html|head|body|title|meta|link|base|script|style|frameset|iframe|div|span|p|a|b|i|br|hr|img|"
     rb"h[1-6]|table|ul|ol|dl|pre|font|center|form|main|article|section|header|nav|blockquote"
 )
 _START = re.compile(rb"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:%b)[\s/>]" % _TAGS, re.IGNORECASE | re.DOTALL)
-_DOCUMENT = re.compile(rb"(?:^|\n)[^<\n\"']*<(?:!doctype\s+html|html)[\s>]", re.IGNORECASE)
+_DOCUMENT = re.compile(rb"(?:^|\n)[^<\n\"']*<(?:!doctype\s*html|html)[\s>]", re.IGNORECASE)
 SNIFF_BYTES = 1 << 14
 
 

@@ -32,6 +32,7 @@ SCHEMA = pa.schema(
 )
 _HTML_TYPES = {"text/html", "application/xhtml+xml"}
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
+_AFTER_MEDIA_TYPE = re.compile(r"""[;,\s"']""")  # Servers leave out the semicolon, or add quotes.
 _MAX_HEADER_BYTES = 1 << 20
 _MAX_HEADER_LINES = 1000
 _CUT_FIRST_LINE = re.compile(rb"\n(?:W|WA|WAR|WARC|WARC/[0-9.]*\r?)\Z")
@@ -99,7 +100,7 @@ def _page(record: WarcRecord, limit: int) -> Record | str:
     http = _http_headers(record) if record.is_http else headers
     if http is None:
         return "record without HTTP headers"
-    media_type = (http.get("Content-Type") or "").replace(",", ";").partition(";")[0].strip(" \"'").lower()
+    media_type = _AFTER_MEDIA_TYPE.split((http.get("Content-Type") or "").strip(" \"'"), 1)[0].lower()
     is_html = media_type in _HTML_TYPES
     if not (is_html or media_type in _VAGUE_TYPES or headers.get("WARC-Identified-Payload-Type") in _HTML_TYPES):
         return "response that is not HTML"
