@@ -1,5 +1,5 @@
 INPUT  ?= examples
-OUTPUT ?= out/examples
+OUTPUT ?= out/$(basename $(notdir $(abspath $(firstword $(INPUT)))))
 CONFIG ?= configs/default.toml
 CORPUS ?=
 LABELLED ?=
