@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from htmlmill.job.footer import FileRecord, Footer
 from htmlmill.job.messages import Failed
@@ -134,6 +133,8 @@ class ConvertTask:
         # A Parquet file's null id is its author's. A broken line or record has merely lost its id.
         if own is not None and (not own.null_count or own.type != pa.string() or self.footer.kind == "parquet"):
             return own
+        import pyarrow.compute as pc  # Slow to import, and inputs with ids of their own never need it.
+
         made = pc.binary_join_element_wise(name, pa.arange(first, first + len(batch)).cast(pa.string()), "#")
         return made if own is None else own.fill_null(made)
 

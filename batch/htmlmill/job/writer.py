@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from htmlmill.job.footer import Footer, encode, layout_of
 from htmlmill.job.messages import JobError
 from htmlmill.job.pulse import Pulse
+from htmlmill.rows.columns import count_values
 from htmlmill.rows.schema import conform
 from htmlmill.sources.parquet import FOOTER_KEY
 from htmlmill.storage import Storage, cause
@@ -102,12 +103,8 @@ class RowWriter:
             self._writer().write_table(table, row_group_size=len(table))
             self._rows += len(table)
             for name, tally in self._tallies.items():
-                tally.update(count_values(table[name]))
+                tally.update(count_values(pa.concat_arrays(table[name].chunks)))
         self._held, self._size = [], 0
-
-
-def count_values(column: pa.Array | pa.ChunkedArray) -> dict[str, int]:
-    return {it["values"]: it["counts"] for it in column.value_counts().to_pylist() if it["values"] is not None}
 
 
 @contextmanager

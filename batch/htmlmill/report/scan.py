@@ -13,8 +13,8 @@ from htmlmill.job.convert import READ_ERRORS
 from htmlmill.job.output import Output
 from htmlmill.job.shards import Shard
 from htmlmill.job.summary import HARMLESS
-from htmlmill.job.writer import count_values
 from htmlmill.report.totals import NO_DOMAIN, Row, Totals
+from htmlmill.rows.columns import count_values
 from htmlmill.rows.schema import plain_type
 from htmlmill.sources.model import label
 from htmlmill.sources.parquet import Rows

@@ -22,6 +22,7 @@ cdef class InputColumn:
 @cython.final
 cdef class OutputColumn:
     cdef Py_ssize_t rows
+    cdef Py_ssize_t nulls
     cdef Buffer validity
     cdef Buffer offsets
     cdef Buffer values

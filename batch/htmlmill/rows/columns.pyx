@@ -2,15 +2,19 @@
 
 cimport cython
 from libc.stdint cimport INT32_MAX, uintptr_t
+from libc.string cimport memcmp
 
 from htmlmill.text.core.buffer cimport append, append_byte, release, whole
 from htmlmill.text.core.scan cimport Bytes, literal, span, span_of
+
+from collections import Counter
 
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
 
-cdef tuple SMALL_TYPES = (pa.binary(), pa.string()), LARGE_TYPES = (pa.large_binary(), pa.large_string())
+cdef object STRING = pa.string(), NO_BYTES = pa.py_buffer(b"")
+cdef set SMALL_TYPES = {pa.binary().id, STRING.id}, LARGE_TYPES = {pa.large_binary().id, pa.large_string().id}
 
 
 @cython.final
@@ -19,11 +23,12 @@ cdef class InputColumn:
         """`array` may have any binary or string type, or be None, which stands for all nulls."""
         if array is None or array.null_count == len(array):
             return
-        self.array = array if array.type in SMALL_TYPES or array.type in LARGE_TYPES else array.cast(pa.large_binary())
+        type_id = array.type.id
+        self.array = array if type_id in SMALL_TYPES or type_id in LARGE_TYPES else array.cast(pa.large_binary())
         validity, offsets, self.data = self.array.buffers()
         self.first = self.array.offset
         self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
-        if self.array.type in SMALL_TYPES:
+        if type_id in SMALL_TYPES:
             self.offsets = <const int32_t*><uintptr_t>offsets.address
         else:
             self.large_offsets = <const int64_t*><uintptr_t>offsets.address
@@ -81,6 +86,7 @@ cdef class OutputColumn:
             append_byte(&self.validity, 0)
         self.validity.data[self.validity.size - 1] |= is_valid << self.rows % 8
         self.rows += 1
+        self.nulls += not is_valid
         return 0
 
     cdef object finish(self):
@@ -88,9 +94,30 @@ cdef class OutputColumn:
             values = self.origin.data.slice(self.shared.start - self.origin.values, self.shared.end - self.shared.start)
         else:
             values = _lend(self, &self.values)
-        return pa.Array.from_buffers(
-            pa.string(), self.rows, [_lend(self, &self.validity), _lend(self, &self.offsets), values])
+        validity = _lend(self, &self.validity) if self.nulls else None
+        return pa.Array.from_buffers(STRING, self.rows, [validity, _lend(self, &self.offsets), values], self.nulls)
+
+
+def count_values(array):
+    """How often each string occurs. Arrow can count too, but only after an import that would delay every job."""
+    cdef InputColumn values = InputColumn(array)
+    cdef Span value
+    cdef Py_ssize_t first, row = 0, size = len(array)
+    counts = Counter()
+    while row < size:
+        value, first = values.get(row), row
+        while row < size and _are_equal(value, values.get(row)):
+            row += 1
+        if value.start:
+            counts[as_str(value)] += row - first
+    return counts
+
+
+cdef inline bint _are_equal(Span one, Span other) noexcept:
+    if not one.start or not other.start:
+        return one.start == other.start
+    return one.end - one.start == other.end - other.start and not memcmp(one.start, other.start, one.end - one.start)
 
 
 cdef object _lend(OutputColumn owner, Buffer* buffer):
-    return pa.foreign_buffer(<uintptr_t>whole(buffer).start, buffer.size, owner) if buffer.size else pa.py_buffer(b"")
+    return pa.foreign_buffer(<uintptr_t>whole(buffer).start, buffer.size, owner) if buffer.size else NO_BYTES

@@ -32,6 +32,7 @@ class BatchConverter:
 
     def __init__(self, options: Options, cursor: memoryview | None = None) -> None:
         self.schema = page_schema(options)
+        self._names = self.schema.names
         self._pages = PageConverter(options)
         self._cursor = memoryview(bytearray(8)).cast("q") if cursor is None else cursor
         self._seen = 0
@@ -53,4 +54,4 @@ class BatchConverter:
         columns = Batch(self._pages, html, url, content_type, domain).convert(faults, self._cursor, self._seen)
         self._cursor[0] = -1
         self._seen += len(html)
-        return pa.RecordBatch.from_arrays([columns[name] for name in self.schema.names], schema=self.schema)
+        return pa.RecordBatch.from_arrays([columns[name] for name in self._names], schema=self.schema)

@@ -1,0 +1,5 @@
+from collections import Counter
+
+import pyarrow as pa
+
+def count_values(array: pa.Array) -> Counter[str]: ...
