@@ -16,8 +16,10 @@ def show(
     path: str, options: Options, *, url: str | None, content_type: str | None, as_json: bool, explain: bool
 ) -> int:
     notes: list[str] = []
-    page = convert_one(RawPage(_read(path, options.max_page_bytes), url, content_type), options, notes)
-    for note in notes if explain else ():
+    page = convert_one(
+        RawPage(_read(path, options.max_page_bytes), url, content_type), options, notes if explain else None
+    )
+    for note in notes:
         print(_CONTROLS.sub("\ufffd", note), file=sys.stderr)
     if as_json:
         row = {"id": path, **vars(page), "source": path}
