@@ -1,8 +1,6 @@
 """Tells pages from the PDFs, images and other binary files that crawls are full of."""
 
-from libc.string cimport memcmp
-
-from htmlmill.text.core.scan cimport Bytes, contains, find_control, is_letter, span, span_of, trimmed
+from htmlmill.text.core.scan cimport Bytes, contains, find_control, is_letter, span, span_of, starts_with_bytes, trimmed
 
 cdef tuple SIGNATURES = (
     (b"%PDF-", "a PDF"),
@@ -32,7 +30,7 @@ def format_of(bytes raw not None):
     while page.start < page.end and page.start[0] in b" \t\r\n":
         page.start += 1
     for signature, name in SIGNATURES:
-        if page.end - page.start >= len(signature) and not memcmp(page.start, <char*>signature, len(signature)):
+        if starts_with_bytes(page, span_of(signature)):
             return name
     return None
 

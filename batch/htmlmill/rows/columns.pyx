@@ -2,10 +2,9 @@
 
 cimport cython
 from libc.stdint cimport INT32_MAX, uintptr_t
-from libc.string cimport memcmp
 
 from htmlmill.text.core.buffer cimport append, append_byte, release, whole
-from htmlmill.text.core.scan cimport Bytes, literal, span, span_of
+from htmlmill.text.core.scan cimport Bytes, literal, same_bytes, span, span_of
 
 from collections import Counter
 
@@ -106,17 +105,15 @@ def count_values(array):
     counts = Counter()
     while row < size:
         value, first = values.get(row), row
-        while row < size and _are_equal(value, values.get(row)):
+        while row < size and _is_same_value(value, values.get(row)):
             row += 1
         if value.start:
             counts[as_str(value)] += row - first
     return counts
 
 
-cdef inline bint _are_equal(Span one, Span other) noexcept:
-    if not one.start or not other.start:
-        return one.start == other.start
-    return one.end - one.start == other.end - other.start and not memcmp(one.start, other.start, one.end - one.start)
+cdef inline bint _is_same_value(Span one, Span other) noexcept:
+    return (one.start == NULL) == (other.start == NULL) and same_bytes(one, other)
 
 
 cdef object _lend(OutputColumn owner, Buffer* buffer):

@@ -1,9 +1,7 @@
 """Character references, as in the HTML standard's "Character reference state"."""
 
-from libc.string cimport memcmp, strlen
-
 from htmlmill.text.core.buffer cimport append, append_byte, append_character
-from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, lower, span, span_of
+from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, literal, lower, span, span_of, starts_with_bytes
 
 from html.entities import html5
 
@@ -56,15 +54,11 @@ cdef Bytes _numeric(Buffer* out, Bytes p, Bytes end) except? NULL:
     return p + (p < end and p[0] == c";")
 
 
-cdef inline bint _is_at(Bytes p, Bytes end, const char* name) noexcept:
-    return <size_t>(end - p) >= strlen(name) and not memcmp(p, name, strlen(name))
-
-
 cdef Bytes _named(Buffer* out, Bytes p, Bytes end, bint in_attribute) except? NULL:
     cdef Py_ssize_t size = 0
     while p + size < end and size < LONGEST_NAME and is_alnum(p[size]):
         size += 1
-    if size == 3 and _is_at(p, end, b"amp;") or size == 4 and _is_at(p, end, b"nbsp;"):
+    if starts_with_bytes(span(p, end), literal(b"amp;")) or starts_with_bytes(span(p, end), literal(b"nbsp;")):
         append_character(out, c"&" if size == 3 else 0xA0)  # Most references are these, and need no Python.
         return p + size + 1
     if p + size < end and p[size] == c";" and (text := NAMED.get(p[:size + 1])) is not None:

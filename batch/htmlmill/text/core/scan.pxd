@@ -1,7 +1,7 @@
 # Reading bytes: spans, comparisons and UTF-8. Nothing here writes.
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memchr, strlen
+from libc.string cimport memchr, memcmp, strlen
 
 ctypedef const unsigned char* Bytes
 
@@ -65,6 +65,15 @@ cdef inline bint is_alnum(unsigned int c) noexcept:
 
 cdef inline unsigned char lower(unsigned char c) noexcept:
     return c | 0x20 if is_letter(c) else c
+
+
+cdef inline bint starts_with_bytes(Span text, Span prefix) noexcept:
+    cdef Py_ssize_t size = prefix.end - prefix.start
+    return not size or text.end - text.start >= size and not memcmp(text.start, prefix.start, size)
+
+
+cdef inline bint same_bytes(Span one, Span other) noexcept:
+    return one.end - one.start == other.end - other.start and starts_with_bytes(one, other)
 
 
 cdef inline bint starts_with(Span text, const char* prefix) noexcept:

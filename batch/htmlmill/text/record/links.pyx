@@ -1,11 +1,10 @@
 """Records links and images."""
 
-from libc.string cimport memcmp
-
 from htmlmill.text.core.attributes cimport has, number_of, value_of
 from htmlmill.text.core.buffer cimport Buffer, part, push
 from htmlmill.text.core.outline cimport IMAGE, LINKED, Extent, Link, Run
 from htmlmill.text.core.rules cimport ALT, DATA_SRC, HREF, SRC, WIDTH
+from htmlmill.text.core.scan cimport same_bytes
 from htmlmill.text.core.urls cimport append_target
 
 
@@ -32,11 +31,7 @@ cdef int add_image(Pen pen, Attributes* attributes) except -1:
     # Where there is a data-src, src is a placeholder that a script would replace, and <noscript> often has a copy.
     if append_target(urls, value_of(attributes, DATA_SRC)) or append_target(urls, value_of(attributes, SRC)):
         source.end = urls.size
-        if not (last and last.kind == IMAGE and not pen.breaks and _are_equal(urls, last.source, source)):
+        if not (last and last.kind == IMAGE and not pen.breaks and same_bytes(
+                part(urls, last.source.start, last.source.end), part(urls, source.start, source.end))):
             pen.add_piece(IMAGE, value_of(attributes, ALT)).source = source
     return 0
-
-
-cdef bint _are_equal(Buffer* urls, Extent one, Extent other) noexcept:
-    return one.end - one.start == other.end - other.start and not memcmp(
-        part(urls, one.start, one.end).start, part(urls, other.start, other.end).start, one.end - one.start)
