@@ -7,6 +7,7 @@ import sys
 from htmlmill.errors import UsageError
 from htmlmill.options import Options
 from htmlmill.page import RawPage, convert_one
+from htmlmill.terminal import say
 
 # The text holds no controls but tab and line feed, except in a listing's C1 range, which terminals obey too.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -29,7 +30,7 @@ def show(
     elif page.text:
         _write(_CONTROLS.sub("\ufffd", page.text))
     else:
-        print(f"htmlmill: {page.status}: {page.error}", file=sys.stderr)
+        say(f"{page.status}: {page.error}")
     return 0 if page.status in ("ok", "empty") else 1
 
 

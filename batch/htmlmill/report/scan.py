@@ -105,7 +105,7 @@ def _add_rows(totals: Totals, picks: Picks, batch: pa.RecordBatch, location: str
 
 
 def _domains(batch: pa.RecordBatch) -> Counter[str]:
-    return Counter(count_values(batch["domain"].fill_null(NO_DOMAIN)))
+    return count_values(batch["domain"].fill_null(NO_DOMAIN))
 
 
 def _plain(batch: pa.RecordBatch) -> list[Row]:

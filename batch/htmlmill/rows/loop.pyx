@@ -114,9 +114,9 @@ cdef class Batch:
     cdef bint _has_rule(self, Span domain) except -1:
         if not self.domain_rules or not domain.start:
             return False
-        name = domain.start[:domain.end - domain.start]
+        name = as_str(domain)
         if name not in self.has_rule:
-            self.has_rule[name] = rule_for(name.decode("utf-8", "replace"), self.domain_rules) is not NO_RULE
+            self.has_rule[name] = rule_for(name, self.domain_rules) is not NO_RULE
         return self.has_rule[name]
 
     cdef int _add_other(self, Py_ssize_t row) except -1:

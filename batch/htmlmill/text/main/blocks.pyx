@@ -45,10 +45,11 @@ cdef int cut_blocks(Outline outline, Span title, Span summary, Stack* blocks) ex
         table = run.place.table if table_at(outline, run.place.table).is_data else 0
         if is_text(run):
             if breaks and not (table and table == last_table):
-                _start_block(outline, blocks, run, table).runs.start = line_start
-                (<Block*>top(blocks)).breaks = breaks
-                (<Block*>top(blocks)).in_title = _is_in(text_of(outline, run), title)
-                (<Block*>top(blocks)).in_summary = _shared_start(text_of(outline, run), summary)
+                block = _start_block(outline, blocks, run, table)
+                block.runs.start = line_start
+                block.breaks = breaks
+                block.in_title = _is_in(text_of(outline, run), title)
+                block.in_summary = _shared_start(text_of(outline, run), summary)
             block = <Block*>top(blocks)
             block.element = table_at(outline, table).element if table else run.place.element
             _measure(block, text_of(outline, run), run.marks)
