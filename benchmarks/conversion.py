@@ -16,7 +16,7 @@ import htmlmill
 PAGES = 300  # The slowest peer needs ten seconds a round for these.
 BATCH_PAGES = 16
 
-CONTESTS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
+TASKS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
     "text": (
         {},
         {
@@ -33,18 +33,18 @@ CONTESTS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] =
 
 
 def compare_conversion(pages: list[Sample], rounds: int) -> dict[str, dict[str, float]]:
-    """MB/s by contest and tool."""
+    """MB/s by task and tool."""
     warnings.simplefilter("ignore")
     pages = pages[:: max(1, len(pages) // PAGES)][:PAGES]
     decoded = [htmlmill.decode(page.html).html for page in pages]
     batches = [as_batch(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
     rates = {}
-    for contest, (options, peers) in CONTESTS.items():
+    for task, (options, peers) in TASKS.items():
         contenders = {"htmlmill": partial(_each, partial(htmlmill.convert_batch, **options), batches)}
         contenders |= {name: partial(_each, convert, decoded) for name, convert in peers.items()}
         seconds = race(contenders, rounds)
-        print_race(f"Conversion to {contest} on one core, {len(pages)} pages", seconds, size_of(pages))
-        rates[contest] = {name: size_of(pages) / 1e6 / taken for name, taken in seconds.items()}
+        print_race(f"Conversion to {task} on one core, {len(pages)} pages", seconds, size_of(pages))
+        rates[task] = {name: size_of(pages) / 1e6 / taken for name, taken in seconds.items()}
     return rates
 
 

@@ -75,7 +75,7 @@ def part(value: Any) -> tuple[int, int]:
 
 
 def encoding(value: Any) -> str:
-    from htmlmill.encoding import canonical_name
+    from htmlmill.charsets import canonical_name
 
     if (found := canonical_name(name(value))) is None:
         raise UsageError(f"{value!r} is not a web encoding; use a label such as utf-8, windows-1251 or shift_jis")

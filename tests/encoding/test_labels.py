@@ -4,7 +4,8 @@ import pytest
 import turbohtml.detect  # noqa: F401  (registers the whatwg-* codecs)
 import webencodings
 
-from htmlmill.encoding import Decoder, canonical_name
+from htmlmill.charsets import canonical_name
+from htmlmill.encoding import Decoder
 from htmlmill.encoding.labels import declared_labels
 
 STANDARD = sorted(set(webencodings.LABELS.values()) - {"replacement"})

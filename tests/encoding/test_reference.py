@@ -9,7 +9,8 @@ import webencodings
 
 import htmlmill
 from encoding.texts import encode
-from htmlmill.encoding import Decoder, canonical_name
+from htmlmill.charsets import canonical_name
+from htmlmill.encoding import Decoder
 from htmlmill.encoding.labels import declared_labels
 
 TESTS = Path(__file__).parent.parent

@@ -2,6 +2,5 @@
 
 from htmlmill.encoding.decoded import Decoded
 from htmlmill.encoding.decoder import Decoder
-from htmlmill.encoding.labels import canonical_name
 
-__all__ = ["Decoded", "Decoder", "canonical_name"]
+__all__ = ["Decoded", "Decoder"]

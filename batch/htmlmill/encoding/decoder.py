@@ -6,20 +6,20 @@ from collections import Counter
 from dataclasses import replace
 
 from htmlmill.encoding import explain
-from htmlmill.encoding.contest import Contest
 from htmlmill.encoding.damage import census_of
 from htmlmill.encoding.decoded import Decoded
 from htmlmill.encoding.labels import Label, declared_labels
 from htmlmill.encoding.legacy import LABEL_BITS, LegacyChooser
 from htmlmill.encoding.mixed import are_utf8, read_mixed, valid_words
 from htmlmill.encoding.plain import is_plain, is_utf8
+from htmlmill.encoding.ranking import Ranking
 from htmlmill.encoding.readers import as_decoded, read_page, reader
 from htmlmill.encoding.repair import repaired, stray_text
 from htmlmill.encoding.sample import sample_of
 from htmlmill.encoding.signatures import evident_encoding, marked_encoding
 
 # Legacy text holds valid UTF-8 by chance: about one character for four faults in GBK or Thai, more on a short page.
-# At or over the first ratio a page is UTF-8, under the second it is not, and between them the contest decides.
+# At or over the first ratio a page is UTF-8, under the second it is not, and between them the ranking decides.
 _SURELY_UTF8 = 4
 _PERHAPS_UTF8 = 0.5
 # So few stray bytes cannot show their encoding, and are nearly always a Western symbol or letter.
@@ -90,14 +90,14 @@ class Decoder:
         words = valid_words(raw) if characters else []
         if may_be_utf8 and are_utf8(words):
             return self._read_utf8(raw, "utf8", labels, domain, notes)
-        contest = Contest(sample_of(raw, high_bytes, may_be_utf8), domain, notes)
+        ranking = Ranking(sample_of(raw, high_bytes, may_be_utf8), domain, notes)
         if may_be_utf8:
-            text = repaired(contest.sample, reader("windows-1252"))
-            contest.enter("utf-8", "utf8", -LABEL_BITS if says_utf8 else 0, text)
-        self._legacy.choose(contest, labels)
-        if contest.best.encoding == "utf-8":
+            text = repaired(ranking.sample, reader("windows-1252"))
+            ranking.enter("utf-8", "utf8", -LABEL_BITS if says_utf8 else 0, text)
+        self._legacy.choose(ranking, labels)
+        if ranking.best.encoding == "utf-8":
             return self._read_utf8(raw, "utf8", labels, domain, notes)
-        return _read_legacy(raw, contest, words)
+        return _read_legacy(raw, ranking, words)
 
     def _read_utf8(
         self, raw: bytes, source: str, labels: list[Label], domain: str | None, notes: list[str] | None
@@ -109,10 +109,10 @@ class Decoder:
             return as_decoded(repaired(raw, None), raw, "utf-8", source)
         if notes is not None:
             notes.append("the page is UTF-8; what follows is about its stray bytes")
-        contest = Contest(sample_of(strays, census_of(strays)[2], False), domain, notes)
-        default = [Label("windows-1252", "default")] if contest.high_bytes <= _LONE_STRAYS else []
-        self._legacy.choose(contest, [*labels, *default])
-        return as_decoded(_with_strays(raw, contest), raw, "utf-8", source)
+        ranking = Ranking(sample_of(strays, census_of(strays)[2], False), domain, notes)
+        default = [Label("windows-1252", "default")] if ranking.high_bytes <= _LONE_STRAYS else []
+        self._legacy.choose(ranking, [*labels, *default])
+        return as_decoded(_with_strays(raw, ranking), raw, "utf-8", source)
 
 
 def _is_legacy_behind_mark(raw: bytes) -> bool:
@@ -123,21 +123,21 @@ def _is_legacy_behind_mark(raw: bytes) -> bool:
     return faults > _LONE_STRAYS and characters < _PERHAPS_UTF8 * faults
 
 
-def _read_legacy(raw: bytes, contest: Contest, words: list[bytes]) -> Decoded:
+def _read_legacy(raw: bytes, ranking: Ranking, words: list[bytes]) -> Decoded:
     """`words` are those of the page that are valid UTF-8, by design or by chance."""
-    encoding, source = contest.best.encoding, contest.best.source or "detected"
+    encoding, source = ranking.best.encoding, ranking.best.source or "detected"
     if not words or not are_utf8(words, (encoding,)):
         return read_page(raw, encoding, source)
-    if contest.notes is not None:
-        contest.notes.append(f"some words are plainly UTF-8, not {encoding}, and are read so")
+    if ranking.notes is not None:
+        ranking.notes.append(f"some words are plainly UTF-8, not {encoding}, and are read so")
     text = read_mixed(raw, encoding, is_mostly_utf8=False)
     return replace(as_decoded(text, raw, "utf-8", source), encoding=encoding)
 
 
-def _with_strays(raw: bytes, contest: Contest) -> str:
-    encoding = contest.best.encoding
-    is_guess = contest.high_bytes <= _LONE_STRAYS and contest.best.source in (None, "detected")
-    if contest.is_gibberish or (is_guess and not contest.is_confident):
+def _with_strays(raw: bytes, ranking: Ranking) -> str:
+    encoding = ranking.best.encoding
+    is_guess = ranking.high_bytes <= _LONE_STRAYS and ranking.best.source in (None, "detected")
+    if ranking.is_gibberish or (is_guess and not ranking.is_confident):
         return repaired(raw, None)
     # Western strays are single letters and symbols, among cut characters. Other encodings come as whole words.
     if encoding == "windows-1252":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
-from htmlmill.encoding.kinship import LEGACY
+from htmlmill.encoding.priors import LEGACY
 
 if TYPE_CHECKING:
     from turbohtml.detect import Detection

@@ -2,22 +2,8 @@
 
 from typing import NamedTuple
 
-from webencodings import LABELS
-
+from htmlmill.charsets import canonical_name
 from htmlmill.encoding.prescan import header_label, page_labels
-
-# Browsers blank pages in ISO-2022-KR, ISO-2022-CN and HZ for fear of script injection, and know no UTF-32.
-_BEYOND_THE_STANDARD = {
-    "csiso2022kr": "iso-2022-kr",
-    "iso-2022-kr": "iso-2022-kr",
-    "iso-2022-cn": "iso-2022-cn",
-    "iso-2022-cn-ext": "iso-2022-cn",
-    "hz-gb-2312": "hz-gb-2312",
-    "utf-32": "utf-32le",
-    "utf-32le": "utf-32le",
-    "utf-32be": "utf-32be",
-}
-_NAMES: dict[str, str] = {label: name for label, name in LABELS.items() if name != "replacement"} | _BEYOND_THE_STANDARD
 
 # A page put together from templates can have several labels, but never needs more than these to be understood.
 _MOST_META_LABELS = 8
@@ -26,11 +12,6 @@ _MOST_META_LABELS = 8
 class Label(NamedTuple):
     encoding: str
     source: str
-
-
-def canonical_name(label: str) -> str | None:
-    """The encoding that a label stands for, as its WHATWG name in lower case."""
-    return _NAMES.get(label.strip("\t\n\f\r ").lower()) if label.isascii() else None
 
 
 def written_labels(page: bytes, content_type: bytes) -> list[tuple[str, str]]:

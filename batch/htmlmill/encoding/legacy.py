@@ -3,10 +3,10 @@
 from collections import Counter
 
 from htmlmill.encoding.cache import DomainCache
-from htmlmill.encoding.contest import Contest
 from htmlmill.encoding.detectors import ask_chardetng, ask_charset_normalizer
-from htmlmill.encoding.kinship import COMMON, LEGACY
 from htmlmill.encoding.labels import Label
+from htmlmill.encoding.priors import COMMON, LEGACY
+from htmlmill.encoding.ranking import Ranking
 
 # Each kind of evidence's head start, in bits. Calibrated on the pages of benchmarks/encodings_compare.py. A lower one
 # for labels catches more wrong labels on one-line pages, but starts to overrule right ones, which are far commoner.
@@ -28,54 +28,54 @@ class LegacyChooser:
         self._cache = DomainCache() if domain_cache else None
         self._counts = counts
 
-    def choose(self, contest: Contest, labels: list[Label]) -> None:
-        """Leaves the answer in `contest.best`."""
-        _propose_labels(contest, labels)
-        declared = contest.best
-        if not contest.settle() and not self._ask_cache(contest):
-            self._ask_detectors(contest)
-            contest.defend(declared)
-        if self._cache and contest.domain and contest.is_confident and contest.best.encoding != "utf-8":
-            self._cache.learn(contest.domain, contest.best.encoding)
+    def choose(self, ranking: Ranking, labels: list[Label]) -> None:
+        """Leaves the answer in `ranking.best`."""
+        _propose_labels(ranking, labels)
+        declared = ranking.best
+        if not ranking.confirm_best() and not self._ask_cache(ranking):
+            self._ask_detectors(ranking)
+            ranking.defend(declared)
+        if self._cache and ranking.domain and ranking.is_confident and ranking.best.encoding != "utf-8":
+            self._cache.learn(ranking.domain, ranking.best.encoding)
 
-    def _ask_cache(self, contest: Contest) -> bool:
-        if not self._cache or not contest.domain:
+    def _ask_cache(self, ranking: Ranking) -> bool:
+        if not self._cache or not ranking.domain:
             return False
-        earlier = self._cache.recall(contest.domain)
-        if contest.notes is not None:
-            contest.notes.append(f"earlier pages of {contest.domain}: {', '.join(earlier) or 'none'}")
+        earlier = self._cache.recall(ranking.domain)
+        if ranking.notes is not None:
+            ranking.notes.append(f"earlier pages of {ranking.domain}: {', '.join(earlier) or 'none'}")
         is_mixed = len(earlier) >= _MIXED_ENCODINGS
         for encoding in earlier:
-            handicap = min(contest.rarity[encoding], _MIXED_RARITY_BITS) if is_mixed else -_DOMAIN_BITS
-            contest.propose(encoding, "domain", handicap)
-        if not earlier or not contest.settle() or (is_mixed and not contest.is_confident):
+            handicap = min(ranking.rarity[encoding], _MIXED_RARITY_BITS) if is_mixed else -_DOMAIN_BITS
+            ranking.propose(encoding, "domain", handicap)
+        if not earlier or not ranking.confirm_best() or (is_mixed and not ranking.is_confident):
             return False
         self._counts["cache_hits"] += 1
         return True
 
-    def _ask_detectors(self, contest: Contest) -> None:
+    def _ask_detectors(self, ranking: Ranking) -> None:
         self._counts["detector_calls"] += 1
         if self._detector == "auto":
-            if _take_opinion(contest, "chardetng", ask_chardetng(contest.sample, contest.top_level_domain)):
+            if _take_opinion(ranking, "chardetng", ask_chardetng(ranking.sample, ranking.top_level_domain)):
                 return
             # It rules an encoding out for one bad byte, and does not know them all.
-            contest.compare(COMMON)
-            if not contest.is_gibberish:
+            ranking.compare(COMMON)
+            if not ranking.is_gibberish:
                 return
-        if not _take_opinion(contest, "charset-normalizer", ask_charset_normalizer(contest.sample)):
-            contest.propose("windows-1252", "default", 0)
+        if not _take_opinion(ranking, "charset-normalizer", ask_charset_normalizer(ranking.sample)):
+            ranking.propose("windows-1252", "default", 0)
 
 
-def _propose_labels(contest: Contest, labels: list[Label]) -> None:
+def _propose_labels(ranking: Ranking, labels: list[Label]) -> None:
     for position, (encoding, source) in enumerate(labels):
         if encoding in LEGACY:
             head_start = _LATIN1_LABEL_BITS if encoding == "windows-1252" else LABEL_BITS
-            contest.propose(encoding, source, _LATER_LABEL_BITS * position - head_start)
+            ranking.propose(encoding, source, _LATER_LABEL_BITS * position - head_start)
 
 
-def _take_opinion(contest: Contest, detector: str, encoding: str | None) -> bool:
-    if contest.notes is not None:
-        contest.notes.append(f"{detector} says {encoding or 'nothing'}")
+def _take_opinion(ranking: Ranking, detector: str, encoding: str | None) -> bool:
+    if ranking.notes is not None:
+        ranking.notes.append(f"{detector} says {encoding or 'nothing'}")
     if encoding:
-        contest.propose(encoding, "detected", contest.rarity[encoding] - _DETECTOR_BITS)
-    return contest.settle()
+        ranking.propose(encoding, "detected", ranking.rarity[encoding] - _DETECTOR_BITS)
+    return ranking.confirm_best()

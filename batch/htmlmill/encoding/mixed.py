@@ -9,10 +9,10 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from htmlmill.encoding.contest import bits_of
 from htmlmill.encoding.damage import utf8_words
-from htmlmill.encoding.kinship import COMMON
 from htmlmill.encoding.plain import is_utf8
+from htmlmill.encoding.priors import COMMON
+from htmlmill.encoding.ranking import bits_of
 from htmlmill.encoding.readers import Reader, reader
 
 # Bits that the UTF-8 reading must save. Calibrated on the plain and the mixed pages of benchmarks/encodings_compare.py.

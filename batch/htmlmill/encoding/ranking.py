@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from htmlmill.encoding.fluency import cost_of
-from htmlmill.encoding.kinship import COMMON, LATIN, LOOK_ALIKES, rarity_under
 from htmlmill.encoding.letter_table import LetterTable
+from htmlmill.encoding.priors import COMMON, LATIN, LOOK_ALIKES, rarity_under
 from htmlmill.encoding.readers import reader
 
 # Bits per letter. Of 2,800 legacy web pages, the right reading was under these three in 97%, 99.6% and 99.9%. In
@@ -54,7 +54,7 @@ class Candidate:
 _NOBODY = Candidate("windows-1252", None, "", _NO_LIMIT, _NO_LIMIT)
 
 
-class Contest:
+class Ranking:
     def __init__(self, sample: bytes, domain: str | None, notes: list[str] | None) -> None:
         self.sample = sample
         self.high_bytes = len(sample) - len(sample.translate(None, _HIGH_BYTES))
@@ -86,7 +86,7 @@ class Contest:
                 rarity = self.rarity[encoding]
                 self.propose(encoding, None, max(rarity - discount, min(rarity, 0)))
 
-    def settle(self) -> bool:
+    def confirm_best(self) -> bool:
         """Whether the best candidate has evidence behind it, reads like real text and beats its likely rivals."""
         best = self.best
         if best.source is None or best.bits_per_letter > _FLUENT:
