@@ -22,10 +22,11 @@ run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
 test: lint ## Lint, then run the tests
 	$(BIN)/pytest -q
 
-lint: .venv/built .venv/extra-test ## Run ruff, mypy and cython-lint
+lint: .venv/built .venv/extra-test ## Run ruff, mypy, import-linter and cython-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(COMPILED))
 
 bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS=FILE.parquet; ONLY=NAME runs one part

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 import htmlmill
 from htmlmill.options import Options
-from htmlmill.rows.roles import find_roles
+from htmlmill.sources.roles import find_roles
 
 GROUP_BYTES = 36_000_000
 SMALL_PAGE = 2000

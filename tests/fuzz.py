@@ -11,7 +11,9 @@ import pyarrow as pa
 
 import htmlmill
 from htmlmill.options import make_options
-from htmlmill.rows.converter import BatchConverter
+from htmlmill.rows.batch import BatchConverter
+from htmlmill.rows.converter import PageConverter
+from htmlmill.sources.roles import Roles
 from htmlmill.text.core.rules import TAG_NAMES
 from random_pages import MARKUP, tag_soup, well_formed
 
@@ -49,7 +51,7 @@ def check(converter, page, url):
     ctypes.memmove(address, page, len(page))
     offsets = pa.py_buffer(bytes(4) + len(page).to_bytes(4, sys.byteorder))
     html = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.foreign_buffer(address, len(page))])
-    rows = converter.convert(html, pa.array([url], pa.string()))
+    [(_, rows)] = converter.convert(pa.record_batch({"html": html, "url": pa.array([url], pa.string())}))
     rows.validate(full=True)  # Checks that every string is UTF-8.
     row = {name: rows[name][0].as_py() for name in ("status", "error", "text")}
     LIBC.free(ctypes.c_void_p(address))
@@ -65,7 +67,7 @@ def main():
     args = parser.parse_args()
     print(f"fuzzing {Path(htmlmill.__file__).parent} with seed {args.seed}", flush=True)
     random, deadline, count = Random(args.seed), time.monotonic() + args.seconds, 0
-    converters = [BatchConverter(make_options(settings)) for settings in SETTINGS]
+    converters = [BatchConverter(PageConverter(make_options(settings)), Roles(html=0, url=1)) for settings in SETTINGS]
     with args.last_input.open("wb", buffering=0) as last_input:
         while time.monotonic() < deadline:
             page = make_page(random)

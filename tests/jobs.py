@@ -16,10 +16,10 @@ COMMAND = [sys.executable, "-m", "htmlmill"]
 SMALL = {"shard_bytes": "100KB"}  # About six small files to a shard.
 
 
-def command(line, status=0, **settings):
+def command(line, status=0, traceback=False, **settings):
     words = line.split() if isinstance(line, str) else list(map(str, line))
     result = subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=120, **settings)
-    assert "Traceback" not in result.stderr
+    assert ("Traceback" in result.stderr) == traceback, result.stderr
     assert status is None or result.returncode == status, result.stderr
     return result
 

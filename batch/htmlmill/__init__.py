@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from htmlmill.errors import UsageError
     from htmlmill.job.run import run
     from htmlmill.job.summary import Summary
-    from htmlmill.page import Page, convert, decode
     from htmlmill.rows.batch import convert_batch
+    from htmlmill.rows.columns import Page
+    from htmlmill.rows.page import convert, decode
 
 __version__ = "0.1.0"
 __all__ = ["Decoded", "Page", "Summary", "UsageError", "convert", "convert_batch", "decode", "run"]
@@ -18,9 +19,9 @@ __all__ = ["Decoded", "Page", "Summary", "UsageError", "convert", "convert_batch
 _HOMES = {
     "Decoded": "encoding",
     "UsageError": "errors",
-    "Page": "page",
-    "convert": "page",
-    "decode": "page",
+    "Page": "rows.columns",
+    "convert": "rows.page",
+    "decode": "rows.page",
     "convert_batch": "rows.batch",
     "run": "job.run",
     "Summary": "job.summary",

@@ -7,9 +7,9 @@ import sys
 from typing import Any, NoReturn
 
 from htmlmill import __version__
-from htmlmill.errors import UsageError
+from htmlmill.errors import BUG, UsageError, describe_bug
 from htmlmill.options import FIELDS, Options, make_options, read_config
-from htmlmill.terminal import say
+from htmlmill.terminal import say, say_bug
 from htmlmill.values import suggestion
 
 _GROUPS = {"page": "text and encoding", "input": "input columns", "job": "the job"}
@@ -18,6 +18,7 @@ _GROUPS = {"page": "text and encoding", "input": "input columns", "job": "the jo
 def main(argv: list[str] | None = None) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    arguments = argparse.Namespace()
     try:
         arguments = _parse(argv)
         arguments.own_process = argv is None and "pyarrow" not in sys.modules
@@ -38,6 +39,12 @@ def main(argv: list[str] | None = None) -> int:
         say("interrupted")
         sys.stderr.flush()
         os._exit(130)  # An orderly exit would wait for requests to a remote store.
+    except Exception as error:
+        if getattr(arguments, "executor", None) == "inline":  # A debugger wants the exception itself.
+            error.add_note(BUG)
+            raise
+        say_bug(describe_bug(error))
+        return 1
 
 
 def _interrupt(*_: object) -> NoReturn:

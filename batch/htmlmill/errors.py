@@ -1,5 +1,18 @@
-"""The one error that means the caller, not the data, is wrong."""
+"""Whose fault a failure is: the caller's, the surroundings' or htmlmill's own. A page's own fault is a status."""
+
+A_BUG = "a bug in htmlmill"
+BUG = f"this is {A_BUG}, not a fault of the input; please report it with this traceback"
 
 
 class UsageError(ValueError):
     """A wrong call. The message names the cause and the remedy; the command prints it and exits with 2."""
+
+
+class JobError(OSError):
+    """The job cannot go on, as when the disk is full. What it has committed stays, and the next run carries on."""
+
+
+def describe_bug(error: BaseException) -> str:
+    from traceback import format_exception
+
+    return "".join(format_exception(error)).rstrip()

@@ -1,5 +1,6 @@
 """Every option, defined once. A field's name is its flag, its TOML key and its keyword."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -44,7 +45,7 @@ class Options:
     id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
 
     workers: int | None = _option(None, values.count, "job", "N", "worker processes (default: one a usable core)")
-    executor: str = _choice("local|ray", "job", "run the shards in processes on this machine, or as Ray tasks")
+    executor: str = _choice("local|ray|inline", "job", "run the shards in child processes, on Ray, or in this process")
     shard: tuple[int, int] = _option((0, 1), values.part, "job", "I/N", "do part I of N of the job, I from 0")
     shard_bytes: int = _option(32 << 20, values.size, "job", "SIZE", "HTML in one output shard (default: 32MiB)")
     prune: bool = _switch(False, "job", "remove the rows of files that have gone or are not among the inputs")
@@ -76,6 +77,12 @@ def make_options(*layers: Mapping[str, Any]) -> Options:
                 raise UsageError(f"{key}: {error}") from None
             settings[name] = not parsed if negated else parsed
     return Options(**settings)
+
+
+def options_of_call(keywords: Mapping[str, Any]) -> Options:
+    """The options of a Python call, whose keywords beat the file that `config` names."""
+    others = {key: value for key, value in keywords.items() if key != "config"}
+    return make_options(read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others)
 
 
 def read_config(path: str) -> dict[str, Any]:

@@ -6,8 +6,10 @@ import sys
 
 from htmlmill.errors import UsageError
 from htmlmill.options import Options
-from htmlmill.page import RawPage, convert_one
-from htmlmill.terminal import say
+from htmlmill.records import HARMLESS
+from htmlmill.rows.columns import column_names
+from htmlmill.rows.page import lone_converter
+from htmlmill.terminal import say, say_bug
 
 # The text holds no controls but tab and line feed, except in a listing's C1 range, which terminals obey too.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -17,21 +19,20 @@ def show(
     path: str, options: Options, *, url: str | None, content_type: str | None, as_json: bool, explain: bool
 ) -> int:
     notes: list[str] = []
-    page = convert_one(
-        RawPage(_read(path, options.max_page_bytes), url, content_type), options, notes if explain else None
-    )
+    converter = lone_converter(options)
+    page = converter.page(_read(path, options.max_page_bytes), url, content_type, notes if explain else None)
+    for traceback in converter.bugs:
+        say_bug(traceback)
     for note in notes:
         print(_CONTROLS.sub("\ufffd", note), file=sys.stderr)
     if as_json:
-        row = {"id": path, **vars(page), "source": path}
-        if not options.html:
-            del row["html_content"]
+        row = {"id": path, **{name: getattr(page, name) for name in column_names(options)}, "source": path}
         _write(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(row, ensure_ascii=False)))
     elif page.text:
         _write(_CONTROLS.sub("\ufffd", page.text))
     else:
         say(f"{page.status}: {page.error}")
-    return 0 if page.status in ("ok", "empty") else 1
+    return 0 if page.status in HARMLESS else 1
 
 
 def _read(path: str, limit: int) -> bytes:

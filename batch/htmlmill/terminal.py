@@ -3,6 +3,8 @@
 import re
 import sys
 
+from htmlmill.errors import BUG
+
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _USER_INFO = re.compile(r"(?<=://)[^\s/@:]*:[^\s@]*@")
 _QUERY = re.compile(r"(://[^\s?]*)\?[^\s'\"]*[^\s'\":,;]")
@@ -20,6 +22,12 @@ def without_credentials(text: str) -> str:
 
 def say(message: str) -> None:
     print(f"htmlmill: {printable(without_credentials(message))}", file=sys.stderr)
+
+
+def say_bug(traceback: str) -> None:
+    for line in traceback.splitlines():
+        print(printable(without_credentials(line)), file=sys.stderr)
+    say(BUG)
 
 
 def counted(number: int, noun: str) -> str:

@@ -83,7 +83,7 @@ def encoding(value: Any) -> str:
 
 
 def selector(value: Any) -> str:
-    from htmlmill.text.selectors import compile_selector
+    from htmlmill.css import compile_selector
 
     css = ", ".join(map(name, value)) if isinstance(value, list | tuple) else value
     compile_selector(name(css))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import htmlmill
 from faults import forbid
 from htmlmill import UsageError
 from jobs import (
@@ -150,12 +151,25 @@ def test_new_settings_redo_everything_or_nothing():
     assert texts() == ["a"]
 
 
-def test_a_new_release_redoes_what_it_can_and_keeps_the_rest(inject):
+def test_a_new_rows_version_redoes_what_it_can_and_keeps_the_rest(inject):
     expected = write_pages(count=3)
-    inject("import htmlmill; htmlmill.__version__ = '0.0.1'")
+    inject("import htmlmill.rows.version as it; it.ROWS_VERSION = 0")
     command("run in -o out")
     inject()
     os.remove("in/001.html")
     summary = run()
     assert (summary.converted, summary.kept) == (2, 1)
     assert texts() == expected
+
+
+def test_a_release_that_changes_no_row_redoes_nothing_but_a_changed_model_does(inject, monkeypatch):
+    write_pages(count=3)
+    inject("import htmlmill; htmlmill.__version__ = '0.0.1'")
+    command("run in -o out --content main")
+    inject()
+    assert run(content="main").converted == 0
+    shutil.copytree(Path(htmlmill.__file__).parent, "copy/htmlmill")
+    with open("copy/htmlmill/text/main/model.json", "a") as model:
+        model.write(" ")
+    monkeypatch.setenv("PYTHONPATH", "copy")
+    assert "3 converted" in command("run in -o out --content main").stderr

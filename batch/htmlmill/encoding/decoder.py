@@ -62,8 +62,12 @@ class Decoder:
     def from_text(self, text: str | bytes) -> Decoded:
         """A page that is text already: a str, or the bytes of a string column. Its labels no longer apply."""
         if isinstance(text, bytes):
-            # Bytes that are not UTF-8 were never decoded, whatever their column's type says.
-            return _read_given(text, "utf-8") if is_utf8(text) else self.decode(text)
+            if is_utf8(text):
+                return _read_given(text, "utf-8")
+            try:
+                return self.from_text(text.decode(errors="surrogatepass"))
+            except UnicodeDecodeError:  # These bytes were never decoded, whatever their column's type says.
+                return self.decode(text)
         text = text.lstrip("\ufeff")
         try:
             return Decoded(text.encode(), "utf-8", "given")
@@ -94,7 +98,7 @@ class Decoder:
         if may_be_utf8:
             text = repaired(ranking.sample, reader("windows-1252"))
             ranking.enter("utf-8", "utf8", -LABEL_BITS if says_utf8 else 0, text)
-        self._legacy.choose(ranking, labels)
+        self._legacy.winners(ranking, labels)
         if ranking.best.encoding == "utf-8":
             return self._read_utf8(raw, "utf8", labels, domain, notes)
         return _read_legacy(raw, ranking, words)
@@ -111,7 +115,7 @@ class Decoder:
             notes.append("the page is UTF-8; what follows is about its stray bytes")
         ranking = Ranking(sample_of(strays, census_of(strays)[2], False), domain, notes)
         default = [Label("windows-1252", "default")] if ranking.high_bytes <= _LONE_STRAYS else []
-        self._legacy.choose(ranking, [*labels, *default])
+        self._legacy.winners(ranking, [*labels, *default])
         return as_decoded(_with_strays(raw, ranking), raw, "utf-8", source)
 
 

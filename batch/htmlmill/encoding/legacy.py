@@ -28,7 +28,7 @@ class LegacyChooser:
         self._cache = DomainCache() if domain_cache else None
         self._counts = counts
 
-    def choose(self, ranking: Ranking, labels: list[Label]) -> None:
+    def winners(self, ranking: Ranking, labels: list[Label]) -> None:
         """Leaves the answer in `ranking.best`."""
         _propose_labels(ranking, labels)
         declared = ranking.best

@@ -1,1 +1,1 @@
-"""Plans shards, supervises the workers that write them, and leaves the output with each page exactly once."""
+"""One run: plan which shards to make, convert them, reconcile the output, and sum up."""

@@ -1,71 +1,109 @@
-"""One run, from top to bottom: list the inputs, plan, convert, settle, count."""
+"""One run, from top to bottom: list the inputs, plan, convert, reconcile, sum up."""
 
 from contextlib import suppress
 
-from htmlmill.job.messages import Executor, Failed
-from htmlmill.job.output import Output
+from htmlmill.job.absent import absent_sources
+from htmlmill.job.convert import ConvertTask
+from htmlmill.job.finish import finish
+from htmlmill.job.inspect import inspect_units
+from htmlmill.job.names import assign_names
 from htmlmill.job.plan import Plan, make_plan
 from htmlmill.job.progress import progress
-from htmlmill.job.settle import Settled, settle
-from htmlmill.job.shards import Shard
-from htmlmill.job.summary import HARMLESS, Summary
+from htmlmill.job.state import Job
+from htmlmill.job.summary import Summary
+from htmlmill.job.units import make_units
 from htmlmill.options import Options
-from htmlmill.sources.find import find_sources
-from htmlmill.sources.model import label
+from htmlmill.output.destination import Output
+from htmlmill.output.shards import Shard
+from htmlmill.output.winners import Kept
+from htmlmill.records import HARMLESS
+from htmlmill.sources.bookmark import close_bookmarks
+from htmlmill.sources.listing.find import Listing, find_sources
+from htmlmill.sources.types import label
+from htmlmill.workers.executor import Executor, Failed
 
 
 def drive(inputs: list[str], destination: str, options: Options, executor: Executor) -> Summary:
     output = Output(destination, options.shard)
     output.check()
     listing = find_sources(inputs, output.locations)
-    summary = Summary(label(output.location))
+    job = Job(options, output, executor, Summary(label(output.location), skipped=listing.skipped))
+    for location, problem in listing.problems.items():
+        job.note_problem(location, problem)
     with output.claimed():
-        plan = make_plan(listing, output, options, executor)
+        plan = _plan(job, listing)
         try:
             output.prepare()
-            if plan.problems or not all(unit.is_whole for unit in plan.units):
+            if job.summary.problems or not all(unit.is_whole for unit in job.units):
                 output.mark(complete=False)
-            _convert(plan, output, executor, summary)
-            settled = settle(plan, output, executor)
+            _convert(job, plan)
+            kept = finish(job)
         except BaseException:
             executor.close()
             if output.is_local:  # A remote store may be what hangs. The next run sweeps it.
                 with suppress(OSError):
                     output.sweep()
             raise
-    summary.skipped.update(listing.skipped)
-    summary.workers_lost = executor.workers_lost
-    _count(plan, settled, summary)
-    return summary
+        finally:
+            close_bookmarks()
+    _sum_up(job, kept)
+    return job.summary
 
 
-def _convert(plan: Plan, output: Output, executor: Executor, summary: Summary) -> None:
-    with progress(sum(task.weight for task in plan.tasks), plan.options.quiet) as on_tick:
-        for task, outcome in executor.run(plan.tasks, on_tick):
+def _plan(job: Job, listing: Listing) -> Plan:
+    """Gathers what the plan depends on. Nothing is written yet."""
+    options, shards = job.options, job.output.shards()
+    bases = assign_names(listing, shards, job.output.location)
+    _recall_kinds(listing, shards)
+    job.units = make_units(listing.sources.values(), options.shard_bytes)
+    job.refresh()
+    with_rows = {record.name for shard in shards if shard.footer.rows for record in shard.footer.files}
+    findings = inspect_units(job.units, with_rows, options, job.executor)
+    job.units = [unit for unit in job.units if unit.first.name not in findings.strays]
+    job.summary.skipped.update(findings.strays.values())
+    for unit in job.units:
+        if failure := findings.failures.get(unit.first.name):
+            job.note_problem(unit.first.location, failure)
+    if options.prune:
+        job.pruned = absent_sources(bases, listing, shards)
+    return make_plan(job.units, job.shards, findings, job.pruned, options, job.output.location)
+
+
+def _recall_kinds(listing: Listing, shards: list[Shard]) -> None:
+    """A table known only by its first bytes stays one, or damage to them would leave its old rows in, unremarked."""
+    footers = (shard.footer for shard in shards)
+    kinds = {footer.first_name: footer.kind for footer in footers if footer.rows and not footer.of_page_files}
+    for source in listing.sources.values() if kinds else ():
+        if source.doubtful and source.name in kinds:
+            source.kind, source.doubtful = kinds[source.name], False
+
+
+def _convert(job: Job, plan: Plan) -> None:
+    place, summary = job.output.place, job.summary
+    tasks = [ConvertTask(assignment, plan.schema, place, job.options) for assignment in plan.assignments]
+    with progress(sum(task.weight for task in tasks), job.options.quiet) as on_tick:
+        for task, outcome in job.executor.run(tasks, on_tick):
             if isinstance(outcome, Failed):
-                plan.problems |= {source.location: outcome.reason for source in task.sources}
-            elif outcome.is_new:
-                output.remember(Shard(outcome.name, output.place.at(outcome.name), outcome.footer))
+                for source in task.assignment.sources:
+                    job.note_problem(source.location, outcome)
+                continue
+            for traceback in outcome.bugs:
+                job.note_bug(traceback)
+            if outcome.is_new:
+                job.output.remember(Shard(outcome.name, place.at(outcome.name), outcome.footer))
                 summary.converted += outcome.footer.rows
                 summary.shards_written += 1
 
 
-def _count(plan: Plan, settled: Settled, summary: Summary) -> None:
-    units = {source.name: unit for unit in plan.units for source in unit.sources}
-    for shard, names in settled.kept.items():
+def _sum_up(job: Job, kept: Kept) -> None:
+    summary, units = job.summary, {source.name: unit for unit in job.units for source in unit.sources}
+    for shard, names in kept.items():
         footer, unit = shard.footer, next((units[name] for name in names if name in units), None)
         if unit is None:
-            summary.kept += min(footer.rows, len(names)) if footer.loose else footer.rows
-        elif plan.is_mine(unit, footer.piece):
-            summary.rows += footer.rows
-            summary.status.update(footer.counts["status"])
-            summary.encoding_source.update(footer.counts["encoding_source"])
-            summary.skipped.update(footer.counts.get("skipped", {}))
-            effort = footer.counts.get("decoder", {})
-            summary.cache_hits += effort.get("cache_hits", 0)
-            summary.detector_calls += effort.get("detector_calls", 0)
-            summary.overruled_labels += effort.get("overruled_labels", 0)
+            summary.kept += min(footer.rows, len(names)) if footer.of_page_files else footer.rows
+        elif unit.belongs_to(job.options.shard, footer.piece):
+            summary.add(footer.rows, footer.counts)
     summary.failed = sum(count for status, count in summary.status.items() if status not in HARMLESS)
-    summary.too_many_failed = summary.failed / max(summary.rows, 1) > plan.options.max_failed
-    summary.problems = {label(location): reason for location, reason in sorted(plan.problems.items())}
-    summary.pruned, summary.shards_removed, summary.complete = len(plan.pruned), settled.removed, settled.complete
+    summary.too_many_failed = summary.failed / max(summary.rows, 1) > job.options.max_failed
+    summary.problems = dict(sorted(summary.problems.items()))
+    summary.pruned, summary.workers_lost = len(job.pruned), job.executor.workers_lost

@@ -7,10 +7,10 @@ directory or on where the output is. A file that the output already knows keeps 
 import os
 from collections import Counter, defaultdict
 
-from htmlmill.job.footer import FileRecord
-from htmlmill.job.shards import Shard
-from htmlmill.sources.find import Listing
-from htmlmill.sources.model import Source
+from htmlmill.output.footer import FileRecord
+from htmlmill.output.shards import Shard
+from htmlmill.sources.listing.find import Listing
+from htmlmill.sources.types import Source
 
 
 def join(base: str, name: str) -> str:

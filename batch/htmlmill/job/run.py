@@ -8,23 +8,25 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
-from htmlmill.job.messages import Executor
-from htmlmill.job.pool import Pool
-from htmlmill.job.process import usable_cores
-from htmlmill.job.ray_pool import RayPool
 from htmlmill.job.summary import Summary
-from htmlmill.job.worker import tune_process
-from htmlmill.options import Options, make_options, read_config
-from htmlmill.terminal import printable, say
+from htmlmill.options import Options, options_of_call
+from htmlmill.terminal import printable, say, say_bug
+from htmlmill.workers.executor import Executor
+from htmlmill.workers.inline import Inline
+from htmlmill.workers.machine import usable_cores
+from htmlmill.workers.pool import Pool
+from htmlmill.workers.ray_pool import RayPool
+from htmlmill.workers.worker import tune_process
 
 Location = str | os.PathLike[str]
+_TASKS = "htmlmill.job.convert"
 
 
 def run(
     inputs: Location | Iterable[Location], output: Location, *, config: Location | None = None, **options: Any
 ) -> Summary:
     """Does what `htmlmill run` does. Raises UsageError for a wrong call and OSError if it cannot write."""
-    settings = make_options(read_config(os.fspath(config)) if config else {}, options)
+    settings = options_of_call(options | {"config": config})
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     return run_job(list(map(os.fsdecode, paths)), os.fsdecode(output), settings)
 
@@ -44,6 +46,8 @@ def run_job(inputs: list[str], output: str, options: Options, own_process: bool 
     summary.seconds = round(time.monotonic() - started, 3)
     for line in [] if options.quiet else summary.lines():
         print(printable(line), file=sys.stderr)
+    for traceback in summary.bugs:
+        say_bug(traceback)
     for line in summary.errors():
         say(line)
     if options.json:
@@ -52,6 +56,8 @@ def run_job(inputs: list[str], output: str, options: Options, own_process: bool 
 
 
 def _executor(options: Options) -> Executor:
+    if options.executor == "inline":
+        return Inline()
     if options.executor == "ray":
-        return RayPool(options.workers, options.page_timeout)
-    return Pool(options.workers or usable_cores(), options.page_timeout)
+        return RayPool(options.workers, options.page_timeout, _TASKS)
+    return Pool(options.workers or usable_cores(), options.page_timeout, _TASKS)

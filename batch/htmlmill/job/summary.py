@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from htmlmill.errors import A_BUG
 from htmlmill.terminal import counted
 
-HARMLESS = ("ok", "empty")
 _MAX_PROBLEMS_SHOWN = 20
 
 
@@ -31,6 +31,8 @@ class Summary:
     """Files and records that are not pages, by reason."""
     problems: dict[str, str] = field(default_factory=dict)
     """Files that could not be read whole, with the cause."""
+    bugs: list[str] = field(default_factory=list)
+    """The tracebacks of htmlmill's own failures."""
     failed: int = 0
     too_many_failed: bool = False
     shards_written: int = 0
@@ -41,7 +43,15 @@ class Summary:
 
     @property
     def exit_status(self) -> int:
-        return int(bool(self.problems) or self.too_many_failed)
+        return int(bool(self.problems or self.bugs) or self.too_many_failed)
+
+    def add(self, rows: int, counts: Mapping[str, Mapping[str, int]]) -> None:
+        """Takes in a shard's rows and the counts in its footer."""
+        self.rows += rows
+        for name in ("status", "encoding_source", "skipped"):
+            getattr(self, name).update(counts.get(name, {}))
+        for name, count in counts.get("decoder", {}).items():
+            setattr(self, name, getattr(self, name) + count)
 
     def lines(self) -> list[str]:
         done = f"{self.converted:,} converted, {max(self.rows - self.converted, 0):,} unchanged"
@@ -63,7 +73,8 @@ class Summary:
         return lines + [f"  {title}: {text}" for title, text in details.items() if text]
 
     def errors(self) -> list[str]:
-        lines = [f"could not read all of {name}: {it}" for name, it in self.problems.items()][:_MAX_PROBLEMS_SHOWN]
+        shown = list(self.problems.items())[:_MAX_PROBLEMS_SHOWN]
+        lines = [f"could not {'finish' if it.startswith(A_BUG) else 'read all of'} {name}: {it}" for name, it in shown]
         if (more := len(self.problems) - len(lines)) > 0:
             lines.append(f"could not read all of {counted(more, 'more file')}; --json lists them")
         if self.too_many_failed:

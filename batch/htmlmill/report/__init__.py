@@ -5,7 +5,7 @@ import os
 import sys
 
 from htmlmill.errors import UsageError
-from htmlmill.job.output import Output
+from htmlmill.output.destination import Output
 from htmlmill.report.page import render
 from htmlmill.report.plain import lines
 from htmlmill.report.scan import scan

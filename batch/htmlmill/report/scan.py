@@ -8,16 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.errors import UsageError
-from htmlmill.job.choose import choose
-from htmlmill.job.convert import READ_ERRORS
-from htmlmill.job.output import Output
-from htmlmill.job.shards import Shard
-from htmlmill.job.summary import HARMLESS
+from htmlmill.output.destination import Output
+from htmlmill.output.shards import Shard
+from htmlmill.output.winners import winners
+from htmlmill.records import HARMLESS
 from htmlmill.report.totals import NO_DOMAIN, Row, Totals
-from htmlmill.rows.columns import count_values
-from htmlmill.rows.schema import plain_type
-from htmlmill.sources.model import label
-from htmlmill.sources.parquet import Rows
+from htmlmill.rows.arrays import count_values
+from htmlmill.rows.widening import plain_type
+from htmlmill.sources.parquet_rows import Rows
+from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
 
 _LISTED = ["id", "url", "source", "status", "error"]
@@ -31,7 +30,7 @@ Picks = dict[str, dict[str, tuple[str, int]]]
 
 
 def scan(output: Output, with_samples: bool) -> Totals:
-    kept = choose(_shards(output))  # After a crash, a folder can hold a page twice until the next run.
+    kept = winners(_shards(output))  # After a crash, a folder can hold a page twice until the next run.
     totals = Totals(label(output.location), output.is_complete(), shards=len(kept), unreadable=dict(output.damaged))
     totals.sources = sum(map(len, kept.values()))
     picks: Picks = defaultdict(dict)

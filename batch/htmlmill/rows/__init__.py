@@ -1,1 +1,1 @@
-"""Arrow batches of raw pages to Arrow batches of rows."""
+"""Raw pages to rows. columns.py is the table of columns, and converter.pyx the one path from a page to its row."""

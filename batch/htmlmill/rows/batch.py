@@ -1,16 +1,60 @@
-"""Puts a batch of output rows together: id, the converted page, source, and the columns that pass through."""
+"""Arrow batches of raw pages to Arrow batches of rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
-from htmlmill.options import Options, make_options
-from htmlmill.rows.converter import BatchConverter, Fault, page_schema
-from htmlmill.rows.roles import Roles, find_roles
+from htmlmill.options import options_of_call
+from htmlmill.records import Fault
+from htmlmill.rows.columns import column_names
+from htmlmill.rows.converter import PageConverter
+from htmlmill.rows.loop import PageArrays, convert_rows
+from htmlmill.rows.page import lone_converter, warn_of_bugs
+from htmlmill.rows.schema import page_schema, row_schema
+from htmlmill.sources.roles import Roles, find_roles
 
-_TABLE_SLICE_BYTES = 256 << 20  # Well under the 2 GB that an array of strings can hold.
+# No value is longer than 1 GiB, so an array that ends once it is this long stays within Arrow's 2 GiB.
+FULL_BYTES = (1 << 30) - 1024
+
+
+class BatchConverter:
+    """Converts the batches of one shard in turn.
+
+    `cursor` is a writable one-item int64 buffer. It holds the number of the page being converted, counted from this
+    converter's first page, and -1 between batches, so that another process can tell which page hangs or crashes.
+    """
+
+    def __init__(self, converter: PageConverter, roles: Roles, cursor: memoryview | None = None) -> None:
+        self._converter, self._roles = converter, roles
+        self._schema, self._names = page_schema(converter.options), column_names(converter.options)
+        self._cursor = memoryview(bytearray(8)).cast("q") if cursor is None else cursor
+        self.pages_done = 0
+
+    def convert(
+        self, batch: pa.RecordBatch, faults: Mapping[int, Fault] = {}, flaws: Mapping[int, str] = {}
+    ) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
+        """Stretches of the batch, each with its pages' columns. There are several only if a column would overflow.
+
+        By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
+        """
+        roles, start, pages_before = self._roles, 0, self.pages_done
+        hints = (None if at is None else batch.column(at) for at in (roles.url, roles.content_type, roles.domain))
+        pages = PageArrays(batch.column(roles.html), *hints)
+        while True:
+            columns = convert_rows(
+                self._converter, pages, start, self._names, faults, self._cursor, pages_before, FULL_BYTES
+            )
+            count = len(columns["status"])
+            if flawed := {index - start: flaw for index, flaw in flaws.items() if start <= index < start + count}:
+                _mark_failed(columns, flawed)
+            arrays = [_as_array(columns[field.name], field.type) for field in self._schema]
+            raw = batch if count == len(batch) else batch.slice(start, count)
+            yield raw, pa.RecordBatch.from_arrays(arrays, schema=self._schema)
+            self.pages_done += count
+            if (start := start + count) == len(batch):
+                return
 
 
 def convert_batch(batch: Any, **options: Any) -> Any:
@@ -21,50 +65,42 @@ def convert_batch(batch: Any, **options: Any) -> Any:
     if not isinstance(batch, pa.RecordBatch | pa.Table):
         hint = 'in Ray Data, pass batch_format="pyarrow"'
         raise UsageError(f"expected a pyarrow RecordBatch or Table, got {type(batch).__name__}; {hint}")
-    settings = make_options(options)
+    settings = options_of_call(options)
     roles = find_roles(batch.schema, settings, "the batch")
-    schema, converter = row_schema(batch.schema, roles, settings), BatchConverter(settings)
-
-    def convert(part: pa.RecordBatch) -> pa.RecordBatch:
-        nulls = pa.nulls(len(part), pa.string())
-        ids = nulls if roles.id is None else part.column(roles.id)
-        return assemble(part, roles, convert_pages(part, roles, converter, {}), ids, nulls, schema)
-
-    if isinstance(batch, pa.RecordBatch):
-        return convert(batch)
-    rows = max(1, len(batch) * _TABLE_SLICE_BYTES // max(batch.get_total_buffer_size(), 1))
-    return pa.Table.from_batches(map(convert, batch.to_batches(rows)), schema)
+    schema, converter = row_schema(batch.schema, roles, settings), lone_converter(settings)
+    batches, parts = BatchConverter(converter, roles), []
+    for whole in batch.to_batches() if isinstance(batch, pa.Table) else [batch]:
+        for raw, pages in batches.convert(whole):
+            nulls = pa.nulls(len(raw), pa.string())
+            ids = nulls if roles.id is None else raw.column(roles.id)
+            parts.append(pa.RecordBatch.from_arrays(assemble(raw, roles, pages, ids, nulls), schema=schema))
+    warn_of_bugs(converter)
+    return pa.Table.from_batches(parts, schema) if isinstance(batch, pa.Table) else _joined(parts)
 
 
-def row_schema(schema: pa.Schema, roles: Roles, options: Options) -> pa.Schema:
-    """The schema of the rows that come from an input with this schema."""
-    id = pa.field("id", pa.string()) if roles.id is None else schema.field(roles.id).with_name("id")
-    passed = [schema.field(index).with_name(name) for index, name in roles.passed]
-    fields = [id, *page_schema(options), pa.field("source", pa.string()), *passed]
-    return pa.schema(field.with_nullable(True) for field in fields)
+def assemble(raw: pa.RecordBatch, roles: Roles, pages: pa.RecordBatch, ids: pa.Array, sources: pa.Array) -> list[Any]:
+    """The arrays of whole rows, in the order of `row_schema`."""
+    return [ids, *pages.columns, sources, *map(raw.column, roles.passed)]
 
 
-def convert_pages(
-    batch: pa.RecordBatch, roles: Roles, converter: BatchConverter, faults: Mapping[int, Fault]
-) -> pa.RecordBatch:
-    url, content_type, domain = (
-        None if index is None else batch.column(index) for index in (roles.url, roles.content_type, roles.domain)
+def _as_array(values: Any, kind: pa.DataType) -> pa.Array:
+    return pa.array(values, kind) if isinstance(values, list) else values
+
+
+def _mark_failed(columns: dict[str, Any], flaws: Mapping[int, str]) -> None:
+    statuses, errors = columns["status"].to_pylist(), columns["error"].to_pylist()
+    for index, flaw in flaws.items():
+        statuses[index], errors[index] = "error", flaw
+    columns.update(status=statuses, error=errors)
+
+
+def _joined(parts: list[pa.RecordBatch]) -> pa.RecordBatch:
+    """One batch. A column that is too long for `string` becomes `large_string`."""
+    if len(parts) == 1:
+        return parts[0]
+    table = pa.Table.from_batches(parts)
+    fields = (
+        field.with_type(pa.large_string()) if field.type == pa.string() and column.nbytes > 2 * FULL_BYTES else field
+        for field, column in zip(table.schema, table.columns, strict=True)
     )
-    return converter.convert(batch.column(roles.html), url, content_type, domain, faults)
-
-
-def with_flaws(pages: pa.RecordBatch, flaws: Mapping[int, str]) -> pa.RecordBatch:
-    """Marks pages as failed and keeps their text."""
-    for name in ("status", "error") if flaws else ():
-        values = pages.column(name).to_pylist()
-        for index, flaw in flaws.items():
-            values[index] = "error" if name == "status" else flaw
-        pages = pages.set_column(pages.schema.get_field_index(name), name, pa.array(values, pa.string()))
-    return pages
-
-
-def assemble(
-    batch: pa.RecordBatch, roles: Roles, pages: pa.RecordBatch, ids: pa.Array, sources: pa.Array, schema: pa.Schema
-) -> pa.RecordBatch:
-    passed = [batch.column(index) for index, _ in roles.passed]
-    return pa.RecordBatch.from_arrays([ids, *pages.columns, sources, *passed], schema=schema)
+    return pa.concat_batches(table.cast(pa.schema(fields)).to_batches())

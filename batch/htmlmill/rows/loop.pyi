@@ -1,17 +1,23 @@
 from collections.abc import Mapping
+from typing import Any
 
 import pyarrow as pa
 
-from htmlmill.page import PageConverter
-from htmlmill.rows.converter import Fault
+from htmlmill.records import Fault
+from htmlmill.rows.converter import PageConverter
 
-class Batch:
+class PageArrays:
     def __init__(
-        self,
-        pages: PageConverter,
-        html: pa.Array,
-        url: pa.Array | None,
-        content_type: pa.Array | None,
-        domain: pa.Array | None,
+        self, html: pa.Array, url: pa.Array | None, content_type: pa.Array | None, domain: pa.Array | None
     ) -> None: ...
-    def convert(self, faults: Mapping[int, Fault], cursor: memoryview, first_page: int) -> dict[str, pa.Array]: ...
+
+def convert_rows(
+    converter: PageConverter,
+    pages: PageArrays,
+    start: int,
+    names: list[str],
+    faults: Mapping[int, Fault],
+    cursor: memoryview,
+    pages_before: int,
+    full_bytes: int,
+) -> dict[str, Any]: ...

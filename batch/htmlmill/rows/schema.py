@@ -1,65 +1,49 @@
-"""One schema for rows from many inputs."""
+"""The Arrow schema of rows: `id`, the page's columns, `source`, and the input's columns that pass through."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import pyarrow as pa
 
-from htmlmill.errors import UsageError
-from htmlmill.rows.roles import LOOSE_TYPE
+from htmlmill.options import Options
+from htmlmill.rows.columns import COLUMNS, ColumnType, column_names
+from htmlmill.sources.roles import Roles
 
-_VIEWS = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
-
-
-def unify(schemas: Iterable[tuple[str, pa.Schema]]) -> pa.Schema:
-    """All columns of all the named schemas, each in a type that holds every input's values."""
-    fields: dict[str, tuple[str, pa.Field]] = {}
-    for name, schema in schemas:
-        for field in schema:
-            first, known = fields.setdefault(field.name.lower(), (name, field))
-            if (common := _common(known, field)) is None:
-                advice = "convert them to separate outputs, or give the column one type"
-                raise UsageError(
-                    f"the column {field.name!r} is {known.type} in {first} but {field.type} in {name}; {advice}"
-                )
-            fields[field.name.lower()] = (first if common.type == known.type else name, common)
-    return pa.schema(field.remove_metadata() for _, field in fields.values())
+OWN_NAMES = ("id", *COLUMNS, "source")
 
 
-def _common(one: pa.Field, other: pa.Field) -> pa.Field | None:
-    inferred = [field.metadata == LOOSE_TYPE or field.type == pa.null() for field in (one, other)]
-    result = one.with_metadata(LOOSE_TYPE) if all(inferred) else one.remove_metadata()
-    if one.type == other.type:
-        return result
-    kinds = [plain_type(one.type), plain_type(other.type)]
-    for kind, loose, rest in zip(kinds, inferred, reversed(kinds), strict=True):
-        if loose and kind == pa.int64() and rest in (pa.string(), pa.large_string()):
-            return result.with_type(rest)
-    try:
-        merged = pa.unify_schemas([pa.schema({"": kind}) for kind in kinds], promote_options="permissive")
-    except (pa.ArrowTypeError, pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        return None
-    return result.with_type(merged.types[0])
+def page_schema(options: Options) -> pa.Schema:
+    return pa.schema(map(page_field, column_names(options)))
 
 
-def plain_type(kind: pa.DataType) -> pa.DataType:
-    return kind.value_type if pa.types.is_dictionary(kind) else _VIEWS.get(kind, kind)
+@cache
+def page_field(name: str) -> pa.Field:
+    return pa.field(name, _arrow_type(COLUMNS[name].type))
 
 
-def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
-    """The batch in the given schema, with nulls in the columns that it lacks."""
-    if batch.schema.equals(schema, check_metadata=True):
-        return batch
-    columns = dict(zip(map(str.lower, batch.schema.names), batch.columns, strict=True))
-    arrays = [_as_type(columns.get(field.name.lower()), field.type, len(batch)) for field in schema]
-    return pa.RecordBatch.from_arrays(arrays, schema=schema)
+def row_schema(schema: pa.Schema, roles: Roles, options: Options, constants: Iterable[pa.Field] = ()) -> pa.Schema:
+    """The schema of the rows that come from an input with this schema, and with these further columns."""
+    id = pa.field("id", pa.string()) if roles.id is None else schema.field(roles.id).with_name("id")
+    passed = [*map(schema.field, roles.passed), *constants]
+    renamed = map(pa.Field.with_name, passed, output_names([field.name for field in passed]))
+    fields = [id, *page_schema(options), pa.field("source", pa.string()), *renamed]
+    return pa.schema(field.with_nullable(True) for field in fields)
 
 
-def _as_type(column: pa.Array | None, kind: pa.DataType, length: int) -> pa.Array:
-    if column is not None and column.type == kind:
-        return column
-    if column is None or column.null_count == length:
-        return pa.nulls(length, kind)
-    try:
-        return column.cast(kind)
-    except (pa.ArrowNotImplementedError, pa.ArrowTypeError):  # Arrow has no cast to list<null>, for one.
-        return pa.array(column.to_pylist(), kind)
+def output_names(names: list[str]) -> list[str]:
+    """A name that clashes gets `input_` in front. DuckDB and Spark ignore letter case, so `Title` clashes too."""
+    taken, given = set(OWN_NAMES), {name.lower() for name in names}
+    result = []
+    for name in names:
+        new = name
+        while new.lower() in taken or (new != name and new.lower() in given):
+            new = f"input_{new}"
+        taken.add(new.lower())
+        result.append(new)
+    return result
+
+
+def _arrow_type(kind: ColumnType) -> pa.DataType:
+    if isinstance(kind, dict):
+        return pa.struct({name: _arrow_type(member) for name, member in kind.items()})
+    return pa.list_(_arrow_type(kind[0])) if isinstance(kind, list) else pa.type_for_alias(kind)

@@ -1,1 +1,1 @@
-"""Finds input files and reads them as Arrow batches of raw pages, with one module for each kind of file."""
+"""Input files and their pages. listing/ finds the files, and reader.py says which of formats/ reads each."""

@@ -1,31 +1,23 @@
 """Gathers pages that were read one at a time into Arrow batches."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 
-from htmlmill.rows.converter import Fault
-from htmlmill.sources.model import BATCH_BYTES, BATCH_ROWS, RawBatch
+from htmlmill.sources.types import BATCH_BYTES, BATCH_ROWS, RawBatch, Record
 
 
-class Record(NamedTuple):
-    values: dict[str, Any]
-    size: int = 0
-    fault: Fault | None = None
-    flaw: str | None = None
-
-
-def too_large(limit: int) -> Fault:
-    return Fault("too_large", f"the page is larger than max_page_bytes ({limit:,} bytes)")
-
-
-def gather(records: Iterable[Record], schema: pa.Schema) -> Iterator[RawBatch]:
+def gather(records: Iterable[Record | RawBatch], schema: pa.Schema) -> Iterator[RawBatch]:
     """If the reader fails, the records before the failure still come out."""
     held: list[Record] = []
     size = 0
     try:
         for record in records:
+            if isinstance(record, RawBatch):
+                full, held, size = held, [], 0
+                yield from [_batch(full, schema), record] if full else [record]
+                continue
             held.append(record)
             size += record.size
             if size >= BATCH_BYTES or len(held) >= BATCH_ROWS:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
-from htmlmill.sources.model import Source
+from htmlmill.sources.types import Source
 
 
 class Closable(Protocol):
@@ -17,6 +17,12 @@ class Closable(Protocol):
 
 Reader = TypeVar("Reader", bound=Closable)
 _kept: list[tuple[Source, Any]] = []
+
+
+def close_bookmarks() -> None:
+    """For a process that goes on to other things after a job."""
+    while _kept:
+        _kept.pop()[1].close()
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, BinaryIO
 
-from htmlmill.sources.model import Damaged
+from htmlmill.sources.types import Damaged
 from htmlmill.storage import Unreachable, cause
 
 CHUNK_BYTES = 1 << 17

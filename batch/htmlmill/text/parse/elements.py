@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from htmlmill.css import compile_selector
 from htmlmill.text import tags
 from htmlmill.text.parse.events import Events
-from htmlmill.text.selectors import compile_selector
 
 _VOID = frozenset(tags.TRAITS["void"].split())
 

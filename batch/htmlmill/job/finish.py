@@ -1,0 +1,82 @@
+"""Carries out the reconciliation: deletes, rewrites and joins shards, and marks the output as complete."""
+
+from htmlmill.job.names import join
+from htmlmill.job.reconcile import Reconciliation, in_input_order, reconcile
+from htmlmill.job.state import Job
+from htmlmill.output.rewrite import RewriteTask
+from htmlmill.output.winners import Kept
+
+
+def finish(job: Job) -> Kept:
+    """Returns what the output holds in the end."""
+    job.refresh()
+    is_sound = _note_damage(job)
+    last = _finish_file(job) if job.output.is_file else _finish_folder(job)
+    job.output.sweep()  # Lost workers leave their drafts.
+    is_sound &= _note_damage(job)
+    job.summary.complete = is_sound and not last.is_pending and not job.summary.problems
+    # A part that saw others still at work must not undo the mark of one that has finished since.
+    if job.summary.complete or job.summary.problems:
+        job.output.mark(job.summary.complete)
+    return last.kept
+
+
+def _reconcile(job: Job) -> Reconciliation:
+    steps = reconcile(job.units, job.shards, job.pruned, job.options.shard)
+    if steps.conflict:
+        job.note_problem(job.output.location, steps.conflict)
+    return steps
+
+
+def _finish_folder(job: Job) -> Reconciliation:
+    output, stuck = job.output, {}
+    while True:
+        steps = _reconcile(job)
+        output.remove([shard.location for shard in steps.obsolete])
+        todo = [shard for shard in steps.to_rewrite if shard.location not in stuck]
+        tasks = [RewriteTask([(shard, steps.kept[shard])], steps.schema, output.place) for shard in todo]
+        for task, failure in job.executor.run(tasks):
+            if failure:
+                stuck[task.shards[0][0].location] = failure
+            else:
+                output.remove([task.shards[0][0].location])
+        if not steps.obsolete and not todo:
+            break
+        job.summary.shards_removed += len(steps.obsolete) + len(todo)
+        job.refresh()
+    for location, problem in output.damaged.items():
+        job.note_problem(location, problem)
+    for shard in job.shards:
+        if shard.location in stuck:  # If it is gone, another part has rewritten it.
+            job.note_problem(shard.location, stuck[shard.location])
+    return steps
+
+
+def _finish_file(job: Job) -> Reconciliation:
+    """Writes the single file, unless it is as it should be."""
+    output, steps = job.output, _reconcile(job)
+    if steps.conflict:
+        return steps
+    ordered = in_input_order(steps.kept, job.units)
+    joined = [shard for shard in job.shards if shard.location == output.location]
+    if ordered and (ordered != joined or steps.to_rewrite):
+        task = RewriteTask([(it, steps.kept[it]) for it in ordered], steps.schema, output.place, output.location)
+        [(_, failure)] = job.executor.run([task])
+        output.forget_file()
+        if failure:
+            job.note_problem(output.location, failure)
+            return steps
+    output.remove([shard.location for shard in job.shards if shard.location != output.location] + list(output.damaged))
+    job.summary.shards_removed = sum(shard not in steps.kept for shard in joined)
+    job.refresh()
+    return _reconcile(job)
+
+
+def _note_damage(job: Job) -> bool:
+    """Notes the damage that this part met in its inputs. Returns whether all parts' inputs were sound."""
+    troubled = [(unit, shard) for unit in job.units for shard in unit.done.values() if shard.footer.problems]
+    for unit, shard in troubled:
+        if unit.belongs_to(job.options.shard, shard.footer.piece):
+            for name, problem in shard.footer.problems.items():
+                job.note_problem(join(unit.first.base, name), problem)
+    return not troubled

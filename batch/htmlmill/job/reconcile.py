@@ -1,0 +1,60 @@
+"""Works out what leaves each source's rows in the output exactly once, and all in one schema. It does none of it.
+
+Every step can be repeated, and none deletes a row before a copy that ranks higher is committed. So a crash anywhere
+is mended by the next run, and the parts of a split job need no coordinator: each tidies what it sees to be whole.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from htmlmill.errors import UsageError
+from htmlmill.job.units import Part, Unit, current_shards
+from htmlmill.output.footer import common_schema, schema_digest
+from htmlmill.output.shards import Shard
+from htmlmill.output.winners import Kept, winners
+
+
+@dataclass(frozen=True)
+class Reconciliation:
+    kept: Kept
+    obsolete: list[Shard]
+    """Shards to delete."""
+    to_rewrite: list[Shard]
+    """Kept shards that hold other rows as well, or are not in `schema`."""
+    schema: pa.Schema | None = None
+    is_pending: bool = False
+    """Other parts of the job may still be at work."""
+    conflict: str | None = None
+    """Why the kept rows have no common schema."""
+
+
+def reconcile(units: list[Unit], shards: Collection[Shard], pruned: set[str], part: Part) -> Reconciliation:
+    pending = {source.name for unit in units if _is_pending(unit, part) for source in unit.sources}
+    best = winners(shards, current_shards(units))
+    kept = {shard: left for shard, names in best.items() if (left := names - pruned)}
+    obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
+    if pending:
+        return Reconciliation(kept, obsolete, [], is_pending=True)
+    try:
+        schema = common_schema({shard.footer.first_name: shard.footer.columns for shard in kept})
+    except UsageError as error:  # Only files that other parts inspected, or rows kept after a failure, can do this.
+        return Reconciliation(kept, obsolete, [], conflict=str(error))
+    wanted = schema_digest(schema)
+    to_rewrite = [it for it, names in kept.items() if len(names) < len(it.footer.files) or it.footer.layout != wanted]
+    return Reconciliation(kept, obsolete, to_rewrite, schema)
+
+
+def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
+    """The order of a single-file output. Rows of absent sources come last."""
+    places = {source.name: place for place, source in enumerate(it for unit in units for it in unit.sources)}
+
+    def place(shard: Shard) -> tuple[int, str, int]:
+        return min(places.get(name, len(places)) for name in kept[shard]), min(kept[shard]), shard.footer.piece
+
+    return sorted(kept, key=place)
+
+
+def _is_pending(unit: Unit, part: Part) -> bool:
+    return not unit.is_whole and part[1] > 1 and (unit.is_spread or not unit.belongs_to(part))

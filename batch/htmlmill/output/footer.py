@@ -1,0 +1,161 @@
+"""What a shard says about itself. Footers are the job's only state; docs/output.md describes the format."""
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from htmlmill import __version__
+from htmlmill.errors import UsageError
+from htmlmill.options import FIELDS, Options
+from htmlmill.rows.version import rows_identity
+from htmlmill.rows.widening import unify
+from htmlmill.sources.types import PAGE_FILES
+
+FORMAT_VERSION = 1
+
+
+class FileRecord(NamedTuple):
+    """An input file as it was when it was read."""
+
+    name: str
+    size: int
+    mtime: int
+    ctime: int
+    checksum: int
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything but the input that rows depend on."""
+
+    settings: dict[str, Any]
+    shard_bytes: int
+    rows: str
+    """`rows_identity()`; in footers from 0.1.0, that release."""
+    version: str
+    """The release. One that changes no row redoes nothing, so it is only on record."""
+
+    @classmethod
+    def of(cls, options: Options) -> "Recipe":
+        return cls(_settings(options), options.shard_bytes, rows_identity(), __version__)
+
+    @cached_property
+    def chosen(self) -> dict[str, Any]:
+        """The settings that are not the defaults, so that a new option leaves old shards up to date."""
+        defaults = _default_settings()
+        return {name: value for name, value in self.settings.items() if value != defaults.get(name)}
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for recipes that give equal rows."""
+        return digest([self.chosen, self.shard_bytes, self.rows])
+
+
+def _settings(options: Options) -> dict[str, Any]:
+    settings = {name: getattr(options, name) for name, it in FIELDS.items() if it.metadata["scope"] != "job"}
+    return dict(json.loads(json.dumps(settings, default=vars)))
+
+
+@cache
+def _default_settings() -> dict[str, Any]:
+    return _settings(Options())
+
+
+@dataclass
+class Footer:
+    kind: str
+    """`files` for page files; else the kind of the one table that this shard is a piece of."""
+    base: list[str]
+    """The folder that the files' names start from: relative to the output's parent, and absolute."""
+    files: list[FileRecord]
+    recipe: Recipe
+    columns: str
+    """The schema that these rows would have alone."""
+    piece: int = 0
+    pieces: int = 1
+    serial: int = 1
+    """Higher in later runs, whatever the clocks say."""
+    mounts: list[str] = field(default_factory=list)
+    layout: str = ""
+    """A digest of the schema that the rows are stored in."""
+    revision: int = 0
+    origin: str = ""
+    """The name of the shard that this one is a revision of."""
+    trimmed: bool = False
+    retry: bool = False
+    problems: dict[str, str] = field(default_factory=dict)
+    rows: int = 0
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    @property
+    def of_page_files(self) -> bool:
+        return self.kind == PAGE_FILES
+
+    @property
+    def first_name(self) -> str:
+        """The name of its table, or of the first of its page files."""
+        return self.files[0].name
+
+    @property
+    def contents(self) -> list[Any]:
+        """The files and the recipe. A change time differs between copies of one file, so it is left out."""
+        return [[(name, size, mtime, checksum) for name, size, mtime, _, checksum in self.files], self.recipe.key]
+
+    def file_name(self) -> str:
+        """A name that sorts a file's pieces in order, and that only a shard with the same rows can have."""
+        identity = [self.contents, self.layout, self.revision, self.retry, self.problems, self.rows, self.counts]
+        return f"part-{digest(self.first_name)[:8]}-{self.piece:05}-{digest(identity)}.parquet"
+
+
+def digest(value: Any) -> str:
+    return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def schema_digest(schema: pa.Schema) -> str:
+    return digest([(field.name, str(field.type)) for field in schema])
+
+
+def pack_schema(schema: pa.Schema) -> str:
+    return base64.b64encode(schema.serialize()).decode()
+
+
+@lru_cache(maxsize=256)
+def unpack_schema(text: str) -> pa.Schema:
+    return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(text)))
+
+
+def common_schema(columns: dict[str, str]) -> pa.Schema:
+    """One schema from the packed schemas of the named sources."""
+    first_names = {packed: name for name, packed in sorted(columns.items(), reverse=True)}
+    return unify((name, unpack_schema(packed)) for packed, name in sorted(first_names.items(), key=lambda it: it[1]))
+
+
+def encode(footers: list[Footer]) -> str:
+    """A file's footers, in the order of their rows. There are several only in a single-file output."""
+    shards = [vars(footer) | {"recipe": _as_json(footer.recipe), "name": footer.file_name()} for footer in footers]
+    return json.dumps({"format": FORMAT_VERSION, "shards": shards}, separators=(",", ":"))
+
+
+def decode(text: bytes, location: str) -> list[tuple[Footer, str]]:
+    """Each footer with its shard's name. Keys that later releases add are passed over."""
+    document = json.loads(text)
+    if document["format"] > FORMAT_VERSION:
+        raise UsageError(f"{location} was written by a later htmlmill (format {document['format']}); upgrade to use it")
+    return [(_footer(shard), shard["name"]) for shard in document["shards"]]
+
+
+def _as_json(recipe: Recipe) -> dict[str, Any]:
+    return {it.name: getattr(recipe, it.name) for it in fields(Recipe)}
+
+
+def _footer(shard: dict[str, Any]) -> Footer:
+    stored = {"rows": shard["recipe"]["version"]} | shard["recipe"]
+    recipe = Recipe(*(stored[it.name] for it in fields(Recipe)))
+    known = {it.name: shard[it.name] for it in fields(Footer) if it.name in shard}
+    known.update(files=[FileRecord(*record[:5]) for record in shard["files"]], recipe=recipe)
+    return Footer(**known)

@@ -1,0 +1,103 @@
+"""Decides which rows count when the output holds a source's rows more than once.
+
+New shards are committed before old ones are deleted, so a crash can leave both, and the source itself may be gone by
+the next run. The choice therefore needs nothing but footers, and it always keeps the best copy that exists.
+In each rank, earlier fields weigh more, and the highest wins.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from htmlmill.output.footer import digest
+from htmlmill.output.shards import Shard
+
+Kept = dict[Shard, set[str]]
+"""Shards, each with the names of the sources whose rows in it count."""
+
+
+class PieceRank(NamedTuple):
+    """Among shards that were made from the same input with the same recipe."""
+
+    is_final: bool
+    """Nothing went wrong that another try could mend."""
+    rows: int
+    """Of a table: how far the reading got."""
+    serial: int
+    revision: int
+    name: str
+
+
+class PageRank(NamedTuple):
+    """Among shards that hold the same page file."""
+
+    was_read: bool
+    """A page beats the note that it could not be read."""
+    is_current: bool
+    serial: int
+    revision: int
+    name: str
+
+
+class VersionRank(NamedTuple):
+    """Among the versions of a table. One replaces another as a whole."""
+
+    is_sound: bool
+    """It has all its pieces, and none is damaged."""
+    rows_saved: int
+    """Of a version that is not sound."""
+    is_current: bool
+    serial: int
+    name: str
+
+
+def winners(shards: Collection[Shard], current: Collection[Shard] = ()) -> Kept:
+    """`current` shards match today's input and recipe."""
+    kept: Kept = defaultdict(set)
+    pages = _best_pages([shard for shard in shards if shard.footer.of_page_files], current)
+    for name, versions in table_versions(shards).items():
+        for shard in max(versions, key=lambda version: version_rank(version, current)):
+            kept[shard] = {name}
+            if shard.footer.rows:  # A file whose name does not tell its kind may have been a page before.
+                pages.pop(name, None)
+    for name, shard in pages.items():
+        kept[shard].add(name)
+    return dict(kept)
+
+
+def table_versions(shards: Iterable[Shard]) -> dict[str, list[list[Shard]]]:
+    """For each table, its versions, each as the best shard of every piece."""
+    tables: dict[str, dict[str, dict[int, Shard]]] = defaultdict(lambda: defaultdict(dict))
+    for shard in sorted(shards, key=piece_rank):
+        if not shard.footer.of_page_files:
+            tables[shard.footer.first_name][digest(shard.footer.contents)][shard.footer.piece] = shard
+    return {name: [list(pieces.values()) for pieces in versions.values()] for name, versions in tables.items()}
+
+
+def piece_rank(shard: Shard) -> PieceRank:
+    footer = shard.footer
+    rows = 0 if footer.of_page_files else footer.rows
+    return PieceRank(not footer.retry, rows, footer.serial, footer.revision, shard.name)
+
+
+def version_rank(version: list[Shard], current: Collection[Shard] = ()) -> VersionRank:
+    footers = [shard.footer for shard in version]
+    is_sound = len(footers) == footers[0].pieces and not any(footer.problems for footer in footers)
+    return VersionRank(
+        is_sound,
+        rows_saved=0 if is_sound else sum(footer.rows for footer in footers),
+        is_current=version[0] in current,
+        serial=max(footer.serial for footer in footers),
+        name=version[0].name,
+    )
+
+
+def _best_pages(shards: list[Shard], current: Collection[Shard]) -> dict[str, Shard]:
+    origins = {shard.footer.origin or shard.name for shard in current}  # A revision must outrank what it replaces.
+    copies: list[tuple[PageRank, Iterable[str], Shard]] = []
+    for shard in shards:
+        footer = shard.footer
+        rank = PageRank(True, (footer.origin or shard.name) in origins, footer.serial, footer.revision, shard.name)
+        copies.append((rank, [record.name for record in footer.files if record.name not in footer.problems], shard))
+        copies.append((rank._replace(was_read=False), footer.problems, shard))
+    return {name: shard for _, names, shard in sorted(copies, key=lambda copy: copy[0]) for name in names}

@@ -1,0 +1,32 @@
+"""The small types that the stages pass on."""
+
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
+
+HARMLESS = ("ok", "empty")
+"""The statuses that are no failure."""
+
+
+class Fault(NamedTuple):
+    """The verdict on a page that must not be converted: its reader failed, or it killed a worker."""
+
+    status: str
+    error: str
+
+
+def too_large(limit: int) -> Fault:
+    return Fault("too_large", f"the page is over the limit of {limit:,} bytes (max_page_bytes)")
+
+
+class Heartbeat(Protocol):
+    """How a task shows its supervisor that it is alive, and where it stands."""
+
+    @property
+    def cursor(self) -> memoryview:
+        """One writable int64: the page being converted (from 0), the page file being read (from -2 down), or -1."""
+
+    def advance(self, weight: int) -> None:
+        """Shows that the task has got through this many more bytes."""
+
+    def waiting(self) -> AbstractContextManager[None]:
+        """Keeps beating through one long call, such as the upload of a large file."""

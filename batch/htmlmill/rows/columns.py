@@ -1,0 +1,85 @@
+"""The columns that describe a page, defined once. The Arrow schema, `show --json` and the writer follow from `Page`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from htmlmill.options import Options
+
+# An alias that `pyarrow.type_for_alias` knows, a list that holds the items' type, or a dict of a struct's fields.
+# Arrow's own types will not do, because converting one page must not pay for importing Arrow.
+ColumnType = str | list["ColumnType"] | dict[str, "ColumnType"]
+# Takes a batch's texts in UTF-8, with None where a page has none, and gives a value for each.
+Derivation = Callable[[Sequence[bytes | None]], list[Any]]
+
+_REPR_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Column:
+    type: ColumnType = "string"
+    few_values: bool = False
+    """It is stored with a dictionary and statistics, which for long values only cost time and memory."""
+    option: str | None = None
+    """The switch without which the output lacks this column."""
+    from_text: Derivation | None = None
+
+
+def _column(type: ColumnType = "string", default: Any = None, **facts: Any) -> Any:
+    return field(default=default, metadata={"column": Column(type, **facts)})
+
+
+@dataclass(repr=False)
+class Page:
+    """One output row. docs/output.md describes the fields."""
+
+    url: str | None = _column()
+    domain: str | None = _column(few_values=True)
+    html_content: str | None = _column(option="html")
+    text: str | None = _column()
+    title: str | None = _column()
+    lang: str | None = _column(few_values=True)
+    description: str | None = _column()
+    canonical_url: str | None = _column()
+    published: str | None = _column()
+    encoding: str | None = _column(few_values=True)
+    encoding_source: str | None = _column(few_values=True)
+    replacements: int = _column("int32", 0, few_values=True)
+    status: str = _column("string", "ok", few_values=True)
+    error: str | None = _column()
+
+    def __repr__(self) -> str:
+        shown = ((name, repr(value)) for name in COLUMNS if (value := getattr(self, name)) is not None)
+        return f"Page({', '.join(f'{name}={_shortened(text)}' for name, text in shown)})"
+
+
+COLUMNS: dict[str, Column] = {it.name: it.metadata["column"] for it in fields(Page)}
+
+
+def column_names(options: Options) -> list[str]:
+    return [name for name, column in COLUMNS.items() if not column.option or getattr(options, column.option)]
+
+
+def derive(texts: Sequence[bytes | None]) -> dict[str, list[Any]]:
+    """The columns that follow from the text alone. This runs once a batch."""
+    return {name: column.from_text(texts) for name, column in COLUMNS.items() if column.from_text}
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _REPR_CHARACTERS else f"{text[: _REPR_CHARACTERS - 4]}...{text[-1]}"
+
+
+class _DecodedOnUse:
+    """Holds UTF-8 until it is read. Making a str of a page takes a third as long as converting it, and few read it."""
+
+    def __get__(self, page: Page | None, _: type) -> str | None:
+        value: bytes | str | None = vars(page).get("html_content") if page else None
+        if page and isinstance(value, bytes):
+            value = vars(page)["html_content"] = value.decode()
+        return value  # type: ignore[return-value]
+
+    def __set__(self, page: Page, value: bytes | str | None) -> None:
+        vars(page)["html_content"] = value
+
+
+Page.html_content = _DecodedOnUse()  # type: ignore[assignment]

@@ -1,0 +1,205 @@
+"""The one path from a raw page to its row. The job, `convert_batch`, `convert` and `show` all take it.
+
+Each step answers the ordinary case without a Python object, and asks Python about the rest.
+"""
+
+cimport cython
+
+from htmlmill.encoding.plain cimport is_plain_utf8, is_valid_utf8
+from htmlmill.rows.row cimport as_bytes, as_str, column_number
+from htmlmill.rows.sniff cimport announced_format, is_binary
+from htmlmill.text.converter cimport RESULT_COUNT
+from htmlmill.text.core.scan cimport Bytes, is_digit, is_empty, literal, span, span_of, starts_with
+
+from htmlmill.domains import absolute_url, domain_of
+from htmlmill.encoding import Decoder
+from htmlmill.errors import A_BUG, describe_bug
+from htmlmill.records import too_large
+from htmlmill.rows.columns import COLUMNS, Page, derive
+from htmlmill.rows.settings import settings_by_domain
+from htmlmill.text.converter import RESULT_NAMES
+from htmlmill.text.main.model import shipped_model
+
+cdef int URL = column_number("url"), DOMAIN = column_number("domain"), HTML = column_number("html_content")
+cdef int TEXT = column_number("text"), STATUS = column_number("status"), ERROR = column_number("error")
+cdef int ENCODING = column_number("encoding"), ENCODING_SOURCE = column_number("encoding_source")
+cdef int REPLACEMENTS = column_number("replacements")
+cdef int RESULT_COLUMNS[RESULT_COUNT]
+RESULT_COLUMNS = [column_number(name) for name in RESULT_NAMES]
+
+cdef Span NULL_VALUE = span(NULL, NULL)
+
+cdef enum:
+    MAX_VALUE_BYTES = 1 << 30  # Arrow and Parquet count a value's bytes, with its neighbours', in 31 bits.
+
+
+class _NotConverted(Exception):
+    """Carries a row's status and error."""
+
+
+@cython.final
+cdef class PageConverter:
+    """Converts pages in turn, with one domain cache. `bugs` gathers the tracebacks of htmlmill's own failures."""
+
+    def __init__(self, options):
+        self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
+        self.decoder = Decoder(options.detector, options.domain_cache)
+        self.formatter = TextConverter(
+            markdown=options.format == "markdown",
+            links=options.links,
+            images=options.images,
+            model=shipped_model() if options.content == "main" else None,
+        )
+        self.settings_for = settings_by_domain(options)
+        self.general_settings = None if options.domains else self.settings_for(None)
+        self.row, self.bugs = Row(), []
+
+    def page(self, html, url, content_type, list notes=None):
+        """One row as a Page. `notes` receives the reasons for its encoding."""
+        cdef RawPage raw
+        raw.is_text = isinstance(html, str)
+        html = html[:self.max_page_bytes + 1].encode("utf-8", "surrogatepass") if raw.is_text else html
+        url, content_type = [it if it is None else it.encode("utf-8", "replace") for it in (url, content_type)]
+        raw.html, raw.url, raw.content_type = _nullable(html), _nullable(url), _nullable(content_type)
+        raw.domain = NULL_VALUE
+        self.notes = notes
+        self.convert(&raw)
+        self.notes = None
+        values = {name: self.row.get(column) for column, name in enumerate(COLUMNS) if column != HTML}
+        if self.options.html:
+            is_unchanged = self.row.strings[HTML].start == raw.html.start
+            values["html_content"] = html if is_unchanged else self.row.objects[HTML]
+        for name, derived in derive([as_bytes(self.row.strings[TEXT])]).items():
+            values[name] = derived[0]
+        self.row.clear()
+        return Page(**values)
+
+    cdef int convert(self, RawPage* page) except -1:
+        """Fills `row`, which holds until the next page. Whatever a page does, it costs one row."""
+        self._start_row(page)
+        try:
+            settings = self.general_settings or self.settings_for(self.row.get(DOMAIN))
+            self._decode(page, settings)
+            self._format(page, settings)
+        except _NotConverted as refusal:
+            self._fail(refusal.args[0], refusal.args[1])
+        except MemoryError as error:
+            self._fail("too_large", str(error) or "out of memory")
+        except Exception as error:
+            self.bugs.append(describe_bug(error))
+            self._fail("error", f"{A_BUG}: {type(error).__name__}: {error}")
+        return 0
+
+    cdef int refuse(self, RawPage* page, status, error) except -1:
+        self._start_row(page)
+        return self._fail(status, error)
+
+    cdef int _start_row(self, RawPage* page) except -1:
+        self.row.clear()
+        cdef Span host = _plain_host(page.url)
+        self.row.strings[URL], self.row.strings[DOMAIN] = page.url, host if host.start else page.domain
+        self.has_plain_url = host.start != NULL or not page.url.start
+        if not self.has_plain_url:
+            url = as_str(page.url)
+            self.row.set(URL, url)
+            self.row.set(DOMAIN, domain_of(url) or as_str(page.domain))
+        return 0
+
+    cdef int _decode(self, RawPage* page, settings) except -1:
+        cdef Span html = page.html, header = page.content_type
+        cdef Span* strings = self.row.strings
+        cdef Py_ssize_t size = html.end - html.start
+        cdef bint is_plain
+        if not html.start:
+            raise _NotConverted("empty", "the page is null")
+        if size > self.max_page_bytes:
+            raise _NotConverted(*too_large(self.max_page_bytes))
+        if (kind := announced_format(html)) is not None:
+            raise _NotConverted("not_html", f"the page is {kind}")
+
+        if page.is_text:
+            is_plain = is_valid_utf8(html.start, size) and not starts_with(html, b"\xef\xbb\xbf")
+        else:
+            is_plain = not settings.encoding and self.notes is None and is_plain_utf8(
+                html.start, size, header.start, header.end - header.start)
+        decoded = None
+        if not is_plain:
+            decoded = self.decoder.from_text(as_bytes(html)) if page.is_text else self.decoder.decode(
+                as_bytes(html), domain=self.row.get(DOMAIN), content_type=as_str(header), given=settings.encoding,
+                notes=self.notes)
+            html = span_of(decoded.utf8)
+        if is_binary(html):
+            raise _NotConverted("not_html", "the page is binary data")
+        if html.end - html.start > MAX_VALUE_BYTES:
+            raise _NotConverted("too_large", "the page is over 1 GiB in UTF-8")
+
+        if is_plain:
+            strings[HTML], strings[ENCODING] = html, literal(b"utf-8")
+            strings[ENCODING_SOURCE] = literal(b"given" if page.is_text else b"utf8")
+        else:
+            self.row.set(HTML, decoded.utf8)
+            self.row.set(ENCODING, decoded.encoding)
+            self.row.set(ENCODING_SOURCE, decoded.source)
+            self.row.set(REPLACEMENTS, decoded.replacements)
+        return 0
+
+    cdef int _format(self, RawPage* page, settings) except -1:
+        cdef Span* strings = self.row.strings
+        cdef Span* results = self.formatter.results
+        cdef Span base = page.url
+        cdef int index
+        if not self.has_plain_url:
+            absolute = absolute_url(as_str(base)).encode()
+            base = span_of(absolute)
+        why_empty = None
+        if settings.needs_tree:
+            why_empty = _format_from_tree(
+                self.formatter, settings, as_bytes(strings[HTML]), as_bytes(base) or b"", as_bytes(page.content_type))
+        else:
+            self.formatter.convert(strings[HTML], base, page.content_type)
+        if results[0].end - results[0].start > MAX_VALUE_BYTES:
+            raise _NotConverted("too_large", "the page's text is over 1 GiB")
+        for index in range(<int>RESULT_COUNT):
+            strings[RESULT_COLUMNS[index]] = NULL_VALUE if is_empty(results[index]) else results[index]
+        strings[STATUS] = literal(b"ok")
+        if not strings[TEXT].start:
+            strings[TEXT] = literal(b"")
+            self._fail("empty", why_empty or "the page shows no text")
+        return 0
+
+    cdef int _fail(self, status, error) except -1:
+        self.row.set(STATUS, status)
+        return self.row.set(ERROR, error)
+
+
+def _format_from_tree(formatter, settings, html, url, content_type):
+    from htmlmill.text.parse import elements, tree
+
+    keep, drop = settings.keep, settings.drop
+    try:
+        root = tree.parse(html)
+        results = formatter.with_engine(lambda events: elements.walk(root, events, keep, drop), url)
+        if keep and not results["text"] and not elements.matches(root, keep):
+            return f"nothing on the page matches keep = {keep!r}"
+    except tree.PageCutShortError as error:
+        if keep or drop:  # Without selectors, the visitor gives the whole text instead.
+            raise _NotConverted("error", str(error)) from None
+        formatter.with_visitor(html, url, content_type or b"")
+    return None
+
+
+cdef Span _nullable(bytes value) noexcept:
+    return NULL_VALUE if value is None else span_of(value)
+
+
+cdef Span _plain_host(Span url) noexcept:
+    """The host of a URL such as "https://example.org/a", which needs none of the care that domains.py takes."""
+    cdef Bytes start = url.start + (8 if starts_with(url, b"https://") else 7 if starts_with(url, b"http://") else 0)
+    cdef Bytes end = start
+    while end < url.end and (c"a" <= end[0] <= c"z" or is_digit(end[0]) or end[0] in b".-"):
+        end += 1
+    if start == url.start or end == start or start[0] == c"." or end[-1] == c"." or end < url.end and end[0] != c"/":
+        return NULL_VALUE
+    if not c" " < url.end[-1] < 0x7F or not is_valid_utf8(url.start, url.end - url.start):
+        return NULL_VALUE
+    return span(start, end)

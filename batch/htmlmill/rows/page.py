@@ -1,0 +1,58 @@
+"""The Python functions for one page."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from htmlmill.domains import domain_of
+from htmlmill.encoding import Decoded, Decoder
+from htmlmill.errors import BUG
+from htmlmill.options import Options, options_of_call
+from htmlmill.rows.columns import Page
+from htmlmill.rows.converter import PageConverter
+
+# The last call's converter, whose memory the next one reuses. A call takes it out, so threads never share one.
+_idle: list[tuple[Options, PageConverter]] = []
+_NOT_GIVEN: Any = object()
+
+
+def convert(
+    page: bytes | str = _NOT_GIVEN, /, *, url: str | None = None, content_type: str | None = None, **options: Any
+) -> Page:
+    """Convert one page. A page that cannot be converted gives a Page with its `status` and `error`."""
+    if page is _NOT_GIVEN:  # `html=` names the page if no other is given, and the option if one is.
+        if isinstance(options.get("html", True), bool):
+            raise TypeError("convert() needs a page, as bytes or a str")
+        page = options.pop("html")
+    settings = options_of_call(options)
+    try:
+        known, converter = _idle.pop()
+    except IndexError:
+        known = None
+    if known != settings:
+        converter = lone_converter(settings)
+    row = converter.page(page if page is None or isinstance(page, str) else _as_bytes(page), url, content_type)
+    warn_of_bugs(converter)
+    _idle[:] = [(settings, converter)]
+    return row
+
+
+def decode(raw: bytes, *, url: str | None = None, content_type: str | None = None) -> Decoded:
+    """Decide a page's encoding and decode it. A str is text already, and stays as it is."""
+    if isinstance(raw, str):
+        return Decoder().from_text(raw)
+    return Decoder().decode(_as_bytes(raw), domain=domain_of(url), content_type=content_type)
+
+
+def lone_converter(options: Options) -> PageConverter:
+    """One that takes each page on its own. Outside the job, which pages came before is an accident."""
+    return PageConverter(replace(options, domain_cache=False))
+
+
+def warn_of_bugs(converter: PageConverter) -> None:
+    while converter.bugs:
+        warnings.warn(f"{BUG}\n{converter.bugs.pop()}", RuntimeWarning, stacklevel=3)
+
+
+def _as_bytes(data: bytes) -> bytes:
+    return data if type(data) is bytes else bytes(memoryview(data))

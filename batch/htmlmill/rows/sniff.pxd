@@ -1,0 +1,4 @@
+from htmlmill.text.core.scan cimport Span
+
+cdef object announced_format(Span page)
+cdef bint is_binary(Span page) noexcept

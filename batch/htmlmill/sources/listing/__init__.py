@@ -1,0 +1,1 @@
+"""Turns the inputs, as the user spelled them, into a list of sources."""

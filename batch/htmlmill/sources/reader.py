@@ -1,0 +1,105 @@
+"""The interface of a reader, and the table of formats. A new format is a module in formats/ and an entry here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import pyarrow as pa
+
+from htmlmill.records import Fault
+from htmlmill.sources.batches import gather
+from htmlmill.sources.formats import files, jsonl, parquet, warc
+from htmlmill.sources.streams import is_access_error
+from htmlmill.sources.types import (
+    PAGE_FILES,
+    READ_ERRORS,
+    Inspection,
+    Piece,
+    RawBatch,
+    Reading,
+    Record,
+    Source,
+)
+from htmlmill.storage import cause
+
+
+class Reader(Protocol):
+    """Both functions run in a worker, call `reading.heartbeat.advance` as they go, and raise Damaged at damage."""
+
+    def inspect(self, source: Source, reading: Reading) -> Inspection:
+        """The source's columns, and its pieces of about `shard_bytes`. They must follow from the source alone."""
+
+    def read(self, source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record | RawBatch]:
+        """A piece's rows in the inspection's schema, one at a time or in batches, never all in memory."""
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    reader: Reader
+    suffixes: tuple[str, ...]
+    """How its files' names end, in lower case and before any suffix of compression."""
+    signatures: tuple[bytes, ...] = ()
+    """How its files begin, after decompression."""
+    spread_over_parts: bool = False
+    """Inspection is so cheap that every part of a split job can do it, and so take a share of a file's pieces."""
+    may_lack_pages: bool = False
+    """Files of this format hold all sorts of data, so one that lies among page files need not be an input."""
+
+
+FORMATS = {  # Footers store the keys.
+    PAGE_FILES: Format("HTML", files, ("html", "htm", "xhtml")),
+    "parquet": Format("Parquet", parquet, ("parquet", "pq"), (b"PAR1",), spread_over_parts=True, may_lack_pages=True),
+    "jsonl": Format("JSON Lines", jsonl, ("jsonl", "ndjson"), (b'{"',), may_lack_pages=True),
+    "warc": Format("WARC", warc, ("warc",), (b"WARC/",)),
+}
+
+
+class Unreadable(Exception):
+    """A table cannot be read now. That may pass, so it gives no shard at all."""
+
+
+def read_piece(sources: Sequence[Source], piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
+    """The rows of one shard: a run of page files, or a piece of one table."""
+    if sources[0].is_page_file:
+        return gather(_read_page_files(sources, piece, reading), schema)
+    return _read_table(sources[0], piece, schema, reading)
+
+
+def _read_page_files(sources: Sequence[Source], piece: Piece, reading: Reading) -> Iterator[Record]:
+    """A file that cannot be read costs one row."""
+    cursor = reading.heartbeat.cursor
+    for index, source in enumerate(sources):
+        records, mark = [], -2 - index  # Pages count up from 0 on the cursor, so files count down from -2.
+        if fault := reading.faults.get(mark):
+            reading.problems[source.name] = fault.error
+        else:
+            cursor[0] = mark
+            try:
+                records = list(files.read(source, piece, files.SCHEMA, reading))
+            except READ_ERRORS as error:
+                reading.problems[source.name] = cause(error)
+                fault = Fault("error", f"the file cannot be read: {cause(error)}")
+            cursor[0] = -1
+        reading.heartbeat.advance(source.size)
+        yield from [files.record(source, None, fault)] if fault else records
+
+
+def _read_table(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
+    """Damage ends the shard early, with a note."""
+    try:
+        _check_unchanged(source)
+        try:
+            yield from gather(FORMATS[source.kind].reader.read(source, piece, schema, reading), schema)
+        finally:
+            _check_unchanged(source)
+    except READ_ERRORS as error:
+        if is_access_error(error):
+            raise Unreadable(cause(error)) from None
+        reading.problems[source.name] = cause(error)
+
+
+def _check_unchanged(source: Source) -> None:
+    now = source.storage.stat(source.location)
+    if not now or (now.size, now.mtime) != (source.size, source.mtime):
+        raise Unreadable("it changed while it was being read")

@@ -1,0 +1,80 @@
+"""Which input column is the page, its URL or its id."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from htmlmill.errors import UsageError
+from htmlmill.options import Options
+from htmlmill.values import suggestion
+
+# Marks a column whose type was inferred from text, such as a folder's name. It may go back to being text.
+INFERRED = {b"htmlmill": b"inferred"}
+_HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
+
+
+class NoHtmlColumn(UsageError):
+    """The table may simply not be a table of pages."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Positions of columns in an input's batches. Names will not do: Parquet allows two columns to share one."""
+
+    html: int
+    id: int | None = None
+    url: int | None = None
+    content_type: int | None = None
+    domain: int | None = None
+    passed: tuple[int, ...] = ()
+    """The columns that pass through."""
+
+
+def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
+    columns = f"its columns are {', '.join(f'{field.name} ({field.type})' for field in schema) or 'none'}"
+
+    def named(option: str, usual: str, text_only: bool) -> int | None:
+        wanted = getattr(options, option, None)
+        found = [i for i in _positions(schema, wanted or usual) if not text_only or _holds_text(schema.types[i])]
+        if wanted and not found:
+            kind, hint = "text column" if text_only else "column", suggestion(wanted, set(schema.names) - {wanted})
+            error = NoHtmlColumn if option == "html_column" else UsageError
+            raise error(f"{where} has no {kind} {wanted!r}; {columns}{hint}")
+        return found[0] if found else None
+
+    named("html_column", "", text_only=True)
+    candidates = html_candidates(schema, options)
+    if not candidates:
+        raise NoHtmlColumn(f"{where} has no column of HTML with a usual name; choose one with --html-column: {columns}")
+    if len(candidates) > 1:
+        choices = " or ".join(candidates)
+        raise UsageError(f"the HTML in {where} could be {choices}; choose one with --html-column: {columns}")
+    html = schema.names.index(candidates[0])
+    id, url = named("id_column", "id", text_only=False), named("url_column", "url", text_only=True)
+    if html in (id, url):
+        raise UsageError(f"the column {candidates[0]!r} of {where} cannot be both the HTML and its id or URL")
+    passed = tuple(index for index in range(len(schema)) if index not in (html, id, url))
+    return Roles(html, id, url, named("", "content_type", text_only=True), passed=passed)
+
+
+def html_candidates(schema: pa.Schema, options: Options) -> list[str]:
+    if options.html_column:
+        return [schema.names[index] for index in _positions(schema, options.html_column)[:1]]
+    usual = [field for field in schema if _plain(field.name) in _HTML_NAMES and _holds_text(field.type)]
+    return [field.name for field in usual if field.type != pa.null()] or [field.name for field in usual[:1]]
+
+
+def _positions(schema: pa.Schema, name: str) -> list[int]:
+    """The exact name first, then its other spellings."""
+    found = [index for index, other in enumerate(schema.names) if name and _plain(other) == _plain(name)]
+    return sorted(found, key=lambda index: schema.names[index] != name)
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _holds_text(kind: pa.DataType) -> bool:
+    if pa.types.is_dictionary(kind):
+        return _holds_text(kind.value_type)
+    return str(kind).removeprefix("large_").removesuffix("_view") in ("string", "binary", "null")

@@ -1,0 +1,133 @@
+"""What the listing, the readers and the job hand each other."""
+
+import zlib
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from htmlmill.options import Options
+from htmlmill.records import Fault, Heartbeat
+from htmlmill.sources.roles import Roles
+from htmlmill.storage import Storage
+
+PAGE_FILES = "files"
+"""The kind of source that is one page. Every other kind is called a table."""
+# Batches this small are still in the processor's cache when they are converted.
+BATCH_BYTES = 1 << 20
+BATCH_ROWS = 2048
+_SAMPLE_BYTES = 1 << 20
+
+
+class Damaged(Exception):
+    """An input is not what its name says, or breaks off."""
+
+
+READ_ERRORS = (OSError, Damaged, pa.ArrowException, UnicodeDecodeError)
+"""What reading raises when the file or its storage is at fault. Anything else is a bug."""
+
+
+@dataclass(slots=True)
+class Source:
+    """An input file. Its `name`, the location less its `base` folder, stands for it in rows and footers."""
+
+    storage: Storage
+    location: str
+    kind: str
+    """Its format's key in `reader.FORMATS`."""
+    size: int
+    mtime: int
+    ctime: int
+    walked: bool
+    """It was found in a folder, not named by the user."""
+    doubtful: bool = False
+    """It is a page only if it begins like one: mirrors hold `about`, `index.php?id=3` and `photo?id=3`."""
+    base: str = ""
+    name: str = ""
+
+    @property
+    def is_page_file(self) -> bool:
+        return self.kind == PAGE_FILES
+
+    def checksum(self) -> int:
+        """`sample_checksum` of the file, reading no more than the sample."""
+        with self.storage.open(self.location) as file:
+            head = file.read(_SAMPLE_BYTES)
+            file.seek(max(_SAMPLE_BYTES, self.size - _SAMPLE_BYTES))
+            return zlib.crc32(file.read(_SAMPLE_BYTES), zlib.crc32(head))
+
+
+def sample_checksum(data: bytes) -> int:
+    """The CRC of the first and last MiB: all of nearly any page, and the footer or trailer of a large file."""
+    view = memoryview(data)
+    return zlib.crc32(view[max(_SAMPLE_BYTES, len(view) - _SAMPLE_BYTES) :], zlib.crc32(view[:_SAMPLE_BYTES]))
+
+
+def label(name: str) -> str:
+    """A name as valid UTF-8. Other bytes become \\xNN, and backslashes are doubled so that no two names merge."""
+    return name.replace("\\", "\\\\").encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+class Piece(NamedTuple):
+    """The stretch of a table that makes one shard. Only its reader knows what the positions mean."""
+
+    weight: int
+    """Its bytes, as far as they are known."""
+    start: int = 0
+    stop: int = 0
+    """Its rows are those from `start` up to `stop`."""
+    offset: int = 0
+    line: int = 0
+    """Where it begins in a text file, after decompression."""
+
+
+class Inspection(NamedTuple):
+    """What a first look at a source found."""
+
+    schema: pa.Schema
+    """Its own columns."""
+    pieces: list[Piece]
+    """At least one."""
+    is_empty: bool = False
+    roles: Roles | None = None
+    """Set by formats whose columns are fixed. Those of other tables are found by name."""
+    in_order: bool = False
+    """A piece can only be reached by reading those before it."""
+    is_output: bool = False
+    """htmlmill wrote this file."""
+
+
+@dataclass
+class Reading:
+    """What a reader is given, and what it notes besides the pages."""
+
+    options: Options
+    heartbeat: Heartbeat
+    faults: Mapping[int, Fault] = field(default_factory=dict)
+    """Verdicts on what killed earlier workers, by the value that the heartbeat's cursor had."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """What is no page, by reason."""
+    problems: dict[str, str] = field(default_factory=dict)
+    """Why a source, by name, could not be read whole."""
+    checksums: dict[str, int] = field(default_factory=dict)
+
+
+class Record(NamedTuple):
+    """One row of an input, by column name."""
+
+    values: dict[str, Any]
+    size: int = 0
+    fault: Fault | None = None
+    """Why the page is not to be converted."""
+    flaw: str | None = None
+    """Why the page, which is converted as far as it goes, gets the status `error`."""
+
+
+class RawBatch(NamedTuple):
+    """Many rows of an input, with their faults and flaws by index."""
+
+    columns: pa.RecordBatch
+    faults: Mapping[int, Fault] = {}
+    flaws: Mapping[int, str] = {}

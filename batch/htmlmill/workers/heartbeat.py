@@ -1,0 +1,59 @@
+"""A worker's signs of life, in memory that its supervisor can read even while compiled code hangs."""
+
+import mmap
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_BYTES = 24
+
+
+class SharedHeartbeat:
+    """A `records.Heartbeat` in the file that a descriptor names, or with -1 in this process alone."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._slots = memoryview(mmap.mmap(descriptor, _BYTES)).cast("q")
+        self.cursor = self._slots[:1]
+
+    def reset(self) -> None:
+        self._slots[0], self._slots[2] = -1, 0
+
+    def advance(self, weight: int) -> None:
+        self._slots[1] += 1
+        self._slots[2] += weight
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        over = threading.Event()
+
+        def beat() -> None:
+            while not over.wait(1):
+                self.advance(0)
+
+        threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+    @property
+    def state(self) -> tuple[int, int]:
+        return self._slots[0], self._slots[1]
+
+    @property
+    def done(self) -> int:
+        return self._slots[2]
+
+
+def shared_memory() -> int:
+    """The descriptor of a nameless file for one heartbeat."""
+    if hasattr(os, "memfd_create"):  # Needs no writable /tmp.
+        descriptor = os.memfd_create("htmlmill")
+    else:
+        import tempfile
+
+        descriptor, path = tempfile.mkstemp()
+        os.unlink(path)
+    os.write(descriptor, bytes(_BYTES))
+    return descriptor

@@ -1,0 +1,78 @@
+"""The worker process: it runs the tasks that arrive on its socket, one at a time."""
+
+import atexit
+import fcntl
+import gc
+import os
+import pickle
+import resource
+import socket
+import sys
+import threading
+from contextlib import suppress
+from importlib import import_module
+
+from htmlmill.errors import A_BUG, JobError, UsageError, describe_bug
+from htmlmill.workers.executor import Failed
+from htmlmill.workers.heartbeat import SharedHeartbeat
+
+LIFELINE, CHANNEL, MEMORY = 0, 3, 4  # The descriptors that a worker starts with.
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name, name=name)
+
+
+def tune_process() -> None:
+    """For processes that are the job's own, not a caller's."""
+    gc.set_threshold(100_000)  # Listings are many small objects without cycles.
+    with suppress(ValueError):  # The driver holds three descriptors for each worker.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Arrow imports NumPy, whose threads would only spin.
+    atexit.register(gc.freeze)  # Or the interpreter would search all of Arrow's modules for garbage as it exits.
+
+
+def load(module: str) -> None:
+    """Imports the tasks' module into a process that is the job's own."""
+    import_module(module)
+    if "pyarrow" in sys.modules and "pandas" not in sys.modules:
+        # Arrow's first array imports pandas, if it is installed, only to see whether it was given a Series. That
+        # takes a third of a second. Arrow remembers a miss, and tries again for anyone who really wants pandas.
+        sys.meta_path.insert(0, _NoPandas())
+        sys.modules["pyarrow"].array([])
+        del sys.meta_path[0]
+
+
+def serve(preload: str) -> None:
+    _die_with_driver()
+    tune_process()
+    load(preload)
+    heartbeat = SharedHeartbeat(MEMORY)
+    with socket.socket(fileno=CHANNEL).makefile("rwb") as stream, suppress(EOFError, ConnectionError):
+        while True:
+            task, faults = pickle.load(stream)
+            try:
+                outcome = task.run(heartbeat, faults)
+            except (UsageError, JobError) as error:
+                outcome = error
+            except MemoryError:
+                outcome = Failed("the worker ran out of memory")
+            except Exception as error:
+                outcome = Failed(f"{A_BUG}: {type(error).__name__}: {error}"[:300], describe_bug(error))
+            pickle.dump(outcome, stream)
+            stream.flush()
+
+
+def _die_with_driver() -> None:
+    """The lifeline is a pipe that only the driver holds open and never writes to."""
+
+    def watch() -> None:
+        os.read(LIFELINE, 1)
+        os._exit(1)
+
+    # On Linux the pipe's closing sends SIGIO, which is fatal even while compiled code keeps the thread from running.
+    fcntl.fcntl(LIFELINE, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(LIFELINE, fcntl.F_SETFL, os.O_ASYNC)
+    threading.Thread(target=watch, daemon=True).start()
