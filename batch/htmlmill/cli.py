@@ -59,7 +59,8 @@ def _run(arguments: argparse.Namespace) -> int:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     from htmlmill.job.run import run_job
 
-    return run_job(arguments.inputs, arguments.output, _options(arguments), arguments.own_process).exit_status
+    options = _options(arguments)
+    return run_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
 
 
 def _show(arguments: argparse.Namespace) -> int:

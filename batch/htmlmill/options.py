@@ -43,6 +43,9 @@ class Options:
     html_column: str | None = _option(None, values.name, "input", "C", "the input's column of HTML")
     url_column: str | None = _option(None, values.name, "input", "C", "the input's column of URLs")
     id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
+    carry: tuple[str, ...] | None = _option(
+        None, values.names, "input", "C,...", "the input's other columns to keep, or '' for none (default: all)"
+    )
 
     workers: int | None = _option(None, values.count, "job", "N", "worker processes (default: one a usable core)")
     executor: str = _choice("local|ray|inline", "job", "run the shards in child processes, on Ray, or in this process")
@@ -51,6 +54,10 @@ class Options:
     prune: bool = _switch(False, "job", "remove the rows of files that have gone or are not among the inputs")
     page_timeout: float = _option(60.0, values.seconds, "job", "SECONDS", "slower pages get timeout (default: 60)")
     max_failed: float = _option(0.05, values.share, "job", "SHARE", "exit with 1 if more pages fail (default: 5%)")
+    max_empty: float = _option(0.8, values.share, "job", "SHARE", "exit with 1 if more pages are empty (default: 80%)")
+    max_shrink: float = _option(
+        0.5, values.share, "job", "SHARE", "keep the old rows and exit with 1 if more would go (default: 50%)"
+    )
     json: bool = _switch(False, "job", "print the summary as JSON on standard output")
     quiet: bool = _switch(False, "job", "print errors only")
 

@@ -38,6 +38,14 @@ def name(value: Any) -> str:
     return value
 
 
+def names(value: Any) -> tuple[str, ...]:
+    """A list, or one string with commas. Their order means nothing."""
+    words = value.split(",") if isinstance(value, str) else value
+    if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
+        raise UsageError(f"expected names such as a,b or a list of them, got {value!r}")
+    return tuple(sorted({word.strip() for word in words} - {""}))
+
+
 def count(value: Any) -> int:
     if not str(value).strip().isdecimal() or int(value) < 1:
         raise UsageError(f"expected a whole number from 1, got {value!r}")
@@ -62,7 +70,7 @@ def share(value: Any) -> float:
     """A bare 5 could mean pages or per cent, so a number above 1 needs its % sign."""
     match = re.fullmatch(r"(\d*\.?\d+(?:e-\d+)?) ?(%?)", str(value).strip())
     if not match or (fraction := float(match[1]) / (100 if match[2] else 1)) > 1:
-        raise UsageError(f"expected a share of the pages such as 5% or 0.05, got {value!r}")
+        raise UsageError(f"expected a share such as 5% or 0.05, got {value!r}")
     return fraction
 
 
@@ -97,7 +105,7 @@ def domain_rules(value: Any) -> tuple[DomainRule, ...]:
 
 
 def _domain_rule(pattern: str, settings: Any) -> DomainRule:
-    parsers = {"encoding": encoding, "keep": selector, "drop": selector}
+    parsers = {"encoding": encoding, "keep": selector, "drop": selector, "content": one_of(["all", "main"])}
     if not isinstance(settings, Mapping) or any(isinstance(value, Mapping) for value in settings.values()):
         raise UsageError(f'{pattern}: expected a table with the whole domain in quotes, as in [domains."example.org"]')
     if re.search(r"[/:\s]", pattern) or not pattern:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 from htmlmill import UsageError
+from htmlmill.job.departures import Departures
 from htmlmill.job.inspect import Findings, Inspected
 from htmlmill.job.plan import make_plan
 from htmlmill.job.reconcile import in_input_order, reconcile
@@ -60,16 +61,19 @@ class Store:
 
     def view(self, units, options):
         shards = list(self.shards.values())
-        return with_shards(units, shards, Recipe.of(options), lambda it, was: (it.name, it.mtime) == was[:3:2]), shards
+        return with_shards(
+            units, shards, Recipe.of(options), lambda it, was, _: (it.name, it.mtime) == was[:3:2]
+        ), shards
 
     def run(self, sources, damaged=(), **settings):
         """Returns how many shards were converted, and the last reconciliation."""
         options = make_options({"shard_bytes": 60_000}, settings)
         units, shards = self.view(make_units(sorted(sources, key=lambda it: it.name), options.shard_bytes), options)
         stored = {record.name for shard in shards for record in shard.footer.files}
-        pruned = stored - {it.name for it in sources} if options.prune else set()
+        absent = stored - {it.name for it in sources}
+        departures = Departures(absent, absent if options.prune else set())
         findings = Findings({unit.first.name: inspected(unit) for unit in units if unit.needs_work})
-        plan = make_plan(units, shards, findings, pruned, options, "/out")
+        plan = make_plan(units, shards, findings, departures, options, "/out")
         for work in plan.assignments:
             records = [FileRecord(it.name, it.size, it.mtime, it.ctime, it.mtime) for it in work.sources]
             problems = {it.name: "damaged" for it in work.sources if it.name in damaged}
@@ -77,7 +81,7 @@ class Store:
             self.change(add=replace(footer, problems=problems, retry=bool(problems)))
         while True:
             units, shards = self.view(units, options)
-            steps = reconcile(units, shards, pruned, options.shard)
+            steps = reconcile(units, shards, departures, options, plan.serial)
             if not steps.obsolete and not steps.to_rewrite:
                 self.order = [shard.footer.first_name for shard in in_input_order(steps.kept, units)]
                 return len(plan.assignments), steps

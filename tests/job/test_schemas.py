@@ -113,8 +113,66 @@ def test_a_partition_does_not_take_the_name_of_a_column():
     assert (column("input_source"), column("input_input_source")) == ([1], ["web"])
 
 
-def test_a_conflict_names_the_file_that_has_the_type():
-    for name, value in {"a": 1, "b": "x", "c": [1]}.items():
-        write(f"in/{name}.jsonl", json_lines({"html": "<p>x", "key": value}))
-    with pytest.raises(UsageError, match=r"is string in in/b\.jsonl but list"):
-        run()
+def test_no_value_changes_when_its_column_is_widened_night_after_night():
+    write("in/a.jsonl", json_lines({"html": "<p>a", "id": 123456789012}))
+    write_table("in/p.parquet", {"html": ["<p>p"], "id": [5], "price": [decimal.Decimal("19.99")]})
+    run()
+    alone = rows()
+    write("in/b.jsonl", json_lines({"html": "<p>b", "id": 7.0, "price": 0.1}))
+    run()
+    assert [(row["id"], row["price"]) for row in rows()] == [(123456789012, None), (5, 19.99), (7, 0.1)]
+    write("in/b.jsonl", json_lines({"html": "<p>b", "id": "b7", "price": "free"}))
+    assert run().converted == 1
+    assert [(row["id"], row["price"]) for row in rows()] == [("123456789012", None), ("5", "19.99"), ("b7", "free")]
+    os.remove("in/b.jsonl")
+    run(prune=True)
+    assert rows() == alone
+
+
+@pytest.mark.parametrize("output", ["out", "out.parquet"])
+def test_json_values_in_two_files_come_out_as_they_do_in_one(output):
+    pairs = [
+        ("x", ["x"]),
+        (1.5, "n/a"),
+        (2**60 + 1, 0.5),
+        (True, 1),
+        ({"k": 1}, {"k": ["é"]}),
+        ({"k": 1}, {"K": 2}),
+        ({"a": 2**60, "b": 1}, {"b": 0.5}),
+        ([1], {"k": [1.0]}),
+        ([[1]], [2]),
+    ]
+    lines = [{"html": "<p>x", "id": side, **{f"c{n}": it[side] for n, it in enumerate(pairs)}} for side in (0, 1)]
+    write("one.jsonl", json_lines(*lines))
+    run("one.jsonl", "one")
+    for name, line in zip("ab", lines, strict=True):
+        write(f"in/{name}.jsonl", json_lines(line))
+        assert run("in", output).exit_status == 0
+    assert table(output).drop_columns("source").sort_by("id").equals(table("one").drop_columns("source"))
+    assert [column(name, "one") for name in ("c0", "c2", "c5")] == [
+        ["x", '["x"]'],
+        [str(2**60 + 1), "0.5"],
+        ['{"k": 1}', '{"K": 2}'],
+    ]
+
+
+def test_parquet_numbers_and_times_that_a_wider_type_would_spoil_become_text():
+    late, day = datetime.datetime(9999, 12, 31), datetime.datetime(2024, 1, 2)
+    write_table("in/a.parquet", {"html": ["<p>a"], "big": [2**60 + 1], "small": [3], "late": [late], "day": [day]})
+    nanoseconds = pa.array([day], pa.timestamp("ns"))
+    write_table(
+        "in/b.parquet", {"html": ["<p>b"], "big": [0.5], "small": [0.5], "late": nanoseconds, "day": nanoseconds}
+    )
+    assert run().exit_status == 0
+    first = rows()[0]
+    assert (first["big"], first["small"], first["late"][:10], first["day"]) == (str(2**60 + 1), 3.0, "9999-12-31", day)
+
+
+def test_carry_chooses_the_columns_that_pass_through():
+    write_table("in/day=1/a.parquet", {"html": ["<p>a"], "score": [1.5], "Title": ["t"], "n": [1]})
+    write_table("in/day=2/b.parquet", {"html": ["<p>b"], "score": ["high"]})
+    command("run in -o out --carry title,DAY")
+    assert table().column_names[table().column_names.index("source") + 1 :] == ["input_Title", "day"]
+    run(carry=[])
+    assert table().column_names[-1] == "source"
+    assert "no input has a column 'scroe'" in command("run in -o out --carry scroe", status=2).stderr

@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -152,7 +153,7 @@ def test_an_output_from_a_later_format_is_refused():
     write_pages(count=1)
     run()
     [shard] = Path("out").glob("part-*")
-    pq.write_table(table().replace_schema_metadata({"htmlmill": '{"format": 2}'}), shard)
+    pq.write_table(table().replace_schema_metadata({"htmlmill": '{"format": 3}'}), shard)
     with pytest.raises(UsageError, match="upgrade"):
         run()
 
@@ -164,3 +165,37 @@ def test_the_reference_sets_give_the_same_rows_with_one_worker_and_two(shared, n
     assert table("out1").equals(table("out2"))
     assert duckdb.sql("select count(distinct id) from 'out2/*.parquet'").fetchall() == [(count,)]
     assert len(polars.read_parquet("out2", columns=["text"])) == count
+
+
+def test_a_long_list_of_files_stays_out_of_the_parquet_footer(inject):
+    inject("import htmlmill.output.versions as it; it.MAX_INLINE_BYTES = 1000")
+    expected = write_pages(count=300)
+    command("run in -o out.parquet --shard-bytes 100KB")
+    metadata = pq.read_metadata("out.parquet")
+    assert metadata.serialized_size < 10_000 and json.loads(metadata.metadata[b"htmlmill"])["format"] == 2
+    assert texts("out.parquet") == sorted(polars.read_parquet("out.parquet")["text"]) == expected
+    assert duckdb.sql("select count(distinct text) from 'out.parquet'").fetchall() == [(300,)]
+    assert run("in", "out.parquet", **SMALL).converted == 0
+
+
+def test_a_file_that_cannot_be_read_back_replaces_nothing(inject):
+    expected = write_pages(count=3)
+    run("in", "out.parquet")
+    write("in/new.html", "<p>new")
+    inject("""
+import htmlmill.output.writer as it
+encode = it.encode
+it.encode = lambda footers, *rest: encode(footers, *rest) if len(footers) == 1 else "?"
+""")
+    write_rows("in/t.parquet", 1)
+    assert "cannot be read back" in command("run in -o out.parquet", status=1).stderr
+    assert texts("out.parquet") == expected
+    inject()
+    assert run("in", "out.parquet").converted == 0 and len(texts("out.parquet")) == 5
+
+
+def test_an_output_named_like_another_format_is_refused():
+    write_pages(count=1)
+    for name in ("x.jsonl", "x.JSONL.gz", "x.csv"):
+        assert "only Parquet" in command(f"run in -o {name}", status=2).stderr
+    assert os.listdir() == ["in"]

@@ -14,8 +14,8 @@ from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.batch import BatchConverter, assemble
 from htmlmill.rows.converter import PageConverter
 from htmlmill.sources.reader import Unreadable, read_piece
-from htmlmill.sources.types import Reading, Source, label
-from htmlmill.storage import cause
+from htmlmill.sources.types import Fingerprint, Reading, Source, label
+from htmlmill.storage import Local, cause
 from htmlmill.workers.executor import Failed
 
 _MAX_BUGS = 3  # The same one may strike every page.
@@ -40,14 +40,19 @@ class ConvertTask:
     def weight(self) -> int:
         return self.assignment.piece.weight
 
+    @property
+    def memory(self) -> int:
+        return self.assignment.inspection.memory
+
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Written | Failed:
         reading, converter = Reading(self.options, heartbeat, faults), PageConverter(self.options)
         draft = self.place.draft()
         try:
             with row_writer(self.place, draft, self.schema, heartbeat) as writer:
+                digest = _table_digest(self.assignment, heartbeat)
                 for batch in _rows(self.assignment, reading, converter):
                     writer.write(batch)
-                footer = _footer(self.assignment, reading, converter)
+                footer = _footer(self.assignment, reading, converter, digest)
                 writer.end_shard(footer)
         except Unreadable as error:
             return Failed(str(error))
@@ -66,7 +71,7 @@ def _rows(assignment: Assignment, reading: Reading, converter: PageConverter) ->
     roles, schema = assignment.roles, unpack_schema(assignment.footer.columns)
     batches = BatchConverter(converter, roles, reading.heartbeat.cursor)
     name = pa.scalar(label(assignment.sources[0].name))
-    for batch, faults, flaws in read_piece(assignment.sources, assignment.piece, assignment.input_schema, reading):
+    for batch, faults, flaws in read_piece(assignment.sources, assignment.piece, assignment.inspection.schema, reading):
         before = batches.pages_done
         fatal = {page - before: fault for page, fault in reading.faults.items() if 0 <= page - before < len(batch)}
         for raw, pages in batches.convert(batch, {**faults, **fatal}, flaws):
@@ -88,16 +93,28 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
     return made if own is None else own.fill_null(made)
 
 
-def _footer(assignment: Assignment, reading: Reading, converter: PageConverter) -> Footer:
+def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, digest: str) -> Footer:
     retry = bool(reading.problems or reading.faults or converter.bugs)
     footer = replace(assignment.footer, problems=reading.problems, retry=retry, mounts=_mounts(assignment.sources))
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
-    if footer.of_page_files:
-        footer.files = [
-            FileRecord(it.name, it.size, it.mtime, it.ctime, reading.checksums.get(it.name, -1))
-            for it in assignment.sources
-        ]
+    of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []
+    for it in assignment.sources:
+        content = reading.fingerprints.get(it.name, Fingerprint()) if footer.of_page_files else of_table
+        was = assignment.earlier.get(it.name)
+        since = was.since if was and (was.size, was.checksum) == (it.size, content.checksum) else footer.serial
+        footer.files.append(FileRecord(it.name, it.size, it.mtime, it.ctime, *content, since, it.url))
     return footer
+
+
+def _table_digest(assignment: Assignment, heartbeat: Heartbeat) -> str:
+    """Only of a local table. An object cannot change and keep its time, and would have to be fetched twice."""
+    source, footer = assignment.sources[0], assignment.footer
+    if source.is_page_file or not isinstance(source.storage, Local):
+        return ""
+    try:
+        return source.digest(footer.piece, footer.pieces, lambda: heartbeat.advance(0))
+    except OSError as error:
+        raise Unreadable(cause(error)) from None
 
 
 def _mounts(sources: Sequence[Source]) -> list[str]:

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
-from htmlmill.job.absent import absent_sources
+from htmlmill.job.bases import present_bases
+from htmlmill.job.changes import ChangeDetector
 from htmlmill.job.convert import ConvertTask
+from htmlmill.job.departures import name_sources
 from htmlmill.job.finish import finish
 from htmlmill.job.inspect import inspect_units
-from htmlmill.job.names import assign_names
 from htmlmill.job.plan import Plan, make_plan
 from htmlmill.job.progress import progress
 from htmlmill.job.state import Job
@@ -15,6 +16,7 @@ from htmlmill.job.units import make_units
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
 from htmlmill.output.shards import Shard
+from htmlmill.output.stamp import Stamp
 from htmlmill.output.winners import Kept
 from htmlmill.records import HARMLESS
 from htmlmill.sources.bookmark import close_bookmarks
@@ -22,14 +24,19 @@ from htmlmill.sources.listing.find import Listing, find_sources
 from htmlmill.sources.types import label
 from htmlmill.workers.executor import Executor, Failed
 
+_MIN_PAGES_FOR_EMPTY = 20  # A handful of empty pages says nothing.
 
-def drive(inputs: list[str], destination: str, options: Options, executor: Executor) -> Summary:
+
+def drive(inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None) -> Summary:
     output = Output(destination, options.shard)
     output.check()
     listing = find_sources(inputs, output.locations)
     job = Job(options, output, executor, Summary(label(output.location), skipped=listing.skipped))
     for location, problem in listing.problems.items():
         job.note_problem(location, problem)
+    if output.is_local:
+        newest_file = max((source.mtime for source in listing.sources.values()), default=0)
+        job.stamp = Stamp.before_run(output.target, inputs, config, newest_file)
     with output.claimed():
         plan = _plan(job, listing)
         try:
@@ -47,13 +54,17 @@ def drive(inputs: list[str], destination: str, options: Options, executor: Execu
         finally:
             close_bookmarks()
     _sum_up(job, kept)
+    if job.stamp:
+        job.stamp.after_run(not job.summary.exit_status, job.has_joined)
     return job.summary
 
 
 def _plan(job: Job, listing: Listing) -> Plan:
     """Gathers what the plan depends on. Nothing is written yet."""
     options, shards = job.options, job.output.shards()
-    bases = assign_names(listing, shards, job.output.location)
+    bases = present_bases(listing, shards, job.output.location)
+    job.departures = name_sources(listing, shards, bases.by_name, options.prune)
+    job.changes = ChangeDetector(bases.outdated)
     _recall_kinds(listing, shards)
     job.units = make_units(listing.sources.values(), options.shard_bytes)
     job.refresh()
@@ -64,9 +75,9 @@ def _plan(job: Job, listing: Listing) -> Plan:
     for unit in job.units:
         if failure := findings.failures.get(unit.first.name):
             job.note_problem(unit.first.location, failure)
-    if options.prune:
-        job.pruned = absent_sources(bases, listing, shards)
-    return make_plan(job.units, job.shards, findings, job.pruned, options, job.output.location)
+    plan = make_plan(job.units, job.shards, findings, job.departures, options, job.output.location)
+    job.serial = plan.serial
+    return plan
 
 
 def _recall_kinds(listing: Listing, shards: list[Shard]) -> None:
@@ -100,10 +111,12 @@ def _sum_up(job: Job, kept: Kept) -> None:
     for shard, names in kept.items():
         footer, unit = shard.footer, next((units[name] for name in names if name in units), None)
         if unit is None:
-            summary.kept += min(footer.rows, len(names)) if footer.of_page_files else footer.rows
+            summary.kept += footer.rows_of(names)
         elif unit.belongs_to(job.options.shard, footer.piece):
             summary.add(footer.rows, footer.counts)
     summary.failed = sum(count for status, count in summary.status.items() if status not in HARMLESS)
     summary.too_many_failed = summary.failed / max(summary.rows, 1) > job.options.max_failed
     summary.problems = dict(sorted(summary.problems.items()))
-    summary.pruned, summary.workers_lost = len(job.pruned), job.executor.workers_lost
+    is_judged = summary.rows >= _MIN_PAGES_FOR_EMPTY
+    summary.too_many_empty = is_judged and summary.status["empty"] / summary.rows > job.options.max_empty
+    summary.workers_lost = job.executor.workers_lost

@@ -1,6 +1,8 @@
 """Carries out the reconciliation: deletes, rewrites and joins shards, and marks the output as complete."""
 
-from htmlmill.job.names import join
+from dataclasses import replace
+
+from htmlmill.job.bases import join
 from htmlmill.job.reconcile import Reconciliation, in_input_order, reconcile
 from htmlmill.job.state import Job
 from htmlmill.output.rewrite import RewriteTask
@@ -14,15 +16,22 @@ def finish(job: Job) -> Kept:
     last = _finish_file(job) if job.output.is_file else _finish_folder(job)
     job.output.sweep()  # Lost workers leave their drafts.
     is_sound &= _note_damage(job)
-    job.summary.complete = is_sound and not last.is_pending and not job.summary.problems
+    has_failed = bool(job.summary.problems or job.summary.refused_shrink)
+    job.summary.complete = is_sound and not last.is_pending and not has_failed
+    job.summary.pruned = 0 if last.is_pending else len(job.departures.pruned - job.renamed)
+    job.summary.renamed = len(job.renamed)
     # A part that saw others still at work must not undo the mark of one that has finished since.
-    if job.summary.complete or job.summary.problems:
+    if job.summary.complete or has_failed:
         job.output.mark(job.summary.complete)
     return last.kept
 
 
 def _reconcile(job: Job) -> Reconciliation:
-    steps = reconcile(job.units, job.shards, job.pruned, job.options.shard)
+    steps = reconcile(job.units, job.shards, job.departures, job.options, job.serial)
+    job.renamed |= steps.renamed
+    if loss := steps.refused_loss:
+        job.summary.refused_shrink = f"from {loss.before:,} rows to {loss.after:,}"
+        job.departures = replace(job.departures, pruned=set())  # The next round would see less of a loss.
     if steps.conflict:
         job.note_problem(job.output.location, steps.conflict)
     return steps
@@ -59,14 +68,24 @@ def _finish_file(job: Job) -> Reconciliation:
         return steps
     ordered = in_input_order(steps.kept, job.units)
     joined = [shard for shard in job.shards if shard.location == output.location]
-    if ordered and (ordered != joined or steps.to_rewrite):
-        task = RewriteTask([(it, steps.kept[it]) for it in ordered], steps.schema, output.place, output.location)
+    problems = dict(job.summary.problems)
+    if job.summary.refused_shrink:
+        problems["--max-shrink"] = f"the output would have shrunk {job.summary.refused_shrink}"
+    if ordered and (ordered != joined or steps.to_rewrite or problems.keys() != output.recorded_problems.keys()):
+        shards, mtime = [(it, steps.kept[it]) for it in ordered], job.stamp.failed_time if job.stamp else None
+        task = RewriteTask(shards, steps.schema, output.place, output.location, problems, mtime)
         [(_, failure)] = job.executor.run([task])
         output.forget_file()
         if failure:
             job.note_problem(output.location, failure)
             return steps
-    output.remove([shard.location for shard in job.shards if shard.location != output.location] + list(output.damaged))
+        job.has_joined = True
+    leftovers = [shard.location for shard in job.shards if shard.location != output.location]
+    job.refresh()
+    if output.location in output.damaged:
+        job.note_problem(output.location, "it cannot be read back; its shards are kept beside it")
+        return steps
+    output.remove(leftovers + list(output.damaged))
     job.summary.shards_removed = sum(shard not in steps.kept for shard in joined)
     job.refresh()
     return _reconcile(job)

@@ -38,6 +38,7 @@ class InspectTask:
     source: Source
     options: Options
     weight: int = 0
+    memory: int = 0
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> tuple[Inspection, int] | Failed:
         """The inspection and the file's checksum."""

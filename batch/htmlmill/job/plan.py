@@ -7,8 +7,9 @@ from typing import Any
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
+from htmlmill.job.bases import recorded_base
+from htmlmill.job.departures import Departures
 from htmlmill.job.inspect import Findings, Inspected
-from htmlmill.job.names import recorded_base
 from htmlmill.job.units import Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import FileRecord, Footer, Recipe, common_schema, pack_schema
@@ -16,8 +17,9 @@ from htmlmill.output.shards import Shard
 from htmlmill.output.winners import winners
 from htmlmill.rows.schema import row_schema
 from htmlmill.sources.folders import partitions
-from htmlmill.sources.roles import INFERRED, Roles
-from htmlmill.sources.types import Piece, Source, label
+from htmlmill.sources.roles import Roles, is_carried, is_same_name
+from htmlmill.sources.types import Inspection, Piece, Source, label
+from htmlmill.sources.value_facts import ValueFacts, with_facts
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Assignment:
 
     sources: Sequence[Source]
     piece: Piece
-    input_schema: pa.Schema
+    inspection: Inspection
     roles: Roles
     partitions: Sequence[Any]
     """The values of the columns that the source's folders give it."""
@@ -34,6 +36,8 @@ class Assignment:
     """As far as it is known beforehand."""
     previous: str | None
     """The shard that an earlier attempt wrote. If this one comes out the same, nothing is rewritten."""
+    earlier: dict[str, FileRecord]
+    """The latest record of each source that the output knows."""
 
 
 @dataclass(frozen=True)
@@ -41,61 +45,92 @@ class Plan:
     assignments: list[Assignment]
     schema: pa.Schema
     """That of the whole output."""
+    serial: int
 
 
 def make_plan(
     units: list[Unit],
     shards: Collection[Shard],
     findings: Findings,
-    pruned: set[str],
+    departures: Departures,
     options: Options,
     output: str,
 ) -> Plan:
-    """`pruned` names the sources whose rows are to go. Raises UsageError if the rows would not fit together."""
+    """Raises UsageError if the rows would not fit together."""
     recipe, current = Recipe.of(options), current_shards(units)
     redone = (unit for unit in units if unit.first.name not in findings.failures)
-    going = pruned.union(source.name for unit in redone for source in unit.sources)
+    going = departures.pruned.union(departures.aliases, (source.name for unit in redone for source in unit.sources))
     staying = [shard for shard, names in winners(shards, current).items() if shard in current or not names <= going]
     _check_settings(staying, recipe, output)
 
     serial = 1 + max((shard.footer.serial for shard in shards), default=0)
+    by_age = sorted(shards, key=lambda shard: shard.footer.serial) if findings.inspected else []
+    earlier = {record.name: record for shard in by_age for record in shard.footer.files}
+    alike = [it for it in shards if it.footer.recipe.key == recipe.key and not it.footer.of_page_files]
+    editions = {_identity(shard.footer.files[0]): shard.footer.edition for shard in sorted(alike, key=_edition)}
     columns = {shard.footer.first_name: shard.footer.columns for shard in staying}
     assignments: list[Assignment] = []
     work = [(unit, findings.inspected[unit.first.name]) for unit in units if unit.first.name in findings.inspected]
     # Heavy pieces come first, so that no worker is left alone with one at the end.
     for unit, found in sorted(work, key=lambda it: -max(piece.weight for piece in it[1].inspection.pieces)):
         first, schema = unit.first, found.inspection.schema
-        constants = _partitions(first, schema)
-        fields = [pa.field(key, pa.scalar(value).type, metadata=INFERRED) for key, value in constants.items()]
+        constants = _partitions(first, schema, options)
+        fields = [_partition_field(key, value) for key, value in constants.items()]
         columns[first.name] = pack_schema(row_schema(schema, found.roles, options, fields))
+        record = FileRecord(first.name, first.size, first.mtime, first.ctime, found.checksum, url=first.url)
         footer = Footer(
             kind=first.kind,
             base=recorded_base(first.base, output),
-            files=[FileRecord(first.name, first.size, first.mtime, first.ctime, found.checksum)],
+            files=[record],
             recipe=recipe,
             columns=columns[first.name],
             pieces=len(found.inspection.pieces),
             serial=serial,
+            edition=max(map(_edition, unit.done.values()), default=editions.get(_identity(record), -1) + 1),
+            pruning=departures.pruning,
         )
-        assignments += _assignments(unit, found, list(constants.values()), footer, options)
-    return Plan(assignments, common_schema(columns))
+        assignments += _assignments(unit, found, list(constants.values()), footer, earlier, options)
+    schema = common_schema(columns)
+    if len(columns) >= len(units) and not findings.failures:
+        _check_carried(schema, options)
+    return Plan(assignments, schema, serial)
+
+
+def _edition(shard: Shard) -> int:
+    return shard.footer.edition
+
+
+def _identity(record: FileRecord) -> tuple[str, int, int, int]:
+    return record.name, record.size, record.mtime, record.checksum
 
 
 def _assignments(
-    unit: Unit, found: Inspected, constants: list[Any], footer: Footer, options: Options
+    unit: Unit, found: Inspected, constants: list[Any], footer: Footer, earlier: dict[str, FileRecord], options: Options
 ) -> Iterator[Assignment]:
     inspection, numbered = found.inspection, enumerate(found.inspection.pieces)
+    its_earlier = {source.name: earlier[source.name] for source in unit.sources if source.name in earlier}
     for index, piece in numbered if inspection.in_order else sorted(numbered, key=lambda it: -it[1].weight):
         previous = unit.done.get(index)
         if unit.belongs_to(options.shard, index) and (previous is None or previous.footer.retry):
             its, name = replace(footer, piece=index), previous.name if previous else None
-            yield Assignment(unit.sources, piece, inspection.schema, found.roles, constants, its, name)
+            yield Assignment(unit.sources, piece, inspection, found.roles, constants, its, name, its_earlier)
 
 
-def _partitions(source: Source, schema: pa.Schema) -> dict[str, Any]:
+def _partitions(source: Source, schema: pa.Schema, options: Options) -> dict[str, Any]:
     own = {name.lower() for name in schema.names}
     found = {} if source.is_page_file else partitions(label(source.name))
-    return {key: value for key, value in found.items() if key.lower() not in own}
+    return {key: value for key, value in found.items() if key.lower() not in own and is_carried(key, options)}
+
+
+def _partition_field(name: str, value: str | int | None) -> pa.Field:
+    is_wide = isinstance(value, int) and abs(value) > 2**53
+    return with_facts(pa.field(name, pa.scalar(value).type), ValueFacts(inferred=True, wide=((),) * is_wide))
+
+
+def _check_carried(schema: pa.Schema, options: Options) -> None:
+    for wanted in options.carry or ():
+        if not any(is_same_name(name, wanted) for name in schema.names):
+            raise UsageError(f"carry: no input has a column {wanted!r}")
 
 
 def _check_settings(staying: list[Shard], recipe: Recipe, output: str) -> None:

@@ -5,12 +5,16 @@ is mended by the next run, and the parts of a split job need no coordinator: eac
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
+from htmlmill.job.departures import Departures
+from htmlmill.job.renames import renamed_sources
+from htmlmill.job.shrinkage import Shrinkage, shrinkage, shrunk_tables
 from htmlmill.job.units import Part, Unit, current_shards
+from htmlmill.options import Options
 from htmlmill.output.footer import common_schema, schema_digest
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import Kept, winners
@@ -21,7 +25,10 @@ class Reconciliation:
     kept: Kept
     obsolete: list[Shard]
     """Shards to delete."""
-    to_rewrite: list[Shard]
+    renamed: set[str]
+    refused_loss: Shrinkage | None
+    """Set if too many rows would have gone. All of them are then among the kept."""
+    to_rewrite: list[Shard] = field(default_factory=list)
     """Kept shards that hold other rows as well, or are not in `schema`."""
     schema: pa.Schema | None = None
     is_pending: bool = False
@@ -30,20 +37,33 @@ class Reconciliation:
     """Why the kept rows have no common schema."""
 
 
-def reconcile(units: list[Unit], shards: Collection[Shard], pruned: set[str], part: Part) -> Reconciliation:
-    pending = {source.name for unit in units if _is_pending(unit, part) for source in unit.sources}
+def reconcile(
+    units: list[Unit], shards: Collection[Shard], departures: Departures, options: Options, serial: int
+) -> Reconciliation:
+    """`serial` is this run's."""
+    pending = {source.name for unit in units if _is_pending(unit, options.shard) for source in unit.sources}
     best = winners(shards, current_shards(units))
-    kept = {shard: left for shard, names in best.items() if (left := names - pruned)}
+    renamed = renamed_sources(best, departures)
+    kept, shrunk = _without(best, renamed | departures.pruned), shrunk_tables(shards, best)
+    loss = shrinkage(shards, kept, serial, departures.pruning) if shrunk or departures.pruned else None
+    if pending:  # Only the last part can tell how much the output would shrink.
+        kept, pending = _without(best, renamed), pending | shrunk.keys()
+        loss = None
+    elif loss and loss.exceeds(options.max_shrink):
+        kept = _without(best, renamed.union(shrunk)) | {it: {name} for name, old in shrunk.items() for it in old}
+    else:
+        loss = None
     obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
+    steps = Reconciliation(kept, obsolete, renamed, loss, is_pending=bool(pending))
     if pending:
-        return Reconciliation(kept, obsolete, [], is_pending=True)
+        return steps
     try:
         schema = common_schema({shard.footer.first_name: shard.footer.columns for shard in kept})
     except UsageError as error:  # Only files that other parts inspected, or rows kept after a failure, can do this.
-        return Reconciliation(kept, obsolete, [], conflict=str(error))
+        return replace(steps, conflict=str(error))
     wanted = schema_digest(schema)
     to_rewrite = [it for it, names in kept.items() if len(names) < len(it.footer.files) or it.footer.layout != wanted]
-    return Reconciliation(kept, obsolete, to_rewrite, schema)
+    return replace(steps, to_rewrite=to_rewrite, schema=schema)
 
 
 def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
@@ -54,6 +74,10 @@ def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
         return min(places.get(name, len(places)) for name in kept[shard]), min(kept[shard]), shard.footer.piece
 
     return sorted(kept, key=place)
+
+
+def _without(kept: Kept, gone: set[str]) -> Kept:
+    return {shard: left for shard, names in kept.items() if (left := names - gone)} if gone else kept
 
 
 def _is_pending(unit: Unit, part: Part) -> bool:

@@ -28,10 +28,12 @@ def run(
     """Does what `htmlmill run` does. Raises UsageError for a wrong call and OSError if it cannot write."""
     settings = options_of_call(options | {"config": config})
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return run_job(list(map(os.fsdecode, paths)), os.fsdecode(output), settings)
+    return run_job(
+        list(map(os.fsdecode, paths)), os.fsdecode(output), settings, os.fsdecode(config) if config else None
+    )
 
 
-def run_job(inputs: list[str], output: str, options: Options, own_process: bool = False) -> Summary:
+def run_job(inputs: list[str], output: str, options: Options, config: str | None, own_process: bool = False) -> Summary:
     """`own_process` says that this process was started for the job and has done nothing else."""
     started = time.monotonic()
     with closing(_executor(options)) as executor:
@@ -42,7 +44,7 @@ def run_job(inputs: list[str], output: str, options: Options, own_process: bool 
         executor.warm_up()
         from htmlmill.job.driver import drive
 
-        summary = drive(inputs, output, options, executor)
+        summary = drive(inputs, output, options, executor, config)
     summary.seconds = round(time.monotonic() - started, 3)
     for line in [] if options.quiet else summary.lines():
         print(printable(line), file=sys.stderr)

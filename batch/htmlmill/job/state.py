@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 
 from htmlmill.job.changes import ChangeDetector
+from htmlmill.job.departures import Departures
 from htmlmill.job.summary import Summary
 from htmlmill.job.units import Unit, with_shards
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
 from htmlmill.output.footer import Recipe
 from htmlmill.output.shards import Shard
+from htmlmill.output.stamp import Stamp
 from htmlmill.sources.types import label
 from htmlmill.workers.executor import Executor, Failed
 
@@ -21,14 +23,19 @@ class Job:
     summary: Summary
     units: list[Unit] = field(default_factory=list)
     shards: list[Shard] = field(default_factory=list)
-    pruned: set[str] = field(default_factory=set)
-    """The sources whose rows are to go."""
+    departures: Departures = field(default_factory=Departures)
+    serial: int = 0
+    has_joined: bool = False
+    renamed: set[str] = field(default_factory=set)
+    stamp: Stamp | None = None
+    """None for an output in an object store."""
     changes: ChangeDetector = field(default_factory=ChangeDetector)
 
     def refresh(self) -> None:
         """Looks at the output again, and at which of its shards are up to date."""
-        self.shards = self.output.shards()
-        self.units = with_shards(self.units, self.shards, Recipe.of(self.options), self.changes.is_unchanged)
+        if (shards := self.output.shards()) != self.shards:
+            self.shards = shards
+            self.units = with_shards(self.units, shards, Recipe.of(self.options), self.changes.is_unchanged)
 
     def note_problem(self, location: str, problem: str | Failed) -> None:
         if isinstance(problem, Failed) and problem.traceback:

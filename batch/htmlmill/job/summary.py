@@ -22,6 +22,8 @@ class Summary:
     """Further rows in the output, from files that are gone or were not among the inputs."""
     pruned: int = 0
     """Files whose rows were removed."""
+    renamed: int = 0
+    """Files whose rows gave way to the same under another name."""
     status: Counter[str] = field(default_factory=Counter)
     encoding_source: Counter[str] = field(default_factory=Counter)
     cache_hits: int = 0
@@ -35,6 +37,11 @@ class Summary:
     """The tracebacks of htmlmill's own failures."""
     failed: int = 0
     too_many_failed: bool = False
+    empty: Counter[str] = field(default_factory=Counter)
+    """Empty pages, by reason."""
+    too_many_empty: bool = False
+    refused_shrink: str = ""
+    """How the output would have shrunk, if its old rows were kept instead."""
     shards_written: int = 0
     shards_removed: int = 0
     workers_lost: int = 0
@@ -43,12 +50,12 @@ class Summary:
 
     @property
     def exit_status(self) -> int:
-        return int(bool(self.problems or self.bugs) or self.too_many_failed)
+        return int(any((self.problems, self.bugs, self.too_many_failed, self.too_many_empty, self.refused_shrink)))
 
     def add(self, rows: int, counts: Mapping[str, Mapping[str, int]]) -> None:
         """Takes in a shard's rows and the counts in its footer."""
         self.rows += rows
-        for name in ("status", "encoding_source", "skipped"):
+        for name in ("status", "encoding_source", "skipped", "empty"):
             getattr(self, name).update(counts.get(name, {}))
         for name, count in counts.get("decoder", {}).items():
             setattr(self, name, getattr(self, name) + count)
@@ -67,8 +74,10 @@ class Summary:
             "skipped": listed(self.skipped),
             "kept": self.kept and f"{counted(self.kept, 'row')} of files that are not inputs now (see --prune)",
             "pruned": self.pruned and f"the rows of {counted(self.pruned, 'file')}",
+            "renamed": self.renamed and counted(self.renamed, "file"),
             "replaced": self.workers_lost and counted(self.workers_lost, "lost worker"),
-            "incomplete": not self.complete and not self.problems and "other parts of the job are not in yet",
+            "incomplete": not (self.complete or self.problems or self.refused_shrink)
+            and "other parts of the job are not in yet",
         }
         return lines + [f"  {title}: {text}" for title, text in details.items() if text]
 
@@ -80,7 +89,25 @@ class Summary:
         if self.too_many_failed:
             share = f"{self.failed:,} of {counted(self.rows, 'page')} failed ({self.failed / self.rows:.1%})"
             lines.append(f"{share}, more than --max-failed allows; `htmlmill report {self.output}` lists them")
+        if self.too_many_empty:
+            share = f"{self.status['empty']:,} of {counted(self.rows, 'page')} are empty"
+            lines.append(f"{share}, more than --max-empty allows{_likely_cause(self.empty)}")
+        if self.refused_shrink:
+            lines.append(
+                f"the output would shrink {self.refused_shrink}, more than --max-shrink allows, so its old rows are "
+                "kept; check the crawl, or run once with --max-shrink 100% if this is meant"
+            )
         return lines
+
+
+def _likely_cause(empty: Counter[str]) -> str:
+    for reason, _ in empty.most_common(1):
+        if "null" in reason:
+            return "; most are null, so check the crawl and --html-column"
+        if "keep" in reason:
+            return f"; on most, {reason.replace(' on the page', '')}, so check that selector"
+        return "; most show no text: they may need scripts, or `drop` or `keep` may leave none"
+    return ""
 
 
 def listed(counts: Mapping[str, int]) -> str:

@@ -4,8 +4,9 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 
-from htmlmill.output.footer import FileRecord, Recipe
+from htmlmill.output.footer import FileRecord, Footer, Recipe, digest
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import piece_rank
 from htmlmill.sources.reader import FORMATS
@@ -52,7 +53,10 @@ def make_units(sources: Iterable[Source], shard_bytes: int) -> list[Unit]:
 
 
 def with_shards(
-    units: Iterable[Unit], shards: Iterable[Shard], recipe: Recipe, is_unchanged: Callable[[Source, FileRecord], bool]
+    units: Iterable[Unit],
+    shards: Iterable[Shard],
+    recipe: Recipe,
+    is_unchanged: Callable[[Source, FileRecord, Footer], bool],
 ) -> list[Unit]:
     """The units, each with its shards that are up to date."""
     candidates = defaultdict(list)
@@ -60,9 +64,19 @@ def with_shards(
         if shard.footer.recipe.key == recipe.key and not shard.footer.trimmed:
             candidates[shard.footer.first_name, len(shard.footer.files)].append(shard)
 
+    def matches(unit: Unit, footer: Footer) -> bool:
+        return all(map(is_unchanged, unit.sources, footer.files, repeat(footer)))
+
     def done(unit: Unit) -> dict[int, Shard]:
         found = candidates[unit.first.name, len(unit.sources)]
-        return {it.footer.piece: it for it in found if all(map(is_unchanged, unit.sources, it.footer.files))}
+        if unit.first.is_page_file:
+            return {shard.footer.piece: shard for shard in found if matches(unit, shard.footer)}
+        # Each shard vouches for one stretch of the table's bytes, which is not quite the one that its rows came from.
+        versions = defaultdict(list)
+        for shard in sorted(found, key=lambda shard: shard.footer.edition):
+            versions[digest(shard.footer.contents)].append(shard)
+        unchanged = [its for its in versions.values() if all(matches(unit, shard.footer) for shard in its)]
+        return {shard.footer.piece: shard for its in unchanged[-1:] for shard in its}
 
     return [replace(unit, done=done(unit)) for unit in units]
 

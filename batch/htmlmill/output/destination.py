@@ -14,6 +14,7 @@ from htmlmill.sources.types import Damaged
 from htmlmill.storage import Local, cause, locate
 
 _DRAFT = re.compile(r"\.htmlmill-(\d+of(\d+))-[0-9a-f]+\.tmp")
+_OTHER_FORMAT = re.compile(r"\.(jsonl?|ndjson|jl|[ct]sv|txt|html?|arrow|feather|pq|warc|zip|tar|gz|zst|bz2|xz)$", re.I)
 _REMOTE_THREADS = 16
 
 
@@ -33,6 +34,9 @@ class Output:
             raise UsageError(f"{self.location} is not a regular file or a folder; choose another output")
         is_folder = entry.kind == "folder" if entry else not spelling.partition("?")[0].lower().endswith(".parquet")
         self.is_file = not is_folder
+        if not entry and _OTHER_FORMAT.search(spelling.partition("?")[0]):
+            advice = "name a folder or NAME.parquet; `htmlmill curate` can then write JSON Lines from it"
+            raise UsageError(f"`run` writes only Parquet, so {self.location} would be misnamed; {advice}")
         if self.is_file and part[1] > 1:
             raise UsageError("--shard needs a folder as its output, because the parts cannot share one file")
         parent, name = os.path.split(self.location)
@@ -40,6 +44,8 @@ class Output:
         self.place = Workplace(self.storage, folder, f"{part[0]}of{part[1]}")
         self.damaged: dict[str, str] = {}
         """Files with a shard's name whose footer cannot be read. They may hold the only copy of some rows."""
+        self.recorded_problems: dict[str, str] = {}
+        """What a single-file output says kept it from being complete."""
         self._part = part
         self._known: dict[str, list[Shard]] = {}
 
@@ -47,12 +53,17 @@ class Output:
     def locations(self) -> frozenset[str]:
         return frozenset((self.location, self.place.folder))
 
+    @property
+    def target(self) -> str:
+        """The file that a make rule names."""
+        return self.location if self.is_file else self.place.at(SUCCESS)
+
     def check(self) -> None:
         """Refuses a place that holds someone else's files. Hidden ones, such as .DS_Store, bother no reader."""
         try:
             names = self.storage.names(self.place.folder)
             if self.is_file and self.storage.stat(self.location):
-                self._known[self.location] = read_shards(self.storage, self.location)
+                self._load(self.location)
         except Damaged:
             raise UsageError(f"{self.location} exists and htmlmill did not write it; choose another output") from None
         except OSError as error:
@@ -98,7 +109,7 @@ class Output:
 
     def is_complete(self) -> bool:
         if self.is_file:
-            return bool(self.storage.stat(self.location))
+            return bool(self.storage.stat(self.location)) and not self.recorded_problems
         return bool(self.storage.stat(self.place.at(SUCCESS)))
 
     def mark(self, complete: bool) -> None:
@@ -141,9 +152,14 @@ class Output:
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
+    def _load(self, location: str) -> None:
+        self._known[location], problems = read_shards(self.storage, location)
+        if location == self.location:
+            self.recorded_problems = problems
+
     def _read(self, location: str) -> None:
         try:
-            self._known[location] = read_shards(self.storage, location)
+            self._load(location)
         except Damaged as error:
             self.damaged[location] = f"this shard is damaged ({error}); move it out of the folder"
         except FileNotFoundError:

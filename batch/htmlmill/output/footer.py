@@ -3,20 +3,18 @@
 import base64
 import hashlib
 import json
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from htmlmill import __version__
-from htmlmill.errors import UsageError
 from htmlmill.options import FIELDS, Options
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
 from htmlmill.sources.types import PAGE_FILES
-
-FORMAT_VERSION = 1
 
 
 class FileRecord(NamedTuple):
@@ -27,6 +25,11 @@ class FileRecord(NamedTuple):
     mtime: int
     ctime: int
     checksum: int
+    digest: str = ""
+    """Of the whole of a page file, or of the stretch of a table that goes with the shard's piece. May be unknown."""
+    since: int = 0
+    """The serial of the run that first saw this content under this name."""
+    url: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,10 @@ class Footer:
     pieces: int = 1
     serial: int = 1
     """Higher in later runs, whatever the clocks say."""
+    edition: int = 0
+    """Counts the changes to a table that left its size, its time and its checksum as they were."""
+    pruning: str = ""
+    """A digest of the names that the run was to prune."""
     mounts: list[str] = field(default_factory=list)
     layout: str = ""
     """A digest of the schema that the rows are stored in."""
@@ -91,6 +98,8 @@ class Footer:
     problems: dict[str, str] = field(default_factory=dict)
     rows: int = 0
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    stored_as: dict[str, str] = field(default_factory=dict)
+    """Columns whose name in the file has since become one of htmlmill's own."""
 
     @property
     def of_page_files(self) -> bool:
@@ -104,11 +113,16 @@ class Footer:
     @property
     def contents(self) -> list[Any]:
         """The files and the recipe. A change time differs between copies of one file, so it is left out."""
-        return [[(name, size, mtime, checksum) for name, size, mtime, _, checksum in self.files], self.recipe.key]
+        return [[(it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files], self.recipe.key, self.edition]
+
+    def rows_of(self, names: Collection[str]) -> int:
+        """How many rows these of its sources have. For some of its page files, that is an estimate."""
+        return -(-self.rows * len(names) // len(self.files))
 
     def file_name(self) -> str:
         """A name that sorts a file's pieces in order, and that only a shard with the same rows can have."""
         identity = [self.contents, self.layout, self.revision, self.retry, self.problems, self.rows, self.counts]
+        identity.append([record.digest for record in self.files])
         return f"part-{digest(self.first_name)[:8]}-{self.piece:05}-{digest(identity)}.parquet"
 
 
@@ -133,29 +147,3 @@ def common_schema(columns: dict[str, str]) -> pa.Schema:
     """One schema from the packed schemas of the named sources."""
     first_names = {packed: name for name, packed in sorted(columns.items(), reverse=True)}
     return unify((name, unpack_schema(packed)) for packed, name in sorted(first_names.items(), key=lambda it: it[1]))
-
-
-def encode(footers: list[Footer]) -> str:
-    """A file's footers, in the order of their rows. There are several only in a single-file output."""
-    shards = [vars(footer) | {"recipe": _as_json(footer.recipe), "name": footer.file_name()} for footer in footers]
-    return json.dumps({"format": FORMAT_VERSION, "shards": shards}, separators=(",", ":"))
-
-
-def decode(text: bytes, location: str) -> list[tuple[Footer, str]]:
-    """Each footer with its shard's name. Keys that later releases add are passed over."""
-    document = json.loads(text)
-    if document["format"] > FORMAT_VERSION:
-        raise UsageError(f"{location} was written by a later htmlmill (format {document['format']}); upgrade to use it")
-    return [(_footer(shard), shard["name"]) for shard in document["shards"]]
-
-
-def _as_json(recipe: Recipe) -> dict[str, Any]:
-    return {it.name: getattr(recipe, it.name) for it in fields(Recipe)}
-
-
-def _footer(shard: dict[str, Any]) -> Footer:
-    stored = {"rows": shard["recipe"]["version"]} | shard["recipe"]
-    recipe = Recipe(*(stored[it.name] for it in fields(Recipe)))
-    known = {it.name: shard[it.name] for it in fields(Footer) if it.name in shard}
-    known.update(files=[FileRecord(*record[:5]) for record in shard["files"]], recipe=recipe)
-    return Footer(**known)

@@ -1,16 +1,19 @@
 """Shards that exist: finding them, and reading their footers and rows."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from json import JSONDecodeError
+from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from htmlmill.output.footer import Footer, decode
-from htmlmill.sources.parquet_rows import FOOTER_KEY, Rows
+from htmlmill.output.footer import Footer
+from htmlmill.output.versions import Document, decode
+from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY, Rows
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import Damaged, label
 from htmlmill.storage import Storage
@@ -27,23 +30,32 @@ class Shard:
     """Its first row in the file. A single-file output holds all its shards, one after the other."""
 
 
-def read_shards(storage: Storage, location: str) -> list[Shard]:
+def read_document(file: BinaryIO, location: str, **limits: int) -> Document:
     """Raises Damaged if the file is not Parquet with a footer of ours."""
-    with storage.open(location) as file:
-        try:
-            metadata = pq.read_metadata(file).metadata or {}
-        except (pa.ArrowException, OSError) as error:
-            if is_access_error(error):
-                raise
-            raise Damaged("its Parquet footer cannot be read") from None
-    shards, start = [], 0
     try:
-        for footer, name in decode(metadata[FOOTER_KEY], location):
-            shards.append(Shard(name, location, footer, start))
-            start += footer.rows
-    except (KeyError, TypeError, JSONDecodeError, UnicodeDecodeError):
+        parquet = pq.ParquetFile(file, **limits)
+    except (pa.ArrowException, OSError) as error:
+        if is_access_error(error):
+            raise
+        raise Damaged("its Parquet footer cannot be read") from None
+    try:
+        document = decode((parquet.metadata.metadata or {})[FOOTER_KEY], file, lambda: parquet.schema_arrow, location)
+    except (KeyError, TypeError, JSONDecodeError, UnicodeDecodeError, zlib.error):
         raise Damaged("it has no footer from htmlmill") from None
-    return shards
+    if sum(footer.rows for footer, _ in document.shards) != parquet.metadata.num_rows:
+        raise Damaged("its footer does not match its rows")
+    return document
+
+
+def read_shards(storage: Storage, location: str) -> tuple[list[Shard], dict[str, str]]:
+    """A file's shards, and the problems that it records."""
+    with storage.open(location) as file:
+        document = read_document(file, location, **ANY_FOOTER)
+    shards, start = [], 0
+    for footer, name in document.shards:
+        shards.append(Shard(name, location, footer, start))
+        start += footer.rows
+    return shards, document.problems
 
 
 def rows_of(rows: Rows, shard: Shard, names: set[str] | None = None) -> Iterator[pa.RecordBatch]:

@@ -1,7 +1,7 @@
 """Writes rows to a hidden file, which gets a shard's name only when it is whole and on disk."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -11,16 +11,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from htmlmill.errors import JobError
-from htmlmill.output.footer import Footer, encode, schema_digest
+from htmlmill.output.footer import Footer, schema_digest
+from htmlmill.output.shards import read_document
+from htmlmill.output.versions import encode
 from htmlmill.records import Heartbeat
 from htmlmill.rows.arrays import count_values
+from htmlmill.rows.casts import conform
 from htmlmill.rows.columns import COLUMNS
-from htmlmill.rows.widening import conform
 from htmlmill.sources.parquet_rows import FOOTER_KEY
+from htmlmill.sources.types import Damaged
 from htmlmill.storage import Storage, cause
 
 SUCCESS = "_SUCCESS"
-_GROUP_BYTES = 16 << 20
+GROUP_BYTES = 16 << 20
 _PAGE_BYTES = 256 << 10  # Compressed while still in the cache: 7% faster than 1 MiB, for 2% more bytes.
 _TALLIED = ("status", "encoding", "encoding_source")
 _FEW_VALUES = ["source", *(name for name, column in COLUMNS.items() if column.few_values)]
@@ -49,32 +52,45 @@ class Workplace:
 class RowWriter:
     """Writes the rows of one or more shards, and counts them in their footers."""
 
-    def __init__(self, file: BinaryIO, schema: pa.Schema) -> None:
-        self._file, self._schema = file, schema
+    def __init__(self, file: BinaryIO, schema: pa.Schema, group_bytes: int) -> None:
+        self._file, self._schema, self._group_bytes = pa.PythonFile(file, "w"), schema, group_bytes
+        self.problems: dict[str, str] = {}
         self._parquet: pq.ParquetWriter | None = None
         self._footers: list[Footer] = []
         self._held: list[pa.RecordBatch] = []
         self._size = self._rows = 0
-        self._tallies = {name: Counter[str]() for name in _TALLIED}
+        self._tallies = defaultdict[str, Counter[str]](Counter)
 
     def write(self, batch: pa.RecordBatch) -> None:
         self._held.append(conform(batch, self._schema))
         self._size += batch.get_total_buffer_size()
-        if self._size >= _GROUP_BYTES:
+        self._rows += len(batch)
+        for name in _TALLIED:
+            self._tallies[name].update(count_values(batch[name]))
+        if self._tallies["status"]["empty"] > self._tallies["empty"].total():
+            outcomes = zip(batch["status"].to_pylist(), batch["error"].to_pylist(), strict=True)
+            self._tallies["empty"].update(error for status, error in outcomes if status == "empty")
+        if self._size >= self._group_bytes:
             self._flush()
 
     def end_shard(self, footer: Footer) -> None:
         """The rows since the last call are this footer's."""
-        self._flush()
         footer.rows, footer.layout = self._rows, schema_digest(self._schema)
-        footer.counts = footer.counts | {name: dict(tally) for name, tally in self._tallies.items()}
+        footer.counts = footer.counts | {name: dict(self._tallies[name]) for name in (*_TALLIED, "empty")}
         self._footers.append(footer)
         self._rows = 0
-        self._tallies = {name: Counter() for name in _TALLIED}
+        self._tallies.clear()
 
     def close(self) -> None:
-        self._writer().add_key_value_metadata({FOOTER_KEY: encode(self._footers)})
+        self._flush()
+        self._writer().add_key_value_metadata({FOOTER_KEY: encode(self._footers, self.problems, self._store)})
         self._writer().close()
+
+    def _store(self, data: bytes) -> int:
+        """Parquet readers pass over bytes that the footer does not point to."""
+        offset: int = self._file.tell()
+        self._file.write(data)
+        return offset
 
     def abandon(self) -> None:
         if self._parquet:
@@ -101,16 +117,15 @@ class RowWriter:
         table = pa.Table.from_batches(self._held, self._schema)
         if len(table):
             self._writer().write_table(table, row_group_size=len(table))
-            self._rows += len(table)
-            for name, tally in self._tallies.items():
-                tally.update(count_values(pa.concat_arrays(table[name].chunks)))
         self._held, self._size = [], 0
 
 
 @contextmanager
-def row_writer(place: Workplace, draft: str, schema: pa.Schema, heartbeat: Heartbeat) -> Iterator[RowWriter]:
+def row_writer(
+    place: Workplace, draft: str, schema: pa.Schema, heartbeat: Heartbeat, group_bytes: int = GROUP_BYTES
+) -> Iterator[RowWriter]:
     with ExitStack() as last, writing(place, draft), place.storage.create(draft) as file:
-        writer = RowWriter(file, schema)
+        writer = RowWriter(file, schema, group_bytes)
         try:
             yield writer
             writer.close()
@@ -118,6 +133,10 @@ def row_writer(place: Workplace, draft: str, schema: pa.Schema, heartbeat: Heart
             writer.abandon()
             raise
         last.enter_context(heartbeat.waiting())
+        try:  # It is about to replace the only other copy of its rows, so it must open as any reader would open it.
+            read_document(file, draft)
+        except Damaged as error:
+            raise OSError(f"a file that was just written cannot be read back: {error}") from None
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from htmlmill.output.winners import winners
 from htmlmill.records import HARMLESS
 from htmlmill.report.totals import NO_DOMAIN, Row, Totals
 from htmlmill.rows.arrays import count_values
-from htmlmill.rows.widening import plain_type
+from htmlmill.rows.casts import plain_type
 from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
@@ -32,6 +32,7 @@ Picks = dict[str, dict[str, tuple[str, int]]]
 def scan(output: Output, with_samples: bool) -> Totals:
     kept = winners(_shards(output))  # After a crash, a folder can hold a page twice until the next run.
     totals = Totals(label(output.location), output.is_complete(), shards=len(kept), unreadable=dict(output.damaged))
+    totals.problems = dict(output.recorded_problems)
     totals.sources = sum(map(len, kept.values()))
     picks: Picks = defaultdict(dict)
     for location, shards in groupby(sorted(kept, key=lambda it: (it.location, it.start)), lambda it: it.location):

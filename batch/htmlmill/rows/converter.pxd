@@ -10,7 +10,7 @@ cdef class PageConverter:
     cdef readonly object options, decoder
     cdef readonly list bugs
     cdef Row row
-    cdef TextConverter formatter
+    cdef dict formatters
     cdef Py_ssize_t max_page_bytes
     cdef bint has_plain_url
     cdef object settings_for, general_settings, notes
@@ -20,4 +20,5 @@ cdef class PageConverter:
     cdef int _start_row(self, RawPage* page) except -1
     cdef int _decode(self, RawPage* page, settings) except -1
     cdef int _format(self, RawPage* page, settings) except -1
+    cdef TextConverter _formatter(self, content)
     cdef int _fail(self, status, error) except -1

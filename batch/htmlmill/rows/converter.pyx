@@ -44,12 +44,7 @@ cdef class PageConverter:
     def __init__(self, options):
         self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
         self.decoder = Decoder(options.detector, options.domain_cache)
-        self.formatter = TextConverter(
-            markdown=options.format == "markdown",
-            links=options.links,
-            images=options.images,
-            model=shipped_model() if options.content == "main" else None,
-        )
+        self.formatters = {}
         self.settings_for = settings_by_domain(options)
         self.general_settings = None if options.domains else self.settings_for(None)
         self.row, self.bugs = Row(), []
@@ -145,7 +140,8 @@ cdef class PageConverter:
 
     cdef int _format(self, RawPage* page, settings) except -1:
         cdef Span* strings = self.row.strings
-        cdef Span* results = self.formatter.results
+        cdef TextConverter formatter = self._formatter(settings.content)
+        cdef Span* results = formatter.results
         cdef Span base = page.url
         cdef int index
         if not self.has_plain_url:
@@ -154,9 +150,9 @@ cdef class PageConverter:
         why_empty = None
         if settings.needs_tree:
             why_empty = _format_from_tree(
-                self.formatter, settings, as_bytes(strings[HTML]), as_bytes(base) or b"", as_bytes(page.content_type))
+                formatter, settings, as_bytes(strings[HTML]), as_bytes(base) or b"", as_bytes(page.content_type))
         else:
-            self.formatter.convert(strings[HTML], base, page.content_type)
+            formatter.convert(strings[HTML], base, page.content_type)
         if results[0].end - results[0].start > MAX_VALUE_BYTES:
             raise _NotConverted("too_large", "the page's text is over 1 GiB")
         for index in range(<int>RESULT_COUNT):
@@ -166,6 +162,13 @@ cdef class PageConverter:
             strings[TEXT] = literal(b"")
             self._fail("empty", why_empty or "the page shows no text")
         return 0
+
+    cdef TextConverter _formatter(self, content):
+        if (formatter := self.formatters.get(content)) is None:
+            options, model = self.options, shipped_model() if content == "main" else None
+            formatter = self.formatters[content] = TextConverter(
+                markdown=options.format == "markdown", links=options.links, images=options.images, model=model)
+        return formatter
 
     cdef int _fail(self, status, error) except -1:
         self.row.set(STATUS, status)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from htmlmill.domains import rule_for
+from htmlmill.domains import DomainRules
 from htmlmill.options import Options
 
 _REMEMBERED_DOMAINS = 10_000
@@ -15,14 +15,17 @@ class PageSettings(NamedTuple):
     keep: str | None
     drop: str | None
     needs_tree: bool
+    content: str
 
 
 def settings_by_domain(options: Options) -> Callable[[str | None], PageSettings]:
+    rules = DomainRules(options.domains)
+
     @lru_cache(_REMEMBERED_DOMAINS)
     def settings(domain: str | None) -> PageSettings:
-        rule = rule_for(domain, options.domains)
+        rule = rules.merged_for(domain)
         keep, drop = rule.keep or options.keep, ", ".join(filter(None, (options.drop, rule.drop)))
         needs_tree = bool(keep or drop) or options.engine != "visitor"
-        return PageSettings(rule.encoding or options.encoding, keep, drop, needs_tree)
+        return PageSettings(rule.encoding or options.encoding, keep, drop, needs_tree, rule.content or options.content)
 
     return settings

@@ -1,65 +1,139 @@
-"""One schema for rows from many inputs."""
+"""One schema for rows from many inputs. A column gets a type only if that holds every input's values exactly."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import pyarrow as pa
+from pyarrow import types
 
 from htmlmill.errors import UsageError
-from htmlmill.sources.roles import INFERRED
+from htmlmill.rows.casts import can_be_text, is_list, is_text, plain_type
+from htmlmill.rows.schema import OWN_NAMES
+from htmlmill.sources.value_facts import MAX_MEMBERS, Path, ValueFacts, facts_of
 
-_VIEWS = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
+_DIGITS_IN_A_DOUBLE = 15
+_MAX_DECIMAL_DIGITS = 38  # Spark reads no more.
+
+
+@dataclass(frozen=True)
+class _Values:
+    """One input's values in a column, or in a member of it."""
+
+    source: str
+    type: pa.DataType
+    facts: ValueFacts
+    path: Path = ()
+
+    def inner(self, kind: pa.DataType, *key: str) -> "_Values":
+        return _Values(self.source, kind, self.facts, (*self.path, *key))
+
+    @property
+    def is_wide(self) -> bool:
+        return self.facts.is_wide(self.path)
+
+
+class _Conflict(Exception):
+    """Carries two _Values."""
 
 
 def unify(schemas: Iterable[tuple[str, pa.Schema]]) -> pa.Schema:
-    """All columns of all the named schemas, each in a type that holds every input's values."""
-    fields: dict[str, tuple[str, pa.Field]] = {}
-    for name, schema in schemas:
+    """All columns of all the named schemas. The types do not depend on the schemas' order."""
+    spelling: dict[str, str] = {}
+    columns: dict[str, list[_Values]] = {name: [] for name in OWN_NAMES}
+    for source, schema in schemas:
         for field in schema:
-            first, known = fields.setdefault(field.name.lower(), (name, field))
-            if (common := _common(known, field)) is None:
-                advice = "convert them to separate outputs, or give the column one type"
-                raise UsageError(
-                    f"the column {field.name!r} is {known.type} in {first} but {field.type} in {name}; {advice}"
-                )
-            fields[field.name.lower()] = (first if common.type == known.type else name, common)
-    return pa.schema(field.remove_metadata() for _, field in fields.values())
+            spelling.setdefault(field.name.lower(), field.name)
+            columns.setdefault(field.name.lower(), []).append(_Values(source, field.type, facts_of(field)))
+    return pa.schema(_field(spelling[name], values) for name, values in columns.items() if values)
 
 
-def _common(one: pa.Field, other: pa.Field) -> pa.Field | None:
-    inferred = [field.metadata == INFERRED or field.type == pa.null() for field in (one, other)]
-    result = one.with_metadata(INFERRED) if all(inferred) else one.remove_metadata()
-    if one.type == other.type:
-        return result
-    kinds = [plain_type(one.type), plain_type(other.type)]
-    for kind, loose, rest in zip(kinds, inferred, reversed(kinds), strict=True):
-        if loose and kind == pa.int64() and rest in (pa.string(), pa.large_string()):
-            return result.with_type(rest)
+def _field(name: str, values: list[_Values]) -> pa.Field:
     try:
-        merged = pa.unify_schemas([pa.schema({"": kind}) for kind in kinds], promote_options="permissive")
+        return pa.field(name, _common(values))
+    except _Conflict as conflict:
+        one, other = conflict.args
+        raise UsageError(
+            f"the column {'.'.join((name, *one.path))!r} is {one.type} in {one.source} but {other.type} in "
+            f"{other.source}; leave it out with --carry, give it one type, or convert them to separate outputs"
+        ) from None
+
+
+def _common(values: list[_Values]) -> pa.DataType:
+    values = [it for it in values if it.type != pa.null()] or values
+    if all(it.type == values[0].type for it in values):
+        return values[0].type
+    values = [it.inner(plain_type(it.type)) for it in values]
+    kinds = [it.type for it in values]
+    if all(map(types.is_struct, kinds)):
+        return _common_struct(values)
+    if all(map(is_list, kinds)):
+        item = _common([it.inner(it.type.value_type) for it in values])
+        return pa.large_list(item) if any(map(types.is_large_list, kinds)) else pa.list_(item)
+    if all(map(types.is_map, kinds)):
+        return pa.map_(
+            *(_common([it.inner(getattr(it.type, part)) for it in values]) for part in ("key_type", "item_type"))
+        )
+    if all(types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind) for kind in kinds):
+        return _common_number(values)
+    if not any(kind.num_fields for kind in kinds) and (promoted := _promoted(kinds)):
+        overflows = types.is_timestamp(promoted) and promoted.unit == "ns"
+        return pa.string() if overflows and any(it.is_wide and it.type != promoted for it in values) else promoted
+    # Types that files declare must agree among themselves. Inferred ones become text, as they do within one file.
+    declared = [it for it in values if not it.facts.inferred]
+    if len(declared) == len(values):
+        first = values[0]
+        raise _Conflict(first, next((it for it in values if not _promoted([first.type, it.type])), values[-1]))
+    theirs = _common(declared) if declared else pa.string()
+    return plain_type(theirs) if is_text(plain_type(theirs)) else _text(values)
+
+
+def _common_struct(values: list[_Values]) -> pa.DataType:
+    members = defaultdict(list)
+    for it in values:
+        for member in it.type:
+            members[member.name].append(it.inner(member.type, member.name))
+    is_map = len(members) > MAX_MEMBERS and all(it.facts.inferred for it in values)
+    if is_map or len({name.lower() for name in members}) < len(members):  # Spark refuses names that differ in case.
+        return _text(values)
+    return pa.struct({name: _common(its) for name, its in members.items()})
+
+
+def _common_number(values: list[_Values]) -> pa.DataType:
+    kinds = [it.type for it in values]
+    if any(map(types.is_floating, kinds)):
+        if all(map(types.is_floating, kinds)):
+            return max(kinds, key=lambda kind: kind.bit_width)
+        return pa.float64() if all(map(_fits_a_double, values)) else pa.string()
+    if all(map(types.is_integer, kinds)):
+        if pa.uint64() not in kinds or all(map(types.is_unsigned_integer, kinds)):
+            return _promoted(kinds)
+        if not any(it.is_wide for it in values if it.type == pa.uint64()):
+            return pa.int64()
+    scale = max(getattr(kind, "scale", 0) for kind in kinds)
+    digits = scale + max(map(_digits_before_the_point, kinds))
+    return pa.decimal128(digits, scale) if digits <= _MAX_DECIMAL_DIGITS else pa.string()
+
+
+def _fits_a_double(values: _Values) -> bool:
+    if types.is_decimal(values.type):
+        return bool(values.type.precision <= _DIGITS_IN_A_DOUBLE)
+    return bool(types.is_floating(values.type) or values.type.bit_width < 64 or not values.is_wide)
+
+
+def _digits_before_the_point(kind: pa.DataType) -> int:
+    return int(kind.precision - kind.scale) if types.is_decimal(kind) else len(str(2**kind.bit_width))
+
+
+def _promoted(kinds: list[pa.DataType]) -> pa.DataType | None:
+    try:
+        return pa.unify_schemas([pa.schema({"": kind}) for kind in kinds], promote_options="permissive").types[0]
     except (pa.ArrowTypeError, pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return None
-    return result.with_type(merged.types[0])
 
 
-def plain_type(kind: pa.DataType) -> pa.DataType:
-    return kind.value_type if pa.types.is_dictionary(kind) else _VIEWS.get(kind, kind)
-
-
-def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
-    """The batch in the given schema, with nulls in the columns that it lacks."""
-    if batch.schema.equals(schema, check_metadata=True):
-        return batch
-    columns = dict(zip(map(str.lower, batch.schema.names), batch.columns, strict=True))
-    arrays = [_as_type(columns.get(field.name.lower()), field.type, len(batch)) for field in schema]
-    return pa.RecordBatch.from_arrays(arrays, schema=schema)
-
-
-def _as_type(column: pa.Array | None, kind: pa.DataType, length: int) -> pa.Array:
-    if column is not None and column.type == kind:
-        return column
-    if column is None or column.null_count == length:
-        return pa.nulls(length, kind)
-    try:
-        return column.cast(kind)
-    except (pa.ArrowNotImplementedError, pa.ArrowTypeError):  # Arrow has no cast to list<null>, for one.
-        return pa.array(column.to_pylist(), kind)
+def _text(values: list[_Values]) -> pa.DataType:
+    for it in values:
+        if not can_be_text(it.type):
+            raise _Conflict(it, next(other for other in values if other.type != it.type))
+    return pa.string()

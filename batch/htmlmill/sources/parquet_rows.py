@@ -12,6 +12,8 @@ from htmlmill.storage import Storage
 
 FOOTER_KEY = b"htmlmill"
 """The key in the metadata of the files that htmlmill writes."""
+ANY_FOOTER = {"thrift_string_size_limit": 2**31 - 1}
+"""Release 0.1.0 could write a footer that is past the usual limit."""
 MAX_STEP = 64  # Rows in one read. The next rows may be far larger than the last, and nothing says so beforehand.
 
 
@@ -22,7 +24,7 @@ class Rows:
         self._stream = storage.open(location)
         try:
             self.file = pq.ParquetFile(
-                self._stream, pre_buffer=False, buffer_size=1 << 20, page_checksum_verification=True
+                self._stream, pre_buffer=False, buffer_size=1 << 20, page_checksum_verification=True, **ANY_FOOTER
             )
         except BaseException:
             self._stream.close()

@@ -8,8 +8,6 @@ from htmlmill.errors import UsageError
 from htmlmill.options import Options
 from htmlmill.values import suggestion
 
-# Marks a column whose type was inferred from text, such as a folder's name. It may go back to being text.
-INFERRED = {b"htmlmill": b"inferred"}
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
 
 
@@ -54,7 +52,17 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
     if html in (id, url):
         raise UsageError(f"the column {candidates[0]!r} of {where} cannot be both the HTML and its id or URL")
     passed = tuple(index for index in range(len(schema)) if index not in (html, id, url))
+    passed = tuple(index for index in passed if is_carried(schema.names[index], options))
     return Roles(html, id, url, named("", "content_type", text_only=True), passed=passed)
+
+
+def is_carried(name: str, options: Options) -> bool:
+    return options.carry is None or any(is_same_name(name, wanted) for wanted in options.carry)
+
+
+def is_same_name(name: str, wanted: str) -> bool:
+    """A column may be called by its name in the input or in the output."""
+    return _plain(name).removeprefix("input_") == _plain(wanted).removeprefix("input_")
 
 
 def html_candidates(schema: pa.Schema, options: Options) -> list[str]:

@@ -2,11 +2,12 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from htmlmill.options import Options
 from htmlmill.records import Fault, Heartbeat
@@ -44,6 +45,8 @@ class Source:
     """It was found in a folder, not named by the user."""
     doubtful: bool = False
     """It is a page only if it begins like one: mirrors hold `about`, `index.php?id=3` and `photo?id=3`."""
+    url: str = ""
+    """The address that --base-url gives it."""
     base: str = ""
     name: str = ""
 
@@ -52,17 +55,34 @@ class Source:
         return self.kind == PAGE_FILES
 
     def checksum(self) -> int:
-        """`sample_checksum` of the file, reading no more than the sample."""
+        """That of its `fingerprint`, reading no more than it needs."""
         with self.storage.open(self.location) as file:
             head = file.read(_SAMPLE_BYTES)
             file.seek(max(_SAMPLE_BYTES, self.size - _SAMPLE_BYTES))
             return zlib.crc32(file.read(_SAMPLE_BYTES), zlib.crc32(head))
 
+    def digest(self, index: int = 0, count: int = 1, on_read: Callable[[], None] = lambda: None) -> str:
+        """The hash of one of `count` equal stretches of the file. A table's shards each record one."""
+        start, stop, hashed = self.size * index // count, self.size * (index + 1) // count, xxh3_128()
+        with self.storage.open(self.location) as file:
+            file.seek(start)
+            for position in range(start, stop, _SAMPLE_BYTES):
+                hashed.update(file.read(min(_SAMPLE_BYTES, stop - position)))
+                on_read()
+        return hashed.hexdigest()
 
-def sample_checksum(data: bytes) -> int:
-    """The CRC of the first and last MiB: all of nearly any page, and the footer or trailer of a large file."""
+
+class Fingerprint(NamedTuple):
+    checksum: int = -1
+    """The CRC of the first and last MiB, which hold the footer or trailer of a large file."""
+    digest: str = ""
+    """The hash of all bytes, if they were read."""
+
+
+def fingerprint(data: bytes) -> Fingerprint:
     view = memoryview(data)
-    return zlib.crc32(view[max(_SAMPLE_BYTES, len(view) - _SAMPLE_BYTES) :], zlib.crc32(view[:_SAMPLE_BYTES]))
+    checksum = zlib.crc32(view[max(_SAMPLE_BYTES, len(view) - _SAMPLE_BYTES) :], zlib.crc32(view[:_SAMPLE_BYTES]))
+    return Fingerprint(checksum, xxh3_128_hexdigest(data))
 
 
 def label(name: str) -> str:
@@ -97,6 +117,8 @@ class Inspection(NamedTuple):
     """A piece can only be reached by reading those before it."""
     is_output: bool = False
     """htmlmill wrote this file."""
+    memory: int = 0
+    """The bytes that a reader may have to hold at once, if that is more than a batch."""
 
 
 @dataclass
@@ -111,7 +133,8 @@ class Reading:
     """What is no page, by reason."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why a source, by name, could not be read whole."""
-    checksums: dict[str, int] = field(default_factory=dict)
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
+    """Of page files, by name."""
 
 
 class Record(NamedTuple):

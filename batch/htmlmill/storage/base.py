@@ -36,7 +36,7 @@ class Storage(Protocol):
         """The first bytes of a file."""
 
     def create(self, location: str) -> AbstractContextManager[BinaryIO]:
-        """A new file, whose bytes are durable once the block ends."""
+        """A new file that can be read back too, and whose bytes are durable once the block ends."""
 
     def make_folder(self, location: str) -> None: ...
 

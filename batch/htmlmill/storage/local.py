@@ -67,7 +67,7 @@ class Local:
 
     @contextmanager
     def create(self, location: str) -> Iterator[BinaryIO]:
-        with open(location, "wb") as file:
+        with open(location, "w+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -14,6 +14,10 @@ class Task(Protocol):
     def weight(self) -> int:
         """Its share of the progress bar, in bytes."""
 
+    @property
+    def memory(self) -> int:
+        """The bytes that it needs beyond what any worker does."""
+
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Any:
         """`faults` has the verdicts on what killed earlier workers, by the value that the heartbeat's cursor had."""
 

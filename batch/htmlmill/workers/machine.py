@@ -18,3 +18,7 @@ def usable_cores() -> int:
 def _cgroup_setting(name: str) -> str:
     with open(f"/sys/fs/cgroup/{name}") as file:
         return file.read()
+
+
+def usable_memory() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

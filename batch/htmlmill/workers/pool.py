@@ -9,7 +9,7 @@ from typing import Any
 
 from htmlmill.records import Fault
 from htmlmill.workers.executor import Failed, T
-from htmlmill.workers.machine import usable_cores
+from htmlmill.workers.machine import usable_cores, usable_memory
 from htmlmill.workers.process import Worker
 from htmlmill.workers.worker import load
 
@@ -20,6 +20,7 @@ _MAX_STRAY_DEATHS = 4
 _MAX_FAULTS = 100  # Each costs two passes over the shard, and so many mean that something else is wrong.
 _TASKS_IN_A_LIFE = 256  # lxml's table of names only grows.
 _EARLY_WORKERS = 4
+_WORKER_BYTES = 150 << 20  # What one takes on ordinary input, less the libraries that all share.
 
 
 @dataclass
@@ -58,8 +59,13 @@ class Pool:
     def run(self, tasks: Sequence[T], on_tick: Callable[[int], None] | None = None) -> Iterator[tuple[T, Any]]:
         queue = deque(map(_Attempt, tasks))
         done, clock = 0, time.monotonic()
+        # A worker keeps what it has allocated, so the hungriest task counts for all.
+        needed = _WORKER_BYTES + max((task.memory for task in tasks), default=0)
+        size = max(1, min(self._size, usable_memory() // needed)) if tasks else self._size
+        while len(self._idle) > size:
+            self._idle.pop().stop()
         while queue or self._busy:
-            self._dispatch(queue)
+            self._dispatch(queue, size)
             ready = self._wait()
             # Time during which the driver itself stood still, in a suspended job or machine, counts against no page.
             elapsed, clock = min(time.monotonic() - clock, 2 * _TICK_SECONDS), time.monotonic()
@@ -77,8 +83,8 @@ class Pool:
             if on_tick:
                 on_tick(done + sum(min(worker.heartbeat.done, its.task.weight) for worker, its in self._busy.items()))
 
-    def _dispatch(self, queue: deque[_Attempt]) -> None:
-        while len(self._idle) < min(len(queue), self._size - len(self._busy)):
+    def _dispatch(self, queue: deque[_Attempt], size: int) -> None:
+        while len(self._idle) < min(len(queue), size - len(self._busy)):
             self._idle.append(Worker(self._preload))
         while queue and self._idle:
             worker, attempt = self._idle.pop(), queue.popleft()

@@ -10,7 +10,7 @@ from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.html import SNIFF_BYTES, looks_like_html
 from htmlmill.sources.roles import Roles
 from htmlmill.sources.streams import first_bytes, is_compressed
-from htmlmill.sources.types import Inspection, Piece, Reading, Record, Source, label, sample_checksum
+from htmlmill.sources.types import Fingerprint, Inspection, Piece, Reading, Record, Source, fingerprint, label
 
 SCHEMA = pa.schema({"id": pa.string(), "domain": pa.string(), "html": pa.large_binary()})
 ROLES = Roles(html=2, id=0, domain=1)
@@ -48,12 +48,12 @@ def _page(source: Source, reading: Reading) -> bytes | None:
         with source.storage.open(source.location) as file:
             head = first_bytes(file, SNIFF_BYTES)
         if (other := source.doubtful and not looks_like_html(head)) or source.size > limit:
-            reading.checksums[source.name] = source.checksum()
+            reading.fingerprints[source.name] = Fingerprint(source.checksum())
             return None if other else head
     data = source.storage.read(source.location, source.size + 1)
     if len(data) != source.size:  # It was rewritten after it was listed. The next run will see that as well.
         data = source.storage.read(source.location, max(limit, SNIFF_BYTES) + 1)
-    reading.checksums[source.name] = sample_checksum(data)
+    reading.fingerprints[source.name] = fingerprint(data)
     if is_compressed(data):
         data = first_bytes(io.BytesIO(data), max(limit, SNIFF_BYTES) + 1)
     return data if not source.doubtful or looks_like_html(data) else None

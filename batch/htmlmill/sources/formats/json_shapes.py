@@ -1,16 +1,21 @@
 """Arrow types for JSON values. Values that no one type can hold are kept as their JSON text."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
 
+from htmlmill.sources.value_facts import MAX_MEMBERS, Path, ValueFacts, with_facts
+
 # A shape is None, one of these words, a list that holds the items' shape, or a dict of the fields' shapes.
 Shape = Any
-_SCALARS = {"bool": pa.bool_(), "int": pa.int64(), "long": pa.int64(), "float": pa.float64(), "text": pa.string()}
-_WIDER = {frozenset(("int", "float")): "float", frozenset(("int", "long")): "long"}  # A float cannot hold a `long`.
+_SCALARS = {"bool": pa.bool_(), "text": pa.string()}
+_SCALARS |= dict.fromkeys(["int", "long"], pa.int64()) | dict.fromkeys(["float", "number"], pa.float64())
+# A `number` is an `int` in some lines and a `float` in others. A double cannot hold a `long`.
+_WIDER = {frozenset(pair): "number" for pair in [("int", "float"), ("int", "number"), ("float", "number")]}
+_WIDER[frozenset(("int", "long"))] = "long"
 _MAX_DEPTH = 8
-_MAX_FIELDS = 200  # An object with more is a map, such as of HTTP headers, and would make a column of each key.
 
 
 def widen(shape: Shape, value: Any, depth: int = 0) -> Shape:
@@ -21,7 +26,7 @@ def widen(shape: Shape, value: Any, depth: int = 0) -> Shape:
         shape = shape or {}
         for key, item in value.items():
             shape[key] = widen(shape.get(key), item, depth + 1)
-        return shape if len(shape) <= _MAX_FIELDS else "text"
+        return shape if len(shape) <= MAX_MEMBERS else "text"
     if isinstance(value, list) and isinstance(shape, list | None) and depth < _MAX_DEPTH:
         shape = shape or [None]
         for item in value:
@@ -41,10 +46,27 @@ def _scalar_shape(value: Any) -> str:
     return "float" if isinstance(value, float) else "text"
 
 
+def arrow_field(name: str, shape: Shape) -> pa.Field:
+    facts = ValueFacts(inferred=True, wide=tuple(_paths(shape, "long")), whole=tuple(_paths(shape, "number")))
+    return with_facts(pa.field(valid_text(name), arrow_type(shape)), facts)
+
+
+def _paths(shape: Shape, word: str, path: Path = ()) -> Iterator[Path]:
+    if isinstance(shape, dict):
+        for key, member in shape.items():
+            yield from _paths(member, word, (*path, valid_text(key)))
+    elif isinstance(shape, list):
+        yield from _paths(shape[0], word, path)
+    elif shape == word:
+        yield path
+
+
 def arrow_type(shape: Shape) -> pa.DataType:
     if not shape:  # Parquet has no struct without fields.
         return pa.null()
     if isinstance(shape, dict):
+        if len({valid_text(key).lower() for key in shape}) < len(shape):  # Spark refuses such a struct.
+            return pa.string()
         return pa.struct({valid_text(key): arrow_type(item) for key, item in shape.items()})
     return pa.list_(arrow_type(shape[0])) if isinstance(shape, list) else _SCALARS[shape]
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from htmlmill.records import Fault, too_large
 from htmlmill.sources.bookmark import bookmarked
-from htmlmill.sources.formats.json_shapes import Shape, arrow_type, fit, valid_text, widen
-from htmlmill.sources.roles import INFERRED, Roles, html_candidates
+from htmlmill.sources.formats.json_shapes import Shape, arrow_field, fit, valid_text, widen
+from htmlmill.sources.roles import Roles, html_candidates
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
 from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, Source
 
@@ -117,7 +117,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 
 
 def _schema(shapes: dict[str, Shape], reading: Reading) -> pa.Schema:
-    fields = [pa.field(valid_text(key), arrow_type(shape), metadata=INFERRED) for key, shape in shapes.items()]
+    fields = [arrow_field(key, shape) for key, shape in shapes.items()]
     html = html_candidates(pa.schema(fields), reading.options)
     return pa.schema(field.with_type(pa.large_string()) if field.name in html else field for field in fields)
 

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from htmlmill.sources.bookmark import bookmarked
+from htmlmill.sources.formats.parquet_facts import schema_with_facts
 from htmlmill.sources.parquet_rows import FOOTER_KEY, MAX_STEP, Rows
 from htmlmill.sources.types import Inspection, Piece, RawBatch, Reading, Source
 
@@ -21,7 +22,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
     with closing(_open(source)) as rows:
         pieces = _pieces(rows, reading.options.shard_bytes)
         return Inspection(
-            rows.file.schema_arrow,
+            schema_with_facts(rows.file),
             pieces,
             is_empty=not rows.starts[-1],
             in_order=not {piece.start for piece in pieces} <= set(rows.starts),

@@ -35,6 +35,8 @@ class Listing:
     """Locations below which files may exist although none was found."""
     barren: list[str] = field(default_factory=list)
     """Inputs that hold files but no pages."""
+    logged: set[str] = field(default_factory=set)
+    """Folders whose own log says which files count. The rows of their other files go, even without --prune."""
 
 
 def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:

@@ -1,0 +1,48 @@
+"""Which of a Parquet file's columns hold integers or times that a related type could not."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from htmlmill.sources.value_facts import ValueFacts, with_facts
+
+_EXACT_IN_A_DOUBLE = 2**53
+_NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3}
+
+
+def schema_with_facts(file: pq.ParquetFile) -> pa.Schema:
+    """The footer's statistics tell. A column that has none is taken to be wide."""
+    groups = [file.metadata.row_group(index) for index in range(file.metadata.num_row_groups)]
+    fields, first = [], 0
+    for field in file.schema_arrow:
+        leaves = list(enumerate(_leaves(field.type), first))
+        first += len(leaves)
+        limits = [(index, limit) for index, kind in leaves if (limit := _limit(kind))]
+        is_narrow = all(_is_within(it.column(index), limit) for it in groups if it.num_rows for index, limit in limits)
+        fields.append(with_facts(field, ValueFacts(wide=())) if is_narrow else field.remove_metadata())
+    return pa.schema(fields)
+
+
+def _leaves(kind: pa.DataType) -> Iterator[pa.DataType]:
+    kind = kind.value_type if pa.types.is_dictionary(kind) else getattr(kind, "storage_type", kind)
+    if not kind.num_fields:
+        yield kind
+    for index in range(kind.num_fields):
+        yield from _leaves(kind.field(index).type)
+
+
+def _limit(kind: pa.DataType) -> int | None:
+    if pa.types.is_timestamp(kind) and kind.unit != "ns":
+        return (2**63 - 1) // _NANOSECONDS[kind.unit]
+    return _EXACT_IN_A_DOUBLE if kind in (pa.int64(), pa.uint64()) else None
+
+
+def _is_within(chunk: Any, limit: int) -> bool:
+    statistics = chunk.statistics
+    if statistics is None or not statistics.has_min_max:
+        return statistics is not None and statistics.has_null_count and statistics.null_count == chunk.num_values
+    # The raw bounds are signed, so an unsigned maximum past 2**63 looks smaller than the minimum or than zero.
+    is_unsigned = "isSigned=false" in str(statistics.logical_type)
+    return bool((0 if is_unsigned else -limit) <= statistics.min_raw <= statistics.max_raw <= limit)
