@@ -8,6 +8,7 @@ from htmlmill.errors import UsageError
 from htmlmill.options import Options
 from htmlmill.values import suggestion
 
+_STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
 
 
@@ -24,6 +25,9 @@ class Roles:
     url: int | None = None
     content_type: int | None = None
     domain: int | None = None
+    http_status: int | None = None
+    robots: int | None = None
+    """The values of the X-Robots-Tag headers, a line each, and `tdm-reservation` if that header reserves rights."""
     passed: tuple[int, ...] = ()
     """The columns that pass through."""
 
@@ -53,7 +57,10 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
         raise UsageError(f"the column {candidates[0]!r} of {where} cannot be both the HTML and its id or URL")
     passed = tuple(index for index in range(len(schema)) if index not in (html, id, url))
     passed = tuple(index for index in passed if is_carried(schema.names[index], options))
-    return Roles(html, id, url, named("", "content_type", text_only=True), passed=passed)
+    statuses = (index for name in _STATUS_NAMES for index in _positions(schema, name))
+    http_status = next((index for index in statuses if schema.types[index].num_fields == 0), None)
+    content_type, robots = (named("", name, text_only=True) for name in ("content_type", "x_robots_tag"))
+    return Roles(html, id, url, content_type, None, http_status, robots, passed)
 
 
 def is_carried(name: str, options: Options) -> bool:

@@ -29,9 +29,10 @@ SCHEMA = pa.schema(
         "http_status": pa.int32(),
         "content_type": pa.string(),
         "warc_truncated": pa.string(),
+        "robots": pa.string(),
     }
 )
-_ROLES = Roles(html=2, id=0, url=1, content_type=5, passed=(3, 4, 5, 6))
+_ROLES = Roles(html=2, id=0, url=1, content_type=5, http_status=4, robots=7, passed=(3, 4, 5, 6))
 _HTML_TYPES = {"text/html", "application/xhtml+xml"}
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
 _AFTER_MEDIA_TYPE = re.compile(r"""[;,\s"']""")  # Servers leave out the semicolon, or add quotes.
@@ -117,6 +118,7 @@ def _page(record: WarcRecord, limit: int) -> Record | str:
         "http_status": http.status_code,
         "content_type": http.get("Content-Type"),
         "warc_truncated": headers.get("WARC-Truncated"),
+        "robots": _robots(http),
     }
     if len(page) > most or len(body) > stored_limit:
         return Record(values, fault=too_large(most))
@@ -139,6 +141,11 @@ def _http_headers(record: WarcRecord) -> HeaderMap | None:
         http = HeaderMap()
         http.parse(io.BytesIO(b"".join(islice(lines, _MAX_HEADER_LINES)) + b"\r\n"))
     return None if http.status_code is None else http
+
+
+def _robots(http: HeaderMap) -> str | None:
+    is_reserved = any(value.strip() == "1" for value in http.get_multiple("TDM-Reservation"))
+    return "\n".join([*http.get_multiple("X-Robots-Tag"), *["tdm-reservation"] * is_reserved]) or None
 
 
 def _url(raw: bytes | None) -> str | None:
