@@ -1,10 +1,13 @@
-"""Compiles every .pyx file of the package. All other metadata is in pyproject.toml."""
+"""Compiles every .pyx file of the package, and adds the language detector. All else is in pyproject.toml."""
 
 import os
+from importlib.metadata import files
+from importlib.util import find_spec
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 ROOT = Path("batch")
 HEADERS = [str(path) for path in ROOT.rglob("*.h")]
@@ -15,6 +18,23 @@ DIRECTIVES = {
     "initializedcheck": False,
     "auto_pickle": False,
 }
+
+DETECTOR = Extension("htmlmill.rows.derived._pycld2", [])
+
+
+class BuildWithDetector(build_ext):
+    """pycld2 has no wheel for Arm. With its extension inside htmlmill's wheel, no user needs a compiler."""
+
+    def build_extension(self, extension: Extension) -> None:
+        if extension is not DETECTOR:
+            return super().build_extension(extension)
+        target = Path(self.get_ext_fullpath(extension.name))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self.copy_file(find_spec("pycld2._pycld2").origin, str(target))
+        [licence] = (it for it in files("pycld2") if it.name == "LICENSE")
+        self.copy_file(str(licence.locate()), str(target.with_name("_pycld2.LICENSE")))
+        return None
+
 
 extensions = [
     Extension(
@@ -29,10 +49,12 @@ extensions = [
     )
     for path in sorted(ROOT.rglob("*.pyx"))
 ]
+compiled = cythonize(
+    extensions, build_dir="build/c", include_path=[str(ROOT)], compiler_directives=DIRECTIVES, quiet=True
+)
 
 setup(
-    ext_modules=cythonize(
-        extensions, build_dir="build/c", include_path=[str(ROOT)], compiler_directives=DIRECTIVES, quiet=True
-    ),
+    ext_modules=[*compiled, DETECTOR],
+    cmdclass={"build_ext": BuildWithDetector},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -27,7 +27,7 @@ def show(
         print(_CONTROLS.sub("\ufffd", note), file=sys.stderr)
     if as_json:
         row = {"id": path, **{name: getattr(page, name) for name in column_names(options)}, "source": path}
-        _write(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(row, ensure_ascii=False)))
+        _write(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(row, ensure_ascii=False, default=str)))
     elif page.text:
         _write(_CONTROLS.sub("\ufffd", page.text))
     else:

@@ -50,7 +50,8 @@ def test_rows_whose_source_is_gone_stay_whole(stored):
     assert after.pop("crawl/a.example/one.html")["text"] == "Changed" and after.pop("zz")["extra"]
     for old in before:
         if new := after.pop(old["id"], None):
-            assert {name: new[name] for name in old} == old
+            assert {name: new.get(f"input_{name}", new[name]) for name in old} == old
+            assert (new["robots"], new["text_hash"]) == (None, None)
     assert after == {} and len(rows(stored)) == 8
     os.remove("crawl/new.jsonl")
     assert run("crawl", stored).kept == 7

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 from pathlib import Path
@@ -8,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from htmlmill import UsageError
+from htmlmill.rows.schema import OWN_NAMES
 from jobs import (
     SMALL,
     assert_complete,
@@ -43,6 +45,12 @@ def test_a_page_gives_the_documented_row():
             "replacements": 0,
             "status": "ok",
             "error": None,
+            "text_language": None,
+            "text_hash": hashlib.sha256(b"Text").hexdigest()[:32],
+            "text_words": 1,
+            "text_share": None,
+            "page_kind": "content",
+            "robots": None,
             "source": "in/example.org/a.html",
         }
     ]
@@ -64,7 +72,7 @@ def test_other_tools_read_the_folder_as_it_is():
     run(**SMALL)
     assert_complete()
     assert duckdb.sql("select count(*), sum(score) from 'out/*.parquet'").fetchall() == [(41, 0.5)]
-    assert polars.read_parquet("out").shape == table().shape == (41, 17)
+    assert polars.read_parquet("out").shape == table().shape == (41, len(OWN_NAMES) + 1)
 
 
 def test_bad_pages_get_a_status_and_the_job_goes_on():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from lxml import html
 
-from jobs import SMALL, command, run, warc_record, write, write_pages, write_table
+from jobs import SMALL, command, run, warc_record, write, write_pages, write_rows, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -54,7 +54,12 @@ def test_what_pages_say_stays_text():
     assert page.xpath("//@href") == ["data:,"]
     source, text = page.xpath("//article[1]//pre/text()")
     assert source.startswith("<p>&lt;script>") and text.startswith("<script>alert(2)</script>")
-    assert page.xpath("//section[h2='Domains with the most trouble']//td/text()") == ["a.example", "2", "1", "0", "0"]
+    assert page.xpath("//section[h2='Domains with the most trouble']//td/text()") == [
+        "a.example",
+        "2",
+        "1",
+        "not_html 1",
+    ]
 
 
 def test_wrong_calls():
@@ -74,3 +79,60 @@ def test_a_folder_is_complete_once_a_damaged_input_has_been_taken_away():
     cut.unlink()
     assert run().complete
     assert report()["complete"] and list(report()["problems"]) == ["in/cut.warc"]
+
+
+def write_night(path, statuses):
+    """`statuses` has each host's answers."""
+    answers = [(host, status) for host, its in statuses.items() for status in its]
+    page = b"<p>The ferry leaves the north pier at six and is back in the harbour before noon."
+    records = (
+        warc_record(page, number=f"{path}{number}", url=f"https://{host}/{number}", status=f"{status} x")
+        for number, (host, status) in enumerate(answers)
+    )
+    write(path, b"".join(records))
+
+
+def test_the_verdict_comes_first_and_is_about_the_last_night():
+    write_night("in/1.warc", {"up.example": [200] * 60 + [404]})
+    run(format="markdown")
+    assert command("report out").stdout.startswith("GOOD")
+    write_night("in/2.warc", {"up.example": [200] * 30, "down.example": [503] * 8, "shut.example": [403] * 6})
+    run(format="markdown")
+    head = command("report out --html report.html").stdout.split("\n\n")[0]
+    assert head.startswith("BAD") and "14 of the last run's 44 pages" in head
+    assert "down.example has 0 usable pages of 8: HTTP 503 8" in head and "shut.example" in head
+    assert html.parse("report.html").xpath("//h1/text()") == ["Bad"]
+    totals = report()
+    assert (totals["http_status"]["503"], totals["page_kind"]["blocked"], totals["text_language"]) == (
+        8,
+        6,
+        {"en": 105},
+    )
+    assert (totals["domains"]["up.example"]["mean_words"], totals["chosen_settings"]["format"]) == (16, "markdown")
+    assert totals["last_run"]["time"][:2] == "20" and totals["last_run"]["added"] == 44
+    write_night("in/2.warc", {"up.example": [200] * 95, "down.example": [503] * 5})
+    run(format="markdown")
+    totals = report()
+    assert (totals["verdict"], totals["last_run"]["added"], totals["last_run"]["replaced"]) == ("doubtful", 0, 100)
+
+
+def test_failed_rows_are_named_by_url_and_a_file_counts_once():
+    write("in/a.warc", warc_record(b"%PDF-1.4"))
+    write_rows("in/t.parquet", 90)
+    run(**SMALL)
+    text = command("report out").stdout
+    assert "91 rows from 2 files" in text and "https://example.org/0: not_html" in text and "urn:" not in text
+
+
+def test_no_report_shows_a_password_or_a_token():
+    urls = [
+        "https://robin:S3CRET@a.example/p?page=2&api_key=S3CRET",
+        "https://robin:S3@CRET@b.example/?X-Amz-Signature=S3CRET#access_token=S3CRET",
+        "robin:S3CRET@c.example/a;jsessionid=S3CRET",
+    ]
+    pages = ["<p>x", "", "%PDF-1.4"]
+    write_table("in.parquet", {"id": urls * 3, "url": urls * 3, "html": [page for page in pages for _ in urls]})
+    run("in.parquet")
+    shown = command("report out --html report.html").stdout + command("report out --json").stdout
+    shown += Path("report.html").read_text()
+    assert "CRET" not in shown and "robin" not in shown and "https://a.example/p?page=2&api_key=***" in shown

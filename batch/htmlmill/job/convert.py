@@ -1,6 +1,7 @@
 """The task that makes one shard: it reads a piece, converts its pages and commits their rows."""
 
 import os
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -54,6 +55,7 @@ class ConvertTask:
                     writer.write(batch)
                 footer = _footer(self.assignment, reading, converter, digest)
                 writer.end_shard(footer)
+                footer.run = _run_facts(footer, self.assignment, self.options)
         except Unreadable as error:
             return Failed(str(error))
         except pa.ArrowInvalid as error:
@@ -104,6 +106,19 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
         since = was.since if was and (was.size, was.checksum) == (it.size, content.checksum) else footer.serial
         footer.files.append(FileRecord(it.name, it.size, it.mtime, it.ctime, *content, since, it.url))
     return footer
+
+
+def _run_facts(footer: Footer, assignment: Assignment, options: Options) -> dict[str, float]:
+    fresh = [record.name for record in footer.files if record.since == footer.serial or footer.edition]
+    changed = [name for name in fresh if name in assignment.earlier]
+    return {
+        "converted": int(time.time()),
+        "added": footer.rows_of(fresh) - footer.rows_of(changed),
+        "changed": footer.rows_of(changed),
+        "parts": options.shard[1],
+        "max_failed": options.max_failed,
+        "max_empty": options.max_empty,
+    }
 
 
 def _table_digest(assignment: Assignment, heartbeat: Heartbeat) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from htmlmill.errors import A_BUG
-from htmlmill.terminal import counted
+from htmlmill.terminal import counted, listed
 
 _MAX_PROBLEMS_SHOWN = 20
 
@@ -25,6 +25,7 @@ class Summary:
     renamed: int = 0
     """Files whose rows gave way to the same under another name."""
     status: Counter[str] = field(default_factory=Counter)
+    page_kind: Counter[str] = field(default_factory=Counter)
     encoding_source: Counter[str] = field(default_factory=Counter)
     cache_hits: int = 0
     detector_calls: int = 0
@@ -55,7 +56,7 @@ class Summary:
     def add(self, rows: int, counts: Mapping[str, Mapping[str, int]]) -> None:
         """Takes in a shard's rows and the counts in its footer."""
         self.rows += rows
-        for name in ("status", "encoding_source", "skipped", "empty"):
+        for name in ("status", "page_kind", "encoding_source", "skipped", "empty"):
             getattr(self, name).update(counts.get(name, {}))
         for name, count in counts.get("decoder", {}).items():
             setattr(self, name, getattr(self, name) + count)
@@ -70,6 +71,7 @@ class Summary:
         ]
         details = {
             "status": listed(self.status),
+            "kind": listed(self.page_kind),
             "encoding from": self.encoding_source and f"{listed(self.encoding_source)} ({', '.join(effort)})",
             "skipped": listed(self.skipped),
             "kept": self.kept and f"{counted(self.kept, 'row')} of files that are not inputs now (see --prune)",
@@ -108,7 +110,3 @@ def _likely_cause(empty: Counter[str]) -> str:
             return f"; on most, {reason.replace(' on the page', '')}, so check that selector"
         return "; most show no text: they may need scripts, or `drop` or `keep` may leave none"
     return ""
-
-
-def listed(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items(), key=lambda it: (-it[1], it[0])))

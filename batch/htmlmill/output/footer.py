@@ -98,6 +98,9 @@ class Footer:
     problems: dict[str, str] = field(default_factory=dict)
     rows: int = 0
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    run: dict[str, float] = field(default_factory=dict)
+    """For the report: when the rows were `converted`, how many were `added` and `changed`, the run's `parts`, and its
+    `max_failed` and `max_empty`."""
     stored_as: dict[str, str] = field(default_factory=dict)
     """Columns whose name in the file has since become one of htmlmill's own."""
 

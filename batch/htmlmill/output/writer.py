@@ -25,7 +25,7 @@ from htmlmill.storage import Storage, cause
 SUCCESS = "_SUCCESS"
 GROUP_BYTES = 16 << 20
 _PAGE_BYTES = 256 << 10  # Compressed while still in the cache: 7% faster than 1 MiB, for 2% more bytes.
-_TALLIED = ("status", "encoding", "encoding_source")
+_TALLIED = ("status", "encoding", "encoding_source", "page_kind")
 _FEW_VALUES = ["source", *(name for name, column in COLUMNS.items() if column.few_values)]
 
 
@@ -62,7 +62,7 @@ class RowWriter:
         self._tallies = defaultdict[str, Counter[str]](Counter)
 
     def write(self, batch: pa.RecordBatch) -> None:
-        self._held.append(conform(batch, self._schema))
+        self._held.append(batch := conform(batch, self._schema))
         self._size += batch.get_total_buffer_size()
         self._rows += len(batch)
         for name in _TALLIED:

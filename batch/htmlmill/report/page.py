@@ -1,16 +1,26 @@
 """The report as one HTML page with no scripts and no requests. All text passes through `_element`, which escapes it."""
 
 import re
-from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from htmlmill.report.plain import MAX_BARS, breakdowns, headline, row_lists
+from htmlmill.report.contents import (
+    MAX_BARS,
+    Table,
+    as_text,
+    breakdowns,
+    cause_of,
+    domain_tables,
+    name_of,
+    overview,
+    row_tables,
+)
 from htmlmill.report.totals import Row, Totals
+from htmlmill.report.verdict import Verdict
 from htmlmill.terminal import printable
 
-_MAX_DOMAINS = 20
 _MAX_ROWS = 200
+_OPEN_ROWS = 10  # A longer list of rows starts folded.
 _SAMPLE_CHARACTERS = 3000
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
@@ -22,26 +32,20 @@ class _Markup(str):
     """HTML that this module made."""
 
 
-def render(totals: Totals) -> str:
+def render(totals: Totals, verdict: Verdict) -> str:
     style = _Markup(files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
-    charts = (_chart(title, counts) for title, counts in breakdowns(totals).items())
+    reasons = _element("ul", *(_element("li", reason) for reason in verdict.reasons))
+    facts = (
+        _element(tag, text) for pair in overview(totals).items() for tag, text in zip(("dt", "dd"), pair, strict=True)
+    )
     body = [
-        _element("h1", "htmlmill report"),
-        _element("p", totals.output, kind="quiet"),
-        _element("p", headline(totals), kind="lead" if totals.complete else "lead warning"),
-        _element("div", *charts, kind="charts"),
-        _table("Inputs not read whole", ("File", "Cause"), totals.problems.items()),
-        _table("Unreadable shards", ("File", "Cause"), totals.unreadable.items()),
-        _table(
-            "Domains with the most trouble",
-            ("Domain", "Pages", "Failed", "Empty", "With undecodable bytes"),
-            totals.trouble(_MAX_DOMAINS),
-        ),
+        _element("p", f"htmlmill report on {totals.output}", kind="quiet"),
+        _element("header", _element("h1", verdict.word.capitalize()), reasons, kind=verdict.word),
+        _element("dl", *facts),
+        *map(_table, domain_tables(totals)),
+        _element("div", *(_chart(title, counts) for title, counts in breakdowns(totals).items()), kind="charts"),
+        *(_table(table, folded=len(table.rows) > _OPEN_ROWS) for table in row_tables(totals, _MAX_ROWS)),
     ]
-    for title, rows, total in row_lists(totals):
-        cells = [(str(it["id"]), it["url"] or it["source"], it["status"], it["error"]) for it in rows[:_MAX_ROWS]]
-        heading = title if total == len(cells) else f"{title} (the first {len(cells)} of {total:,})"
-        body.append(_table(heading, ("Id", "URL or file", "Status", "Cause"), cells))
     if totals.samples:
         body += [_element("h2", "Samples"), *map(_sample, totals.samples)]
     return f"{_HEAD}{_element('style', style)}{_element('body', *body)}</html>\n"
@@ -65,21 +69,23 @@ def _chart(title: str, counts: list[tuple[str, int]]) -> _Markup:
     return _element("section", _element("h2", title), _element("table", *rows, kind="chart"))
 
 
-def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> _Markup:
-    if not (rows := list(rows)):
-        return _Markup()
-    kinds = ("number" if isinstance(value, int) else "" for value in rows[0])
-    head = _element("tr", *(_element("th", text, kind=kind) for text, kind in zip(headings, kinds, strict=True)))
-    table = _element("table", head, *(_element("tr", *map(_cell, row)) for row in rows), kind="list")
-    return _element("section", _element("h2", title), table)
+def _table(table: Table, folded: bool = False) -> _Markup:
+    title, shown = table.title, len(table.rows)
+    title += f" ({shown:,} of {table.total:,})" if table.total > shown else f" ({shown:,})" * folded
+    kinds = ("" if isinstance(value, str) else "number" for value in table.rows[0])
+    head = _element("tr", *(_element("th", text, kind=kind) for text, kind in zip(table.headings, kinds, strict=True)))
+    rows = _element("table", head, *(_element("tr", *map(_cell, row)) for row in table.rows), kind="list")
+    if folded:
+        return _element("details", _element("summary", _element("h2", title)), rows)
+    return _element("section", _element("h2", title), rows)
 
 
-def _cell(value: object) -> _Markup:
-    return _element("td", f"{value:,}", kind="number") if isinstance(value, int) else _element("td", value)
+def _cell(value: str | int | float | None) -> _Markup:
+    return _element("td", as_text(value), kind="" if isinstance(value, str) else "number")
 
 
 def _sample(row: Row) -> _Markup:
-    facts = [row["status"], row["error"], row["encoding"] and f"{row['encoding']} ({row['encoding_source']})"]
+    facts = [cause_of(row), row["text_language"], row["encoding"] and f"{row['encoding']} ({row['encoding_source']})"]
     facts.append(row["replacements"] and f"undecodable byte sequences: {row['replacements']:,}")
     source = row.get("html_content") or ""
     # The head of a real page is many screens of scripts and styles, and says little about its text.
@@ -90,7 +96,7 @@ def _sample(row: Row) -> _Markup:
     ]
     return _element(
         "article",
-        _element("h3", row["url"] or row["id"]),
+        _element("h3", name_of(row)),
         _element("p", " · ".join(filter(None, facts)), kind="quiet"),
         _element("div", *(_side(title, text) for title, text in sides), kind="sides"),
     )

@@ -1,60 +1,39 @@
 """The report as lines for a terminal."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from htmlmill.report.totals import Row, Totals
-from htmlmill.terminal import counted
+from htmlmill.report.contents import Table, as_text, breakdowns, domain_tables, overview, row_tables
+from htmlmill.report.totals import Totals
+from htmlmill.report.verdict import Verdict
 
-MAX_BARS = 15
-_MAX_ROWS = 50
-
-
-def headline(totals: Totals) -> str:
-    state = "complete" if totals.complete else "incomplete"
-    return f"{counted(totals.rows, 'row')} from {counted(totals.sources, 'file')}, {totals.failed:,} failed; {state}"
+_MAX_ROWS = 20
 
 
-def breakdowns(totals: Totals) -> dict[str, list[tuple[str, int]]]:
-    """The largest counts of each kind, with the rest summed up."""
-    kinds = {
-        "Status": totals.status,
-        "Encoding source": totals.encoding_source,
-        "Encoding": totals.encoding,
-        "Domain": totals.domain,
-        "Skipped, not pages": totals.skipped,
-    }
-    return {title: _largest(counts) for title, counts in kinds.items() if counts}
-
-
-def row_lists(totals: Totals) -> list[tuple[str, list[Row], int]]:
-    """Titles, rows, and how many such rows there are in all."""
-    lists = [
-        ("Failed rows", totals.failed_rows, totals.failed),
-        ("Empty rows", totals.empty_rows, totals.status["empty"]),
-    ]
-    return [item for item in lists if item[2]]
-
-
-def lines(totals: Totals) -> Iterator[str]:
-    yield f"{totals.output}: {headline(totals)}"
+def lines(totals: Totals, verdict: Verdict) -> Iterator[str]:
+    yield f"{verdict.word.upper()}: {totals.output}"
+    yield from (f"  {reason}" for reason in verdict.reasons)
+    yield ""
+    yield from (f"{title + ':':12}{text}" for title, text in overview(totals).items())
+    for table in domain_tables(totals):
+        yield from _table(table)
     for title, counts in breakdowns(totals).items():
         yield from ("", title)
         yield from (f"  {count:>11,}  {name}" for name, count in counts)
-    for title, problems in (("Inputs not read whole", totals.problems), ("Unreadable shards", totals.unreadable)):
-        if problems:
-            yield from ("", title)
-            yield from (f"  {name}: {problem}" for name, problem in problems.items())
-    for title, rows, total in row_lists(totals):
-        yield from ("", title)
-        for row in rows[:_MAX_ROWS]:
-            where = "" if str(row["id"]).startswith(row["source"]) else f" in {row['source']}"
-            yield f"  {row['id']}{where}: {row['status']}: {row['error']}"
-        if total > _MAX_ROWS:
-            yield f"  and {total - _MAX_ROWS:,} more; see --json"
+    for table in row_tables(totals, _MAX_ROWS):
+        yield from _table(table)
 
 
-def _largest(counts: Counter[str]) -> list[tuple[str, int]]:
-    top = counts.most_common(MAX_BARS)
-    rest = counts.total() - sum(count for _, count in top)
-    return top + [(f"({counted(len(counts) - len(top), 'other')})", rest)] * bool(rest)
+def _table(table: Table) -> Iterator[str]:
+    yield from ("", table.title)
+    cells = [list(map(as_text, row)) for row in table.rows]
+    if len(table.headings) == 2:
+        yield from (f"  {name}: {cause}" for name, cause in cells)
+    else:
+        cells.insert(0, list(table.headings))
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        aligners = [str.ljust if isinstance(value, str) else str.rjust for value in table.rows[0]]
+        for row in cells:
+            padded = (align(cell, width) for align, cell, width in zip(aligners, row, widths, strict=True))
+            yield f"  {'  '.join(padded)}".rstrip()
+    if table.total > len(table.rows):
+        yield f"  and {table.total - len(table.rows):,} more; see --json"

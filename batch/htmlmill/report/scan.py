@@ -1,6 +1,6 @@
 """Reads an output's small columns, and a few whole rows as samples."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import closing
 from itertools import groupby
 
@@ -11,46 +11,54 @@ from htmlmill.errors import UsageError
 from htmlmill.output.destination import Output
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import winners
-from htmlmill.records import HARMLESS
-from htmlmill.report.totals import NO_DOMAIN, Row, Totals
-from htmlmill.rows.arrays import count_values
+from htmlmill.report.count import count, plain_rows, with_outcome
+from htmlmill.report.last_run import last_run, shards_of_last_run
+from htmlmill.report.secrets import without_secrets
+from htmlmill.report.totals import Totals
 from htmlmill.rows.casts import plain_type
+from htmlmill.rows.schema import page_field
 from htmlmill.sources.parquet_rows import Rows
+from htmlmill.sources.roles import STATUS_NAMES
 from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
 
-_LISTED = ["id", "url", "source", "status", "error"]
-_COLUMNS = [*_LISTED, "domain", "encoding", "encoding_source", "replacements"]
-_MAX_LISTED_ROWS = 100_000
-_SAMPLES_OF_A_KIND = 4
+_PAGE_COLUMNS = ["url", "status", "error", "domain", "encoding", "encoding_source", "replacements", "page_kind"]
+_PAGE_COLUMNS += ["text_language", "text_words", "text_share"]
+_SAMPLES_OF_A_KIND = 3
 _STEP = 1 << 14
 
 # For each kind of sample, where to find one page from each of a few domains.
-Picks = dict[str, dict[str, tuple[str, int]]]
+Picks = dict[str, dict[str, tuple[Shard, int]]]
 
 
 def scan(output: Output, with_samples: bool) -> Totals:
     kept = winners(_shards(output))  # After a crash, a folder can hold a page twice until the next run.
+    latest = shards_of_last_run(kept)
+    newest = max(latest, key=lambda shard: shard.footer.serial)
     totals = Totals(label(output.location), output.is_complete(), shards=len(kept), unreadable=dict(output.damaged))
-    totals.problems = dict(output.recorded_problems)
-    totals.sources = sum(map(len, kept.values()))
+    totals.sources = len(set().union(*kept.values()))
+    totals.settings, totals.chosen_settings = newest.footer.recipe.settings, _chosen_settings(newest)
+    entry = output.storage.stat(newest.location)
+    totals.last_run = last_run(latest, entry.mtime // 10**9 if entry else 0)
+    damage = {label(name): it for shard in kept for name, it in shard.footer.problems.items() if name in kept[shard]}
+    totals.problems = output.recorded_problems or damage
     picks: Picks = defaultdict(dict)
     for location, shards in groupby(sorted(kept, key=lambda it: (it.location, it.start)), lambda it: it.location):
         try:
-            with closing(Rows(output.storage, location, _COLUMNS, _STEP)) as rows:
+            with closing(_open(output, location, _PAGE_COLUMNS, _STEP)) as rows:
                 for shard in shards:
-                    _add_shard(totals, picks, rows, shard, kept[shard])
+                    _add_shard(totals, picks, rows, shard, kept[shard], shard in latest)
         except READ_ERRORS as error:
             totals.unreadable[location] = cause(error)
-    for location, row in [place for its in picks.values() for place in its.values()] if with_samples else ():
+    for shard, row in [place for its in picks.values() for place in its.values()] if with_samples else ():
+        names = [*_PAGE_COLUMNS, "text", "html_content"]
         try:
-            with closing(Rows(output.storage, location)) as rows:
-                wanted = [name for name in (*_COLUMNS, "text", "html_content") if name in rows.file.schema_arrow.names]
-                totals.samples += _plain(next(rows.batches(row, row + 1)).select(wanted))
+            with closing(_open(output, shard.location, names, 64)) as rows:
+                totals.samples += plain_rows(_uniform(next(rows.batches(row, row + 1)), shard, names))
         except READ_ERRORS as error:
-            totals.unreadable[location] = cause(error)
-    if output.is_file:  # It has no _SUCCESS to tell.
-        totals.complete &= not totals.problems
+            totals.unreadable[shard.location] = cause(error)
+    if output.is_file and newest.footer.recipe.rows == "0.1.0":  # That release did not record how its run ended.
+        totals.complete &= not damage
     return totals
 
 
@@ -64,51 +72,48 @@ def _shards(output: Output) -> list[Shard]:
     return shards
 
 
-def _add_shard(totals: Totals, picks: Picks, rows: Rows, shard: Shard, names: set[str]) -> None:
+def _chosen_settings(shard: Shard) -> dict[str, object]:
+    return {name: without_secrets(it) if isinstance(it, str) else it for name, it in shard.footer.recipe.chosen.items()}
+
+
+def _open(output: Output, location: str, names: list[str], step: int) -> Rows:
+    with closing(Rows(output.storage, location)) as rows:
+        stored = rows.file.schema_arrow.names
+    statuses = [name for wanted in STATUS_NAMES for name in stored if name.lower() in (wanted, f"input_{wanted}")]
+    statuses = [name for name in statuses if name != "status"]
+    return Rows(output.storage, location, ["id", "source", *statuses[:1], *(it for it in names if it in stored)], step)
+
+
+def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.RecordBatch:
+    """The same columns whichever release wrote the rows, and `http_status` as three digits."""
+    own = set(batch.schema.names) - set(shard.footer.stored_as.values())
+    columns = {name: batch[name] if name in own else pa.nulls(len(batch), page_field(name).type) for name in names}
+    statuses = [it for it in batch.schema if it.name not in (*names, "id", "source") and not it.type.num_fields]
+    status = batch[statuses[0].name].cast(pa.string()) if statuses else pa.nulls(len(batch), pa.string())
+    columns["http_status"] = pc.struct_field(pc.extract_regex(status, r"^\s*(?P<code>\d{3})\b"), 0)
+    ids = batch["id"].cast(plain_type(batch["id"].type))  # Arrow cannot filter views.
+    return pa.record_batch(columns | {"id": ids, "source": batch["source"]})
+
+
+def _add_shard(totals: Totals, picks: Picks, rows: Rows, shard: Shard, names: set[str], is_latest: bool) -> None:
     footer, position = shard.footer, shard.start
-    totals.settings = footer.recipe.settings
     totals.skipped.update(footer.counts.get("skipped", {}))
-    totals.problems |= {label(name): problem for name, problem in footer.problems.items() if name in names}
     labels = pa.array(map(label, names), pa.string())
-    for batch in rows.batches(shard.start, shard.start + footer.rows):
-        ids = batch["id"].cast(plain_type(batch["id"].type))  # Arrow cannot filter views.
-        numbered = (
-            batch.drop_columns("id")
-            .append_column("id", ids)
-            .append_column("row", pa.arange(position, position + len(batch)))
-        )
-        position += len(batch)
-        _add_rows(totals, picks, numbered.filter(pc.is_in(batch["source"], labels)), shard.location)
+    for stored in rows.batches(shard.start, shard.start + footer.rows):
+        batch = with_outcome(_uniform(stored, shard, _PAGE_COLUMNS))
+        batch = batch.append_column("row", pa.arange(position, position := position + len(batch)))
+        batch = batch.filter(pc.is_in(batch["source"], labels))
+        count(totals, batch, is_latest)
+        _pick_samples(picks, batch, shard)
 
 
-def _add_rows(totals: Totals, picks: Picks, batch: pa.RecordBatch, location: str) -> None:
-    totals.rows += len(batch)
-    for name in ("status", "encoding", "encoding_source"):
-        getattr(totals, name).update(count_values(batch[name]))
-    totals.domain.update(_domains(batch))
-    failed = batch.filter(pc.invert(pc.is_in(batch["status"], pa.array(HARMLESS))))
-    empty = batch.filter(pc.equal(batch["status"], "empty"))
-    damaged = batch.filter(pc.greater(batch["replacements"], 0))
-    totals.failed_by_domain.update(_domains(failed))
-    totals.empty_by_domain.update(_domains(empty))
-    totals.damaged_by_domain.update(_domains(damaged))
-    for listed, found in ((totals.failed_rows, failed), (totals.empty_rows, empty)):
-        listed += _plain(found.select(_LISTED)[: _MAX_LISTED_ROWS - len(listed)])
-
-    ok = batch.filter(pc.equal(batch["status"], "ok"))
-    guessed = ok.filter(pc.is_in(ok["encoding_source"], pa.array(["detected", "domain", "default"])))
-    for kind, found in {"ok": ok, "guessed": guessed, "damaged": damaged, "empty": empty, "failed": failed}.items():
+def _pick_samples(picks: Picks, batch: pa.RecordBatch, shard: Shard) -> None:
+    kinds = {it: pc.equal(batch["outcome"], it) for it in ("usable", "error_pages", "empty", "failed")}
+    kinds["guessed"] = pc.is_in(batch["encoding_source"], pa.array(["detected", "domain", "default"]))
+    kinds["damaged"] = pc.greater(batch["replacements"], 0)
+    for kind, mask in kinds.items():
         taken = [place for its in picks.values() for place in its.values()]
-        for row in found.select(["domain", "source", "row"])[:100].to_pylist():
-            if len(picks[kind]) < _SAMPLES_OF_A_KIND and (location, row["row"]) not in taken:
-                picks[kind].setdefault(row["domain"] or row["source"], (location, row["row"]))
-
-
-def _domains(batch: pa.RecordBatch) -> Counter[str]:
-    return count_values(batch["domain"].fill_null(NO_DOMAIN))
-
-
-def _plain(batch: pa.RecordBatch) -> list[Row]:
-    """Rows that JSON can hold: an input's ids may be of any type."""
-    rows: list[Row] = batch.to_pylist()
-    return [row if isinstance(row["id"], str | int | None) else row | {"id": str(row["id"])} for row in rows]
+        if len(picks[kind]) < _SAMPLES_OF_A_KIND:
+            for row in batch.select(["domain", "source", "row"]).filter(mask)[:100].to_pylist():
+                if len(picks[kind]) < _SAMPLES_OF_A_KIND and (shard, row["row"]) not in taken:
+                    picks[kind].setdefault(row["domain"] or row["source"], (shard, row["row"]))

@@ -1,19 +1,70 @@
 """The figures of a report."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 Row = dict[str, Any]
 NO_DOMAIN = "(none)"
 
 
-class Trouble(NamedTuple):
-    domain: str
-    pages: int
-    failed: int
-    empty: int
-    damaged: int
+@dataclass(slots=True)
+class Tally:
+    """Of some rows. Each is either usable, failed, an error page or empty, in that order of precedence."""
+
+    pages: int = 0
+    usable: int = 0
+    failed: int = 0
+    error_pages: int = 0
+    """What came instead of the page: an HTTP error, a block, a redirect or the like."""
+    empty: int = 0
+    damaged: int = 0
+    """With bytes that could not be decoded."""
+    words: int = 0
+    measured: int = 0
+    """Usable rows that have `text_words` and `text_share`, which those from release 0.1.0 lack."""
+    shares: float = 0
+    causes: Counter[str] = field(default_factory=Counter)
+    """Why rows are not usable."""
+
+    def add(self, other: "Tally") -> None:
+        for name in self.__slots__:
+            if name != "causes":
+                setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.causes.update(other.causes)
+
+    @property
+    def mean_words(self) -> int | None:
+        return round(self.words / self.measured) if self.measured else None
+
+    @property
+    def mean_share(self) -> float | None:
+        return round(self.shares / self.measured, 3) if self.measured else None
+
+    def as_json(self) -> dict[str, Any]:
+        names = ("pages", "usable", "failed", "error_pages", "empty", "damaged", "mean_words", "mean_share")
+        return {name: getattr(self, name) for name in names} | {"causes": dict(self.causes.most_common())}
+
+
+def sum_of(domains: dict[str, Tally]) -> Tally:
+    total = Tally()
+    for tally in domains.values():
+        total.add(tally)
+    return total
+
+
+@dataclass
+class LastRun:
+    """The last run that converted pages. One that finds nothing to do leaves no trace."""
+
+    time: str = ""
+    release: str = ""
+    converted: int = 0
+    added: int | None = None
+    replaced: int | None = None
+    max_failed: float = 0.05
+    max_empty: float = 0.8
+    domains: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
 
 
 @dataclass
@@ -24,16 +75,19 @@ class Totals:
     shards: int = 0
     sources: int = 0
     settings: dict[str, Any] = field(default_factory=dict)
+    chosen_settings: dict[str, Any] = field(default_factory=dict)
+    """Those that are not the defaults."""
+    last_run: LastRun = field(default_factory=LastRun)
     status: Counter[str] = field(default_factory=Counter)
+    page_kind: Counter[str] = field(default_factory=Counter)
+    http_status: Counter[str] = field(default_factory=Counter)
+    text_language: Counter[str] = field(default_factory=Counter)
     encoding: Counter[str] = field(default_factory=Counter)
     encoding_source: Counter[str] = field(default_factory=Counter)
-    domain: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
-    failed_by_domain: Counter[str] = field(default_factory=Counter)
-    empty_by_domain: Counter[str] = field(default_factory=Counter)
-    damaged_by_domain: Counter[str] = field(default_factory=Counter)
-    """Pages with bytes that could not be decoded."""
+    domains: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     failed_rows: list[Row] = field(default_factory=list)
+    error_page_rows: list[Row] = field(default_factory=list)
     empty_rows: list[Row] = field(default_factory=list)
     problems: dict[str, str] = field(default_factory=dict)
     """Inputs that could not be read whole."""
@@ -41,16 +95,16 @@ class Totals:
     """Shards that could not be read for this report."""
     samples: list[Row] = field(default_factory=list)
 
-    @property
-    def failed(self) -> int:
-        return self.failed_by_domain.total()
-
-    def trouble(self, most: int) -> list[Trouble]:
-        counts = (self.failed_by_domain, self.empty_by_domain, self.damaged_by_domain)
-        found = (Trouble(name, self.domain[name], *(it[name] for it in counts)) for name in set().union(*counts))
-        return sorted(found, key=lambda it: (-it.failed, -it.empty - it.damaged, it.domain))[:most]
-
     def as_json(self) -> dict[str, Any]:
         values = {name: dict(it.most_common()) if isinstance(it, Counter) else it for name, it in vars(self).items()}
         del values["samples"]
-        return values | {"failed": self.failed}
+        values["domains"] = {name: tally.as_json() for name, tally in self.domains.items()}
+        values["last_run"] = vars(self.last_run) | sum_of(self.last_run.domains).as_json()
+        del values["last_run"]["domains"]
+        for key, name in {
+            "domain": "pages",
+            **{f"{it}_by_domain": it for it in ("failed", "empty", "damaged")},
+        }.items():
+            counts = Counter({domain: getattr(tally, name) for domain, tally in self.domains.items()})
+            values[key] = dict((+counts).most_common())
+        return values | {"failed": sum(values["failed_by_domain"].values())}

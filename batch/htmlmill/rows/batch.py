@@ -40,8 +40,8 @@ class BatchConverter:
         By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
         """
         roles, start, pages_before = self._roles, 0, self.pages_done
-        hints = (None if at is None else batch.column(at) for at in (roles.url, roles.content_type, roles.domain))
-        pages = PageArrays(batch.column(roles.html), *hints)
+        hints = (roles.url, roles.content_type, roles.domain, roles.http_status, roles.robots)
+        pages = PageArrays(batch.column(roles.html), *(None if at is None else batch.column(at) for at in hints))
         while True:
             columns = convert_rows(
                 self._converter, pages, start, self._names, faults, self._cursor, pages_before, FULL_BYTES

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from htmlmill.options import Options
+from htmlmill.rows.derived.hashes import text_hashes
+from htmlmill.rows.derived.language import languages
+from htmlmill.rows.derived.words import word_counts
 
 # An alias that `pyarrow.type_for_alias` knows, a list that holds the items' type, or a dict of a struct's fields.
 # Arrow's own types will not do, because converting one page must not pay for importing Arrow.
@@ -47,6 +50,12 @@ class Page:
     replacements: int = _column("int32", 0, few_values=True)
     status: str = _column("string", "ok", few_values=True)
     error: str | None = _column()
+    text_language: str | None = _column(few_values=True, from_text=languages)
+    text_hash: str | None = _column(from_text=text_hashes)
+    text_words: int | None = _column("int32", from_text=word_counts)
+    text_share: float | None = _column("float32")
+    page_kind: str | None = _column(few_values=True)
+    robots: list[str] | None = _column(["string"])
 
     def __repr__(self) -> str:
         shown = ((name, repr(value)) for name in COLUMNS if (value := getattr(self, name)) is not None)

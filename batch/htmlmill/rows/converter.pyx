@@ -16,6 +16,7 @@ from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large
 from htmlmill.rows.columns import COLUMNS, Page, derive
+from htmlmill.rows.robots import directives
 from htmlmill.rows.settings import settings_by_domain
 from htmlmill.text.converter import RESULT_NAMES
 from htmlmill.text.main.model import shipped_model
@@ -24,6 +25,7 @@ cdef int URL = column_number("url"), DOMAIN = column_number("domain"), HTML = co
 cdef int TEXT = column_number("text"), STATUS = column_number("status"), ERROR = column_number("error")
 cdef int ENCODING = column_number("encoding"), ENCODING_SOURCE = column_number("encoding_source")
 cdef int REPLACEMENTS = column_number("replacements")
+cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots")
 cdef int RESULT_COLUMNS[RESULT_COUNT]
 RESULT_COLUMNS = [column_number(name) for name in RESULT_NAMES]
 
@@ -56,7 +58,7 @@ cdef class PageConverter:
         html = html[:self.max_page_bytes + 1].encode("utf-8", "surrogatepass") if raw.is_text else html
         url, content_type = [it if it is None else it.encode("utf-8", "replace") for it in (url, content_type)]
         raw.html, raw.url, raw.content_type = _nullable(html), _nullable(url), _nullable(content_type)
-        raw.domain = NULL_VALUE
+        raw.domain, raw.robots, raw.http_status = NULL_VALUE, NULL_VALUE, 0
         self.notes = notes
         self.convert(&raw)
         self.notes = None
@@ -98,6 +100,9 @@ cdef class PageConverter:
             url = as_str(page.url)
             self.row.set(URL, url)
             self.row.set(DOMAIN, domain_of(url) or as_str(page.domain))
+        self.row.strings[KIND] = _kind_by_status(page.http_status)
+        if page.robots.start:
+            self.row.set(ROBOTS, directives(as_str(page.robots)))
         return 0
 
     cdef int _decode(self, RawPage* page, settings) except -1:
@@ -158,6 +163,8 @@ cdef class PageConverter:
         for index in range(<int>RESULT_COUNT):
             strings[RESULT_COLUMNS[index]] = NULL_VALUE if is_empty(results[index]) else results[index]
         strings[STATUS] = literal(b"ok")
+        if not strings[KIND].start:
+            strings[KIND] = literal(b"content")
         if not strings[TEXT].start:
             strings[TEXT] = literal(b"")
             self._fail("empty", why_empty or "the page shows no text")
@@ -189,6 +196,16 @@ def _format_from_tree(formatter, settings, html, url, content_type):
             raise _NotConverted("error", str(error)) from None
         formatter.with_visitor(html, url, content_type or b"")
     return None
+
+
+cdef Span _kind_by_status(int status) noexcept:
+    if status in (404, 410):
+        return literal(b"not_found")
+    if status in (401, 402, 403, 407, 451):
+        return literal(b"blocked")
+    if 300 <= status < 400 and status != 304:
+        return literal(b"redirect")
+    return literal(b"http_error") if status >= 400 else NULL_VALUE
 
 
 cdef Span _nullable(bytes value) noexcept:

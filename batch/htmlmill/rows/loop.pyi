@@ -8,7 +8,13 @@ from htmlmill.rows.converter import PageConverter
 
 class PageArrays:
     def __init__(
-        self, html: pa.Array, url: pa.Array | None, content_type: pa.Array | None, domain: pa.Array | None
+        self,
+        html: pa.Array,
+        url: pa.Array | None,
+        content_type: pa.Array | None,
+        domain: pa.Array | None,
+        http_status: pa.Array | None,
+        robots: pa.Array | None,
     ) -> None: ...
 
 def convert_rows(

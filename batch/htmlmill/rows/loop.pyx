@@ -7,29 +7,38 @@ from htmlmill.rows.arrays cimport InputArray, OutputArray
 from htmlmill.rows.converter cimport PageConverter
 from htmlmill.rows.row cimport MAX_COLUMNS, RawPage, Row, as_bytes, column_number, holds_strings
 
+import re
+
 import pyarrow as pa
 
 from htmlmill.rows.columns import derive
 
 cdef int HTML = column_number("html_content"), TEXT = column_number("text")
+cdef object _STATUS = re.compile(r"\s*(\d{3})(?:\.0)?(?:\s|$)")
 
 
 cdef class PageArrays:
     """A batch of raw pages. `domain` serves where the URL names no host."""
 
-    cdef InputArray html, url, content_type, domain
+    cdef InputArray html, url, content_type, domain, robots
+    cdef list status_numbers
     cdef Py_ssize_t size
     cdef bint is_text
 
-    def __init__(self, html, url, content_type, domain):
+    def __init__(self, html, url, content_type, domain, http_status, robots):
         self.html, self.url = InputArray(html), InputArray(url)
         self.content_type, self.domain = InputArray(content_type), InputArray(domain)
+        self.robots = InputArray(robots)
+        if http_status is not None:  # Tables have it as a number, or as text such as "404 Not Found".
+            self.status_numbers = [_status_number(value) for value in http_status.to_pylist()]
         self.size, self.is_text = len(html), _holds_text(html.type)
 
     cdef RawPage get(self, Py_ssize_t row) noexcept:
         cdef RawPage page
         page.html, page.url, page.is_text = self.html.get(row), self.url.get(row), self.is_text
         page.content_type, page.domain = self.content_type.get(row), self.domain.get(row)
+        page.robots = self.robots.get(row)
+        page.http_status = 0 if self.status_numbers is None else self.status_numbers[row]
         return page
 
 
@@ -79,6 +88,13 @@ def convert_rows(
     row.clear()
     finished = [(<OutputArray>it).finish() if isinstance(it, OutputArray) else it for it in gathered]
     return dict(zip(names, finished)) | derive(texts)
+
+
+cdef int _status_number(value) except -1:
+    if type(value) is not int:
+        found = _STATUS.match(str(value))
+        value = int(found[1]) if found else 0
+    return value if 100 <= value <= 999 else 0
 
 
 cdef bint _holds_text(arrow_type) except -1:

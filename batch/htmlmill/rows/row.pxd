@@ -12,6 +12,8 @@ cdef struct RawPage:
     Span url
     Span content_type
     Span domain  # Serves where the URL names no host.
+    Span robots  # The robots headers, a line each.
+    int http_status  # Or 0.
     bint is_text  # From a str or a string column, which no label may decode again.
 
 

@@ -8,7 +8,7 @@ from htmlmill.errors import UsageError
 from htmlmill.options import Options
 from htmlmill.values import suggestion
 
-_STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
+STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
 
 
@@ -57,7 +57,7 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
         raise UsageError(f"the column {candidates[0]!r} of {where} cannot be both the HTML and its id or URL")
     passed = tuple(index for index in range(len(schema)) if index not in (html, id, url))
     passed = tuple(index for index in passed if is_carried(schema.names[index], options))
-    statuses = (index for name in _STATUS_NAMES for index in _positions(schema, name))
+    statuses = (index for name in STATUS_NAMES for index in _positions(schema, name))
     http_status = next((index for index in statuses if schema.types[index].num_fields == 0), None)
     content_type, robots = (named("", name, text_only=True) for name in ("content_type", "x_robots_tag"))
     return Roles(html, id, url, content_type, None, http_status, robots, passed)

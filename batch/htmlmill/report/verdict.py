@@ -1,0 +1,71 @@
+"""Was last night good?"""
+
+from typing import NamedTuple
+
+from htmlmill.report.totals import NO_DOMAIN, Tally, Totals, sum_of
+from htmlmill.terminal import counted, listed
+
+_MIN_ROWS = 20  # A smaller run says little about itself, so the whole output is judged instead.
+_MOST_ERROR_PAGES = 0.2  # Crawls of the open web have about one in ten.
+_MANY_UNUSABLE = 0.1
+_MIN_DOMAIN_PAGES = 5
+_DEAD_SHARE = 0.1
+_MAX_NAMED = 5
+
+
+class Verdict(NamedTuple):
+    word: str
+    """`good`, `doubtful` or `bad`."""
+    reasons: list[str]
+
+
+def judge(totals: Totals) -> Verdict:
+    last = totals.last_run
+    is_of_run = _MIN_ROWS <= last.converted < totals.rows
+    domains = last.domains if is_of_run else totals.domains
+    tally = sum_of(domains)
+    pages = f"the last run's {counted(tally.pages, 'page')}" if is_of_run else counted(tally.pages, "page")
+
+    def share(count: int, what: str) -> str:
+        return f"{count:,} of {pages} ({count / max(tally.pages, 1):.0%}) {what}"
+
+    unusable = (
+        f"{share(tally.pages - tally.usable, 'cannot be used')}: {listed(dict(tally.causes.most_common(_MAX_NAMED)))}"
+    )
+    bad = {
+        f"{counted(len(totals.unreadable), 'shard')} cannot be read": bool(totals.unreadable),
+        _why_incomplete(totals): not totals.complete,
+        share(tally.failed, "failed, more than --max-failed allows"): tally.failed > last.max_failed * tally.pages,
+        share(tally.empty, "are empty, more than --max-empty allows"): (
+            tally.pages >= _MIN_ROWS and tally.empty > last.max_empty * tally.pages
+        ),
+        unusable: tally.error_pages > _MOST_ERROR_PAGES * tally.pages,
+    }
+    doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.pages} | _dead_domains(domains)
+    reasons = list(dict.fromkeys(reason for reason, holds in [*bad.items(), *doubts.items()] if holds))
+    if not reasons:
+        return Verdict("good", [share(tally.usable, "are usable")])
+    return Verdict("bad" if any(bad.values()) else "doubtful", reasons)
+
+
+def _why_incomplete(totals: Totals) -> str:
+    if totals.problems:
+        name, problem = next(iter(totals.problems.items()))
+        return f"the output is incomplete: {name}: {problem}" + ", and more" * (len(totals.problems) > 1)
+    return "the output is incomplete: the last run failed, was stopped or is still at work; its own messages say which"
+
+
+def _dead_domains(domains: dict[str, Tally]) -> dict[str, bool]:
+    dead = [
+        (name, it)
+        for name, it in domains.items()
+        if name != NO_DOMAIN and it.pages >= _MIN_DOMAIN_PAGES and it.usable <= _DEAD_SHARE * it.pages
+    ]
+    dead.sort(key=lambda it: (-it[1].pages, it[0]))
+    lines = [
+        f"{name} has {it.usable:,} usable pages of {it.pages:,}: {listed(dict(it.causes.most_common(2)))}"
+        for name, it in dead[:_MAX_NAMED]
+    ]
+    if len(dead) > _MAX_NAMED:
+        lines.append(f"{counted(len(dead) - _MAX_NAMED, 'more domain')} gave next to nothing")
+    return dict.fromkeys(lines, True)

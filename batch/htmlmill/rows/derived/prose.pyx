@@ -1,0 +1,125 @@
+"""A sample of a text's running prose, from all over it.
+
+Menus, listings and addresses say little about a page's language, and a banner at its top is often in another.
+"""
+
+from htmlmill.text.core.buffer cimport Buffer, Stack, append, append_byte, at, push, release, restart, whole
+from htmlmill.text.core.scan cimport (
+    Bytes, Span, code_point, find_byte, is_blank, next_character, span, span_of, starts_with)
+
+cdef enum:
+    PROSE_LINE = 60  # Bytes. Shorter lines are mostly menus, labels and code.
+    LEAST_PROSE = 120  # With less, the short lines are all there is to go by.
+    WINDOWS = 6
+    LONGEST_WORD = 48  # A longer stretch without a space is cut, as in Chinese.
+
+cdef struct Line:
+    Span text
+    Py_ssize_t weight
+
+
+def prose_sample(bytes text not None, Py_ssize_t size):
+    """About `size` bytes of words, with no control or noncharacter, which CLD2 refuses."""
+    cdef Stack lines
+    cdef Buffer sample = Buffer(NULL, 0, 0)
+    cdef Span result
+    lines.memory = sample
+    try:
+        total = _find_lines(span_of(text), PROSE_LINE, &lines)
+        if total < LEAST_PROSE:
+            total = _find_lines(span_of(text), 1, &lines)
+        _take_windows(&lines, total, size, &sample)
+        result = whole(&sample)
+        return result.start[:result.end - result.start] if sample.size else b""
+    finally:
+        release(&lines.memory)
+        release(&sample)
+
+
+cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except -1:
+    """Returns their weight in all."""
+    cdef Py_ssize_t total = 0, weight
+    cdef bint in_listing = False
+    cdef Span line
+    cdef Line* found
+    restart(lines, sizeof(Line))
+    while text.start < text.end:
+        line = span(text.start, find_byte(text.start, text.end, c"\n"))
+        text.start = min(line.end + 1, text.end)
+        if starts_with(line, b"```"):
+            in_listing = not in_listing
+        elif line.end - line.start >= shortest and (shortest == 1 or not (in_listing or _is_code(line))):
+            weight = _weight(line)
+            if weight >= shortest:
+                found = <Line*>push(lines)
+                found.text, found.weight = line, weight
+                total += weight
+    return total
+
+
+cdef bint _is_code(Span line) noexcept:
+    return line.end[-1] in b";{}" or line.start[0] in b"{<$\t"
+
+
+cdef Py_ssize_t _weight(Span line) noexcept:
+    """Its bytes, less the targets of Markdown's links."""
+    cdef Py_ssize_t weight = line.end - line.start
+    cdef Bytes p = find_byte(line.start, line.end, c"]"), end
+    while p + 1 < line.end:
+        end = find_byte(p, line.end, c")") if p[1] == c"(" else p + 1
+        weight -= end - p
+        p = find_byte(end, line.end, c"]")
+    return weight
+
+
+cdef int _take_windows(Stack* lines, Py_ssize_t total, Py_ssize_t size, Buffer* sample) except -1:
+    """Cuts the prose into equal stretches, and takes the start of each."""
+    cdef Py_ssize_t stride = total // WINDOWS + 1, window = size // WINDOWS, passed = 0, next_start = 0, wanted = 0
+    cdef Py_ssize_t before, skipped
+    cdef Line* line
+    cdef Bytes p
+    if total <= size:
+        stride = window = total + size
+    for index in range(lines.count):
+        line = <Line*>at(lines, index)
+        p = line.text.start
+        while p < line.text.end and (wanted > 0 or next_start < passed + line.weight):
+            if wanted <= 0:
+                skipped = (line.text.end - line.text.start) * max(0, next_start - passed) // line.weight
+                p = max(p, _word_start(line.text, line.text.start + skipped))
+                wanted, next_start = window, next_start + stride
+            before = sample.size
+            p = _take_word(span(p, line.text.end), sample)
+            wanted -= max(1, sample.size - before)
+        passed += line.weight
+    return 0
+
+
+cdef Bytes _word_start(Span line, Bytes p) noexcept:
+    cdef Bytes start = p
+    while start > line.start and start[-1] != c" " and p - start < LONGEST_WORD:
+        start -= 1
+    while start > line.start and start[0] & 0xC0 == 0x80:
+        start -= 1
+    return start
+
+
+cdef Bytes _take_word(Span rest, Buffer* sample) except NULL:
+    """Returns where the next begins. Addresses and identifiers are passed over."""
+    cdef Bytes p = rest.start
+    cdef unsigned int code
+    cdef bint is_word = True
+    while p < rest.end and (p - rest.start < LONGEST_WORD or not is_word):
+        code = code_point(p, rest.end)
+        if is_blank(code) or code == c"]" or 0xFDD0 <= code <= 0xFDEF or code & 0xFFFE == 0xFFFE:
+            break
+        if code >= 0x80 and not is_word:
+            return p
+        is_word &= code not in (c"/", c"_", c"=", c"@", c"\\", c"{")
+        p = next_character(p, rest.end)
+    if is_word and p > rest.start:
+        append(sample, span(rest.start, p))
+        append_byte(sample, c" ")
+    if p + 1 < rest.end and p[0] == c"]" and p[1] == c"(":
+        return find_byte(p, rest.end, c")")
+    return next_character(p, rest.end) if p == rest.start else p + (p < rest.end and p[0] == c" ")

@@ -1,0 +1,3 @@
+from collections.abc import Sequence
+
+def word_counts(texts: Sequence[bytes | None]) -> list[int | None]: ...

@@ -1,0 +1,98 @@
+"""The columns that follow from the text."""
+
+import unicodedata
+from random import Random
+
+import duckdb
+import pytest
+
+import htmlmill
+from htmlmill.rows.derived.language import languages
+from htmlmill.rows.derived.prose import prose_sample
+from htmlmill.rows.derived.words import word_counts
+
+GERMAN = "<p>Die Fähre legt jeden Morgen um sechs Uhr am Nordkai ab und ist gegen Mittag wieder im Hafen.</p>"
+ENGLISH = "<p>We use cookies to improve your experience, and by staying here you agree to our use of them.</p>"
+
+
+def test_the_hash_is_that_of_the_text_alone_and_sql_can_compute_it():
+    assert htmlmill.convert("<p>abc").text_hash == "ba7816bf8f01cfea414140de5dae2223"
+    page = htmlmill.convert("<title>T</title><div>Grüße</div>")
+    assert duckdb.execute("select left(sha256(?), 32)", [page.text]).fetchall() == [(page.text_hash,)]
+    failed = htmlmill.convert(b"%PDF-1.4")
+    assert (failed.text_hash, failed.text_words, failed.text_language) == (None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("", 0),
+        ("## It's well-known\n\n* one — two | 3.5", 5),
+        ("Привет,\u00a0мир", 2),
+        ("港の案内。Open 24時間", 8),
+        ("안녕하세요 세계", 2),
+        ("[a b](https://example.org/c)", 2),
+    ],
+)
+def test_words(text, count):
+    assert word_counts([text.encode()]) == [count]
+
+
+def test_words_are_counted_alike_at_every_alignment():
+    random = Random(1)
+    for _ in range(3000):
+        text = "".join(random.choices("aZ09@[`{/:*~   \né—", [4] * 16 + [1, 1], k=random.randrange(40)))
+        assert word_counts([text.encode()]) == [sum(any(map(str.isalnum, word)) for word in text.split())], text
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+@pytest.mark.parametrize(
+    ("html", "language"),
+    [
+        (f"<html lang=en>{GERMAN}", "de"),
+        (ENGLISH * 3 + GERMAN * 30 + ENGLISH, "de"),
+        (
+            "<li><a href='https://example.org/the/long/path/to/some/other/page/here.html'>Read more</a>" * 99
+            + GERMAN * 2,
+            "de",
+        ),
+        (
+            "<pre>"
+            + "    if (the_value is not None) { return this.value + other.value * something; }\n" * 50
+            + "</pre>"
+            + GERMAN * 2,
+            "de",
+        ),
+        ("<p>המעבורת יוצאת בכל בוקר בשעה שש מהרציף הצפוני וחוזרת לנמל לפני הצהריים", "he"),
+        ("<p>渡輪每天早上六點從北碼頭出發，中午以前回到港口。", "zh"),
+        ("<p>12:30 14:45 1,200", None),
+    ],
+    ids=range(7),
+)
+def test_the_language_is_that_of_the_prose(html, language, format):
+    assert htmlmill.convert(html, format=format).text_language == language
+
+
+def test_no_text_upsets_the_detector_or_escapes_the_samples_bound():
+    random = Random(1)
+    parts = [
+        "word ",
+        "\n",
+        "```",
+        "](",
+        ")",
+        "]",
+        "/",
+        "語" * 30,
+        "x" * 70,
+        "\x85",
+        "\x00",
+        "\ufffe",
+        "\ufdd0",
+        "\U0001ffff",
+    ]
+    for _ in range(2000):
+        text = "".join(random.choices([*parts, chr(random.randrange(0xD800))], k=random.randrange(300))).encode()
+        sample = prose_sample(text, 300).decode()
+        assert len(sample.encode()) < 700 and "Cc" not in map(unicodedata.category, sample)
+        languages([text])
