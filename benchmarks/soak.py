@@ -2,7 +2,8 @@
 
     python benchmarks/soak.py [--kills 50] [--seed 1]
 
-Needs `ps`. Exits with 1 at the first page that is lost, stale or there twice.
+Files are added, changed, renamed and deleted, columns change their types, and runs start from different roots.
+Needs `ps`. Exits with 1 at the first page that is lost, stale or there twice, and at the first value that changes.
 """
 
 import argparse
@@ -15,69 +16,110 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 PADDING = f"<!--{'padding ' * 1000}-->"
-TABLES = ["a.parquet", "b.parquet", "c.jsonl.gz"]
+FOLDER = "crawl/site.example/docs"
+ROOTS = ["crawl", "crawl/site.example", FOLDER]
+TABLES = ["a.parquet", "b.parquet", "c.jsonl.gz", "d.jsonl.gz"]
+# Each edition of a table has one of these in its column `value`, so the output's type keeps changing.
+NUMBERS = [7, 123456789012, 2**60 + 1, 0.1, 7.0, Decimal("19.99")]
+JSON_VALUES = [*NUMBERS[:5], *NUMBERS[:5], "n/a", ["x"], {"k": 1}]
 
 
 class Crawl:
-    """The input folder, and what the output may hold for each file that has ever been in it."""
+    """The input folder, and what the output may hold of each edition of a file that has ever been in it."""
 
-    def __init__(self, folder: Path, generator: random.Random) -> None:
-        self.folder, self.generator, self.edition = folder, generator, 0
-        self.allowed: dict[str, list[list[str]]] = {}
-        self.present: dict[str, list[str]] = {}
-        folder.mkdir()
+    def __init__(self, scratch: Path, generator: random.Random) -> None:
+        self.folder, self.generator = scratch / FOLDER, generator
+        self.editions: list[tuple[int, object]] = []
+        """Each one's pages and value."""
+        self.present: dict[str, int] = {}
+        self.owed: set[str] = set()
+        """Names that had rows at the last check, and have been neither pruned nor renamed."""
+        self.folder.mkdir(parents=True)
         for name in [*TABLES, *(f"{number}.html" for number in range(300))]:
             self.write(name)
 
     def write(self, name: str) -> None:
-        self.edition += 1
-        count = self.generator.randrange(100, 600) if name in TABLES else 1
-        texts = [f"{name} edition {self.edition} page {number}" for number in range(count)]
-        pages = [f"<p>{text}</p>{PADDING}" for text in texts]
+        edition, path = len(self.editions), self.folder / name
+        count = 1 if name.endswith(".html") else self.generator.randrange(100, 600)
+        pages, value = [f"<p>{edition} {number}</p>{PADDING}" for number in range(count)], None
         if name.endswith(".parquet"):
-            extra = {f"column{self.edition % 3}": range(count)}  # Makes the other shards change their schema.
-            pq.write_table(pa.table({"html": pages, **extra}), self.folder / name, row_group_size=200)
+            value = self.generator.choice(NUMBERS)
+            columns = {"html": pages, "value": [value] * count, f"column{edition % 3}": range(count)}
+            pq.write_table(pa.table(columns), path, row_group_size=200)
         elif name.endswith(".gz"):
-            (self.folder / name).write_bytes(
-                gzip.compress("\n".join(json.dumps({"html": it}) for it in pages).encode())
-            )
+            value = self.generator.choice(JSON_VALUES)
+            lines = "\n".join(json.dumps({"html": page, "value": value}) for page in pages)
+            path.write_bytes(gzip.compress(lines.encode()))
         else:
-            (self.folder / name).write_text(pages[0])
-        self.present[name] = sorted(texts)
-        # A file that goes before any run finishes may have left its old rows, its new rows, or none if it was new.
-        self.allowed.setdefault(name, [[]]).append(sorted(texts))
+            path.write_text(pages[0])
+        self.editions.append((count, value))
+        self.present[name] = edition
 
     def change(self) -> None:
         for _ in range(self.generator.randrange(3, 12)):
-            name = self.generator.choice([*TABLES, *(f"{self.generator.randrange(400)}.html" for _ in range(9))])
-            if name in self.present and self.generator.random() < 0.3:
+            table = self.generator.choice(["", "x"]) + self.generator.choice(TABLES)
+            name = table if self.generator.random() < 0.25 else f"{self.generator.randrange(400)}.html"
+            other, roll = name[1:] if name.startswith("x") else f"x{name}", self.generator.random()
+            if name in self.present and roll < 0.3:
                 (self.folder / name).unlink()
                 del self.present[name]
+            elif name in self.present and roll < 0.5:
+                (self.folder / name).rename(self.folder / other)
+                self.present[other] = self.present.pop(name)
+                self.owed.discard(name)
             else:
                 self.write(name)
 
-    def check(self, output: Path) -> int:
-        rows = pq.read_table(output, columns=["id", "source", "text"]).to_pylist()
-        found: dict[str, list[str]] = {name: [] for name in self.allowed}
-        for row in rows:
-            found[Path(row["source"]).name].append(row["text"])
-        for name, texts in found.items():
-            if sorted(texts) not in ([self.present[name]] if name in self.present else self.allowed[name]):
-                sys.exit(f"wrong rows for {name}: {Counter(str(text).partition(' page')[0] for text in texts)}")
-            self.allowed[name] = [sorted(texts)]
-        if len({row["id"] for row in rows}) < len(rows):
+    def pruning(self) -> list[str]:
+        """Flags for a run, which prunes now and then."""
+        if self.generator.random() > 0.2:
+            return []
+        self.owed &= self.present.keys()
+        return ["--prune"]
+
+    def check(self, output: Path, was_pruned: bool) -> int:
+        table = pq.read_table(output)
+        rows = table.select([it for it in ("id", "source", "domain", "text", "value") if it in table.column_names])
+        found = defaultdict(list)
+        for row in rows.to_pylist():
+            found[Path(row["source"]).name].append(row)
+        if lost := (self.owed | self.present.keys()) - found.keys():
+            sys.exit(f"no rows for {lost}")
+        for name, its in found.items():
+            edition = self.present.get(name, int(its[0]["text"].split()[0]))
+            count, value = self.editions[edition]
+            texts, whole = Counter(row["text"] for row in its), Counter(f"{edition} {it}" for it in range(count))
+            # A file that went before any run had finished it may have left only some of its rows.
+            is_right = texts == whole if name in self.present or name in self.owed else texts <= whole
+            if not is_right or (name not in self.present and (was_pruned or edition in self.present.values())):
+                sys.exit(f"wrong rows for {name}: {Counter(text.split()[0] for text in texts.elements())}")
+            if wrong := [row.get("value") for row in its if not is_same_value(row.get("value"), value)]:
+                sys.exit(f"{value!r} in {name} became {wrong[0]!r}")
+            if name in self.present and name.endswith(".html") and its[0]["domain"] != "site.example":
+                sys.exit(f"{name} has lost its domain")
+        self.owed = set(self.present) | self.owed
+        if len(set(rows["id"].to_pylist())) < len(rows):
             sys.exit("an id is there twice")
         if [name for name in os.listdir(output) if not name.startswith("part-")] != ["_SUCCESS"]:
             sys.exit(f"the folder is not clean: {os.listdir(output)}")
         return len(rows)
+
+
+def is_same_value(stored: object, original: object) -> bool:
+    if original is None or isinstance(original, str):
+        return stored == original
+    if isinstance(stored, str):
+        return stored == (str(original) if isinstance(original, Decimal) else json.dumps(original))
+    return stored == original or Decimal(str(stored)) == Decimal(str(original))
 
 
 def children(parent: int) -> list[int]:
@@ -107,20 +149,21 @@ def main() -> None:
     arguments = parser.parse_args()
     generator, kills, checks = random.Random(arguments.seed), Counter[str](), 0
     with tempfile.TemporaryDirectory() as scratch:
-        crawl, output = Crawl(Path(scratch, "crawl"), generator), Path(scratch, "out")
-        command = [sys.executable, "-m", "htmlmill", "run", str(crawl.folder), "-o", str(output)]
-        command += ["--workers", "2", "--shard-bytes", "400KB", "--quiet"]
+        crawl, output = Crawl(Path(scratch), generator), Path(scratch, "out")
+        command = [sys.executable, "-m", "htmlmill", "run", "-o", str(output)]
+        command += ["--workers", "2", "--shard-bytes", "400KB", "--max-shrink", "100%", "--quiet"]
         seconds = 1.0
         while kills.total() < arguments.kills:
             for _ in range(generator.randrange(1, 4)):  # Crashes pile up before a run gets through.
                 crawl.change()
-                if victim := kill_something(command, generator.uniform(0.15, 1) * seconds, generator):
+                words = [*command, f"{scratch}/{generator.choice(ROOTS)}", *crawl.pruning()]
+                if victim := kill_something(words, generator.uniform(0.15, 1) * seconds, generator):
                     kills[victim] += 1
             crawl.change()
-            started = time.monotonic()
-            subprocess.run(command, check=True)
+            started, flags = time.monotonic(), crawl.pruning()
+            subprocess.run([*command, f"{scratch}/{generator.choice(ROOTS[:2])}", *flags], check=True)
             seconds = time.monotonic() - started
-            rows, checks = crawl.check(output), checks + 1
+            rows, checks = crawl.check(output, bool(flags)), checks + 1
     print(f"{kills['driver']} drivers and {kills['worker']} workers killed; all {checks} checks found each page once")
     print(f"{rows:,} rows at the end")
 

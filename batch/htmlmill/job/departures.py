@@ -1,6 +1,7 @@
 """The sources that have rows in the output but are not among today's inputs, and which of their rows are to go."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -19,6 +20,8 @@ class Departures:
     pruned: set[str] = field(default_factory=set)
     aliases: dict[str, str] = field(default_factory=dict)
     """Earlier names of today's sources, each with the present one."""
+    namesakes: list[list[str]] = field(default_factory=list)
+    """Groups of absent names that stand for one file. A crash while its name was changing leaves those."""
     is_gone: Callable[[str], bool] = lambda name: True
     """Whether an absent file is surely no longer in its place."""
 
@@ -49,7 +52,11 @@ def name_sources(listing: Listing, shards: list[Shard], bases: dict[str, str], p
         except OSError:
             return False
 
-    return Departures(absent - reused, pruned - reused, aliases, is_gone)
+    by_location = defaultdict(list)
+    for name in absent - reused:
+        by_location[join(bases[name], name)].append(name)
+    namesakes = [names for names in by_location.values() if len(names) > 1]
+    return Departures(absent - reused, pruned - reused, aliases, namesakes, is_gone)
 
 
 def _unseen(listing: Listing, shards: list[Shard], bases: dict[str, str]) -> set[str]:

@@ -23,9 +23,9 @@ class _Content(NamedTuple):
 
 
 def renamed_sources(kept: Kept, departures: Departures) -> set[str]:
-    """A file that is gone was renamed if its content has appeared in another file since it was first seen.
+    """A file that is gone was renamed if another file has its content.
 
-    Two files that always were alike are two files, and the rows of one stay when it goes.
+    Two files that came in one run and always were alike are two files, and the rows of one stay when it goes.
     """
     if not departures.absent and not departures.aliases:
         return set()
@@ -35,9 +35,12 @@ def renamed_sources(kept: Kept, departures: Departures) -> set[str]:
     for name in sound - departures.absent - departures.aliases.keys():
         alike[contents[name][:2]].add(contents[name])
     renamed = {old for old, new in departures.aliases.items() if new in sound}
+    for names in departures.namesakes:
+        ranked = sorted((contents[it].is_sound, contents[it].since, it) for it in names if it in contents)
+        renamed.update(name for *_, name in ranked[:-1])
     for name in departures.absent & contents.keys():
         was = contents[name]
-        if any(it.since > was.since and it.equals(was) for it in alike.get(was[:2], ())) and departures.is_gone(name):
+        if any(it.since != was.since and it.equals(was) for it in alike.get(was[:2], ())) and departures.is_gone(name):
             renamed.add(name)
     return renamed
 
