@@ -137,7 +137,7 @@ def test_the_makefile_in_the_manual_rebuilds_only_after_a_change():
     assert make() == first
     write("crawl/new.html", "<p>new")
     assert make() != first
-    assert "new" in texts("corpus")
+    assert "new" in texts("rows")
 
 
 def test_parquet_files_without_an_extension_are_found_beside_a_readme():
