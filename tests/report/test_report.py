@@ -58,7 +58,7 @@ def test_what_pages_say_stays_text():
         "a.example",
         "2",
         "1",
-        "not_html 1",
+        "1 × not_html",
     ]
 
 
@@ -100,7 +100,7 @@ def test_the_verdict_comes_first_and_is_about_the_last_night():
     run(format="markdown")
     head = command("report out --html report.html").stdout.split("\n\n")[0]
     assert head.startswith("BAD") and "14 of the last run's 44 pages" in head
-    assert "down.example has 0 usable pages of 8: HTTP 503 8" in head and "shut.example" in head
+    assert "down.example has 0 usable pages of 8: 8 × HTTP 503" in head and "shut.example" in head
     assert html.parse("report.html").xpath("//h1/text()") == ["Bad"]
     totals = report()
     assert (totals["http_status"]["503"], totals["page_kind"]["blocked"], totals["text_language"]) == (

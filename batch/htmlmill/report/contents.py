@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from typing import NamedTuple
 
-from htmlmill.report.totals import Row, Tally, Totals, sum_of
-from htmlmill.terminal import counted, listed
+from htmlmill.report.totals import Row, Tally, Totals, commonest, sum_of
+from htmlmill.terminal import counted
 
 MAX_BARS = 15
 _MAX_DOMAINS = 20
@@ -115,7 +115,7 @@ def _trouble(tally: Tally) -> int:
 
 
 def _causes(tally: Tally) -> str:
-    return listed(dict((tally.causes + Counter({"undecodable bytes": tally.damaged})).most_common(3)))
+    return commonest(tally.causes + Counter({"undecodable bytes": tally.damaged}), 3)
 
 
 def _setting(name: str, value: object) -> str:

@@ -46,6 +46,10 @@ class Tally:
         return {name: getattr(self, name) for name in names} | {"causes": dict(self.causes.most_common())}
 
 
+def commonest(causes: Counter[str], most: int) -> str:
+    return ", ".join(f"{count:,} × {cause}" for cause, count in causes.most_common(most))
+
+
 def sum_of(domains: dict[str, Tally]) -> Tally:
     total = Tally()
     for tally in domains.values():

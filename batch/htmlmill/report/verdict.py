@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from htmlmill.report.totals import NO_DOMAIN, Tally, Totals, sum_of
-from htmlmill.terminal import counted, listed
+from htmlmill.report.totals import NO_DOMAIN, Tally, Totals, commonest, sum_of
+from htmlmill.terminal import counted
 
 _MIN_ROWS = 20  # A smaller run says little about itself, so the whole output is judged instead.
 _MOST_ERROR_PAGES = 0.2  # Crawls of the open web have about one in ten.
@@ -29,9 +29,7 @@ def judge(totals: Totals) -> Verdict:
     def share(count: int, what: str) -> str:
         return f"{count:,} of {pages} ({count / max(tally.pages, 1):.0%}) {what}"
 
-    unusable = (
-        f"{share(tally.pages - tally.usable, 'cannot be used')}: {listed(dict(tally.causes.most_common(_MAX_NAMED)))}"
-    )
+    unusable = f"{share(tally.pages - tally.usable, 'cannot be used')}: {commonest(tally.causes, _MAX_NAMED)}"
     bad = {
         f"{counted(len(totals.unreadable), 'shard')} cannot be read": bool(totals.unreadable),
         _why_incomplete(totals): not totals.complete,
@@ -63,7 +61,7 @@ def _dead_domains(domains: dict[str, Tally]) -> dict[str, bool]:
     ]
     dead.sort(key=lambda it: (-it[1].pages, it[0]))
     lines = [
-        f"{name} has {it.usable:,} usable pages of {it.pages:,}: {listed(dict(it.causes.most_common(2)))}"
+        f"{name} has {it.usable:,} usable pages of {it.pages:,}: {commonest(it.causes, 2)}"
         for name, it in dead[:_MAX_NAMED]
     ]
     if len(dead) > _MAX_NAMED:
