@@ -1,42 +1,38 @@
 """A real Ray, in a network namespace that has only loopback: Ray looks for cloud metadata servers when it starts."""
 
+import ast
 import importlib.util
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 
 import pytest
 
 from faults import CRASH, on_poison, write_poison
+from isolation import can_isolate, isolated_command
 from jobs import COMMAND, SMALL, assert_complete, command, json_lines, rows, run, write, write_pages, write_rows
 
 pytestmark = pytest.mark.usefixtures("here")
 
 ON_RAY = [*COMMAND, "run", "in", "-o", "out", "--executor", "ray", "--json"]
-LOOPBACK_UP = """
-import fcntl, os, socket, struct, sys
-fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS, IFF_UP
-os.execv(sys.argv[1], sys.argv[1:])
-"""
 
 
 @pytest.fixture
 def isolated():
     """Runs a command with its own network."""
-    unshare = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
     if not importlib.util.find_spec("ray"):
         pytest.skip("needs Ray")
-    if not shutil.which("unshare") or subprocess.run([*unshare, "true"], capture_output=True).returncode:
+    if not can_isolate():
         pytest.skip("needs a network namespace")
     with tempfile.TemporaryDirectory() as short_path:  # Ray's socket names must be short.
         settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_ADDRESS": "local"}
 
         def call(*words):
             environment = os.environ | settings | {"RAY_TMPDIR": short_path}
-            words = [*unshare, sys.executable, "-c", LOOPBACK_UP, *words]
+            words = isolated_command(*words)
             result = subprocess.run(words, env=environment, capture_output=True, text=True, timeout=180)
             assert result.returncode == 0, result.stderr
             return result.stdout
@@ -65,6 +61,34 @@ def test_a_page_that_kills_its_worker_fails_alone_on_ray(isolated, inject):
     inject(on_poison(CRASH))
     summary = json.loads(isolated(*ON_RAY))
     assert summary["status"] == {"ok": 39, "error": 1}
+
+
+def test_tasks_ask_for_their_memory_but_never_for_more_than_a_node_has(isolated):
+    write(
+        "hungry.py",
+        """
+import dataclasses, time
+
+@dataclasses.dataclass
+class Task:
+    memory: int
+    weight: int = 0
+
+    def run(self, heartbeat, faults):
+        started = time.time()
+        time.sleep(3)
+        return started, time.time()
+""",
+    )
+    script = """
+import ray, hungry
+from htmlmill.workers.ray_pool import RayPool
+ray.init(num_cpus=3, include_dashboard=False, _memory=1 << 30)
+tasks = [hungry.Task(megabytes << 20) for megabytes in (300, 300, 5000)]
+print(sorted(span for _, span in RayPool(None, 60, "hungry").run(tasks)))
+"""
+    spans = ast.literal_eval(isolated(sys.executable, "-c", script).splitlines()[-1])
+    assert len(spans) == 3 and all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
 
 
 def test_the_ray_data_example_in_the_manual_runs(isolated, request):

@@ -1,10 +1,14 @@
 """What a task is, and what runs it."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from htmlmill.records import Fault, Heartbeat
+
+WORKER_BYTES = 150 << 20
+"""What a worker takes on ordinary input, less the libraries that all share."""
 
 
 class Task(Protocol):
@@ -30,6 +34,10 @@ class Executor(Protocol):
 
     def warm_up(self) -> None:
         """Gets ready while the job is still being planned."""
+
+    def workers_that_fit(self, tasks: Sequence[Task]) -> int:
+        """How many workers this machine's memory holds for these tasks. No more are used."""
+        return sys.maxsize
 
     def run(self, tasks: Sequence[T], on_tick: Callable[[int], None] | None = None) -> Iterator[tuple[T, Any]]:
         """Each task with its result or a Failed, as they finish. `on_tick` gets the weight that is done so far.

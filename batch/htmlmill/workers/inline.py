@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from htmlmill.workers.executor import T
+from htmlmill.workers.executor import Executor, T
 from htmlmill.workers.heartbeat import SharedHeartbeat
 
 
-class Inline:
+class Inline(Executor):
     workers_lost = 0
 
     def warm_up(self) -> None:

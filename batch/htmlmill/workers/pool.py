@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from htmlmill.records import Fault
-from htmlmill.workers.executor import Failed, T
-from htmlmill.workers.machine import usable_cores, usable_memory
+from htmlmill.workers.executor import WORKER_BYTES, Executor, Failed, T, Task
+from htmlmill.workers.machine import own_memory, usable_cores, usable_memory
 from htmlmill.workers.process import Worker
 from htmlmill.workers.worker import load
 
@@ -20,7 +20,6 @@ _MAX_STRAY_DEATHS = 4
 _MAX_FAULTS = 100  # Each costs two passes over the shard, and so many mean that something else is wrong.
 _TASKS_IN_A_LIFE = 256  # lxml's table of names only grows.
 _EARLY_WORKERS = 4
-_WORKER_BYTES = 150 << 20  # What one takes on ordinary input, less the libraries that all share.
 
 
 @dataclass
@@ -33,22 +32,29 @@ class _Attempt:
     still_for: float = 0
 
 
-class Pool:
+class Pool(Executor):
     def __init__(self, size: int, page_timeout: float, preload: str) -> None:
         """`preload` names the tasks' module, which new workers import while they wait for their first."""
         self._size, self._page_timeout, self._preload = size, page_timeout, preload
         self._idle: list[Worker] = []
         self._busy: dict[Worker, _Attempt] = {}
+        self._hungriest = 0
         self.workers_lost = 0
 
+    def workers_that_fit(self, tasks: Sequence[Task]) -> int:
+        # A worker keeps what it has allocated, so the hungriest task so far counts for all.
+        self._hungriest = max(self._hungriest, max((task.memory for task in tasks), default=0))
+        return max(1, (usable_memory() - own_memory()) // (WORKER_BYTES + self._hungriest))
+
     def warm_up(self) -> None:
-        while len(self._idle) < min(self._size, _EARLY_WORKERS):
-            self._idle.append(Worker(self._preload))
+        size = min(self._size, _EARLY_WORKERS, self.workers_that_fit([]))
+        self._idle += [Worker(self._preload) for _ in range(size - len(self._idle))]
 
     def fork_workers(self) -> None:
         """Starts the workers as copies of this process, which must be new and the job's own. One import serves all."""
         load(self._preload)
-        self._idle += [Worker(self._preload, fork=True) for _ in range(min(self._size, usable_cores()))]
+        size = min(self._size, usable_cores(), self.workers_that_fit([]))
+        self._idle += [Worker(self._preload, fork=True) for _ in range(size)]
 
     def close(self) -> None:
         while self._busy:
@@ -59,9 +65,7 @@ class Pool:
     def run(self, tasks: Sequence[T], on_tick: Callable[[int], None] | None = None) -> Iterator[tuple[T, Any]]:
         queue = deque(map(_Attempt, tasks))
         done, clock = 0, time.monotonic()
-        # A worker keeps what it has allocated, so the hungriest task counts for all.
-        needed = _WORKER_BYTES + max((task.memory for task in tasks), default=0)
-        size = max(1, min(self._size, usable_memory() // needed)) if tasks else self._size
+        size = min(self._size, self.workers_that_fit(tasks))
         while len(self._idle) > size:
             self._idle.pop().stop()
         while queue or self._busy:

@@ -13,14 +13,16 @@ from functools import cache
 from typing import Any
 
 from htmlmill.errors import JobError, UsageError
-from htmlmill.workers.executor import Failed, T, Task
+from htmlmill.workers.executor import WORKER_BYTES, Executor, Failed, T, Task
 from htmlmill.workers.pool import Pool
 
 _MAX_RETRIES = 10
 _MAX_PENDING = 10_000  # Enough for any cluster to grow into, and bounds the driver's memory.
+_RAY_WORKER_BYTES = 100 << 20  # Ray's own process, which supervises ours.
+_MEMORY_STEP = 128 << 20
 
 
-class RayPool:
+class RayPool(Executor):
     def __init__(self, size: int | None, page_timeout: float, preload: str) -> None:
         try:
             import ray
@@ -45,11 +47,12 @@ class RayPool:
         ray, waiting, done = self._ray, list(reversed(tasks)), 0
         if tasks and not ray.is_initialized():
             self._connect()
-        remote = ray.remote(max_retries=_MAX_RETRIES)(_supervised)
+        remote, most = ray.remote(max_retries=_MAX_RETRIES)(_supervised), self._largest_memory() if tasks else 0
         while waiting or self._pending:
             while waiting and len(self._pending) < self._size:
-                self._pending[remote.remote(waiting[-1], self._page_timeout, self._preload)] = waiting[-1]
-                waiting.pop()
+                task = waiting.pop()
+                placed = remote.options(memory=min(_request(task), most))
+                self._pending[placed.remote(task, self._page_timeout, self._preload)] = task
             references = list(self._pending)
             ray.wait(references, timeout=1)
             for reference in ray.wait(references, num_returns=len(references), timeout=0)[0]:
@@ -58,6 +61,11 @@ class RayPool:
                 yield task, self._outcome(reference)
             if on_tick:
                 on_tick(done)
+
+    def _largest_memory(self) -> int:
+        """A task that asked for more than any node has would wait for ever. A cluster may have no such node yet."""
+        nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+        return int(max((node.get("memory", 0) for node in nodes if node.get("CPU")), default=sys.maxsize))
 
     def _connect(self) -> None:
         """Joins the cluster that RAY_ADDRESS names or that runs here, or else starts one for this job."""
@@ -80,6 +88,11 @@ class RayPool:
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+
+def _request(task: Task) -> int:
+    """Ray queues tasks by what they ask for and is slow with many queues, so requests come in steps."""
+    return _RAY_WORKER_BYTES + WORKER_BYTES + -(-task.memory // _MEMORY_STEP) * _MEMORY_STEP
 
 
 @cache
