@@ -1,127 +1,118 @@
 """An S3 server on loopback."""
 
-import gzip
 import json
 import os
+import re
 import threading
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from htmlmill.storage import locate
-from jobs import (
-    SMALL,
-    assert_complete,
-    command,
-    json_lines,
-    rows,
-    run,
-    start,
-    texts,
-    warc_record,
-    write,
-    write_pages,
-    write_rows,
-)
-
-boto3 = pytest.importorskip("boto3")
-moto_server = pytest.importorskip("moto.server")
-serving = pytest.importorskip("werkzeug.serving")
-KEY, SECRET = "MADEUPKEYID", "made/up+secret"
+from jobs import command, rows, run, start, texts, write_pages, write_rows
+from storage.buckets import KEY, SECRET
+from storage.scenarios import ODD_KEYS, S3_KEYS, KeyScenarios, Scenarios, write_inputs
 
 
-class Unreliable:
-    """Moto's server. `judge` may have it deny a request, or drop the connection half way through the answer."""
+class TestS3(Scenarios, KeyScenarios):
+    odd_keys = (*ODD_KEYS, *S3_KEYS)  # Moto takes no line break in a key.
 
-    def __init__(self):
-        self.judge = lambda method, path: None
-        self.moto = moto_server.DomainDispatcherApplication(moto_server.create_backend_app)
-
-    def __call__(self, environ, respond):
-        verdict = self.judge(environ["REQUEST_METHOD"], environ["PATH_INFO"])
-        if verdict == "deny":
-            respond("403 Forbidden", [])
-            return [f"<Error><Code>AccessDenied</Code><Message>{KEY} may not</Message></Error>".encode()]
-        body = b"".join(self.moto(environ, respond))
-        return [body[: len(body) // 2] if verdict == "drop" else body]
+    @pytest.fixture
+    def bucket(self, s3):
+        return s3
 
 
-@pytest.fixture
-def s3(here, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("AWS_") or name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
-        monkeypatch.setenv(name, os.devnull)
-    server = serving.make_server("127.0.0.1", 0, Unreliable(), threaded=True)
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    client = boto3.client(
-        "s3",
-        "us-east-1",
-        endpoint_url=f"http://127.0.0.1:{server.port}",
-        aws_access_key_id=KEY,
-        aws_secret_access_key=SECRET,
-    )
-    client.create_bucket(Bucket=(bucket := f"b{server.port}"))
-    query = f"endpoint_override=127.0.0.1:{server.port}&scheme=http&region=us-east-1"
-
-    def upload(*paths):
-        for path in filter(Path.is_file, map(Path, paths or Path("in").rglob("*"))):
-            client.put_object(Bucket=bucket, Key=str(path), Body=path.read_bytes())
-
-    def download(prefix, folder):
-        for item in client.list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", ()):
-            if not item["Key"].endswith("/"):
-                data = client.get_object(Bucket=bucket, Key=item["Key"])["Body"].read()
-                write(f"{folder}/{item['Key'].rpartition('/')[2]}", data)
-        return folder
-
-    yield SimpleNamespace(
-        uri=lambda key: f"s3://{KEY}:{SECRET}@{bucket}/{key}?{query}",
-        delete=lambda key: client.delete_object(Bucket=bucket, Key=key),
-        upload=upload,
-        download=download,
-        server=server.app,
-    )
-    server.shutdown()
-
-
-def write_inputs():
-    write_pages("in/a b#%20", 8)
-    write_rows("in/t.parquet")
-    write("in/j.jsonl.gz", gzip.compress(json_lines({"html": "<p>j", "n": 1})))
-    write("in/w.warc", warc_record(b"<p>w"))
-
-
-def test_input_and_output_on_s3_equal_a_local_run_and_are_incremental(s3):
+def test_a_night_with_nothing_to_do_writes_only_its_lease(s3):
     write_inputs()
     s3.upload()
-    run("in", "local", **SMALL)
-    result = command(["run", s3.uri("in"), "-o", s3.uri("out"), "--shard-bytes", "100KB", "--json"])
-    assert rows(s3.download("out/", "first")) == rows("local")
-    assert_complete("first")
-    written = b"".join(path.read_bytes() for path in Path("first").iterdir()) + (result.stdout + result.stderr).encode()
-    assert not any(word.encode() in written + repr(rows("first")).encode() for word in (KEY, "secret", "127.0.0.1"))
+    run(s3.uri("in"), s3.uri("out"))
+    requests = []
+    s3.server.judge = lambda method, path: requests.append((method, path))
+    assert run(s3.uri("in"), s3.uri("out")).converted == 0
+    assert [method for method, path in requests if path.endswith(".lease") and method != "HEAD"] == ["PUT", "DELETE"]
+    assert all(method in ("GET", "HEAD") and "/in/" not in path for method, path in requests if ".lease" not in path)
 
-    changes = []
-    s3.server.judge = lambda method, path: method in ("GET", "HEAD") or changes.append(path)
-    assert run(s3.uri("in/"), s3.uri("out"), **SMALL).converted == 0
-    assert changes == []
 
-    write_rows("in/t.parquet", 4, "new")
-    s3.upload("in/t.parquet")
-    s3.delete("in/a b#%20/003.html")
-    assert run(s3.uri("in"), s3.uri("out"), **SMALL).kept == 1
-    run("in", "local", **SMALL)
-    assert rows(s3.download("out/", "second")) == rows("local")
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [(r"\.\d+Z<", ".678Z<"), (r"<LastModified>\d{4}", "<LastModified>2001"), (r"<ETag>[^<]*", "<ETag>other")],
+    ids=["milliseconds", "another time", "another ETag"],
+)
+def test_a_listing_that_differs_from_head_changes_no_file(s3, pattern, replacement):
+    s3.server.edit = lambda body: re.sub(pattern.encode(), replacement.encode(), body)
+    Scenarios().test_a_file_is_unchanged_however_it_is_found(s3)
+
+
+def test_a_rewrite_that_keeps_the_size_and_the_time_is_seen(s3):
+    s3.server.edit = lambda body: re.sub(rb"<LastModified>[^<]*", b"<LastModified>2024-01-01T00:00:00.000Z", body)
+    padding = b" " * (1 << 20)  # The checksum of a table covers only its ends.
+    for word in ("old", "new"):
+        s3.put("in/a.html", f"<p>{word}".encode())
+        s3.put("in/t.jsonl", b'{"html":"%s<p>%s%s"}' % (padding, word.encode(), padding))
+        assert run(s3.uri("in"), "out").exit_status == 0
+        assert texts() == [word, word]
+
+
+def test_a_table_that_is_replaced_while_it_is_read_gives_no_rows(s3):
+    s3.put("in/t.jsonl", b'{"html":"<p>old"}')
+
+    def replace(method, path):
+        if method == "GET" and path.endswith(".jsonl") and list(Path("out").glob(".*.tmp")):
+            s3.put("in/t.jsonl", b'{"html":"<p>new"}')
+
+    s3.server.judge = replace
+    assert "changed while it was being read" in command(["run", s3.uri("in"), "-o", "out"], status=1).stderr
+    assert os.listdir("out") == []
+
+
+def test_records_without_an_etag_and_with_milliseconds_still_count(s3, inject):
+    """As release 0.1.0 wrote them."""
+    write_pages(count=3)
+    s3.upload()
+    inject("""
+from htmlmill.storage.objects import ObjectStore
+original = ObjectStore.entry
+ObjectStore.entry = lambda *words: (it := original(*words))._replace(mtime=it.mtime + 678_000_000, ctime=0)
+""")
+    command(["run", s3.uri("in"), "-o", "out"])
+    inject()
+    assert run(s3.uri("in"), "out").converted == 0
+
+
+def test_a_file_may_be_named_where_listing_is_forbidden(s3):
+    expected = write_rows("in/t.parquet", 3)
+    s3.upload()
+    s3.server.judge = lambda method, path: "deny" if path.strip("/") == s3.name else None
+    assert run(s3.uri("in/t.parquet"), "out").exit_status == 0 and texts() == expected
+    assert "AccessDenied" in command(["run", s3.uri("in"), "-o", "out"], status=2).stderr
+
+
+def test_the_server_and_the_keys_may_come_from_the_environment_or_be_absent(s3, monkeypatch):
+    s3.client.put_object(Bucket=s3.name, Key="in/a.html", Body=b"<p>a", ACL="public-read")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{s3.port}")
+    assert run(f"s3://{s3.name}/in", "public").converted == 1 and s3.server.authorization is None
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", KEY)
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", SECRET)
+    assert run(f"s3://{s3.name}/in", "private").converted == 1 and KEY in s3.server.authorization
+
+
+def test_a_bucket_is_created_only_on_request(s3):
+    write_pages(count=1)
+    uri = s3.uri("out").replace(s3.name, f"{s3.name}-new")
+    assert "NoSuchBucket" in command(["run", "in", "-o", uri], status=2).stderr
+    assert run("in", f"{uri}&allow_bucket_creation=true").complete
+
+
+def test_buckets_of_one_name_on_two_servers_are_not_taken_for_one(s3):
+    other = s3.uri("in").replace("127.0.0.1", "localhost")
+    assert "on two servers" in command(["run", s3.uri("in"), other, "-o", "out"], status=2).stderr
 
 
 @pytest.mark.parametrize("name", ["t.parquet", "j.jsonl.gz", "w.warc", "003.html"])
 def test_a_connection_that_drops_in_the_middle_of_a_read_is_retried(s3, name):
     write_inputs()
     s3.upload()
-    verdicts = [None] * (name != "003.html") + ["drop"] * 5  # More in a row than the S3 client retries by itself.
+    verdicts = [None] * (name != "003.html") + ["drop"] * 5
     s3.server.judge = lambda method, path: (
         verdicts.pop(0) if method == "GET" and path.endswith(name) and verdicts else 0
     )
@@ -138,21 +129,11 @@ def test_a_refusal_is_named_without_the_key_and_the_next_run_resumes(s3):
     result = command(["run", s3.uri("in/*.parquet"), "-o", s3.uri("out"), "--json"], status=1)
     assert [name[-9:] for name in json.loads(result.stdout)["problems"]] == ["b.parquet"]
     assert KEY not in result.stdout + result.stderr
-    assert "_SUCCESS" not in os.listdir(s3.download("out/", "first"))
+    assert "_SUCCESS" not in os.listdir(s3.download("out/"))
     s3.server.judge = lambda method, path: None
     assert run(s3.uri("in/*.parquet"), s3.uri("out")).converted == 2
-    assert texts(s3.download("out/", "second")) == expected
+    assert texts(s3.download("out/")) == expected
     assert "5 rows" in command(["report", s3.uri("out")]).stdout
-
-
-def test_parts_and_single_files_work_on_s3(s3):
-    expected = write_pages()
-    assert [run("in", s3.uri("out"), shard=(part, 2), **SMALL).complete for part in (0, 1)] == [False, True]
-    assert texts(s3.download("out/", "parts")) == expected
-    for converted in (40, 0):
-        assert run("in", s3.uri("one/all.parquet")).converted == converted
-    assert os.listdir(s3.download("one/", "one")) == ["all.parquet"]
-    assert texts("one/all.parquet") == expected
 
 
 def test_a_silent_server_does_not_hold_up_an_interrupt(s3):

@@ -93,7 +93,7 @@ def test_a_bug_in_a_task_shows_its_traceback_and_takes_the_blame(inject, executo
     write_pages(count=2)
     inject(on_first_write("{}['{x}']"))
     errors = command(f"{RUN} --quiet --executor {executor}", status=1, traceback=True).stderr
-    assert "KeyError: '{x}'" in errors and "writer.py" in errors and "a bug in htmlmill" in errors
+    assert "KeyError: '{x}'" in errors and "commit.py" in errors and "a bug in htmlmill" in errors
     assert "could not read" not in errors and not Path("out/_SUCCESS").exists()
 
 

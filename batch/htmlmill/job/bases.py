@@ -1,12 +1,15 @@
 """Where the files that an output knows are now. A footer records the base folder that its sources' names start from."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from htmlmill.output.footer import FileRecord
 from htmlmill.output.shards import Shard
 from htmlmill.sources.listing.find import Listing
+
+_FROM_ODD_PART = re.compile(r"/(?:/|\.\.?(?:/|$)).*", re.S)
 
 
 class Bases(NamedTuple):
@@ -73,4 +76,5 @@ def store_of(location: str) -> str:
 
 
 def path_of(location: str) -> str:
-    return location.removeprefix(store_of(location)) or "/"
+    """The path in the store, up to any part of a key that os.path would tidy away. Such parts belong to the name."""
+    return _FROM_ODD_PART.sub("", location.removeprefix(store_of(location))) or "/"

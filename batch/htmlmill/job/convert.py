@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from htmlmill.job.plan import Assignment
 from htmlmill.options import Options
+from htmlmill.output.commit import Workplace
 from htmlmill.output.footer import FileRecord, Footer, unpack_schema
-from htmlmill.output.writer import Workplace, row_writer, writing
+from htmlmill.output.writer import row_writer
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.batch import BatchConverter, assemble
 from htmlmill.rows.converter import PageConverter
@@ -48,7 +49,7 @@ class ConvertTask:
         reading, converter = Reading(self.options, heartbeat, faults), PageConverter(self.options)
         draft = self.place.draft()
         try:
-            with row_writer(self.place, draft, self.schema, heartbeat) as writer:
+            with row_writer(draft, self.schema, heartbeat) as writer:
                 digest = _table_digest(self.assignment, heartbeat)
                 for batch in _rows(self.assignment, reading, converter):
                     writer.write(batch)
@@ -60,10 +61,10 @@ class ConvertTask:
             return Failed(f"its columns do not fit the other inputs': {cause(error)}")
         name = footer.file_name()
         if is_new := name != self.assignment.previous:
-            self.place.commit(draft, self.place.at(name), heartbeat)
+            with heartbeat.waiting():
+                draft.commit(self.place.at(name))
         else:
-            with writing(self.place):
-                self.place.storage.delete(draft)
+            draft.discard()
         return Written(name, footer, is_new, converter.bugs[:_MAX_BUGS])
 
 
@@ -107,7 +108,7 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
 
 
 def _table_digest(assignment: Assignment, heartbeat: Heartbeat) -> str:
-    """Only of a local table. An object cannot change and keep its time, and would have to be fetched twice."""
+    """Only of a local table. An object has an ETag instead, and would have to be fetched twice."""
     source, footer = assignment.sources[0], assignment.footer
     if source.is_page_file or not isinstance(source.storage, Local):
         return ""
@@ -119,6 +120,8 @@ def _table_digest(assignment: Assignment, heartbeat: Heartbeat) -> str:
 
 def _mounts(sources: Sequence[Source]) -> list[str]:
     """The folders in the sources' names that have a file system mounted on them."""
+    if not isinstance(sources[0].storage, Local):
+        return []
     folders = set()
     for folder in {source.name.rpartition("/")[0] for source in sources}:
         while folder and folder not in folders:

@@ -22,6 +22,8 @@ from htmlmill.records import HARMLESS
 from htmlmill.sources.bookmark import close_bookmarks
 from htmlmill.sources.listing.find import Listing, find_sources
 from htmlmill.sources.types import label
+from htmlmill.storage import check_distinct
+from htmlmill.terminal import counted, say
 from htmlmill.workers.executor import Executor, Failed
 
 _MIN_PAGES_FOR_EMPTY = 20  # A handful of empty pages says nothing.
@@ -30,6 +32,7 @@ _MIN_PAGES_FOR_EMPTY = 20  # A handful of empty pages says nothing.
 def drive(inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None) -> Summary:
     output = Output(destination, options.shard)
     output.check()
+    check_distinct(inputs)
     listing = find_sources(inputs, output.locations)
     job = Job(options, output, executor, Summary(label(output.location), skipped=listing.skipped))
     for location, problem in listing.problems.items():
@@ -37,10 +40,10 @@ def drive(inputs: list[str], destination: str, options: Options, executor: Execu
     if output.is_local:
         newest_file = max((source.mtime for source in listing.sources.values()), default=0)
         job.stamp = Stamp.before_run(output.target, inputs, config, newest_file)
-    with output.claimed():
+    with output.claimed(on_wait=None if options.quiet else say):
         plan = _plan(job, listing)
         try:
-            output.prepare()
+            output.sweep()
             if job.summary.problems or not all(unit.is_whole for unit in job.units):
                 output.mark(complete=False)
             _convert(job, plan)
@@ -92,6 +95,9 @@ def _recall_kinds(listing: Listing, shards: list[Shard]) -> None:
 def _convert(job: Job, plan: Plan) -> None:
     place, summary = job.output.place, job.summary
     tasks = [ConvertTask(assignment, plan.schema, place, job.options) for assignment in plan.assignments]
+    asked, fitting = job.options.workers or 0, job.executor.workers_that_fit(tasks)
+    if fitting < min(asked, len(tasks)) and not job.options.quiet:
+        say(f"using {counted(fitting, 'worker')}, not {asked}: memory holds no more for this input")
     with progress(sum(task.weight for task in tasks), job.options.quiet) as on_tick:
         for task, outcome in job.executor.run(tasks, on_tick):
             if isinstance(outcome, Failed):

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
+from htmlmill.output.commit import Workplace
 from htmlmill.output.footer import Footer, schema_digest, unpack_schema
 from htmlmill.output.shards import Shard, rows_of
 from htmlmill.output.stamp import set_time
-from htmlmill.output.writer import GROUP_BYTES, Workplace, row_writer
+from htmlmill.output.writer import GROUP_BYTES, row_writer
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.casts import conform
 from htmlmill.sources.parquet_rows import Rows
@@ -43,7 +44,7 @@ class RewriteTask:
         """Why it could not be done, or nothing."""
         draft = self.place.draft()
         try:
-            with row_writer(self.place, draft, self.schema, heartbeat, self._group_bytes()) as writer:
+            with row_writer(draft, self.schema, heartbeat, self._group_bytes()) as writer:
                 writer.problems = self.problems
                 for item in self._contents():
                     heartbeat.advance(0)
@@ -54,8 +55,9 @@ class RewriteTask:
         except (_Unreadable, pa.ArrowInvalid) as error:
             return str(error)
         if self.mtime is not None:
-            set_time(draft, self.mtime)
-        self.place.commit(draft, self.target or self.place.at(footer.file_name()), heartbeat)
+            set_time(draft.location, self.mtime)
+        with heartbeat.waiting():
+            draft.commit(self.target or self.place.at(footer.file_name()))
         return ""
 
     def _group_bytes(self) -> int:

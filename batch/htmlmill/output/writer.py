@@ -1,16 +1,14 @@
-"""Writes rows to a hidden file, which gets a shard's name only when it is whole and on disk."""
+"""Writes rows and their footer to a draft."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from htmlmill.errors import JobError
+from htmlmill.output.commit import Draft
 from htmlmill.output.footer import Footer, schema_digest
 from htmlmill.output.shards import read_document
 from htmlmill.output.versions import encode
@@ -20,33 +18,11 @@ from htmlmill.rows.casts import conform
 from htmlmill.rows.columns import COLUMNS
 from htmlmill.sources.parquet_rows import FOOTER_KEY
 from htmlmill.sources.types import Damaged
-from htmlmill.storage import Storage, cause
 
-SUCCESS = "_SUCCESS"
 GROUP_BYTES = 16 << 20
 _PAGE_BYTES = 256 << 10  # Compressed while still in the cache: 7% faster than 1 MiB, for 2% more bytes.
 _TALLIED = ("status", "encoding", "encoding_source")
 _FEW_VALUES = ["source", *(name for name, column in COLUMNS.items() if column.few_values)]
-
-
-@dataclass(frozen=True)
-class Workplace:
-    """The folder that shards are committed to, and the mark of this run on its unfinished files."""
-
-    storage: Storage
-    folder: str
-    owner: str
-
-    def at(self, name: str) -> str:
-        return f"{self.folder}/{name}"
-
-    def draft(self) -> str:
-        return self.at(f".htmlmill-{self.owner}-{os.urandom(6).hex()}.tmp")
-
-    def commit(self, draft: str, location: str, heartbeat: Heartbeat) -> None:
-        with writing(self, draft), heartbeat.waiting():
-            self.storage.delete(self.at(SUCCESS))
-            self.storage.rename(draft, location)
 
 
 class RowWriter:
@@ -122,9 +98,9 @@ class RowWriter:
 
 @contextmanager
 def row_writer(
-    place: Workplace, draft: str, schema: pa.Schema, heartbeat: Heartbeat, group_bytes: int = GROUP_BYTES
+    draft: Draft, schema: pa.Schema, heartbeat: Heartbeat, group_bytes: int = GROUP_BYTES
 ) -> Iterator[RowWriter]:
-    with ExitStack() as last, writing(place, draft), place.storage.create(draft) as file:
+    with draft.writing() as file:
         writer = RowWriter(file, schema, group_bytes)
         try:
             yield writer
@@ -132,23 +108,8 @@ def row_writer(
         except BaseException:
             writer.abandon()
             raise
-        last.enter_context(heartbeat.waiting())
         try:  # It is about to replace the only other copy of its rows, so it must open as any reader would open it.
-            read_document(file, draft)
+            with heartbeat.waiting():
+                read_document(file, draft.location)
         except Damaged as error:
             raise OSError(f"a file that was just written cannot be read back: {error}") from None
-
-
-@contextmanager
-def writing(place: Workplace, draft: str | None = None) -> Iterator[None]:
-    """After a failure, removes the draft and says what an error of the file system means for the job."""
-    try:
-        yield
-    except BaseException as error:
-        if draft:
-            with suppress(OSError):
-                place.storage.delete(draft)
-        if isinstance(error, OSError) and not isinstance(error, JobError):
-            advice = "the finished shards are kept, and the same command carries on from them"
-            raise JobError(f"cannot write to {place.folder}: {cause(error)}; {advice}") from None
-        raise

@@ -20,7 +20,7 @@ from htmlmill.sources.types import (
     Record,
     Source,
 )
-from htmlmill.storage import cause
+from htmlmill.storage import Entry, cause
 
 
 class Reader(Protocol):
@@ -100,6 +100,5 @@ def _read_table(source: Source, piece: Piece, schema: pa.Schema, reading: Readin
 
 
 def _check_unchanged(source: Source) -> None:
-    now = source.storage.stat(source.location)
-    if not now or (now.size, now.mtime) != (source.size, source.mtime):
+    if not source.storage.is_unchanged(Entry(source.location, "file", source.size, source.mtime, source.ctime)):
         raise Unreadable("it changed while it was being read")

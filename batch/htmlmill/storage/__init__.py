@@ -8,26 +8,36 @@ from htmlmill.errors import UsageError
 from htmlmill.storage.base import Entry, Storage, Unreachable
 from htmlmill.storage.local import Local
 
-__all__ = ["Entry", "Local", "Storage", "Unreachable", "cause", "locate"]
+__all__ = ["Entry", "Local", "Storage", "Unreachable", "cause", "check_distinct", "locate"]
+
+_REMOTE = re.compile(r"(?!file://)[A-Za-z][A-Za-z0-9+.-]+://")
 
 
-def locate(spelling: str) -> tuple[Storage, str]:
+def locate(spelling: str, is_output: bool = False) -> tuple[Storage, str]:
     """The storage and the location that a path or a URI names, however it is spelled."""
     if spelling.startswith("file://"):
         host, slash, path = spelling.removeprefix("file://").partition("/")
         if host not in ("", "localhost") or not slash:
             raise UsageError(f"{spelling} has no absolute path; write file:///path or a plain path")
         spelling = unquote(slash + path)
-    elif re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", spelling):
-        from htmlmill.storage.remote import connect
+    elif _REMOTE.match(spelling):
+        from htmlmill.storage.connect import connect
 
-        return connect(spelling)
+        return connect(spelling, is_output)
     path = os.path.expanduser(spelling)
     if os.path.isdir(path):
         return Local(), os.path.realpath(path)
     # A link to a file keeps its own name: what it points to may be a blob whose name says nothing.
     folder, name = os.path.split(path.rstrip("/"))
     return Local(), os.path.normpath(os.path.join(os.path.realpath(folder), name))
+
+
+def check_distinct(spellings: list[str]) -> None:
+    """A location does not name its server, so files on two servers could be taken for one."""
+    if uris := list(filter(_REMOTE.match, spellings)):
+        from htmlmill.storage.connect import check_servers
+
+        check_servers(uris)
 
 
 def cause(error: BaseException) -> str:

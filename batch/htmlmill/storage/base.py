@@ -1,8 +1,14 @@
 """What the job needs from a file system."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
 from typing import BinaryIO, Literal, NamedTuple, Protocol
+
+Check = Callable[[], None]
+"""Runs just before a change takes effect, and again before each new try. It raises to call the change off."""
+
+
+def no_check() -> None:
+    pass
 
 
 class Unreachable(OSError):
@@ -16,12 +22,25 @@ class Entry(NamedTuple):
     size: int = 0
     mtime: int = 0
     ctime: int = 0
+    """Differs after any rewrite: a file's change time, or a hash of an object's ETag. 0 if there is neither."""
     error: str = ""
 
 
 class Storage(Protocol):
     def stat(self, location: str) -> Entry | None:
         """None if nothing is there."""
+
+    def stat_file(self, location: str) -> Entry | None:
+        """For a location that is no folder. That saves a store some requests."""
+        return self.stat(location)
+
+    def is_unchanged(self, entry: Entry) -> bool:
+        """Whether a file is still as it was found."""
+        now = self.stat_file(entry.location)
+        return now is not None and (now.size, now.mtime) == (entry.size, entry.mtime)
+
+    def children(self, folder: str, start: str = "") -> list[Entry]:
+        """What a folder holds under names with this start."""
 
     def names(self, folder: str) -> list[str]:
         """What a folder holds. A missing folder holds nothing."""
@@ -35,15 +54,23 @@ class Storage(Protocol):
     def read(self, location: str, size: int) -> bytes:
         """The first bytes of a file."""
 
-    def create(self, location: str) -> AbstractContextManager[BinaryIO]:
-        """A new file that can be read back too, and whose bytes are durable once the block ends."""
+    def touch(self, location: str, before: Check = no_check) -> None:
+        """Writes an empty file, which gets the present time by the storage's own clock."""
+
+    def open_draft(self, draft: str) -> BinaryIO:
+        """A new file on this machine, to write, read back and publish. `draft` is a hidden name that it may take."""
+
+    def publish(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
+        """Puts a draft in place of whatever is at the location, whole or not at all."""
 
     def make_folder(self, location: str) -> None: ...
 
-    def rename(self, old: str, new: str) -> None: ...
-
-    def delete(self, location: str) -> None:
+    def delete(self, location: str, before: Check = no_check) -> None:
         """Deleting a missing file is no error."""
 
     def sync(self, folder: str) -> None:
-        """Makes the renames and deletes so far durable, so that no later one can overtake them."""
+        """Makes the changes to a folder durable, so that no later one can overtake them."""
+
+    def unfinished_uploads(self, prefix: str) -> list[tuple[str, Callable[[], None]]]:
+        """Uploads that no listing shows and yet cost money, each with its location and a function that ends it."""
+        return []

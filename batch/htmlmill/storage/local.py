@@ -5,20 +5,24 @@ import os
 import stat
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from htmlmill.storage.base import Entry
+from htmlmill.storage.base import Check, Entry, Storage, no_check
 
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
 
 
 @dataclass(frozen=True)
-class Local:
+class Local(Storage):
     def stat(self, location: str) -> Entry | None:
         entry = _entry(location, os.path.islink(location))
         return None if entry.kind == "dangling" else entry
+
+    def children(self, folder: str, start: str = "") -> list[Entry]:
+        found = (self.stat(os.path.join(folder, name)) for name in self.names(folder) if name.startswith(start))
+        return list(filter(None, found))
 
     def names(self, folder: str) -> list[str]:
         try:
@@ -65,20 +69,28 @@ class Local:
         finally:
             os.close(descriptor)
 
-    @contextmanager
-    def create(self, location: str) -> Iterator[BinaryIO]:
-        with open(location, "w+b") as file:
-            yield file
-            file.flush()
+    def touch(self, location: str, before: Check = no_check) -> None:
+        before()
+        with open(location, "wb") as file:
+            with suppress(OSError):  # Not every file system counts emptying an empty file as a change.
+                os.utime(file.fileno())
             os.fsync(file.fileno())
+
+    def open_draft(self, draft: str) -> BinaryIO:
+        return open(draft, "w+b")
+
+    def publish(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
+        file.flush()
+        os.fsync(file.fileno())
+        file.close()  # Some network file systems cannot rename an open file.
+        before()
+        os.replace(draft, location)
 
     def make_folder(self, location: str) -> None:
         os.makedirs(location, exist_ok=True)
 
-    def rename(self, old: str, new: str) -> None:
-        os.replace(old, new)
-
-    def delete(self, location: str) -> None:
+    def delete(self, location: str, before: Check = no_check) -> None:
+        before()
         with suppress(FileNotFoundError):
             os.unlink(location)
 

@@ -1,0 +1,160 @@
+"""Changes a folder safely: only under a claim, and a file gets its name only when it is whole and durable.
+
+with claim_workplace(storage, location, is_file=True) as place:
+    draft = place.draft()
+    with draft.writing() as file:
+        file.write(data)
+    draft.commit(location)
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from htmlmill.errors import JobError, UsageError
+from htmlmill.output.lease import Claim
+from htmlmill.output.lock import Part, claims, locked
+from htmlmill.storage import Local, Storage, cause
+
+SUCCESS = "_SUCCESS"
+_DRAFT = re.compile(r"\.htmlmill-(\d+)of(\d+)-[0-9a-f]+\.tmp")
+
+
+def work_folder(location: str, is_file: bool) -> str:
+    """A single file is made in a hidden folder beside it."""
+    parent, name = os.path.split(location)
+    return os.path.join(parent, f".{name}.shards") if is_file else location
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """A folder that this run has claimed. Workers get a copy."""
+
+    storage: Storage
+    location: str
+    """The output: the folder itself, or the single file that is made in it."""
+    folder: str
+    part: Part
+    claim: Claim
+
+    def at(self, name: str) -> str:
+        return f"{self.folder}/{name}"
+
+    def draft(self) -> "Draft":
+        return Draft(self, self.at(f".htmlmill-{self.part[0]}of{self.part[1]}-{os.urandom(6).hex()}.tmp"))
+
+    def delete(self, location: str) -> None:
+        with self.changing():
+            self.storage.delete(location, self.claim.check)
+
+    def mark(self, complete: bool) -> None:
+        with self.changing():
+            if complete:
+                self.storage.sync(self.folder)
+                self.storage.touch(self.at(SUCCESS), self.claim.check)
+            else:
+                self.delete(self.at(SUCCESS))
+            self.storage.sync(self.folder)
+
+    def sweep(self) -> None:
+        """Removes unfinished files and uploads, but not those of other parts, which may still be at work."""
+        with self.changing():
+            for entry in self.storage.children(self.folder, ".htmlmill-"):
+                match = _DRAFT.fullmatch(os.path.basename(entry.location))
+                if match and (int(match[1]) == self.part[0] or int(match[2]) != self.part[1]):
+                    self.delete(entry.location)
+            uploads = [it for start in {self.location, self.folder} for it in self.storage.unfinished_uploads(start)]
+            # An upload does not say whose it is. One that was listed before this run found itself alone is no one's.
+            if uploads and claims(self.storage, self.folder).keys() == {self.claim.location}:
+                for location, abort in uploads:
+                    if location == self.location or os.path.dirname(location) == self.folder:
+                        abort()
+
+    @contextmanager
+    def changing(self, folder: str = "") -> Iterator[None]:
+        """Says what an error of the file system means for the job."""
+        try:
+            yield
+        except JobError:
+            raise
+        except OSError as error:
+            advice = "the finished shards are kept, and the same command carries on from them"
+            raise JobError(f"cannot write to {folder or self.folder}: {cause(error)}; {advice}") from None
+
+
+class Draft:
+    """A file that no reader sees yet. It is written once, and then committed or discarded."""
+
+    def __init__(self, place: Workplace, location: str) -> None:
+        self.place, self.location = place, location
+        self._file: BinaryIO | None = None
+
+    @contextmanager
+    def writing(self) -> Iterator[BinaryIO]:
+        """The file can be read back too."""
+        is_local = isinstance(self.place.storage, Local)
+        with self._discarded_on_failure("" if is_local else "the folder for temporary files (TMPDIR)"):
+            self._file = self.place.storage.open_draft(self.location)
+            yield self._file
+            self._file.flush()
+
+    def commit(self, location: str) -> None:
+        """When this returns, a remote store has given the file's end back. What it replaces may then be deleted."""
+        assert self._file
+        with self._discarded_on_failure(), self._file:
+            self.place.storage.publish(self._file, self.location, location, self._prepare)
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            if self._file:
+                self._file.close()
+        with suppress(OSError):  # The next sweep takes it.
+            if isinstance(self.place.storage, Local):
+                self.place.storage.delete(self.location)
+
+    def _prepare(self) -> None:
+        """The folder is about to change, so it no longer counts as complete."""
+        if self.place.storage.stat_file(success := self.place.at(SUCCESS)):
+            self.place.delete(success)
+        self.place.claim.check()
+
+    @contextmanager
+    def _discarded_on_failure(self, folder: str = "") -> Iterator[None]:
+        with self.place.changing(folder):
+            try:
+                yield
+            except BaseException:
+                self.discard()
+                raise
+
+
+@contextmanager
+def claim_workplace(
+    storage: Storage, location: str, is_file: bool, part: Part = (0, 1), on_wait: Callable[[str], None] | None = None
+) -> Iterator[Workplace]:
+    """Keeps other runs off an output. A run that is refused leaves no folder behind."""
+    folder = work_folder(location, is_file)
+    made = _missing_folders(folder, is_file) if isinstance(storage, Local) else []
+    try:
+        storage.make_folder(folder)
+    except OSError as error:
+        raise UsageError(f"cannot create {location}: {cause(error)}") from None
+    try:
+        with locked(storage, folder, part, on_wait) as claim:
+            yield Workplace(storage, location, folder, part, claim)
+        made = made[:is_file]  # The hidden folder beside a single file has served.
+    finally:
+        for path in made:
+            with suppress(OSError):
+                os.rmdir(path)
+
+
+def _missing_folders(folder: str, is_file: bool) -> list[str]:
+    missing = list[str]()
+    while not os.path.exists(folder) or (is_file and not missing):
+        missing.append(folder)
+        folder = os.path.dirname(folder)
+    return missing
