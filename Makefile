@@ -10,7 +10,7 @@ BIN := .venv/bin
 COMPILED := setup.py $(shell find batch -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: help run test lint bench fuzz train cross-validate clean
+.PHONY: help run test test-interop lint bench fuzz train cross-validate clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s%s\n", $$1, $$2 }' Makefile
@@ -21,6 +21,9 @@ run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
 
 test: lint ## Lint, then run the tests
 	$(BIN)/pytest -q
+
+test-interop: .venv/built .venv/extra-test .venv/extra-interop .venv/azurite ## Test with Spark, Ceph and Azurite (Linux)
+	$(BIN)/python tests/isolation.py $(BIN)/pytest -q -rs tests/interop $(INTEROP_FLAGS)
 
 lint: .venv/built .venv/extra-test ## Run ruff, mypy, import-linter and cython-lint
 	$(BIN)/ruff check
@@ -57,6 +60,10 @@ $(BIN)/python:
 	$(BIN)/pip install -q -e .
 	$(BIN)/python -m compileall -q batch
 	touch $@
+
+# Later versions need Node.js 22. Without npm, the tests that need Azurite say so and are skipped.
+.venv/azurite: | $(BIN)/python
+	if command -v npm >/dev/null; then npm install --silent --ignore-scripts --prefix $@ azurite@3.35.0; fi
 
 # Only the extra's packages are installed, so that the extension is not compiled again.
 .venv/extra-%: pyproject.toml | .venv/built
