@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from htmlmill.storage import locate
-from jobs import COMMAND
+from jobs import COMMAND, column, run
 from storage.buckets import AzureContainer, GcsBucket, S3Bucket
 from storage.scenarios import AzureScenarios, KeyScenarios, Scenarios, write_noise
 
@@ -44,3 +44,12 @@ class TestGcsEmulator(Scenarios):
     @pytest.fixture
     def bucket(self, gcs_port):
         return GcsBucket(gcs_port)
+
+    def test_odd_names_are_read_or_else_reported(self, bucket):
+        names = ["in", "in/docs", "in/docs/a.html", "in/sp ace+%20#é.html"]
+        for name in names:
+            bucket.put(name, b"<html><p>page")
+        assert run(bucket.uri("in"), "out").status == {"ok": 4} and sorted(column("id")) == names
+        assert run(bucket.uri("in/*"), "glob").status == {"ok": 3}
+        bucket.put("in/a//b.html", b"<p>page")
+        assert [*run(bucket.uri("in"), "out").problems] == [f"gs://{bucket.name}/in/a//b.html"]

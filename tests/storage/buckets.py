@@ -128,7 +128,6 @@ class GcsBucket(Bucket):
         return [item["name"] for item in listing["items"] if item["name"].startswith(prefix)]
 
     def _ask(self, method, path, data=None, kind="application/octet-stream"):
-        with urlopen(
-            Request(f"http://127.0.0.1:{self.port}/{path}", data, {"Content-Type": kind}, method=method)
-        ) as answer:
+        request = Request(f"http://127.0.0.1:{self.port}/{path}", data, {"Content-Type": kind}, method=method)
+        with urlopen(request) as answer:
             return answer.read()

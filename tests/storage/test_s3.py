@@ -65,20 +65,6 @@ def test_a_table_that_is_replaced_while_it_is_read_gives_no_rows(s3):
     assert os.listdir("out") == []
 
 
-def test_records_without_an_etag_and_with_milliseconds_still_count(s3, inject):
-    """As release 0.1.0 wrote them."""
-    write_pages(count=3)
-    s3.upload()
-    inject("""
-from htmlmill.storage.objects import ObjectStore
-original = ObjectStore.entry
-ObjectStore.entry = lambda *words: (it := original(*words))._replace(mtime=it.mtime + 678_000_000, ctime=0)
-""")
-    command(["run", s3.uri("in"), "-o", "out"])
-    inject()
-    assert run(s3.uri("in"), "out").converted == 0
-
-
 def test_a_file_may_be_named_where_listing_is_forbidden(s3):
     expected = write_rows("in/t.parquet", 3)
     s3.upload()
@@ -94,6 +80,19 @@ def test_the_server_and_the_keys_may_come_from_the_environment_or_be_absent(s3, 
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", KEY)
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", SECRET)
     assert run(f"s3://{s3.name}/in", "private").converted == 1 and KEY in s3.server.authorization
+
+
+def test_a_wrong_key_is_named_as_the_cause(s3):
+    s3.server.judge = lambda method, path: "deny"
+    assert "AccessDenied" in command(["run", s3.uri("in"), "-o", "out"], status=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["s3", "azure"])
+def test_a_server_that_is_down_is_not_named(request, inject, kind):
+    bucket = request.getfixturevalue(kind)
+    inject("from htmlmill.storage import remote; remote._PAUSES = ()")
+    errors = command(["run", bucket.uri("in").replace(f":{bucket.port}", ":1"), "-o", "out"], status=2).stderr
+    assert "connect" in errors and not any(word in errors for word in bucket.secrets)
 
 
 def test_a_bucket_is_created_only_on_request(s3):

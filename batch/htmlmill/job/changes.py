@@ -16,18 +16,13 @@ class ChangeDetector:
         self._verdicts: dict[tuple[FileRecord, int], bool] = {}
 
     def is_unchanged(self, source: Source, record: FileRecord, footer: Footer) -> bool:
-        if (source.name, source.size, source.url) != (record.name, record.size, record.url):
-            return False
-        is_object = not isinstance(source.storage, Local)
-        # Release 0.1.0 recorded no ETag, and the fraction of a second that some stores list.
-        lacks_etag = is_object and not record.ctime
-        if source.mtime != record.mtime and not (lacks_etag and source.mtime == record.mtime // 10**9 * 10**9):
+        if (source.name, source.size, source.mtime, source.url) != (record.name, record.size, record.mtime, record.url):
             return False
         if self._outdated_bases and tuple(footer.base) in self._outdated_bases:
             return False
-        if source.ctime == record.ctime or lacks_etag:
+        if source.ctime == record.ctime:
             return True
-        if is_object and not record.digest:
+        if not record.digest and not isinstance(source.storage, Local):  # Its ETag differs, and is all there is.
             return False
         # The file was moved, copied or given other permissions, or else rewritten with its old size and time.
         if (key := (record, footer.piece)) not in self._verdicts:

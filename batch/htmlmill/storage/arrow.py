@@ -15,7 +15,17 @@ from pyarrow import fs
 
 from htmlmill.errors import UsageError
 from htmlmill.storage.base import Check, Entry, Unreachable, no_check
-from htmlmill.storage.remote import READ_BYTES, Refused, Remote, Transient, not_found, ranged_file, retry, retry_checked
+from htmlmill.storage.remote import (
+    READ_BYTES,
+    Refused,
+    Remote,
+    Transient,
+    files_outside,
+    not_found,
+    ranged_file,
+    retry,
+    retry_checked,
+)
 from htmlmill.storage.uri import Uri, scrub
 
 T = TypeVar("T")
@@ -39,21 +49,23 @@ class ArrowStore(Remote):
     system: Any = field(repr=False, compare=False)
     root: str
 
-    def stat(self, location: str) -> Entry | None:
+    def look_up(self, location: str) -> Entry | None:
+        entry = self.stat_file(location)
+        if entry and entry.kind == "file" and self.system.type_name == "gcs" and self.children(location):
+            return Entry(location, "folder")
+        return entry
+
+    def stat_file(self, location: str) -> Entry | None:
         info = retry(lambda: self._call(self.system.get_file_info, self._path(location)))
         return None if info.type == fs.FileType.NotFound else self._entry(info)
 
     def children(self, folder: str, start: str = "") -> list[Entry]:
         return [self._entry(info) for info in self._list(folder, recursive=False) if info.base_name.startswith(start)]
 
-    def names(self, folder: str) -> list[str]:
-        return [info.base_name for info in self._list(folder, recursive=False)]
-
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:
-        below = tuple(f"{location}/" for location in avoid)
-        for entry in map(self._entry, self._list(folder, recursive=True)):
-            if entry.kind == "file" and not f"{entry.location}/".startswith(below):
-                yield entry
+        if (own := self.stat_file(folder)) and own.size:
+            yield own
+        yield from files_outside(avoid, map(self._entry, self._list(folder, recursive=True)))
 
     def open(self, location: str) -> BinaryIO:
         file = retry(lambda: self._call(self.system.open_input_file, self._path(location)))

@@ -9,13 +9,13 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from typing import BinaryIO, TypeVar
 
 from htmlmill.storage.base import Check, Entry, no_check
-from htmlmill.storage.remote import Refused, Remote, ranged_file, retry, retry_checked
+from htmlmill.storage.remote import Refused, Remote, files_outside, ranged_file, retry, retry_checked
 
 T = TypeVar("T")
 
@@ -26,9 +26,6 @@ _PARTS_AT_ONCE = 4
 
 @dataclass(frozen=True)
 class ObjectStore(Remote):
-    _listed: dict[str, Entry] = field(default_factory=dict, init=False, repr=False, compare=False)
-    """What `names` saw, until `stat` asks for it: a glob asks about every name that it matches."""
-
     # A store provides these. Each makes one request, but for the last.
 
     def list_page(self, start: str, recursive: bool, size: int, token: str) -> tuple[list[Entry], str]:
@@ -50,19 +47,15 @@ class ObjectStore(Remote):
     def upload_in_parts(self, file: BinaryIO, location: str, before: Check) -> None:
         raise NotImplementedError
 
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_listed": {}}
-
-    def stat(self, location: str) -> Entry | None:
+    def look_up(self, location: str) -> Entry | None:
         """Asks a listing, as `walk` does: some stores give other times and ETags there than in answer to HEAD."""
-        if entry := self._listed.pop(location, None):
-            return entry
         try:
             return Entry(location, "folder") if self._first(f"{location}/") else self._as_listed(location)
         except Refused:  # One may be allowed to read a file and not to list it.
-            if location == self.prefix or not (entry := self.stat_file(location)):
-                raise
-            return entry
+            with suppress(Refused):  # The answer to HEAD has no room for the reason.
+                if location != self.prefix and (entry := self.stat_file(location)):
+                    return entry
+            raise
 
     def stat_file(self, location: str) -> Entry | None:
         try:
@@ -91,20 +84,12 @@ class ObjectStore(Remote):
                 entries |= {it.location: it for it in self.children(folder, name)}
         return list(entries.values())
 
-    def names(self, folder: str) -> list[str]:
-        entries = {entry.location: entry for entry in self.children(folder)}
-        self._listed.update(entries)
-        return [location.removeprefix(f"{folder}/") for location in entries]
-
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:
         """A mirror may hold both `docs` and `docs/a.html`. The first then counts as part of the folder."""
         with suppress(Refused):
             if (own := self._as_listed(folder)) and own.size:
                 yield own
-        below = tuple(f"{location}/" for location in avoid)
-        for entry in self._list(f"{folder}/", recursive=True):
-            if entry.kind == "file" and not f"{entry.location}/".startswith(below):
-                yield entry
+        yield from files_outside(avoid, self._list(f"{folder}/", recursive=True))
 
     def open(self, location: str) -> BinaryIO:
         return ranged_file(retry(lambda: self.head(location)).size, partial(self.get, location))

@@ -6,12 +6,12 @@ import os
 import random
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, TypeVar
 
-from htmlmill.storage.base import Check, Storage, Unreachable
+from htmlmill.storage.base import Check, Entry, Storage, Unreachable
 
 T = TypeVar("T")
 
@@ -65,10 +65,27 @@ class Remote(Storage):
     endpoint: str = field(repr=False)
     """The server, if it is not the usual one."""
     secrets: tuple[str, ...] = field(repr=False)
+    _listed: dict[str, Entry] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What `names` saw, until `stat` asks for it: a glob asks about every name that it matches."""
+
+    def look_up(self, location: str) -> Entry | None:
+        """A name may be both a file's and a folder's. The folder then wins, and `walk` gives the file as well."""
+        raise NotImplementedError
 
     def upload(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
         """The store must check what it receives against a checksum before it gives it the name."""
         raise NotImplementedError
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_listed": {}}
+
+    def stat(self, location: str) -> Entry | None:
+        return self._listed.pop(location, None) or self.look_up(location)
+
+    def names(self, folder: str) -> list[str]:
+        entries = {it.location: it for it in sorted(self.children(folder), key=lambda it: it.kind == "folder")}
+        self._listed.update(entries)
+        return [location.removeprefix(f"{folder}/") for location in entries]
 
     def open_draft(self, draft: str) -> BinaryIO:
         """The file is written on this machine first: its name is not known yet, and an upload can start again."""
@@ -99,6 +116,11 @@ class Remote(Storage):
 
     def sync(self, folder: str) -> None:
         """A call that has returned is durable."""
+
+
+def files_outside(avoid: frozenset[str], entries: Iterable[Entry]) -> Iterator[Entry]:
+    below = tuple(f"{location}/" for location in avoid)
+    return (entry for entry in entries if entry.kind == "file" and not f"{entry.location}/".startswith(below))
 
 
 def _tail(file: BinaryIO) -> tuple[int, bytes]:

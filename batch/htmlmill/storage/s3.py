@@ -207,7 +207,7 @@ class S3(ObjectStore):
         except exceptions.ClientError as error:
             raise self._meaning(error.response["ResponseMetadata"]["HTTPStatusCode"], error.response["Error"]) from None
         except (exceptions.BotoCoreError, *_BROKEN_CONNECTION) as error:
-            message = scrub(re.sub(r'(endpoint URL: )?"?https?://\S+', "the store", str(error)), self.secrets)
+            message = scrub(re.sub(r'((the )?endpoint URL: )?"?https?://\S+', "the store", str(error)), self.secrets)
             raise (Transient if isinstance(error, _BROKEN_CONNECTION) else Refused)(message) from None
 
     def _meaning(self, status: int, details: dict[str, str]) -> Exception:

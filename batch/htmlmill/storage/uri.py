@@ -43,6 +43,7 @@ class Uri:
     @property
     def secrets(self) -> tuple[str, ...]:
         hidden = [value for name, value in self.settings.items() if _SECRET_SETTING.search(name)]
+        hidden += [value.partition(":")[0] for value in hidden if re.fullmatch(r".+:\d+", value)]  # A server's name.
         return (self.user, self.password, *hidden) if self.password else tuple(hidden)
 
     def check_settings(self, known: Collection[str]) -> None:
