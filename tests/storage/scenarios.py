@@ -103,6 +103,11 @@ class Scenarios:
         summaries = [run(map(bucket.uri, way), "out") for way in ways]
         assert [(it.exit_status, it.rows, it.converted) for it in summaries] == [(0, 5, 5), *[(0, 5, 0)] * 4]
 
+    def test_a_glob_finds_folders_that_have_no_marker(self, bucket):
+        for key in ("in/a.html", "in/x/pages/b.html", "in/y/pages/c.html", "in/y/other/d.html"):
+            bucket.put(key, b"<p>page")
+        assert [run(bucket.uri(way), f"out{len(way)}").rows for way in ("in/*", "in/*/pages")] == [4, 2]
+
     def test_a_single_file_is_written_and_replaced_and_nothing_stays_beside_it(self, bucket):
         for word, converted in (("first", 40), ("", 0), ("second", 40)):
             if word:

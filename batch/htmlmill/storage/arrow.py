@@ -30,6 +30,7 @@ from htmlmill.storage.uri import Uri, scrub
 
 T = TypeVar("T")
 
+_BETWEEN_NAMES = re.compile(r"(?<=[^/])/")
 _REFUSED = re.compile("PERMISSION_DENIED|Permission denied")
 
 
@@ -51,7 +52,7 @@ class ArrowStore(Remote):
 
     def look_up(self, location: str) -> Entry | None:
         entry = self.stat_file(location)
-        if entry and entry.kind == "file" and self.system.type_name == "gcs" and self.children(location):
+        if entry and entry.kind == "file" and self._is_bucket and self.children(location):
             return Entry(location, "folder")
         return entry
 
@@ -60,7 +61,13 @@ class ArrowStore(Remote):
         return None if info.type == fs.FileType.NotFound else self._entry(info)
 
     def children(self, folder: str, start: str = "") -> list[Entry]:
-        return [self._entry(info) for info in self._list(folder, recursive=False) if info.base_name.startswith(start)]
+        entries = set()
+        # In a bucket Arrow lists only the folders that have a marker, so the others are taken from the names below.
+        for entry in map(self._entry, self._list(folder, recursive=self._is_bucket)):
+            name, *below = _BETWEEN_NAMES.split(entry.location.removeprefix(f"{folder}/"), maxsplit=1)
+            if name.startswith(start):
+                entries.add(Entry(f"{folder}/{name}", "folder") if below else entry)
+        return sorted(entries)
 
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:
         if (own := self.stat_file(folder)) and own.size:
@@ -99,6 +106,10 @@ class ArrowStore(Remote):
     def delete(self, location: str, before: Check = no_check) -> None:
         with suppress(FileNotFoundError):
             retry_checked(before, lambda: self._call(self.system.delete_file, self._path(location)))
+
+    @property
+    def _is_bucket(self) -> bool:
+        return bool(self.system.type_name == "gcs")
 
     def _call(self, function: Callable[..., T], *arguments: Any) -> T:
         try:
