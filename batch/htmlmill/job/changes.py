@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from htmlmill.output.footer import FileRecord, Footer
 from htmlmill.sources.types import Source
+from htmlmill.storage import Local
 
 
 class ChangeDetector:
@@ -21,6 +22,8 @@ class ChangeDetector:
             return False
         if source.ctime == record.ctime:
             return True
+        if not record.digest and not isinstance(source.storage, Local):  # Its ETag differs, and is all there is.
+            return False
         # The file was moved, copied or given other permissions, or else rewritten with its old size and time.
         if (key := (record, footer.piece)) not in self._verdicts:
             self._verdicts[key] = _has_content(source, record, footer)
