@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from unspaced import convert_unspaced
 
 from htmlmill.text.converter import TextConverter
+from htmlmill.text.main.extractor import FEATURES
 from htmlmill.text.main.forest import LEAF_UNIT, Forest
-from htmlmill.text.main.selector import FEATURES
 
 Trees = list[list[list[int]]]
 
@@ -66,8 +66,8 @@ def converter(trees: Trees) -> TextConverter:
 def make_examples(pages: list[LabelledPage]) -> list[Example]:
     seen: list[tuple[list[str], bytes]] = []
     engine, examples = converter([]), []
-    assert engine.selector
-    engine.selector.observer = lambda blocks, matrix: seen.append((blocks, matrix))
+    assert engine.extractor
+    engine.extractor.observer = lambda blocks, matrix: seen.append((blocks, matrix))
     for page in pages:
         engine.with_visitor(page.utf8, b"", b"")
         blocks, matrix = seen.pop() if seen else ([], b"")

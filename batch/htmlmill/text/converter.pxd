@@ -1,10 +1,10 @@
 cimport cython
 
 from htmlmill.text.core.scan cimport Span
-from htmlmill.text.main.selector cimport Selector
+from htmlmill.text.main.extractor cimport Extractor
 from htmlmill.text.parse.visitor cimport Visitor
 from htmlmill.text.record.formatter cimport Formatter
-from htmlmill.text.write.sheet cimport Sheet
+from htmlmill.text.write.writer cimport Writer
 
 cdef enum:
     RESULT_COUNT = 6
@@ -14,8 +14,8 @@ cdef enum:
 cdef class TextConverter:
     cdef Formatter formatter
     cdef Visitor visitor
-    cdef Sheet sheet
-    cdef readonly Selector selector  # None unless only the main content is wanted.
+    cdef Writer writer
+    cdef readonly Extractor extractor  # None unless only the main content is wanted.
     cdef Span results[RESULT_COUNT]  # Named by RESULT_NAMES. They hold until the next page.
 
     cdef int convert(self, Span page, Span url, Span content_type) except -1

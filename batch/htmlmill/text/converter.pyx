@@ -25,8 +25,8 @@ cdef class TextConverter:
         cdef Outline outline = Outline(markdown, links, images, model is not None)
         self.formatter = Formatter(outline)
         self.visitor = Visitor(self.formatter)
-        self.sheet = Sheet(outline)
-        self.selector = None if model is None else Selector(outline, model)
+        self.writer = Writer(outline)
+        self.extractor = None if model is None else Extractor(outline, model)
 
     def with_visitor(self, bytes page not None, bytes url not None, bytes content_type not None):
         self.convert(span_of(page), span_of(url), span_of(content_type))
@@ -48,9 +48,9 @@ cdef class TextConverter:
         cdef int field
         cdef Buffer* declared = self.formatter.metadata.values
         self.formatter.metadata.resolve(url)
-        if self.selector is not None:
-            self.selector.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
-        self.results[0] = write_outline(self.sheet, whole(&declared[<int>BASE]))
+        if self.extractor is not None:
+            self.extractor.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
+        self.results[0] = write_outline(self.writer, whole(&declared[<int>BASE]))
         for field in range(1, RESULT_COUNT):
             self.results[field] = whole(&declared[field - 1])
         return 0

@@ -1,3 +1,3 @@
-from htmlmill.text.main.survey cimport Survey
+from htmlmill.text.main.analysis cimport Analysis
 
-cdef int choose_blocks(Survey* survey) except -1
+cdef int choose_blocks(Analysis* analysis) except -1

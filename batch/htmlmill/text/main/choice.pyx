@@ -4,9 +4,9 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from htmlmill.text.core.buffer cimport Stack
+from htmlmill.text.main.analysis cimport Tally, same_text
 from htmlmill.text.main.blocks cimport LINE_BLOCK, LISTING_BLOCK, Block, Sums, block_at, count_of, is_heading, sums_of
 from htmlmill.text.main.regions cimport Region, clutter_count, furniture_count, region_at
-from htmlmill.text.main.survey cimport Tally, same_text
 
 cdef enum:
     # The model has seen few pages this small, and on them a dropped line costs much and a kept one little.
@@ -17,38 +17,38 @@ cdef enum:
     MOST_WRAPPERS = 3
 
 
-cdef int choose_blocks(Survey* survey) except -1:
-    cdef Stack* blocks = &survey.blocks
+cdef int choose_blocks(Analysis* analysis) except -1:
+    cdef Stack* blocks = &analysis.blocks
     cdef bint is_short = sums_of(blocks, 0, count_of(blocks)).size < SHORT_PAGE
     cdef int index, kept = 0
     cdef Block* block
     if not is_short:
-        _believe_one_copy(survey)
+        _believe_one_copy(analysis)
     cdef int threshold = _best_threshold(blocks)
     for index in range(blocks.count):
         block = block_at(blocks, index)
         block.kept = block.size and (block.belief >= threshold or is_short and not (
-            2 * block.linked > block.size or _has_hint(region_at(&survey.regions, block.element), furniture_count())))
+            2 * block.linked > block.size or _has_hint(region_at(&analysis.regions, block.element), furniture_count())))
         block.before.kept = kept
         kept += block.size * block.kept
     for index in range(count_of(blocks) - 1, -1, -1):  # Backwards, because a heading follows what is under it.
         block = block_at(blocks, index)
         if not block.kept and (is_heading(block) or block.is_term):
-            block.kept = _heads_content(survey, index)
+            block.kept = _heads_content(analysis, index)
         elif not block.kept:
-            block.kept = _is_embedded(survey, block)
+            block.kept = _is_embedded(analysis, block)
     return 0
 
 
-cdef int _believe_one_copy(Survey* survey) except -1:
+cdef int _believe_one_copy(Analysis* analysis) except -1:
     """Of equal paragraphs, the most believed one gets the belief of them all."""
     cdef Block* block
     cdef Block* best
     cdef Tally* copies
     cdef int belief
-    for index in range(count_of(&survey.blocks)):
-        block, copies = block_at(&survey.blocks, index), same_text(survey, index)
-        best = block_at(&survey.blocks, copies.first)
+    for index in range(count_of(&analysis.blocks)):
+        block, copies = block_at(&analysis.blocks, index), same_text(analysis, index)
+        best = block_at(&analysis.blocks, copies.first)
         if best == block or block.kind != LINE_BLOCK or block.size < SHORTEST_COPY or not (
                 best.size == block.size and best.fingerprint == block.fingerprint):
             continue
@@ -82,26 +82,26 @@ cdef int _best_threshold(Stack* blocks) except -1:
     return threshold
 
 
-cdef bint _heads_content(Survey* survey, int index) except -1:
-    cdef Block* heading = block_at(&survey.blocks, index)
-    cdef Block* below = block_at(&survey.blocks, index + 1)
-    if index == survey.headline and heading.kind == 1 and not heading.linked:
+cdef bint _heads_content(Analysis* analysis, int index) except -1:
+    cdef Block* heading = block_at(&analysis.blocks, index)
+    cdef Block* below = block_at(&analysis.blocks, index + 1)
+    if index == analysis.headline and heading.kind == 1 and not heading.linked:
         return True
     return below.kept and not (is_heading(below) and below.kind < heading.kind) and not _has_clutter_of_its_own(
-        region_at(&survey.regions, heading.element), region_at(&survey.regions, below.element))
+        region_at(&analysis.regions, heading.element), region_at(&analysis.regions, below.element))
 
 
-cdef bint _is_embedded(Survey* survey, Block* block) except -1:
+cdef bint _is_embedded(Analysis* analysis, Block* block) except -1:
     """Whether it is a listing, table, formula or list item in a container whose other text is mostly kept."""
-    cdef Region* own = region_at(&survey.regions, block.element)
+    cdef Region* own = region_at(&analysis.regions, block.element)
     cdef Region* container = own
     cdef Sums sums
     cdef bint is_piece = block.kind >= LISTING_BLOCK
     if not (is_piece or block.in_list):
         return False
     for _ in range(MOST_WRAPPERS if is_piece else 1):
-        container = region_at(&survey.regions, container.wider)
-        sums = sums_of(&survey.blocks, container.blocks.start, container.blocks.end)
+        container = region_at(&analysis.regions, container.wider)
+        sums = sums_of(&analysis.blocks, container.blocks.start, container.blocks.end)
         if sums.kept:
             return 2 * sums.kept > sums.size - block.size and not _has_clutter_of_its_own(own, container)
     return False

@@ -1,5 +1,5 @@
 from htmlmill.text.core.outline cimport Outline
-from htmlmill.text.main.survey cimport Survey
+from htmlmill.text.main.analysis cimport Analysis
 
 cdef int feature_count() noexcept
-cdef int describe_blocks(Outline outline, Survey* survey) except -1
+cdef int describe_blocks(Outline outline, Analysis* analysis) except -1

@@ -8,10 +8,10 @@ from libc.string cimport memset
 from htmlmill.text.core.buffer cimport Stack
 from htmlmill.text.core.outline cimport Extent, element_at
 from htmlmill.text.core.rules cimport tag_id
+from htmlmill.text.main.analysis cimport Tally, richest_region, same_path, same_text
 from htmlmill.text.main.blocks cimport Block, Sums, block_at, count_of, sums_of
 from htmlmill.text.main.regions cimport MOST_HINTS, Region, hint_count, region_at
 from htmlmill.text.main.scales cimport Cursor, magnitude, put, share, signed_magnitude
-from htmlmill.text.main.survey cimport Tally, richest_region, same_path, same_text
 
 from htmlmill.text.main.hints import HINTS, PAGE_KIND_HINTS
 
@@ -34,35 +34,35 @@ cdef int feature_count() noexcept:
     return FEATURES_BESIDES_HINTS + hint_count()
 
 
-cdef int describe_blocks(Outline outline, Survey* survey) except -1:
+cdef int describe_blocks(Outline outline, Analysis* analysis) except -1:
     cdef int index, hint, element
     cdef Landmarks landmarks
     cdef Cursor cursor
     cdef Region* region
-    _find_landmarks(survey, &landmarks)
-    survey.headline = landmarks.anchors[0]
-    for index in range(count_of(&survey.blocks)):
-        cursor = Cursor(&survey.matrix, index, survey.stride)
-        element = block_at(&survey.blocks, index).element
-        region = region_at(&survey.regions, element)
-        _put_text(&cursor, survey, index)
+    _find_landmarks(analysis, &landmarks)
+    analysis.headline = landmarks.anchors[0]
+    for index in range(count_of(&analysis.blocks)):
+        cursor = Cursor(&analysis.matrix, index, analysis.stride)
+        element = block_at(&analysis.blocks, index).element
+        region = region_at(&analysis.regions, element)
+        _put_text(&cursor, analysis, index)
         put(&cursor, 2 if element_at(outline, element).tag == P else element_at(outline, element).tag == LI)
-        _put_neighbours(&cursor, &survey.blocks, index)
-        _put_position(&cursor, &survey.blocks, index, &landmarks)
-        _put_anchors(&cursor, survey, index, region, &landmarks)
-        _put_heading(&cursor, survey, index)
-        _put_ancestors(&cursor, survey, index, region, &landmarks.page)
+        _put_neighbours(&cursor, &analysis.blocks, index)
+        _put_position(&cursor, &analysis.blocks, index, &landmarks)
+        _put_anchors(&cursor, analysis, index, region, &landmarks)
+        _put_heading(&cursor, analysis, index)
+        _put_ancestors(&cursor, analysis, index, region, &landmarks.page)
         for hint in range(hint_count()):
             put(&cursor, region.hints[hint])
-        if cursor.position != index + feature_count() * survey.stride:
-            raise AssertionError(f"{cursor.position // survey.stride} features were written, not {feature_count()}")
+        if cursor.position != index + feature_count() * analysis.stride:
+            raise AssertionError(f"{cursor.position // analysis.stride} features were written, not {feature_count()}")
     return 0
 
 
-cdef int _put_text(Cursor* cursor, Survey* survey, int index) except -1:
-    cdef Block* block = block_at(&survey.blocks, index)
-    cdef Tally* copies = same_text(survey, index)
-    cdef Tally* kin = same_path(survey, index)
+cdef int _put_text(Cursor* cursor, Analysis* analysis, int index) except -1:
+    cdef Block* block = block_at(&analysis.blocks, index)
+    cdef Tally* copies = same_text(analysis, index)
+    cdef Tally* kin = same_path(analysis, index)
     put(cursor, magnitude(block.size))
     put(cursor, share(block.linked, block.size))
     put(cursor, share(block.strong, block.size))
@@ -79,7 +79,7 @@ cdef int _put_text(Cursor* cursor, Survey* survey, int index) except -1:
     put(cursor, copies.count)
     put(cursor, magnitude(index - copies.first))
     put(cursor, magnitude(kin.count))
-    put(cursor, share(kin.size, sums_of(&survey.blocks, 0, count_of(&survey.blocks)).size))
+    put(cursor, share(kin.size, sums_of(&analysis.blocks, 0, count_of(&analysis.blocks)).size))
     put(cursor, share(kin.linked, kin.size))
     return put(cursor, magnitude(kin.size // max(kin.count, 1)))
 
@@ -118,53 +118,53 @@ cdef int _put_position(Cursor* cursor, Stack* blocks, int index, Landmarks* land
     return 0
 
 
-cdef int _put_anchors(Cursor* cursor, Survey* survey, int index, Region* region, Landmarks* landmarks) except -1:
-    cdef Sums* here = &block_at(&survey.blocks, index).before
+cdef int _put_anchors(Cursor* cursor, Analysis* analysis, int index, Region* region, Landmarks* landmarks) except -1:
+    cdef Sums* here = &block_at(&analysis.blocks, index).before
     cdef Sums* there
     cdef Region* common
     cdef Sums sums
     cdef int which, anchor
     for which in range(2):
         anchor = landmarks.anchors[which]
-        there = &block_at(&survey.blocks, anchor).before
-        common = region_at(&survey.regions, region.around[which])
-        sums = sums_of(&survey.blocks, common.blocks.start, common.blocks.end)
+        there = &block_at(&analysis.blocks, anchor).before
+        common = region_at(&analysis.regions, region.around[which])
+        sums = sums_of(&analysis.blocks, common.blocks.start, common.blocks.end)
         put(cursor, signed_magnitude(index - anchor) if anchor >= 0 else 0)
         put(cursor, signed_magnitude(here.prose - there.prose) if anchor >= 0 else 0)
         put(cursor, signed_magnitude(here.headings - there.headings) if anchor >= 0 else 0)
         put(cursor, share(sums.size, landmarks.page.size))
         put(cursor, region.depth - common.depth if anchor >= 0 else 255)
-        put(cursor, region_at(&survey.regions, block_at(&survey.blocks, anchor).element).depth - common.depth)
+        put(cursor, region_at(&analysis.regions, block_at(&analysis.blocks, anchor).element).depth - common.depth)
     return 0
 
 
-cdef int _put_heading(Cursor* cursor, Survey* survey, int index) except -1:
-    cdef int above = block_at(&survey.blocks, index).heading
-    cdef Block* heading = block_at(&survey.blocks, above)
+cdef int _put_heading(Cursor* cursor, Analysis* analysis, int index) except -1:
+    cdef int above = block_at(&analysis.blocks, index).heading
+    cdef Block* heading = block_at(&analysis.blocks, above)
     put(cursor, heading.kind)
     put(cursor, magnitude(heading.size))
     put(cursor, share(heading.linked, heading.size))
     put(cursor, heading.ends_sentence)
-    put(cursor, magnitude(same_path(survey, above).count) if above >= 0 else 0)
+    put(cursor, magnitude(same_path(analysis, above).count) if above >= 0 else 0)
     put(cursor, magnitude(index - above))
-    return put(cursor, magnitude(sums_of(&survey.blocks, above, index).prose))
+    return put(cursor, magnitude(sums_of(&analysis.blocks, above, index).prose))
 
 
-cdef int _put_ancestors(Cursor* cursor, Survey* survey, int index, Region* region, Sums* page) except -1:
-    cdef Region* repeated = region_at(&survey.regions, region.repeated)
-    cdef Sums sums = sums_of(&survey.blocks, repeated.blocks.start, repeated.blocks.end)
+cdef int _put_ancestors(Cursor* cursor, Analysis* analysis, int index, Region* region, Sums* page) except -1:
+    cdef Region* repeated = region_at(&analysis.regions, region.repeated)
+    cdef Sums sums = sums_of(&analysis.blocks, repeated.blocks.start, repeated.blocks.end)
     cdef int count
     put(cursor, region.depth)
-    put(cursor, region_at(&survey.regions, region.series).series_length)
-    put(cursor, region_at(&survey.regions, repeated.series).series_length)
+    put(cursor, region_at(&analysis.regions, region.series).series_length)
+    put(cursor, region_at(&analysis.regions, repeated.series).series_length)
     put(cursor, magnitude(sums.size) if region.repeated else 0)
     put(cursor, share(sums.linked, sums.size) if region.repeated else 0)
     put(cursor, magnitude(index - repeated.blocks.start) if region.repeated else 255)
     put(cursor, sums.headings if region.repeated else 255)
     put(cursor, magnitude(region.blocks.end - region.blocks.start))
     for _ in range(ANCESTORS):
-        region = region_at(&survey.regions, region.wider)
-        sums = sums_of(&survey.blocks, region.blocks.start, region.blocks.end)
+        region = region_at(&analysis.regions, region.wider)
+        sums = sums_of(&analysis.blocks, region.blocks.start, region.blocks.end)
         count = max(region.blocks.end - region.blocks.start, 1)
         put(cursor, share(sums.size, page.size))
         put(cursor, share(sums.prose, page.prose))
@@ -177,15 +177,15 @@ cdef int _put_ancestors(Cursor* cursor, Survey* survey, int index, Region* regio
     return 0
 
 
-cdef int _find_landmarks(Survey* survey, Landmarks* landmarks) except -1:
-    cdef Stack* blocks = &survey.blocks
+cdef int _find_landmarks(Analysis* analysis, Landmarks* landmarks) except -1:
+    cdef Stack* blocks = &analysis.blocks
     cdef int index, which, rank, best = 0
     cdef Block* block
     cdef Region* region
     memset(landmarks, 0, sizeof(Landmarks))
     landmarks.page = sums_of(blocks, 0, count_of(blocks))
     landmarks.anchors = [-1, -1]
-    landmarks.core = richest_region(survey)
+    landmarks.core = richest_region(analysis)
     for index in range(count_of(blocks)):
         block = block_at(blocks, index)
         # The headline is an <h1>, or the heading or line that repeats the most of the title.
@@ -194,12 +194,12 @@ cdef int _find_landmarks(Survey* survey, Landmarks* landmarks) except -1:
             best, landmarks.anchors[0] = rank, index
         if block.in_summary > max(20, block_at(blocks, landmarks.anchors[1]).in_summary):
             landmarks.anchors[1] = index
-        region = region_at(&survey.regions, block.element)
+        region = region_at(&analysis.regions, block.element)
         for which in range(7):
             landmarks.hinted[PAGE_HINTS[which]] += block.size if region.hints[PAGE_HINTS[which]] else 0
-    for index in range(survey.regions.count):
-        region = region_at(&survey.regions, index)
+    for index in range(analysis.regions.count):
+        region = region_at(&analysis.regions, index)
         for which in range(2 if region.blocks.end else 0):
             holds_anchor = not index or region.blocks.start <= landmarks.anchors[which] < region.blocks.end
-            region.around[which] = index if holds_anchor else region_at(&survey.regions, region.wider).around[which]
+            region.around[which] = index if holds_anchor else region_at(&analysis.regions, region.wider).around[which]
     return 0

@@ -3,7 +3,7 @@ cimport cython
 
 from htmlmill.text.core.buffer cimport Stack
 from htmlmill.text.core.scan cimport Bytes
-from htmlmill.text.main.survey cimport Survey
+from htmlmill.text.main.analysis cimport Analysis
 
 
 cdef extern from "htmlmill/text/main/forest.h" nogil:
@@ -24,4 +24,4 @@ cdef class Forest:
     cdef Stack trees
     cdef int features
 
-    cdef int judge(self, Survey* survey) except -1
+    cdef int judge(self, Analysis* analysis) except -1

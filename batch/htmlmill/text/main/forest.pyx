@@ -45,21 +45,21 @@ cdef class Forest:
     def __dealloc__(self):
         release(&self.trees.memory)
 
-    cdef int judge(self, Survey* survey) except -1:
+    cdef int judge(self, Analysis* analysis) except -1:
         """Set each block's belief."""
         cdef int32_t scores[<int>LANES]
-        cdef int lane, index, steps, first = 0, count = count_of(&survey.blocks)
+        cdef int lane, index, steps, first = 0, count = count_of(&analysis.blocks)
         cdef Tree* tree
-        if self.features * survey.stride > survey.matrix.size:
+        if self.features * analysis.stride > analysis.matrix.size:
             out_of_bounds(self.features)
         while first < count:
             memset(scores, 0, sizeof(scores))
             for index in range(self.trees.count):
                 tree = <Tree*>at(&self.trees, index)
-                add_tree(
-                    tree.splits, tree.split_count, tree.leaf_values, survey.matrix.data + first, survey.stride, scores)
+                add_tree(tree.splits, tree.split_count, tree.leaf_values, analysis.matrix.data + first,
+                         analysis.stride, scores)
             for lane in range(min(LANES, count - first)):
                 steps = max(-CERTAIN, min(scores[lane] // (UNIT // STEPS_PER_UNIT), CERTAIN))
-                block_at(&survey.blocks, first + lane).belief = BELIEFS[CERTAIN + steps]
+                block_at(&analysis.blocks, first + lane).belief = BELIEFS[CERTAIN + steps]
             first += LANES
         return 0

@@ -35,5 +35,5 @@ cdef class Events:
 
     def select(self, bint selected, bint on_new_line=False):
         """Say whether the text from here on is wanted. What is left out still parts the words around it."""
-        self.formatter.pen.selected = selected
-        self.formatter.pen.breaks = max(self.formatter.pen.breaks, on_new_line)
+        self.formatter.builder.selected = selected
+        self.formatter.builder.breaks = max(self.formatter.builder.breaks, on_new_line)

@@ -10,9 +10,7 @@ from cpython.object cimport PyObject
 
 from htmlmill.text.core.attributes cimport Attributes
 from htmlmill.text.core.buffer cimport Stack, at, keep_first, push, push_zeroed, restart
-from htmlmill.text.core.rules cimport (
-    HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of,
-)
+from htmlmill.text.core.rules cimport HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of
 from htmlmill.text.record.formatter cimport Formatter
 
 cdef struct Open:

@@ -27,7 +27,7 @@ cdef class Visitor:
 
     cdef int visit(self, Span page, Span content_type) except -1:
         cdef Bytes p = page.start, end = page.end
-        self.formatter.pen.page = page
+        self.formatter.builder.page = page
         self.nesting.clear(contains(content_type, b"xhtml") or starts_with(page, b"<?xml"))
         while p < end:
             if p[0] != c"<" or end - p < 2:

@@ -14,58 +14,58 @@ cdef enum:
     LONGEST_CLASSES = 512  # A wrapper's classes are searched again for every listing in it.
 
 
-cdef int open_box(Pen pen, BoxKind kind) except -1:
-    cdef int parent = pen.place.box
-    if box_at(pen.outline, parent).depth == (DEEPEST_MARKDOWN_BOX if pen.outline.markdown else DEEPEST_BOX):
-        parent = box_at(pen.outline, parent).parent
-    cdef Box* box = <Box*>push_zeroed(&pen.outline.boxes)
+cdef int open_box(Builder builder, BoxKind kind) except -1:
+    cdef int parent = builder.place.box
+    if box_at(builder.outline, parent).depth == (DEEPEST_MARKDOWN_BOX if builder.outline.markdown else DEEPEST_BOX):
+        parent = box_at(builder.outline, parent).parent
+    cdef Box* box = <Box*>push_zeroed(&builder.outline.boxes)
     box.kind = kind
     box.parent = parent
-    box.depth = box_at(pen.outline, parent).depth + 1
-    pen.place.box = pen.outline.boxes.count - 1
+    box.depth = box_at(builder.outline, parent).depth + 1
+    builder.place.box = builder.outline.boxes.count - 1
     return 0
 
 
-cdef int open_leaf(Pen pen, BoxKind kind, int level) except -1:
-    cdef Box* box = <Box*>push_zeroed(&pen.outline.boxes)
+cdef int open_leaf(Builder builder, BoxKind kind, int level) except -1:
+    cdef Box* box = <Box*>push_zeroed(&builder.outline.boxes)
     box.kind = kind
     box.number = level
-    pen.place.leaf = pen.outline.boxes.count - 1
+    builder.place.leaf = builder.outline.boxes.count - 1
     return 0
 
 
-cdef int open_list(Pen pen, int outer_list, bint numbered, Attributes* attributes) except -1:
+cdef int open_list(Builder builder, int outer_list, bint numbered, Attributes* attributes) except -1:
     """Returns the new list's index."""
-    cdef List* outer = list_at(pen.outline, outer_list)
+    cdef List* outer = list_at(builder.outline, outer_list)
     # A list put straight into a list is meant to hang under the item before it.
-    if outer_list and outer.last_item and outer.box == pen.place.box:
-        pen.place.box = outer.last_item
-    cdef List* new = <List*>push_zeroed(&pen.outline.lists)
+    if outer_list and outer.last_item and outer.box == builder.place.box:
+        builder.place.box = outer.last_item
+    cdef List* new = <List*>push_zeroed(&builder.outline.lists)
     new.numbered = numbered
-    new.box = pen.place.box
+    new.box = builder.place.box
     new.step = -1 if has(attributes, REVERSED) else 1
     new.counts_from_end = has(attributes, REVERSED) and not has(attributes, START)
     new.next_number = number_of(attributes, START, 0 if new.counts_from_end else 1)
-    return pen.outline.lists.count - 1
+    return builder.outline.lists.count - 1
 
 
-cdef int open_item(Pen pen, int list_index, Attributes* attributes) except -1:
-    cdef List* owner = list_at(pen.outline, list_index)
-    open_box(pen, ITEM)
-    cdef Box* item = box_at(pen.outline, pen.place.box)
+cdef int open_item(Builder builder, int list_index, Attributes* attributes) except -1:
+    cdef List* owner = list_at(builder.outline, list_index)
+    open_box(builder, ITEM)
+    cdef Box* item = box_at(builder.outline, builder.place.box)
     owner.counts_from_end &= not has(attributes, VALUE)
     item.list = list_index
     item.number = number_of(attributes, VALUE, owner.next_number)
     item.counts_from_end = owner.counts_from_end
     owner.next_number = item.number + owner.step
     owner.length += 1
-    owner.last_item = pen.place.box
+    owner.last_item = builder.place.box
     return 0
 
 
-cdef int name_language(Pen pen, Span classes, Attributes* attributes) except -1:
+cdef int name_language(Builder builder, Span classes, Attributes* attributes) except -1:
     """Give the open listing the language that these attributes name, unless it has one."""
-    cdef Box* listing = box_at(pen.outline, pen.place.leaf)
+    cdef Box* listing = box_at(builder.outline, builder.place.leaf)
     cdef Bytes found
     cdef bytes prefix
     classes.end = classes.start + min(classes.end - classes.start, LONGEST_CLASSES)

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 
 from htmlmill.text.core.outline cimport CODE, Place
 from htmlmill.text.core.scan cimport Span
-from htmlmill.text.record.pen cimport Pen
+from htmlmill.text.record.builder cimport Builder
 from htmlmill.text.record.style cimport COLLAPSE, KEEP_LINES, KEEP_SPACES
 
 # What an element passes on to its children.
@@ -33,13 +33,13 @@ cdef struct Frame:
     uint8_t is_preview
 
 
-cdef inline bint shows(Pen pen, Context* context) noexcept:
-    return pen.selected and not (context.muted or context.invisible)
+cdef inline bint shows(Builder builder, Context* context) noexcept:
+    return builder.selected and not (context.muted or context.invisible)
 
 
-cdef inline int add_text(Pen pen, Context* context, Span text) except -1:
+cdef inline int add_text(Builder builder, Context* context, Span text) except -1:
     if context.in_listing:
-        return pen.copy(text)
-    if context.spacing == COLLAPSE and not pen.marks & CODE:
-        return pen.flow(text)
-    return pen.flow_lines(text, context.spacing >= KEEP_LINES, context.spacing >= KEEP_SPACES)
+        return builder.copy(text)
+    if context.spacing == COLLAPSE and not builder.marks & CODE:
+        return builder.flow(text)
+    return builder.flow_lines(text, context.spacing >= KEEP_LINES, context.spacing >= KEEP_SPACES)

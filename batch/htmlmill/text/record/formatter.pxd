@@ -5,17 +5,17 @@ from htmlmill.text.core.buffer cimport Stack
 from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.core.rules cimport Rule
 from htmlmill.text.core.scan cimport Span
+from htmlmill.text.record.builder cimport Builder
 from htmlmill.text.record.context cimport Context, Frame
 from htmlmill.text.record.formulas cimport Formulas
 from htmlmill.text.record.metadata cimport Metadata
-from htmlmill.text.record.pen cimport Pen
 from htmlmill.text.record.style cimport COLLAPSE, Style
 
 
 @cython.final
 cdef class Formatter:
     cdef Outline outline
-    cdef Pen pen
+    cdef Builder builder
     cdef Metadata metadata
     cdef Formulas formulas
     cdef Stack frames
@@ -45,5 +45,5 @@ cdef inline bint takes_gap(Formatter formatter) noexcept:
     if formatter.context.spacing != COLLAPSE or formatter.context.in_listing or formatter.formulas.open.count:
         return False
     if not (formatter.hidden | formatter.context.muted | formatter.context.invisible):
-        formatter.pen.gap = c" "
+        formatter.builder.gap = c" "
     return True

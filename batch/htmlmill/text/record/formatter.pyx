@@ -25,16 +25,16 @@ cdef int P = rules.tag_id(b"p")
 cdef class Formatter:
     def __init__(self, Outline outline):
         self.outline = outline
-        self.pen = Pen(outline)
+        self.builder = Builder(outline)
         self.metadata = Metadata()
-        self.formulas = Formulas(self.pen)
+        self.formulas = Formulas(self.builder)
 
     def __dealloc__(self):
         release(&self.frames.memory)
 
     cdef int clear(self) except -1:
         self.outline.clear()
-        self.pen.clear()
+        self.builder.clear()
         self.metadata.clear()
         self.formulas.clear()
         restart(&self.frames, sizeof(Frame))
@@ -46,7 +46,7 @@ cdef class Formatter:
     cdef int head(self, Rule* rule, Attributes* attributes) except -1:
         cdef Frame* frame = <Frame*>push(&self.frames)
         frame.outer = self.context
-        frame.outer_place = self.pen.place
+        frame.outer_place = self.builder.place
         frame.classes = raw_value(attributes, rules.CLASS)
         frame.lifted = frame.role = frame.breaks = frame.marks = frame.hides = frame.is_preview = 0
         if self.formulas.open.count:
@@ -70,15 +70,15 @@ cdef class Formatter:
             frame.is_preview = True
             self.formulas.open_preview()
         if self.outline.keeps_elements:
-            _add_element(self.pen, rule.tag, frame.breaks, attributes)
+            _add_element(self.builder, rule.tag, frame.breaks, attributes)
         return open_role(self.formulas, &self.context, &self.frames, rule.tag, attributes) if frame.role else 0
 
     cdef int text(self, Span text) except -1:
         if self.hidden > self.context.table_hides:
             return self._read_hidden(text)
-        if not shows(self.pen, &self.context):
+        if not shows(self.builder, &self.context):
             return 0
-        return self.formulas.text(text) if self.formulas.open.count else add_text(self.pen, &self.context, text)
+        return self.formulas.text(text) if self.formulas.open.count else add_text(self.builder, &self.context, text)
 
     cdef int tail(self) except -1:
         cdef Frame* frame = <Frame*>top(&self.frames)
@@ -86,9 +86,9 @@ cdef class Formatter:
             close_role(self.formulas, &self.context, frame)
         if frame.is_preview:
             self.formulas.close_preview()
-        self.pen.breaks = max(self.pen.breaks, frame.breaks)
-        self.pen.place = frame.outer_place
-        self.pen.line_element = min(self.pen.line_element, frame.outer_place.element)
+        self.builder.breaks = max(self.builder.breaks, frame.breaks)
+        self.builder.place = frame.outer_place
+        self.builder.line_element = min(self.builder.line_element, frame.outer_place.element)
         self.context = frame.outer
         self.hidden += frame.lifted - frame.hides
         keep_first(&self.frames, self.frames.count - 1)
@@ -101,7 +101,7 @@ cdef class Formatter:
         """End the effect of a misnested element, such as the <b> of "<b><p></b>", while its children stay open."""
         cdef Frame* frame = <Frame*>at(&self.frames, depth)
         self.hidden -= frame.hides
-        end_marks(self.pen, frame)
+        end_marks(self.builder, frame)
         frame.hides = frame.marks = 0
         return 0
 
@@ -160,7 +160,7 @@ cdef class Formatter:
             frame.breaks = max(frame.breaks, 1)
         elif style.display == INLINE and rule.tag != P and not is_table_part and role != rules.ROLE_OPTION:
             frame.breaks = 0
-        self.pen.breaks = max(self.pen.breaks, frame.breaks)
+        self.builder.breaks = max(self.builder.breaks, frame.breaks)
         if self.context.stacks_children != style.stacks_children:  # A needless write would stall the next copy.
             self.context.stacks_children = style.stacks_children and not self.context.in_listing
         if style.visibility:
@@ -172,7 +172,7 @@ cdef class Formatter:
 
         if style.spacing == KEEP_ALL and frame.breaks and role in (rules.NO_ROLE, rules.ROLE_CODE):
             role = rules.ROLE_PREFORMATTED
-        cdef bint is_block = frame.breaks or role == rules.ROLE_HEADING and self.pen.breaks
+        cdef bint is_block = frame.breaks or role == rules.ROLE_HEADING and self.builder.breaks
         if rules.ROLE_HEADING <= role <= rules.ROLE_CELL and (self.context.in_listing or not is_block):
             role = rules.NO_ROLE
         # Marks that nothing will read would only split the text into more runs.
@@ -190,7 +190,7 @@ cdef class Formatter:
             self.metadata.offer(TITLE, 0, text)
         elif reader == READS_JSON_LD:
             self.metadata.read_json_ld(text)
-        elif reader and self.hidden == 1 and self.pen.selected and not self.context.in_listing:
+        elif reader and self.hidden == 1 and self.builder.selected and not self.context.in_listing:
             self.formulas.drop_preview()
             self.formulas.add(text, reader == READS_DISPLAY_TEX)
         return 0
@@ -202,14 +202,14 @@ cdef Reader _script_reader(Span script_type) noexcept:
     return READS_JSON_LD if equals(script_type, b"application/ld+json") else NOBODY
 
 
-cdef int _add_element(Pen pen, int tag, bint is_block, Attributes* attributes) except -1:
-    cdef Element* element = <Element*>push(&pen.outline.elements)
-    element.parent = pen.place.element
+cdef int _add_element(Builder builder, int tag, bint is_block, Attributes* attributes) except -1:
+    cdef Element* element = <Element*>push(&builder.outline.elements)
+    element.parent = builder.place.element
     element.tag = tag
     element.is_block = is_block
     element.names[0] = raw_value(attributes, rules.CLASS)
     element.names[1] = raw_value(attributes, rules.ID)
     element.names[2] = raw_value(attributes, rules.ROLE)
     element.names[3] = raw_value(attributes, rules.ITEMPROP)
-    pen.place.element = pen.outline.elements.count - 1
+    builder.place.element = builder.outline.elements.count - 1
     return 0

@@ -4,12 +4,12 @@ from htmlmill.text.core.attributes cimport Attributes
 from htmlmill.text.core.buffer cimport Buffer, Stack
 from htmlmill.text.core.outline cimport Extent
 from htmlmill.text.core.scan cimport Span
-from htmlmill.text.record.pen cimport Pen
+from htmlmill.text.record.builder cimport Builder
 
 
 @cython.final
 cdef class Formulas:
-    cdef Pen pen
+    cdef Builder builder
     cdef Stack open  # The MathML elements that are open; none outside a formula.
     cdef Buffer symbols
     cdef Buffer tex

@@ -35,8 +35,8 @@ cdef int ANNOTATION = tag_id(b"annotation"), ROOT = tag_id(b"msqrt"), MATRIX_CEL
 
 @cython.final
 cdef class Formulas:
-    def __init__(self, Pen pen):
-        self.pen = pen
+    def __init__(self, Builder builder):
+        self.builder = builder
 
     def __dealloc__(self):
         release(&self.open.memory)
@@ -95,31 +95,31 @@ cdef class Formulas:
         # MediaWiki wraps every formula so.
         if starts_with(formula, b"{\\displaystyle") and formula.end[-1] == c"}":
             formula = span(formula.start + len(b"{\\displaystyle"), formula.end - 1)
-        self.pen.breaks = max(self.pen.breaks, is_display)
-        cdef Run* run = self.pen.add_piece(DISPLAY_FORMULA if is_display else FORMULA, formula)
+        self.builder.breaks = max(self.builder.breaks, is_display)
+        cdef Run* run = self.builder.add_piece(DISPLAY_FORMULA if is_display else FORMULA, formula)
         if run.text.start == run.text.end:
-            self.pen.retract(self.pen.outline.runs.count - 1)
-        self.pen.breaks = max(self.pen.breaks, is_display)
+            self.builder.retract(self.builder.outline.runs.count - 1)
+        self.builder.breaks = max(self.builder.breaks, is_display)
         return 0
 
     cdef bint is_drawn_again(self, Span classes) except -1:
         """Whether an element is the drawing that KaTeX or MediaWiki puts after a formula's MathML."""
-        cdef Run* run = self.pen.last_run()
+        cdef Run* run = self.builder.last_run()
         return run and run.kind in (FORMULA, DISPLAY_FORMULA) and (
-            starts_with(classes, b"katex-html") or is_formula_image(classes) and not self.pen.gap)
+            starts_with(classes, b"katex-html") or is_formula_image(classes) and not self.builder.gap)
 
     cdef void open_preview(self) noexcept:
-        if self.preview.end != self.pen.outline.runs.count:
-            self.preview.start = self.preview.end = self.pen.outline.runs.count
-        self.pen.sealed = self.pen.outline.runs.count
+        if self.preview.end != self.builder.outline.runs.count:
+            self.preview.start = self.preview.end = self.builder.outline.runs.count
+        self.builder.sealed = self.builder.outline.runs.count
 
     cdef void close_preview(self) noexcept:
-        self.preview.end = self.pen.sealed = self.pen.outline.runs.count
+        self.preview.end = self.builder.sealed = self.builder.outline.runs.count
 
     cdef int drop_preview(self) except -1:
         """MathJax puts its rendering before the script that holds the TeX, so the copy is known only afterwards."""
-        if 0 <= self.preview.start < self.preview.end == self.pen.outline.runs.count:
-            self.pen.retract(self.preview.start)
+        if 0 <= self.preview.start < self.preview.end == self.builder.outline.runs.count:
+            self.builder.retract(self.preview.start)
         self.preview = Extent(-1, -1)
         return 0
 

@@ -4,14 +4,12 @@ cimport cython
 
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport append, release, reset, whole
-from htmlmill.text.core.rules cimport (
-    CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id,
-)
+from htmlmill.text.core.rules cimport CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id
 from htmlmill.text.core.scan cimport (
     Bytes, contains, equals, find_byte, find_text, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
 )
 from htmlmill.text.core.urls cimport append_resolved, append_target, is_base
-from htmlmill.text.record.pen cimport append_collapsed
+from htmlmill.text.record.builder cimport append_collapsed
 
 FIELD_NAMES = ("title", "lang", "description", "canonical_url", "published")
 

@@ -1,8 +1,8 @@
 from htmlmill.text.core.attributes cimport Attributes
-from htmlmill.text.record.pen cimport Pen
+from htmlmill.text.record.builder cimport Builder
 
-cdef int open_table(Pen pen, Attributes* attributes) except -1
-cdef int start_row_group(Pen pen, bint is_head) except -1
-cdef int start_row(Pen pen) except -1
-cdef int open_cell(Pen pen, bint is_header, Attributes* attributes) except -1
-cdef int close_table(Pen pen, int outer_table) except -1
+cdef int open_table(Builder builder, Attributes* attributes) except -1
+cdef int start_row_group(Builder builder, bint is_head) except -1
+cdef int start_row(Builder builder) except -1
+cdef int open_cell(Builder builder, bint is_header, Attributes* attributes) except -1
+cdef int close_table(Builder builder, int outer_table) except -1

@@ -2,9 +2,7 @@
 
 from htmlmill.text.core.attributes cimport number_of, raw_value
 from htmlmill.text.core.buffer cimport keep_first, push_zeroed
-from htmlmill.text.core.outline cimport (
-    VERBATIM, Cell, Outline, Run, Table, cell_at, is_text, run_at, table_at, text_of,
-)
+from htmlmill.text.core.outline cimport VERBATIM, Cell, Outline, Run, Table, cell_at, is_text, run_at, table_at, text_of
 from htmlmill.text.core.rules cimport COLSPAN, ROLE, ROWSPAN
 from htmlmill.text.core.scan cimport contains, equals
 
@@ -18,51 +16,51 @@ cdef enum:
     MOST_LINES_UNDER_HEADERS = 24
 
 
-cdef int open_table(Pen pen, Attributes* attributes) except -1:
-    cdef Table* table = <Table*>push_zeroed(&pen.outline.tables)
+cdef int open_table(Builder builder, Attributes* attributes) except -1:
+    cdef Table* table = <Table*>push_zeroed(&builder.outline.tables)
     table.is_layout = equals(raw_value(attributes, ROLE), b"presentation") or equals(
         raw_value(attributes, ROLE), b"none")
-    table.box = pen.place.box
-    table.element = pen.place.element
-    table.first_run = pen.outline.runs.count
-    table.cells.start = pen.outline.cells.count
-    pen.place.table = pen.outline.tables.count - 1
-    pen.place.cell = 0
+    table.box = builder.place.box
+    table.element = builder.place.element
+    table.first_run = builder.outline.runs.count
+    table.cells.start = builder.outline.cells.count
+    builder.place.table = builder.outline.tables.count - 1
+    builder.place.cell = 0
     return 0
 
 
-cdef int start_row_group(Pen pen, bint is_head) except -1:
-    cdef Table* table = table_at(pen.outline, pen.place.table)
+cdef int start_row_group(Builder builder, bint is_head) except -1:
+    cdef Table* table = table_at(builder.outline, builder.place.table)
     table.in_head = is_head
     table.row += TALLEST_SPAN  # Row numbers only need to rise, and this leap ends every rowspan, as a group does.
     return 0
 
 
-cdef int start_row(Pen pen) except -1:
-    table_at(pen.outline, pen.place.table).row += 1
+cdef int start_row(Builder builder) except -1:
+    table_at(builder.outline, builder.place.table).row += 1
     return 0
 
 
-cdef int open_cell(Pen pen, bint is_header, Attributes* attributes) except -1:
-    cdef Table* table = table_at(pen.outline, pen.place.table)
-    cdef Cell* cell = <Cell*>push_zeroed(&pen.outline.cells)
+cdef int open_cell(Builder builder, bint is_header, Attributes* attributes) except -1:
+    cdef Table* table = table_at(builder.outline, builder.place.table)
+    cdef Cell* cell = <Cell*>push_zeroed(&builder.outline.cells)
     cell.row = table.row
     cell.colspan = max(1, min(number_of(attributes, COLSPAN, 1), WIDEST_SPAN))
     cell.rowspan = max(1, min(number_of(attributes, ROWSPAN, 1) or TALLEST_SPAN, TALLEST_SPAN))
     cell.is_header = is_header or table.in_head
     table.has_header |= cell.is_header
-    pen.place.cell = pen.outline.cells.count - 1
+    builder.place.cell = builder.outline.cells.count - 1
     return 0
 
 
-cdef int close_table(Pen pen, int outer_table) except -1:
-    cdef Table* table = table_at(pen.outline, pen.place.table)
-    if table.first_run >= pen.outline.runs.count:
-        keep_first(&pen.outline.cells, table.cells.start)
+cdef int close_table(Builder builder, int outer_table) except -1:
+    cdef Table* table = table_at(builder.outline, builder.place.table)
+    if table.first_run >= builder.outline.runs.count:
+        keep_first(&builder.outline.cells, table.cells.start)
         return 0
-    table.cells.end = pen.outline.cells.count
-    table.is_data = not table.is_layout and _holds_data(pen.outline, table)
-    table_at(pen.outline, outer_table).is_layout = True
+    table.cells.end = builder.outline.cells.count
+    table.is_data = not table.is_layout and _holds_data(builder.outline, table)
+    table_at(builder.outline, outer_table).is_layout = True
     return 0
 
 

@@ -4,12 +4,10 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from htmlmill.text.core.buffer cimport append_literal
-from htmlmill.text.core.outline cimport (
-    DIVIDER, STRONG, Cell, Extent, Outline, Run, cell_at, is_text, run_at, table_at,
-)
+from htmlmill.text.core.outline cimport DIVIDER, STRONG, Cell, Extent, Outline, Run, cell_at, is_text, run_at, table_at
 from htmlmill.text.write.escapes cimport IN_CELL
 from htmlmill.text.write.inline cimport write_runs
-from htmlmill.text.write.sheet cimport BLOCK_LINE
+from htmlmill.text.write.writer cimport BLOCK_LINE
 
 cdef enum:
     WIDEST_GRID = 2048
@@ -22,67 +20,67 @@ cdef struct Shape:
     bint padded  # Whether short rows are filled up.
 
 
-cdef int write_rows(Sheet sheet, int first, int end) except -1:
+cdef int write_rows(Writer writer, int first, int end) except -1:
     """Write the cells among the runs from `first` to `end`, which are those of one table."""
-    cdef Outline outline = sheet.outline
+    cdef Outline outline = writer.outline
     cdef Shape shape = _assign_columns(outline, first, end)
     cdef int row_end, index = _next_in_cell(outline, first, end)
     cdef bint is_first_row = True, is_header
     if index == end:
         return 0
     # The table stands where its rows do, not in a list that its first cell may hold.
-    sheet.start_line(table_at(outline, run_at(outline, index).place.table).box, BLOCK_LINE,
-                     run_at(outline, index).breaks)
+    writer.start_line(table_at(outline, run_at(outline, index).place.table).box, BLOCK_LINE,
+                      run_at(outline, index).breaks)
     while index < end:
         row_end = _row_end(outline, index, end)
         is_header = is_first_row and _is_header(outline, index, row_end)
         if not is_first_row:
-            sheet.continue_block(False)
-        elif sheet.markdown and not is_header:  # A pipe table must have a header, so it gets an empty one.
-            _write_filler(sheet, b"  |", shape.columns)
-            _write_rule(sheet, shape.columns)
-            sheet.continue_block(False)
-        _write_row(sheet, index, row_end, shape.columns if shape.padded or is_first_row else 0)
-        if sheet.markdown and is_header:
-            _write_rule(sheet, shape.columns)
+            writer.continue_block(False)
+        elif writer.markdown and not is_header:  # A pipe table must have a header, so it gets an empty one.
+            _write_filler(writer, b"  |", shape.columns)
+            _write_rule(writer, shape.columns)
+            writer.continue_block(False)
+        _write_row(writer, index, row_end, shape.columns if shape.padded or is_first_row else 0)
+        if writer.markdown and is_header:
+            _write_rule(writer, shape.columns)
         index, is_first_row = _next_in_cell(outline, row_end, end), False
     return 0
 
 
-cdef int _write_row(Sheet sheet, int index, int end, int columns) except -1:
-    cdef const char* divider = b" | " if sheet.markdown else b"\t"
+cdef int _write_row(Writer writer, int index, int end, int columns) except -1:
+    cdef const char* divider = b" | " if writer.markdown else b"\t"
     cdef int stop, cell, column = 0
-    append_literal(&sheet.out, b"| " if sheet.markdown else b"")
+    append_literal(&writer.out, b"| " if writer.markdown else b"")
     while index < end:
-        cell, stop = run_at(sheet.outline, index).place.cell, index + 1
-        while stop < end and _shows_cell(run_at(sheet.outline, stop)) and (
-                run_at(sheet.outline, stop).place.cell == cell):
+        cell, stop = run_at(writer.outline, index).place.cell, index + 1
+        while stop < end and _shows_cell(run_at(writer.outline, stop)) and (
+                run_at(writer.outline, stop).place.cell == cell):
             stop += 1
-        if not sheet.out.size and cell_at(sheet.outline, cell).column:
-            append_literal(&sheet.out, b"-")  # The text cannot start with a tab, and the columns must not shift.
-        while column < cell_at(sheet.outline, cell).column:
-            append_literal(&sheet.out, divider)
+        if not writer.out.size and cell_at(writer.outline, cell).column:
+            append_literal(&writer.out, b"-")  # The text cannot start with a tab, and the columns must not shift.
+        while column < cell_at(writer.outline, cell).column:
+            append_literal(&writer.out, divider)
             column += 1
-        write_runs(sheet, index, stop, IN_CELL)
-        index = _next_in_cell(sheet.outline, stop, end)
-        if index < end and run_at(sheet.outline, index).place.cell == cell:
-            append_literal(&sheet.out, b" ")
-    if sheet.markdown:
+        write_runs(writer, index, stop, IN_CELL)
+        index = _next_in_cell(writer.outline, stop, end)
+        if index < end and run_at(writer.outline, index).place.cell == cell:
+            append_literal(&writer.out, b" ")
+    if writer.markdown:
         for _ in range(column + 1, columns):
-            append_literal(&sheet.out, divider)
-        append_literal(&sheet.out, b" |")
+            append_literal(&writer.out, divider)
+        append_literal(&writer.out, b" |")
     return 0
 
 
-cdef int _write_rule(Sheet sheet, int columns) except -1:
-    sheet.continue_block(False)
-    return _write_filler(sheet, b" --- |", columns)
+cdef int _write_rule(Writer writer, int columns) except -1:
+    writer.continue_block(False)
+    return _write_filler(writer, b" --- |", columns)
 
 
-cdef int _write_filler(Sheet sheet, const char* cell, int columns) except -1:
-    append_literal(&sheet.out, b"|")
+cdef int _write_filler(Writer writer, const char* cell, int columns) except -1:
+    append_literal(&writer.out, b"|")
     for _ in range(columns):
-        append_literal(&sheet.out, cell)
+        append_literal(&writer.out, cell)
     return 0
 
 

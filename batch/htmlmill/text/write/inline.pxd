@@ -1,3 +1,3 @@
-from htmlmill.text.write.sheet cimport Sheet
+from htmlmill.text.write.writer cimport Writer
 
-cdef int write_runs(Sheet sheet, int first, int end, int setting) except -1
+cdef int write_runs(Writer writer, int first, int end, int setting) except -1

@@ -30,60 +30,60 @@ cdef struct Stretch:
     Neighbour after
 
 
-cdef int write_runs(Sheet sheet, int first, int end, int setting) except -1:
-    cdef Run* run = run_at(sheet.outline, first)
-    if end == first + 1 and not (sheet.markdown or setting or run.link or run.kind == IMAGE):  # Most lines.
-        return append(&sheet.out, text_of(sheet.outline, run))
-    cdef int unwritten = (STRONG if setting & IN_HEADING else 0) if sheet.markdown else STRONG | EMPHASIS | CODE
-    return _write(sheet, Stretch(first, end, setting, unwritten, False, SPACE, SPACE))
+cdef int write_runs(Writer writer, int first, int end, int setting) except -1:
+    cdef Run* run = run_at(writer.outline, first)
+    if end == first + 1 and not (writer.markdown or setting or run.link or run.kind == IMAGE):  # Most lines.
+        return append(&writer.out, text_of(writer.outline, run))
+    cdef int unwritten = (STRONG if setting & IN_HEADING else 0) if writer.markdown else STRONG | EMPHASIS | CODE
+    return _write(writer, Stretch(first, end, setting, unwritten, False, SPACE, SPACE))
 
 
-cdef int _write(Sheet sheet, Stretch stretch) except -1:
+cdef int _write(Writer writer, Stretch stretch) except -1:
     """Calls itself for a link and for each kind of emphasis, so it goes four deep at most."""
     cdef int stop, index = stretch.first, retry_at = 0
     cdef bint after_emphasis = False
     cdef Run* run
     while index < stretch.end:
-        run = run_at(sheet.outline, index)
+        run = run_at(writer.outline, index)
         if index > stretch.first and _gap(run):
-            append_character(&sheet.out, _gap(run))
+            append_character(&writer.out, _gap(run))
             after_emphasis = False
         stop = index
         if run.marks & ~stretch.marks & (STRONG | EMPHASIS) and index >= retry_at and not after_emphasis:
-            stop = _write_emphasis(sheet, stretch, index, &retry_at)
+            stop = _write_emphasis(writer, stretch, index, &retry_at)
         after_emphasis = stop > index
         if after_emphasis:
             index = stop
         elif run.link and not stretch.setting & IN_LINK:
-            index = _write_link(sheet, stretch, index)
-        elif sheet.markdown and _is_code(run):
-            index = _write_code(sheet, stretch, index)
+            index = _write_link(writer, stretch, index)
+        elif writer.markdown and _is_code(run):
+            index = _write_code(writer, stretch, index)
         else:
-            _write_run(sheet, stretch, index)
+            _write_run(writer, stretch, index)
             index += 1
     return 0
 
 
-cdef int _write_emphasis(Sheet sheet, Stretch stretch, int first, int* retry_at) except -1:
+cdef int _write_emphasis(Writer writer, Stretch stretch, int first, int* retry_at) except -1:
     """Write the longest emphasis that starts here. Returns the next run to write, which is `first` if it cannot."""
-    cdef int strong_end = _mark_end(sheet, stretch, first, STRONG)
-    cdef int emphasis_end = _mark_end(sheet, stretch, first, EMPHASIS)
+    cdef int strong_end = _mark_end(writer, stretch, first, STRONG)
+    cdef int emphasis_end = _mark_end(writer, stretch, first, EMPHASIS)
     cdef int end = max(strong_end, emphasis_end), width = 2 if strong_end >= emphasis_end else 1
     if end == first:
         return first
-    cdef Neighbour before = stretch.before if first == stretch.first else neighbour_of(last_code(whole(&sheet.out)))
-    cdef Neighbour after = stretch.after if end == stretch.end else neighbour_of(_opening(sheet, stretch, end, True))
-    cdef Run* last = run_at(sheet.outline, end - 1)
-    cdef unsigned int closing = c")" if _has_markup(stretch, last) else last_code(text_of(sheet.outline, last))
+    cdef Neighbour before = stretch.before if first == stretch.first else neighbour_of(last_code(whole(&writer.out)))
+    cdef Neighbour after = stretch.after if end == stretch.end else neighbour_of(_opening(writer, stretch, end, True))
+    cdef Run* last = run_at(writer.outline, end - 1)
+    cdef unsigned int closing = c")" if _has_markup(stretch, last) else last_code(text_of(writer.outline, last))
     # Inside other emphasis, a delimiter that touches the word before it could close the outer one.
-    if not (_flanks(before, _opening(sheet, stretch, first, False)) and _flanks(after, closing)) or (
+    if not (_flanks(before, _opening(writer, stretch, first, False)) and _flanks(after, closing)) or (
             stretch.emphasised and first > stretch.first and before != SPACE):
         retry_at[0] = end
         return first
-    append_repeated(&sheet.out, c"*", width)
-    _write(sheet, Stretch(
+    append_repeated(&writer.out, c"*", width)
+    _write(writer, Stretch(
         first, end, stretch.setting, stretch.marks | (STRONG if width == 2 else EMPHASIS), True, before, after))
-    append_repeated(&sheet.out, c"*", width)
+    append_repeated(&writer.out, c"*", width)
     return end
 
 
@@ -92,77 +92,77 @@ cdef bint _flanks(Neighbour outside, unsigned int inside) noexcept:
     return kind == LETTER or kind != SPACE and outside in (SPACE, PUNCTUATION)
 
 
-cdef int _mark_end(Sheet sheet, Stretch stretch, int first, int mark) except -1:
+cdef int _mark_end(Writer writer, Stretch stretch, int first, int mark) except -1:
     """Where a mark that is not yet open ends. It stops before a link that it covers only in part."""
     cdef int end = first, link
-    while end < stretch.end and run_at(sheet.outline, end).marks & mark & ~stretch.marks and (
-            run_at(sheet.outline, end).kind != DIVIDER):
+    while end < stretch.end and run_at(writer.outline, end).marks & mark & ~stretch.marks and (
+            run_at(writer.outline, end).kind != DIVIDER):
         end += 1
-    link = run_at(sheet.outline, end).link if end < stretch.end and not stretch.setting & IN_LINK else 0
-    while link and end > first and run_at(sheet.outline, end - 1).link == link:
+    link = run_at(writer.outline, end).link if end < stretch.end and not stretch.setting & IN_LINK else 0
+    while link and end > first and run_at(writer.outline, end - 1).link == link:
         end -= 1
     return end
 
 
-cdef int _write_link(Sheet sheet, Stretch stretch, int first) except -1:
-    cdef int link = run_at(sheet.outline, first).link, end = first + 1
-    while end < stretch.end and run_at(sheet.outline, end).link == link:
+cdef int _write_link(Writer writer, Stretch stretch, int first) except -1:
+    cdef int link = run_at(writer.outline, first).link, end = first + 1
+    while end < stretch.end and run_at(writer.outline, end).link == link:
         end += 1
-    if sheet.markdown and last_byte(&sheet.out) == c"!":  # Or the link would become an image.
-        insert_byte(&sheet.out, sheet.out.size - 1, c"\\")
-    append_byte(&sheet.out, c"[")
-    _write(sheet, Stretch(first, end, stretch.setting | IN_LINK, stretch.marks, False, PUNCTUATION, PUNCTUATION))
-    _write_destination(sheet, link_at(sheet.outline, link).url)
+    if writer.markdown and last_byte(&writer.out) == c"!":  # Or the link would become an image.
+        insert_byte(&writer.out, writer.out.size - 1, c"\\")
+    append_byte(&writer.out, c"[")
+    _write(writer, Stretch(first, end, stretch.setting | IN_LINK, stretch.marks, False, PUNCTUATION, PUNCTUATION))
+    _write_destination(writer, link_at(writer.outline, link).url)
     return end
 
 
-cdef int _write_destination(Sheet sheet, Extent url) except -1:
-    truncate(&sheet.scratch, 0)
-    append_resolved(&sheet.scratch, sheet.base_url, part(&sheet.outline.urls, url.start, url.end))
-    append_literal(&sheet.out, b"](")
-    append_destination(&sheet.out, whole(&sheet.scratch), sheet.markdown)
-    return append_byte(&sheet.out, c")")
+cdef int _write_destination(Writer writer, Extent url) except -1:
+    truncate(&writer.scratch, 0)
+    append_resolved(&writer.scratch, writer.base_url, part(&writer.outline.urls, url.start, url.end))
+    append_literal(&writer.out, b"](")
+    append_destination(&writer.out, whole(&writer.scratch), writer.markdown)
+    return append_byte(&writer.out, c")")
 
 
-cdef int _write_code(Sheet sheet, Stretch stretch, int first) except -1:
-    cdef int end = first, link = run_at(sheet.outline, first).link
+cdef int _write_code(Writer writer, Stretch stretch, int first) except -1:
+    cdef int end = first, link = run_at(writer.outline, first).link
     cdef Run* run
-    truncate(&sheet.scratch, 0)
+    truncate(&writer.scratch, 0)
     while end < stretch.end:
-        run = run_at(sheet.outline, end)
+        run = run_at(writer.outline, end)
         if not _is_code(run) or run.link != link or end > first and _gap(run) and (
-                (run.marks ^ run_at(sheet.outline, end - 1).marks) & OTHER_CODE or run.kind == VERBATIM):
+                (run.marks ^ run_at(writer.outline, end - 1).marks) & OTHER_CODE or run.kind == VERBATIM):
             break
         if end > first and _gap(run):
-            append_character(&sheet.scratch, _gap(run))
-        append(&sheet.scratch, text_of(sheet.outline, run))
+            append_character(&writer.scratch, _gap(run))
+        append(&writer.scratch, text_of(writer.outline, run))
         end += 1
-    append_code(&sheet.out, whole(&sheet.scratch), stretch.setting)
+    append_code(&writer.out, whole(&writer.scratch), stretch.setting)
     return end
 
 
-cdef int _write_run(Sheet sheet, Stretch stretch, int index) except -1:
-    cdef Buffer* out = &sheet.out
-    cdef Run* run = run_at(sheet.outline, index)
-    cdef Span text = text_of(sheet.outline, run)
+cdef int _write_run(Writer writer, Stretch stretch, int index) except -1:
+    cdef Buffer* out = &writer.out
+    cdef Run* run = run_at(writer.outline, index)
+    cdef Span text = text_of(writer.outline, run)
     cdef int setting = stretch.setting
     cdef unsigned int following = c" " if stretch.after == SPACE and not stretch.emphasised else c"*"
     if run.kind == IMAGE:
         append_literal(out, b"![")
-        if sheet.markdown:
+        if writer.markdown:
             append_escaped(out, text, c"]", setting | IN_LINK)
         else:
             append(out, text)
-        return _write_destination(sheet, run.source)
-    if not sheet.markdown:
+        return _write_destination(writer, run.source)
+    if not writer.markdown:
         return _append_cell_text(out, text) if setting & IN_CELL else append(out, text)
     if run.kind in (FORMULA, DISPLAY_FORMULA):
         append_repeated(out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
         append_tex(out, text, setting)
         return append_repeated(out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
     if index + 1 < stretch.end:
-        following = _opening(sheet, stretch, index + 1, True)
-    if starts_with(part(out, sheet.paragraph_start, out.size) if out.size > sheet.paragraph_start else text, b"["):
+        following = _opening(writer, stretch, index + 1, True)
+    if starts_with(part(out, writer.paragraph_start, out.size) if out.size > writer.paragraph_start else text, b"["):
         setting |= AFTER_BRACKET
     return append_escaped(out, text, following, setting)
 
@@ -175,10 +175,10 @@ cdef int _append_cell_text(Buffer* out, Span text) except -1:
     return 0
 
 
-cdef unsigned int _opening(Sheet sheet, Stretch stretch, int index, bint with_gap) except? 0:
+cdef unsigned int _opening(Writer writer, Stretch stretch, int index, bint with_gap) except? 0:
     """The first character that a run will write."""
-    cdef Run* run = run_at(sheet.outline, index)
-    cdef Span text = text_of(sheet.outline, run)
+    cdef Run* run = run_at(writer.outline, index)
+    cdef Span text = text_of(writer.outline, run)
     if with_gap and _gap(run):
         return _gap(run)
     if is_empty(text) and run.kind != IMAGE:

@@ -1,4 +1,4 @@
 from htmlmill.text.core.scan cimport Span
-from htmlmill.text.write.sheet cimport Sheet
+from htmlmill.text.write.writer cimport Writer
 
-cdef Span write_outline(Sheet sheet, Span base_url) except *
+cdef Span write_outline(Writer writer, Span base_url) except *

@@ -2,5 +2,5 @@ from collections.abc import Callable
 
 FEATURES: int
 
-class Selector:
+class Extractor:
     observer: Callable[[list[str], bytes], None] | None

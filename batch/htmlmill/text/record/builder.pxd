@@ -7,7 +7,7 @@ from htmlmill.text.core.scan cimport Bytes, Span
 
 
 @cython.final
-cdef class Pen:
+cdef class Builder:
     cdef Outline outline
     cdef Span page  # Text that lies well inside it can be searched faster.
     cdef bint selected  # False outside --keep and inside --drop.

@@ -4,7 +4,7 @@ from htmlmill.text.core.buffer cimport Buffer, Stack
 from htmlmill.text.core.outline cimport Extent
 
 # All that is known of a page's blocks. The matrix has a row for each feature and a column for each block.
-cdef struct Survey:
+cdef struct Analysis:
     Stack blocks
     Stack regions
     Stack tallies
@@ -20,7 +20,7 @@ cdef struct Tally:
     int size
     int linked
 
-cdef int tally_blocks(Survey* survey) except -1
-cdef Tally* same_text(Survey* survey, int index) except NULL
-cdef Tally* same_path(Survey* survey, int index) except NULL
-cdef Extent richest_region(Survey* survey) except *
+cdef int tally_blocks(Analysis* analysis) except -1
+cdef Tally* same_text(Analysis* analysis, int index) except NULL
+cdef Tally* same_path(Analysis* analysis, int index) except NULL
+cdef Extent richest_region(Analysis* analysis) except *

@@ -3,9 +3,7 @@
 cimport cython
 from libc.stdio cimport snprintf
 
-from htmlmill.text.core.buffer cimport (
-    append_byte, append_literal, append_repeated, last_byte, release, reset, truncate,
-)
+from htmlmill.text.core.buffer cimport append_byte, append_literal, append_repeated, last_byte, release, reset, truncate
 from htmlmill.text.core.outline cimport DESCRIPTION, ITEM, QUOTE, Box, box_at, list_at
 
 cdef enum:
@@ -13,7 +11,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Sheet:
+cdef class Writer:
     def __init__(self, Outline outline):
         self.outline = outline
         self.markdown = outline.markdown

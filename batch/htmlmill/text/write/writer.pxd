@@ -14,7 +14,7 @@ cdef struct Path:
 
 
 @cython.final
-cdef class Sheet:
+cdef class Writer:
     cdef Outline outline
     cdef bint markdown
     cdef Buffer out

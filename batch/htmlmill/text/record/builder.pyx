@@ -11,8 +11,8 @@ from htmlmill.text.core.buffer cimport (
 )
 from htmlmill.text.core.outline cimport CODE, VERBATIM, WORDS, Extent, is_text, link_at, run_at, text_of
 from htmlmill.text.core.scan cimport (
-    code_point, find_control, find_non_space, find_odd_space, is_blank, is_digit, is_empty, is_unseen,
-    last_character, next_character, span, starts_with, trimmed,
+    code_point, find_control, find_non_space, find_odd_space, is_blank, is_digit, is_empty, is_unseen, last_character,
+    next_character, span, starts_with, trimmed,
 )
 
 cdef enum:
@@ -22,7 +22,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Pen:
+cdef class Builder:
     def __init__(self, Outline outline):
         self.outline = outline
 
