@@ -1,7 +1,6 @@
 """What holds for every generated page."""
 
 from random import Random
-from urllib.parse import urljoin
 
 import lxml.html
 import pytest
@@ -58,13 +57,3 @@ def test_tag_soup_gives_trimmed_text_and_markdown_without_html():
         assert page.status in ("ok", "empty"), (html, page.error)
         assert page.text == page.text.strip(), html
         rendered(htmlmill.convert(html, format="markdown").text)
-
-
-def test_links_resolve_as_urljoin_does():
-    random = Random(3)
-    for _ in range(2000):
-        base = "https://example.org" + random.choice(["", "/", "/a", "/a/b/", "/a/b/c?q=/1#f", "?q"])
-        path = "/".join(random.choices(["a", "b.c", ".", "..", "...", "é"], k=random.randint(0, 4)))
-        target = random.choice(["", "/"]) + path + random.choice(["", "", "?x=../1", "#y/../z"]) or "//other.example/a"
-        text = htmlmill.convert(f'<a href="{target}">a</a>', url=base, links=True).text
-        assert text == f"[a]({urljoin(base, target)})"

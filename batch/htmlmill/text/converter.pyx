@@ -5,7 +5,7 @@ cimport cython
 from htmlmill.text.core.buffer cimport Buffer, whole
 from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.core.scan cimport is_empty, span_of
-from htmlmill.text.record.metadata cimport BASE, SUMMARY, TITLE
+from htmlmill.text.record.metadata cimport SUMMARY, TITLE
 from htmlmill.text.write.lines cimport write_outline
 
 from htmlmill.text.parse.events import Events
@@ -50,7 +50,7 @@ cdef class TextConverter:
         self.formatter.metadata.resolve(url)
         if self.extractor is not None:
             self.extractor.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
-        self.results[0] = write_outline(self.writer, whole(&declared[<int>BASE]))
+        self.results[0] = write_outline(self.writer, &self.formatter.metadata.base)
         for field in range(1, RESULT_COUNT):
             self.results[field] = whole(&declared[field - 1])
         return 0

@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy, memmove, memset
 
-from htmlmill.text.core.scan cimport Bytes, Span, literal, span
+from htmlmill.text.core.scan cimport Bytes, Span, literal, lower, span
 
 cdef struct Buffer:
     unsigned char* data
@@ -47,6 +47,14 @@ cdef inline int append_byte(Buffer* buffer, unsigned char byte) except -1:
 
 cdef inline int append_repeated(Buffer* buffer, unsigned char byte, Py_ssize_t count) except -1:
     memset(extend(buffer, count), byte, count)
+    return 0
+
+
+cdef inline int append_lowered(Buffer* buffer, Span text) except -1:
+    cdef Py_ssize_t index
+    cdef unsigned char* copy = extend(buffer, text.end - text.start)
+    for index in range(text.end - text.start):
+        copy[index] = lower(text.start[index])
     return 0
 
 

@@ -8,7 +8,7 @@ from htmlmill.text.core.buffer cimport Buffer, Stack, at, part
 from htmlmill.text.core.scan cimport Span
 
 cdef enum RunKind:
-    WORDS, VERBATIM, FORMULA, DISPLAY_FORMULA, IMAGE, DIVIDER
+    WORDS, VERBATIM, FORMULA, DISPLAY_FORMULA, IMAGE, DIVIDER, REMOVED
 
 cdef enum Mark:
     STRONG = 1
@@ -41,7 +41,7 @@ cdef struct Run:
     Extent text
     Place place
     int link
-    Extent source  # Of an image, in `urls`.
+    int image  # Among the links.
     uint16_t gap  # The space character before the run, or 0.
     uint8_t breaks  # Line ends before the run.
     uint8_t marks
@@ -83,9 +83,12 @@ cdef struct Cell:
     int column
     bint is_header
 
+# A link's target or an image. Its extents are in `urls`, but a resolved URL is in the writer's.
 cdef struct Link:
     Extent url
-    int lines
+    Extent alt
+    uint16_t lines
+    uint8_t is_resolved
 
 # Recorded only for choosing the main content.
 cdef struct Element:
@@ -112,6 +115,7 @@ cdef class Outline:
     cdef Stack elements
 
     cdef int clear(self) except -1
+    cdef int drop_removed_runs(self) except -1
 
 
 cdef inline Run* run_at(Outline outline, int index) except NULL:

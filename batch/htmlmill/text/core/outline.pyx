@@ -2,7 +2,7 @@
 
 cimport cython
 
-from htmlmill.text.core.buffer cimport push_zeroed, release, reset, restart
+from htmlmill.text.core.buffer cimport keep_first, push_zeroed, release, reset, restart
 
 
 @cython.final
@@ -34,6 +34,20 @@ cdef class Outline:
         _restart_with_none(&self.cells, sizeof(Cell))
         _restart_with_none(&self.links, sizeof(Link))
         return _restart_with_none(&self.elements, sizeof(Element))
+
+    cdef int drop_removed_runs(self) except -1:
+        """The space and line ends before a removed run go to the next one."""
+        cdef int index, kept = 0, breaks = 0, gap = 0
+        cdef Run* run
+        for index in range(self.runs.count):
+            run = run_at(self, index)
+            breaks, gap = max(breaks, run.breaks), run.gap or gap
+            if run.kind != REMOVED:
+                run.breaks, run.gap, breaks, gap = breaks, gap, 0, 0
+                run_at(self, kept)[0] = run[0]
+                kept += 1
+        keep_first(&self.runs, kept)
+        return 0
 
 
 cdef int _restart_with_none(Stack* stack, Py_ssize_t record_size) except -1:

@@ -69,6 +69,8 @@ HM_INLINE hm_bytes find_either(hm_bytes p, hm_bytes end, unsigned char a, unsign
     HM_SEARCH((c == a) | (c == b))
 }
 
+HM_INLINE hm_bytes find_space(hm_bytes p, hm_bytes end) { HM_SEARCH(c <= ' ') }
+
 HM_INLINE hm_bytes find_non_space(hm_bytes p, hm_bytes end) { HM_SEARCH((c > ' ') | (c == 0)) }
 
 HM_INLINE hm_bytes find_tag_name_end(hm_bytes p, hm_bytes end) { HM_SEARCH((c <= ' ') | (c == '/') | (c == '>')) }
@@ -95,7 +97,7 @@ HM_INLINE hm_bytes find_control(hm_bytes p, hm_bytes end) {
     HM_SEARCH(((c < ' ') & (c != '\t') & (c != '\n')) | (c == 0x7F))
 }
 
-/* This search and the next are for views of a Buffer. */
+/* This search and the next two are for views of a Buffer. */
 HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
     HM_SEARCH_PADDED(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
 }
@@ -104,6 +106,12 @@ HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
 HM_INLINE hm_bytes find_url_syntax(hm_bytes p, hm_bytes end) {
     HM_SEARCH_PADDED((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') |
                      (c == '`') | (c == 0x7F))
+}
+
+/* A byte that ends a URL's path, that some part of a URL percent-encodes, or that may start a segment of dots. */
+HM_INLINE hm_bytes find_url_part_syntax(hm_bytes p, hm_bytes end) {
+    HM_SEARCH_PADDED((c <= '#') | (c >= '{') | (c == '\'') | (c == '<') | ((c | 1) == '?') | ((c | 2) == '^') |
+                     (c == '`') | ((c == '/') & ((next == '.') | (next == '%'))))
 }
 
 /* Up to eight bytes as one number, the first byte lowest. `end` says how far a load may reach. */

@@ -13,6 +13,7 @@ cdef struct Span:
 cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_byte(Bytes p, Bytes end, unsigned char a)
     Bytes find_either(Bytes p, Bytes end, unsigned char a, unsigned char b)
+    Bytes find_space(Bytes p, Bytes end)
     Bytes find_non_space(Bytes p, Bytes end)
     Bytes find_tag_name_end(Bytes p, Bytes end)
     Bytes find_attribute_name_end(Bytes p, Bytes end)
@@ -21,6 +22,7 @@ cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_control(Bytes p, Bytes end)
     Bytes find_markdown_syntax(Bytes p, Bytes end)
     Bytes find_url_syntax(Bytes p, Bytes end)
+    Bytes find_url_part_syntax(Bytes p, Bytes end)
     uint64_t load_word(Bytes p, Bytes end)
     uint64_t name_key(Bytes p, size_t size, Bytes end)
 
@@ -110,6 +112,23 @@ cdef inline Span trimmed(Span text) noexcept:
     while text.start < text.end and text.end[-1] <= c" ":
         text.end -= 1
     return text
+
+
+cdef inline Span next_token(Span* tokens) noexcept:
+    """Take the first of a list that blanks part, such as a class or rel attribute. Empty at the list's end."""
+    cdef Span token
+    while tokens.start < tokens.end and tokens.start[0] <= c" ":
+        tokens.start += 1
+    token = span(tokens.start, find_space(tokens.start, tokens.end))
+    tokens.start = token.end
+    return token
+
+
+cdef inline bint has_token(Span tokens, const char* word) noexcept:
+    while not is_empty(tokens):
+        if equals(next_token(&tokens), word):
+            return True
+    return False
 
 
 cdef inline Bytes next_character(Bytes p, Bytes end) noexcept:

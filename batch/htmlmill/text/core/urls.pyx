@@ -1,22 +1,41 @@
-"""Resolves link targets as RFC 3986 section 5.2 does. urllib's urljoin would take longer than the rest of a page."""
+"""Resolves URLs as the WHATWG URL standard's "basic URL parser" does. A call into Python for each link would take
+longer than the rest of a page.
 
-from htmlmill.text.core.buffer cimport append, append_byte, last_byte, part, truncate
+It departs from the standard in two ways. Credentials are left out, and a query is always encoded as UTF-8.
+"""
+
+from libc.string cimport strchr
+
+from htmlmill.text.core.buffer cimport (
+    append, append_byte, append_literal, append_lowered, append_repeated, last_byte, part, truncate,
+)
+from htmlmill.text.core.hosts cimport after_credentials, append_host
 from htmlmill.text.core.scan cimport (
-    Bytes, equals, find_bare_value_end, find_byte, find_either, is_alnum, is_empty, is_letter, span, starts_with,
-    trimmed,
+    Bytes, equals, find_bare_value_end, find_byte, find_either, find_url_part_syntax, is_alnum, is_empty, is_letter,
+    literal, span, starts_with, trimmed,
 )
 
 cdef enum:
     # The base is repeated in every link, so its length multiplies the output.
     LONGEST_BASE = 2048
 
+# The standard's percent-encode sets. Each also has the controls and all that is not ASCII.
+cdef const char* IN_OPAQUE_PATH = b""
+cdef const char* IN_FRAGMENT = b' "<>`'
+cdef const char* IN_QUERY = b' "<>'
+cdef const char* IN_SPECIAL_QUERY = b' "<>\''
+cdef const char* IN_PATH = b' "<>`^{}'
+cdef const char* HEX = b"0123456789ABCDEF"
+
 
 cdef bint append_target(Buffer* out, Span written) except -1:
-    """Append a URL as a browser reads it. Append nothing and return False if it is code or data, not an address."""
+    """Append a URL less the blanks that a browser ignores. False, and nothing, if it is code or data."""
     cdef Py_ssize_t start = out.size
     cdef Bytes stop
     cdef Span url
     written = trimmed(written)
+    if starts_with(written, b"data:"):  # It may be megabytes long.
+        return False
     while not is_empty(written):
         stop = find_bare_value_end(written.start + 1, written.end)
         append(out, span(written.start + (written.start[0] in b"\t\n\r"), stop))
@@ -25,60 +44,166 @@ cdef bint append_target(Buffer* out, Span written) except -1:
     url.end = _after_scheme(url)
     if equals(url, b"javascript:") or equals(url, b"vbscript:") or equals(url, b"data:") or equals(url, b"file:"):
         truncate(out, start)
-    return out.size > start
+        return False
+    return True
 
 
-cdef bint is_base(Span url) noexcept:
-    cdef Bytes rest = _after_scheme(url)
-    return url.start < rest and starts_with(span(rest, url.end), b"//") and url.end - url.start <= LONGEST_BASE
+cdef Base as_base(Span resolved) noexcept:
+    """Cut up a result of append_resolved. One with no host cannot be a base."""
+    cdef Base base
+    cdef Bytes host = _after_scheme(resolved)
+    resolved.end = find_byte(host, resolved.end, c"#")
+    base.scheme = base.host = base.path = base.query = literal(b"")
+    if host > resolved.start and starts_with(span(host, resolved.end), b"//") and (
+            resolved.end - resolved.start <= LONGEST_BASE):
+        base.scheme = span(resolved.start, host)
+        base.query = span(find_byte(host, resolved.end, c"?"), resolved.end)
+        base.path = span(find_byte(host + 2, base.query.start, c"/"), base.query.start)
+        base.host = span(host, base.path.start)
+    return base
 
 
-cdef int append_resolved(Buffer* out, Span base, Span reference) except -1:
-    """`base` is empty or passes is_base."""
-    if is_empty(base) or _after_scheme(reference) > reference.start:
-        return append(out, reference)
-    cdef Bytes host = _after_scheme(base) + 2
-    cdef Bytes query = find_either(host, base.end, c"?", c"#")
-    cdef Bytes path = find_byte(host, query, c"/")
-    if starts_with(reference, b"//"):
-        append(out, span(base.start, host - 2))
-    elif is_empty(reference) or reference.start[0] == c"#":
-        append(out, span(base.start, find_byte(query, base.end, c"#")))
-    elif reference.start[0] == c"?":
-        append(out, span(base.start, query))
+cdef bint append_resolved(Buffer* out, Base* base, Span reference) except -1:
+    """`reference` is a view of a Buffer. With no base, a relative one stays so. False, and nothing, if it is no URL."""
+    cdef Py_ssize_t start = out.size
+    cdef Span scheme = span(reference.start, _after_scheme(reference))
+    cdef Span rest = span(scheme.end, reference.end)
+    cdef int port = _default_port(base.scheme) if is_empty(scheme) else _default_port(scheme)
+    cdef bint is_valid
+    if is_empty(scheme) and is_empty(base.scheme):
+        return _append_unresolved(out, reference)
+    if is_empty(scheme) or port and scheme.end - scheme.start == base.scheme.end - base.scheme.start and (
+            port == _default_port(base.scheme)):
+        is_valid = _append_relative(out, base, rest, port)
     else:
-        append(out, span(base.start, path))
-        reference.start = _append_path(out, span(path, query), reference)
-    return append(out, reference)
+        append_lowered(out, scheme)
+        is_valid = _append_absolute(out, rest, port)
+    if not is_valid:
+        truncate(out, start)
+    return is_valid
 
 
-cdef Bytes _append_path(Buffer* out, Span folder, Span reference) except NULL:
-    """Merge the two paths, and return where the reference's query or fragment starts."""
-    cdef Py_ssize_t root = out.size + 1
-    cdef Span path = span(reference.start, find_either(reference.start, reference.end, c"?", c"#"))
-    append_byte(out, c"/")
-    if path.start[0] == c"/":
-        path.start += 1
-    elif not is_empty(folder):
-        while folder.end[-1] != c"/":
+cdef bint _append_unresolved(Buffer* out, Span reference) except -1:
+    if _slashes(reference, True) >= 2:
+        append_literal(out, b"//")
+        reference.start += _slashes(reference, True)
+        reference.start = after_credentials(span(reference.start, _authority_end(reference, True)))
+    append(out, reference)
+    return not is_empty(reference)
+
+
+cdef bint _append_absolute(Buffer* out, Span rest, int port) except -1:
+    """`rest` follows the scheme. `port` is the scheme's default, which only the special schemes have."""
+    cdef Bytes stop
+    if not port and _slashes(rest, False) < 2:  # Such as mailto: and tel:.
+        stop = find_either(rest.start, rest.end, c"?", c"#")
+        _append_encoded(out, span(rest.start, stop), IN_OPAQUE_PATH)
+        return _append_query_and_fragment(out, span(stop, rest.end), False)
+    rest.start += _slashes(rest, True) if port else 2
+    stop = _authority_end(rest, port)
+    if not append_host(out, span(rest.start, stop), port):
+        return False
+    rest.start = stop
+    if port or _slashes(rest, False):
+        rest.start = _append_path(out, literal(b"/"), span(stop + (_slashes(rest, port) > 0), rest.end), port)
+    return _append_query_and_fragment(out, rest, port)
+
+
+cdef bint _append_relative(Buffer* out, Base* base, Span rest, int port) except -1:
+    cdef Py_ssize_t slashes = _slashes(rest, port)
+    cdef Span folder = base.path
+    append(out, base.scheme)
+    if slashes >= 2:
+        return _append_absolute(out, rest, port)
+    append(out, base.host)
+    if is_empty(rest) or rest.start[0] in b"?#":
+        append(out, span(base.path.start, base.path.end if starts_with(rest, b"?") else base.query.end))
+    else:
+        while not (slashes or is_empty(folder) or folder.end[-1] == c"/"):
             folder.end -= 1
-        _append_segments(out, root, span(folder.start + 1, folder.end))
-    _append_segments(out, root, path)
-    return path.end
+        if slashes or is_empty(folder):
+            folder = literal(b"/")
+        rest.start = _append_path(out, folder, span(rest.start + slashes, rest.end), port)
+    return _append_query_and_fragment(out, rest, port)
 
 
-cdef int _append_segments(Buffer* out, Py_ssize_t root, Span path) except -1:
-    cdef Span segment
+cdef Bytes _append_path(Buffer* out, Span folder, Span rest, bint is_special) except NULL:
+    """Append a folder and a path from there. Returns where the query or fragment starts."""
+    cdef Py_ssize_t root = out.size + 1
+    cdef Span segment, path = span(rest.start, find_url_part_syntax(rest.start, rest.end))
+    cdef int dots
+    append(out, folder)
+    if (path.end == rest.end or path.end[0] in b"?#") and (is_empty(path) or path.start[0] not in b".%"):
+        append(out, path)
+        return path.end
+    path.end = find_either(path.end, rest.end, c"?", c"#")
     while not is_empty(path):
-        segment = span(path.start, find_byte(path.start, path.end, c"/"))
+        segment = span(path.start, find_either(path.start, path.end, c"/", c"\\" if is_special else c"/"))
         path.start = segment.end + (segment.end < path.end)
-        if equals(segment, b".."):
+        dots = _dots(segment)
+        if dots == 2:
             truncate(out, max(root, out.size - 1))
             while out.size > root and last_byte(out) != c"/":
                 truncate(out, out.size - 1)
-        elif not equals(segment, b"."):
-            append(out, span(segment.start, path.start))
+        elif dots != 1:
+            _append_encoded(out, segment, IN_PATH)
+            append_repeated(out, c"/", segment.end < path.end)
+    return path.end
+
+
+cdef bint _append_query_and_fragment(Buffer* out, Span rest, bint is_special) except -1:
+    cdef Bytes fragment = find_byte(rest.start, rest.end, c"#")
+    _append_encoded(out, span(rest.start, fragment), IN_SPECIAL_QUERY if is_special else IN_QUERY)
+    _append_encoded(out, span(fragment, rest.end), IN_FRAGMENT)
+    return True
+
+
+cdef int _append_encoded(Buffer* out, Span text, const char* encoded) except -1:
+    cdef Bytes p
+    while not is_empty(text):
+        p = find_url_part_syntax(text.start, text.end)
+        append(out, span(text.start, p))
+        if p == text.end:
+            break
+        if p[0] < c" " or p[0] >= 0x7F or strchr(encoded, p[0]):
+            append_percent_encoded(out, p[0])
+        else:
+            append_byte(out, p[0])
+        text.start = p + 1
     return 0
+
+
+cdef int append_percent_encoded(Buffer* out, unsigned char byte) except -1:
+    append_byte(out, c"%")
+    append_byte(out, HEX[byte >> 4])
+    return append_byte(out, HEX[byte & 15])
+
+
+cdef int _dots(Span segment) noexcept:
+    """How many dots a segment is, written or percent-encoded. 0 if it has anything else."""
+    cdef int dots = 0
+    while starts_with(segment, b".") or starts_with(segment, b"%2e"):
+        segment.start += 1 if segment.start[0] == c"." else 3
+        dots += 1
+    return dots if is_empty(segment) else 0
+
+
+cdef inline Py_ssize_t _slashes(Span text, bint is_special) noexcept:
+    cdef Bytes p = text.start
+    while p < text.end and (p[0] == c"/" or is_special and p[0] == c"\\"):
+        p += 1
+    return p - text.start
+
+
+cdef inline Bytes _authority_end(Span text, bint is_special) noexcept:
+    return find_either(
+        text.start, find_either(text.start, text.end, c"/", c"\\" if is_special else c"/"), c"?", c"#")
+
+
+cdef int _default_port(Span scheme) noexcept:
+    if equals(scheme, b"https:") or equals(scheme, b"wss:"):
+        return 443
+    return 80 if equals(scheme, b"http:") or equals(scheme, b"ws:") else 21 if equals(scheme, b"ftp:") else 0
 
 
 cdef Bytes _after_scheme(Span url) noexcept:

@@ -6,9 +6,9 @@ from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport append, release, reset, whole
 from htmlmill.text.core.rules cimport CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id
 from htmlmill.text.core.scan cimport (
-    Bytes, contains, equals, find_byte, find_text, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
+    Bytes, equals, find_byte, find_text, has_token, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
 )
-from htmlmill.text.core.urls cimport append_resolved, append_target, is_base
+from htmlmill.text.core.urls cimport append_resolved, append_target, as_base
 from htmlmill.text.record.builder cimport append_collapsed
 
 FIELD_NAMES = ("title", "lang", "description", "canonical_url", "published")
@@ -47,6 +47,7 @@ cdef class Metadata:
         for field in range(<int>FIELD_COUNT):
             release(&self.values[field])
         release(&self.scratch)
+        release(&self.page_url)
 
     cdef void clear(self) noexcept:
         for field in range(<int>FIELD_COUNT):
@@ -62,7 +63,7 @@ cdef class Metadata:
             append_target(&self.scratch, value)
         else:
             append_collapsed(&self.scratch, value)
-        if self.scratch.size:
+        if self.scratch.size or field == BASE:  # The first <base href> counts, even if it is of no use.
             self.values[field], self.scratch = self.scratch, self.values[field]
             self.ranks[field] = rank
         return 0
@@ -71,9 +72,9 @@ cdef class Metadata:
         if tag == META and has(attributes, CONTENT):
             for name in (NAME, PROPERTY, ITEMPROP, HTTP_EQUIV):
                 self._read_meta(name, attributes)
-        elif tag == LINK and contains(raw_value(attributes, REL), b"canonical"):
+        elif tag == LINK and has_token(raw_value(attributes, REL), b"canonical"):
             self.offer(CANONICAL, BEST, value_of(attributes, HREF))
-        elif tag == BASE_TAG:
+        elif tag == BASE_TAG and has(attributes, HREF):
             self.offer(BASE, BEST, value_of(attributes, HREF))
         elif tag == HTML:
             self.offer(LANGUAGE, BEST, value_of(attributes, LANG))
@@ -95,15 +96,19 @@ cdef class Metadata:
         return 0
 
     cdef int resolve(self, Span page_url) except -1:
-        """Make the base and the canonical URL absolute. The base ends up empty if the page has no usable one."""
-        cdef Buffer* base = &self.values[<int>BASE]
-        if not is_base(page_url):
-            page_url = literal(b"")
-        self._resolve_field(BASE, page_url)
-        if not is_base(whole(base)):
-            reset(base)
-            append(base, page_url)
-        return self._resolve_field(CANONICAL, whole(base))
+        """Settle the base, and make the canonical URL absolute."""
+        cdef Base declared
+        self.base = as_base(literal(b""))
+        reset(&self.scratch)
+        reset(&self.page_url)
+        append(&self.scratch, trimmed(page_url))
+        append_resolved(&self.page_url, &self.base, whole(&self.scratch))
+        self.base = as_base(whole(&self.page_url))
+        self._resolve_field(BASE)
+        declared = as_base(whole(&self.values[<int>BASE]))
+        if not is_empty(declared.scheme):
+            self.base = declared
+        return self._resolve_field(CANONICAL)
 
     cdef int _read_meta(self, int attribute, Attributes* attributes) except -1:
         cdef Span name = trimmed(raw_value(attributes, attribute))
@@ -114,9 +119,9 @@ cdef class Metadata:
             self.offer(found[0], found[1], value_of(attributes, CONTENT))
         return 0
 
-    cdef int _resolve_field(self, int field, Span base) except -1:
+    cdef int _resolve_field(self, int field) except -1:
         if self.values[field].size:
             reset(&self.scratch)
-            append_resolved(&self.scratch, base, whole(&self.values[field]))
+            append_resolved(&self.scratch, &self.base, whole(&self.values[field]))
             self.values[field], self.scratch = self.scratch, self.values[field]
         return 0

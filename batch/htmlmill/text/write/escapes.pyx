@@ -7,13 +7,12 @@ from htmlmill.text.core.scan cimport (
     Bytes, code_point, find_byte, find_markdown_syntax, find_url_syntax, is_alnum, is_blank, is_digit, is_empty,
     is_letter, last_character, span,
 )
+from htmlmill.text.core.urls cimport append_percent_encoded
 
 cdef enum:
     LONGEST_ENTITY = 33
     LONGEST_MAILBOX = 65
     DEEPEST_BRACKETS = 3  # The least that CommonMark asks a renderer to allow in a destination.
-
-cdef const char* HEX = b"0123456789ABCDEF"
 
 
 cdef Neighbour neighbour_of(unsigned int code) noexcept:
@@ -149,9 +148,7 @@ cdef int append_destination(Buffer* out, Span url, bint markdown) except -1:
             append_repeated(out, c"\\", markdown and p[0] == c"&" and _may_be_entity(url, c" "))
             append_byte(out, p[0])
         else:
-            append_byte(out, c"%")
-            append_byte(out, HEX[p[0] >> 4])
-            append_byte(out, HEX[p[0] & 15])
+            append_percent_encoded(out, p[0])
     return 0
 
 

@@ -13,7 +13,6 @@ from htmlmill.text.core.outline cimport (
     run_at, text_of,
 )
 from htmlmill.text.core.scan cimport Span, code_point, is_empty, starts_with
-from htmlmill.text.core.urls cimport append_resolved
 from htmlmill.text.write.escapes cimport (
     AFTER_BRACKET, IN_CELL, IN_HEADING, IN_LINK, LETTER, PUNCTUATION, SPACE, Neighbour, append_code, append_destination,
     append_escaped, append_tex, last_code, neighbour_of,
@@ -117,10 +116,8 @@ cdef int _write_link(Writer writer, Stretch stretch, int first) except -1:
 
 
 cdef int _write_destination(Writer writer, Extent url) except -1:
-    truncate(&writer.scratch, 0)
-    append_resolved(&writer.scratch, writer.base_url, part(&writer.outline.urls, url.start, url.end))
     append_literal(&writer.out, b"](")
-    append_destination(&writer.out, whole(&writer.scratch), writer.markdown)
+    append_destination(&writer.out, part(&writer.urls, url.start, url.end), writer.markdown)
     return append_byte(&writer.out, c")")
 
 
@@ -148,12 +145,14 @@ cdef int _write_run(Writer writer, Stretch stretch, int index) except -1:
     cdef int setting = stretch.setting
     cdef unsigned int following = c" " if stretch.after == SPACE and not stretch.emphasised else c"*"
     if run.kind == IMAGE:
+        image = link_at(writer.outline, run.image)
+        text = part(&writer.outline.urls, image.alt.start, image.alt.end)
         append_literal(out, b"![")
         if writer.markdown:
             append_escaped(out, text, c"]", setting | IN_LINK)
         else:
             append(out, text)
-        return _write_destination(writer, run.source)
+        return _write_destination(writer, image.url)
     if not writer.markdown:
         return _append_cell_text(out, text) if setting & IN_CELL else append(out, text)
     if run.kind in (FORMULA, DISPLAY_FORMULA):

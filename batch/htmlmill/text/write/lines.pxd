@@ -1,4 +1,5 @@
 from htmlmill.text.core.scan cimport Span
+from htmlmill.text.core.urls cimport Base
 from htmlmill.text.write.writer cimport Writer
 
-cdef Span write_outline(Writer writer, Span base_url) except *
+cdef Span write_outline(Writer writer, Base* base) except *

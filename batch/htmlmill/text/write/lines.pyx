@@ -6,14 +6,16 @@ from htmlmill.text.core.scan cimport Bytes, code_point, find_byte, is_blank, is_
 from htmlmill.text.write.escapes cimport IN_HEADING, escape_heading_end, escape_line_start, longest_backticks
 from htmlmill.text.write.grid cimport write_rows
 from htmlmill.text.write.inline cimport write_runs
+from htmlmill.text.write.targets cimport resolve_targets
 from htmlmill.text.write.writer cimport BLOCK_LINE, PROSE_LINE
 
 
-cdef Span write_outline(Writer writer, Span base_url) except *:
+cdef Span write_outline(Writer writer, Base* base) except *:
     """The page's text. The view holds until the next page."""
     cdef Outline outline = writer.outline
+    writer.clear()
+    resolve_targets(writer, base)
     cdef int table, index = 0, end = outline.runs.count
-    writer.clear(base_url)
     while end and run_at(outline, end - 1).kind == DIVIDER:
         end -= 1
     while index < end:

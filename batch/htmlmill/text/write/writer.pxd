@@ -2,7 +2,6 @@ cimport cython
 
 from htmlmill.text.core.buffer cimport Buffer
 from htmlmill.text.core.outline cimport DEEPEST_BOX, Outline
-from htmlmill.text.core.scan cimport Span
 
 cdef enum LineKind:
     PROSE_LINE, BLOCK_LINE  # A block line is one that Markdown cannot join to a paragraph.
@@ -19,13 +18,13 @@ cdef class Writer:
     cdef bint markdown
     cdef Buffer out
     cdef Buffer scratch
-    cdef Span base_url
+    cdef Buffer urls
     cdef Path path
     cdef LineKind line_kind
     cdef Py_ssize_t paragraph_start
     cdef int last_heading
 
-    cdef void clear(self, Span base_url) noexcept
+    cdef void clear(self) noexcept
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1
     cdef int continue_block(self, bint is_blank) except -1
     cdef int drop_indentation(self) except -1

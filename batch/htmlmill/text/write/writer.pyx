@@ -19,10 +19,11 @@ cdef class Writer:
     def __dealloc__(self):
         release(&self.out)
         release(&self.scratch)
+        release(&self.urls)
 
-    cdef void clear(self, Span base_url) noexcept:
+    cdef void clear(self) noexcept:
         reset(&self.out)
-        self.base_url = base_url
+        reset(&self.urls)
         self.path.depth = self.last_heading = self.paragraph_start = 0
 
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1:
