@@ -63,7 +63,7 @@ BOTH_ENGINES = {
     "plaintext": ("<p>a<plaintext><b>&amp;", "a\n\n<b>&amp;"),
     "text after a formula": ("<math><mi>a</mi></math><span aria-hidden=true>, b</span>", "a, b"),
     "table that starts with an empty cell": ("<table><tr><th><th>Q1<tr><th>a<td>1</table>", "-\tQ1\na\t1"),
-    "numbers stay apart": ("10<sup>2</sup> 2<sup>nd</sup> m<sup>2</sup> <del>$10</del>$8", "10^2 2nd m2 $10 $8"),
+    "numbers stay apart": ("10<sup>2</sup> 2<sup>nd</sup> m<sup>2</sup> <del>$10</del>$8", "10^2 2nd m2 ~~$10~~ $8"),
 }
 VISITOR_ONLY = {
     "XHTML closes any element": ("<?xml version='1.0'?><div hidden/><p><![CDATA[a<b]]></p>", "a<b"),

@@ -26,7 +26,8 @@ def rendered(markdown):
 
 
 def without_spaces(text):
-    return "".join(text.split())
+    """A cell's blocks are parted by signs, which depend on the lists and images that one side lacks."""
+    return "".join(text.replace("•", "").replace("⏎", "").split())
 
 
 @pytest.mark.parametrize("content", ["all", "main"])
@@ -40,8 +41,10 @@ def test_engines_agree_on_well_formed_pages(text_format, content):
 @pytest.mark.parametrize("seed", range(4))
 def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
     for html in pages(seed):
-        # Plain text has markers for these, and rendered Markdown has for the last, so both are taken out.
+        # Plain text has markers for these, and rendered Markdown has for <dd>, so both are taken out.
         html = html.replace("<body>", "<body><p>Start</p>").replace("<dd", "<dt").replace("</dd", "</dt")
+        if "<table" in html:  # There, an image's alt text may stand in for it.
+            html = html.replace(" alt=", " data-alt=")
         unmarked = html.replace("<li", "<section").replace("</li", "</section")
         markdown = htmlmill.convert(html, format="markdown").text
         assert without_spaces(rendered(markdown).text_content()) == without_spaces(htmlmill.convert(unmarked).text), (

@@ -40,7 +40,9 @@ ROLES = {
     "line_break": "br",
     "rule": "hr",
     "link": "a",
-    "image": "img image",
+    "image": "img image amp-img",
+    "source": "source",
+    "input": "input",
     "strong": "b strong",
     "emphasis": "em i",
     "code": "code kbd samp tt",
@@ -103,12 +105,37 @@ TRAITS = {
     "holds_html": "annotation-xml desc foreignobject mi mn mo ms mtext title",
 }
 
-# Tags that only the rules for formulas and the features for main content tell apart.
-OTHER = "annotation label mfrac mphantom mroot msqrt msub msubsup msup mtd munder munderover mover time"
+# What the rules about words, litter and folds know of a tag. One that is named nowhere counts as "is_named".
+SIGNS = {
+    "is_named": "cite mat-icon md-icon small time",
+    "is_link": "a",
+    "is_control": "button label select summary textarea",
+    "joins_words": "mark rb ruby sub sup var wbr",
+    "is_raised": "sup",
+    "is_icon_font": "mat-icon md-icon",
+    "is_heading": f"{_HEADINGS} caption dt figcaption summary",
+    "is_container": "article aside blockquote details div dl figure main p section",
+}
+
+# Tags that are only told apart, as by the rules for formulas and the features for main content.
+OTHER = (
+    "abbr annotation bdi bdo dfn ins mfrac mphantom mroot msqrt msub msubsup msup mtd munder munderover mover picture "
+    "slot"
+)
 
 # The attributes that are read. All others are jumped over.
 ATTRIBUTES = (
-    "alt alttext aria-hidden class colspan content data-lang data-language data-src display encoding hidden href "
-    "http-equiv id itemprop lang name open popover property rel reversed role rowspan src start style type value "
-    "width xml:lang"
+    "alt alttext aria-checked aria-controls aria-expanded aria-haspopup aria-hidden aria-label aria-labelledby "
+    "aria-live aria-modal checked class colspan content data-cfemail data-lang data-language data-lazy-src data-line "
+    "data-src data-srcset disabled display encoding hidden href http-equiv id itemprop lang name open popover "
+    "property rel reversed role rowspan shadowrootmode slot src srcset start style title type value width x-collapse "
+    "xml:lang"
 )
+
+# Other names under which an attribute is read.
+SYNONYMS = {
+    "data_lazy_src": "data-original data-original-src data-orig-src data-lazy data-lazyload data-lazy-load data-echo "
+    "data-actualsrc data-delayed-url data-pagespeed-lazy-src data-cfsrc data-img-url nitro-lazy-src lazy-src",
+    "data_srcset": "data-lazy-srcset data-original-set nitro-lazy-srcset",
+    "shadowrootmode": "shadowroot",
+}

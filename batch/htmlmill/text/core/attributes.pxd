@@ -5,12 +5,23 @@ from libc.stdint cimport uint64_t
 from htmlmill.text.core.buffer cimport Buffer, reset, whole
 from htmlmill.text.core.references cimport append_decoded
 from htmlmill.text.core.rules cimport ATTRIBUTE_COUNT
-from htmlmill.text.core.scan cimport Span, find_byte, is_digit, is_empty, literal, trimmed
+from htmlmill.text.core.scan cimport Bytes, Span, find_byte, is_empty, literal, take_number, trimmed
 
 cdef struct Attributes:
     uint64_t present
     Buffer* decoding  # Room to decode character references in; NULL if the engine has decoded them.
-    Span values[<int>ATTRIBUTE_COUNT]
+    Bytes readable  # The end of the page that holds the values, or NULL if each stands alone.
+    # The first is always empty, and the last takes the values that nobody reads. That way no access needs a branch.
+    Span values[<int>ATTRIBUTE_COUNT + 1]
+
+
+cdef inline Attributes no_attributes() noexcept:
+    cdef Attributes attributes
+    attributes.present = 0
+    attributes.decoding = NULL
+    attributes.readable = NULL
+    attributes.values[0] = literal(b"")
+    return attributes
 
 
 cdef inline bint has(Attributes* attributes, int name) noexcept:
@@ -18,14 +29,14 @@ cdef inline bint has(Attributes* attributes, int name) noexcept:
 
 
 cdef inline void set_once(Attributes* attributes, int name, Span value) noexcept:
-    if not has(attributes, name):
-        attributes.values[name] = value
-        attributes.present |= 1ULL << name
+    cdef int is_unread = (attributes.present | 1) >> name & 1
+    attributes.values[name + is_unread * (<int>ATTRIBUTE_COUNT - name)] = value
+    attributes.present |= 1ULL << name
 
 
 cdef inline Span raw_value(Attributes* attributes, int name) noexcept:
     """Enough for keywords and class names, and it holds until the page is done. Empty if absent."""
-    return attributes.values[name] if has(attributes, name) else literal(b"")
+    return attributes.values[name & -has(attributes, name)]
 
 
 cdef inline Span value_of(Attributes* attributes, int name) except *:
@@ -39,15 +50,10 @@ cdef inline Span value_of(Attributes* attributes, int name) except *:
 
 
 cdef inline int number_of(Attributes* attributes, int name, int default) noexcept:
-    """The HTML standard's "rules for parsing integers", up to the nine digits that a Markdown list allows."""
+    """The HTML standard's "rules for parsing integers"."""
     cdef Span text = trimmed(raw_value(attributes, name))
     cdef bint negative = not is_empty(text) and text.start[0] == c"-"
-    cdef long long number = 0
     if not is_empty(text) and text.start[0] in b"+-":
         text.start += 1
-    if is_empty(text) or not is_digit(text.start[0]):
-        return default
-    while not is_empty(text) and is_digit(text.start[0]):
-        number = min(number * 10 + text.start[0] - c"0", 999_999_999)
-        text.start += 1
-    return -number if negative else number
+    cdef int number = take_number(&text)
+    return default if number < 0 else -number if negative else number

@@ -67,6 +67,13 @@ cdef inline int insert_byte(Buffer* buffer, Py_ssize_t index, unsigned char byte
     return 0
 
 
+cdef inline int put_byte(Buffer* buffer, Py_ssize_t index, unsigned char byte) except -1:
+    if <size_t>index >= <size_t>buffer.size:
+        out_of_bounds(index)
+    buffer.data[index] = byte
+    return 0
+
+
 cdef inline void truncate(Buffer* buffer, Py_ssize_t size) noexcept:
     if <size_t>size < <size_t>buffer.size:
         buffer.size = size
@@ -81,6 +88,10 @@ cdef inline Span part(Buffer* buffer, Py_ssize_t start, Py_ssize_t end) noexcept
 
 cdef inline Span whole(Buffer* buffer) noexcept:
     return part(buffer, 0, buffer.size)
+
+
+cdef inline unsigned char byte_before(Buffer* buffer, Py_ssize_t index) noexcept:
+    return buffer.data[index - 1] if 0 < index <= buffer.size else 0
 
 
 cdef inline unsigned char last_byte(Buffer* buffer) noexcept:
@@ -111,7 +122,21 @@ cdef inline void* at(Stack* stack, int index) except NULL:
 
 
 cdef inline void* top(Stack* stack) except NULL:
-    return at(stack, stack.count - 1)
+    if stack.count < 1:
+        out_of_bounds(-1)
+    return stack.memory.data + stack.memory.size - stack.record_size
+
+
+cdef inline void* below_top(Stack* stack) except NULL:
+    if stack.count < 2:
+        out_of_bounds(-1)
+    return stack.memory.data + stack.memory.size - 2 * stack.record_size
+
+
+cdef inline void pop(Stack* stack) noexcept:
+    if stack.count:
+        stack.count -= 1
+        stack.memory.size -= stack.record_size
 
 
 cdef inline void keep_first(Stack* stack, int count) noexcept:

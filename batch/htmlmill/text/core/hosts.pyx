@@ -3,7 +3,7 @@
 from libc.stdio cimport snprintf
 
 from htmlmill.text.core.buffer cimport append, append_literal, append_lowered
-from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, is_empty, span, span_of, starts_with
+from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, is_empty, span, span_of, starts_with, take_number
 
 import re
 from functools import lru_cache
@@ -63,11 +63,8 @@ def _standard_host(bytes host):
 
 
 cdef bint _append_port(Buffer* out, Span digits, int default_port) except -1:
-    cdef int port = 0 if not is_empty(digits) else default_port
+    cdef int port = default_port if is_empty(digits) else take_number(&digits)
     cdef char written[8]
-    while not is_empty(digits) and is_digit(digits.start[0]) and port <= HIGHEST_PORT:
-        port = port * 10 + digits.start[0] - c"0"
-        digits.start += 1
     if not is_empty(digits) or port > HIGHEST_PORT:
         return False
     if port != default_port:

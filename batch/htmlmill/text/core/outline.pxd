@@ -15,7 +15,8 @@ cdef enum Mark:
     EMPHASIS = 2
     CODE = 4
     LINKED = 8
-    OTHER_CODE = 16  # Flips with each code element, so that neighbours stay apart.
+    STRUCK = 16
+    OTHER_CODE = 32  # Flips with each code element, so that neighbours stay apart.
 
 cdef enum BoxKind:
     NO_BOX, ITEM, QUOTE, DESCRIPTION, HEADING, LISTING
@@ -29,6 +30,11 @@ cdef enum:
 cdef struct Extent:
     int start
     int end
+
+# A moment in the recording: how much text and how many runs there were.
+cdef struct Position:
+    int text
+    int runs
 
 cdef struct Place:
     int box  # The innermost list item, quotation or description.
@@ -46,14 +52,26 @@ cdef struct Run:
     uint8_t breaks  # Line ends before the run.
     uint8_t marks
     uint8_t kind
+    uint8_t label  # Not 0 if it stands for an icon, and then how well.
 
 cdef struct Box:
-    BoxKind kind
     int parent
-    int depth
     int list
     int number  # An item's number, or a heading's level.
-    bint counts_from_end
+    int text_start
+    uint8_t kind
+    uint8_t depth
+    uint8_t is_layout  # It is written as if it were not there.
+    uint8_t is_flush  # A description that is not indented.
+    # Of an item.
+    uint8_t counts_from_end
+    uint8_t tick  # What stands between a task's brackets, or 0.
+    uint8_t marker_size  # Of a number or bullet that starts its text.
+    uint8_t drops_marker
+    uint8_t has_number_element
+    # Of a listing.
+    uint8_t had_line_numbers
+    uint8_t has_padding  # Its no-break spaces stand for plain ones.
     Span language
 
 cdef struct List:
@@ -62,26 +80,28 @@ cdef struct List:
     int next_number
     int step
     int length
+    int marked  # How many of its items start with a marker of their own.
     int box
     int last_item
 
 cdef struct Table:
-    bint is_layout
-    bint is_data
-    bint has_header
-    bint in_head
+    uint8_t is_layout
+    uint8_t is_data
+    uint8_t has_header
+    uint8_t in_head
+    uint8_t in_admonition
     int64_t row
     int box
     int element
-    int first_run
     Extent cells
 
 cdef struct Cell:
     int64_t row
-    int colspan
-    int rowspan
     int column
-    bint is_header
+    int text_start
+    uint16_t colspan
+    uint16_t rowspan
+    uint8_t is_header
 
 # A link's target or an image. Its extents are in `urls`, but a resolved URL is in the writer's.
 cdef struct Link:
@@ -104,6 +124,8 @@ cdef class Outline:
     cdef bint shows_links
     cdef bint shows_images
     cdef bint keeps_elements
+    cdef int read_marks  # Those that the writer or the choice of the main content looks at.
+    cdef bint needs_tidying
     cdef Buffer text
     cdef Buffer urls
     cdef Stack runs
@@ -116,6 +138,13 @@ cdef class Outline:
 
     cdef int clear(self) except -1
     cdef int drop_removed_runs(self) except -1
+
+
+cdef Span spaced_text(Outline outline, Position start, Py_ssize_t enough, Buffer* out) except *
+
+
+cdef inline Position position_of(Outline outline) noexcept:
+    return Position(outline.text.size, outline.runs.count)
 
 
 cdef inline Run* run_at(Outline outline, int index) except NULL:

@@ -2,7 +2,8 @@
 
 cimport cython
 
-from htmlmill.text.core.buffer cimport keep_first, push_zeroed, release, reset, restart
+from htmlmill.text.core.buffer cimport append, append_repeated, keep_first, push_zeroed, release, reset, restart, whole
+from htmlmill.text.core.scan cimport span
 
 
 @cython.final
@@ -12,6 +13,7 @@ cdef class Outline:
         self.shows_links = shows_links
         self.shows_images = shows_images
         self.keeps_elements = keeps_elements
+        self.read_marks = CODE | STRUCK | (STRONG | EMPHASIS if markdown or keeps_elements else 0)
 
     def __dealloc__(self):
         release(&self.text)
@@ -25,6 +27,7 @@ cdef class Outline:
         release(&self.elements.memory)
 
     cdef int clear(self) except -1:
+        self.needs_tidying = False
         reset(&self.text)
         reset(&self.urls)
         restart(&self.runs, sizeof(Run))
@@ -48,6 +51,23 @@ cdef class Outline:
                 kept += 1
         keep_first(&self.runs, kept)
         return 0
+
+
+cdef Span spaced_text(Outline outline, Position start, Py_ssize_t enough, Buffer* out) except *:
+    """The text since `start` with the gaps and line ends between its runs, copied to `out`. It may stop at `enough`."""
+    cdef Run* run
+    cdef Span text
+    cdef int index
+    reset(out)
+    for index in range(max(start.runs - 1, 0), outline.runs.count):
+        run = run_at(outline, index)
+        text = part(&outline.text, max(run.text.start, start.text), run.text.end)
+        if out.size >= enough or index - start.runs > enough:
+            break
+        if out.size:
+            append_repeated(out, c"\n" if run.breaks else c" ", run.breaks or run.gap != 0)
+        append(out, span(text.start, text.start + min(text.end - text.start, enough)))
+    return whole(out)
 
 
 cdef int _restart_with_none(Stack* stack, Py_ssize_t record_size) except -1:

@@ -1,14 +1,24 @@
 """Character references, as in the HTML standard's "Character reference state"."""
 
+from libc.stdint cimport uint64_t
+
 from htmlmill.text.core.buffer cimport append, append_byte, append_character
-from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, literal, lower, span, span_of, starts_with_bytes
+from htmlmill.text.core.scan cimport find_byte, is_alnum, is_digit, load_word, lower, span, span_of
 
 from html.entities import html5
 
 cdef enum:
+    SHORT_BITS = 12
+    SHORT_COUNT = 4096
     LONGEST_NAME = 32
     LONGEST_BARE_NAME = 6  # Only a few old names, such as "&eacute", work without their semicolon.
 
+# The references that are one character and have a short name, which is nearly all that pages use, need no Python.
+cdef struct Short:
+    uint64_t name
+    unsigned int code
+
+cdef Short SHORT[SHORT_COUNT]
 cdef dict NAMED = {name.encode(): text.encode() for name, text in html5.items()}
 # Numbers from 128 to 159 mean what those bytes mean in windows-1252.
 cdef str C1 = "".join([bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)])
@@ -58,8 +68,8 @@ cdef Bytes _named(Buffer* out, Bytes p, Bytes end, bint in_attribute) except? NU
     cdef Py_ssize_t size = 0
     while p + size < end and size < LONGEST_NAME and is_alnum(p[size]):
         size += 1
-    if starts_with_bytes(span(p, end), literal(b"amp;")) or starts_with_bytes(span(p, end), literal(b"nbsp;")):
-        append_character(out, c"&" if size == 3 else 0xA0)  # Most references are these, and need no Python.
+    if size <= 8 and p + size < end and p[size] == c";" and (code := _short_name(p, size, end).code):
+        append_character(out, code)
         return p + size + 1
     if p + size < end and p[size] == c";" and (text := NAMED.get(p[:size + 1])) is not None:
         append(out, span_of(text))
@@ -74,3 +84,24 @@ cdef Bytes _named(Buffer* out, Bytes p, Bytes end, bint in_attribute) except? NU
             append(out, span_of(text))
             return p + size
     return NULL
+
+
+cdef inline Short* _short_name(Bytes p, Py_ssize_t size, Bytes end) noexcept:
+    """The name's entry, or else the free one where it belongs."""
+    cdef uint64_t name = load_word(p, end) & (~0ULL >> 64 - 8 * size if size else 0)
+    cdef unsigned int slot = name * 0x9E3779B97F4A7C15ULL >> 64 - SHORT_BITS
+    while SHORT[slot].code and SHORT[slot].name != name:
+        slot = (slot + 1) % SHORT_COUNT
+    return &SHORT[slot]
+
+
+def _load():
+    cdef Span name
+    for written, text in html5.items():
+        if len(text) == 1 and len(written) <= 9 and written.endswith(";"):
+            letters = written[:-1].encode()
+            name = span_of(letters)
+            _short_name(name.start, len(letters), name.end)[0] = Short(load_word(name.start, name.end), ord(text))
+
+
+_load()

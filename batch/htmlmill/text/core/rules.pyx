@@ -66,10 +66,15 @@ def _load():
         _tag(name).content = content
     for name, trait in _pairs(tags.TRAITS, Trait, ""):
         _tag(name).traits |= <int>trait
+    for name, sign in _pairs(tags.SIGNS, Sign, ""):
+        _tag(name).signs |= <int>sign
     for name in tags.OTHER.split():
         _tag(name)
     for name in tags.ATTRIBUTES.split():
         _claim(name.encode()).attribute = Attribute[name.upper().replace("-", "_").replace(":", "_")]
+    for name, attribute in _pairs(tags.SYNONYMS, Attribute, ""):
+        _claim(name.encode()).attribute = attribute
+    RULES[0].signs = IS_NAMED  # A custom element.
 
 
 _load()

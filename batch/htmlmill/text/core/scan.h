@@ -65,11 +65,46 @@ HM_INLINE uint64_t hm_mask(hm_vector hits) {
 
 HM_INLINE hm_bytes find_byte(hm_bytes p, hm_bytes end, unsigned char a) { HM_SEARCH(c == a) }
 
+/* Which of 64 bytes are `a` or `b`, a bit for each. */
+HM_INLINE uint64_t hm_wide_mask(hm_bytes p, unsigned char a, unsigned char b) {
+    hm_vector c[4];
+    for (int i = 0; i < 4; i++) memcpy(&c[i], p + 16 * i, 16);
+#if HM_LANE_BITS == 4
+    const uint8x16_t bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+#define HM_BITS(i) ((uint8x16_t)((c[i] == a) | (c[i] == b)) & bits)
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8(HM_BITS(0), HM_BITS(1)), vpaddq_u8(HM_BITS(2), HM_BITS(3)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+#else
+    uint64_t mask = 0;
+    for (int i = 0; i < 4; i++) mask |= hm_mask((hm_vector)((c[i] == a) | (c[i] == b))) << 16 * i;
+    return mask;
+#endif
+}
+
+/* For a match at any distance up to about 64 bytes, where a loop of short steps would mostly be mispredicted. */
+HM_INLINE hm_bytes find_either_wide(hm_bytes p, hm_bytes end, unsigned char a, unsigned char b) {
+    for (; __builtin_expect(end - p >= 64, 1); p += 64) {
+        uint64_t mask = hm_wide_mask(p, a, b);
+        if (mask) return p + __builtin_ctzll(mask);
+    }
+    while (p < end && *p != a && *p != b) p++;
+    return p;
+}
+
+/* The second quotation mark in the 64 bytes at `p`, if the first is at `first`. Else NULL. The search need not wait
+ * until `first` is known. */
+HM_INLINE hm_bytes find_second_quote(hm_bytes p, hm_bytes first, hm_bytes end) {
+    uint64_t quotes = end - p >= 64 ? hm_wide_mask(p, '"', '"') : 0, later = quotes & (quotes - 1);
+    return later && p + __builtin_ctzll(quotes) == first ? p + __builtin_ctzll(later) : NULL;
+}
+
 HM_INLINE hm_bytes find_either(hm_bytes p, hm_bytes end, unsigned char a, unsigned char b) {
     HM_SEARCH((c == a) | (c == b))
 }
 
 HM_INLINE hm_bytes find_space(hm_bytes p, hm_bytes end) { HM_SEARCH(c <= ' ') }
+
+HM_INLINE hm_bytes find_non_ascii(hm_bytes p, hm_bytes end) { HM_SEARCH(c >= 0x80) }
 
 HM_INLINE hm_bytes find_non_space(hm_bytes p, hm_bytes end) { HM_SEARCH((c > ' ') | (c == 0)) }
 
@@ -81,13 +116,66 @@ HM_INLINE hm_bytes find_attribute_name_end(hm_bytes p, hm_bytes end) {
 
 HM_INLINE hm_bytes find_bare_value_end(hm_bytes p, hm_bytes end) { HM_SEARCH((c <= ' ') | (c == '>')) }
 
-/* Anything but words between single spaces: a control, a second space, or what may start a Unicode blank. */
+HM_INLINE hm_bytes find_style_syntax(hm_bytes p, hm_bytes end) {
+    HM_SEARCH((c == ';') | (c == '"') | (c == '\'') | (c == '(') | (c == '/'))
+}
+
+HM_INLINE int count_non_space(hm_bytes p, hm_bytes end) {
+    int count = 0;
+    for (; p < end; p++) count += *p > ' ';
+    return count;
+}
+
+/* Two characters that may be UTF-8 read in another encoding: a Latin letter and then a sign, one of four Cyrillic
+ * letters and then anything but ASCII, or one of two signs of Mac Roman. `padded` says that 18 bytes past `end` may be
+ * read. */
+#define HM_MOJIBAKE                                                                                            \
+    ((((c == 0xC3) | (c == 0xC4)) & (third >= 0xC2) & (third != 0xC3)) |                                       \
+     ((c == 0xD0) & (((next | 1) == 0xA1) | (next == 0x82) | (next == 0x93)) & (third >= 0xC2)) |              \
+     ((c == 0xE2) & (third == 0x9A)))
+
+HM_INLINE hm_bytes find_mojibake(hm_bytes p, hm_bytes end, int padded) {
+    for (; padded ? p < end : end - p >= 18; p += 16) {
+        hm_vector c, next, third;
+        memcpy(&c, p, 16);
+        if (__builtin_expect(!hm_mask((hm_vector)(c >= 0xC3)), 1)) continue;
+        memcpy(&next, p + 1, 16);
+        memcpy(&third, p + 2, 16);
+        uint64_t mask = hm_mask((hm_vector)HM_MOJIBAKE);
+        if (mask) {
+            p += (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;
+            return end - p > 2 ? p : end;
+        }
+    }
+    for (; end - p > 2; p++) {
+        unsigned char c = *p, next = p[1], third = p[2];
+        if (HM_MOJIBAKE) return p;
+    }
+    return end;
+}
+
+/* Anything but words between single spaces: a control, a second space, or what may start a Unicode blank or a
+ * character for private use. */
 #define HM_ODD_SPACE                                                                                  \
     (c < ' ') | (c == 0x7F) | ((c == ' ') & (next <= ' ')) | ((c == 0xC2) & (next <= 0xAD)) |         \
-    (((c | 1) == 0xE3) & (next <= 0x81)) | ((c == 0xE1) & (next == 0x9A)) | ((c == 0xEF) & (next == 0xBB))
+    (((c | 1) == 0xE3) & (next <= 0x81)) | ((c == 0xE1) & (next == 0x9A)) | (c == 0xEE) |    \
+    ((c == 0xEF) & ((next == 0xBB) | (next <= 0xA3))) | ((c >= 0xF3) & (next >= 0x80))
 
 /* `padded` says that 16 bytes past `end` may be read. */
 HM_INLINE hm_bytes find_odd_space(hm_bytes p, hm_bytes end, int padded) {
+    /* Most text is ASCII, for which a much shorter test will do. */
+    for (; padded ? p < end : end - p > 16; p += 16) {
+        hm_vector c, next;
+        memcpy(&c, p, 16);
+        memcpy(&next, p + 1, 16);
+        uint64_t mask = hm_mask((hm_vector)(((hm_vector)(c - ' ') >= 0x7F - ' ') | ((c == ' ') & (next <= ' '))));
+        if (mask) {
+            p += (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;
+            if (p >= end || *p < 0x80) return p < end ? p : end;
+            break;
+        }
+    }
+    if (p >= end) return end;
     if (padded) { HM_SEARCH_PADDED(HM_ODD_SPACE) }
     HM_SEARCH(HM_ODD_SPACE)
 }
@@ -97,15 +185,21 @@ HM_INLINE hm_bytes find_control(hm_bytes p, hm_bytes end) {
     HM_SEARCH(((c < ' ') & (c != '\t') & (c != '\n')) | (c == 0x7F))
 }
 
-/* This search and the next two are for views of a Buffer. */
+/* This search and the next three are for views of a Buffer. */
 HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
-    HM_SEARCH_PADDED(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~'))
+    HM_SEARCH_PADDED(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~') |
+                     (c == '$'))
 }
 
 /* A byte that cannot stand as it is in every Markdown link destination. */
 HM_INLINE hm_bytes find_url_syntax(hm_bytes p, hm_bytes end) {
     HM_SEARCH_PADDED((c <= ' ') | ((c | 1) == ')') | ((c | 2) == '>') | (c == '\\') | (c == '|') | (c == '&') |
                      (c == '`') | (c == 0x7F))
+}
+
+/* A byte that is not in a host name in its standard form. */
+HM_INLINE hm_bytes find_host_syntax(hm_bytes p, hm_bytes end) {
+    HM_SEARCH_PADDED((c < '-') | (c == '/') | ((c > '9') & (c < 'a')) | (c > 'z'))
 }
 
 /* A byte that ends a URL's path, that some part of a URL percent-encodes, or that may start a segment of dots. */
@@ -135,6 +229,21 @@ HM_INLINE uint64_t name_key(hm_bytes p, size_t size, hm_bytes end) {
     size_t head = size < 8 ? size : 8, rest = size - head;
     uint64_t first = (load_word(p, end) | lower_case) & (~0ULL >> (64 - 8 * head));
     return first + (load_word(p + rest, end) | lower_case) * (rest * 0x9E3779B97F4A7C15ULL);
+}
+
+/* Finds the end of a tag's name, and its key. Most names are a few letters, whose end a plain register finds sooner
+ * than a vector does: it is the first byte that lacks the bit that all letters have. */
+HM_INLINE hm_bytes read_name(hm_bytes p, hm_bytes end, uint64_t *key) {
+    uint64_t word = load_word(p, end), others = ~word & 0x4040404040404040ULL;
+    unsigned bits = (unsigned)__builtin_ctzll(others | 1ULL << 62) - 6;
+    unsigned char stop = (unsigned char)(word >> bits);
+    if (__builtin_expect((stop == ' ') | (stop == '>'), 1)) {
+        *key = (word | 0x2020202020202020ULL) & ((1ULL << bits) - 1);
+        return p + bits / 8;
+    }
+    hm_bytes name_end = find_tag_name_end(p + 1, end);
+    *key = name_key(p, name_end - p, end);
+    return name_end;
 }
 
 #endif

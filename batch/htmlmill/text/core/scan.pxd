@@ -13,17 +13,25 @@ cdef struct Span:
 cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_byte(Bytes p, Bytes end, unsigned char a)
     Bytes find_either(Bytes p, Bytes end, unsigned char a, unsigned char b)
+    Bytes find_either_wide(Bytes p, Bytes end, unsigned char a, unsigned char b)
+    Bytes find_second_quote(Bytes p, Bytes first, Bytes end)
     Bytes find_space(Bytes p, Bytes end)
+    Bytes find_non_ascii(Bytes p, Bytes end)
     Bytes find_non_space(Bytes p, Bytes end)
     Bytes find_tag_name_end(Bytes p, Bytes end)
     Bytes find_attribute_name_end(Bytes p, Bytes end)
     Bytes find_bare_value_end(Bytes p, Bytes end)
+    Bytes find_style_syntax(Bytes p, Bytes end)
+    int count_non_space(Bytes p, Bytes end)
+    Bytes find_mojibake(Bytes p, Bytes end, bint padded)
     Bytes find_odd_space(Bytes p, Bytes end, bint padded)
     Bytes find_control(Bytes p, Bytes end)
     Bytes find_markdown_syntax(Bytes p, Bytes end)
     Bytes find_url_syntax(Bytes p, Bytes end)
+    Bytes find_host_syntax(Bytes p, Bytes end)
     Bytes find_url_part_syntax(Bytes p, Bytes end)
     uint64_t load_word(Bytes p, Bytes end)
+    Bytes read_name(Bytes p, Bytes end, uint64_t* key)
     uint64_t name_key(Bytes p, size_t size, Bytes end)
 
 
@@ -51,6 +59,11 @@ cdef inline Span literal(const char* text) noexcept:
 
 cdef inline bint is_empty(Span text) noexcept:
     return text.start == text.end
+
+
+cdef inline unsigned char first_byte(Span text) noexcept:
+    """0 if there is none."""
+    return (text.start if text.start != text.end else <Bytes>b"")[0]
 
 
 cdef inline bint is_letter(unsigned int c) noexcept:
@@ -124,6 +137,26 @@ cdef inline Span next_token(Span* tokens) noexcept:
     return token
 
 
+cdef inline Span next_word(Span* name) noexcept:
+    """Take the first word of a class name. Words end at anything but a letter, and where camelCase starts the next."""
+    while name.start < name.end and not is_letter(name.start[0]):
+        name.start += 1
+    cdef Span word = span(name.start, name.start + (name.start < name.end))
+    while word.end < name.end and (c"a" <= word.end[0] <= c"z" or is_letter(word.end[0]) and word.end[-1] < c"a"):
+        word.end += 1
+    name.start = word.end
+    return word
+
+
+cdef inline int take_number(Span* text) noexcept:
+    """Take the digits at the start, up to the nine that a Markdown list allows. -1 if there are none."""
+    cdef long long number = 0 if text.start < text.end and is_digit(text.start[0]) else -1
+    while text.start < text.end and is_digit(text.start[0]):
+        number = min(number * 10 + text.start[0] - c"0", 999_999_999)
+        text.start += 1
+    return number
+
+
 cdef inline bint has_token(Span tokens, const char* word) noexcept:
     while not is_empty(tokens):
         if equals(next_token(&tokens), word):
@@ -168,3 +201,11 @@ cdef inline bint is_blank(unsigned int code) noexcept:
 cdef inline bint is_unseen(unsigned int code) noexcept:
     """NUL, the soft hyphen and a stray byte order mark show nothing, and would only split a word for search."""
     return code in (0, 0xAD, 0xFEFF)
+
+
+cdef inline bint is_private(unsigned int code) noexcept:
+    return 0xE000 <= code < 0xF900 or code >= 0xF0000
+
+
+cdef inline bint is_currency(unsigned int code) noexcept:
+    return code in (c"$", 0xA3, 0xA5, 0xFFE5) or 0x20A0 <= code < 0x20D0

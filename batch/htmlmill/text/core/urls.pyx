@@ -11,8 +11,8 @@ from htmlmill.text.core.buffer cimport (
 )
 from htmlmill.text.core.hosts cimport after_credentials, append_host
 from htmlmill.text.core.scan cimport (
-    Bytes, equals, find_bare_value_end, find_byte, find_either, find_url_part_syntax, is_alnum, is_empty, is_letter,
-    literal, span, starts_with, trimmed,
+    Bytes, equals, find_bare_value_end, find_byte, find_either, find_host_syntax, find_url_part_syntax, first_byte,
+    is_alnum, is_empty, is_letter, literal, span, starts_with, starts_with_bytes, trimmed,
 )
 
 cdef enum:
@@ -41,6 +41,8 @@ cdef bint append_target(Buffer* out, Span written) except -1:
         append(out, span(written.start + (written.start[0] in b"\t\n\r"), stop))
         written.start = stop
     url = part(out, start, out.size)
+    if first_byte(url) in b"/h":
+        return True
     url.end = _after_scheme(url)
     if equals(url, b"javascript:") or equals(url, b"vbscript:") or equals(url, b"data:") or equals(url, b"file:"):
         truncate(out, start)
@@ -66,6 +68,8 @@ cdef Base as_base(Span resolved) noexcept:
 cdef bint append_resolved(Buffer* out, Base* base, Span reference) except -1:
     """`reference` is a view of a Buffer. With no base, a relative one stays so. False, and nothing, if it is no URL."""
     cdef Py_ssize_t start = out.size
+    if _append_if_standard(out, base, reference):
+        return True
     cdef Span scheme = span(reference.start, _after_scheme(reference))
     cdef Span rest = span(scheme.end, reference.end)
     cdef int port = _default_port(base.scheme) if is_empty(scheme) else _default_port(scheme)
@@ -81,6 +85,23 @@ cdef bint append_resolved(Buffer* out, Base* base, Span reference) except -1:
     if not is_valid:
         truncate(out, start)
     return is_valid
+
+
+cdef inline bint _append_if_standard(Buffer* out, Base* base, Span reference) except -1:
+    """A shortcut for most URLs, which start at a host or at its root, and need no change."""
+    cdef Bytes path = reference.start
+    if starts_with_bytes(reference, literal(b"https://")):
+        path = find_host_syntax(reference.start + len(b"https://"), reference.end)
+        if not (c"g" <= path[-1] <= c"w" or path[-3] == c"." and is_letter(path[-2])):  # It may be an IP address.
+            return False
+    elif starts_with(reference, b"//"):
+        return False
+    if first_byte(span(path, reference.end)) != c"/" or find_url_part_syntax(path, reference.end) < reference.end:
+        return False
+    if path == reference.start:
+        append(out, span(base.scheme.start, base.host.end))
+    append(out, reference)
+    return True
 
 
 cdef bint _append_unresolved(Buffer* out, Span reference) except -1:

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 from htmlmill.text.core.buffer cimport push, restart
 from htmlmill.text.core.outline cimport Element, element_at
 from htmlmill.text.core.rules cimport SLOT_COUNT, TAG_COUNT, slot_of, tag_id
-from htmlmill.text.core.scan cimport Bytes, Span, is_letter, name_key, span_of
+from htmlmill.text.core.scan cimport Span, is_empty, name_key, next_word, span, span_of
 from htmlmill.text.main.blocks cimport block_at, count_of, sums_of
 from htmlmill.text.main.scales cimport share
 
@@ -105,16 +105,10 @@ cdef uint32_t _first_word(Span classes) noexcept:
 
 
 cdef uint64_t _word_hints(Span names) noexcept:
-    """Words end at anything but a letter, and where camelCase starts the next."""
     cdef uint64_t hints = 0
-    cdef Bytes start, p = names.start, end = names.start + min(names.end - names.start, LONGEST_NAMES)
-    while p < end:
-        start = p
-        p += 1
-        if is_letter(start[0]):
-            while p < end and (c"a" <= p[0] <= c"z" or is_letter(p[0]) and p[-1] < c"a"):
-                p += 1
-            hints |= WORD_HINTS[_slot(name_key(start, p - start, names.end))]
+    cdef Span word, rest = span(names.start, names.start + min(names.end - names.start, LONGEST_NAMES))
+    while not is_empty(word := next_word(&rest)):
+        hints |= WORD_HINTS[_slot(name_key(word.start, word.end - word.start, names.end))]
     return hints
 
 

@@ -1,6 +1,6 @@
 """The formatter's events for an engine that is written in Python."""
 
-from htmlmill.text.core.attributes cimport Attributes, set_once
+from htmlmill.text.core.attributes cimport Attributes, no_attributes, set_once
 from htmlmill.text.core.rules cimport rule_named
 from htmlmill.text.core.scan cimport span_of
 from htmlmill.text.record.formatter cimport Formatter
@@ -15,10 +15,8 @@ cdef class Events:
         self.values = []
 
     def head(self, str tag, attributes):
-        cdef Attributes read
+        cdef Attributes read = no_attributes()
         cdef int attribute
-        read.present = 0
-        read.decoding = NULL
         for name, value in attributes:
             attribute = rule_named(name.encode()).attribute
             if attribute:

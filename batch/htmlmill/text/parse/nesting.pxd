@@ -1,6 +1,7 @@
 from libc.stdint cimport uint64_t
 cimport cython
 
+from htmlmill.text.core cimport rules
 from htmlmill.text.core.rules cimport Rule
 from htmlmill.text.parse.stack cimport OpenElements
 from htmlmill.text.parse.tokenizer cimport Tag
@@ -19,6 +20,7 @@ cdef class Nesting:
     # A hidden formatting element, such as <font hidden>, that was closed without its end tag, and where it applies.
     cdef Rule* lingering
     cdef int lingering_scope
+    cdef int paragraph_tag
 
     cdef int clear(self, bint is_xhtml) except -1
     cdef bint start(self, Rule* rule, Tag* tag) except -1
@@ -36,3 +38,15 @@ cdef class Nesting:
     cdef int _table_in_scope(self) noexcept
     cdef bint _between_cells(self) noexcept
     cdef int _find_hashed(self, uint64_t key) except -1
+
+
+cdef inline bint opens_plainly(Nesting nesting, Rule* rule) noexcept:
+    """A shortcut for most start tags, which close nothing and stay open. False if it takes `start` after all."""
+    cdef int closed = nesting.paragraph_tag if rule.nesting == rules.NESTS_BLOCK else rule.tag
+    if rule.nesting in (rules.NESTS_BLOCK, rules.NESTS_ANCHOR):
+        if nesting.open.innermost[closed]:
+            return False
+    elif rule.nesting not in (rules.NESTS_FREELY, rules.NESTS_FORMATTING):
+        return False
+    return not (rule.traits & rules.VOID | rule.content | nesting.open.current.in_foreign | nesting.is_xhtml
+                or nesting.lingering)

@@ -8,7 +8,7 @@ cimport cython
 from cpython.object cimport PyObject
 
 from htmlmill.text.core cimport rules
-from htmlmill.text.core.attributes cimport Attributes, set_once
+from htmlmill.text.core.attributes cimport Attributes, no_attributes, set_once
 from htmlmill.text.core.buffer cimport release
 from htmlmill.text.core.rules cimport rule_named, tag_id
 from htmlmill.text.core.scan cimport literal
@@ -34,6 +34,7 @@ cdef Rule* IMPLIED_TR = rule_named(b"tr")
 cdef class Nesting:
     def __init__(self, Formatter formatter):
         self.formatter = formatter
+        self.paragraph_tag = P
         self.open.formatter = <PyObject*>formatter
 
     def __dealloc__(self):
@@ -53,6 +54,8 @@ cdef class Nesting:
         cdef bint stays_open = True
         if foreign:
             stays_open = not tag.self_closing
+            if not (stays_open or rule.tag):  # An icon's <path/>.
+                return False
         else:
             if rule.nesting and not self._make_room(rule):
                 return False
@@ -74,13 +77,11 @@ cdef class Nesting:
         return self._end_misplaced(rule, key)
 
     cdef int reopen_lingering(self) except -1:
-        cdef Attributes attributes
+        cdef Attributes attributes = no_attributes()
         cdef Rule* rule = self.lingering
         if self.open.current.scope != self.lingering_scope or self.open.current.in_foreign:
             return 0
         self.lingering = NULL
-        attributes.present = 0
-        attributes.decoding = NULL
         set_once(&attributes, rules.HIDDEN, literal(b""))
         return open_element(&self.open, rule, rule.key, &attributes, False)
 
@@ -88,7 +89,7 @@ cdef class Nesting:
         """Close the element at `position`, if there is one, and all inside it."""
         while position and depth(&self.open) >= position:
             if depth(&self.open) > position and _is_formatting(self.open.current.nesting) and (
-                    self.formatter.hides_content()):
+                    self.formatter.frame.hides):
                 self.lingering = rules.rule_of(self.open.current.key)
                 self.lingering_scope = self.open.current.scope
             close_current(&self.open)
@@ -209,7 +210,7 @@ cdef class Nesting:
         if depth(&self.open) == position:
             return close_current(&self.open)
         end_beneath_children(&self.open, position)
-        return self.formatter.end_early(position - 1)
+        return self.formatter.end_early(position)
 
     cdef inline int _close_paragraph(self) except -1:
         return self.close_through(self.open.innermost[P]) if self._in_scope(P) > self.open.innermost[BUTTON] else 0
@@ -220,9 +221,7 @@ cdef class Nesting:
         return 0
 
     cdef int _open_implied(self, Rule* rule) except -1:
-        cdef Attributes attributes
-        attributes.present = 0
-        attributes.decoding = NULL
+        cdef Attributes attributes = no_attributes()
         return open_element(&self.open, rule, rule.key, &attributes, False)
 
     cdef inline int _in_scope(self, int tag) noexcept:

@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from cpython.object cimport PyObject
 
 from htmlmill.text.core.attributes cimport Attributes
-from htmlmill.text.core.buffer cimport Stack, at, keep_first, push, push_zeroed, restart
+from htmlmill.text.core.buffer cimport Stack, at, below_top, keep_first, pop, push, push_zeroed, restart
 from htmlmill.text.core.rules cimport HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of
 from htmlmill.text.record.formatter cimport Formatter
 
@@ -60,7 +60,7 @@ cdef inline int open_element(OpenElements* open, Rule* rule, uint64_t key, Attri
     cdef int position = open.stack.count
     cdef int traits = (SCOPE | SPECIAL if rule.traits & HOLDS_HTML else 0) if foreign else rule.traits
     cdef Open* new = <Open*>push(&open.stack)
-    cdef Open* parent = element(open, position - 1)
+    cdef Open* parent = new - 1  # The first record stands for the page.
     new.key = key
     new.slot = rule.tag if rule.tag and not foreign else hashed_slot(key)
     new.same_name = open.innermost[new.slot]
@@ -80,8 +80,8 @@ cdef inline int close_current(OpenElements* open) except -1:
     while True:
         if not open.current.ended:
             open.innermost[open.current.slot] = open.current.same_name
-        keep_first(&open.stack, depth(open))
-        open.current = element(open, depth(open))
+        open.current = <Open*>below_top(&open.stack)
+        pop(&open.stack)
         (<Formatter>open.formatter).tail()
         if not open.current.ended:
             return 0

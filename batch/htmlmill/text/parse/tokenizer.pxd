@@ -4,10 +4,10 @@
 from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.attributes cimport Attributes, set_once
-from htmlmill.text.core.rules cimport CLASS, HREF, rule_of
+from htmlmill.text.core.rules cimport CLASS, CONTENT_PLAINTEXT, CONTENT_SCRIPT, HREF, rule_of
 from htmlmill.text.core.scan cimport (
-    Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_far, find_tag_name_end,
-    is_letter, load_word, lower, name_key, span, starts_with,
+    Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_either_wide, find_far,
+    find_second_quote, is_letter, load_word, lower, name_key, read_name, span, starts_with,
 )
 
 cdef struct Tag:
@@ -19,11 +19,10 @@ cdef struct Tag:
 
 cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
     """Read from a tag's first letter to past its ">". NULL if the page ends first."""
-    cdef Bytes name
+    cdef Bytes name, close
     cdef Span value
     cdef int attribute
-    tag.name = span(p, find_tag_name_end(p + 1, end))
-    tag.key = name_key(p, tag.name.end - p, end)
+    tag.name = span(p, read_name(p, end, &tag.key))
     tag.self_closing = False
     tag.attributes.present = 0
     p = tag.name.end
@@ -47,9 +46,13 @@ cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
         name = p
         p = find_attribute_name_end(p + 1, end)
         attribute = rule_of(name_key(name, p - name, end)).attribute
-        p = _read_value(p, end, &value)
-        if attribute:
-            set_once(&tag.attributes, attribute, value)
+        close = find_second_quote(name, p + 1, end)
+        if close and p[0] == c"=":
+            value = span(p + 2, close)
+            p = close + 1
+        else:
+            p = _read_value(p, end, &value)
+        set_once(&tag.attributes, attribute, value)
     return NULL
 
 
@@ -75,7 +78,7 @@ cdef inline Bytes _read_value(Bytes p, Bytes end, Span* value) noexcept:
 
 
 cdef inline Bytes _read_quoted(Bytes p, Bytes end, unsigned char quote, Span* value) noexcept:
-    value[0] = span(p, find_byte(p, end, quote))
+    value[0] = span(p, find_either_wide(p, end, quote, quote))
     return value.end + (value.end < end)
 
 
@@ -138,6 +141,12 @@ cdef inline bint has_own_end_tag(Bytes p, Bytes end, Span name) noexcept:
         if is_end_tag(p, end, name):
             return True
         p += 1
+
+
+cdef inline Bytes find_raw_text_end(int content, Bytes p, Bytes end, Span name) noexcept:
+    if content == CONTENT_SCRIPT:
+        return find_script_end(p, end, name)
+    return end if content == CONTENT_PLAINTEXT else find_end_tag(p, end, name)
 
 
 cdef inline Bytes find_script_end(Bytes p, Bytes end, Span name) noexcept:

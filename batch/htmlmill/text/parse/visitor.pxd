@@ -14,8 +14,10 @@ cdef class Visitor:
     cdef Nesting nesting
     cdef Tag tag
     cdef Buffer decoding
+    cdef bint is_composed
+    cdef bint gave_up
 
-    cdef int visit(self, Span page, Span content_type) except -1
+    cdef bint visit(self, Span page, Span content_type, bint is_composed) except -1
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL
     cdef inline Bytes _start_tag(self, Bytes p, Bytes end) except NULL
     cdef inline Bytes _end_tag(self, Bytes p, Bytes end) except NULL

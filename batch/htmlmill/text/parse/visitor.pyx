@@ -8,9 +8,11 @@ from htmlmill.text.core.references cimport append_decoded
 from htmlmill.text.core.scan cimport (
     contains, find_byte, find_either, find_non_space, find_text, is_letter, span, starts_with,
 )
-from htmlmill.text.parse.stack cimport OpenElements, close_current, depth
+from htmlmill.text.parse.composition cimport needs_composing
+from htmlmill.text.parse.nesting cimport opens_plainly
+from htmlmill.text.parse.stack cimport OpenElements, close_current, depth, open_element
 from htmlmill.text.parse.tokenizer cimport (
-    find_end_tag, find_script_end, has_own_end_tag, read_tag, skip_comment, skip_end_tag, skip_past,
+    find_raw_text_end, has_own_end_tag, read_tag, skip_comment, skip_end_tag, skip_past,
 )
 from htmlmill.text.record.formatter cimport takes_gap, wants_text
 
@@ -25,7 +27,11 @@ cdef class Visitor:
     def __dealloc__(self):
         release(&self.decoding)
 
-    cdef int visit(self, Span page, Span content_type) except -1:
+    cdef bint visit(self, Span page, Span content_type, bint is_composed) except -1:
+        """False if it gave up, because the page has to be composed first."""
+        self.is_composed, self.gave_up = is_composed, False
+        self.tag.attributes.readable = page.end
+        self.tag.attributes.values[0] = span(page.start, page.start)
         cdef Bytes p = page.start, end = page.end
         self.formatter.builder.page = page
         self.nesting.clear(contains(content_type, b"xhtml") or starts_with(page, b"<?xml"))
@@ -38,7 +44,8 @@ cdef class Visitor:
                 p = self._end_tag(p + 2, end)
             else:
                 p = self._other_markup(p, end)
-        return self.nesting.close_through(1)
+        self.nesting.close_through(1)
+        return not self.gave_up
 
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
         """The byte at `p` is text, even if it is a "<"."""
@@ -59,6 +66,13 @@ cdef class Visitor:
         if not p:
             return end
         cdef Rule* rule = rules.rule_of(self.tag.key)
+        if opens_plainly(self.nesting, rule):
+            open_element(&self.nesting.open, rule, self.tag.key, &self.tag.attributes, False)
+            self.nesting.open.current.name_size = min(self.tag.name.end - self.tag.name.start, 255)
+            return p
+        if needs_composing(rule, &self.tag.attributes) and not self.is_composed:
+            self.gave_up = True
+            return end
         if not self.nesting.start(rule, &self.tag):
             return end if self.nesting.in_frameset else p
         return self._raw_content(rule, p, end) if rule.content else p
@@ -78,15 +92,10 @@ cdef class Visitor:
     cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL:
         """Read the content of an element in which markup is not markup, and close it."""
         cdef Span name = self.tag.name
-        cdef Bytes stop = end
         # A browser ignores the slash of <script/> in HTML and swallows the page. Its author meant XHTML's empty
         # element, unless an end tag for it follows.
-        if self.tag.self_closing and not has_own_end_tag(p, end, name):
-            stop = p
-        elif rule.content == rules.CONTENT_SCRIPT:
-            stop = find_script_end(p, end, name)
-        elif rule.content != rules.CONTENT_PLAINTEXT:
-            stop = find_end_tag(p, end, name)
+        cdef bint is_empty_element = self.tag.self_closing and not has_own_end_tag(p, end, name)
+        cdef Bytes stop = p if is_empty_element else find_raw_text_end(rule.content, p, end, name)
         self._emit(span(p, stop), rule.content == rules.CONTENT_ESCAPABLE)
         self.nesting.close_through(depth(&self.nesting.open))
         return stop

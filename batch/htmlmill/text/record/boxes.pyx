@@ -2,7 +2,7 @@
 
 from htmlmill.text.core.attributes cimport has, number_of, raw_value
 from htmlmill.text.core.buffer cimport push_zeroed
-from htmlmill.text.core.outline cimport DEEPEST_BOX, DEEPEST_MARKDOWN_BOX, ITEM, Box, List, box_at, list_at
+from htmlmill.text.core.outline cimport DEEPEST_BOX, DEEPEST_MARKDOWN_BOX, HEADING, ITEM, Box, List, box_at, list_at
 from htmlmill.text.core.rules cimport DATA_LANG, DATA_LANGUAGE, REVERSED, START, VALUE
 from htmlmill.text.core.scan cimport Bytes, equals, find_text, is_alnum, is_empty, span, trimmed
 
@@ -16,11 +16,14 @@ cdef enum:
 
 cdef int open_box(Builder builder, BoxKind kind) except -1:
     cdef int parent = builder.place.box
+    while box_at(builder.outline, parent).is_layout:
+        parent = box_at(builder.outline, parent).parent
     if box_at(builder.outline, parent).depth == (DEEPEST_MARKDOWN_BOX if builder.outline.markdown else DEEPEST_BOX):
         parent = box_at(builder.outline, parent).parent
     cdef Box* box = <Box*>push_zeroed(&builder.outline.boxes)
     box.kind = kind
     box.parent = parent
+    box.text_start = builder.outline.text.size
     box.depth = box_at(builder.outline, parent).depth + 1
     builder.place.box = builder.outline.boxes.count - 1
     return 0
@@ -32,6 +35,15 @@ cdef int open_leaf(Builder builder, BoxKind kind, int level) except -1:
     box.number = level
     builder.place.leaf = builder.outline.boxes.count - 1
     return 0
+
+
+cdef int open_heading(Builder builder, int level) except -1:
+    """Bulleted items around a heading only arrange the page, and their markers would keep it from starting its line."""
+    cdef Box* box = box_at(builder.outline, builder.place.box)
+    while box.kind == ITEM and not (box.tick or list_at(builder.outline, box.list).numbered):
+        box.is_layout = True
+        box = box_at(builder.outline, box.parent)
+    return open_leaf(builder, HEADING, level)
 
 
 cdef int open_list(Builder builder, int outer_list, bint numbered, Attributes* attributes) except -1:

@@ -2,7 +2,7 @@ from libc.stdint cimport uint8_t
 cimport cython
 
 from htmlmill.text.core.buffer cimport Buffer
-from htmlmill.text.core.outline cimport Outline, Place, Run
+from htmlmill.text.core.outline cimport Outline, Place, Position, Run
 from htmlmill.text.core.scan cimport Bytes, Span
 
 
@@ -13,6 +13,7 @@ cdef class Builder:
     cdef bint selected  # False outside --keep and inside --drop.
     cdef Place place
     cdef uint8_t marks
+    cdef uint8_t splitting_marks  # A change in these starts a new run.
     cdef int link
     cdef int line_element  # The innermost element around the line so far. Elements are numbered as they open.
     cdef bint line_has_text
@@ -31,11 +32,18 @@ cdef class Builder:
     cdef void end_line(self) noexcept
     cdef Run* add_piece(self, int kind, Span text) except NULL
     cdef inline Run* last_run(self) except? NULL
-    cdef int retract(self, int first_run) except -1
+    cdef int retract(self, Position start) except -1
+    cdef int split_runs(self, int position) except -1
+    cdef int strike_since(self, int position) except -1
     cdef int _keep_space(self, unsigned char space) except -1
     cdef int _part_numbers(self, Span words) except -1
-    cdef inline Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept
+    cdef inline Bytes _skip_blanks(self, Bytes p, Span text) noexcept
     cdef inline int _add_words(self, Span words) except -1
     cdef inline Run* _start_run(self, int kind) except NULL
 
 cdef int append_collapsed(Buffer* out, Span text) except -1
+
+
+cdef inline bint is_padded(Builder builder, Span text) noexcept:
+    """Whether the searches of scan.h may read a vector past the text's end."""
+    return builder.page.start <= text.start < builder.page.end and builder.page.end - text.end >= 18

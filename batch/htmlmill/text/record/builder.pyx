@@ -7,12 +7,14 @@ with them, and an element with no text leaves nothing behind.
 cimport cython
 
 from htmlmill.text.core.buffer cimport (
-    append, append_byte, append_character, keep_first, last_byte, push, release, top, truncate, whole,
+    append, append_byte, append_character, keep_first, last_byte, part, push, release, top, truncate, whole,
 )
-from htmlmill.text.core.outline cimport CODE, VERBATIM, WORDS, Extent, is_text, link_at, run_at, text_of
+from htmlmill.text.core.outline cimport (
+    CODE, LINKED, OTHER_CODE, STRUCK, VERBATIM, WORDS, Extent, is_text, link_at, run_at, text_of,
+)
 from htmlmill.text.core.scan cimport (
-    code_point, find_control, find_non_space, find_odd_space, is_blank, is_digit, is_empty, is_unseen, last_character,
-    next_character, span, starts_with, trimmed,
+    code_point, find_control, find_non_space, find_odd_space, is_blank, is_digit, is_empty, is_private, is_unseen,
+    last_character, next_character, span, starts_with, starts_with_bytes, trimmed,
 )
 
 cdef enum:
@@ -25,6 +27,7 @@ cdef enum:
 cdef class Builder:
     def __init__(self, Outline outline):
         self.outline = outline
+        self.splitting_marks = outline.read_marks | OTHER_CODE | (LINKED if outline.keeps_elements else 0)
 
     def __dealloc__(self):
         release(&self.kept_spaces)
@@ -39,13 +42,13 @@ cdef class Builder:
 
     cdef int flow(self, Span text) except -1:
         """Ordinary text, in which any stretch of blank space is one gap."""
-        cdef bint padded = self.page.start <= text.start < self.page.end and self.page.end - text.end >= 16
-        cdef Bytes stop, p = self._skip_blanks(text.start, text.end)
+        cdef bint padded = is_padded(self, text)
+        cdef Bytes stop, p = self._skip_blanks(text.start, text)
         while p < text.end:
             stop = find_odd_space(p + 1, text.end, padded)
             stop -= stop[-1] == c" "
             self._add_words(span(p, stop))
-            p = self._skip_blanks(stop, text.end)
+            p = self._skip_blanks(stop, text)
         return 0
 
     cdef int flow_lines(self, Span text, bint keeps_lines, bint keeps_spaces) except -1:
@@ -58,6 +61,8 @@ cdef class Builder:
                 self.end_line()
             elif keeps_spaces and text.start[0] in b" \t":
                 self._keep_space(text.start[0])
+            elif self.breaks and self.kept_spaces.size and text.start[0] == c" ":
+                self._keep_space(c" ")
             elif self.breaks and starts_with(text, b"\xc2\xa0"):
                 stop += 1
                 self._keep_space(c" ")
@@ -100,7 +105,7 @@ cdef class Builder:
         while not is_empty(body) and is_blank(code_point(last_character(body), body.end)):
             body.end = last_character(body)
         if is_empty(body):
-            return self.retract(self.outline.runs.count - 1)
+            return self.retract(Position(run.text.start, self.outline.runs.count - 1))
         while body.start > text.start and body.start[-1] != c"\n":
             body.start -= 1
         run.text = Extent(run.text.start + (body.start - text.start), run.text.start + (body.end - text.start))
@@ -120,14 +125,49 @@ cdef class Builder:
     cdef inline Run* last_run(self) except? NULL:
         return <Run*>top(&self.outline.runs) if self.outline.runs.count else NULL
 
-    cdef int retract(self, int first_run) except -1:
-        """Take back the runs from `first_run` on, and wait again with the space that came before them."""
-        cdef Run* run = run_at(self.outline, first_run)
-        self.breaks = max(self.breaks, run.breaks)
-        self.gap = run.gap
-        truncate(&self.outline.text, run.text.start)
-        keep_first(&self.outline.runs, first_run)
-        self.sealed = first_run
+    cdef int retract(self, Position start) except -1:
+        """Take back all since `start`, and wait again with the space that came before it."""
+        cdef Run* run
+        if start.runs < self.outline.runs.count:
+            run = run_at(self.outline, start.runs)
+            self.breaks, self.gap = max(self.breaks, run.breaks), run.gap or self.gap
+        keep_first(&self.outline.runs, start.runs)
+        run = self.last_run()
+        if run and run.text.end > start.text:
+            taken = part(&self.outline.text, start.text, run.text.end)
+            if run.kind == WORDS and not is_empty(taken) and is_blank(code_point(taken.start, taken.end)):
+                self.gap = c" "
+            run.text.end = max(run.text.start, start.text)
+        truncate(&self.outline.text, start.text)
+        self.sealed = self.outline.runs.count
+        return 0
+
+    cdef int split_runs(self, int position) except -1:
+        """Make a run start at a place shortly before the end of the text, and return it."""
+        cdef int index, first = self.outline.runs.count
+        cdef Run* run
+        cdef Span text
+        while first and is_text(run := run_at(self.outline, first - 1)) and run.text.start >= position:
+            first -= 1
+        if not (first and run.kind == WORDS and position < run.text.end):
+            return first
+        push(&self.outline.runs)
+        for index in range(self.outline.runs.count - 1, first - 1, -1):
+            run_at(self.outline, index)[0] = run_at(self.outline, index - 1)[0]
+        run_at(self.outline, first - 1).text.end = position
+        run = run_at(self.outline, first)
+        run.text.start, run.breaks, run.gap = position, 0, 0
+        text = text_of(self.outline, run)
+        if is_blank(code_point(text.start, text.end)):
+            run.gap = code_point(text.start, text.end)
+            run.text.start += next_character(text.start, text.end) - text.start
+        return first
+
+    cdef int strike_since(self, int position) except -1:
+        cdef int index, first = self.split_runs(position)
+        for index in range(first, self.outline.runs.count):
+            run_at(self.outline, index).marks |= STRUCK
+        self.joint = c" "
         return 0
 
     cdef int _keep_space(self, unsigned char space) except -1:
@@ -146,9 +186,11 @@ cdef class Builder:
         self.joint = 0
         return 0
 
-    cdef inline Bytes _skip_blanks(self, Bytes p, Bytes end) noexcept:
+    cdef inline Bytes _skip_blanks(self, Bytes p, Span text) noexcept:
         """One special space between two words, such as a no-break space, is kept. Several blanks make a plain one."""
         cdef unsigned int code
+        cdef bint is_special
+        cdef Bytes end = text.end
         while p < end:
             if c" " < p[0] < 0x7F:
                 break
@@ -159,6 +201,10 @@ cdef class Builder:
             code = code_point(p, end)
             if is_unseen(code):
                 pass
+            elif is_private(code) and _icons_end(p, text) > p:
+                p = _icons_end(p, text)
+                self.gap = c" "
+                continue
             elif not is_blank(code):
                 break
             elif code == ZERO_WIDTH_SPACE:
@@ -177,7 +223,7 @@ cdef class Builder:
         if self.kept_spaces.size:
             self.gap = 0
         if self.breaks or self.outline.runs.count <= self.sealed or not (
-                run.kind == WORDS and run.marks == self.marks and run.link == self.link):
+                run.kind == WORDS and not (run.marks ^ self.marks) & self.splitting_marks and run.link == self.link):
             run = self._start_run(WORDS)
         elif self.gap:
             append_character(out, self.gap)
@@ -202,12 +248,24 @@ cdef class Builder:
         run.breaks = self.breaks
         run.marks = self.marks
         run.kind = kind
+        run.label = 0
         self.line_has_text &= not self.breaks
         if is_text(run) and not self.line_has_text:
             self.line_has_text, self.line_element = True, self.place.element
         run.place.element = self.line_element
         self.breaks = self.gap = 0
         return run
+
+
+cdef Bytes _icons_end(Bytes p, Span text) noexcept:
+    """Past a private-use character that stands alone, or its repeats, as icon fonts have them. In a word it stays."""
+    cdef Span glyph = span(p, next_character(p, text.end))
+    cdef Span rest = span(glyph.end, text.end)
+    if p > text.start and not is_blank(code_point(last_character(span(text.start, p)), p)):
+        return p
+    while starts_with_bytes(rest, glyph):
+        rest.start += glyph.end - glyph.start
+    return rest.start if is_empty(rest) or is_blank(code_point(rest.start, rest.end)) else p
 
 
 cdef int append_collapsed(Buffer* out, Span text) except -1:

@@ -1,37 +1,28 @@
+from libc.stdint cimport uint32_t
 cimport cython
 
 from htmlmill.text.core.attributes cimport Attributes
-from htmlmill.text.core.buffer cimport Stack
-from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.core.rules cimport Rule
 from htmlmill.text.core.scan cimport Span
-from htmlmill.text.record.builder cimport Builder
-from htmlmill.text.record.context cimport Context, Frame
-from htmlmill.text.record.formulas cimport Formulas
 from htmlmill.text.record.metadata cimport Metadata
+from htmlmill.text.record.state cimport Frame, State
 from htmlmill.text.record.style cimport COLLAPSE, Style
 
 
 @cython.final
-cdef class Formatter:
-    cdef Outline outline
-    cdef Builder builder
+cdef class Formatter(State):
     cdef Metadata metadata
-    cdef Formulas formulas
-    cdef Stack frames
-    cdef Context context
-    cdef int hidden  # How many open elements hide their content.
 
     cdef int clear(self) except -1
     cdef int head(self, Rule* rule, Attributes* attributes) except -1
     cdef int text(self, Span text) except -1
     cdef int tail(self) except -1
-    cdef bint hides_content(self) except -1
     cdef int end_early(self, int depth) except -1
+    cdef int _head_in_full(self, Rule* rule, Attributes* attributes) except -1
+    cdef inline Frame* _push_frame(self, Rule* rule, Attributes* attributes) except NULL
+    cdef inline bint _is_ordinary(self, Rule* rule, Attributes* attributes) noexcept
     cdef inline int _role_here(self, Rule* rule, Attributes* attributes) except -1
-    cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1
-    cdef void _track_table_hiding(self, Frame* frame, int role) noexcept
-    cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1
+    cdef inline int _lay_out(self, Rule* rule, int role, Style* style) except -1
     cdef int _read_hidden(self, Span text) except -1
 
 
@@ -42,7 +33,8 @@ cdef inline bint wants_text(Formatter formatter) noexcept:
 
 cdef inline bint takes_gap(Formatter formatter) noexcept:
     """A shortcut for text that is only blank space. False if it has to go through `text` after all."""
-    if formatter.context.spacing != COLLAPSE or formatter.context.in_listing or formatter.formulas.open.count:
+    if (formatter.context.spacing != COLLAPSE or formatter.context.in_listing or formatter.listings.copies_code
+            or formatter.formulas.open.count):
         return False
     if not (formatter.hidden | formatter.context.muted | formatter.context.invisible):
         formatter.builder.gap = c" "

@@ -1,114 +1,186 @@
-"""Takes an engine's head, text and tail events, and decides what is shown and where lines end."""
+"""Takes an engine's head, text and tail events, and decides what is shown and where lines end.
+
+Every element passes through here, so each rule for a special case stands behind a test that nearly all of them fail.
+"""
 
 cimport cython
-from libc.string cimport memset
+from libc.stdint cimport uint64_t
+from libc.string cimport memcmp
 
-from htmlmill.text.core cimport rules
+from htmlmill.text.core cimport names, rules
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
-from htmlmill.text.core.buffer cimport at, keep_first, push, release, restart, top
-from htmlmill.text.core.outline cimport Element
-from htmlmill.text.core.scan cimport contains, equals, starts_with
-from htmlmill.text.record.context cimport add_text, shows
+from htmlmill.text.core.buffer cimport append, at, below_top, pop, push
+from htmlmill.text.core.names cimport MAY_LEAD, filter_place, leading_kinds
+from htmlmill.text.core.outline cimport LINKED, Outline
+from htmlmill.text.core.scan cimport contains, count_non_space, equals, is_digit, is_empty, literal, starts_with
+from htmlmill.text.record.elements cimport add_element, end_element
+from htmlmill.text.record.folds cimport note_toggle
+from htmlmill.text.record.gutters cimport drop_listing_litter
+from htmlmill.text.record.hiding cimport settle_hiding
+from htmlmill.text.record.labels cimport ACCESSIBLE_NAME, offer_label, set_label
+from htmlmill.text.record.litter cimport drop_litter, may_be_litter
 from htmlmill.text.record.metadata cimport TITLE
-from htmlmill.text.record.roles cimport close_role, end_marks, open_role
-from htmlmill.text.record.style cimport (
-    BLOCK, COLLAPSE, INLINE, INVISIBLE, KEEP_ALL, KEEP_SPACES, NOT_DISPLAYED, no_style, read_style,
+from htmlmill.text.record.roles cimport close_role, open_role
+from htmlmill.text.record.state cimport (
+    MEASURES, NOBODY, READS_DISPLAY_TEX, READS_JSON_LD, READS_LABEL, READS_TEX, READS_TITLE, Context, Reader, add_text,
+    mended, own_text,
 )
-
-cdef enum Reader:
-    NOBODY, READS_TITLE, READS_JSON_LD, READS_TEX, READS_DISPLAY_TEX
+from htmlmill.text.record.style cimport BLOCK, INLINE, INVISIBLE, KEEP_ALL, KEEP_SPACES, no_style, read_style
+from htmlmill.text.record.styling cimport apply_names_and_style, has_admonition_name
+from htmlmill.text.record.twins cimport drop_twin, may_be_twin
+from htmlmill.text.record.words cimport part_words
+from htmlmill.text.record.wrappers cimport measure_hidden
 
 cdef int P = rules.tag_id(b"p")
+cdef uint64_t MAY_HIDE = 1ULL << rules.HIDDEN | 1ULL << rules.POPOVER | 1ULL << rules.DATA_CFEMAIL
+cdef uint64_t TOGGLES = 1ULL << rules.ARIA_CONTROLS | 1ULL << rules.ARIA_EXPANDED
+cdef uint64_t TELLING = MAY_HIDE | TOGGLES | 1ULL << rules.STYLE | 1ULL << rules.ARIA_HIDDEN | 1ULL << rules.ROLE
+# The roles that do not depend on the context or change it.
+cdef uint64_t ORDINARY_ROLES = 1 | 1ULL << rules.ROLE_INPUT | 1ULL << rules.ROLE_SOURCE | (
+    (2ULL << rules.ROLE_OPTION) - (1ULL << rules.ROLE_HEADING)) & ~(1ULL << rules.ROLE_PREFORMATTED)
+cdef Context ORDINARY
+ORDINARY.spacing = COLLAPSE
 
 
 @cython.final
-cdef class Formatter:
+cdef class Formatter(State):
     def __init__(self, Outline outline):
-        self.outline = outline
-        self.builder = Builder(outline)
+        State.__init__(self, outline)
         self.metadata = Metadata()
-        self.formulas = Formulas(self.builder)
-
-    def __dealloc__(self):
-        release(&self.frames.memory)
 
     cdef int clear(self) except -1:
-        self.outline.clear()
-        self.builder.clear()
         self.metadata.clear()
-        self.formulas.clear()
-        restart(&self.frames, sizeof(Frame))
-        memset(&self.context, 0, sizeof(Context))
-        self.context.spacing = COLLAPSE
-        self.hidden = 0
-        return 0
+        return self.clear_state()
 
     cdef int head(self, Rule* rule, Attributes* attributes) except -1:
-        cdef Frame* frame = <Frame*>push(&self.frames)
-        frame.outer = self.context
-        frame.outer_place = self.builder.place
-        frame.classes = raw_value(attributes, rules.CLASS)
-        frame.lifted = frame.role = frame.breaks = frame.marks = frame.hides = frame.is_preview = 0
+        cdef Frame* frame = self._push_frame(rule, attributes)
+        if not self._is_ordinary(rule, attributes):
+            return self._head_in_full(rule, attributes)
+        # Most elements are what their tag says and no more.
+        frame.breaks, frame.role = rule.breaks, rule.role
+        self.builder.breaks = max(self.builder.breaks, rule.breaks)
+        if self.outline.keeps_elements:
+            add_element(self.builder, rule.tag, attributes).is_block = rule.breaks
+        return open_role(self, 0, attributes) if rule.role else 0
+
+    cdef int _head_in_full(self, Rule* rule, Attributes* attributes) except -1:
+        cdef Frame* frame = self.frame
         if self.formulas.open.count:
             frame.role = rules.ROLE_MATH
             return self.formulas.head(rule.tag, attributes)
-
         cdef int role = self._role_here(rule, attributes)
-        cdef Style style = no_style()
         if role == rules.ROLE_ROOT:  # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
+            frame.classes = frame.name = literal(b"")
             return 0
+        cdef Style style = no_style()
+        cdef uint32_t kinds = leading_kinds(frame.classes, max(attributes.readable, frame.classes.end))
         if has(attributes, rules.STYLE):
-            style = read_style(value_of(attributes, rules.STYLE))
-        frame.hides = self._hides(role, style, attributes)
-        self.hidden += frame.hides
-        if self.hidden:
-            self._track_table_hiding(frame, role)
-            if self.hidden:
+            read_style(&style, value_of(attributes, rules.STYLE))
+        if has(attributes, rules.ARIA_HIDDEN) and not equals(raw_value(attributes, rules.ARIA_HIDDEN), b"false"):
+            frame.signs |= rules.IS_ARIA_HIDDEN
+        if (rules.ROLE_HIDDEN <= role <= rules.ROLE_TITLE or style.may_hide or kinds & names.EDIT_LINK
+                or attributes.present & MAY_HIDE or frame.signs & rules.IS_ARIA_HIDDEN or self.hidden
+                or self.context.reader):
+            if settle_hiding(self, role, &style, kinds, attributes):
                 return 0
-        self._lay_out(frame, rule, role, style)
-        if starts_with(frame.classes, b"mathjax") and not self.context.in_listing:
-            frame.is_preview = True
-            self.formulas.open_preview()
+        if attributes.present & TOGGLES:
+            note_toggle(self, attributes)
+        role = self._lay_out(rule, role, &style)
         if self.outline.keeps_elements:
-            _add_element(self.builder, rule.tag, frame.breaks, attributes)
-        return open_role(self.formulas, &self.context, &self.frames, rule.tag, attributes) if frame.role else 0
+            add_element(self.builder, rule.tag, attributes).is_block = frame.breaks
+        if kinds or style.marks_on | style.marks_off | style.signs or has(attributes, rules.ROLE) or (
+                self.context.in_listing or self.outline.markdown and rule.signs & rules.IS_CONTAINER):
+            role = apply_names_and_style(self, role, kinds, &style, attributes)
+        if self.builder.place.cell and not frame.breaks:
+            offer_label(self, role, attributes)
+        frame.role = role
+        return open_role(self, style.marks_off, attributes) if role else 0
 
     cdef int text(self, Span text) except -1:
-        if self.hidden > self.context.table_hides:
+        if self.hidden > self.context.table_hides or self.context.invisible:
             return self._read_hidden(text)
-        if not shows(self.builder, &self.context):
+        if self.context.muted or is_empty(text):
             return 0
-        return self.formulas.text(text) if self.formulas.open.count else add_text(self.builder, &self.context, text)
-
-    cdef int tail(self) except -1:
-        cdef Frame* frame = <Frame*>top(&self.frames)
-        if frame.role:
-            close_role(self.formulas, &self.context, frame)
-        if frame.is_preview:
-            self.formulas.close_preview()
-        self.builder.breaks = max(self.builder.breaks, frame.breaks)
-        self.builder.place = frame.outer_place
-        self.builder.line_element = min(self.builder.line_element, frame.outer_place.element)
-        self.context = frame.outer
-        self.hidden += frame.lifted - frame.hides
-        keep_first(&self.frames, self.frames.count - 1)
+        if not self.builder.selected:
+            self.wrappers.unselected += count_non_space(text.start, text.end)
+            return 0
+        if self.formulas.open.count:
+            return self.formulas.text(text)
+        cdef Py_ssize_t size = self.outline.text.size
+        text = mended(self, text)
+        if self.listings.copies_code:
+            append(&self.listings.code, text)
+        if not (self.builder.gap | self.builder.breaks | self.context.in_listing) and text.start[0] > c" ":
+            part_words(self, text)
+        add_text(self, text)
+        self.frame.has_own_text |= self.outline.text.size > size
         return 0
 
-    cdef bint hides_content(self) except -1:
-        return (<Frame*>top(&self.frames)).hides
+    cdef int tail(self) except -1:
+        cdef Frame* frame = self.frame
+        cdef Frame* parent = <Frame*>below_top(&self.frames)
+        if frame.role == rules.ROLE_LINK:
+            self.folds.linked += max(0, self.outline.text.size - frame.start.text) if frame.marks & LINKED else 0
+            self.builder.link = 0
+        if frame.role and frame.role != rules.ROLE_LINK or frame.ending:
+            close_role(self)
+        self.builder.marks ^= frame.marks
+        if self.outline.text.size > frame.start.text:
+            _end_with_text(self, frame, parent)
+        elif frame.signs & rules.IS_NAMED and not frame.hides:
+            self.icon_at = self.outline.text.size
+        if self.outline.keeps_elements:
+            end_element(self.builder, frame.start, frame.outer_place.element)
+        self.builder.breaks = max(self.builder.breaks, frame.breaks)
+        self.builder.place = frame.outer_place
+        self.context = frame.outer
+        self.hidden += frame.lifted - frame.hides
+        pop(&self.frames)
+        self.frame = parent
+        return 0
 
     cdef int end_early(self, int depth) except -1:
         """End the effect of a misnested element, such as the <b> of "<b><p></b>", while its children stay open."""
         cdef Frame* frame = <Frame*>at(&self.frames, depth)
         self.hidden -= frame.hides
-        end_marks(self.builder, frame)
+        self.builder.marks ^= frame.marks
+        if frame.role == rules.ROLE_LINK:
+            self.builder.link, frame.role = 0, rules.NO_ROLE
         frame.hides = frame.marks = 0
         return 0
+
+    cdef inline Frame* _push_frame(self, Rule* rule, Attributes* attributes) except NULL:
+        cdef Frame* frame = <Frame*>push(&self.frames)
+        self.frame = frame
+        frame.outer = self.context
+        frame.outer_place = self.builder.place
+        frame.start.text, frame.start.runs = self.outline.text.size, self.outline.runs.count
+        frame.classes = raw_value(attributes, rules.CLASS)
+        frame.name = raw_value(attributes, rules.HREF if rule.role == rules.ROLE_LINK else rules.ID)
+        frame.aria_role = raw_value(attributes, rules.ROLE)
+        frame.last.text.start = frame.last.text.end = self.outline.text.size
+        frame.last.signs = 0
+        frame.signs = rule.signs | rules.IS_ELEMENT | rules.IS_NAMED * (frame.classes.start != frame.classes.end)
+        frame.tag = rule.tag
+        frame.lifted = frame.ending = frame.role = frame.breaks = frame.marks = frame.hides = frame.has_own_text = 0
+        return frame
+
+    cdef inline bint _is_ordinary(self, Rule* rule, Attributes* attributes) noexcept:
+        cdef Span classes = self.frame.classes
+        if attributes.present & TELLING or not ORDINARY_ROLES >> rule.role & 1 or (
+                self.hidden | self.formulas.open.count | self.builder.place.cell):
+            return False
+        if memcmp(&self.context.spacing, &ORDINARY.spacing, 8) != 0:
+            return False
+        return is_empty(classes) or not (MAY_LEAD[filter_place(classes, max(attributes.readable, classes.end))] or (
+            self.outline.markdown and rule.signs & rules.IS_CONTAINER and has_admonition_name(classes, attributes)))
 
     cdef inline int _role_here(self, Rule* rule, Attributes* attributes) except -1:
         """The role that the tag has in this context. Also notes what the page says about itself, hidden or not."""
         cdef int role = rule.role
         if self.context.in_svg:
+            if role == rules.ROLE_TITLE and self.builder.place.cell and not self.hidden:
+                self.context.reader = READS_LABEL
             if role in (rules.ROLE_SVG_NOTE, rules.ROLE_TITLE, rules.ROLE_SCRIPT) or (
                     equals(raw_value(attributes, rules.DISPLAY), b"none")):
                 return rules.ROLE_HIDDEN
@@ -127,40 +199,19 @@ cdef class Formatter:
             self.context.reader = READS_TITLE
         elif role == rules.ROLE_SCRIPT:
             self.context.reader = _script_reader(raw_value(attributes, rules.TYPE))
+            self.wrappers.has_script |= not self.context.reader
         return role
 
-    cdef inline bint _hides(self, int role, Style style, Attributes* attributes) except -1:
-        if role in (rules.ROLE_HIDDEN, rules.ROLE_TEMPLATE, rules.ROLE_SCRIPT, rules.ROLE_TITLE):
-            return True
-        if style.skips_content or style.unselectable and self.context.in_listing:  # The second is a line's number.
-            return True
-        if style.display:
-            return style.display == NOT_DISPLAYED
-        if role == rules.ROLE_DIALOG and not has(attributes, rules.OPEN):
-            return True
-        if has(attributes, rules.HIDDEN) or has(attributes, rules.POPOVER):
-            return True
-        return has(attributes, rules.ARIA_HIDDEN) and self.formulas.is_drawn_again(raw_value(attributes, rules.CLASS))
-
-    cdef void _track_table_hiding(self, Frame* frame, int role) noexcept:
-        """A browser moves what is in a table but in no cell out of the table, and so out of its hiding."""
-        if role in (rules.ROLE_TABLE, rules.ROLE_ROW_GROUP, rules.ROLE_ROW):
-            self.context.table_hides += frame.hides
-            return
-        if role not in (rules.ROLE_CELL, rules.ROLE_CAPTION):
-            frame.lifted = self.context.table_hides
-            self.hidden -= frame.lifted
-        self.context.table_hides = 0
-
-    cdef inline int _lay_out(self, Frame* frame, Rule* rule, int role, Style style) except -1:
-        """Settle the element's line breaks, its role and what its children inherit."""
+    cdef inline int _lay_out(self, Rule* rule, int role, Style* style) except -1:
+        """Settle the element's line breaks and what its children inherit. Returns its role as it is laid out."""
         cdef bint is_table_part = rules.ROLE_TABLE <= role <= rules.ROLE_CELL
-        frame.breaks = 0 if self.context.in_svg else rule.breaks
+        cdef int breaks = 0 if self.context.in_svg else rule.breaks
         if style.display == BLOCK or style.out_of_flow or self.context.stacks_children or role == rules.ROLE_SVG_TEXT:
-            frame.breaks = max(frame.breaks, 1)
+            breaks = max(breaks, 1)
         elif style.display == INLINE and rule.tag != P and not is_table_part and role != rules.ROLE_OPTION:
-            frame.breaks = 0
-        self.builder.breaks = max(self.builder.breaks, frame.breaks)
+            breaks = 0
+        self.frame.breaks = breaks
+        self.builder.breaks = max(self.builder.breaks, breaks)
         if self.context.stacks_children != style.stacks_children:  # A needless write would stall the next copy.
             self.context.stacks_children = style.stacks_children and not self.context.in_listing
         if style.visibility:
@@ -170,46 +221,57 @@ cdef class Formatter:
         elif role == rules.ROLE_PREFORMATTED:
             self.context.spacing = KEEP_SPACES
 
-        if style.spacing == KEEP_ALL and frame.breaks and role in (rules.NO_ROLE, rules.ROLE_CODE):
+        if style.spacing == KEEP_ALL and breaks and role in (rules.NO_ROLE, rules.ROLE_CODE):
             role = rules.ROLE_PREFORMATTED
-        cdef bint is_block = frame.breaks or role == rules.ROLE_HEADING and self.builder.breaks
+        cdef bint is_block = breaks or role == rules.ROLE_HEADING and self.builder.breaks
         if rules.ROLE_HEADING <= role <= rules.ROLE_CELL and (self.context.in_listing or not is_block):
-            role = rules.NO_ROLE
-        # Marks that nothing will read would only split the text into more runs.
-        if not (self.outline.markdown or self.outline.keeps_elements) and (
-                role in (rules.ROLE_STRONG, rules.ROLE_EMPHASIS)
-                or role == rules.ROLE_LINK and not self.outline.shows_links):
-            role = rules.NO_ROLE
-        frame.role = role
-        return 0
+            return rules.NO_ROLE
+        return role
 
     cdef int _read_hidden(self, Span text) except -1:
-        """`text` is the element's whole content."""
+        """Where the reader wants more than its size, `text` is the element's whole content."""
         cdef int reader = self.context.reader
-        if reader == READS_TITLE:
+        if reader >= MEASURES:
+            measure_hidden(self, text)
+        elif reader == READS_TITLE:
             self.metadata.offer(TITLE, 0, text)
         elif reader == READS_JSON_LD:
             self.metadata.read_json_ld(text)
+        elif reader == READS_LABEL:
+            set_label(self, text, ACCESSIBLE_NAME)
         elif reader and self.hidden == 1 and self.builder.selected and not self.context.in_listing:
-            self.formulas.drop_preview()
+            self.formulas.drop_drawing()
             self.formulas.add(text, reader == READS_DISPLAY_TEX)
         return 0
+
+
+cdef inline int _end_with_text(State state, Frame* frame, Frame* parent) except -1:
+    """Take the element's text back if it is litter or a twin, or else note the element as its parent's last child."""
+    cdef Span text = own_text(state)
+    if is_empty(text):
+        return 0
+    if state.context.in_listing and frame.outer.in_listing:
+        return drop_listing_litter(state, text)
+    if (frame.has_own_text or not frame.breaks or is_digit(text.start[0])) and may_be_litter(frame, text) and (
+            drop_litter(state, text)):
+        return 0
+    if parent.last.text.start < frame.start.text and may_be_twin(state, parent, text) and drop_twin(state, parent):
+        return 0
+    cdef bint ends_with_child = frame.last.text.start < frame.last.text.end == state.outline.text.size
+    parent.last.text.start, parent.last.text.end = frame.start.text, state.outline.text.size
+    parent.last.signs, parent.last.classes, parent.last.href = frame.signs, frame.classes, frame.name
+    if ends_with_child and not frame.breaks:
+        parent.last.signs |= frame.last.signs & rules.PASSES_UP
+        if is_empty(frame.classes):
+            parent.last.classes = frame.last.classes
+        if not frame.signs & rules.IS_LINK:
+            parent.last.href = frame.last.href
+    elif ends_with_child:
+        parent.last.signs |= frame.last.signs & (rules.IS_HEADING | rules.IS_CONTROL)
+    return 0
 
 
 cdef Reader _script_reader(Span script_type) noexcept:
     if starts_with(script_type, b"math/tex"):
         return READS_DISPLAY_TEX if contains(script_type, b"display") else READS_TEX
     return READS_JSON_LD if equals(script_type, b"application/ld+json") else NOBODY
-
-
-cdef int _add_element(Builder builder, int tag, bint is_block, Attributes* attributes) except -1:
-    cdef Element* element = <Element*>push(&builder.outline.elements)
-    element.parent = builder.place.element
-    element.tag = tag
-    element.is_block = is_block
-    element.names[0] = raw_value(attributes, rules.CLASS)
-    element.names[1] = raw_value(attributes, rules.ID)
-    element.names[2] = raw_value(attributes, rules.ROLE)
-    element.names[3] = raw_value(attributes, rules.ITEMPROP)
-    builder.place.element = builder.outline.elements.count - 1
-    return 0

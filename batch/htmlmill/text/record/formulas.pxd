@@ -2,7 +2,7 @@ cimport cython
 
 from htmlmill.text.core.attributes cimport Attributes
 from htmlmill.text.core.buffer cimport Buffer, Stack
-from htmlmill.text.core.outline cimport Extent
+from htmlmill.text.core.outline cimport Position
 from htmlmill.text.core.scan cimport Span
 from htmlmill.text.record.builder cimport Builder
 
@@ -14,7 +14,9 @@ cdef class Formulas:
     cdef Buffer symbols
     cdef Buffer tex
     cdef bint is_display
-    cdef Extent preview  # The runs that hold MathJax's rendering of the next formula.
+    cdef Position drawing  # Where MathJax's rendering of the next formula starts.
+    cdef int drawing_end  # In runs.
+    cdef int open_drawings
 
     cdef void clear(self) noexcept
     cdef int head(self, int tag, Attributes* attributes) except -1
@@ -22,8 +24,8 @@ cdef class Formulas:
     cdef int tail(self) except -1
     cdef int add(self, Span formula, bint is_display) except -1
     cdef bint is_drawn_again(self, Span classes) except -1
-    cdef void open_preview(self) noexcept
-    cdef void close_preview(self) noexcept
-    cdef int drop_preview(self) except -1
+    cdef int open_drawing(self) except -1
+    cdef void close_drawing(self) noexcept
+    cdef int drop_drawing(self) except -1
 
 cdef bint is_formula_image(Span classes) noexcept

@@ -4,7 +4,7 @@ cimport cython
 
 from htmlmill.text.core.attributes cimport raw_value, value_of
 from htmlmill.text.core.buffer cimport append, append_literal, keep_first, push, release, reset, restart, top, whole
-from htmlmill.text.core.outline cimport DISPLAY_FORMULA, FORMULA, Run
+from htmlmill.text.core.outline cimport DISPLAY_FORMULA, FORMULA, WORDS, Run, position_of
 from htmlmill.text.core.rules cimport ALTTEXT, DISPLAY, ENCODING, tag_id
 from htmlmill.text.core.scan cimport equals, is_empty, span, starts_with, trimmed
 
@@ -45,13 +45,15 @@ cdef class Formulas:
 
     cdef void clear(self) noexcept:
         restart(&self.open, sizeof(Open))
-        self.preview = Extent(-1, -1)
+        self.drawing_end, self.open_drawings = -1, 0
 
     cdef int head(self, int tag, Attributes* attributes) except -1:
         cdef Open element = Open(tag, 0, SYMBOLS, tag == ROOT)
         cdef Open* parent
         cdef Span encoding = raw_value(attributes, ENCODING)
         if not self.open.count:
+            if self.open_drawings:
+                self.builder.retract(self.drawing)
             reset(&self.symbols)
             reset(&self.tex)
             append(&self.tex, trimmed(value_of(attributes, ALTTEXT)))
@@ -98,7 +100,7 @@ cdef class Formulas:
         self.builder.breaks = max(self.builder.breaks, is_display)
         cdef Run* run = self.builder.add_piece(DISPLAY_FORMULA if is_display else FORMULA, formula)
         if run.text.start == run.text.end:
-            self.builder.retract(self.builder.outline.runs.count - 1)
+            self.builder.retract(Position(run.text.start, self.builder.outline.runs.count - 1))
         self.builder.breaks = max(self.builder.breaks, is_display)
         return 0
 
@@ -108,19 +110,25 @@ cdef class Formulas:
         return run and run.kind in (FORMULA, DISPLAY_FORMULA) and (
             starts_with(classes, b"katex-html") or is_formula_image(classes) and not self.builder.gap)
 
-    cdef void open_preview(self) noexcept:
-        if self.preview.end != self.builder.outline.runs.count:
-            self.preview.start = self.preview.end = self.builder.outline.runs.count
+    cdef int open_drawing(self) except -1:
+        """A drawing straight after another is the same formula's, unless that one had its own MathML."""
+        cdef Run* run = self.builder.last_run()
+        if not self.open_drawings and (self.drawing_end != self.builder.outline.runs.count or not run or (
+                run.kind != WORDS or self.builder.gap)):
+            self.drawing = position_of(self.builder.outline)
+        self.open_drawings += 1
         self.builder.sealed = self.builder.outline.runs.count
+        return 0
 
-    cdef void close_preview(self) noexcept:
-        self.preview.end = self.builder.sealed = self.builder.outline.runs.count
+    cdef void close_drawing(self) noexcept:
+        self.open_drawings -= 1
+        self.drawing_end = self.builder.sealed = self.builder.outline.runs.count
 
-    cdef int drop_preview(self) except -1:
+    cdef int drop_drawing(self) except -1:
         """MathJax puts its rendering before the script that holds the TeX, so the copy is known only afterwards."""
-        if 0 <= self.preview.start < self.preview.end == self.builder.outline.runs.count:
-            self.builder.retract(self.preview.start)
-        self.preview = Extent(-1, -1)
+        if self.drawing_end == self.builder.outline.runs.count:
+            self.builder.retract(self.drawing)
+        self.drawing_end = -1
         return 0
 
 

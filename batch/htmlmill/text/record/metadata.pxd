@@ -15,6 +15,7 @@ cdef class Metadata:
     cdef Buffer values[<int>FIELD_COUNT]
     cdef int ranks[<int>FIELD_COUNT]
     cdef Buffer scratch
+    cdef Buffer repaired
     cdef Buffer page_url
     cdef Base base  # What links resolve against, once the page is read.
 

@@ -4,9 +4,11 @@ cimport cython
 
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport append, release, reset, whole
+from htmlmill.text.core.mojibake cimport repair_mojibake
 from htmlmill.text.core.rules cimport CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id
 from htmlmill.text.core.scan cimport (
-    Bytes, equals, find_byte, find_text, has_token, is_empty, literal, name_key, span, span_of, starts_with, trimmed,
+    Bytes, equals, find_byte, find_mojibake, find_text, has_token, is_empty, literal, name_key, span, span_of,
+    starts_with, trimmed,
 )
 from htmlmill.text.core.urls cimport append_resolved, append_target, as_base
 from htmlmill.text.record.builder cimport append_collapsed
@@ -47,6 +49,7 @@ cdef class Metadata:
         for field in range(<int>FIELD_COUNT):
             release(&self.values[field])
         release(&self.scratch)
+        release(&self.repaired)
         release(&self.page_url)
 
     cdef void clear(self) noexcept:
@@ -61,6 +64,8 @@ cdef class Metadata:
         reset(&self.scratch)
         if field in (BASE, CANONICAL):
             append_target(&self.scratch, value)
+        elif find_mojibake(value.start, value.end, False) < value.end and repair_mojibake(&self.repaired, value, False):
+            append_collapsed(&self.scratch, whole(&self.repaired))
         else:
             append_collapsed(&self.scratch, value)
         if self.scratch.size or field == BASE:  # The first <base href> counts, even if it is of no use.
@@ -70,8 +75,10 @@ cdef class Metadata:
 
     cdef int read_tag(self, int tag, Attributes* attributes) except -1:
         if tag == META and has(attributes, CONTENT):
-            for name in (NAME, PROPERTY, ITEMPROP, HTTP_EQUIV):
-                self._read_meta(name, attributes)
+            self._read_meta(NAME, attributes)
+            self._read_meta(PROPERTY, attributes)
+            self._read_meta(ITEMPROP, attributes)
+            self._read_meta(HTTP_EQUIV, attributes)
         elif tag == LINK and has_token(raw_value(attributes, REL), b"canonical"):
             self.offer(CANONICAL, BEST, value_of(attributes, HREF))
         elif tag == BASE_TAG and has(attributes, HREF):

@@ -1,12 +1,17 @@
-"""Reads from a `style` attribute the few properties that decide whether text is shown and where its lines end."""
+"""Reads from a `style` attribute the few properties that decide whether and how its text is shown."""
 
+from htmlmill.text.core cimport rules
+from htmlmill.text.core.outline cimport EMPHASIS, STRONG, STRUCK
 from htmlmill.text.core.scan cimport (
-    Bytes, contains, equals, find_byte, find_text, is_empty, lower, span, starts_with, trimmed,
+    Bytes, contains, equals, find_byte, find_style_syntax, find_text, is_empty, lower, span, starts_with, take_number,
+    trimmed,
 )
 
+cdef enum:
+    LIGHTEST_BOLD = 600
 
-cdef Style read_style(Span declarations) noexcept:
-    cdef Style style = no_style()
+
+cdef void read_style(Style* style, Span declarations) noexcept:
     cdef Span name, value
     cdef Bytes end
     cdef bint important, display_is_final = False
@@ -14,7 +19,7 @@ cdef Style read_style(Span declarations) noexcept:
         end = _declaration_end(declarations)
         name = _bare(span(declarations.start, end))
         declarations.start = end + (end < declarations.end)
-        if is_empty(name) or lower(name.start[0]) not in b"cdfpuvw":
+        if is_empty(name) or lower(name.start[0]) not in b"cdfmptuvw-":
             continue
         value = span(find_byte(name.start, name.end, c":"), name.end)
         if is_empty(value):
@@ -24,10 +29,11 @@ cdef Style read_style(Span declarations) noexcept:
         important = contains(span(value.end, end), b"important")
         value = _bare(span(value.start + 1, value.end))
         if not equals(name, b"display"):
-            _set_other(&style, name, value)
-        elif (important or not display_is_final) and _set_display(&style, value):
+            _set_other(style, name, value)
+        elif (important or not display_is_final) and _set_display(style, value):
             display_is_final = important
-    return style
+    style.may_hide = (style.display == NOT_DISPLAYED or style.visibility == INVISIBLE or style.skips_content
+                      or style.unselectable or style.is_list_marker)
 
 
 cdef bint _set_display(Style* style, Span value) noexcept:
@@ -45,6 +51,7 @@ cdef bint _set_display(Style* style, Span value) noexcept:
         style.display = BLOCK
     else:
         return False
+    style.signs |= rules.IS_SPACED if starts_with(value, b"inline-") else 0
     style.stacks_children = contains(value, b"flex") or contains(value, b"grid")
     return True
 
@@ -66,18 +73,35 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
             style.spacing = COLLAPSE
     elif equals(name, b"content-visibility"):
         style.skips_content = equals(value, b"hidden")
-    elif equals(name, b"user-select"):
+    elif equals(name, b"user-select") or equals(name, b"-webkit-user-select"):
         style.unselectable = equals(value, b"none")
     elif equals(name, b"float"):
         style.out_of_flow |= equals(value, b"left") or equals(value, b"right")
     elif equals(name, b"position"):
         style.out_of_flow |= equals(value, b"absolute") or equals(value, b"fixed")
+    elif equals(name, b"mso-list"):
+        style.is_list_marker = equals(value, b"ignore")
+    elif equals(name, b"font-weight"):
+        weight = 700 if starts_with(value, b"bold") else 400 if equals(value, b"normal") else take_number(&value)
+        if weight > 0:
+            _set_mark(style, STRONG, weight >= LIGHTEST_BOLD)
+    elif equals(name, b"font-style") and not equals(value, b"inherit"):
+        _set_mark(style, EMPHASIS, equals(value, b"italic") or starts_with(value, b"oblique"))
+    elif equals(name, b"text-decoration") or equals(name, b"text-decoration-line"):
+        _set_mark(style, STRUCK, contains(value, b"line-through"))
+    elif equals(name, b"font-family") and (contains(value, b"material icons") or contains(value, b"material symbols")):
+        style.signs |= rules.IS_ICON_FONT | rules.IS_NAMED
+
+
+cdef inline void _set_mark(Style* style, int mark, bint is_on) noexcept:
+    style.marks_on = style.marks_on & ~mark | (mark if is_on else 0)
+    style.marks_off = style.marks_off & ~mark | (0 if is_on else mark)
 
 
 cdef Bytes _declaration_end(Span text) noexcept:
     """The next semicolon outside strings, brackets and comments."""
     cdef Bytes p = text.start
-    while p < text.end and p[0] != c";":
+    while (p := find_style_syntax(p, text.end)) < text.end and p[0] != c";":
         if p[0] in b"\"'(":
             p = find_byte(p + 1, text.end, c")" if p[0] == c"(" else p[0])
         elif p[0] == c"/" and starts_with(span(p, text.end), b"/*"):

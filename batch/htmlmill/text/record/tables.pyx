@@ -1,10 +1,13 @@
 """Records tables, and tells those that hold data from those that only arrange a page."""
 
+from libc.stdint cimport int64_t
+
 from htmlmill.text.core.attributes cimport number_of, raw_value
 from htmlmill.text.core.buffer cimport keep_first, push_zeroed
 from htmlmill.text.core.outline cimport VERBATIM, Cell, Outline, Run, Table, cell_at, is_text, run_at, table_at, text_of
 from htmlmill.text.core.rules cimport COLSPAN, ROLE, ROWSPAN
-from htmlmill.text.core.scan cimport contains, equals
+from htmlmill.text.core.scan cimport Span, equals, find_byte
+from htmlmill.text.record.labels cimport ACCESSIBLE_NAME
 
 cdef enum:
     # The HTML standard's limits.
@@ -16,13 +19,13 @@ cdef enum:
     MOST_LINES_UNDER_HEADERS = 24
 
 
-cdef int open_table(Builder builder, Attributes* attributes) except -1:
+cdef int open_table(Builder builder, Attributes* attributes, bint starts_admonition) except -1:
     cdef Table* table = <Table*>push_zeroed(&builder.outline.tables)
     table.is_layout = equals(raw_value(attributes, ROLE), b"presentation") or equals(
         raw_value(attributes, ROLE), b"none")
     table.box = builder.place.box
     table.element = builder.place.element
-    table.first_run = builder.outline.runs.count
+    table.in_admonition = starts_admonition
     table.cells.start = builder.outline.cells.count
     builder.place.table = builder.outline.tables.count - 1
     builder.place.cell = 0
@@ -45,6 +48,7 @@ cdef int open_cell(Builder builder, bint is_header, Attributes* attributes) exce
     cdef Table* table = table_at(builder.outline, builder.place.table)
     cdef Cell* cell = <Cell*>push_zeroed(&builder.outline.cells)
     cell.row = table.row
+    cell.text_start = builder.outline.text.size
     cell.colspan = max(1, min(number_of(attributes, COLSPAN, 1), WIDEST_SPAN))
     cell.rowspan = max(1, min(number_of(attributes, ROWSPAN, 1) or TALLEST_SPAN, TALLEST_SPAN))
     cell.is_header = is_header or table.in_head
@@ -53,34 +57,48 @@ cdef int open_cell(Builder builder, bint is_header, Attributes* attributes) exce
     return 0
 
 
-cdef int close_table(Builder builder, int outer_table) except -1:
+cdef int close_table(Builder builder, int first_run, int outer_table) except -1:
     cdef Table* table = table_at(builder.outline, builder.place.table)
-    if table.first_run >= builder.outline.runs.count:
+    if first_run >= builder.outline.runs.count:
         keep_first(&builder.outline.cells, table.cells.start)
         return 0
     table.cells.end = builder.outline.cells.count
-    table.is_data = not table.is_layout and _holds_data(builder.outline, table)
+    table.is_data = not table.is_layout and _holds_data(builder.outline, table, first_run)
     table_at(builder.outline, outer_table).is_layout = True
     return 0
 
 
-cdef bint _holds_data(Outline outline, Table* table) except -1:
+cdef bint _holds_data(Outline outline, Table* table, int first_run) except -1:
     cdef int most_lines = MOST_LINES_UNDER_HEADERS if table.has_header else MOST_LINES_IN_A_CELL
-    cdef int index, cell = 0, lines = 0
-    cdef bint has_columns = False, broken = False
+    cdef int index, cell = 0, lines = 0, wide_rows = 0
+    cdef int64_t row, wide_row = -1
+    cdef bint has_listing = False, broken = False
     cdef Run* run
-    for index in range(table.first_run, outline.runs.count):
+    for index in range(first_run, outline.runs.count):
         run = run_at(outline, index)
         broken |= run.breaks > 0
-        if not run.place.cell or not is_text(run):
+        if not run.place.cell or not is_text(run) or 0 < run.label < ACCESSIBLE_NAME and not table.has_header:
             continue
-        if run.kind == VERBATIM and contains(text_of(outline, run), b"\n") or run.place.leaf and not table.has_header:
+        if run.place.leaf and run.kind != VERBATIM and not table.has_header:
             return False
         if run.place.cell != cell:
-            has_columns |= cell and cell_at(outline, cell).row == cell_at(outline, run.place.cell).row
+            row = cell_at(outline, run.place.cell).row
+            if cell and cell_at(outline, cell).row == row != wide_row:
+                wide_row, wide_rows = row, wide_rows + 1
             cell, lines = run.place.cell, 0
-        lines += broken
+        lines += broken + (_line_feeds(text_of(outline, run)) if run.kind == VERBATIM else 0)
+        has_listing |= run.kind == VERBATIM and (lines > 1 or not table.has_header)
         broken = False
         if lines > most_lines:
             return False
-    return has_columns or cell and table.has_header
+    # An admonition may be a table of its icon and its text, and a listing may be one of its gutter and its code.
+    if has_listing or table.in_admonition:
+        return wide_rows > 1 or wide_rows and table.has_header and not table.in_admonition
+    return wide_rows or cell and table.has_header
+
+
+cdef int _line_feeds(Span text) noexcept:
+    cdef int count = 0
+    while (found := find_byte(text.start, text.end, c"\n")) < text.end:
+        count, text.start = count + 1, found + 1
+    return count

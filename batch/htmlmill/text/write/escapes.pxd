@@ -1,5 +1,5 @@
 from htmlmill.text.core.buffer cimport Buffer
-from htmlmill.text.core.scan cimport Span
+from htmlmill.text.core.scan cimport Bytes, Span
 
 # Where a piece of text stands.
 cdef enum Setting:
@@ -15,6 +15,7 @@ cdef enum Neighbour:
 cdef Neighbour neighbour_of(unsigned int code) noexcept
 cdef unsigned int last_code(Span text) noexcept
 cdef int append_escaped(Buffer* out, Span text, unsigned int following, int setting) except -1
+cdef Bytes append_escaped_part(Buffer* out, Span text, unsigned int following, int setting) except NULL
 cdef int append_code(Buffer* out, Span text, int setting) except -1
 cdef int append_tex(Buffer* out, Span tex, int setting) except -1
 cdef int append_destination(Buffer* out, Span url, bint markdown) except -1

@@ -34,20 +34,38 @@ cdef unsigned int last_code(Span text) noexcept:
 
 cdef int append_escaped(Buffer* out, Span text, unsigned int following, int setting) except -1:
     """`following` is the character that will be written after the text."""
-    cdef Bytes p
+    while not is_empty(text):
+        text.start = append_escaped_part(out, text, following, setting)
+    return 0
+
+
+cdef Bytes append_escaped_part(Buffer* out, Span text, unsigned int following, int setting) except NULL:
+    """Like append_escaped, but it stops where TeX may start, unless that is at the very start. Returns where."""
+    cdef Bytes p, start = text.start
     while not is_empty(text):
         # Brackets alone are harmless, because the output defines no link references. What follows them decides.
         if last_byte(out) == c"]" and (text.start[0] == c"(" or text.start[0] == c":" and setting & AFTER_BRACKET):
             append_byte(out, c"\\")
         p = find_markdown_syntax(text.start, text.end)
         append(out, span(text.start, p))
-        if p == text.end:
-            break
+        if p == text.end or p > start and p[0] in b"$\\":
+            return p
         text.start = p + 1
-        if _needs_backslash(p[0], last_code(whole(out)), text, following, setting):
+        if _needs_backslash(p[0], last_code(whole(out)), text, following, setting) or (
+                p[0] == c"~" and _may_close_tilde(whole(out))):
             append_byte(out, c"\\")
         append_byte(out, p[0])
-    return 0
+    return text.end
+
+
+cdef bint _may_close_tilde(Span written) noexcept:
+    """GFM also strikes out what is between two single tildes of a paragraph, as in "8~12 or 18~22"."""
+    cdef Bytes p = written.end
+    if is_empty(written) or p[-1] in b" \n":
+        return False
+    while p > written.start and p[-1] != c"~" and not (p[-1] == c"\n" and (p - 1 == written.start or p[-2] != c" ")):
+        p -= 1
+    return p > written.start and p[-1] == c"~"
 
 
 cdef bint _needs_backslash(unsigned char c, unsigned int before, Span rest, unsigned int following,
@@ -125,10 +143,10 @@ cdef int append_tex(Buffer* out, Span tex, int setting) except -1:
             after = c"$" if is_empty(tex) else tex.start[0]
         elif c in b"`$" or c == c"|" and setting & IN_CELL or c in b"[]" and setting & IN_LINK:
             append_byte(out, c"\\")
-        elif c == c"*" and last_byte(out) != c" ":
+        elif c in b"(:" and last_byte(out) == c"]":
             append_byte(out, c" ")
         append_byte(out, c)
-        if after != c" " and (c in b"<*" or c == c"]" and after in b"(:"):
+        if after != c" " and c == c"<":
             append_byte(out, c" ")
     return 0
 
@@ -177,6 +195,9 @@ cdef int escape_line_start(Buffer* out, Py_ssize_t start) except -1:
         while p < line.end and p[0] == c"#":
             p += 1
         if p - line.start <= 6 and _ends_marker(p, line.end):
+            insert_byte(out, start, c"\\")
+    elif first == c"[":  # At the start of an item, a task's box.
+        if line.end - p >= 3 and p[1] in b" xX" and p[2] == c"]" and _ends_marker(p + 3, line.end):
             insert_byte(out, start, c"\\")
     elif first == c">" or first in b"+-*" and _ends_marker(p + 1, line.end):
         insert_byte(out, start, c"\\")

@@ -9,14 +9,18 @@ from htmlmill.text.core.buffer cimport (
     truncate, whole,
 )
 from htmlmill.text.core.outline cimport (
-    CODE, DISPLAY_FORMULA, DIVIDER, EMPHASIS, FORMULA, IMAGE, OTHER_CODE, STRONG, VERBATIM, Extent, Run, link_at,
-    run_at, text_of,
+    CODE, DISPLAY_FORMULA, DIVIDER, EMPHASIS, FORMULA, IMAGE, OTHER_CODE, STRONG, STRUCK, VERBATIM, Extent, Place, Run,
+    link_at, run_at, text_of,
 )
-from htmlmill.text.core.scan cimport Span, code_point, is_empty, starts_with
+from htmlmill.text.core.scan cimport Span, code_point, find_byte, is_empty, span, starts_with, trimmed
 from htmlmill.text.write.escapes cimport (
     AFTER_BRACKET, IN_CELL, IN_HEADING, IN_LINK, LETTER, PUNCTUATION, SPACE, Neighbour, append_code, append_destination,
     append_escaped, append_tex, last_code, neighbour_of,
 )
+from htmlmill.text.write.tex cimport append_prose
+
+cdef const char* BETWEEN_BLOCKS = b" \xe2\x80\xa2 "  # •
+cdef const char* BETWEEN_LINES = b" \xe2\x8f\x8e "  # ⏎
 
 # The runs being written, and the markup that is open around them.
 cdef struct Stretch:
@@ -31,23 +35,27 @@ cdef struct Stretch:
 
 cdef int write_runs(Writer writer, int first, int end, int setting) except -1:
     cdef Run* run = run_at(writer.outline, first)
-    if end == first + 1 and not (writer.markdown or setting or run.link or run.kind == IMAGE):  # Most lines.
+    if end == first + 1 and not (writer.markdown or setting or run.link or run.kind == IMAGE or run.marks & STRUCK):
         return append(&writer.out, text_of(writer.outline, run))
     cdef int unwritten = (STRONG if setting & IN_HEADING else 0) if writer.markdown else STRONG | EMPHASIS | CODE
     return _write(writer, Stretch(first, end, setting, unwritten, False, SPACE, SPACE))
 
 
 cdef int _write(Writer writer, Stretch stretch) except -1:
-    """Calls itself for a link and for each kind of emphasis, so it goes four deep at most."""
+    """Calls itself for a link and for each kind of mark, so it goes five deep at most."""
     cdef int stop, index = stretch.first, retry_at = 0
     cdef bint after_emphasis = False
     cdef Run* run
     while index < stretch.end:
         run = run_at(writer.outline, index)
         if index > stretch.first and _gap(run):
-            append_character(&writer.out, _gap(run))
+            _write_gap(writer, stretch, index)
             after_emphasis = False
-        stop = index
+        stop = _mark_end(writer, stretch, index, STRUCK) if run.marks & STRUCK else index
+        if stop > index:
+            _write_struck(writer, stretch, index, stop)
+            index, after_emphasis = stop, False
+            continue
         if run.marks & ~stretch.marks & (STRONG | EMPHASIS) and index >= retry_at and not after_emphasis:
             stop = _write_emphasis(writer, stretch, index, &retry_at)
         after_emphasis = stop > index
@@ -61,6 +69,36 @@ cdef int _write(Writer writer, Stretch stretch) except -1:
             _write_run(writer, stretch, index)
             index += 1
     return 0
+
+
+cdef inline int _write_gap(Writer writer, Stretch stretch, int index) except -1:
+    """A cell is one line, so a sign keeps its paragraphs and items apart."""
+    cdef Run* run = run_at(writer.outline, index)
+    cdef Place* earlier = &run_at(writer.outline, index - 1).place
+    if stretch.setting & IN_CELL and run.breaks and (
+            run.breaks > 1 or run.place.box != earlier.box or run.place.leaf != earlier.leaf):
+        return append_literal(&writer.out, BETWEEN_BLOCKS)
+    return append_character(&writer.out, _gap(run))
+
+
+cdef int _write_struck(Writer writer, Stretch stretch, int first, int end) except -1:
+    """It changes the meaning, so it is never left out. Where Markdown would not read it, it gets spaces around it."""
+    cdef Stretch inside = Stretch(
+        first, end, stretch.setting, stretch.marks | STRUCK, stretch.emphasised, PUNCTUATION, PUNCTUATION)
+    cdef Run* opening = run_at(writer.outline, first)
+    cdef Run* last = run_at(writer.outline, end - 1)
+    cdef Neighbour before = neighbour_of(last_code(whole(&writer.out)))
+    cdef Neighbour after = SPACE if end == stretch.end else neighbour_of(_opening(writer, stretch, end, True))
+    cdef unsigned int inner_start = c"*" if opening.marks & (STRONG | EMPHASIS) else _opening(
+        writer, inside, first, False)
+    cdef unsigned int inner_end = c"*" if last.marks & (STRONG | EMPHASIS) or _has_markup(inside, last) else last_code(
+        text_of(writer.outline, last))
+    append_repeated(&writer.out, c" ", writer.markdown and before != SPACE and (
+        not _flanks(before, inner_start) or last_byte(&writer.out) == c"~"))
+    append_literal(&writer.out, b"~~")
+    _write(writer, inside)
+    append_literal(&writer.out, b"~~")
+    return append_repeated(&writer.out, c" ", writer.markdown and after != SPACE and not _flanks(after, inner_end))
 
 
 cdef int _write_emphasis(Writer writer, Stretch stretch, int first, int* retry_at) except -1:
@@ -122,20 +160,25 @@ cdef int _write_destination(Writer writer, Extent url) except -1:
 
 
 cdef int _write_code(Writer writer, Stretch stretch, int first) except -1:
-    cdef int end = first, link = run_at(writer.outline, first).link
+    cdef int end = first
     cdef Run* run
     truncate(&writer.scratch, 0)
     while end < stretch.end:
         run = run_at(writer.outline, end)
-        if not _is_code(run) or run.link != link or end > first and _gap(run) and (
-                (run.marks ^ run_at(writer.outline, end - 1).marks) & OTHER_CODE or run.kind == VERBATIM):
+        if end > first and not _continues_code(stretch, run, run_at(writer.outline, end - 1)):
             break
         if end > first and _gap(run):
             append_character(&writer.scratch, _gap(run))
         append(&writer.scratch, text_of(writer.outline, run))
         end += 1
-    append_code(&writer.out, whole(&writer.scratch), stretch.setting)
+    _append_lines(writer, whole(&writer.scratch), stretch.setting)
     return end
+
+
+cdef inline bint _continues_code(Stretch stretch, Run* run, Run* earlier) noexcept:
+    if not _is_code(run) or run.link != earlier.link or run.marks & ~stretch.marks & STRUCK or run.breaks:
+        return False
+    return not (run.gap and (run.marks ^ earlier.marks) & OTHER_CODE)
 
 
 cdef int _write_run(Writer writer, Stretch stretch, int index) except -1:
@@ -154,7 +197,7 @@ cdef int _write_run(Writer writer, Stretch stretch, int index) except -1:
             append(out, text)
         return _write_destination(writer, image.url)
     if not writer.markdown:
-        return _append_cell_text(out, text) if setting & IN_CELL else append(out, text)
+        return _append_lines(writer, text, setting) if setting & IN_CELL else append(out, text)
     if run.kind in (FORMULA, DISPLAY_FORMULA):
         append_repeated(out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
         append_tex(out, text, setting)
@@ -163,14 +206,22 @@ cdef int _write_run(Writer writer, Stretch stretch, int index) except -1:
         following = _opening(writer, stretch, index + 1, True)
     if starts_with(part(out, writer.paragraph_start, out.size) if out.size > writer.paragraph_start else text, b"["):
         setting |= AFTER_BRACKET
-    return append_escaped(out, text, following, setting)
+    return append_prose(writer, index, following, setting)
 
 
-cdef int _append_cell_text(Buffer* out, Span text) except -1:
-    """A tab in a cell would start a new column."""
+cdef int _append_lines(Writer writer, Span text, int setting) except -1:
+    """Code in Markdown, or any text of a cell. A listing's line feeds would end the row, and a tab the column."""
+    cdef Span line
     while not is_empty(text):
-        append_byte(out, c" " if text.start[0] == c"\t" else text.start[0])
-        text.start += 1
+        line = span(text.start, find_byte(text.start, text.end, c"\n"))
+        text.start = line.end + (line.end < text.end)
+        if writer.markdown and not is_empty(trimmed(line)):
+            append_code(&writer.out, line, setting)
+        while not (writer.markdown or is_empty(line)):
+            append_byte(&writer.out, c" " if line.start[0] == c"\t" else line.start[0])
+            line.start += 1
+        if not is_empty(text):
+            append_literal(&writer.out, BETWEEN_LINES)
     return 0
 
 
@@ -186,7 +237,8 @@ cdef unsigned int _opening(Writer writer, Stretch stretch, int index, bint with_
 
 
 cdef inline bint _has_markup(Stretch stretch, Run* run) noexcept:
-    return run.kind >= VERBATIM or run.marks & CODE or run.link and not stretch.setting & IN_LINK
+    return run.kind >= VERBATIM or run.marks & (CODE | STRUCK & ~stretch.marks) or (
+        run.link and not stretch.setting & IN_LINK)
 
 
 cdef inline bint _is_code(Run* run) noexcept:

@@ -2,6 +2,7 @@ cimport cython
 
 from htmlmill.text.core.buffer cimport Buffer
 from htmlmill.text.core.outline cimport DEEPEST_BOX, Outline
+from htmlmill.text.core.scan cimport Bytes, Span
 
 cdef enum LineKind:
     PROSE_LINE, BLOCK_LINE  # A block line is one that Markdown cannot join to a paragraph.
@@ -23,6 +24,8 @@ cdef class Writer:
     cdef LineKind line_kind
     cdef Py_ssize_t paragraph_start
     cdef int last_heading
+    cdef Span formula  # What is left of the TeX being written, which may go on in later runs.
+    cdef Bytes no_environment_before  # Where a search for the end of a TeX environment gave up.
 
     cdef void clear(self) noexcept
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1
@@ -30,5 +33,6 @@ cdef class Writer:
     cdef int drop_indentation(self) except -1
     cdef inline int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1
     cdef inline int _indent(self, Path* path, int depth, bint is_blank) except -1
+    cdef inline int _description_indent(self, Path* path, int level) except -1
     cdef int _marker(self, int box, Buffer* out) except -1
     cdef int _number(self, int box) except? -1

@@ -5,6 +5,7 @@ from libc.stdio cimport snprintf
 
 from htmlmill.text.core.buffer cimport append_byte, append_literal, append_repeated, last_byte, release, reset, truncate
 from htmlmill.text.core.outline cimport DESCRIPTION, ITEM, QUOTE, Box, box_at, list_at
+from htmlmill.text.core.scan cimport span
 
 cdef enum:
     HARD_BREAK = 3  # A line end that a Markdown renderer keeps.
@@ -24,17 +25,18 @@ cdef class Writer:
     cdef void clear(self) noexcept:
         reset(&self.out)
         reset(&self.urls)
+        self.formula = span(NULL, NULL)
+        self.no_environment_before = NULL
         self.path.depth = self.last_heading = self.paragraph_start = 0
 
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1:
         cdef Path path
+        cdef Box* entered
         cdef int level, shared = 0
+        cdef bint has_marker = False
         if not (box or self.path.depth or self.markdown):  # Most lines of plain text.
             return append_repeated(&self.out, c"\n", max(breaks, 1) if self.out.size else 0)
-        path.depth = min(box_at(self.outline, box).depth, DEEPEST_BOX)
-        for level in range(path.depth - 1, -1, -1):
-            path.boxes[level] = box
-            box = box_at(self.outline, box).parent
+        _find_path(self.outline, box, &path)
         while shared < min(path.depth, self.path.depth) and path.boxes[shared] == self.path.boxes[shared]:
             shared += 1
 
@@ -46,10 +48,19 @@ cdef class Writer:
             append_byte(&self.out, c"\n")
         self._indent(&path, shared, False)
         for level in range(shared, path.depth):
-            if not self.markdown or box_at(self.outline, path.boxes[level]).kind != DESCRIPTION:
+            entered = box_at(self.outline, path.boxes[level])
+            if not self.markdown or entered.kind != DESCRIPTION:
                 self._marker(path.boxes[level], &self.out)
+                has_marker = True
             elif level == path.depth - 1 and kind == PROSE_LINE:
                 append_literal(&self.out, b": ")
+            elif has_marker:  # Spaces after an item's marker would move all of the item's content.
+                entered.is_flush = True
+            else:
+                append_repeated(&self.out, c" ", self._description_indent(&path, level))
+        if path.depth > shared and (entered := box_at(self.outline, path.boxes[path.depth - 1])).tick and (
+                kind == PROSE_LINE):
+            append_literal(&self.out, b"[x] " if entered.tick == c"x" else b"[ ] ")
         if breaks != HARD_BREAK:
             self.paragraph_start = self.out.size
         self.path = path
@@ -93,13 +104,28 @@ cdef class Writer:
                 append_literal(&self.out, b"> ")
             elif not self.markdown:
                 append_literal(&self.out, b"  ")
-            elif kind == ITEM:  # An indented description would turn into a code block.
+            elif kind == DESCRIPTION:
+                append_repeated(&self.out, c" ", self._description_indent(path, level))
+            else:
                 truncate(&self.scratch, 0)
                 self._marker(path.boxes[level], &self.scratch)
                 append_repeated(&self.out, c" ", self.scratch.size)
         while is_blank and self.out.size > start and last_byte(&self.out) == c" ":
             truncate(&self.out, self.out.size - 1)
         return 0
+
+    cdef inline int _description_indent(self, Path* path, int level) except -1:
+        """Two spaces, and one more inside another description. Four in a row would start a code block."""
+        cdef int outer = 0
+        cdef Box* box
+        if box_at(self.outline, path.boxes[level]).is_flush:
+            return 0
+        for level in range(level - 1, -1, -1):
+            box = box_at(self.outline, path.boxes[level])
+            if box.kind != DESCRIPTION:
+                break
+            outer += not box.is_flush
+        return max(0, 2 - outer)
 
     cdef int _marker(self, int box, Buffer* out) except -1:
         cdef Box* opened = box_at(self.outline, box)
@@ -117,3 +143,18 @@ cdef class Writer:
             return 1
         cdef int number = item.number + (list_at(self.outline, item.list).length if item.counts_from_end else 0)
         return max(0, min(number, 999_999_999)) if self.markdown else number
+
+
+cdef inline int _find_path(Outline outline, int box, Path* path) except -1:
+    cdef int level
+    cdef Box* found
+    path.depth = 0
+    while box and path.depth < DEEPEST_BOX:
+        found = box_at(outline, box)
+        path.boxes[path.depth] = box
+        path.depth += not found.is_layout
+        box = found.parent
+    for level in range(path.depth // 2):
+        box = path.depth - 1 - level
+        path.boxes[level], path.boxes[box] = path.boxes[box], path.boxes[level]
+    return 0

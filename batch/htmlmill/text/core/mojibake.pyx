@@ -1,0 +1,149 @@
+"""Repairs UTF-8 that was read in a single-byte encoding and then saved, such as "cafÃ©".
+
+A sequence is a few characters whose bytes in that encoding are one character of UTF-8. Real text has them by chance, as
+in "IRMÃ”", so text is repaired only where one of them is certain. ftfy does more, at a hundred times a page's cost.
+"""
+
+from cpython.unicode cimport Py_UNICODE_ISALPHA, Py_UNICODE_ISLOWER, Py_UNICODE_ISUPPER
+from libc.stdint cimport uint8_t
+
+from htmlmill.text.core.buffer cimport append, put_byte, reset, truncate, whole
+from htmlmill.text.core.scan cimport Bytes, code_point, find_non_ascii, is_empty, last_character, next_character, span
+
+cdef enum:
+    CODES = 0x2600  # These encodings have no character beyond.
+    MOST_ROUNDS = 3  # It can happen to a text more than once.
+
+cdef enum Misreading:
+    WESTERN, CYRILLIC, CENTRAL, MAC, MISREADING_COUNT
+
+cdef struct Sequence:
+    Bytes end  # NULL if there is none.
+    unsigned int code
+    bint has_control
+
+cdef uint8_t BYTES[<int>MISREADING_COUNT][CODES]
+
+
+cdef bint repair_mojibake(Buffer* out, Span text, bint is_expected) except -1:
+    """Put the repaired text in `out`, if there is any repair. `is_expected` says that the page has needed one."""
+    cdef int misreading
+    cdef bint is_repaired = False
+    cdef Py_ssize_t size
+    for _ in range(MOST_ROUNDS):
+        for misreading in range(<int>MISREADING_COUNT + 1):
+            if misreading < MISREADING_COUNT and _is_misread(text, misreading, is_expected or is_repaired):
+                break
+        if misreading == MISREADING_COUNT:
+            break
+        if not is_repaired:
+            reset(out)
+            append(out, text)
+        size = _repair_in_place(out, misreading)
+        truncate(out, size)
+        text, is_repaired = whole(out), True
+    return is_repaired
+
+
+cdef bint _is_misread(Span text, int misreading, bint is_expected) noexcept:
+    cdef Bytes p = text.start
+    cdef Sequence sequence
+    cdef int streak = 0, sequences = 0, others = 0
+    while p < text.end:
+        if p[0] < 0x80:
+            streak, p = 0, find_non_ascii(p, text.end)
+            continue
+        sequence = _sequence_at(p, text.end, misreading)
+        if not sequence.end:
+            streak, others = 0, others + 1
+            p = next_character(p, text.end)
+            continue
+        streak, sequences = streak + 1, sequences + 1
+        if _is_certain(text, p, sequence, streak, misreading):
+            return True
+        p = sequence.end
+    return is_expected and sequences and not others and misreading == WESTERN
+
+
+cdef bint _is_certain(Span text, Bytes p, Sequence sequence, int streak, int misreading) noexcept:
+    """`streak` counts the sequences in a row that end with this one."""
+    cdef unsigned int code = sequence.code
+    cdef unsigned int before = code_point(last_character(span(text.start, p)), p) if p > text.start else c" "
+    cdef unsigned int after = code_point(sequence.end, text.end) if sequence.end < text.end else c" "
+    cdef unsigned int last = code_point(last_character(span(p, sequence.end)), sequence.end)
+    cdef bint follows_letter = c"a" <= before <= c"z", precedes_letter = c"a" <= after <= c"z"
+    # Three characters that spell a dash, a quotation mark, a symbol or an emoji are no word in any language.
+    if 0x2000 <= code < 0x2C00 or 0x1F000 <= code < 0x1FB00 or code in (0xFEFF, 0xFFFD) or sequence.has_control:
+        return True
+    if misreading == CYRILLIC and 0x400 < code < 0x460:
+        return streak > 2 or streak == 2 and last in (0xB0, 0xB1, 0xB5, 0x402, 0x403, 0x201A)
+    if misreading != WESTERN:
+        return 0xC0 <= code < 0x180 and follows_letter and precedes_letter and Py_UNICODE_ISLOWER(code)
+    if streak > 1:
+        return True
+    if code >= 0x180:
+        return False
+    if follows_letter:  # A capital in the middle of a word.
+        return True
+    if code < 0x100 and not (Py_UNICODE_ISUPPER(before) and (_may_end_word(last) or Py_UNICODE_ISALPHA(last))):
+        return not _may_end_word(last) or code < 0xC0 or precedes_letter
+    return precedes_letter and not _may_end_word(last)
+
+
+cdef inline bint _may_end_word(unsigned int code) noexcept:
+    return code in (0xA0, 0xAB, 0xAD, 0xAE, 0xBB, 0x2122) or 0x2013 <= code <= 0x201D or code in (0x2026, 0x203A)
+
+
+cdef inline Sequence _sequence_at(Bytes p, Bytes end, int misreading) noexcept:
+    cdef Sequence sequence = Sequence(NULL, 0, False)
+    cdef unsigned int code, byte = _byte_of(code_point(p, end), misreading)
+    if not 0xC2 <= byte <= 0xF4:
+        return sequence
+    cdef int following = 1 if byte < 0xE0 else 2 if byte < 0xF0 else 3
+    sequence.code = byte & 0x3F >> following
+    for _ in range(following):
+        p = next_character(p, end)
+        code = code_point(p, end) if p < end else 0
+        byte = _byte_of(code, misreading)
+        if byte & 0xC0 != 0x80:
+            return sequence
+        sequence.code = sequence.code << 6 | byte & 0x3F
+        sequence.has_control |= code < 0xA0
+    if sequence.code >= (0x80 if following == 1 else 0x800 if following == 2 else 0x10000) and not (
+            0xD800 <= sequence.code < 0xE000 or sequence.code > 0x10FFFF):
+        sequence.end = next_character(p, end)
+    return sequence
+
+
+cdef inline unsigned int _byte_of(unsigned int code, int misreading) noexcept:
+    return BYTES[misreading][code] if code < CODES else 0
+
+
+cdef Py_ssize_t _repair_in_place(Buffer* out, int misreading) except -1:
+    """Each character of a sequence becomes one byte, so writing never overtakes reading. Returns the new size."""
+    cdef Span text = whole(out)
+    cdef Sequence sequence
+    cdef Bytes stop
+    cdef Py_ssize_t size = 0
+    while not is_empty(text):
+        sequence = _sequence_at(text.start, text.end, misreading)
+        stop = sequence.end if sequence.end else next_character(text.start, text.end)
+        while text.start < stop:
+            following = next_character(text.start, stop) if sequence.end else text.start + 1
+            put_byte(out, size, _byte_of(code_point(text.start, stop), misreading) if sequence.end else text.start[0])
+            size, text.start = size + 1, following
+    return size
+
+
+def _load():
+    for misreading, encoding in enumerate(("cp1252", "cp1251", "cp1250", "mac_roman")):
+        for byte in range(0x80, 0x100):
+            # As in a browser, a byte with no character is a control. Latin-1 has controls for all up to 0x9F.
+            code = ord(bytes([byte]).decode(encoding, "ignore") or chr(byte))
+            if code < CODES:
+                BYTES[misreading][code] = byte
+            if byte < 0xA0 and misreading == WESTERN:
+                BYTES[misreading][byte] = byte
+
+
+_load()

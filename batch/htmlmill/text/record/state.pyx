@@ -1,0 +1,41 @@
+"""Owns the formatter's memory. state.pxd describes it."""
+
+from libc.string cimport memset
+
+from htmlmill.text.core.buffer cimport keep_first, push_zeroed, release, restart
+
+
+cdef class State:
+    def __init__(self, Outline outline):
+        self.outline = outline
+        self.builder = Builder(outline)
+        self.formulas = Formulas(self.builder)
+
+    def __dealloc__(self):
+        release(&self.frames.memory)
+        release(&self.folds.open.memory)
+        release(&self.listings.code)
+        release(&self.label)
+        release(&self.scratch)
+        release(&self.repaired)
+
+    cdef int clear_state(self) except -1:
+        self.outline.clear()
+        self.builder.clear()
+        self.formulas.clear()
+        restart(&self.frames, sizeof(Frame))
+        self.frame = <Frame*>push_zeroed(&self.frames)
+        memset(&self.context, 0, sizeof(Context))
+        self.context.spacing = COLLAPSE
+        self.hidden = self.token_holders = self.label_rank = self.has_mojibake = 0
+        self.icon_at = self.admonition_at = -1
+        self.picture_source = Extent(0, 0)
+        self.listings.litter_end = self.listings.line_end = self.listings.code_end = -1
+        self.listings.continued = self.listings.copies_code = 0
+        memset(&self.wrappers, 0, sizeof(Wrappers))
+        if self.folds.has_controlled:
+            memset(self.folds.controlled, 0, sizeof(self.folds.controlled))
+        keep_first(&self.folds.open, 0)
+        self.folds.linked = self.folds.fields = self.folds.has_controlled = 0
+        self.folds.toggle_end = -1
+        return 0

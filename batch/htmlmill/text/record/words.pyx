@@ -1,0 +1,183 @@
+"""Decides whether a word ends where two texts touch across a tag.
+
+A style sheet sets neighbouring links and badges apart, and leaves a drop cap or a highlight joined to its word. With no
+style sheet to ask, the evidence is the two elements, their parent and the characters that touch.
+"""
+
+from cpython.unicode cimport Py_UNICODE_ISALNUM, Py_UNICODE_ISDIGIT, Py_UNICODE_ISLOWER, Py_UNICODE_ISUPPER
+from libc.stdint cimport uint32_t
+
+from htmlmill.text.core cimport names, rules
+from htmlmill.text.core.buffer cimport part, whole
+from htmlmill.text.core.names cimport kinds_in
+from htmlmill.text.core.outline cimport CODE, OTHER_CODE, WORDS, Run
+from htmlmill.text.core.scan cimport (
+    code_point, find_space, is_blank, is_currency, is_digit, is_empty, is_unseen, last_character, literal,
+    next_character, same_bytes, span, starts_with, trimmed,
+)
+from htmlmill.text.record.state cimport Frame, ancestor
+
+cdef enum:
+    LONGEST_WORD = 24
+    MOST_OPENED = 8  # How far up the two texts' common parent is looked for.
+
+# The elements that end, or that start, between the two texts.
+cdef struct Side:
+    int signs  # 0 if there is none.
+    Span classes
+    Span href
+    unsigned int character
+    bint is_one_character
+    bint is_phrase  # Of several words.
+    bint is_label  # It ends with a colon.
+    bint is_capitalised
+    bint has_digit  # In its first word, which is then a code of some kind.
+
+cdef int P = rules.tag_id(b"p")
+
+
+cdef int part_words(State state, Span text) except -1:
+    """Add a gap before `text` if it starts a new word. No blank space is waiting."""
+    cdef Side before, after
+    cdef Run* run = state.builder.last_run()
+    after.character = code_point(text.start, text.end)
+    if _is_closing(after.character) or not run or run.kind != WORDS or state.token_holders or (
+            run.marks & state.builder.marks & CODE and not (run.marks ^ state.builder.marks) & OTHER_CODE):
+        return 0
+    cdef Span earlier = whole(&state.outline.text)
+    before.character = code_point(last_character(earlier), earlier.end)
+    if _is_opening(before.character) or is_blank(after.character) or is_unseen(after.character):
+        return 0
+    _read_text(&after, text)
+    cdef Frame* parent = _read_opened(state, &after)
+    _read_closed(state, parent, &before)
+    cdef bint has_icon = state.icon_at == state.outline.text.size
+    if (before.signs or after.signs or has_icon) and _are_apart(&before, &after, parent, has_icon):
+        state.builder.gap = c" "
+    return 0
+
+
+cdef Frame* _read_opened(State state, Side* side) except NULL:
+    """Returns the innermost element that holds both texts."""
+    cdef Frame* frame = state.frame
+    side.signs = 0
+    side.classes = side.href = literal(b"")
+    for level in range(1, MOST_OPENED):
+        if frame.start.text < state.outline.text.size:
+            break
+        side.signs |= frame.signs
+        if not is_empty(frame.classes):
+            side.classes = frame.classes
+        if frame.signs & rules.IS_LINK:
+            side.href = frame.name
+        frame = ancestor(state, level)
+    return frame
+
+
+cdef void _read_closed(State state, Frame* parent, Side* side) noexcept:
+    side.signs = side.is_one_character = side.is_phrase = 0
+    side.classes = side.href = literal(b"")
+    if parent.last.text.start < parent.last.text.end == state.outline.text.size:
+        side.signs, side.classes, side.href = parent.last.signs, parent.last.classes, parent.last.href
+        _read_text(side, part(&state.outline.text, parent.last.text.start, parent.last.text.end))
+
+
+cdef inline void _read_text(Side* side, Span text) noexcept:
+    text = trimmed(text)
+    cdef Span start = span(text.start, text.start + min(text.end - text.start, LONGEST_WORD))
+    side.is_one_character = not is_empty(text) and next_character(text.start, text.end) == text.end
+    cdef Span word = span(start.start, find_space(start.start, start.end))
+    side.is_phrase = word.end < start.end
+    while not is_empty(word) and not is_digit(word.start[0]):
+        word.start += 1
+    side.has_digit = not is_empty(word)
+    side.is_label = not is_empty(text) and text.end[-1] == c":"
+    side.is_capitalised = text.end - text.start > 1 and c"a" <= text.start[1] <= c"z"
+
+
+cdef bint _are_apart(Side* before, Side* after, Frame* parent, bint has_icon) noexcept:
+    cdef int either = before.signs | after.signs, both = before.signs & after.signs
+    cdef unsigned int last = before.character, first = after.character
+    cdef bint in_prose = _is_prose(parent)
+    cdef bint is_unspaced = _is_unspaced(last) or _is_unspaced(first)
+    cdef bint are_letters = Py_UNICODE_ISALNUM(last) and Py_UNICODE_ISALNUM(first)
+    cdef bint has_lone_letter = are_letters and (before.is_one_character or after.is_one_character) and not (
+        Py_UNICODE_ISDIGIT(last) or Py_UNICODE_ISDIGIT(first) or is_unspaced)
+    if either & rules.IS_CONTROL:
+        return not (is_unspaced and in_prose) or both & rules.IS_CONTROL
+    if both & rules.IS_LINK:
+        if same_bytes(before.href, after.href) and not starts_with(before.href, b"#") and (
+                not is_empty(before.href) and not Py_UNICODE_ISUPPER(first)):  # An editor cut one link in two.
+            return False
+        if is_unspaced or not are_letters:
+            return not (in_prose or either & rules.JOINS_WORDS or last in (c".", c"/", c":") and not _are_named(both))
+        return not (has_lone_letter and Py_UNICODE_ISLOWER(first))
+    if either & rules.JOINS_WORDS:  # But in a menu, a named <sup> is a badge.
+        return _are_named(either) and parent.tag != P and either & rules.IS_RAISED and not has_lone_letter and (
+            Py_UNICODE_ISLOWER(last) and Py_UNICODE_ISUPPER(first))
+
+    cdef uint32_t kinds = kinds_in(before.classes) | kinds_in(after.classes)
+    if kinds & names.FOR_SCREEN_READERS:
+        return not is_unspaced
+    if kinds & names.SEPARATE and not (before.is_one_character and after.is_one_character):
+        return are_letters or both and not _is_sign_of_number(last, first)
+    if kinds & names.WORD_PART or has_lone_letter or _is_sign_of_number(last, first) or (
+            before.is_one_character and after.is_one_character):
+        return False
+    cdef bint is_laid_out = both and (kinds & names.SPACED or either & rules.IS_SPACED) or (
+        kinds_in(parent.classes) & names.ROW)
+    if is_unspaced:
+        return is_laid_out and not in_prose
+    if is_laid_out or has_icon and are_letters and (not both or Py_UNICODE_ISUPPER(first)):
+        return True
+    return _differ_enough(before, after, parent, kinds & names.SPACED)
+
+
+cdef bint _differ_enough(Side* before, Side* after, Frame* parent, bint is_spaced) noexcept:
+    """Elements with no telling names are apart if the characters that touch would be odd within a word."""
+    cdef int either = before.signs | after.signs, both = before.signs & after.signs
+    cdef unsigned int last = before.character, first = after.character
+    cdef bint in_prose = _is_prose(parent)
+    cdef bint are_parts = both and _are_named(either) and not in_prose
+    cdef bint are_unlike = _are_named(both) and not same_bytes(before.classes, after.classes) and not in_prose
+    if Py_UNICODE_ISUPPER(first) and (Py_UNICODE_ISLOWER(last) or _is_closing(last) and last not in b"'-/"):
+        if last == c"." and not both:  # Unlike "os.Path", a sentence goes on.
+            return _are_named(either) or after.is_phrase
+        return both and not in_prose or _are_named(either) or either & rules.IS_LINK or last in b":?!" or (
+            before.is_phrase and after.is_phrase or after.signs and after.is_label)
+    if Py_UNICODE_ISALNUM(last) and Py_UNICODE_ISALNUM(first):
+        if Py_UNICODE_ISDIGIT(last) or Py_UNICODE_ISDIGIT(first):
+            return is_spaced or are_parts or both and not in_prose and Py_UNICODE_ISUPPER(first)
+        if Py_UNICODE_ISUPPER(first):
+            return is_spaced or are_parts or after.is_capitalised and after.is_phrase and not before.is_one_character
+        if after.signs & rules.IS_LINK and not before.signs:  # A button such as "See all" after a heading's text.
+            return _are_named(after.signs) and after.is_phrase and parent.tag != P
+        return is_spaced or are_unlike and not after.has_digit
+    return are_parts and (last in b":)%!?" or first in b"$#" or is_currency(first) and after.has_digit)
+
+
+cdef inline bint _is_prose(Frame* parent) noexcept:
+    return parent.has_own_text or parent.tag == P
+
+
+cdef inline bint _are_named(int signs) noexcept:
+    return signs & rules.IS_NAMED
+
+
+cdef inline bint _is_sign_of_number(unsigned int last, unsigned int first) noexcept:
+    """Shops give a price's currency, its decimal point and its cents an element each."""
+    return is_digit(first) and (last in b".,+-" or is_currency(last)) or is_digit(last) and first in b"+-/'"
+
+
+cdef inline bint _is_opening(unsigned int code) noexcept:
+    return code in b"([{<@#_=" or code in (0xAB, 0x2018, 0x201E)
+
+
+cdef inline bint _is_closing(unsigned int code) noexcept:
+    return code in b".,;:!?)]}>%'_=" or code in (0xAE, 0xB0, 0xBB, 0x2019, 0x201D, 0x2026, 0x2122)
+
+
+cdef inline bint _is_unspaced(unsigned int code) noexcept:
+    """Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese, and Korean, which joins its particles to any word."""
+    return 0xE00 <= code < 0x10A0 or 0x1780 <= code < 0x1800 or 0x2E80 <= code < 0xD7B0 or (
+        0xF900 <= code < 0xFB00 or 0xFF00 <= code < 0xFFA0 or 0x20000 <= code < 0x40000)
