@@ -4,10 +4,16 @@ from libc.string cimport memcpy, memmove, memset
 
 from htmlmill.text.core.scan cimport Bytes, Span, literal, lower, span
 
+cdef enum:
+    MOST_RECORDS = 6_000_000  # Of each kind. A page with that many of the largest takes about 600 MB.
+    MOST_LARGE_RECORDS = 1_000_000
+
 cdef struct Buffer:
     unsigned char* data
     Py_ssize_t size
     Py_ssize_t capacity
+    Py_ssize_t limit  # In bytes; 0 if it has none of its own.
+    const char* excess  # What a page past the limit has, in words.
 
 # Records of one struct type. A pointer to a record holds until the next push.
 cdef struct Stack:
@@ -102,6 +108,11 @@ cdef inline void restart(Stack* stack, Py_ssize_t record_size) noexcept:
     reset(&stack.memory)
     stack.record_size = record_size
     stack.count = 0
+    set_limit(&stack.memory, MOST_RECORDS * record_size, b"over 6 million lines, cells, list items or links")
+
+
+cdef inline void set_limit(Buffer* buffer, Py_ssize_t limit, const char* excess) noexcept:
+    buffer.limit, buffer.excess = limit, excess
 
 
 cdef inline void* push(Stack* stack) except NULL:

@@ -3,6 +3,8 @@
 from libc.stdint cimport INT32_MAX
 from libc.stdlib cimport free, realloc
 
+from htmlmill.text.limits import PageTooLargeError
+
 cdef enum:
     FIRST_CAPACITY = 1024
     SPARE = 16  # Lets the searches in scan.h load a whole vector at the last byte.
@@ -13,10 +15,14 @@ cdef enum:
 cdef int grow(Buffer* buffer, Py_ssize_t extra) except -1:
     if extra < 0:
         out_of_bounds(extra)
+    if buffer.limit and extra > buffer.limit - buffer.size:
+        raise PageTooLargeError(f"the page has {buffer.excess.decode()}")
     # Records hold 32-bit positions, as Arrow's string columns do.
     if extra >= INT32_MAX - buffer.size:
         raise MemoryError("the page needs a buffer of more than 2 GiB")
     cdef Py_ssize_t capacity = min(max(2 * buffer.capacity, buffer.size + extra + 1, FIRST_CAPACITY), INT32_MAX)
+    if buffer.limit:
+        capacity = min(capacity, buffer.limit + 1)
     cdef void* data = realloc(buffer.data, capacity + SPARE)
     if not data:
         raise MemoryError("out of memory")
@@ -27,7 +33,8 @@ cdef int grow(Buffer* buffer, Py_ssize_t extra) except -1:
 
 cdef void release(Buffer* buffer) noexcept:
     free(buffer.data)
-    buffer[0] = Buffer(NULL, 0, 0)
+    buffer.data = NULL
+    buffer.size = buffer.capacity = 0
 
 
 cdef void reset(Buffer* buffer) noexcept:

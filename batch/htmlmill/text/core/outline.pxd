@@ -86,6 +86,7 @@ cdef struct List:
 
 cdef struct Table:
     uint8_t is_layout
+    uint8_t holds_table
     uint8_t is_data
     uint8_t has_header
     uint8_t in_head

@@ -2,7 +2,9 @@
 
 cimport cython
 
-from htmlmill.text.core.buffer cimport append, append_repeated, keep_first, push_zeroed, release, reset, restart, whole
+from htmlmill.text.core.buffer cimport (
+    MOST_LARGE_RECORDS, append, append_repeated, keep_first, push_zeroed, release, reset, restart, set_limit, whole,
+)
 from htmlmill.text.core.scan cimport span
 
 
@@ -36,7 +38,10 @@ cdef class Outline:
         _restart_with_none(&self.tables, sizeof(Table))
         _restart_with_none(&self.cells, sizeof(Cell))
         _restart_with_none(&self.links, sizeof(Link))
-        return _restart_with_none(&self.elements, sizeof(Element))
+        _restart_with_none(&self.elements, sizeof(Element))
+        set_limit(&self.elements.memory, MOST_LARGE_RECORDS * sizeof(Element),
+                  b"over a million elements with text, too many to choose its main content from")
+        return 0
 
     cdef int drop_removed_runs(self) except -1:
         """The space and line ends before a removed run go to the next one."""

@@ -1,6 +1,6 @@
 """Cuts the outline into blocks and measures their text, in a way that needs no words or spaces."""
 
-from htmlmill.text.core.buffer cimport at, push_zeroed, restart, top
+from htmlmill.text.core.buffer cimport MOST_LARGE_RECORDS, at, push_zeroed, restart, set_limit, top
 from htmlmill.text.core.outline cimport (
     DISPLAY_FORMULA, EMPHASIS, HEADING, LINKED, STRONG, VERBATIM, Element, Run, box_at, element_at, is_text, run_at,
     table_at, text_of,
@@ -37,6 +37,8 @@ cdef int cut_blocks(Outline outline, Span title, Span summary, Stack* blocks) ex
     cdef Block* block
     cdef Run* run
     restart(blocks, sizeof(Block))
+    set_limit(&blocks.memory, MOST_LARGE_RECORDS * sizeof(Block),
+              b"over a million lines, too many to choose its main content from")
     for index in range(outline.runs.count):
         run = run_at(outline, index)
         if run.breaks:

@@ -3,7 +3,7 @@ cimport cython
 
 from htmlmill.text.core cimport rules
 from htmlmill.text.core.rules cimport Rule
-from htmlmill.text.parse.stack cimport OpenElements
+from htmlmill.text.parse.stack cimport DEEPEST_ELEMENT, OpenElements, depth
 from htmlmill.text.parse.tokenizer cimport Tag
 from htmlmill.text.record.formatter cimport Formatter
 
@@ -43,6 +43,8 @@ cdef class Nesting:
 cdef inline bint opens_plainly(Nesting nesting, Rule* rule) noexcept:
     """A shortcut for most start tags, which close nothing and stay open. False if it takes `start` after all."""
     cdef int closed = nesting.paragraph_tag if rule.nesting == rules.NESTS_BLOCK else rule.tag
+    if depth(&nesting.open) >= DEEPEST_ELEMENT:
+        return False
     if rule.nesting in (rules.NESTS_BLOCK, rules.NESTS_ANCHOR):
         if nesting.open.innermost[closed]:
             return False

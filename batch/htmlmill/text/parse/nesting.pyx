@@ -48,6 +48,8 @@ cdef class Nesting:
 
     cdef bint start(self, Rule* rule, Tag* tag) except -1:
         """Returns whether the tag left an HTML element open."""
+        while depth(&self.open) >= DEEPEST_ELEMENT:
+            close_current(&self.open)
         if self.open.current.in_foreign and rule.traits & rules.LEAVES_FOREIGN:
             self._leave_foreign()
         cdef bint foreign = self.open.current.in_foreign or rule.nesting == rules.NESTS_FOREIGN

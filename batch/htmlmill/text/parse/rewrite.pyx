@@ -2,7 +2,9 @@
 
 cimport cython
 
-from htmlmill.text.core.buffer cimport append, at, keep_first, push, push_zeroed, release, reset, restart, top, whole
+from htmlmill.text.core.buffer cimport (
+    MOST_LARGE_RECORDS, append, at, keep_first, push, push_zeroed, release, reset, restart, set_limit, top, whole,
+)
 from htmlmill.text.core.scan cimport is_empty, span
 
 # A stretch of the page. Edits are numbered from 1 in the order of their starts, and lie apart or inside each other.
@@ -32,6 +34,7 @@ cdef class Rewrite:
     cdef int clear(self) except -1:
         self.has_changes = False
         restart(&self.edits, sizeof(Edit))
+        set_limit(&self.edits.memory, MOST_LARGE_RECORDS * sizeof(Edit), b"over a million streamed or slotted parts")
         push_zeroed(&self.edits)
         return 0
 

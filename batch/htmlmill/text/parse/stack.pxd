@@ -13,6 +13,10 @@ from htmlmill.text.core.buffer cimport Stack, at, below_top, keep_first, pop, pu
 from htmlmill.text.core.rules cimport HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of
 from htmlmill.text.record.formatter cimport Formatter
 
+cdef enum:
+    # Deeper elements become siblings, as they do in a browser, so that unclosed tags cannot fill the memory.
+    DEEPEST_ELEMENT = 65_536
+
 cdef struct Open:
     uint64_t key
     int same_name  # The next element below with the same slot.

@@ -5,13 +5,14 @@ from libc.limits cimport INT_MAX
 from htmlmill.text.core cimport names, rules
 from htmlmill.text.core.buffer cimport byte_before
 from htmlmill.text.core.names cimport kinds_in
-from htmlmill.text.core.outline cimport CODE, VERBATIM, Position, box_at, run_at, spaced_text, table_at
-from htmlmill.text.core.scan cimport contains, find_non_space, is_digit, is_empty, next_token, starts_with, take_number
+from htmlmill.text.core.outline cimport CODE, VERBATIM, Position, Table, box_at, run_at, spaced_text, table_at
+from htmlmill.text.core.scan cimport contains, first_byte, is_digit, is_empty, next_token, starts_with, take_number
 from htmlmill.text.record.state cimport Frame, ancestor
 
 cdef enum:
     LONGEST_BUTTON = 40
     MOST_READ = 256
+    WIDEST_PADDING = 8
 
 
 cdef bint is_gutter(State state, Span text) except -1:
@@ -84,9 +85,8 @@ cdef int drop_listing_litter(State state, Span text) except -1:
 
 cdef bint _is_line_number(State state, Span text) except -1:
     cdef Frame* frame = state.frame
-    text.start = find_non_space(text.start, text.end)
-    while starts_with(text, b"\xc2\xa0"):
-        text.start += 2
+    for _ in range(WIDEST_PADDING):
+        text.start += 2 if starts_with(text, b"\xc2\xa0") else first_byte(text) in b" \t\n"
     if is_empty(text) or not is_digit(text.start[0]) or not _has_only_numbers(text):
         return False
     return frame.signs & rules.IS_ARIA_HIDDEN or frame.signs & rules.IS_LINK and starts_with(frame.name, b"#") or (
@@ -105,9 +105,9 @@ cdef bint _counts_lines(State state, Span text) except -1:
     """Whether the cell starts a row of a table with no headers, and counts up by one on each of several lines."""
     cdef Position start = state.frame.start
     cdef int number, previous = -1, count = 0
-    if ancestor(state, 1).start.text < start.text or table_at(state.outline, state.builder.place.table).has_header or (
-            state.builder.last_run().place.cell != state.builder.place.cell
-            or state.outline.runs.count == start.runs + 1 and not contains(text, b"\n")):
+    cdef Table* table = table_at(state.outline, state.builder.place.table)
+    if ancestor(state, 1).start.text < start.text or table.has_header or table.holds_table or (
+            state.outline.runs.count == start.runs + 1 and not contains(text, b"\n")):
         return False
     text = spaced_text(state.outline, start, INT_MAX, &state.scratch)
     while not is_empty(line := next_token(&text)):

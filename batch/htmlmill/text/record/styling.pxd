@@ -19,7 +19,7 @@ cdef inline bint has_admonition_name(Span classes, Attributes* attributes) noexc
     """Among the few after the first."""
     cdef Bytes readable = max(attributes.readable, classes.end)
     for _ in range(ADMONITION_NAMES - 1 if classes.end - classes.start <= LONGEST_NAMES else 0):
-        classes.start = find_space(classes.start, readable)
+        classes.start = find_space(classes.start, classes.end + min(readable - classes.end, 17))
         if classes.end - classes.start < 2:
             break
         classes.start += 1

@@ -63,8 +63,8 @@ cdef int close_table(Builder builder, int first_run, int outer_table) except -1:
         keep_first(&builder.outline.cells, table.cells.start)
         return 0
     table.cells.end = builder.outline.cells.count
-    table.is_data = not table.is_layout and _holds_data(builder.outline, table, first_run)
-    table_at(builder.outline, outer_table).is_layout = True
+    table.is_data = not (table.is_layout or table.holds_table) and _holds_data(builder.outline, table, first_run)
+    table_at(builder.outline, outer_table).holds_table = True
     return 0
 
 

@@ -3,11 +3,14 @@
 cimport cython
 from libc.stdio cimport snprintf
 
-from htmlmill.text.core.buffer cimport append_byte, append_literal, append_repeated, last_byte, release, reset, truncate
+from htmlmill.text.core.buffer cimport (
+    append_byte, append_literal, append_repeated, last_byte, release, reset, set_limit, truncate,
+)
 from htmlmill.text.core.outline cimport DESCRIPTION, ITEM, QUOTE, Box, box_at, list_at
 from htmlmill.text.core.scan cimport span
 
 cdef enum:
+    LONGEST_TEXT = 256 << 20  # Links, which repeat their base, can make it a hundred times the page.
     HARD_BREAK = 3  # A line end that a Markdown renderer keeps.
 
 
@@ -16,6 +19,8 @@ cdef class Writer:
     def __init__(self, Outline outline):
         self.outline = outline
         self.markdown = outline.markdown
+        set_limit(&self.out, LONGEST_TEXT, b"a text of over 256 MiB")
+        set_limit(&self.urls, LONGEST_TEXT // 2, b"over 128 MiB of URLs")
 
     def __dealloc__(self):
         release(&self.out)

@@ -1,0 +1,44 @@
+"""Small pages that could cost a great deal. benchmarks/memory.py measures them at full size."""
+
+import pytest
+
+from htmlmill.text.converter import TextConverter
+from htmlmill.text.limits import PageTooLargeError
+from htmlmill.text.main.model import shipped_model
+
+
+def convert(html, url=b"", markdown=False, model=None):
+    converter = TextConverter(markdown=markdown, links=markdown, images=False, model=model)
+    return converter.with_visitor(html, url, b"")["text"]
+
+
+@pytest.mark.parametrize("tag", [b"<i>", b"<div>", b"<x-y>", b"<svg><foreignObject>", b"<table><td>", b"<math><mi>"])
+@pytest.mark.parametrize("model", [None, shipped_model()], ids=["all", "main"])
+def test_unclosed_tags_keep_their_text(tag, model):
+    html = b"<p>Surface " + tag * 1_100_000 + b" Bedrock<script>leak</script>"
+    assert convert(html, model=model).split() == ["Surface", "Bedrock"]
+
+
+def test_too_many_lines_are_refused():
+    with pytest.raises(PageTooLargeError, match="6 million"):
+        convert(b"<p>a" * 6_000_001)
+
+
+@pytest.mark.parametrize("line", [b"<td>a", b"a<br>"])
+def test_main_content_has_a_lower_limit(line):
+    html = b"<table>" * line.startswith(b"<td") + line * 1_000_001
+    assert convert(html).count("a") == 1_000_001
+    with pytest.raises(PageTooLargeError, match="main content"):
+        convert(html, model=shipped_model())
+
+
+def test_links_cannot_multiply_a_page_without_end():
+    with pytest.raises(PageTooLargeError, match="URLs"):
+        convert(b"<a href=#>a</a> " * 70_000, b"https://example.org/" + b"a" * 2000, markdown=True)
+
+
+def test_a_converter_goes_on_after_a_refusal():
+    converter = TextConverter(markdown=False, links=False, images=False, model=shipped_model())
+    with pytest.raises(PageTooLargeError):
+        converter.with_visitor(b"<b><pre>" + b"<i>a</i>" * 1_000_001, b"", b"")
+    assert converter.with_visitor(b"<p>Closed  today.", b"", b"")["text"] == "Closed today."
