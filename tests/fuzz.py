@@ -13,7 +13,7 @@ import htmlmill
 from htmlmill.options import make_options
 from htmlmill.rows.converter import BatchConverter
 from htmlmill.text.core.rules import TAG_NAMES
-from random_pages import MARKUP, tag_soup, well_formed
+from random_pages import MARKUP, interface, selectable, tag_soup, well_formed
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = [path.read_bytes() for folder in ("tests", "examples") for path in sorted((ROOT / folder).rglob("*.html"))]
@@ -23,7 +23,8 @@ SETTINGS = [
     {"format": "markdown"},
     {"links": True, "images": True, "content": "main"},
     {"format": "markdown", "content": "main"},
-    {"format": "markdown", "engine": "elements", "drop": "i"},
+    {"keep": "body > :not(p), li + li, [data-x|=en] a", "drop": ".ad, .line ~ i, #top, [class*=d i]:nth-child(2n)"},
+    {"format": "markdown", "drop": "i:last-child"},
 ]
 LIBC = ctypes.CDLL(None)
 LIBC.malloc.restype = ctypes.c_void_p
@@ -34,7 +35,10 @@ def make_page(random):
     if roll < 0.2:
         page = random.choice(SAMPLES)
     else:
-        text = well_formed(random) if roll < 0.35 else tag_soup(random, TAG_NAMES[1:])
+        if roll < 0.3:
+            text = selectable(random, well_formed(random))
+        else:
+            text = f"<p>{interface(random)}" if roll < 0.7 else tag_soup(random, TAG_NAMES[1:])
         page = text.encode(random.choice(ENCODINGS) if random.random() < 0.1 else "utf-8", "replace")
     for _ in range(random.choice([0, 0, 1, 2, 8])):
         start, end = sorted(random.choices(range(len(page) + 1), k=2))
@@ -53,7 +57,7 @@ def check(converter, page, url):
     rows.validate(full=True)  # Checks that every string is UTF-8.
     row = {name: rows[name][0].as_py() for name in ("status", "error", "text")}
     LIBC.free(ctypes.c_void_p(address))
-    assert row["status"] != "error" or "lxml" in row["error"], row["error"]
+    assert row["status"] != "error", row["error"]
     assert not row["text"] or row["text"] == row["text"].strip()
 
 

@@ -1,5 +1,6 @@
 """Seeded generators of pages, for the property tests and the fuzzer."""
 
+import re
 from html import escape
 
 WORDS = [*["rope", "keel", "Tide", "bay", "12", "1999", "é", "naïve", "港", "船です", "мост"], "x" * 40]
@@ -17,6 +18,21 @@ ATTRIBUTES = [
     ' style="white-space:pre-line"',
     " class='a > b' data-x=\"</div>\"",
 ]
+SELECTABLE = [
+    *[""] * 4,
+    *[' class="ad"', " class='wide\tad  Ad'", " CLASS=advert", ' class="a&#100; x&amp;y"', " id=top", " id=Top"],
+    *[" data-x", " data-x=en-GB", ' DATA-X="en fr"', " data-x=en data-x=no", " lang=EN", " data-original=a.png"],
+]
+TYPES = "html head body div p P ul li table tbody tr td h2 a span b x-part".split()
+CONDITIONS = [
+    *".ad .Ad .wide .x\\&y #top [data-x] [DATA-X=en] [data-x=''] [data-x~=fr] [data-x|=en] [data-x^=e]".split(),
+    *"[data-x$=GB] [class*=d] [class^=''] [lang=en] [data-original] [data-lazy-src] [href^='/'] [hidden]".split(),
+    *":first-child :nth-child(2) :nth-child(2n+1) :nth-child(-n+2) :root".split(),
+]
+LOOK_AHEAD = [
+    *":last-child :only-child :empty :has(b) :contains(rope) :lang(en) [data-x!=en] :nth-last-child(2)".split(),
+    *[":nth-last-child(odd)", ":nth-last-child(-n+2)", ":nth-last-child(n+2)", ":has(> .ad)"],
+]
 URLS = ["/a", "b c", "../d(e", "#f", "https://example.org/x_(y)?a=1&copy;=2|3", "javascript:go()", "\\`<g>"]
 MARKUP = [
     *"< > </ /> <! <? <!-- --> --!> <![CDATA[ ]]> = \" ' & &# &#x &amp &notit; &#0; &#xD800; &#1114112; ;".split(),
@@ -26,6 +42,42 @@ MARKUP = [
     *[" aria-hidden=true", " display=block", " encoding=application/x-tex", " alttext=a", " rel=canonical"],
     *[' style="white-space:pre"', ' style="white-space:pre-wrap"', ' style="display:flex;/*', " style=display:inline"],
     *[" name=description content=a", ' type="application/ld+json">"datePublished":"1', " charset=koi8-r", "<?xml "],
+]
+# What sets off the rules for word ends, folds, listings and litter.
+RULE_TAGS = (
+    "a button code dd del div h2 i img input li math ol p picture pre slot source span svg table td template th tr ul"
+)
+RULE_ATTRIBUTES = [
+    *(
+        f" class={name}"
+        for name in "line line ln gutter blob-code cm-line copy fragment note headerlink material-icons sr-only mobile "
+        "desktop old-price badge flex collapse MathJax katex fa-check hljs emoji task".split()
+    ),
+    *" hidden| hidden=until-found| role=tabpanel| aria-hidden=true| aria-expanded| aria-label=Yes| href=#a".split("|"),
+    *" id=B:0| id=P:1| id=S:0| id=S:1| shadowrootmode=open| slot=a| name=a| type=checkbox| data-line| alt=😀".split(
+        "|"
+    ),
+    *[" style=white-space:pre", " style=font-weight:400", " style=visibility:hidden", " srcset='a,b 2x,'", " src=a"],
+    *[" type=math/tex", " data-cfemail=2b4a6b1a051905", " style=display:inline"],
+]
+RULE_TEXTS = [
+    *"1 2 1. 2) • - # ¶ Copy search Tide Tide Tide $48 $ $$ ~ [x] * _ ? <br> &nbsp;".split(),
+    *r"\( \) \[ \begin{a} \end{a}".split(),
+    *[
+        "1\n2",
+        "\n",
+        " ",
+        "a\n b\nc",
+        "cafÃ©",
+        "Ã\xa0",
+        "â€",
+        "Р‘РёР±",
+        "\ue000",
+        "<!--$?-->",
+        "<!--/$-->",
+        "rope " * 50,
+    ],
+    "<script>a</script>",
 ]
 
 
@@ -59,6 +111,33 @@ def well_formed(random, tricky=True):
     return f"<!DOCTYPE html><html><head><title>{text(random, tricky)}</title></head><body>{blocks(random, tricky)}"
 
 
+def selector(random, depth=1, looks_ahead=False):
+    """One that often matches something on a page of `well_formed` with `SELECTABLE` attributes."""
+    css = _compound(random, depth, looks_ahead)
+    for _ in range(random.choice([0, 0, 1, 1, 2])):
+        css += random.choice([" ", " ", " > ", " > ", " + ", " ~ "]) + _compound(random, depth, looks_ahead)
+    return css
+
+
+def selectable(random, html):
+    """The page with more attributes, and at times without the tags that a browser implies."""
+    html = re.sub(r"<(?!script)[a-z][a-z0-9-]*(?=>)", lambda tag: tag[0] + "".join(random.sample(SELECTABLE, 2)), html)
+    return re.sub(r"</?(html|head|body)\b[^>]*>", "", html) if random.random() < 0.3 else html
+
+
+def _compound(random, depth, looks_ahead):
+    css = random.choice(["", "", "", "*", random.choice(TYPES), random.choice(TYPES)])
+    for _ in range(random.choice([0, 1, 1, 2]) or not css):
+        if depth and random.random() < 0.2:
+            inner = [
+                _compound(random, 0, looks_ahead).replace(":has", ":contains").replace("> .", "") for _ in range(2)
+            ]
+            css += random.choice([f":not({inner[0]})", f":not({inner[0]} > {inner[1]})", f":is({', '.join(inner)})"])
+        else:
+            css += random.choice(LOOK_AHEAD if looks_ahead and random.random() < 0.5 else CONDITIONS)
+    return css
+
+
 def tag_soup(random, tags):
     """A few tags used many times reach deeper states than many used once."""
     names = random.sample(tags, random.randint(1, 10))
@@ -72,6 +151,25 @@ def tag_soup(random, tags):
         else:
             pieces.append(random.choice(random.choice([WORDS, SYNTAX, MARKUP])))
     return "".join(pieces)
+
+
+def interface(random, depth=5):
+    """Well nested more often than not, and dense with the markup that special rules look for."""
+    tags, attributes = random.sample(RULE_TAGS.split(), 6), random.sample(RULE_ATTRIBUTES, 6)
+    texts = random.sample(RULE_TEXTS, 6)
+
+    def content(depth):
+        pieces = []
+        for _ in range(random.randint(1, 3)):
+            if not depth or random.random() < 0.3:
+                pieces.append(random.choice(texts))
+            else:
+                tag, end = random.choice(tags), random.random() < 0.95
+                start = f"<{tag}{''.join(random.sample(attributes, random.choice([0, 1, 1, 2])))}>"
+                pieces.append(start + content(depth - 1) + f"</{tag}>" * end)
+        return "".join(pieces)
+
+    return content(depth)
 
 
 def _element(random, tag, content):

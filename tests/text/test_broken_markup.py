@@ -64,8 +64,6 @@ BOTH_ENGINES = {
     "text after a formula": ("<math><mi>a</mi></math><span aria-hidden=true>, b</span>", "a, b"),
     "table that starts with an empty cell": ("<table><tr><th><th>Q1<tr><th>a<td>1</table>", "-\tQ1\na\t1"),
     "numbers stay apart": ("10<sup>2</sup> 2<sup>nd</sup> m<sup>2</sup> <del>$10</del>$8", "10^2 2nd m2 ~~$10~~ $8"),
-}
-VISITOR_ONLY = {
     "XHTML closes any element": ("<?xml version='1.0'?><div hidden/><p><![CDATA[a<b]]></p>", "a<b"),
     "deep hiding": ("<div hidden>" + "<div>" * 50_000 + "x" + "</div>" * 50_000 + "x</div>a", "a"),
 }
@@ -76,12 +74,6 @@ VISITOR_ONLY = {
 def test_both_engines(name, engine):
     html, expected = BOTH_ENGINES[name]
     assert htmlmill.convert(html, engine=engine).text == expected
-
-
-@pytest.mark.parametrize("name", VISITOR_ONLY)
-def test_visitor(name):
-    html, expected = VISITOR_ONLY[name]
-    assert htmlmill.convert(html).text == expected
 
 
 def test_every_named_reference():

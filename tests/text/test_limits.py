@@ -2,6 +2,7 @@
 
 import pytest
 
+import htmlmill
 from htmlmill.text.converter import TextConverter
 from htmlmill.text.limits import PageTooLargeError
 from htmlmill.text.main.model import shipped_model
@@ -42,3 +43,32 @@ def test_a_converter_goes_on_after_a_refusal():
     with pytest.raises(PageTooLargeError):
         converter.with_visitor(b"<b><pre>" + b"<i>a</i>" * 1_000_001, b"", b"")
     assert converter.with_visitor(b"<p>Closed  today.", b"", b"")["text"] == "Closed today."
+
+
+@pytest.mark.parametrize("drop", [".ad", ".ad:last-child, b:nth-last-child(900), b + .ad:empty"])
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>" + "".join(f"<b id={number}>" for number in range(200)) + "<p>x</p>" * 25_000,
+        f"<p {' '.join(f'a{number}=1' for number in range(44_000))}>" + "x " * 25_000,
+    ],
+    ids=["open formatting", "attributes"],
+)
+def test_a_selector_does_not_multiply_a_page(html, drop):
+    assert htmlmill.convert(html + "<p class=ad>", drop=drop).text.count("x") == 25_000
+
+
+@pytest.mark.parametrize(
+    ("html", "drop", "limit"),
+    [
+        ("<div>" * 3000 + "a", ".ad:last-child", "512 deep"),
+        ("<i>a</i>" * 500_001, ".ad:last-child", "a million"),
+        ("<p>a" * 21_000, ".ad:nth-last-child(odd)", "20,000 siblings"),
+    ],
+    ids=["depth", "nodes", "siblings"],
+)
+def test_only_a_selector_that_needs_lxml_has_its_limits(html, drop, limit):
+    page = htmlmill.convert(html, drop=drop)
+    assert (page.status, page.text) == ("too_large", None)
+    assert limit in page.error
+    assert htmlmill.convert(html, drop=".ad").text.count("a") == html.count("a")

@@ -4,11 +4,12 @@ from random import Random
 
 import lxml.html
 import pytest
+import turbohtml
 from markdown_it import MarkdownIt
 
 import htmlmill
 from htmlmill.text.core.rules import TAG_NAMES
-from random_pages import tag_soup, well_formed
+from random_pages import interface, tag_soup, well_formed
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -38,6 +39,14 @@ def test_engines_agree_on_well_formed_pages(text_format, content):
         assert htmlmill.convert(html, **options) == htmlmill.convert(html, engine="elements", **options), html
 
 
+def test_the_visitor_nests_as_a_parser_that_follows_the_standard():
+    random = Random(6)
+    for html in pages(6):
+        for end_tag in random.sample(["</p>", "</li>", "</dd>", "</dt>", "</td>", "</tr>", "</head>", "</h2>"], 3):
+            html = html.replace(end_tag, "")
+        assert htmlmill.convert(html).text == htmlmill.convert(turbohtml.parse(html).html).text, html
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
     for html in pages(seed):
@@ -50,6 +59,19 @@ def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
         assert without_spaces(rendered(markdown).text_content()) == without_spaces(htmlmill.convert(unmarked).text), (
             markdown
         )
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "markdown"}, {"content": "main"}])
+def test_engines_agree_where_special_rules_meet(options):
+    random = Random(9)
+    for _ in range(1000):
+        html = f"<p>{interface(random)}"
+        page = htmlmill.convert(html, **options)
+        assert page.status in ("ok", "empty"), (html, page.error)
+        assert page == htmlmill.convert(html, engine="elements", **options), html
+        assert page.text == page.text.strip(), html
+        if "format" in options:
+            rendered(page.text)
 
 
 def test_tag_soup_gives_trimmed_text_and_markdown_without_html():

@@ -49,9 +49,9 @@ KINDS = {
     "task": "task tasks todo to-do checklist",
     # Listings.
     "line": "line .giallo-l .block .table-row .flex",
-    "line_number": "lineno linenos linenodiv linenum linenums linenumber linenumbers line-no line-num line-nums "
-    "line-number line-numbers ln lnt lnum lnr lnlinks gutter gutters blob-num .crayon-nums highlighter-nums "
-    ".select-none .user-select-none",
+    "line_number": "lineno linenos linenodiv linenum linenums linenumber linenumbers line-no line-nr linenr line-num "
+    "line-nums line-number line-numbers .ln ln-numbers lnt lnum lnr lnlinks gutter gutters blob-num .crayon-nums "
+    "highlighter-nums .select-none .user-select-none",
     "listing": "language lang hljs highlight sourcecode prettyprint code-block codeblock whitespace-pre",
     "line_holder": ".fragment .container",
     "copy": "copy copybutton copybtn clipboard",

@@ -103,6 +103,8 @@ TRAITS = {
     "listing menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u ul var",
     # These SVG and MathML elements hold HTML.
     "holds_html": "annotation-xml desc foreignobject mi mn mo ms mtext title",
+    # Any other tag starts the body.
+    "fits_head": "base basefont bgsound link meta noframes script style template title",
 }
 
 # What the rules about words, litter and folds know of a tag. One that is named nowhere counts as "is_named".

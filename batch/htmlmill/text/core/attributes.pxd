@@ -11,6 +11,8 @@ cdef struct Attributes:
     uint64_t present
     Buffer* decoding  # Room to decode character references in; NULL if the engine has decoded them.
     Bytes readable  # The end of the page that holds the values, or NULL if each stands alone.
+    Span tag_name
+    Span source  # All of the tag after its name. Both are empty for an element that the page only implies.
     # The first is always empty, and the last takes the values that nobody reads. That way no access needs a branch.
     Span values[<int>ATTRIBUTE_COUNT + 1]
 
@@ -20,7 +22,7 @@ cdef inline Attributes no_attributes() noexcept:
     attributes.present = 0
     attributes.decoding = NULL
     attributes.readable = NULL
-    attributes.values[0] = literal(b"")
+    attributes.values[0] = attributes.tag_name = attributes.source = literal(b"")
     return attributes
 
 
@@ -40,8 +42,11 @@ cdef inline Span raw_value(Attributes* attributes, int name) noexcept:
 
 
 cdef inline Span value_of(Attributes* attributes, int name) except *:
+    return decoded(attributes, raw_value(attributes, name))
+
+
+cdef inline Span decoded(Attributes* attributes, Span value) except *:
     """With character references decoded. It holds until the next call."""
-    cdef Span value = raw_value(attributes, name)
     if not attributes.decoding or find_byte(value.start, value.end, c"&") == value.end:
         return value
     reset(attributes.decoding)

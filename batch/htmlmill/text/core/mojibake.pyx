@@ -8,7 +8,9 @@ from cpython.unicode cimport Py_UNICODE_ISALPHA, Py_UNICODE_ISLOWER, Py_UNICODE_
 from libc.stdint cimport uint8_t
 
 from htmlmill.text.core.buffer cimport append, put_byte, reset, truncate, whole
-from htmlmill.text.core.scan cimport Bytes, code_point, find_non_ascii, is_empty, last_character, next_character, span
+from htmlmill.text.core.scan cimport (
+    Bytes, code_point, find_non_ascii, find_space, is_empty, last_character, next_character, span,
+)
 
 cdef enum:
     CODES = 0x2600  # These encodings have no character beyond.
@@ -16,6 +18,9 @@ cdef enum:
 
 cdef enum Misreading:
     WESTERN, CYRILLIC, CENTRAL, MAC, MISREADING_COUNT
+
+cdef enum Verdict:
+    CLEAN, PARTLY_MISREAD, MISREAD
 
 cdef struct Sequence:
     Bytes end  # NULL if there is none.
@@ -28,41 +33,39 @@ cdef uint8_t BYTES[<int>MISREADING_COUNT][CODES]
 cdef bint repair_mojibake(Buffer* out, Span text, bint is_expected) except -1:
     """Put the repaired text in `out`, if there is any repair. `is_expected` says that the page has needed one."""
     cdef int misreading
+    cdef Verdict verdict = CLEAN
     cdef bint is_repaired = False
-    cdef Py_ssize_t size
     for _ in range(MOST_ROUNDS):
-        for misreading in range(<int>MISREADING_COUNT + 1):
-            if misreading < MISREADING_COUNT and _is_misread(text, misreading, is_expected or is_repaired):
+        for misreading in range(<int>MISREADING_COUNT):
+            if verdict := _judge(text, misreading, is_expected or is_repaired):
                 break
-        if misreading == MISREADING_COUNT:
+        if not verdict:
             break
         if not is_repaired:
             reset(out)
             append(out, text)
-        size = _repair_in_place(out, misreading)
-        truncate(out, size)
+        truncate(out, _repair_in_place(out, misreading, verdict))
         text, is_repaired = whole(out), True
     return is_repaired
 
 
-cdef bint _is_misread(Span text, int misreading, bint is_expected) noexcept:
+cdef Verdict _judge(Span text, int misreading, bint is_expected) noexcept:
     cdef Bytes p = text.start
     cdef Sequence sequence
-    cdef int streak = 0, sequences = 0, others = 0
+    cdef int streak = 0
+    cdef bint is_certain = False, has_sequence = False, has_other = False
     while p < text.end:
-        if p[0] < 0x80:
-            streak, p = 0, find_non_ascii(p, text.end)
-            continue
         sequence = _sequence_at(p, text.end, misreading)
-        if not sequence.end:
-            streak, others = 0, others + 1
-            p = next_character(p, text.end)
-            continue
-        streak, sequences = streak + 1, sequences + 1
-        if _is_certain(text, p, sequence, streak, misreading):
-            return True
-        p = sequence.end
-    return is_expected and sequences and not others and misreading == WESTERN
+        if sequence.end:
+            streak, has_sequence = streak + 1, True
+            is_certain = is_certain or _is_certain(text, p, sequence, streak, misreading)
+            p = sequence.end
+        else:
+            streak, has_other = 0, has_other or p[0] >= 0x80
+            p = find_non_ascii(next_character(p, text.end), text.end)
+    if has_other:
+        return PARTLY_MISREAD if is_certain else CLEAN
+    return MISREAD if is_certain or is_expected and has_sequence and misreading == WESTERN else CLEAN
 
 
 cdef bint _is_certain(Span text, Bytes p, Sequence sequence, int streak, int misreading) noexcept:
@@ -96,7 +99,7 @@ cdef inline bint _may_end_word(unsigned int code) noexcept:
 
 cdef inline Sequence _sequence_at(Bytes p, Bytes end, int misreading) noexcept:
     cdef Sequence sequence = Sequence(NULL, 0, False)
-    cdef unsigned int code, byte = _byte_of(code_point(p, end), misreading)
+    cdef unsigned int code, byte = _byte_of(code_point(p, end), misreading) if p[0] >= 0xC2 else 0
     if not 0xC2 <= byte <= 0xF4:
         return sequence
     cdef int following = 1 if byte < 0xE0 else 2 if byte < 0xF0 else 3
@@ -119,18 +122,23 @@ cdef inline unsigned int _byte_of(unsigned int code, int misreading) noexcept:
     return BYTES[misreading][code] if code < CODES else 0
 
 
-cdef Py_ssize_t _repair_in_place(Buffer* out, int misreading) except -1:
+cdef Py_ssize_t _repair_in_place(Buffer* out, int misreading, Verdict verdict) except -1:
     """Each character of a sequence becomes one byte, so writing never overtakes reading. Returns the new size."""
     cdef Span text = whole(out)
-    cdef Sequence sequence
-    cdef Bytes stop
+    cdef Bytes following, stop, word_end = text.start
+    cdef bint repairs = True
     cdef Py_ssize_t size = 0
     while not is_empty(text):
-        sequence = _sequence_at(text.start, text.end, misreading)
-        stop = sequence.end if sequence.end else next_character(text.start, text.end)
-        while text.start < stop:
-            following = next_character(text.start, stop) if sequence.end else text.start + 1
-            put_byte(out, size, _byte_of(code_point(text.start, stop), misreading) if sequence.end else text.start[0])
+        if verdict == PARTLY_MISREAD and text.start >= word_end:  # Each word must then be certain by itself.
+            word_end = find_space(text.start + 1, text.end)
+            repairs = _judge(span(text.start, word_end), misreading, False) != CLEAN
+        stop = _sequence_at(text.start, text.end, misreading).end if repairs else NULL
+        if not stop:
+            put_byte(out, size, text.start[0])
+            size, text.start = size + 1, text.start + 1
+        while stop and text.start < stop:
+            following = next_character(text.start, stop)
+            put_byte(out, size, _byte_of(code_point(text.start, stop), misreading))
             size, text.start = size + 1, following
     return size
 

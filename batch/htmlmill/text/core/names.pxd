@@ -50,8 +50,9 @@ cdef uint32_t kinds_of_name(Span name) noexcept
 cdef inline unsigned int filter_place(Span names, Bytes readable) noexcept:
     """`readable` says how far a load may reach."""
     cdef uint64_t start = load_word(names.start, readable)
-    # Sets the top bit of the first byte that is a blank or a quotation mark.
-    cdef uint64_t ends = (start - 0x2828282828282828ULL) & ~start & 0x8080808080808080ULL
+    cdef Py_ssize_t size = min(names.end - names.start, 8)
+    start &= ~0ULL >> 64 - 8 * size if size else 0
+    cdef uint64_t ends = (start - 0x2121212121212121ULL) & ~start & 0x8080808080808080ULL  # Marks the first blank.
     cdef uint64_t name = (start | 0x2020202020202020ULL) & (((ends & -ends) >> 7) - 1)
     return name * 0x9E3779B97F4A7C15ULL >> 64 - FILTER_BITS
 

@@ -69,6 +69,8 @@ cdef Span spaced_text(Outline outline, Position start, Py_ssize_t enough, Buffer
         text = part(&outline.text, max(run.text.start, start.text), run.text.end)
         if out.size >= enough or index - start.runs > enough:
             break
+        if run.kind == REMOVED:
+            continue
         if out.size:
             append_repeated(out, c"\n" if run.breaks else c" ", run.breaks or run.gap != 0)
         append(out, span(text.start, text.start + min(text.end - text.start, enough)))

@@ -25,6 +25,7 @@ cpdef enum Trait:
     ITEM_TRANSPARENT = 8
     LEAVES_FOREIGN = 16
     HOLDS_HTML = 32
+    FITS_HEAD = 64
 
 # What an element is, for the rules about words, litter and folds. Some come from its tag, some from its attributes.
 cpdef enum Sign:

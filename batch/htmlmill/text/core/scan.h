@@ -104,6 +104,12 @@ HM_INLINE hm_bytes find_either(hm_bytes p, hm_bytes end, unsigned char a, unsign
 
 HM_INLINE hm_bytes find_space(hm_bytes p, hm_bytes end) { HM_SEARCH(c <= ' ') }
 
+/* The end of a class name, or a character reference in it. `readable` says how far a load may reach. */
+HM_INLINE hm_bytes find_class_syntax(hm_bytes p, hm_bytes end, hm_bytes readable) {
+    if (readable - end > 16) { HM_SEARCH_PADDED((c <= ' ') | (c == '&')) }
+    HM_SEARCH((c <= ' ') | (c == '&'))
+}
+
 HM_INLINE hm_bytes find_non_ascii(hm_bytes p, hm_bytes end) { HM_SEARCH(c >= 0x80) }
 
 HM_INLINE hm_bytes find_non_space(hm_bytes p, hm_bytes end) { HM_SEARCH((c > ' ') | (c == 0)) }

@@ -16,6 +16,7 @@ cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_either_wide(Bytes p, Bytes end, unsigned char a, unsigned char b)
     Bytes find_second_quote(Bytes p, Bytes first, Bytes end)
     Bytes find_space(Bytes p, Bytes end)
+    Bytes find_class_syntax(Bytes p, Bytes end, Bytes readable)
     Bytes find_non_ascii(Bytes p, Bytes end)
     Bytes find_non_space(Bytes p, Bytes end)
     Bytes find_tag_name_end(Bytes p, Bytes end)
@@ -89,6 +90,17 @@ cdef inline bint starts_with_bytes(Span text, Span prefix) noexcept:
 
 cdef inline bint same_bytes(Span one, Span other) noexcept:
     return one.end - one.start == other.end - other.start and starts_with_bytes(one, other)
+
+
+cdef inline bint same_letters(Span one, Span other) noexcept:
+    """Ignores ASCII case."""
+    cdef Py_ssize_t index
+    if one.end - one.start != other.end - other.start:
+        return False
+    for index in range(one.end - one.start):
+        if lower(one.start[index]) != lower(other.start[index]):
+            return False
+    return True
 
 
 cdef inline bint starts_with(Span text, const char* prefix) noexcept:

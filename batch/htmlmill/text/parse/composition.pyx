@@ -81,7 +81,7 @@ cdef class Composer:
         if rule.traits & rules.VOID or self.tag.self_closing:
             self._close(span(stop, stop))
         elif rule.content:
-            p, stop = stop, find_raw_text_end(rule.content, stop, end, self.tag.name)
+            p, stop = stop, find_raw_text_end(rule.content, stop, end, self.tag.attributes.tag_name)
             if self.segments and rule.content == rules.CONTENT_SCRIPT:
                 self._script(span(p, stop))
             # Such pages are mostly script, which need not be copied and read again.

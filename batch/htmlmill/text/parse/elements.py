@@ -1,47 +1,22 @@
-"""The elements engine: walks an lxml tree. It serves CSS selectors, and is the independent check on the visitor."""
+"""The elements engine: walks an lxml tree. It serves the selectors that need to look ahead."""
 
-from typing import NamedTuple
+from collections.abc import Container
 
 from lxml import etree
 
-from htmlmill.text import tags
 from htmlmill.text.parse.events import Events
-from htmlmill.text.selectors import compile_selector
-
-_VOID = frozenset(tags.TRAITS["void"].split())
 
 
-class _Selection(NamedTuple):
-    kept: bool
-    dropped: bool
-
-
-def walk(root: etree._Element, events: Events, keep: str | None, drop: str | None) -> None:
-    kept, dropped = matches(root, keep), matches(root, drop)
-    stack = [_Selection(kept=keep is None, dropped=False)]
-    events.select(keep is None)
-    for event, element in etree.iterwalk(root, events=("start", "end")):
+def walk(
+    root: etree._Element, kept: Container[etree._Element], dropped: Container[etree._Element], events: Events
+) -> None:
+    """A comment that holds a number ends the element so many levels up early, as tree.pyx notes it."""
+    for event, node in etree.iterwalk(root, events=("start", "end", "comment")):
         if event == "start":
-            outer = inner = stack[-1]
-            if element in kept or element in dropped:
-                inner = _Selection(outer.kept or element in kept, outer.dropped or element in dropped)
-                events.select(inner.kept and not inner.dropped, on_new_line=not outer.kept)
-            events.head(element.tag, element.items())
-            text = element.text
-            if element.tag in _VOID:  # lxml gives some of these the elements after them as children.
-                events.tail()
-                events.select(outer.kept and not outer.dropped)
-                inner = outer
-            stack.append(inner)
-        else:
-            if element.tag not in _VOID:
-                events.tail()
-            if stack.pop() is not stack[-1]:
-                events.select(stack[-1].kept and not stack[-1].dropped)
-            text = element.tail
-        if text:
+            events.head(node.tag, node.items(), node in kept, node in dropped)
+        elif event == "end":
+            events.tail()
+        elif node.text:
+            events.end_early(int(node.text))
+        if text := node.text if event == "start" else node.tail:
             events.text(text)
-
-
-def matches(root: etree._Element, css: str | None) -> set[etree._Element]:
-    return set(compile_selector(css)(root)) if css else set()

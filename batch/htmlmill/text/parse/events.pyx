@@ -4,24 +4,31 @@ from htmlmill.text.core.attributes cimport Attributes, no_attributes, set_once
 from htmlmill.text.core.rules cimport rule_named
 from htmlmill.text.core.scan cimport span_of
 from htmlmill.text.record.formatter cimport Formatter
+from htmlmill.text.select.scope cimport DROP, KEEP, Scope, change_scope
 
 
 cdef class Events:
     cdef Formatter formatter
     cdef list values  # The formatter keeps views of attribute values until the page is written.
+    cdef Scope scope
+    cdef list actions  # Of the open elements.
 
-    def __init__(self, Formatter formatter):
-        self.formatter = formatter
-        self.values = []
+    def __init__(self, Formatter formatter, bint has_keep):
+        self.formatter, self.values, self.actions = formatter, [], []
+        self.scope = Scope(not has_keep, 0)
+        change_scope(&self.scope, formatter.builder, 0, 0)
 
-    def head(self, str tag, attributes):
+    def head(self, str tag, attributes, bint keeps, bint drops):
+        """`keeps` and `drops` say whether --keep and --drop match the element."""
         cdef Attributes read = no_attributes()
         cdef int attribute
         for name, value in attributes:
             attribute = rule_named(name.encode()).attribute
             if attribute:
                 self.values.append(value.encode())
-                set_once(&read, attribute, span_of(self.values[len(self.values) - 1]))
+                set_once(&read, attribute, span_of(self.values[-1]))
+        self.actions.append(KEEP * keeps | DROP * drops)
+        change_scope(&self.scope, self.formatter.builder, self.actions[-1], 1)
         self.formatter.head(rule_named(tag.encode()), &read)
 
     def text(self, str text):
@@ -30,8 +37,10 @@ cdef class Events:
 
     def tail(self):
         self.formatter.tail()
+        change_scope(&self.scope, self.formatter.builder, self.actions.pop(), -1)
 
-    def select(self, bint selected, bint on_new_line=False):
-        """Say whether the text from here on is wanted. What is left out still parts the words around it."""
-        self.formatter.builder.selected = selected
-        self.formatter.builder.breaks = max(self.formatter.builder.breaks, on_new_line)
+    def end_early(self, int levels_up):
+        """A misnested element ends while its children stay open."""
+        change_scope(&self.scope, self.formatter.builder, self.actions[-1 - levels_up], -1)
+        self.actions[-1 - levels_up] = 0
+        self.formatter.end_early(levels_up)

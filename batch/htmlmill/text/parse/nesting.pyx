@@ -12,9 +12,11 @@ from htmlmill.text.core.attributes cimport Attributes, no_attributes, set_once
 from htmlmill.text.core.buffer cimport release
 from htmlmill.text.core.rules cimport rule_named, tag_id
 from htmlmill.text.core.scan cimport literal
+from htmlmill.text.parse.listener cimport Listener
 from htmlmill.text.parse.stack cimport (
     clear_open, close_current, depth, element, end_beneath_children, hashed_slot, open_element,
 )
+from htmlmill.text.parse.tokenizer cimport name_size
 
 cdef enum:
     # How many elements that share a slot an end tag looks at. It bounds the work for names made to collide.
@@ -56,7 +58,7 @@ cdef class Nesting:
         cdef bint stays_open = True
         if foreign:
             stays_open = not tag.self_closing
-            if not (stays_open or rule.tag):  # An icon's <path/>.
+            if not (stays_open or rule.tag or self.open.listener):  # An icon's <path/>.
                 return False
         else:
             if rule.nesting and not self._make_room(rule):
@@ -68,7 +70,7 @@ cdef class Nesting:
             self.reopen_lingering()
         open_element(&self.open, rule, tag.key, &tag.attributes, foreign)
         if rule.nesting != rules.NESTS_FORM:
-            self.open.current.name_size = min(tag.name.end - tag.name.start, 255)
+            self.open.current.name_size = name_size(tag)
         if not stays_open:
             close_current(&self.open)
         return stays_open and not foreign
@@ -212,7 +214,9 @@ cdef class Nesting:
         if depth(&self.open) == position:
             return close_current(&self.open)
         end_beneath_children(&self.open, position)
-        return self.formatter.end_early(position)
+        if self.open.listener:
+            (<Listener>self.open.listener).end_early(depth(&self.open) - position)
+        return self.formatter.end_early(depth(&self.open) - position)
 
     cdef inline int _close_paragraph(self) except -1:
         return self.close_through(self.open.innermost[P]) if self._in_scope(P) > self.open.innermost[BUTTON] else 0

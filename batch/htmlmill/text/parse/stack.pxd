@@ -11,6 +11,7 @@ from cpython.object cimport PyObject
 from htmlmill.text.core.attributes cimport Attributes
 from htmlmill.text.core.buffer cimport Stack, at, below_top, keep_first, pop, push, push_zeroed, restart
 from htmlmill.text.core.rules cimport HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of
+from htmlmill.text.parse.listener cimport Listener
 from htmlmill.text.record.formatter cimport Formatter
 
 cdef enum:
@@ -32,6 +33,7 @@ cdef struct Open:
 
 cdef struct OpenElements:
     PyObject* formatter
+    PyObject* listener  # Or NULL.
     Stack stack
     Open* current
     int innermost[TAG_COUNT + SLOT_COUNT]
@@ -77,6 +79,8 @@ cdef inline int open_element(OpenElements* open, Rule* rule, uint64_t key, Attri
     new.ended = new.name_size = 0
     open.innermost[new.slot] = position
     open.current = new
+    if open.listener:
+        (<Listener>open.listener).head(rule, attributes, foreign)
     return (<Formatter>open.formatter).head(rule, attributes)
 
 
@@ -87,6 +91,8 @@ cdef inline int close_current(OpenElements* open) except -1:
         open.current = <Open*>below_top(&open.stack)
         pop(&open.stack)
         (<Formatter>open.formatter).tail()
+        if open.listener:
+            (<Listener>open.listener).tail()
         if not open.current.ended:
             return 0
 

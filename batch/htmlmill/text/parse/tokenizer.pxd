@@ -7,11 +7,10 @@ from htmlmill.text.core.attributes cimport Attributes, set_once
 from htmlmill.text.core.rules cimport CLASS, CONTENT_PLAINTEXT, CONTENT_SCRIPT, HREF, rule_of
 from htmlmill.text.core.scan cimport (
     Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_either_wide, find_far,
-    find_second_quote, is_letter, load_word, lower, name_key, read_name, span, starts_with,
+    find_second_quote, is_letter, load_word, name_key, read_name, same_letters, span, starts_with,
 )
 
 cdef struct Tag:
-    Span name
     uint64_t key
     bint self_closing
     Attributes attributes
@@ -22,12 +21,13 @@ cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
     cdef Bytes name, close
     cdef Span value
     cdef int attribute
-    tag.name = span(p, read_name(p, end, &tag.key))
+    tag.attributes.tag_name = span(p, read_name(p, end, &tag.key))
     tag.self_closing = False
     tag.attributes.present = 0
-    p = tag.name.end
+    p = tag.attributes.tag_name.end
     while p < end:
         if p[0] == c">":
+            tag.attributes.source = span(tag.attributes.tag_name.end, p)
             return p + 1
         if p[0] == c" " and end - p > 1 and is_letter(p[1]):
             p += 1
@@ -54,6 +54,21 @@ cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
             p = _read_value(p, end, &value)
         set_once(&tag.attributes, attribute, value)
     return NULL
+
+
+cdef inline int name_size(Tag* tag) noexcept:
+    return min(tag.attributes.tag_name.end - tag.attributes.tag_name.start, 255)
+
+
+cdef inline bint next_attribute(Span* source, Span* name, Span* value) noexcept:
+    """Take the first attribute of a tag that has been read. False if none is left."""
+    while source.start < source.end and (source.start[0] <= c" " or source.start[0] == c"/"):
+        source.start += 1
+    if source.start == source.end:
+        return False
+    name[0] = span(source.start, find_attribute_name_end(source.start + 1, source.end))
+    source.start = _read_value(name.end, source.end, value)
+    return True
 
 
 cdef inline Bytes skip_end_tag(Bytes p, Bytes end, uint64_t key, int size) noexcept:
@@ -111,13 +126,8 @@ cdef inline Bytes skip_comment(Bytes start, Bytes end) noexcept:
 
 cdef inline bint is_named(Bytes p, Bytes end, Span name) noexcept:
     """Whether the whole of a tag's name stands at `p`."""
-    cdef Py_ssize_t index, size = name.end - name.start
-    if end - p <= size or not (p[size] <= c" " or p[size] in b"/>"):
-        return False
-    for index in range(size):
-        if lower(p[index]) != lower(name.start[index]):
-            return False
-    return True
+    cdef Py_ssize_t size = name.end - name.start
+    return end - p > size and (p[size] <= c" " or p[size] in b"/>") and same_letters(span(p, p + size), name)
 
 
 cdef inline bint is_end_tag(Bytes p, Bytes end, Span name) noexcept:

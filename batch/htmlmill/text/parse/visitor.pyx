@@ -1,6 +1,7 @@
 """The visitor engine: one pass over a page's UTF-8 bytes that builds no tree."""
 
 cimport cython
+from cpython.object cimport PyObject
 
 from htmlmill.text.core cimport rules
 from htmlmill.text.core.buffer cimport release, reset, whole
@@ -12,7 +13,7 @@ from htmlmill.text.parse.composition cimport needs_composing
 from htmlmill.text.parse.nesting cimport opens_plainly
 from htmlmill.text.parse.stack cimport OpenElements, close_current, depth, open_element
 from htmlmill.text.parse.tokenizer cimport (
-    find_raw_text_end, has_own_end_tag, read_tag, skip_comment, skip_end_tag, skip_past,
+    find_raw_text_end, has_own_end_tag, name_size, read_tag, skip_comment, skip_end_tag, skip_past,
 )
 from htmlmill.text.record.formatter cimport takes_gap, wants_text
 
@@ -27,9 +28,10 @@ cdef class Visitor:
     def __dealloc__(self):
         release(&self.decoding)
 
-    cdef bint visit(self, Span page, Span content_type, bint is_composed) except -1:
+    cdef bint visit(self, Span page, Span content_type, Listener listener, bint is_composed) except -1:
         """False if it gave up, because the page has to be composed first."""
         self.is_composed, self.gave_up = is_composed, False
+        self.listener, self.nesting.open.listener = listener, NULL if listener is None else <PyObject*>listener
         self.tag.attributes.readable = page.end
         self.tag.attributes.values[0] = span(page.start, page.start)
         cdef Bytes p = page.start, end = page.end
@@ -51,6 +53,8 @@ cdef class Visitor:
         """The byte at `p` is text, even if it is a "<"."""
         cdef Bytes stop = find_non_space(p, end)
         if p < stop < end and stop[0] == c"<" and takes_gap(self.formatter):  # Mere indentation, as most text is.
+            if self._is_listened_to():
+                self.listener.text(span(p, stop))
             return stop
         stop = find_either(p + 1, end, c"<", c"&")
         cdef bint has_references = p[0] == c"&" or stop < end and stop[0] == c"&"
@@ -68,7 +72,7 @@ cdef class Visitor:
         cdef Rule* rule = rules.rule_of(self.tag.key)
         if opens_plainly(self.nesting, rule):
             open_element(&self.nesting.open, rule, self.tag.key, &self.tag.attributes, False)
-            self.nesting.open.current.name_size = min(self.tag.name.end - self.tag.name.start, 255)
+            self.nesting.open.current.name_size = name_size(&self.tag)
             return p
         if needs_composing(rule, &self.tag.attributes) and not self.is_composed:
             self.gave_up = True
@@ -91,7 +95,7 @@ cdef class Visitor:
 
     cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL:
         """Read the content of an element in which markup is not markup, and close it."""
-        cdef Span name = self.tag.name
+        cdef Span name = self.tag.attributes.tag_name
         # A browser ignores the slash of <script/> in HTML and swallows the page. Its author meant XHTML's empty
         # element, unless an end tag for it follows.
         cdef bint is_empty_element = self.tag.self_closing and not has_own_end_tag(p, end, name)
@@ -116,10 +120,15 @@ cdef class Visitor:
         return self._text(p, end)
 
     cdef inline int _emit(self, Span text, bint has_references) except -1:
-        if not wants_text(self.formatter):
+        if not (wants_text(self.formatter) or self._is_listened_to()):
             return 0
         if has_references:
             reset(&self.decoding)
             append_decoded(&self.decoding, text, False)
             text = whole(&self.decoding)
+        if self._is_listened_to():
+            self.listener.text(text)
         return self.formatter.text(text)
+
+    cdef inline bint _is_listened_to(self) noexcept:
+        return self.listener is not None and self.listener.wants_text

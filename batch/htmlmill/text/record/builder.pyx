@@ -221,7 +221,10 @@ cdef class Builder:
         if self.joint:
             self._part_numbers(words)
         if self.kept_spaces.size:
-            self.gap = 0
+            if self.outline.markdown and not self.marks & CODE and self.kept_spaces.data[0] < 0x80:
+                truncate(&self.kept_spaces, 0)  # They were kept in code, and outside it could start a code block.
+            else:
+                self.gap = 0
         if self.breaks or self.outline.runs.count <= self.sealed or not (
                 run.kind == WORDS and not (run.marks ^ self.marks) & self.splitting_marks and run.link == self.link):
             run = self._start_run(WORDS)

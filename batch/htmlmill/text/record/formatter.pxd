@@ -13,11 +13,11 @@ from htmlmill.text.record.style cimport COLLAPSE, Style
 cdef class Formatter(State):
     cdef Metadata metadata
 
-    cdef int clear(self) except -1
+    cdef int clear(self, int wrapper) except -1
     cdef int head(self, Rule* rule, Attributes* attributes) except -1
     cdef int text(self, Span text) except -1
     cdef int tail(self) except -1
-    cdef int end_early(self, int depth) except -1
+    cdef int end_early(self, int levels_up) except -1
     cdef int _head_in_full(self, Rule* rule, Attributes* attributes) except -1
     cdef inline Frame* _push_frame(self, Rule* rule, Attributes* attributes) except NULL
     cdef inline bint _is_ordinary(self, Rule* rule, Attributes* attributes) noexcept
@@ -34,8 +34,8 @@ cdef inline bint wants_text(Formatter formatter) noexcept:
 cdef inline bint takes_gap(Formatter formatter) noexcept:
     """A shortcut for text that is only blank space. False if it has to go through `text` after all."""
     if (formatter.context.spacing != COLLAPSE or formatter.context.in_listing or formatter.listings.copies_code
-            or formatter.formulas.open.count):
+            or formatter.formulas.open.count or formatter.builder.kept_spaces.size):
         return False
-    if not (formatter.hidden | formatter.context.muted | formatter.context.invisible):
+    if not (formatter.hidden | formatter.context.muted | formatter.context.invisible) and formatter.builder.selected:
         formatter.builder.gap = c" "
     return True

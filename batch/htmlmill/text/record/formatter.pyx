@@ -9,10 +9,12 @@ from libc.string cimport memcmp
 
 from htmlmill.text.core cimport names, rules
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
-from htmlmill.text.core.buffer cimport append, at, below_top, pop, push
+from htmlmill.text.core.buffer cimport append, below_top, pop, push
 from htmlmill.text.core.names cimport MAY_LEAD, filter_place, leading_kinds
 from htmlmill.text.core.outline cimport LINKED, Outline
-from htmlmill.text.core.scan cimport contains, count_non_space, equals, is_digit, is_empty, literal, starts_with
+from htmlmill.text.core.scan cimport (
+    contains, count_non_space, equals, is_digit, is_empty, literal, starts_with, trimmed,
+)
 from htmlmill.text.record.elements cimport add_element, end_element
 from htmlmill.text.record.folds cimport note_toggle
 from htmlmill.text.record.gutters cimport drop_listing_litter
@@ -23,7 +25,7 @@ from htmlmill.text.record.metadata cimport TITLE
 from htmlmill.text.record.roles cimport close_role, open_role
 from htmlmill.text.record.state cimport (
     MEASURES, NOBODY, READS_DISPLAY_TEX, READS_JSON_LD, READS_LABEL, READS_TEX, READS_TITLE, Context, Reader, add_text,
-    mended, own_text,
+    ancestor, mended, own_text,
 )
 from htmlmill.text.record.style cimport BLOCK, INLINE, INVISIBLE, KEEP_ALL, KEEP_SPACES, no_style, read_style
 from htmlmill.text.record.styling cimport apply_names_and_style, has_admonition_name
@@ -48,9 +50,12 @@ cdef class Formatter(State):
         State.__init__(self, outline)
         self.metadata = Metadata()
 
-    cdef int clear(self) except -1:
+    cdef int clear(self, int wrapper) except -1:
+        """`wrapper` is the number of a hidden element to show, or 0."""
         self.metadata.clear()
-        return self.clear_state()
+        self.clear_state()
+        self.wrappers.revealed = wrapper
+        return 0
 
     cdef int head(self, Rule* rule, Attributes* attributes) except -1:
         cdef Frame* frame = self._push_frame(rule, attributes)
@@ -99,7 +104,7 @@ cdef class Formatter(State):
     cdef int text(self, Span text) except -1:
         if self.hidden > self.context.table_hides or self.context.invisible:
             return self._read_hidden(text)
-        if self.context.muted or is_empty(text):
+        if self.context.muted or is_empty(text) or self.hidden and is_empty(trimmed(text)):
             return 0
         if not self.builder.selected:
             self.wrappers.unselected += count_non_space(text.start, text.end)
@@ -139,9 +144,9 @@ cdef class Formatter(State):
         self.frame = parent
         return 0
 
-    cdef int end_early(self, int depth) except -1:
+    cdef int end_early(self, int levels_up) except -1:
         """End the effect of a misnested element, such as the <b> of "<b><p></b>", while its children stay open."""
-        cdef Frame* frame = <Frame*>at(&self.frames, depth)
+        cdef Frame* frame = ancestor(self, levels_up)
         self.hidden -= frame.hides
         self.builder.marks ^= frame.marks
         if frame.role == rules.ROLE_LINK:
@@ -240,7 +245,8 @@ cdef class Formatter(State):
         elif reader == READS_LABEL:
             set_label(self, text, ACCESSIBLE_NAME)
         elif reader and self.hidden == 1 and self.builder.selected and not self.context.in_listing:
-            self.formulas.drop_drawing()
+            if self.formulas.follows_drawing():
+                self.retract_across(self.formulas.drawing)
             self.formulas.add(text, reader == READS_DISPLAY_TEX)
         return 0
 

@@ -26,6 +26,6 @@ cdef class Formulas:
     cdef bint is_drawn_again(self, Span classes) except -1
     cdef int open_drawing(self) except -1
     cdef void close_drawing(self) noexcept
-    cdef int drop_drawing(self) except -1
+    cdef bint follows_drawing(self) noexcept
 
 cdef bint is_formula_image(Span classes) noexcept

@@ -52,8 +52,6 @@ cdef class Formulas:
         cdef Open* parent
         cdef Span encoding = raw_value(attributes, ENCODING)
         if not self.open.count:
-            if self.open_drawings:
-                self.builder.retract(self.drawing)
             reset(&self.symbols)
             reset(&self.tex)
             append(&self.tex, trimmed(value_of(attributes, ALTTEXT)))
@@ -124,12 +122,11 @@ cdef class Formulas:
         self.open_drawings -= 1
         self.drawing_end = self.builder.sealed = self.builder.outline.runs.count
 
-    cdef int drop_drawing(self) except -1:
-        """MathJax puts its rendering before the script that holds the TeX, so the copy is known only afterwards."""
-        if self.drawing_end == self.builder.outline.runs.count:
-            self.builder.retract(self.drawing)
+    cdef bint follows_drawing(self) noexcept:
+        """MathJax puts its rendering before the MathML or the TeX, so it is known to be a copy only afterwards."""
+        cdef bint follows = self.open_drawings or self.drawing_end == self.builder.outline.runs.count
         self.drawing_end = -1
-        return 0
+        return follows
 
 
 cdef bint is_formula_image(Span classes) noexcept:

@@ -3,7 +3,7 @@
 from libc.limits cimport INT_MAX
 
 from htmlmill.text.core cimport names, rules
-from htmlmill.text.core.buffer cimport byte_before
+from htmlmill.text.core.buffer cimport Stack, byte_before, push, top
 from htmlmill.text.core.names cimport kinds_in
 from htmlmill.text.core.outline cimport CODE, VERBATIM, Position, Table, box_at, run_at, spaced_text, table_at
 from htmlmill.text.core.scan cimport contains, first_byte, is_digit, is_empty, next_token, starts_with, take_number
@@ -20,8 +20,9 @@ cdef bint is_gutter(State state, Span text) except -1:
     cdef Frame* frame = state.frame
     if frame.role == rules.ROLE_CELL and _counts_lines(state, text):
         return True
-    return frame.signs & rules.IS_NAMED and _has_only_numbers(text) and (
-        kinds_in(frame.classes) & names.LINE_NUMBER != 0)
+    # Prism and others name a listing that is to get line numbers so, and it may be a program's numeric output.
+    return frame.signs & rules.IS_NAMED and _has_only_numbers(text) and not state.builder.last_run().marks & CODE and (
+        kinds_in(frame.classes) & (names.LINE_NUMBER | names.LISTING) == names.LINE_NUMBER)
 
 
 cdef bint is_copy_button(State state, Span text) except -1:
@@ -50,17 +51,8 @@ cdef bint drop_beside_listing(State state) except -1:
 
 
 cdef int drop_before_listing(State state) except -1:
-    cdef Position start = state.listings.litter
-    cdef Frame* frame
-    if state.listings.litter_end == state.outline.text.size and start.runs <= state.outline.runs.count:
-        state.builder.retract(start)
-        for level in range(state.frames.count):  # The elements that opened since then now start earlier.
-            frame = ancestor(state, level)
-            frame.last.text.start = min(frame.last.text.start, start.text)
-            frame.last.text.end = min(frame.last.text.end, start.text)
-            if frame.start.text <= start.text and frame.start.runs <= start.runs:
-                break
-            frame.start = start
+    if state.listings.litter_end == state.outline.text.size:
+        state.retract_across(state.listings.litter)
     state.listings.litter_end = -1
     return 0
 
@@ -69,13 +61,14 @@ cdef int drop_listing_litter(State state, Span text) except -1:
     """`text` is that of the current element, which is ending inside a listing."""
     cdef Frame* frame = state.frame
     cdef Position start = frame.start
-    if not frame.signs & (rules.IS_NAMED | rules.IS_LINK | rules.IS_CONTROL | rules.IS_ARIA_HIDDEN):
-        return 0
     cdef bint is_first = not start.runs or run_at(state.outline, start.runs - 1).place.leaf != state.builder.place.leaf
     cdef bint starts_line = is_first or byte_before(&state.outline.text, start.text) == c"\n"
     if not starts_line and text.start[0] == c"\n" and frame.breaks:  # The line feed that it started with, as a block.
         start.text, starts_line = start.text + 1, True
-    if starts_line and _is_line_number(state, text):
+    cdef bint is_number = starts_line and _is_number(state, text)
+    if is_number and not _is_named_line_number(frame):
+        return _note_number_end(state)
+    if is_number:
         box_at(state.outline, state.builder.place.leaf).had_line_numbers = state.outline.needs_tidying = True
     elif not (frame.signs & rules.IS_CONTROL and not state.builder.marks & CODE or (
             frame.signs & rules.IS_CONTROL or contains(frame.classes, b"copy")) and is_copy_button(state, text)):
@@ -83,12 +76,20 @@ cdef int drop_listing_litter(State state, Span text) except -1:
     return state.builder.retract(start)
 
 
-cdef bint _is_line_number(State state, Span text) except -1:
-    cdef Frame* frame = state.frame
+cdef bint _is_number(State state, Span text) except -1:
     for _ in range(WIDEST_PADDING):
         text.start += 2 if starts_with(text, b"\xc2\xa0") else first_byte(text) in b" \t\n"
-    if is_empty(text) or not is_digit(text.start[0]) or not _has_only_numbers(text):
-        return False
+    return is_digit(first_byte(text)) and state.frame.role != rules.ROLE_CODE and _has_only_numbers(text)
+
+
+cdef int _note_number_end(State state) except -1:
+    cdef Stack* ends = &state.listings.number_ends
+    if not (ends.count and (<int*>top(ends))[0] == state.outline.text.size):
+        (<int*>push(ends))[0] = state.outline.text.size
+    return 0
+
+
+cdef bint _is_named_line_number(Frame* frame) noexcept:
     return frame.signs & rules.IS_ARIA_HIDDEN or frame.signs & rules.IS_LINK and starts_with(frame.name, b"#") or (
         kinds_in(frame.classes) & names.LINE_NUMBER != 0)
 

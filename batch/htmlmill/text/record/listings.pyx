@@ -5,7 +5,7 @@ from libc.stdint cimport uint16_t
 
 from htmlmill.text.core cimport names, rules
 from htmlmill.text.core.attributes cimport has, no_attributes
-from htmlmill.text.core.buffer cimport append_byte, last_byte, reset, whole
+from htmlmill.text.core.buffer cimport append_byte, last_byte, reset, restart, whole
 from htmlmill.text.core.names cimport kinds_in
 from htmlmill.text.core.outline cimport LISTING, VERBATIM, WORDS, Run, box_at, position_of, run_at, spaced_text
 from htmlmill.text.core.rules cimport slot_of
@@ -15,6 +15,7 @@ from htmlmill.text.core.scan cimport (
 from htmlmill.text.record.boxes cimport name_language, open_leaf
 from htmlmill.text.record.builder cimport Builder
 from htmlmill.text.record.gutters cimport drop_before_listing
+from htmlmill.text.record.numbering cimport drop_unnamed_numbers
 from htmlmill.text.record.state cimport (
     ENDS_AROUND_CODE, ENDS_CODE, ENDS_LINE, ENDS_LINE_LISTING, Frame, ancestor, own_text,
 )
@@ -24,7 +25,7 @@ cdef enum:
     # Highlighters put the language's class on the <pre>, or up to two wrappers above it.
     LANGUAGE_WRAPPERS = 2
 
-cdef int DIV = rules.tag_id(b"div"), CODE_TAG = rules.tag_id(b"code")
+cdef int DIV = rules.tag_id(b"div"), CODE_TAG = rules.tag_id(b"code"), TR = rules.tag_id(b"tr")
 cdef int LI = rules.tag_id(b"li"), DD = rules.tag_id(b"dd")
 
 
@@ -35,6 +36,7 @@ cdef int open_listing(State state, Attributes* attributes) except -1:
     state.context.in_listing = True
     state.listings.copies_code = False
     state.listings.line_end = -1
+    restart(&state.listings.number_ends, sizeof(int))
     if state.frame.ending & ENDS_LINE_LISTING and _continue_listing(state):
         return 0
     open_leaf(state.builder, LISTING, 0)
@@ -51,6 +53,7 @@ cdef int close_listing(State state) except -1:
     if not state.context.in_listing or not run or run.kind != VERBATIM or run.place.leaf != state.builder.place.leaf:
         return 0
     if run.place.leaf != state.listings.continued:
+        drop_unnamed_numbers(state, run)
         state.builder.end_listing()
     elif is_empty(line):
         run.text.end = state.listings.trimmed_end
@@ -115,7 +118,7 @@ cdef uint16_t _line_name(State state, bint is_marked) except? 0:
     """The same for the lines of one listing, and 0 for what is no line."""
     cdef Span classes = state.frame.classes
     cdef uint32_t kinds = kinds_in(classes)
-    if is_marked or kinds & (names.ANY_LINE | names.CODE_LINE):
+    if is_marked or state.frame.tag == TR or kinds & (names.ANY_LINE | names.CODE_LINE):
         return 1
     if not (kinds & names.LINE and not kinds & names.LINE_NUMBER or (
             state.frame.tag == CODE_TAG and ancestor(state, 1).role == rules.ROLE_PREFORMATTED)):

@@ -1,5 +1,5 @@
 from htmlmill.text.core cimport rules
-from htmlmill.text.core.scan cimport Span, first_byte, is_digit
+from htmlmill.text.core.scan cimport Span, first_byte, is_digit, literal, same_bytes, span
 from htmlmill.text.record.state cimport Frame, State
 
 cdef enum:
@@ -7,6 +7,10 @@ cdef enum:
     LONGEST_SIGN = 7
 
 cdef bint drop_litter(State state, Span text) except -1
+
+
+cdef inline bint _ends_with_through(Span classes) noexcept:
+    return classes.end - classes.start > 7 and same_bytes(span(classes.end - 8, classes.end), literal(b"-through"))
 
 
 cdef inline bint may_be_litter(Frame* frame, Span text) noexcept:
@@ -21,4 +25,5 @@ cdef inline bint may_be_litter(Frame* frame, Span text) noexcept:
     cdef int says_copy = is_short & ((first | 0x20 == c"c") | (first == c"K") | (first >= 0x80)) & (
         (frame.signs & rules.IS_CONTROL != 0) | is_named & (text.start[min(2, size - 1)] == c"p"))
     cdef int is_to_fragment = is_short & (first_byte(frame.name) == c"#")
-    return is_number | is_ligature | is_sign | says_copy | is_to_fragment
+    cdef int may_be_struck = is_short & is_named & _ends_with_through(frame.classes)
+    return may_be_struck | is_number | is_ligature | is_sign | says_copy | is_to_fragment

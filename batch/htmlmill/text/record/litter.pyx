@@ -18,6 +18,8 @@ cdef enum:
     LONGEST_PRICE = 24
     HEADING_ANCESTORS = 3
 
+cdef int ITALIC = rules.tag_id(b"i")
+
 
 cdef bint drop_litter(State state, Span text) except -1:
     """`text` is that of the current element, which is ending."""
@@ -31,14 +33,18 @@ cdef bint drop_litter(State state, Span text) except -1:
     if _is_ligature(state, text):
         set_label(state, text, ICON_NAME)
     elif not _is_permalink(state, text):
-        if frame.signs & rules.IS_NAMED and (is_digit(text.start[0]) or is_digit(text.end[-1])):
+        if frame.signs & rules.IS_NAMED:
             note_marker_element(state, text)
-            if text.end - text.start <= LONGEST_PRICE and kinds_in(frame.classes) & names.OLD_PRICE:
+            if kinds_in(frame.classes) & (names.STRUCK | (names.OLD_PRICE if _may_be_price(text) else 0)):
                 state.builder.strike_since(frame.start.text)
         return False
     state.builder.retract(frame.start)
     state.icon_at = state.outline.text.size
     return True
+
+
+cdef inline bint _may_be_price(Span text) noexcept:
+    return text.end - text.start <= LONGEST_PRICE and (is_digit(text.start[0]) or is_digit(text.end[-1]))
 
 
 cdef bint _is_ligature(State state, Span text) noexcept:
@@ -53,7 +59,7 @@ cdef bint _is_ligature(State state, Span text) noexcept:
         return False
     cdef uint32_t kinds = kinds_in(frame.classes)
     return frame.signs & rules.IS_ICON_FONT or kinds & names.ICON_FONT or (
-        kinds & names.ICON and (has_underscore or frame.signs & rules.IS_ARIA_HIDDEN))
+        kinds & names.ICON and (has_underscore or frame.signs & rules.IS_ARIA_HIDDEN or frame.tag == ITALIC))
 
 
 cdef bint _is_permalink(State state, Span text) except -1:

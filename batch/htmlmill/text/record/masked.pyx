@@ -11,7 +11,7 @@ cdef enum:
 
 # A version or an IP address, an image for dense screens, a Git remote, or a file or unit whose ending is no domain.
 cdef object NO_ADDRESS = re.compile(
-    r"[!-?A-~]+@(v?\d+(\.([\w+~^*-]+\.)*[\w+~^*-]*\d[\w+~^*-]*|\.x(\.x)?|\.\d+[.-][\w.+-]+)|latest|next)"
+    r"[!-?A-~]+@(v?\d+(\.(\d+|x))+(-[\w.+-]*\d|\.\d+[.-][\w.+-]+)?|latest|next)"
     r"|git@[\w.-]+"
     r"|[!-?A-~]+@[\w.-]+\.(png|jpe?g|gif|svg|webp|avif|css|m?js|json|html|tgz|service|socket|timer|target)",
     re.ASCII,

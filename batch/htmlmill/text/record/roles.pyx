@@ -173,6 +173,8 @@ cdef int _add_content(State state, int role, Attributes* attributes) except -1:
         state.builder.add_piece(DIVIDER, literal(b""))
         state.frame.breaks = 1
     elif role == rules.ROLE_MATH:
+        if state.formulas.open_drawings:
+            state.retract_across(state.formulas.drawing)
         state.formulas.head(state.frame.tag, attributes)
     return 0
 

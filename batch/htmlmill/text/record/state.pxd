@@ -97,6 +97,7 @@ cdef struct Wrappers:
 cdef struct Listings:
     Position litter  # Where line numbers or a copy button start, which go if a listing follows them directly.
     int litter_end
+    Stack number_ends
     int line_end  # Where the last line element ended without a line feed.
     uint16_t line_name
     int continued  # The listing that another line element may go on with, as a box.
@@ -132,6 +133,7 @@ cdef class State:
     cdef Folds folds
 
     cdef int clear_state(self) except -1
+    cdef int retract_across(self, Position start) except -1
 
 
 cdef inline Frame* ancestor(State state, int levels) except NULL:

@@ -15,6 +15,7 @@ cdef class State:
         release(&self.frames.memory)
         release(&self.folds.open.memory)
         release(&self.listings.code)
+        release(&self.listings.number_ends.memory)
         release(&self.label)
         release(&self.scratch)
         release(&self.repaired)
@@ -38,4 +39,19 @@ cdef class State:
         keep_first(&self.folds.open, 0)
         self.folds.linked = self.folds.fields = self.folds.has_controlled = 0
         self.folds.toggle_end = -1
+        return 0
+
+    cdef int retract_across(self, Position start) except -1:
+        """Take back text from before the current element. The elements that opened since then now start earlier."""
+        cdef Frame* frame
+        if start.runs > self.outline.runs.count or start.text > self.outline.text.size:
+            return 0
+        self.builder.retract(start)
+        for level in range(self.frames.count):
+            frame = ancestor(self, level)
+            frame.last.text.start = min(frame.last.text.start, start.text)
+            frame.last.text.end = min(frame.last.text.end, start.text)
+            if frame.start.text <= start.text and frame.start.runs <= start.runs:
+                break
+            frame.start = start
         return 0

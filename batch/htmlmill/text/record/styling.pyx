@@ -1,6 +1,7 @@
 """What an element's ARIA role, leading class name and inline style add to its tag."""
 
 from htmlmill.text.core cimport names, rules
+from htmlmill.text.core.attributes cimport has
 from htmlmill.text.core.outline cimport QUOTE, STRUCK, box_at
 from htmlmill.text.core.scan cimport Span, equals
 from htmlmill.text.record.boxes cimport open_box
@@ -54,5 +55,7 @@ cdef int close_admonition(State state) except -1:
 
 cdef bint _is_admonition(State state, uint32_t kinds, Attributes* attributes) noexcept:
     cdef Span role = state.frame.aria_role
-    return kinds & names.ADMONITION or equals(role, b"note") or equals(role, b"doc-notice") or (
-        equals(role, b"doc-tip") or state.outline.markdown and has_admonition_name(state.frame.classes, attributes))
+    if equals(role, b"note") and not has(attributes, rules.ARIA_LABEL):  # A labelled one is a box in a sidebar.
+        return True
+    return kinds & names.ADMONITION or equals(role, b"doc-notice") or equals(role, b"doc-tip") or (
+        state.outline.markdown and has_admonition_name(state.frame.classes, attributes))

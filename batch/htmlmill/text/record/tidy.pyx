@@ -2,9 +2,11 @@
 
 from htmlmill.text.core.buffer cimport byte_before, put_byte
 from htmlmill.text.core.outline cimport (
-    REMOVED, VERBATIM, WORDS, Box, List, Run, Table, box_at, list_at, run_at, table_at, text_of,
+    REMOVED, VERBATIM, WORDS, Box, List, Run, Table, box_at, is_text, list_at, run_at, table_at, text_of,
 )
-from htmlmill.text.core.scan cimport Bytes, Span, code_point, find_byte, is_blank, is_empty, next_character, starts_with
+from htmlmill.text.core.scan cimport (
+    Bytes, Span, code_point, find_byte, first_byte, is_blank, is_empty, next_character, span, starts_with,
+)
 
 
 cdef int tidy_outline(Outline outline) except -1:
@@ -21,7 +23,7 @@ cdef int tidy_outline(Outline outline) except -1:
         elif run.kind == VERBATIM:
             box.marker_size = 0
             _tidy_listing(outline, run, box_at(outline, run.place.leaf))
-        elif box.marker_size and run.kind == WORDS and run.text.start >= box.text_start:
+        elif box.marker_size and is_text(run) and run.text.start >= box.text_start:
             _drop_marker(outline, run, box)
     return outline.drop_removed_runs()
 
@@ -30,10 +32,11 @@ cdef int _drop_marker(Outline outline, Run* run, Box* item) except -1:
     """A lone "1." may be a date or a club's name, but not if every item has its own number."""
     cdef List* owner = list_at(outline, item.list)
     cdef Span text = text_of(outline, run)
-    if not (item.drops_marker or owner.marked == owner.length > 1):
+    cdef int size = min(item.marker_size, text.end - text.start)
+    if not (item.drops_marker or owner.marked == owner.length > 1) or run.kind != WORDS or (
+            first_byte(span(text.start + size, text.end)) & 0xC0 == 0x80):
         item.marker_size = 0
         return 0
-    cdef int size = min(item.marker_size, text.end - text.start)
     item.marker_size -= size
     text.start += size
     while not is_empty(text) and is_blank(code_point(text.start, text.end)):

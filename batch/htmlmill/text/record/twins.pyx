@@ -4,14 +4,15 @@ A refrain repeats too, so the markup must say that only one of the two is meant 
 """
 
 from libc.stdint cimport uint32_t
+from libc.string cimport strchr
 
 from htmlmill.text.core cimport names, rules
 from htmlmill.text.core.buffer cimport part
 from htmlmill.text.core.names cimport kinds_in
 from htmlmill.text.core.outline cimport REMOVED, STRUCK, Run, run_at
 from htmlmill.text.core.scan cimport (
-    Bytes, Span, code_point, is_alnum, is_blank, is_currency, is_empty, next_character, same_bytes, span,
-    starts_with_bytes, trimmed,
+    Bytes, Span, code_point, first_byte, is_alnum, is_blank, is_currency, is_digit, is_empty, next_character,
+    same_bytes, span, starts_with_bytes, trimmed,
 )
 from htmlmill.text.record.state cimport Child, own_text
 
@@ -37,7 +38,7 @@ cdef bint drop_twin(State state, Frame* parent) except -1:
     if abs(earlier_size - later_size) > MOST_ADDED + min(earlier_size, later_size) // 4 or (
             frame.role == rules.ROLE_CELL or frame.role == rules.ROLE_ROW):
         return False
-    cdef bint is_same = _same_letters(earlier, later)
+    cdef bint is_same = _read_alike(earlier, later, b" \t\n\".,^" if one_is_hidden else b" \t\n\"")
     if not (is_same or one_is_hidden and is_short):
         return False
     cdef uint32_t kinds = kinds_in(frame.classes), sibling_kinds = kinds_in(sibling.classes) if has_sibling else 0
@@ -75,13 +76,13 @@ cdef bint _has_currency(Span text) noexcept:
     return not is_empty(text)
 
 
-cdef bint _same_letters(Span one, Span other) noexcept:
-    """Whether both have the same letters and digits, and two at least. A style sheet may supply what is between."""
+cdef bint _read_alike(Span one, Span other, const char* ignored) noexcept:
+    """Whether both have the same two characters or more, less those that a style sheet may supply, such as blanks."""
     cdef int count = 0
     while True:
-        while not is_empty(one) and _is_between(one):
+        while not is_empty(one) and _is_ignored(one, ignored):
             one.start = next_character(one.start, one.end)
-        while not is_empty(other) and _is_between(other):
+        while not is_empty(other) and _is_ignored(other, ignored):
             other.start = next_character(other.start, other.end)
         if is_empty(one) or is_empty(other):
             return is_empty(one) and is_empty(other) and count > 1
@@ -91,8 +92,9 @@ cdef bint _same_letters(Span one, Span other) noexcept:
         count += 1
 
 
-cdef inline bint _is_between(Span text) noexcept:
-    return text.start[0] in b" \t\n.,\"" or text.start[0] >= 0x80 and is_blank(code_point(text.start, text.end))
+cdef inline bint _is_ignored(Span text, const char* ignored) noexcept:
+    return not is_alnum(text.start[0]) and (
+        strchr(ignored, text.start[0]) != NULL or is_blank(code_point(text.start, text.end)))
 
 
 cdef bint _quotes(Span text, Span quoted) noexcept:
@@ -100,7 +102,7 @@ cdef bint _quotes(Span text, Span quoted) noexcept:
     cdef Bytes p = text.start
     quoted = trimmed(quoted)
     cdef Py_ssize_t size = quoted.end - quoted.start
-    while size > 1 and text.end - p >= size:
+    while (size > 1 or is_digit(first_byte(quoted))) and text.end - p >= size:
         if starts_with_bytes(span(p, text.end), quoted) and (p == text.start or not is_alnum(p[-1])) and (
                 p + size == text.end or not is_alnum(p[size])):
             return True

@@ -116,6 +116,9 @@ cdef bint _are_apart(Side* before, Side* after, Frame* parent, bint has_icon) no
         return _are_named(either) and parent.tag != P and either & rules.IS_RAISED and not has_lone_letter and (
             Py_UNICODE_ISLOWER(last) and Py_UNICODE_ISUPPER(first))
 
+    if both and either & rules.IS_LINK and not in_prose and is_digit(last) and is_digit(first):  # A pager.
+        return True
+
     cdef uint32_t kinds = kinds_in(before.classes) | kinds_in(after.classes)
     if kinds & names.FOR_SCREEN_READERS:
         return not is_unspaced
@@ -140,7 +143,7 @@ cdef bint _differ_enough(Side* before, Side* after, Frame* parent, bint is_space
     cdef bint in_prose = _is_prose(parent)
     cdef bint are_parts = both and _are_named(either) and not in_prose
     cdef bint are_unlike = _are_named(both) and not same_bytes(before.classes, after.classes) and not in_prose
-    if Py_UNICODE_ISUPPER(first) and (Py_UNICODE_ISLOWER(last) or _is_closing(last) and last not in b"'-/"):
+    if Py_UNICODE_ISUPPER(first) and (Py_UNICODE_ISLOWER(last) or _is_closing(last) and last not in (c"'", 0x2019)):
         if last == c"." and not both:  # Unlike "os.Path", a sentence goes on.
             return _are_named(either) or after.is_phrase
         return both and not in_prose or _are_named(either) or either & rules.IS_LINK or last in b":?!" or (

@@ -24,7 +24,7 @@ cdef bint open_wrapper(State state, Attributes* attributes) except -1:
     if state.wrappers.count == state.wrappers.revealed:
         return True
     if _shown(state) < MOST_SHOWN and not (state.wrappers.revealed or state.wrappers.current.number) and (
-            not frame.signs & (rules.IS_CONTROL | rules.IS_LINK) and not has(attributes, rules.ARIA_MODAL)):
+            (frame.signs & rules.IS_CONTAINER or not frame.tag) and not has(attributes, rules.ARIA_MODAL)):
         state.wrappers.current = Wrapper(state.wrappers.count, 0, 0, 0, False, _is_page_part(frame))
         state.context.reader = MEASURES
         frame.ending |= ENDS_WRAPPER

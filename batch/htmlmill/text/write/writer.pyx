@@ -38,7 +38,7 @@ cdef class Writer:
         cdef Path path
         cdef Box* entered
         cdef int level, shared = 0
-        cdef bint has_marker = False
+        cdef bint can_indent = self.out.size > 0  # The text cannot start with a space.
         if not (box or self.path.depth or self.markdown):  # Most lines of plain text.
             return append_repeated(&self.out, c"\n", max(breaks, 1) if self.out.size else 0)
         _find_path(self.outline, box, &path)
@@ -56,10 +56,10 @@ cdef class Writer:
             entered = box_at(self.outline, path.boxes[level])
             if not self.markdown or entered.kind != DESCRIPTION:
                 self._marker(path.boxes[level], &self.out)
-                has_marker = True
+                can_indent = False  # Spaces after an item's marker would move all of the item's content.
             elif level == path.depth - 1 and kind == PROSE_LINE:
                 append_literal(&self.out, b": ")
-            elif has_marker:  # Spaces after an item's marker would move all of the item's content.
+            elif not can_indent:
                 entered.is_flush = True
             else:
                 append_repeated(&self.out, c" ", self._description_indent(&path, level))
