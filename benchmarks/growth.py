@@ -1,4 +1,4 @@
-"""Time and output on pages made to hurt, at 1 and 10 MB. Ten times the input should cost about ten times as much."""
+"""Time and output on pages made to hurt, at 0.3 and 3 MB. Ten times the input should cost about ten times as much."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,7 @@ from timing import race
 
 import htmlmill
 
-SETTINGS = ({}, {"format": "markdown"}, {"content": "main"})
+SETTINGS = ({}, {"format": "markdown"}, {"content": "main"}, {"drop": ".ad, div > b ~ i"})
 
 
 def repeat(piece: str, start: str = "") -> Callable[[int], str]:
@@ -29,13 +29,25 @@ PAGES: dict[str, Callable[[int], str]] = {
     "a run of <": repeat("<"),
     "self-closed scripts": repeat("<script/>a<title/>"),
     "emphasis on one line": repeat("<b>a.</b>b<i>.c</i>"),
+    "words across tags": repeat("<span class=a>Ab</span><a href=#>c</a>"),
+    "nested folds": repeat("<div class=collapse hidden>a <a href=#>b</a>"),
+    "nested twins": repeat("<p class=mobile>tide</p><div class=desktop><p>tide</p>"),
+    "nested gutters": lambda size: "<div class=gutter>1" * (size // 40) + "<br>1" * (size // 10) + "<pre>a",
+    "nested numbered cells": lambda size: "<table><td>1<br>" * (size // 26) + "2</table>" * (size // 26),
+    "blank lines of code": repeat("<div class=cm-line></div>", "<div class=cm-line>a</div>"),
+    "streamed segments": lambda size: "".join(
+        f'<div hidden id="S:{n}">a<template id="P:{n + 1}"></template></div>' for n in range(size // 64)
+    ),
+    "nested shadow roots": repeat("<x-y><template shadowrootmode=open><slot></slot></template>a"),
+    "unclosed TeX": repeat(r"\( \[ $a \begin{b} c~"),
+    "mojibake": repeat("cafÃ© IRMÃ” ö"),
 }
 
 
 def measure_growth(rounds: int) -> None:
-    print(f"\n{'From 1 MB to 10 MB':30}{'seconds at 10 MB':>18}{'time':>8}{'output':>8}   (text, markdown and main)")
+    print(f"\n{'From 0.3 MB to 3 MB':30}{'seconds at 3 MB':>18}{'time':>8}{'output':>8}   (four settings together)")
     for name, make in PAGES.items():
-        pages = {"small": make(1_000_000).encode(), "large": make(10_000_000).encode()}
+        pages = {"small": make(300_000).encode(), "large": make(3_000_000).encode()}
         seconds = race({size: partial(_text_length, page) for size, page in pages.items()}, rounds)
         growth = _text_length(pages["large"]) / _text_length(pages["small"])
         print(f"  {name:28}{seconds['large']:18.3f}{seconds['large'] / seconds['small']:7.1f}x{growth:7.1f}x")

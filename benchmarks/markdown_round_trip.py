@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 import htmlmill
 
-RENDERER = MarkdownIt("commonmark").enable("table")
+RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def word_pairs(text: str) -> Counter[tuple[str, str]]:
