@@ -54,7 +54,7 @@ def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
         html = html.replace("<body>", "<body><p>Start</p>").replace("<dd", "<dt").replace("</dd", "</dt")
         if "<table" in html:  # There, an image's alt text may stand in for it.
             html = html.replace(" alt=", " data-alt=")
-        unmarked = html.replace("<li", "<section").replace("</li", "</section")
+        unmarked = html.replace("<li", "<address").replace("</li", "</address")
         markdown = htmlmill.convert(html, format="markdown").text
         assert without_spaces(rendered(markdown).text_content()) == without_spaces(htmlmill.convert(unmarked).text), (
             markdown

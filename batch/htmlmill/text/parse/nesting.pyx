@@ -58,8 +58,6 @@ cdef class Nesting:
         cdef bint stays_open = True
         if foreign:
             stays_open = not tag.self_closing
-            if not (stays_open or rule.tag or self.open.listener):  # An icon's <path/>.
-                return False
         else:
             if rule.nesting and not self._make_room(rule):
                 return False

@@ -11,7 +11,7 @@ from htmlmill.text.core.attributes cimport has
 from htmlmill.text.core.buffer cimport release, reset, whole
 from htmlmill.text.core.references cimport append_decoded
 from htmlmill.text.core.rules cimport Rule, rule_of
-from htmlmill.text.core.scan cimport Span, find_byte, find_control, is_empty, name_key
+from htmlmill.text.core.scan cimport Span, find_control, is_empty, name_key
 from htmlmill.text.parse.listener cimport IN_BODY
 from htmlmill.text.parse.tokenizer cimport next_attribute
 
@@ -25,7 +25,7 @@ cdef enum:
     MOST_NODES = 1_000_000  # Each takes about 200 bytes.
 
 # lxml refuses these. The formatter would drop a NUL, and treats all other controls as it does DEL.
-cdef dict REPLACEMENTS = dict.fromkeys(set(range(32)) - {9, 10, 13}, 0x7F) | {0: None, 0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
+cdef object NOT_IN_TEXT = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 cdef object NOT_IN_NAME = re.compile(r"""[\0-\x20&<>/"'{}\ufffe\uffff]""")
 
 
@@ -94,9 +94,12 @@ cdef class TreeBuilder(Listener):
         cdef Span name, value, rest = attributes.source
         cdef dict values = {"hidden": ""} if is_empty(rest) and has(attributes, rules.HIDDEN) else {}
         while next_attribute(&rest, &name, &value):
+            is_read = rule_of(name_key(name.start, name.end - name.start, name.end)).attribute
+            if not (is_read or self.extra_attributes):
+                continue
             key = _as_str(name).lower()
-            if key not in values and (key in self.extra_attributes or rule_of(
-                    name_key(name.start, name.end - name.start, name.end)).attribute) and not NOT_IN_NAME.search(key):
+            if key not in values and (key.isalpha() and is_read or (
+                    is_read or key in self.extra_attributes) and not NOT_IN_NAME.search(key)):
                 reset(&self.decoding)
                 append_decoded(&self.decoding, value, True)
                 values[key] = _as_str(whole(&self.decoding))
@@ -119,5 +122,8 @@ cdef class TreeBuilder(Listener):
 
 cdef str _as_str(Span text):
     cdef str string = (<const char*>text.start)[:text.end - text.start].decode("utf-8") if not is_empty(text) else ""
-    is_clean = find_control(text.start, text.end) == text.end and find_byte(text.start, text.end, 0xEF) == text.end
-    return string if is_clean else string.translate(REPLACEMENTS)
+    while (found := find_control(text.start, text.end)) < text.end and found[0] == c"\r":
+        text.start = found + 1
+    if found == text.end and "\ufffe" not in string and "\uffff" not in string:
+        return string
+    return NOT_IN_TEXT.sub("\x7f", string.replace("\0", ""))

@@ -70,6 +70,9 @@ cdef class Visitor:
         if not p:
             return end
         cdef Rule* rule = rules.rule_of(self.tag.key)
+        if self.nesting.open.current.in_foreign and not rule.tag and self.listener is None and (
+                not self.formatter.formulas.open.count) and (after := _skip_empty_content(p, end, &self.tag)):
+            return after
         if opens_plainly(self.nesting, rule):
             open_element(&self.nesting.open, rule, self.tag.key, &self.tag.attributes, False)
             self.nesting.open.current.name_size = name_size(&self.tag)
@@ -132,3 +135,10 @@ cdef class Visitor:
 
     cdef inline bint _is_listened_to(self) noexcept:
         return self.listener is not None and self.listener.wants_text
+
+
+cdef inline Bytes _skip_empty_content(Bytes p, Bytes end, Tag* tag) noexcept:
+    """Past the end of an SVG element, such as an icon's <path>, if it is empty. Else NULL."""
+    if tag.self_closing:
+        return p
+    return skip_end_tag(p + 2, end, tag.key, name_size(tag)) if end - p > 2 and p[0] == c"<" and p[1] == c"/" else NULL

@@ -41,8 +41,6 @@ cdef class Builder:
     cdef inline int _add_words(self, Span words) except -1
     cdef inline Run* _start_run(self, int kind) except NULL
 
-cdef int append_collapsed(Buffer* out, Span text) except -1
-
 
 cdef inline bint is_padded(Builder builder, Span text) noexcept:
     """Whether the searches of scan.h may read a vector past the text's end."""

@@ -14,11 +14,11 @@ from htmlmill.text.core.outline cimport (
 )
 from htmlmill.text.core.scan cimport (
     code_point, find_control, find_non_space, find_odd_space, is_blank, is_digit, is_empty, is_private, is_unseen,
-    last_character, next_character, span, starts_with, starts_with_bytes, trimmed,
+    last_character, next_character, span, starts_with, trimmed,
 )
+from htmlmill.text.record.blanks cimport ZERO_WIDTH_SPACE, append_collapsed, icons_end
 
 cdef enum:
-    ZERO_WIDTH_SPACE = 0x200B
     # A link is written again on each of its lines. One that was never closed must not multiply the output.
     MOST_LINES_OF_A_LINK = 8
 
@@ -201,8 +201,8 @@ cdef class Builder:
             code = code_point(p, end)
             if is_unseen(code):
                 pass
-            elif is_private(code) and _icons_end(p, text) > p:
-                p = _icons_end(p, text)
+            elif is_private(code) and icons_end(p, text) > p:
+                p = icons_end(p, text)
                 self.gap = c" "
                 continue
             elif not is_blank(code):
@@ -258,35 +258,3 @@ cdef class Builder:
         run.place.element = self.line_element
         self.breaks = self.gap = 0
         return run
-
-
-cdef Bytes _icons_end(Bytes p, Span text) noexcept:
-    """Past a private-use character that stands alone, or its repeats, as icon fonts have them. In a word it stays."""
-    cdef Span glyph = span(p, next_character(p, text.end))
-    cdef Span rest = span(glyph.end, text.end)
-    if p > text.start and not is_blank(code_point(last_character(span(text.start, p)), p)):
-        return p
-    while starts_with_bytes(rest, glyph):
-        rest.start += glyph.end - glyph.start
-    return rest.start if is_empty(rest) or is_blank(code_point(rest.start, rest.end)) else p
-
-
-cdef int append_collapsed(Buffer* out, Span text) except -1:
-    """Text as one trimmed line, for titles, descriptions and formulas."""
-    cdef Py_ssize_t start = out.size
-    cdef Bytes stop
-    cdef unsigned int code
-    cdef bint gap = False
-    while not is_empty(text):
-        code = code_point(text.start, text.end)
-        if is_blank(code) or is_unseen(code):
-            gap = gap or not is_unseen(code) and code != ZERO_WIDTH_SPACE
-            text.start = next_character(text.start, text.end)
-            continue
-        if gap and out.size > start:
-            append_byte(out, c" ")
-        stop = find_odd_space(text.start + 1, text.end, False)
-        stop -= stop[-1] == c" "
-        append(out, span(text.start, stop))
-        text.start, gap = stop, False
-    return 0

@@ -12,24 +12,20 @@ from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport append, below_top, pop, push
 from htmlmill.text.core.names cimport MAY_LEAD, filter_place, leading_kinds
 from htmlmill.text.core.outline cimport LINKED, Outline
-from htmlmill.text.core.scan cimport (
-    contains, count_non_space, equals, is_digit, is_empty, literal, starts_with, trimmed,
-)
+from htmlmill.text.core.scan cimport contains, count_non_space, equals, is_empty, literal, starts_with, trimmed
+from htmlmill.text.record.children cimport end_with_text
 from htmlmill.text.record.elements cimport add_element, end_element
 from htmlmill.text.record.folds cimport note_toggle
-from htmlmill.text.record.gutters cimport drop_listing_litter
 from htmlmill.text.record.hiding cimport settle_hiding
 from htmlmill.text.record.labels cimport ACCESSIBLE_NAME, offer_label, set_label
-from htmlmill.text.record.litter cimport drop_litter, may_be_litter
 from htmlmill.text.record.metadata cimport TITLE
 from htmlmill.text.record.roles cimport close_role, open_role
 from htmlmill.text.record.state cimport (
     MEASURES, NOBODY, READS_DISPLAY_TEX, READS_JSON_LD, READS_LABEL, READS_TEX, READS_TITLE, Context, Reader, add_text,
-    ancestor, mended, own_text,
+    ancestor, mended,
 )
 from htmlmill.text.record.style cimport BLOCK, INLINE, INVISIBLE, KEEP_ALL, KEEP_SPACES, no_style, read_style
 from htmlmill.text.record.styling cimport apply_names_and_style, has_admonition_name
-from htmlmill.text.record.twins cimport drop_twin, may_be_twin
 from htmlmill.text.record.words cimport part_words
 from htmlmill.text.record.wrappers cimport measure_hidden
 
@@ -131,7 +127,7 @@ cdef class Formatter(State):
             close_role(self)
         self.builder.marks ^= frame.marks
         if self.outline.text.size > frame.start.text:
-            _end_with_text(self, frame, parent)
+            end_with_text(self, frame, parent)
         elif frame.signs & rules.IS_NAMED and not frame.hides:
             self.icon_at = self.outline.text.size
         if self.outline.keeps_elements:
@@ -249,32 +245,6 @@ cdef class Formatter(State):
                 self.retract_across(self.formulas.drawing)
             self.formulas.add(text, reader == READS_DISPLAY_TEX)
         return 0
-
-
-cdef inline int _end_with_text(State state, Frame* frame, Frame* parent) except -1:
-    """Take the element's text back if it is litter or a twin, or else note the element as its parent's last child."""
-    cdef Span text = own_text(state)
-    if is_empty(text):
-        return 0
-    if state.context.in_listing and frame.outer.in_listing:
-        return drop_listing_litter(state, text)
-    if (frame.has_own_text or not frame.breaks or is_digit(text.start[0])) and may_be_litter(frame, text) and (
-            drop_litter(state, text)):
-        return 0
-    if parent.last.text.start < frame.start.text and may_be_twin(state, parent, text) and drop_twin(state, parent):
-        return 0
-    cdef bint ends_with_child = frame.last.text.start < frame.last.text.end == state.outline.text.size
-    parent.last.text.start, parent.last.text.end = frame.start.text, state.outline.text.size
-    parent.last.signs, parent.last.classes, parent.last.href = frame.signs, frame.classes, frame.name
-    if ends_with_child and not frame.breaks:
-        parent.last.signs |= frame.last.signs & rules.PASSES_UP
-        if is_empty(frame.classes):
-            parent.last.classes = frame.last.classes
-        if not frame.signs & rules.IS_LINK:
-            parent.last.href = frame.last.href
-    elif ends_with_child:
-        parent.last.signs |= frame.last.signs & (rules.IS_HEADING | rules.IS_CONTROL)
-    return 0
 
 
 cdef Reader _script_reader(Span script_type) noexcept:

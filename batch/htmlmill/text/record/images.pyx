@@ -10,7 +10,7 @@ from htmlmill.text.core.scan cimport (
     span, starts_with, take_number, trimmed,
 )
 from htmlmill.text.core.urls cimport append_target
-from htmlmill.text.record.builder cimport append_collapsed
+from htmlmill.text.record.blanks cimport append_collapsed
 from htmlmill.text.record.state cimport ancestor, mended
 
 cdef enum:

@@ -11,7 +11,7 @@ from htmlmill.text.core.scan cimport (
     starts_with, trimmed,
 )
 from htmlmill.text.core.urls cimport append_resolved, append_target, as_base
-from htmlmill.text.record.builder cimport append_collapsed
+from htmlmill.text.record.blanks cimport append_collapsed
 
 FIELD_NAMES = ("title", "lang", "description", "canonical_url", "published")
 

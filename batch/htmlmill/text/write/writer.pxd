@@ -29,6 +29,7 @@ cdef class Writer:
 
     cdef void clear(self) noexcept
     cdef int start_line(self, int box, LineKind kind, int breaks) except -1
+    cdef inline bint _starts_next_bullet(self, int box, LineKind kind) except -1
     cdef int continue_block(self, bint is_blank) except -1
     cdef int drop_indentation(self) except -1
     cdef inline int _breaks_before(self, Path* path, int shared, LineKind kind, int breaks) except -1

@@ -41,6 +41,8 @@ cdef class Writer:
         cdef bint can_indent = self.out.size > 0  # The text cannot start with a space.
         if not (box or self.path.depth or self.markdown):  # Most lines of plain text.
             return append_repeated(&self.out, c"\n", max(breaks, 1) if self.out.size else 0)
+        if self._starts_next_bullet(box, kind):
+            return 0
         _find_path(self.outline, box, &path)
         while shared < min(path.depth, self.path.depth) and path.boxes[shared] == self.path.boxes[shared]:
             shared += 1
@@ -71,6 +73,22 @@ cdef class Writer:
         self.path = path
         self.line_kind = kind
         return 0
+
+    cdef inline bint _starts_next_bullet(self, int box, LineKind kind) except -1:
+        """A shortcut for the most common line, which is the next item of a menu. False if it is another."""
+        if not (self.path.depth and self.out.size):
+            return False
+        cdef Box* item = box_at(self.outline, box)
+        cdef Box* earlier = box_at(self.outline, self.path.boxes[self.path.depth - 1])
+        if item == earlier or item.kind != ITEM or earlier.kind != ITEM or item.list != earlier.list or (
+                item.parent != earlier.parent or item.is_layout or item.tick
+                or list_at(self.outline, item.list).numbered):
+            return False
+        append_byte(&self.out, c"\n")
+        self._indent(&self.path, self.path.depth - 1, False)
+        append_literal(&self.out, b"* ")
+        self.path.boxes[self.path.depth - 1], self.paragraph_start, self.line_kind = box, self.out.size, kind
+        return True
 
     cdef int continue_block(self, bint is_blank) except -1:
         """Start the next line of a table or a code block."""
