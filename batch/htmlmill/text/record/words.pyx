@@ -4,7 +4,9 @@ A style sheet sets neighbouring links and badges apart, and leaves a drop cap or
 style sheet to ask, the evidence is the two elements, their parent and the characters that touch.
 """
 
-from cpython.unicode cimport Py_UNICODE_ISALNUM, Py_UNICODE_ISDIGIT, Py_UNICODE_ISLOWER, Py_UNICODE_ISUPPER
+from cpython.unicode cimport (
+    Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, Py_UNICODE_ISDIGIT, Py_UNICODE_ISLOWER, Py_UNICODE_ISUPPER,
+)
 from libc.stdint cimport uint32_t
 
 from htmlmill.text.core cimport names, rules
@@ -15,6 +17,7 @@ from htmlmill.text.core.scan cimport (
     code_point, find_space, is_blank, is_currency, is_digit, is_empty, is_unseen, last_character, literal,
     next_character, same_bytes, span, starts_with, trimmed,
 )
+from htmlmill.text.record.characters cimport is_closing, is_opening, is_sign_of_number, is_unspaced
 from htmlmill.text.record.state cimport Frame, ancestor
 
 cdef enum:
@@ -41,12 +44,12 @@ cdef int part_words(State state, Span text) except -1:
     cdef Side before, after
     cdef Run* run = state.builder.last_run()
     after.character = code_point(text.start, text.end)
-    if _is_closing(after.character) or not run or run.kind != WORDS or state.token_holders or (
+    if is_closing(after.character) or not run or run.kind != WORDS or state.token_holders or (
             run.marks & state.builder.marks & CODE and not (run.marks ^ state.builder.marks) & OTHER_CODE):
         return 0
     cdef Span earlier = whole(&state.outline.text)
     before.character = code_point(last_character(earlier), earlier.end)
-    if _is_opening(before.character) or is_blank(after.character) or is_unseen(after.character):
+    if is_opening(before.character) or is_blank(after.character) or is_unseen(after.character):
         return 0
     _read_text(&after, text)
     cdef Frame* parent = _read_opened(state, &after)
@@ -96,44 +99,50 @@ cdef inline void _read_text(Side* side, Span text) noexcept:
 
 
 cdef bint _are_apart(Side* before, Side* after, Frame* parent, bint has_icon) noexcept:
+    """Tags are the best evidence, then class names, and last the characters."""
     cdef int either = before.signs | after.signs, both = before.signs & after.signs
     cdef unsigned int last = before.character, first = after.character
-    cdef bint in_prose = _is_prose(parent)
-    cdef bint is_unspaced = _is_unspaced(last) or _is_unspaced(first)
-    cdef bint are_letters = Py_UNICODE_ISALNUM(last) and Py_UNICODE_ISALNUM(first)
-    cdef bint has_lone_letter = are_letters and (before.is_one_character or after.is_one_character) and not (
-        Py_UNICODE_ISDIGIT(last) or Py_UNICODE_ISDIGIT(first) or is_unspaced)
     if either & rules.IS_CONTROL:
-        return not (is_unspaced and in_prose) or both & rules.IS_CONTROL
+        return not (_either_is_unspaced(before, after) and _is_prose(parent)) or both & rules.IS_CONTROL
     if both & rules.IS_LINK:
-        if same_bytes(before.href, after.href) and not starts_with(before.href, b"#") and (
-                not is_empty(before.href) and not Py_UNICODE_ISUPPER(first)):  # An editor cut one link in two.
-            return False
-        if is_unspaced or not are_letters:
-            return not (in_prose or either & rules.JOINS_WORDS or last in (c".", c"/", c":") and not _are_named(both))
-        return not (has_lone_letter and Py_UNICODE_ISLOWER(first))
+        return _are_two_links(before, after, parent)
     if either & rules.JOINS_WORDS:  # But in a menu, a named <sup> is a badge.
-        return _are_named(either) and parent.tag != P and either & rules.IS_RAISED and not has_lone_letter and (
-            Py_UNICODE_ISLOWER(last) and Py_UNICODE_ISUPPER(first))
-
-    if both and either & rules.IS_LINK and not in_prose and is_digit(last) and is_digit(first):  # A pager.
+        return _are_named(either) and either & rules.IS_RAISED and parent.tag != P and (
+            Py_UNICODE_ISLOWER(last) and Py_UNICODE_ISUPPER(first) and not _has_lone_letter(before, after))
+    if both and either & rules.IS_LINK and not _is_prose(parent) and is_digit(last) and is_digit(first):  # A pager.
         return True
+    return _are_named_apart(before, after, parent, has_icon)
 
-    cdef uint32_t kinds = kinds_in(before.classes) | kinds_in(after.classes)
-    if kinds & names.FOR_SCREEN_READERS:
-        return not is_unspaced
-    if kinds & names.SEPARATE and not (before.is_one_character and after.is_one_character):
-        return are_letters or both and not _is_sign_of_number(last, first)
-    if kinds & names.WORD_PART or has_lone_letter or _is_sign_of_number(last, first) or (
-            before.is_one_character and after.is_one_character):
+
+cdef bint _are_two_links(Side* before, Side* after, Frame* parent) noexcept:
+    if same_bytes(before.href, after.href) and not starts_with(before.href, b"#") and (
+            not is_empty(before.href) and not Py_UNICODE_ISUPPER(after.character)):  # An editor cut one link in two.
         return False
-    cdef bint is_laid_out = both and (kinds & names.SPACED or either & rules.IS_SPACED) or (
-        kinds_in(parent.classes) & names.ROW)
-    if is_unspaced:
-        return is_laid_out and not in_prose
-    if is_laid_out or has_icon and are_letters and (not both or Py_UNICODE_ISUPPER(first)):
+    if _either_is_unspaced(before, after) or not _are_letters(before, after):
+        return not (_is_prose(parent) or (before.signs | after.signs) & rules.JOINS_WORDS
+                    or before.character in b"./:" and not _are_named(before.signs & after.signs))
+    return not (_has_lone_letter(before, after) and Py_UNICODE_ISLOWER(after.character))
+
+
+cdef bint _are_named_apart(Side* before, Side* after, Frame* parent, bint has_icon) noexcept:
+    cdef uint32_t kinds = kinds_in(before.classes) | kinds_in(after.classes)
+    cdef bint are_elements = before.signs and after.signs
+    cdef bint is_number = is_sign_of_number(before.character, after.character)
+    if kinds & names.FOR_SCREEN_READERS:
+        return not _either_is_unspaced(before, after)
+    if before.is_one_character and after.is_one_character:  # Animated letters, or a counter's digits.
+        return False
+    if kinds & names.SEPARATE:
+        return _are_letters(before, after) or are_elements and not is_number
+    if kinds & names.WORD_PART or is_number or _has_lone_letter(before, after):
+        return False
+    cdef bint is_laid_out = kinds_in(parent.classes) & names.ROW or are_elements and (
+        kinds & names.SPACED or (before.signs | after.signs) & rules.IS_SPACED)
+    if _either_is_unspaced(before, after):
+        return is_laid_out and not _is_prose(parent)
+    if has_icon and _are_letters(before, after) and (not are_elements or Py_UNICODE_ISUPPER(after.character)):
         return True
-    return _differ_enough(before, after, parent, kinds & names.SPACED)
+    return is_laid_out or _differ_enough(before, after, parent, kinds & names.SPACED)
 
 
 cdef bint _differ_enough(Side* before, Side* after, Frame* parent, bint is_spaced) noexcept:
@@ -143,12 +152,12 @@ cdef bint _differ_enough(Side* before, Side* after, Frame* parent, bint is_space
     cdef bint in_prose = _is_prose(parent)
     cdef bint are_parts = both and _are_named(either) and not in_prose
     cdef bint are_unlike = _are_named(both) and not same_bytes(before.classes, after.classes) and not in_prose
-    if Py_UNICODE_ISUPPER(first) and (Py_UNICODE_ISLOWER(last) or _is_closing(last) and last not in (c"'", 0x2019)):
+    if Py_UNICODE_ISUPPER(first) and (Py_UNICODE_ISLOWER(last) or is_closing(last) and last not in (c"'", 0x2019)):
         if last == c"." and not both:  # Unlike "os.Path", a sentence goes on.
             return _are_named(either) or after.is_phrase
         return both and not in_prose or _are_named(either) or either & rules.IS_LINK or last in b":?!" or (
             before.is_phrase and after.is_phrase or after.signs and after.is_label)
-    if Py_UNICODE_ISALNUM(last) and Py_UNICODE_ISALNUM(first):
+    if _are_letters(before, after):
         if Py_UNICODE_ISDIGIT(last) or Py_UNICODE_ISDIGIT(first):
             return is_spaced or are_parts or both and not in_prose and Py_UNICODE_ISUPPER(first)
         if Py_UNICODE_ISUPPER(first):
@@ -159,28 +168,24 @@ cdef bint _differ_enough(Side* before, Side* after, Frame* parent, bint is_space
     return are_parts and (last in b":)%!?" or first in b"$#" or is_currency(first) and after.has_digit)
 
 
+cdef inline bint _are_letters(Side* before, Side* after) noexcept:
+    """Or digits."""
+    return Py_UNICODE_ISALNUM(before.character) and Py_UNICODE_ISALNUM(after.character)
+
+
+cdef inline bint _has_lone_letter(Side* before, Side* after) noexcept:
+    """Such as a drop cap, or a plural's ending."""
+    return (before.is_one_character or after.is_one_character) and not _either_is_unspaced(before, after) and (
+        Py_UNICODE_ISALPHA(before.character) and Py_UNICODE_ISALPHA(after.character))
+
+
+cdef inline bint _either_is_unspaced(Side* before, Side* after) noexcept:
+    return is_unspaced(before.character) or is_unspaced(after.character)
+
+
 cdef inline bint _is_prose(Frame* parent) noexcept:
     return parent.has_own_text or parent.tag == P
 
 
 cdef inline bint _are_named(int signs) noexcept:
     return signs & rules.IS_NAMED
-
-
-cdef inline bint _is_sign_of_number(unsigned int last, unsigned int first) noexcept:
-    """Shops give a price's currency, its decimal point and its cents an element each."""
-    return is_digit(first) and (last in b".,+-" or is_currency(last)) or is_digit(last) and first in b"+-/'"
-
-
-cdef inline bint _is_opening(unsigned int code) noexcept:
-    return code in b"([{<@#_=" or code in (0xAB, 0x2018, 0x201E)
-
-
-cdef inline bint _is_closing(unsigned int code) noexcept:
-    return code in b".,;:!?)]}>%'_=" or code in (0xAE, 0xB0, 0xBB, 0x2019, 0x201D, 0x2026, 0x2122)
-
-
-cdef inline bint _is_unspaced(unsigned int code) noexcept:
-    """Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese, and Korean, which joins its particles to any word."""
-    return 0xE00 <= code < 0x10A0 or 0x1780 <= code < 0x1800 or 0x2E80 <= code < 0xD7B0 or (
-        0xF900 <= code < 0xFB00 or 0xFF00 <= code < 0xFFA0 or 0x20000 <= code < 0x40000)
