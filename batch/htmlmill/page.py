@@ -8,7 +8,9 @@ from htmlmill.domains import DomainRule, absolute_url, domain_of, rule_for
 from htmlmill.encoding import Decoded, Decoder
 from htmlmill.options import Options, make_options
 from htmlmill.text.converter import TextConverter
+from htmlmill.text.limits import PageTooLargeError
 from htmlmill.text.main.model import shipped_model
+from htmlmill.text.select import selection_of
 
 NO_TEXT = "the page shows no text"
 
@@ -57,6 +59,7 @@ class PageConverter:
             links=options.links,
             images=options.images,
             model=shipped_model() if options.content == "main" else None,
+            engine=options.engine,
         )
 
     def convert(self, raw: RawPage, notes: list[str] | None = None) -> tuple[Page, bytes | None]:
@@ -98,19 +101,14 @@ class PageConverter:
         url = absolute_url(raw.url).encode(errors="replace")
         keep = rule.keep or self.options.keep
         drop = ", ".join(filter(None, (self.options.drop, rule.drop)))
-        if keep or drop or self.options.engine == "elements":
-            from htmlmill.text.parse import elements, tree
-
-            try:
-                root = tree.parse(utf8)
-                results = self.formatter.with_engine(lambda events: elements.walk(root, events, keep, drop), url)
-                if keep and not results["text"] and not elements.matches(root, keep):
-                    results["error"] = f"nothing on the page matches keep = {keep!r}"
-                return results
-            except tree.PageCutShortError as error:
-                if keep or drop:  # Without selectors, the visitor gives the whole text instead.
-                    raise _NotConvertedError("error", str(error)) from None
-        return self.formatter.with_visitor(utf8, url, (raw.content_type or "").encode(errors="replace"))
+        content_type = (raw.content_type or "").encode(errors="replace")
+        try:
+            results = self.formatter.convert_page(utf8, url, content_type, selection_of(keep, drop))
+        except PageTooLargeError as error:
+            raise _NotConvertedError("too_large", str(error)) from None
+        if self.formatter.keep_missed:
+            results["error"] = f"nothing on the page matches keep = {keep!r}"
+        return results
 
 
 def convert_one(raw: RawPage, options: Options, notes: list[str] | None = None) -> Page:

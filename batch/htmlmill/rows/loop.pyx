@@ -13,6 +13,7 @@ from htmlmill.rows.columns cimport InputColumn, OutputColumn, as_str
 from htmlmill.sniff cimport starts_with_tag
 from htmlmill.text.converter cimport RESULT_COUNT, TextConverter
 from htmlmill.text.core.scan cimport Bytes, Span, is_digit, is_empty, literal, span, span_of, starts_with
+from htmlmill.text.select.selection cimport Selection
 
 from array import array
 
@@ -21,6 +22,7 @@ import pyarrow as pa
 from htmlmill.domains import NO_RULE, domain_of, rule_for
 from htmlmill.page import NO_TEXT, Page, RawPage
 from htmlmill.text.converter import RESULT_NAMES
+from htmlmill.text.select import selection_of
 
 cdef tuple NAMES = ("url", "domain", "html_content", "encoding", "encoding_source", "status", "error", *RESULT_NAMES)
 
@@ -37,6 +39,7 @@ cdef bytes NO_TEXT_ERROR = NO_TEXT.encode()
 cdef class Batch:
     cdef object pages, decode
     cdef TextConverter formatter
+    cdef Selection selection
     cdef InputColumn html, url, content_type, domain
     cdef Py_ssize_t size, max_page_bytes
     cdef bint is_text, keeps_html, allows_plain
@@ -51,7 +54,8 @@ cdef class Batch:
         self.content_type, self.domain = InputColumn(content_type), InputColumn(domain)
         self.size, self.is_text = len(html), _holds_text(html.type)
         self.max_page_bytes, self.keeps_html = options.max_page_bytes, options.html
-        self.allows_plain = options.engine == "visitor" and not (options.keep or options.drop or options.encoding)
+        self.allows_plain = not options.encoding
+        self.selection = selection_of(options.keep, options.drop)
         self.domain_rules, self.has_rule = options.domains, {}
         self.columns = [OutputColumn(self.html if name == "html_content" else None) for name in NAMES]
 
@@ -90,9 +94,11 @@ cdef class Batch:
                     self.html.get_bytes(row), domain=as_str(domain), content_type=as_str(content_type))
                 utf8, name, evidence = decoded.utf8, decoded.encoding.encode(), decoded.source.encode()
                 html, encoding, source = span_of(utf8), span_of(name), span_of(evidence)
-            self.formatter.convert(html, url, content_type)
+            self.formatter.convert(html, url, content_type, self.selection)
         except Exception:
             return NOT_PLAIN  # page.py meets it again, and words the error.
+        if self.formatter.keep_missed:
+            return NOT_PLAIN
         self._add(URL, url)
         self._add(DOMAIN, domain)
         self._add(HTML_CONTENT, html if self.keeps_html else NULL_VALUE)
