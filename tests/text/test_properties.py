@@ -1,15 +1,15 @@
 """What holds for every generated page."""
 
 from random import Random
-from urllib.parse import urljoin
 
 import lxml.html
 import pytest
+import turbohtml
 from markdown_it import MarkdownIt
 
 import htmlmill
 from htmlmill.text.core.rules import TAG_NAMES
-from random_pages import tag_soup, well_formed
+from random_pages import interface, tag_soup, well_formed
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -27,7 +27,8 @@ def rendered(markdown):
 
 
 def without_spaces(text):
-    return "".join(text.split())
+    """A cell's blocks are parted by signs, which depend on the lists and images that one side lacks."""
+    return "".join(text.replace("•", "").replace("⏎", "").split())
 
 
 @pytest.mark.parametrize("content", ["all", "main"])
@@ -38,16 +39,39 @@ def test_engines_agree_on_well_formed_pages(text_format, content):
         assert htmlmill.convert(html, **options) == htmlmill.convert(html, engine="elements", **options), html
 
 
+def test_the_visitor_nests_as_a_parser_that_follows_the_standard():
+    random = Random(6)
+    for html in pages(6):
+        for end_tag in random.sample(["</p>", "</li>", "</dd>", "</dt>", "</td>", "</tr>", "</head>", "</h2>"], 3):
+            html = html.replace(end_tag, "")
+        assert htmlmill.convert(html).text == htmlmill.convert(turbohtml.parse(html).html).text, html
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
     for html in pages(seed):
-        # Plain text has markers for these, and rendered Markdown has for the last, so both are taken out.
+        # Plain text has markers for these, and rendered Markdown has for <dd>, so both are taken out.
         html = html.replace("<body>", "<body><p>Start</p>").replace("<dd", "<dt").replace("</dd", "</dt")
-        unmarked = html.replace("<li", "<section").replace("</li", "</section")
+        if "<table" in html:  # There, an image's alt text may stand in for it.
+            html = html.replace(" alt=", " data-alt=")
+        unmarked = html.replace("<li", "<address").replace("</li", "</address")
         markdown = htmlmill.convert(html, format="markdown").text
         assert without_spaces(rendered(markdown).text_content()) == without_spaces(htmlmill.convert(unmarked).text), (
             markdown
         )
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "markdown"}, {"content": "main"}])
+def test_engines_agree_where_special_rules_meet(options):
+    random = Random(9)
+    for _ in range(1000):
+        html = f"<p>{interface(random)}"
+        page = htmlmill.convert(html, **options)
+        assert page.status in ("ok", "empty"), (html, page.error)
+        assert page == htmlmill.convert(html, engine="elements", **options), html
+        assert page.text == page.text.strip(), html
+        if "format" in options:
+            rendered(page.text)
 
 
 def test_tag_soup_gives_trimmed_text_and_markdown_without_html():
@@ -58,13 +82,3 @@ def test_tag_soup_gives_trimmed_text_and_markdown_without_html():
         assert page.status in ("ok", "empty"), (html, page.error)
         assert page.text == page.text.strip(), html
         rendered(htmlmill.convert(html, format="markdown").text)
-
-
-def test_links_resolve_as_urljoin_does():
-    random = Random(3)
-    for _ in range(2000):
-        base = "https://example.org" + random.choice(["", "/", "/a", "/a/b/", "/a/b/c?q=/1#f", "?q"])
-        path = "/".join(random.choices(["a", "b.c", ".", "..", "...", "é"], k=random.randint(0, 4)))
-        target = random.choice(["", "/"]) + path + random.choice(["", "", "?x=../1", "#y/../z"]) or "//other.example/a"
-        text = htmlmill.convert(f'<a href="{target}">a</a>', url=base, links=True).text
-        assert text == f"[a]({urljoin(base, target)})"

@@ -19,6 +19,7 @@ from htmlmill.rows.columns import COLUMNS, Page, derive
 from htmlmill.rows.robots import directives
 from htmlmill.rows.settings import settings_by_domain
 from htmlmill.text.converter import RESULT_NAMES
+from htmlmill.text.limits import PageTooLargeError
 from htmlmill.text.main.model import shipped_model
 
 cdef int URL = column_number("url"), DOMAIN = column_number("domain"), HTML = column_number("html_content")
@@ -80,7 +81,7 @@ cdef class PageConverter:
             self._format(page, settings)
         except _NotConverted as refusal:
             self._fail(refusal.args[0], refusal.args[1])
-        except MemoryError as error:
+        except (PageTooLargeError, MemoryError) as error:
             self._fail("too_large", str(error) or "out of memory")
         except Exception as error:
             self.bugs.append(describe_bug(error))
@@ -152,12 +153,7 @@ cdef class PageConverter:
         if not self.has_plain_url:
             absolute = absolute_url(as_str(base)).encode()
             base = span_of(absolute)
-        why_empty = None
-        if settings.needs_tree:
-            why_empty = _format_from_tree(
-                formatter, settings, as_bytes(strings[HTML]), as_bytes(base) or b"", as_bytes(page.content_type))
-        else:
-            formatter.convert(strings[HTML], base, page.content_type)
+        formatter.convert(strings[HTML], base, page.content_type, settings.selection)
         if results[0].end - results[0].start > MAX_VALUE_BYTES:
             raise _NotConverted("too_large", "the page's text is over 1 GiB")
         for index in range(<int>RESULT_COUNT):
@@ -167,35 +163,21 @@ cdef class PageConverter:
             strings[KIND] = literal(b"content")
         if not strings[TEXT].start:
             strings[TEXT] = literal(b"")
-            self._fail("empty", why_empty or "the page shows no text")
+            missed = formatter.keep_missed and f"nothing on the page matches keep = {settings.keep!r}"
+            self._fail("empty", missed or "the page shows no text")
         return 0
 
     cdef TextConverter _formatter(self, content):
         if (formatter := self.formatters.get(content)) is None:
             options, model = self.options, shipped_model() if content == "main" else None
             formatter = self.formatters[content] = TextConverter(
-                markdown=options.format == "markdown", links=options.links, images=options.images, model=model)
+                markdown=options.format == "markdown", links=options.links, images=options.images, model=model,
+                engine=options.engine)
         return formatter
 
     cdef int _fail(self, status, error) except -1:
         self.row.set(STATUS, status)
         return self.row.set(ERROR, error)
-
-
-def _format_from_tree(formatter, settings, html, url, content_type):
-    from htmlmill.text.parse import elements, tree
-
-    keep, drop = settings.keep, settings.drop
-    try:
-        root = tree.parse(html)
-        results = formatter.with_engine(lambda events: elements.walk(root, events, keep, drop), url)
-        if keep and not results["text"] and not elements.matches(root, keep):
-            return f"nothing on the page matches keep = {keep!r}"
-    except tree.PageCutShortError as error:
-        if keep or drop:  # Without selectors, the visitor gives the whole text instead.
-            raise _NotConverted("error", str(error)) from None
-        formatter.with_visitor(html, url, content_type or b"")
-    return None
 
 
 cdef Span _kind_by_status(int status) noexcept:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from htmlmill.domains import DomainRules
 from htmlmill.options import Options
+from htmlmill.text.select import selection_of
+from htmlmill.text.select.selection import Selection
 
 _REMEMBERED_DOMAINS = 10_000
 
@@ -13,8 +15,7 @@ _REMEMBERED_DOMAINS = 10_000
 class PageSettings(NamedTuple):
     encoding: str | None
     keep: str | None
-    drop: str | None
-    needs_tree: bool
+    selection: Selection | None
     content: str
 
 
@@ -25,7 +26,8 @@ def settings_by_domain(options: Options) -> Callable[[str | None], PageSettings]
     def settings(domain: str | None) -> PageSettings:
         rule = rules.merged_for(domain)
         keep, drop = rule.keep or options.keep, ", ".join(filter(None, (options.drop, rule.drop)))
-        needs_tree = bool(keep or drop) or options.engine != "visitor"
-        return PageSettings(rule.encoding or options.encoding, keep, drop, needs_tree, rule.content or options.content)
+        return PageSettings(
+            rule.encoding or options.encoding, keep, selection_of(keep, drop), rule.content or options.content
+        )
 
     return settings

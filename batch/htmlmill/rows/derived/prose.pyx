@@ -3,6 +3,8 @@
 Menus, listings and addresses say little about a page's language, and a banner at its top is often in another.
 """
 
+from libc.string cimport memset
+
 from htmlmill.text.core.buffer cimport Buffer, Stack, append, append_byte, at, push, release, restart, whole
 from htmlmill.text.core.scan cimport (
     Bytes, Span, code_point, find_byte, is_blank, next_character, span, span_of, starts_with)
@@ -21,9 +23,10 @@ cdef struct Line:
 def prose_sample(bytes text not None, Py_ssize_t size):
     """About `size` bytes of words, with no control or noncharacter, which CLD2 refuses."""
     cdef Stack lines
-    cdef Buffer sample = Buffer(NULL, 0, 0)
+    cdef Buffer sample
     cdef Span result
-    lines.memory = sample
+    memset(&lines, 0, sizeof(Stack))
+    memset(&sample, 0, sizeof(Buffer))
     try:
         total = _find_lines(span_of(text), PROSE_LINE, &lines)
         if total < LEAST_PROSE:

@@ -2,12 +2,18 @@
 
 from libc.string cimport memcpy, memmove, memset
 
-from htmlmill.text.core.scan cimport Bytes, Span, literal, span
+from htmlmill.text.core.scan cimport Bytes, Span, literal, lower, span
+
+cdef enum:
+    MOST_RECORDS = 6_000_000  # Of each kind. A page with that many of the largest takes about 600 MB.
+    MOST_LARGE_RECORDS = 1_000_000
 
 cdef struct Buffer:
     unsigned char* data
     Py_ssize_t size
     Py_ssize_t capacity
+    Py_ssize_t limit  # In bytes; 0 if it has none of its own.
+    const char* excess  # What a page past the limit has, in words.
 
 # Records of one struct type. A pointer to a record holds until the next push.
 cdef struct Stack:
@@ -50,11 +56,26 @@ cdef inline int append_repeated(Buffer* buffer, unsigned char byte, Py_ssize_t c
     return 0
 
 
+cdef inline int append_lowered(Buffer* buffer, Span text) except -1:
+    cdef Py_ssize_t index
+    cdef unsigned char* copy = extend(buffer, text.end - text.start)
+    for index in range(text.end - text.start):
+        copy[index] = lower(text.start[index])
+    return 0
+
+
 cdef inline int insert_byte(Buffer* buffer, Py_ssize_t index, unsigned char byte) except -1:
     if <size_t>index > <size_t>buffer.size:
         out_of_bounds(index)
     extend(buffer, 1)
     memmove(buffer.data + index + 1, buffer.data + index, buffer.size - 1 - index)
+    buffer.data[index] = byte
+    return 0
+
+
+cdef inline int put_byte(Buffer* buffer, Py_ssize_t index, unsigned char byte) except -1:
+    if <size_t>index >= <size_t>buffer.size:
+        out_of_bounds(index)
     buffer.data[index] = byte
     return 0
 
@@ -75,6 +96,10 @@ cdef inline Span whole(Buffer* buffer) noexcept:
     return part(buffer, 0, buffer.size)
 
 
+cdef inline unsigned char byte_before(Buffer* buffer, Py_ssize_t index) noexcept:
+    return buffer.data[index - 1] if 0 < index <= buffer.size else 0
+
+
 cdef inline unsigned char last_byte(Buffer* buffer) noexcept:
     return buffer.data[buffer.size - 1] if buffer.size else 0
 
@@ -83,6 +108,11 @@ cdef inline void restart(Stack* stack, Py_ssize_t record_size) noexcept:
     reset(&stack.memory)
     stack.record_size = record_size
     stack.count = 0
+    set_limit(&stack.memory, MOST_RECORDS * record_size, b"over 6 million lines, cells, list items or links")
+
+
+cdef inline void set_limit(Buffer* buffer, Py_ssize_t limit, const char* excess) noexcept:
+    buffer.limit, buffer.excess = limit, excess
 
 
 cdef inline void* push(Stack* stack) except NULL:
@@ -103,7 +133,21 @@ cdef inline void* at(Stack* stack, int index) except NULL:
 
 
 cdef inline void* top(Stack* stack) except NULL:
-    return at(stack, stack.count - 1)
+    if stack.count < 1:
+        out_of_bounds(-1)
+    return stack.memory.data + stack.memory.size - stack.record_size
+
+
+cdef inline void* below_top(Stack* stack) except NULL:
+    if stack.count < 2:
+        out_of_bounds(-1)
+    return stack.memory.data + stack.memory.size - 2 * stack.record_size
+
+
+cdef inline void pop(Stack* stack) noexcept:
+    if stack.count:
+        stack.count -= 1
+        stack.memory.size -= stack.record_size
 
 
 cdef inline void keep_first(Stack* stack, int count) noexcept:

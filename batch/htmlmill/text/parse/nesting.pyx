@@ -8,13 +8,15 @@ cimport cython
 from cpython.object cimport PyObject
 
 from htmlmill.text.core cimport rules
-from htmlmill.text.core.attributes cimport Attributes, set_once
+from htmlmill.text.core.attributes cimport Attributes, no_attributes, set_once
 from htmlmill.text.core.buffer cimport release
 from htmlmill.text.core.rules cimport rule_named, tag_id
 from htmlmill.text.core.scan cimport literal
+from htmlmill.text.parse.listener cimport Listener
 from htmlmill.text.parse.stack cimport (
     clear_open, close_current, depth, element, end_beneath_children, hashed_slot, open_element,
 )
+from htmlmill.text.parse.tokenizer cimport name_size
 
 cdef enum:
     # How many elements that share a slot an end tag looks at. It bounds the work for names made to collide.
@@ -34,6 +36,7 @@ cdef Rule* IMPLIED_TR = rule_named(b"tr")
 cdef class Nesting:
     def __init__(self, Formatter formatter):
         self.formatter = formatter
+        self.paragraph_tag = P
         self.open.formatter = <PyObject*>formatter
 
     def __dealloc__(self):
@@ -47,6 +50,8 @@ cdef class Nesting:
 
     cdef bint start(self, Rule* rule, Tag* tag) except -1:
         """Returns whether the tag left an HTML element open."""
+        while depth(&self.open) >= DEEPEST_ELEMENT:
+            close_current(&self.open)
         if self.open.current.in_foreign and rule.traits & rules.LEAVES_FOREIGN:
             self._leave_foreign()
         cdef bint foreign = self.open.current.in_foreign or rule.nesting == rules.NESTS_FOREIGN
@@ -63,7 +68,7 @@ cdef class Nesting:
             self.reopen_lingering()
         open_element(&self.open, rule, tag.key, &tag.attributes, foreign)
         if rule.nesting != rules.NESTS_FORM:
-            self.open.current.name_size = min(tag.name.end - tag.name.start, 255)
+            self.open.current.name_size = name_size(tag)
         if not stays_open:
             close_current(&self.open)
         return stays_open and not foreign
@@ -74,13 +79,11 @@ cdef class Nesting:
         return self._end_misplaced(rule, key)
 
     cdef int reopen_lingering(self) except -1:
-        cdef Attributes attributes
+        cdef Attributes attributes = no_attributes()
         cdef Rule* rule = self.lingering
         if self.open.current.scope != self.lingering_scope or self.open.current.in_foreign:
             return 0
         self.lingering = NULL
-        attributes.present = 0
-        attributes.decoding = NULL
         set_once(&attributes, rules.HIDDEN, literal(b""))
         return open_element(&self.open, rule, rule.key, &attributes, False)
 
@@ -88,7 +91,7 @@ cdef class Nesting:
         """Close the element at `position`, if there is one, and all inside it."""
         while position and depth(&self.open) >= position:
             if depth(&self.open) > position and _is_formatting(self.open.current.nesting) and (
-                    self.formatter.hides_content()):
+                    self.formatter.frame.hides):
                 self.lingering = rules.rule_of(self.open.current.key)
                 self.lingering_scope = self.open.current.scope
             close_current(&self.open)
@@ -209,7 +212,9 @@ cdef class Nesting:
         if depth(&self.open) == position:
             return close_current(&self.open)
         end_beneath_children(&self.open, position)
-        return self.formatter.end_early(position - 1)
+        if self.open.listener:
+            (<Listener>self.open.listener).end_early(depth(&self.open) - position)
+        return self.formatter.end_early(depth(&self.open) - position)
 
     cdef inline int _close_paragraph(self) except -1:
         return self.close_through(self.open.innermost[P]) if self._in_scope(P) > self.open.innermost[BUTTON] else 0
@@ -220,9 +225,7 @@ cdef class Nesting:
         return 0
 
     cdef int _open_implied(self, Rule* rule) except -1:
-        cdef Attributes attributes
-        attributes.present = 0
-        attributes.decoding = NULL
+        cdef Attributes attributes = no_attributes()
         return open_element(&self.open, rule, rule.key, &attributes, False)
 
     cdef inline int _in_scope(self, int tag) noexcept:

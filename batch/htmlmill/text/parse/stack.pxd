@@ -9,11 +9,14 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from cpython.object cimport PyObject
 
 from htmlmill.text.core.attributes cimport Attributes
-from htmlmill.text.core.buffer cimport Stack, at, keep_first, push, push_zeroed, restart
-from htmlmill.text.core.rules cimport (
-    HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of,
-)
+from htmlmill.text.core.buffer cimport Stack, at, below_top, keep_first, pop, push, push_zeroed, restart
+from htmlmill.text.core.rules cimport HOLDS_HTML, ITEM_TRANSPARENT, SCOPE, SLOT_COUNT, SPECIAL, TAG_COUNT, Rule, slot_of
+from htmlmill.text.parse.listener cimport Listener
 from htmlmill.text.record.formatter cimport Formatter
+
+cdef enum:
+    # Deeper elements become siblings, as they do in a browser, so that unclosed tags cannot fill the memory.
+    DEEPEST_ELEMENT = 65_536
 
 cdef struct Open:
     uint64_t key
@@ -30,6 +33,7 @@ cdef struct Open:
 
 cdef struct OpenElements:
     PyObject* formatter
+    PyObject* listener  # Or NULL.
     Stack stack
     Open* current
     int innermost[TAG_COUNT + SLOT_COUNT]
@@ -62,7 +66,7 @@ cdef inline int open_element(OpenElements* open, Rule* rule, uint64_t key, Attri
     cdef int position = open.stack.count
     cdef int traits = (SCOPE | SPECIAL if rule.traits & HOLDS_HTML else 0) if foreign else rule.traits
     cdef Open* new = <Open*>push(&open.stack)
-    cdef Open* parent = element(open, position - 1)
+    cdef Open* parent = new - 1  # The first record stands for the page.
     new.key = key
     new.slot = rule.tag if rule.tag and not foreign else hashed_slot(key)
     new.same_name = open.innermost[new.slot]
@@ -75,6 +79,8 @@ cdef inline int open_element(OpenElements* open, Rule* rule, uint64_t key, Attri
     new.ended = new.name_size = 0
     open.innermost[new.slot] = position
     open.current = new
+    if open.listener:
+        (<Listener>open.listener).head(rule, attributes, foreign)
     return (<Formatter>open.formatter).head(rule, attributes)
 
 
@@ -82,9 +88,11 @@ cdef inline int close_current(OpenElements* open) except -1:
     while True:
         if not open.current.ended:
             open.innermost[open.current.slot] = open.current.same_name
-        keep_first(&open.stack, depth(open))
-        open.current = element(open, depth(open))
+        open.current = <Open*>below_top(&open.stack)
+        pop(&open.stack)
         (<Formatter>open.formatter).tail()
+        if open.listener:
+            (<Listener>open.listener).tail()
         if not open.current.ended:
             return 0
 

@@ -4,14 +4,13 @@
 from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.attributes cimport Attributes, set_once
-from htmlmill.text.core.rules cimport CLASS, HREF, rule_of
+from htmlmill.text.core.rules cimport CLASS, CONTENT_PLAINTEXT, CONTENT_SCRIPT, HREF, rule_of
 from htmlmill.text.core.scan cimport (
-    Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_far, find_tag_name_end,
-    is_letter, load_word, lower, name_key, span, starts_with,
+    Bytes, Span, find_attribute_name_end, find_bare_value_end, find_byte, find_either, find_either_wide, find_far,
+    find_second_quote, is_letter, load_word, name_key, read_name, same_letters, span, starts_with,
 )
 
 cdef struct Tag:
-    Span name
     uint64_t key
     bint self_closing
     Attributes attributes
@@ -19,16 +18,16 @@ cdef struct Tag:
 
 cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
     """Read from a tag's first letter to past its ">". NULL if the page ends first."""
-    cdef Bytes name
+    cdef Bytes name, close
     cdef Span value
     cdef int attribute
-    tag.name = span(p, find_tag_name_end(p + 1, end))
-    tag.key = name_key(p, tag.name.end - p, end)
+    tag.attributes.tag_name = span(p, read_name(p, end, &tag.key))
     tag.self_closing = False
     tag.attributes.present = 0
-    p = tag.name.end
+    p = tag.attributes.tag_name.end
     while p < end:
         if p[0] == c">":
+            tag.attributes.source = span(tag.attributes.tag_name.end, p)
             return p + 1
         if p[0] == c" " and end - p > 1 and is_letter(p[1]):
             p += 1
@@ -47,10 +46,29 @@ cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
         name = p
         p = find_attribute_name_end(p + 1, end)
         attribute = rule_of(name_key(name, p - name, end)).attribute
-        p = _read_value(p, end, &value)
-        if attribute:
-            set_once(&tag.attributes, attribute, value)
+        close = find_second_quote(name, p + 1, end)
+        if close and p[0] == c"=":
+            value = span(p + 2, close)
+            p = close + 1
+        else:
+            p = _read_value(p, end, &value)
+        set_once(&tag.attributes, attribute, value)
     return NULL
+
+
+cdef inline int name_size(Tag* tag) noexcept:
+    return min(tag.attributes.tag_name.end - tag.attributes.tag_name.start, 255)
+
+
+cdef inline bint next_attribute(Span* source, Span* name, Span* value) noexcept:
+    """Take the first attribute of a tag that has been read. False if none is left."""
+    while source.start < source.end and (source.start[0] <= c" " or source.start[0] == c"/"):
+        source.start += 1
+    if source.start == source.end:
+        return False
+    name[0] = span(source.start, find_attribute_name_end(source.start + 1, source.end))
+    source.start = _read_value(name.end, source.end, value)
+    return True
 
 
 cdef inline Bytes skip_end_tag(Bytes p, Bytes end, uint64_t key, int size) noexcept:
@@ -75,7 +93,7 @@ cdef inline Bytes _read_value(Bytes p, Bytes end, Span* value) noexcept:
 
 
 cdef inline Bytes _read_quoted(Bytes p, Bytes end, unsigned char quote, Span* value) noexcept:
-    value[0] = span(p, find_byte(p, end, quote))
+    value[0] = span(p, find_either_wide(p, end, quote, quote))
     return value.end + (value.end < end)
 
 
@@ -108,13 +126,8 @@ cdef inline Bytes skip_comment(Bytes start, Bytes end) noexcept:
 
 cdef inline bint is_named(Bytes p, Bytes end, Span name) noexcept:
     """Whether the whole of a tag's name stands at `p`."""
-    cdef Py_ssize_t index, size = name.end - name.start
-    if end - p <= size or not (p[size] <= c" " or p[size] in b"/>"):
-        return False
-    for index in range(size):
-        if lower(p[index]) != lower(name.start[index]):
-            return False
-    return True
+    cdef Py_ssize_t size = name.end - name.start
+    return end - p > size and (p[size] <= c" " or p[size] in b"/>") and same_letters(span(p, p + size), name)
 
 
 cdef inline bint is_end_tag(Bytes p, Bytes end, Span name) noexcept:
@@ -138,6 +151,12 @@ cdef inline bint has_own_end_tag(Bytes p, Bytes end, Span name) noexcept:
         if is_end_tag(p, end, name):
             return True
         p += 1
+
+
+cdef inline Bytes find_raw_text_end(int content, Bytes p, Bytes end, Span name) noexcept:
+    if content == CONTENT_SCRIPT:
+        return find_script_end(p, end, name)
+    return end if content == CONTENT_PLAINTEXT else find_end_tag(p, end, name)
 
 
 cdef inline Bytes find_script_end(Bytes p, Bytes end, Span name) noexcept:

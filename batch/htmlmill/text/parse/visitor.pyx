@@ -1,6 +1,7 @@
 """The visitor engine: one pass over a page's UTF-8 bytes that builds no tree."""
 
 cimport cython
+from cpython.object cimport PyObject
 
 from htmlmill.text.core cimport rules
 from htmlmill.text.core.buffer cimport release, reset, whole
@@ -8,9 +9,11 @@ from htmlmill.text.core.references cimport append_decoded
 from htmlmill.text.core.scan cimport (
     contains, find_byte, find_either, find_non_space, find_text, is_letter, span, starts_with,
 )
-from htmlmill.text.parse.stack cimport OpenElements, close_current, depth
+from htmlmill.text.parse.composition cimport needs_composing
+from htmlmill.text.parse.nesting cimport opens_plainly
+from htmlmill.text.parse.stack cimport OpenElements, close_current, depth, open_element
 from htmlmill.text.parse.tokenizer cimport (
-    find_end_tag, find_script_end, has_own_end_tag, read_tag, skip_comment, skip_end_tag, skip_past,
+    find_raw_text_end, has_own_end_tag, name_size, read_tag, skip_comment, skip_end_tag, skip_past,
 )
 from htmlmill.text.record.formatter cimport takes_gap, wants_text
 
@@ -25,9 +28,14 @@ cdef class Visitor:
     def __dealloc__(self):
         release(&self.decoding)
 
-    cdef int visit(self, Span page, Span content_type) except -1:
+    cdef bint visit(self, Span page, Span content_type, Listener listener, bint is_composed) except -1:
+        """False if it gave up, because the page has to be composed first."""
+        self.is_composed, self.gave_up = is_composed, False
+        self.listener, self.nesting.open.listener = listener, NULL if listener is None else <PyObject*>listener
+        self.tag.attributes.readable = page.end
+        self.tag.attributes.values[0] = span(page.start, page.start)
         cdef Bytes p = page.start, end = page.end
-        self.formatter.pen.page = page
+        self.formatter.builder.page = page
         self.nesting.clear(contains(content_type, b"xhtml") or starts_with(page, b"<?xml"))
         while p < end:
             if p[0] != c"<" or end - p < 2:
@@ -38,12 +46,15 @@ cdef class Visitor:
                 p = self._end_tag(p + 2, end)
             else:
                 p = self._other_markup(p, end)
-        return self.nesting.close_through(1)
+        self.nesting.close_through(1)
+        return not self.gave_up
 
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
         """The byte at `p` is text, even if it is a "<"."""
         cdef Bytes stop = find_non_space(p, end)
         if p < stop < end and stop[0] == c"<" and takes_gap(self.formatter):  # Mere indentation, as most text is.
+            if self._is_listened_to():
+                self.listener.text(span(p, stop))
             return stop
         stop = find_either(p + 1, end, c"<", c"&")
         cdef bint has_references = p[0] == c"&" or stop < end and stop[0] == c"&"
@@ -59,6 +70,16 @@ cdef class Visitor:
         if not p:
             return end
         cdef Rule* rule = rules.rule_of(self.tag.key)
+        if self.nesting.open.current.in_foreign and not rule.tag and self.listener is None and (
+                not self.formatter.formulas.open.count) and (after := _skip_empty_content(p, end, &self.tag)):
+            return after
+        if opens_plainly(self.nesting, rule):
+            open_element(&self.nesting.open, rule, self.tag.key, &self.tag.attributes, False)
+            self.nesting.open.current.name_size = name_size(&self.tag)
+            return p
+        if needs_composing(rule, &self.tag.attributes) and not self.is_composed:
+            self.gave_up = True
+            return end
         if not self.nesting.start(rule, &self.tag):
             return end if self.nesting.in_frameset else p
         return self._raw_content(rule, p, end) if rule.content else p
@@ -77,16 +98,11 @@ cdef class Visitor:
 
     cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL:
         """Read the content of an element in which markup is not markup, and close it."""
-        cdef Span name = self.tag.name
-        cdef Bytes stop = end
+        cdef Span name = self.tag.attributes.tag_name
         # A browser ignores the slash of <script/> in HTML and swallows the page. Its author meant XHTML's empty
         # element, unless an end tag for it follows.
-        if self.tag.self_closing and not has_own_end_tag(p, end, name):
-            stop = p
-        elif rule.content == rules.CONTENT_SCRIPT:
-            stop = find_script_end(p, end, name)
-        elif rule.content != rules.CONTENT_PLAINTEXT:
-            stop = find_end_tag(p, end, name)
+        cdef bint is_empty_element = self.tag.self_closing and not has_own_end_tag(p, end, name)
+        cdef Bytes stop = p if is_empty_element else find_raw_text_end(rule.content, p, end, name)
         self._emit(span(p, stop), rule.content == rules.CONTENT_ESCAPABLE)
         self.nesting.close_through(depth(&self.nesting.open))
         return stop
@@ -107,10 +123,22 @@ cdef class Visitor:
         return self._text(p, end)
 
     cdef inline int _emit(self, Span text, bint has_references) except -1:
-        if not wants_text(self.formatter):
+        if not (wants_text(self.formatter) or self._is_listened_to()):
             return 0
         if has_references:
             reset(&self.decoding)
             append_decoded(&self.decoding, text, False)
             text = whole(&self.decoding)
+        if self._is_listened_to():
+            self.listener.text(text)
         return self.formatter.text(text)
+
+    cdef inline bint _is_listened_to(self) noexcept:
+        return self.listener is not None and self.listener.wants_text
+
+
+cdef inline Bytes _skip_empty_content(Bytes p, Bytes end, Tag* tag) noexcept:
+    """Past the end of an SVG element, such as an icon's <path>, if it is empty. Else NULL."""
+    if tag.self_closing:
+        return p
+    return skip_end_tag(p + 2, end, tag.key, name_size(tag)) if end - p > 2 and p[0] == c"<" and p[1] == c"/" else NULL

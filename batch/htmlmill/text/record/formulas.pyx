@@ -4,7 +4,7 @@ cimport cython
 
 from htmlmill.text.core.attributes cimport raw_value, value_of
 from htmlmill.text.core.buffer cimport append, append_literal, keep_first, push, release, reset, restart, top, whole
-from htmlmill.text.core.outline cimport DISPLAY_FORMULA, FORMULA, Run
+from htmlmill.text.core.outline cimport DISPLAY_FORMULA, FORMULA, WORDS, Run, position_of
 from htmlmill.text.core.rules cimport ALTTEXT, DISPLAY, ENCODING, tag_id
 from htmlmill.text.core.scan cimport equals, is_empty, span, starts_with, trimmed
 
@@ -35,8 +35,8 @@ cdef int ANNOTATION = tag_id(b"annotation"), ROOT = tag_id(b"msqrt"), MATRIX_CEL
 
 @cython.final
 cdef class Formulas:
-    def __init__(self, Pen pen):
-        self.pen = pen
+    def __init__(self, Builder builder):
+        self.builder = builder
 
     def __dealloc__(self):
         release(&self.open.memory)
@@ -45,7 +45,7 @@ cdef class Formulas:
 
     cdef void clear(self) noexcept:
         restart(&self.open, sizeof(Open))
-        self.preview = Extent(-1, -1)
+        self.drawing_end, self.open_drawings = -1, 0
 
     cdef int head(self, int tag, Attributes* attributes) except -1:
         cdef Open element = Open(tag, 0, SYMBOLS, tag == ROOT)
@@ -95,33 +95,38 @@ cdef class Formulas:
         # MediaWiki wraps every formula so.
         if starts_with(formula, b"{\\displaystyle") and formula.end[-1] == c"}":
             formula = span(formula.start + len(b"{\\displaystyle"), formula.end - 1)
-        self.pen.breaks = max(self.pen.breaks, is_display)
-        cdef Run* run = self.pen.add_piece(DISPLAY_FORMULA if is_display else FORMULA, formula)
+        self.builder.breaks = max(self.builder.breaks, is_display)
+        cdef Run* run = self.builder.add_piece(DISPLAY_FORMULA if is_display else FORMULA, formula)
         if run.text.start == run.text.end:
-            self.pen.retract(self.pen.outline.runs.count - 1)
-        self.pen.breaks = max(self.pen.breaks, is_display)
+            self.builder.retract(Position(run.text.start, self.builder.outline.runs.count - 1))
+        self.builder.breaks = max(self.builder.breaks, is_display)
         return 0
 
     cdef bint is_drawn_again(self, Span classes) except -1:
         """Whether an element is the drawing that KaTeX or MediaWiki puts after a formula's MathML."""
-        cdef Run* run = self.pen.last_run()
+        cdef Run* run = self.builder.last_run()
         return run and run.kind in (FORMULA, DISPLAY_FORMULA) and (
-            starts_with(classes, b"katex-html") or is_formula_image(classes) and not self.pen.gap)
+            starts_with(classes, b"katex-html") or is_formula_image(classes) and not self.builder.gap)
 
-    cdef void open_preview(self) noexcept:
-        if self.preview.end != self.pen.outline.runs.count:
-            self.preview.start = self.preview.end = self.pen.outline.runs.count
-        self.pen.sealed = self.pen.outline.runs.count
-
-    cdef void close_preview(self) noexcept:
-        self.preview.end = self.pen.sealed = self.pen.outline.runs.count
-
-    cdef int drop_preview(self) except -1:
-        """MathJax puts its rendering before the script that holds the TeX, so the copy is known only afterwards."""
-        if 0 <= self.preview.start < self.preview.end == self.pen.outline.runs.count:
-            self.pen.retract(self.preview.start)
-        self.preview = Extent(-1, -1)
+    cdef int open_drawing(self) except -1:
+        """A drawing straight after another is the same formula's, unless that one had its own MathML."""
+        cdef Run* run = self.builder.last_run()
+        if not self.open_drawings and (self.drawing_end != self.builder.outline.runs.count or not run or (
+                run.kind != WORDS or self.builder.gap)):
+            self.drawing = position_of(self.builder.outline)
+        self.open_drawings += 1
+        self.builder.sealed = self.builder.outline.runs.count
         return 0
+
+    cdef void close_drawing(self) noexcept:
+        self.open_drawings -= 1
+        self.drawing_end = self.builder.sealed = self.builder.outline.runs.count
+
+    cdef bint follows_drawing(self) noexcept:
+        """MathJax puts its rendering before the MathML or the TeX, so it is known to be a copy only afterwards."""
+        cdef bint follows = self.open_drawings or self.drawing_end == self.builder.outline.runs.count
+        self.drawing_end = -1
+        return follows
 
 
 cdef bint is_formula_image(Span classes) noexcept:

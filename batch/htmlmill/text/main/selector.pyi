@@ -1,6 +1,0 @@
-from collections.abc import Callable
-
-FEATURES: int
-
-class Selector:
-    observer: Callable[[list[str], bytes], None] | None
