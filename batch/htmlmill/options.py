@@ -31,6 +31,7 @@ class Options:
     links: bool = _switch(None, "page", "write links as [text](url) (default: on for markdown only)")
     images: bool = _switch(None, "page", "write images as ![alt](url) (default: on for markdown only)")
     html: bool = _switch(True, "page", "keep the decoded page in html_content")
+    sections: bool = _switch(False, "page", "add the column sections: each heading's path, anchor and place in text")
     engine: str = _choice("visitor|elements", "page", "the compiled single pass, or a walk over an lxml tree")
     keep: str | None = _option(None, values.selector, "page", "CSS", "convert only the elements that match")
     drop: str | None = _option(None, values.selector, "page", "CSS", "leave out the elements that match")

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from datetime import date
+from typing import Any, TypedDict
 
 from htmlmill.options import Options
 from htmlmill.rows.derived.hashes import text_hashes
@@ -32,6 +33,13 @@ def _column(type: ColumnType = "string", default: Any = None, **facts: Any) -> A
     return field(default=default, metadata={"column": Column(type, **facts)})
 
 
+class Section(TypedDict):
+    path: list[str]
+    anchor: str | None
+    start: int
+    end: int
+
+
 @dataclass(repr=False)
 class Page:
     """One output row. docs/output.md describes the fields."""
@@ -56,6 +64,11 @@ class Page:
     text_share: float | None = _column("float32")
     page_kind: str | None = _column(few_values=True)
     robots: list[str] | None = _column(["string"])
+    byline: str | None = _column()
+    published_date: date | None = _column("date32")
+    sections: list[Section] | None = _column(
+        [{"path": ["string"], "anchor": "string", "start": "int32", "end": "int32"}], option="sections"
+    )
 
     def __repr__(self) -> str:
         shown = ((name, repr(value)) for name in COLUMNS if (value := getattr(self, name)) is not None)

@@ -1,5 +1,6 @@
 cimport cython
 
+from htmlmill.rows.kinds.finder cimport KindFinder
 from htmlmill.rows.row cimport RawPage, Row
 from htmlmill.text.converter cimport TextConverter
 from htmlmill.text.core.scan cimport Span
@@ -10,6 +11,7 @@ cdef class PageConverter:
     cdef readonly object options, decoder
     cdef readonly list bugs
     cdef Row row
+    cdef KindFinder kinds
     cdef dict formatters
     cdef Py_ssize_t max_page_bytes
     cdef bint has_plain_url
@@ -20,5 +22,6 @@ cdef class PageConverter:
     cdef int _start_row(self, RawPage* page) except -1
     cdef int _decode(self, RawPage* page, settings) except -1
     cdef int _format(self, RawPage* page, settings) except -1
+    cdef int _describe(self, RawPage* page, TextConverter formatter, kind) except -1
     cdef TextConverter _formatter(self, content)
     cdef int _fail(self, status, error) except -1

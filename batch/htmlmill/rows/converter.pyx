@@ -4,12 +4,16 @@ Each step answers the ordinary case without a Python object, and asks Python abo
 """
 
 cimport cython
+from cpython.datetime cimport date_new, import_datetime
 
 from htmlmill.encoding.plain cimport is_plain_utf8, is_valid_utf8
+from htmlmill.rows.kinds.status cimport is_whole_anyway, kind_by_status
 from htmlmill.rows.row cimport as_bytes, as_str, column_number
 from htmlmill.rows.sniff cimport announced_format, is_binary
 from htmlmill.text.converter cimport RESULT_COUNT
+from htmlmill.text.core.buffer cimport whole
 from htmlmill.text.core.scan cimport Bytes, is_digit, is_empty, literal, span, span_of, starts_with
+from htmlmill.text.publication.dates cimport Date
 
 from htmlmill.domains import absolute_url, domain_of
 from htmlmill.encoding import Decoder
@@ -26,11 +30,13 @@ cdef int URL = column_number("url"), DOMAIN = column_number("domain"), HTML = co
 cdef int TEXT = column_number("text"), STATUS = column_number("status"), ERROR = column_number("error")
 cdef int ENCODING = column_number("encoding"), ENCODING_SOURCE = column_number("encoding_source")
 cdef int REPLACEMENTS = column_number("replacements")
-cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots")
+cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots"), SHARE = column_number("text_share")
+cdef int PUBLISHED_DATE = column_number("published_date"), SECTIONS = column_number("sections")
 cdef int RESULT_COLUMNS[RESULT_COUNT]
 RESULT_COLUMNS = [column_number(name) for name in RESULT_NAMES]
 
 cdef Span NULL_VALUE = span(NULL, NULL)
+import_datetime()
 
 cdef enum:
     MAX_VALUE_BYTES = 1 << 30  # Arrow and Parquet count a value's bytes, with its neighbours', in 31 bits.
@@ -50,7 +56,7 @@ cdef class PageConverter:
         self.formatters = {}
         self.settings_for = settings_by_domain(options)
         self.general_settings = None if options.domains else self.settings_for(None)
-        self.row, self.bugs = Row(), []
+        self.row, self.bugs, self.kinds = Row(), [], KindFinder()
 
     def page(self, html, url, content_type, list notes=None):
         """One row as a Page. `notes` receives the reasons for its encoding."""
@@ -101,7 +107,7 @@ cdef class PageConverter:
             url = as_str(page.url)
             self.row.set(URL, url)
             self.row.set(DOMAIN, domain_of(url) or as_str(page.domain))
-        self.row.strings[KIND] = _kind_by_status(page.http_status)
+        self.row.strings[KIND] = kind_by_status(page.http_status)
         if page.robots.start:
             self.row.set(ROBOTS, directives(as_str(page.robots)))
         return 0
@@ -153,18 +159,38 @@ cdef class PageConverter:
         if not self.has_plain_url:
             absolute = absolute_url(as_str(base)).encode()
             base = span_of(absolute)
-        formatter.convert(strings[HTML], base, page.content_type, settings.selection)
+        formatter.record(strings[HTML], base, page.content_type, settings.selection)
+        kind = self.kinds.kind_of(formatter, settings.selection is not None, strings[HTML], base, page.content_type)
+        formatter.write()
         if results[0].end - results[0].start > MAX_VALUE_BYTES:
             raise _NotConverted("too_large", "the page's text is over 1 GiB")
+        if formatter.sections is not None:
+            self.row.set(SECTIONS, formatter.written_sections())
         for index in range(<int>RESULT_COUNT):
             strings[RESULT_COLUMNS[index]] = NULL_VALUE if is_empty(results[index]) else results[index]
         strings[STATUS] = literal(b"ok")
-        if not strings[KIND].start:
-            strings[KIND] = literal(b"content")
+        self._describe(page, formatter, kind)
         if not strings[TEXT].start:
             strings[TEXT] = literal(b"")
             missed = formatter.keep_missed and f"nothing on the page matches keep = {settings.keep!r}"
             self._fail("empty", missed or "the page shows no text")
+        return 0
+
+    cdef int _describe(self, RawPage* page, TextConverter formatter, kind) except -1:
+        """`kind` is the one that the page itself shows. Of those, only a block overrules the HTTP status."""
+        cdef Date date = formatter.publication.date
+        cdef Span robots = whole(&formatter.formatter.metadata.robots)
+        if not self.row.strings[KIND].start or is_whole_anyway(page.http_status, self.row.strings[HTML]):
+            self.row.strings[KIND] = literal(b"content")
+            if kind is not None:
+                self.row.set(KIND, kind)
+        elif kind == "blocked" and page.http_status >= 400 and page.http_status not in (404, 410):
+            self.row.set(KIND, kind)
+        self.row.set(SHARE, formatter.share)
+        if date.year:
+            self.row.set(PUBLISHED_DATE, date_new(date.year, date.month, date.day))
+        if not is_empty(robots):
+            self.row.set(ROBOTS, directives(as_str(page.robots) or "", as_str(robots)))
         return 0
 
     cdef TextConverter _formatter(self, content):
@@ -172,22 +198,12 @@ cdef class PageConverter:
             options, model = self.options, shipped_model() if content == "main" else None
             formatter = self.formatters[content] = TextConverter(
                 markdown=options.format == "markdown", links=options.links, images=options.images, model=model,
-                engine=options.engine)
+                engine=options.engine, sections=options.sections)
         return formatter
 
     cdef int _fail(self, status, error) except -1:
         self.row.set(STATUS, status)
         return self.row.set(ERROR, error)
-
-
-cdef Span _kind_by_status(int status) noexcept:
-    if status in (404, 410):
-        return literal(b"not_found")
-    if status in (401, 402, 403, 407, 451):
-        return literal(b"blocked")
-    if 300 <= status < 400 and status != 304:
-        return literal(b"redirect")
-    return literal(b"http_error") if status >= 400 else NULL_VALUE
 
 
 cdef Span _nullable(bytes value) noexcept:

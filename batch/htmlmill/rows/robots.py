@@ -5,12 +5,13 @@ from functools import lru_cache
 
 _WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _UNAVAILABLE = re.compile(r"(unavailable_after\s*:\s*[a-z]+),")  # The comma after a day's name ends no directive.
+_BEFORE_VALUED = re.compile(rf"(?<=[^\s:])\s+(?=(?:{'|'.join(_WITH_VALUES)})\s*:)")  # A missing comma.
 _MAX_CHARACTERS = 2000
 
 
-def directives(declared: str) -> list[str] | None:
-    """`declared` has a header or a `<meta>` on each line. What is meant for one crawler keeps its name in front."""
-    return list(_parse(declared[:_MAX_CHARACTERS])) or None
+def directives(headers: str, metas: str = "") -> list[str] | None:
+    """Both have one on each line. What is meant for one crawler keeps its name in front."""
+    return list(_parse(f"{headers[:_MAX_CHARACTERS]}\n{metas[:_MAX_CHARACTERS]}")) or None
 
 
 @lru_cache(maxsize=1024)
@@ -18,7 +19,7 @@ def _parse(declared: str) -> tuple[str, ...]:
     found = []
     for line in declared.lower().splitlines():
         agent = ""
-        for part in re.split("[,;]", _UNAVAILABLE.sub(r"\1", line)):
+        for part in re.split("[,;]", _BEFORE_VALUED.sub(",", _UNAVAILABLE.sub(r"\1", line))):
             name, colon, rest = (it.strip() for it in part.partition(":"))
             if colon and name not in _WITH_VALUES:
                 agent = "" if name in ("*", "robots", "all") else f"{name}:"

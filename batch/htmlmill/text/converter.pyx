@@ -6,6 +6,7 @@ from htmlmill.text.core.buffer cimport Buffer, whole
 from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.core.scan cimport is_empty, span_of
 from htmlmill.text.record.metadata cimport SUMMARY, TITLE
+from htmlmill.text.record.share cimport count_outline
 from htmlmill.text.record.tidy cimport tidy_outline
 from htmlmill.text.record.wrappers cimport wrapper_to_reveal
 from htmlmill.text.write.lines cimport write_outline
@@ -16,7 +17,10 @@ from htmlmill.text.limits import PageTooLargeError
 from htmlmill.text.parse.events import Events
 from htmlmill.text.record.metadata import FIELD_NAMES
 
-RESULT_NAMES = ("text", *FIELD_NAMES)
+RESULT_NAMES = ("text", "published", "byline", *FIELD_NAMES)
+
+cdef enum:
+    FIRST_FIELD = 3
 
 
 @cython.final
@@ -26,48 +30,72 @@ cdef class TextConverter:
     With a `model` from main/model.py, it keeps only the main content. A page past a limit raises PageTooLargeError.
     """
 
-    def __init__(self, *, bint markdown, bint links, bint images, model, engine="visitor"):
-        cdef Outline outline = Outline(markdown, links, images, model is not None)
-        self.formatter = Formatter(outline)
+    def __init__(self, *, bint markdown, bint links, bint images, model, engine="visitor", bint sections=False,
+                 bint keeps_elements=False):
+        cdef Outline outline = Outline(markdown, links, images, keeps_elements or model is not None)
+        self.formatter = Formatter(outline, sections)
         self.visitor = Visitor(self.formatter)
         self.composer = Composer()
         self.matcher = Matcher(self.formatter.builder)
+        self.publication = Publication(self.formatter.metadata)
         self.writer = Writer(outline)
+        self.sections = Sections(outline) if sections else None
         self.prefers_tree = engine == "elements"
         self.extractor = None if model is None else Extractor(outline, model)
 
-    def convert_page(self, bytes page not None, bytes url not None, bytes content_type not None, Selection selection):
-        self.convert(span_of(page), span_of(url), span_of(content_type), selection)
-        return self._results()
-
     def with_visitor(self, bytes page not None, bytes url not None, bytes content_type not None):
-        self._convert_in_one_pass(span_of(page), span_of(url), span_of(content_type), None)
+        self._record_in_one_pass(span_of(page), span_of(content_type), None)
+        self._settle(span_of(url))
+        self.write()
         return self._results()
 
-    def with_engine(self, engine, bytes url not None):
-        self._feed(engine, span_of(url), False)
-        return self._results()
-
-    cdef int convert(self, Span page, Span url, Span content_type, Selection selection) except -1:
-        """`selection` may be None. This chooses the engine."""
+    cdef int record(self, Span page, Span url, Span content_type, Selection selection) except -1:
+        """Fill the formatter's outline and metadata. `selection` may be None. This chooses the engine."""
         if selection is not None and selection.needs_tree:
-            return self._convert_by_tree(page, url, content_type, selection)
-        if self.prefers_tree:
+            self._record_by_tree(page, content_type, selection)
+        elif not self.prefers_tree:
+            self._record_in_one_pass(page, content_type, selection)
+        else:
             try:
-                return self._convert_by_tree(page, url, content_type, selection)
+                self._record_by_tree(page, content_type, selection)
             except PageTooLargeError:
                 self.tree_builder = None  # The visitor's limits are wider.
-        return self._convert_in_one_pass(page, url, content_type, selection)
+                self._record_in_one_pass(page, content_type, selection)
+        return self._settle(url)
 
-    cdef int _convert_in_one_pass(self, Span page, Span url, Span content_type, Selection selection) except -1:
+    cdef int write(self) except -1:
+        """Fill `results` and `share` for the page that was recorded last."""
+        cdef Outline outline = self.formatter.outline
+        cdef Buffer* declared = self.formatter.metadata.values
+        cdef int field, kept = 0, letters = self.formatter.unselected.letters
+        if letters or self.extractor is not None:
+            kept = count_outline(outline)
+            letters += kept
+        if self.extractor is not None:
+            self.extractor.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
+            kept = count_outline(outline)
+        self.share = <double>kept / letters if letters else 1
+        if self.sections is not None:
+            self.sections.clear()
+        self.results[0] = write_outline(self.writer, &self.formatter.metadata.base, self.sections)
+        self.results[1], self.results[2] = whole(&self.publication.published), whole(&self.publication.byline)
+        for field in range(FIRST_FIELD, RESULT_COUNT):
+            self.results[field] = whole(&declared[field - FIRST_FIELD])
+        self.events = None
+        return 0
+
+    cdef list written_sections(self):
+        return self.sections.describe(whole(&self.writer.out), self.results[0], self.formatter.anchors.by_heading)
+
+    cdef int _record_in_one_pass(self, Span page, Span content_type, Selection selection) except -1:
         cdef Listener listener = None if selection is None else self.matcher
         page = self._visit(page, content_type, listener, selection, 0)
         if wrapper := wrapper_to_reveal(self.formatter):
             self._visit(page, content_type, listener, selection, wrapper)
         self.keep_missed = selection is not None and selection.keep is not None and not self.matcher.has_kept
-        return self._finish(url)
+        return 0
 
-    cdef int _convert_by_tree(self, Span page, Span url, Span content_type, Selection selection) except -1:
+    cdef int _record_by_tree(self, Span page, Span content_type, Selection selection) except -1:
         from htmlmill.text.parse.elements import walk
 
         self.tree_builder = self.tree_builder or TreeBuilder()
@@ -77,7 +105,7 @@ cdef class TextConverter:
             kept, dropped = [paths.matches(root, self.tree_builder.sibling_pairs) for paths in selection.as_xpaths()]
         cdef bint has_keep = selection is not None and selection.keep is not None
         self.keep_missed = has_keep and not kept
-        return self._feed(partial(walk, root, kept, dropped), url, has_keep)
+        return self._feed(partial(walk, root, kept, dropped), has_keep)
 
     cdef Span _visit(self, Span page, Span content_type, Listener listener, Selection selection, int wrapper) except *:
         """Returns the page as it was read, which may be a composed copy. `wrapper` is one to reveal, or 0."""
@@ -90,27 +118,20 @@ cdef class TextConverter:
                 return page
             page, is_composed = self.composer.compose(page), True
 
-    cdef int _feed(self, engine, Span url, bint has_keep) except -1:
+    cdef int _feed(self, engine, bint has_keep) except -1:
         self.formatter.clear(0)
-        events = Events(self.formatter, has_keep)  # It holds what the outline refers to.
-        engine(events)
+        self.events = Events(self.formatter, has_keep)
+        engine(self.events)
         if wrapper := wrapper_to_reveal(self.formatter):
             self.formatter.clear(wrapper)
-            events = Events(self.formatter, has_keep)
-            engine(events)
-        return self._finish(url)
-
-    cdef int _finish(self, Span url) except -1:
-        cdef int field
-        cdef Buffer* declared = self.formatter.metadata.values
-        self.formatter.metadata.resolve(url)
-        tidy_outline(self.formatter.outline)
-        if self.extractor is not None:
-            self.extractor.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
-        self.results[0] = write_outline(self.writer, &self.formatter.metadata.base)
-        for field in range(1, RESULT_COUNT):
-            self.results[field] = whole(&declared[field - 1])
+            self.events = Events(self.formatter, has_keep)
+            engine(self.events)
         return 0
+
+    cdef int _settle(self, Span url) except -1:
+        self.formatter.metadata.resolve(url)
+        self.publication.settle()
+        return tidy_outline(self.formatter.outline)
 
     cdef dict _results(self):
         cdef Span value

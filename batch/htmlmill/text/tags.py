@@ -129,9 +129,9 @@ OTHER = (
 ATTRIBUTES = (
     "alt alttext aria-checked aria-controls aria-expanded aria-haspopup aria-hidden aria-label aria-labelledby "
     "aria-live aria-modal checked class colspan content data-cfemail data-lang data-language data-lazy-src data-line "
-    "data-src data-srcset disabled display encoding hidden href http-equiv id itemprop lang name open popover "
-    "property rel reversed role rowspan shadowrootmode slot src srcset start style title type value width x-collapse "
-    "xml:lang"
+    "data-src data-srcset datetime disabled display encoding hidden href http-equiv id itemprop itemtype lang name "
+    "open popover property pubdate rel reversed role rowspan shadowrootmode slot src srcset start style title type "
+    "value width x-collapse xml:lang"
 )
 
 # Other names under which an attribute is read.

@@ -4,6 +4,8 @@ cimport cython
 from htmlmill.text.core.attributes cimport Attributes
 from htmlmill.text.core.rules cimport Rule
 from htmlmill.text.core.scan cimport Span
+from htmlmill.text.record.anchors cimport Anchors
+from htmlmill.text.record.clues cimport Clues
 from htmlmill.text.record.metadata cimport Metadata
 from htmlmill.text.record.state cimport Frame, State
 from htmlmill.text.record.style cimport COLLAPSE, Style
@@ -12,6 +14,8 @@ from htmlmill.text.record.style cimport COLLAPSE, Style
 @cython.final
 cdef class Formatter(State):
     cdef Metadata metadata
+    cdef Clues clues
+    cdef Anchors anchors  # None unless sections are wanted.
 
     cdef int clear(self, int wrapper) except -1
     cdef int head(self, Rule* rule, Attributes* attributes) except -1
@@ -28,7 +32,7 @@ cdef class Formatter(State):
 
 cdef inline bint wants_text(Formatter formatter) noexcept:
     """An engine may skip text, and the decoding of it, while this is false."""
-    return formatter.hidden == formatter.context.table_hides or formatter.context.reader
+    return formatter.hidden == formatter.context.table_hides or formatter.context.reader or formatter.clues.is_reading
 
 
 cdef inline bint takes_gap(Formatter formatter) noexcept:

@@ -12,14 +12,16 @@ from htmlmill.text.core.attributes cimport has, raw_value, value_of
 from htmlmill.text.core.buffer cimport append, below_top, pop, push
 from htmlmill.text.core.names cimport MAY_LEAD, filter_place, leading_kinds
 from htmlmill.text.core.outline cimport LINKED, Outline
-from htmlmill.text.core.scan cimport contains, count_non_space, equals, is_empty, literal, starts_with, trimmed
+from htmlmill.text.core.scan cimport contains, equals, is_empty, literal, starts_with, trimmed
 from htmlmill.text.record.children cimport end_with_text
+from htmlmill.text.record.clues cimport wants_head
 from htmlmill.text.record.elements cimport add_element, end_element
 from htmlmill.text.record.folds cimport note_toggle
 from htmlmill.text.record.hiding cimport settle_hiding
 from htmlmill.text.record.labels cimport ACCESSIBLE_NAME, offer_label, set_label
 from htmlmill.text.record.metadata cimport TITLE
 from htmlmill.text.record.roles cimport close_role, open_role
+from htmlmill.text.record.share cimport count_unselected
 from htmlmill.text.record.state cimport (
     MEASURES, NOBODY, READS_DISPLAY_TEX, READS_JSON_LD, READS_LABEL, READS_TEX, READS_TITLE, Context, Reader, add_text,
     ancestor, mended,
@@ -42,19 +44,28 @@ ORDINARY.spacing = COLLAPSE
 
 @cython.final
 cdef class Formatter(State):
-    def __init__(self, Outline outline):
+    def __init__(self, Outline outline, bint finds_anchors=False):
         State.__init__(self, outline)
-        self.metadata = Metadata()
+        self.clues = Clues()
+        self.metadata = Metadata(self.clues)
+        self.anchors = Anchors() if finds_anchors else None
 
     cdef int clear(self, int wrapper) except -1:
         """`wrapper` is the number of a hidden element to show, or 0."""
         self.metadata.clear()
+        self.clues.clear()
+        if self.anchors is not None:
+            self.anchors.clear()
         self.clear_state()
         self.wrappers.revealed = wrapper
         return 0
 
     cdef int head(self, Rule* rule, Attributes* attributes) except -1:
         cdef Frame* frame = self._push_frame(rule, attributes)
+        if wants_head(self.clues, rule, attributes):
+            self.clues.head(self, rule, attributes)
+        if self.anchors is not None:
+            self.anchors.head(self, rule, attributes)
         if not self._is_ordinary(rule, attributes):
             return self._head_in_full(rule, attributes)
         # Most elements are what their tag says and no more.
@@ -98,13 +109,14 @@ cdef class Formatter(State):
         return open_role(self, style.marks_off, attributes) if role else 0
 
     cdef int text(self, Span text) except -1:
+        if self.clues.is_reading:
+            self.clues.text(text)
         if self.hidden > self.context.table_hides or self.context.invisible:
             return self._read_hidden(text)
         if self.context.muted or is_empty(text) or self.hidden and is_empty(trimmed(text)):
             return 0
         if not self.builder.selected:
-            self.wrappers.unselected += count_non_space(text.start, text.end)
-            return 0
+            return count_unselected(self, text)
         if self.formulas.open.count:
             return self.formulas.text(text)
         cdef Py_ssize_t size = self.outline.text.size
@@ -120,6 +132,10 @@ cdef class Formatter(State):
     cdef int tail(self) except -1:
         cdef Frame* frame = self.frame
         cdef Frame* parent = <Frame*>below_top(&self.frames)
+        if self.frames.count <= self.clues.tail_depth:
+            self.clues.tail(self)
+        if self.anchors is not None:
+            self.anchors.tail(self)
         if frame.role == rules.ROLE_LINK:
             self.folds.linked += max(0, self.outline.text.size - frame.start.text) if frame.marks & LINKED else 0
             self.builder.link = 0
@@ -237,7 +253,7 @@ cdef class Formatter(State):
         elif reader == READS_TITLE:
             self.metadata.offer(TITLE, 0, text)
         elif reader == READS_JSON_LD:
-            self.metadata.read_json_ld(text)
+            self.metadata.add_json_ld(text)
         elif reader == READS_LABEL:
             set_label(self, text, ACCESSIBLE_NAME)
         elif reader and self.hidden == 1 and self.builder.selected and not self.context.in_listing:
@@ -250,4 +266,4 @@ cdef class Formatter(State):
 cdef Reader _script_reader(Span script_type) noexcept:
     if starts_with(script_type, b"math/tex"):
         return READS_DISPLAY_TEX if contains(script_type, b"display") else READS_TEX
-    return READS_JSON_LD if equals(script_type, b"application/ld+json") else NOBODY
+    return READS_JSON_LD if starts_with(script_type, b"application/ld+json") else NOBODY

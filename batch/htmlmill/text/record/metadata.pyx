@@ -1,53 +1,105 @@
 """What a page declares about itself. Nothing is guessed from its text."""
 
 cimport cython
+from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
-from htmlmill.text.core.buffer cimport append, release, reset, whole
+from htmlmill.text.core.buffer cimport append, append_byte, release, reset, whole
 from htmlmill.text.core.mojibake cimport repair_mojibake
-from htmlmill.text.core.rules cimport CONTENT, HREF, HTTP_EQUIV, ITEMPROP, LANG, NAME, PROPERTY, REL, XML_LANG, tag_id
+from htmlmill.text.core.rules cimport (
+    CLASS, CONTENT, HREF, HTTP_EQUIV, LANG, NAME, PROPERTY, REL, SLOT_COUNT, XML_LANG, slot_of, tag_id,
+)
 from htmlmill.text.core.scan cimport (
-    Bytes, equals, find_byte, find_mojibake, find_text, has_token, is_empty, literal, name_key, span, span_of,
-    starts_with, trimmed,
+    equals, find_mojibake, has_token, is_empty, literal, name_key, next_token, span_of, starts_with, trimmed,
 )
 from htmlmill.text.core.urls cimport append_resolved, append_target, as_base
+from htmlmill.text.publication.markup cimport is_author_label
+from htmlmill.text.record cimport clues
 from htmlmill.text.record.blanks cimport append_collapsed
 
-FIELD_NAMES = ("title", "lang", "description", "canonical_url", "published")
+FIELD_NAMES = ("title", "lang", "description", "canonical_url")
+
+cdef enum Use:
+    DATE = <int>FIELD_COUNT, AUTHOR, LABEL, LABELLED, ROBOTS, RESERVATION, REFRESH, STATUS, NOT_FOUND_CLASS
 
 # The <meta> names that fill a field, the most trusted first.
-META_NAMES = {
-    LANGUAGE: b"content-language dc.language",
-    SUMMARY: b"description og:description twitter:description dc.description",
-    PUBLISHED: b"article:published_time datepublished og:article:published_time og:published_time "
-    b"citation_publication_date citation_date dc.date.issued dcterms.issued pubdate publishdate publish-date "
-    b"publish_date date dc.date dcterms.date dcterms.created",
+FIELD_METAS = {
+    TITLE: "og:title twitter:title",
+    LANGUAGE: "content-language dc.language",
+    SUMMARY: "description og:description twitter:description dc.description",
+    SITE: "og:site_name application-name",
+    PAGE_TYPE: "og:type",
+}
+# Those that need more, with the source that each counts as.
+OTHER_METAS = {
+    (DATE, clues.OPEN_GRAPH): "article:published_time",
+    (DATE, clues.META): "datepublished og:article:published_time og:published_time og:publish_date article:published "
+    "article:publish_date article.published citation_publication_date citation_date dc.date.issued dcterms.issued "
+    "prism.publicationdate pubdate publishdate publish-date publish_date publisheddate published_at published_time "
+    "publication_date parsely-pub-date sailthru.date cxenseparse:publishtime cxenseparse:recs:publishtime",
+    (DATE, clues.VAGUE_META): "date dc.date dcterms.date dcterms.created dc.date.created",
+    (AUTHOR, clues.META): "article:author article:author_name og:article:author og:author citation_author byl byline "
+    "sailthru.author cxenseparse:author",
+    (AUTHOR, clues.VAGUE_META): "author authors dc.creator dcterms.creator dc.author",
+    (AUTHOR, clues.NAMED): "parsely-author",  # It may be a user name.
+    (LABEL, 0): "twitter:label1 twitter:label2",
+    (LABELLED, clues.VAGUE_META): "twitter:data1 twitter:data2",
+    (ROBOTS, 0): "robots",
+    (RESERVATION, 0): "tdm-reservation",
+    (REFRESH, 0): "refresh",
+    (STATUS, 0): "prerender-status-code render:status_code next-error",
+    # Not <meta> names, but classes of <body> in WordPress, Magento and Shopify.
+    (NOT_FOUND_CLASS, 0): "error404 cms-noroute-index cms-index-noroute cms-no-route template-404",
 }
 
 cdef enum:
     BEST = 0
-    JSON_LD = 3  # After article:published_time and datePublished, which say the same, and before the vaguer names.
-    NOT_FOUND = 1000
+    UNSET = 1000
+    LONGEST_JSON_LD = 4 << 20
+
+cdef struct Meta:
+    uint64_t key
+    int use
+    int rank
 
 cdef int HTML = tag_id(b"html"), META = tag_id(b"meta"), LINK = tag_id(b"link"), BASE_TAG = tag_id(b"base")
+cdef int BODY = tag_id(b"body")
+cdef Meta METAS[SLOT_COUNT]
 
 
-cdef object _key(Span name):
-    return name_key(name.start, name.end - name.start, name.end)
+cdef inline Meta* _meta(Span name) noexcept:
+    """`name` is not empty. The entry of an unknown one has no key."""
+    cdef uint64_t key = name_key(name.start, name.end - name.start, name.end)
+    cdef unsigned int slot = slot_of(key)
+    while METAS[slot].key != key and METAS[slot].key:
+        slot = (slot + 1) % SLOT_COUNT
+    return &METAS[slot]
 
 
-cdef dict META_FIELDS = {
-    _key(span_of(name)): (field, rank)
-    for field, names in META_NAMES.items()
-    for rank, name in enumerate(names.split(), 1)
-}
+cdef int _add_meta(bytes name, int use, int rank) except -1:
+    cdef Span text = span_of(name)
+    _meta(text)[0] = Meta(name_key(text.start, len(name), text.end), use, rank)
+    return 0
+
+
+for _field, _names in FIELD_METAS.items():
+    for _rank, _name in enumerate(_names.encode().split(), 1):
+        _add_meta(_name, _field, _rank)
+for (_use, _source), _names in OTHER_METAS.items():
+    for _name in _names.encode().split():
+        _add_meta(_name, _use, _source)
 
 
 @cython.final
 cdef class Metadata:
+    def __init__(self, Clues clues):
+        self.clues = clues
+
     def __dealloc__(self):
         for field in range(<int>FIELD_COUNT):
             release(&self.values[field])
+        release(&self.robots)
+        release(&self.json_ld)
         release(&self.scratch)
         release(&self.repaired)
         release(&self.page_url)
@@ -55,29 +107,40 @@ cdef class Metadata:
     cdef void clear(self) noexcept:
         for field in range(<int>FIELD_COUNT):
             reset(&self.values[field])
-            self.ranks[field] = NOT_FOUND
+            self.ranks[field] = UNSET
+        reset(&self.robots)
+        reset(&self.json_ld)
+        self.refreshes = self.says_not_found = self.has_author_label = False
 
     cdef int offer(self, int field, int rank, Span value) except -1:
         """The lowest rank wins, and the first among equals."""
-        if rank >= self.ranks[field]:
+        if rank >= self.ranks[field] and not (field == TITLE and rank == 1):
             return 0
         reset(&self.scratch)
         if field in (BASE, CANONICAL):
             append_target(&self.scratch, value)
-        elif find_mojibake(value.start, value.end, False) < value.end and repair_mojibake(&self.repaired, value, False):
-            append_collapsed(&self.scratch, whole(&self.repaired))
         else:
-            append_collapsed(&self.scratch, value)
-        if self.scratch.size or field == BASE:  # The first <base href> counts, even if it is of no use.
+            self.append_tidied(&self.scratch, value)
+        if field == TITLE:  # Open Graph's is often closer to the headline than <title> is.
+            self.clues.titles.add(whole(&self.scratch))
+        elif field == SITE:
+            self.clues.titles.name_site(whole(&self.scratch))
+        # The first <base href> counts, even if it is of no use.
+        if rank < self.ranks[field] and (self.scratch.size or field == BASE):
             self.values[field], self.scratch = self.scratch, self.values[field]
             self.ranks[field] = rank
         return 0
 
+    cdef int append_tidied(self, Buffer* out, Span value) except -1:
+        if find_mojibake(value.start, value.end, False) < value.end and repair_mojibake(&self.repaired, value, False):
+            value = whole(&self.repaired)
+        return append_collapsed(out, value)
+
     cdef int read_tag(self, int tag, Attributes* attributes) except -1:
+        cdef Span name, classes
         if tag == META and has(attributes, CONTENT):
             self._read_meta(NAME, attributes)
             self._read_meta(PROPERTY, attributes)
-            self._read_meta(ITEMPROP, attributes)
             self._read_meta(HTTP_EQUIV, attributes)
         elif tag == LINK and has_token(raw_value(attributes, REL), b"canonical"):
             self.offer(CANONICAL, BEST, value_of(attributes, HREF))
@@ -86,20 +149,16 @@ cdef class Metadata:
         elif tag == HTML:
             self.offer(LANGUAGE, BEST, value_of(attributes, LANG))
             self.offer(LANGUAGE, BEST, value_of(attributes, XML_LANG))
+        elif tag == BODY:
+            classes = raw_value(attributes, CLASS)
+            while not is_empty(name := next_token(&classes)):
+                self.says_not_found |= _meta(name).use == NOT_FOUND_CLASS
         return 0
 
-    cdef int read_json_ld(self, Span script) except -1:
-        if self.ranks[<int>PUBLISHED] <= JSON_LD:
-            return 0
-        cdef Span rest = span(find_text(script, b'"datepublished"'), script.end)
-        rest.start = find_byte(rest.start, rest.end, c":")
-        rest = trimmed(span(rest.start + (not is_empty(rest)), rest.end))
-        if not starts_with(rest, b'"'):
-            return 0
-        cdef Bytes close = find_byte(rest.start + 1, rest.end, c'"')
-        if close < rest.end:
-            date = rest.start[1:close - rest.start].replace(b"\\/", b"/").replace(b"\\u002B", b"+")
-            self.offer(PUBLISHED, JSON_LD, literal(b"") if b"\\" in date else span_of(date))
+    cdef int add_json_ld(self, Span script) except -1:
+        if self.json_ld.size + (script.end - script.start) <= LONGEST_JSON_LD:
+            append(&self.json_ld, script)
+            append_byte(&self.json_ld, 0)
         return 0
 
     cdef int resolve(self, Span page_url) except -1:
@@ -119,11 +178,22 @@ cdef class Metadata:
 
     cdef int _read_meta(self, int attribute, Attributes* attributes) except -1:
         cdef Span name = trimmed(raw_value(attributes, attribute))
-        # A microdata description or date may be about anything on the page.
-        if attribute == ITEMPROP and not equals(name, b"datepublished"):
+        cdef Meta* meta = NULL if is_empty(name) else _meta(name)
+        if not (meta and meta.key):
             return 0
-        if not is_empty(name) and (found := META_FIELDS.get(_key(name))):
-            self.offer(found[0], found[1], value_of(attributes, CONTENT))
+        cdef Span value = trimmed(value_of(attributes, CONTENT))
+        if meta.use < FIELD_COUNT:
+            self.offer(meta.use, meta.rank, value)
+        elif meta.use == DATE:
+            self.clues.declare(clues.A_DATE, meta.rank, value)
+        elif meta.use == AUTHOR or meta.use == LABELLED and self.has_author_label:
+            self.clues.declare(clues.AN_AUTHOR, meta.rank, value)
+        elif meta.use == ROBOTS or meta.use == RESERVATION and equals(value, b"1"):
+            append_collapsed(&self.robots, value if meta.use == ROBOTS else name)
+            append_byte(&self.robots, c"\n")
+        self.has_author_label = meta.use == LABEL and is_author_label(value)
+        self.refreshes |= meta.use == REFRESH
+        self.says_not_found |= meta.use == STATUS and (starts_with(value, b"404") or equals(value, b"not-found"))
         return 0
 
     cdef int _resolve_field(self, int field) except -1:

@@ -89,10 +89,14 @@ cdef struct Folds:
 cdef struct Wrappers:
     int count
     int revealed  # The number of the one to show, or 0.
-    int unselected  # The size of the visible text that selectors left out.
     bint has_script
     Wrapper current
     Wrapper largest
+
+# What selectors left out.
+cdef struct Unselected:
+    int letters
+    int linked  # How many of them are in links.
 
 cdef struct Listings:
     Position litter  # Where line numbers or a copy button start, which go if a listing follows them directly.
@@ -131,6 +135,7 @@ cdef class State:
     cdef Listings listings
     cdef Wrappers wrappers
     cdef Folds folds
+    cdef Unselected unselected
 
     cdef int clear_state(self) except -1
     cdef int retract_across(self, Position start) except -1

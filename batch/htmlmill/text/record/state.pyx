@@ -34,6 +34,7 @@ cdef class State:
         self.listings.litter_end = self.listings.line_end = self.listings.code_end = -1
         self.listings.continued = self.listings.copies_code = 0
         memset(&self.wrappers, 0, sizeof(Wrappers))
+        self.unselected = Unselected(0, 0)
         if self.folds.has_controlled:
             memset(self.folds.controlled, 0, sizeof(self.folds.controlled))
         keep_first(&self.folds.open, 0)

@@ -72,4 +72,4 @@ cdef inline bint _is_page_part(Frame* frame) noexcept:
 
 
 cdef inline int _shown(State state) noexcept:
-    return state.outline.text.size + state.wrappers.unselected
+    return state.outline.text.size + state.unselected.letters

@@ -10,12 +10,12 @@ from htmlmill.text.write.targets cimport resolve_targets
 from htmlmill.text.write.writer cimport BLOCK_LINE, PROSE_LINE
 
 
-cdef Span write_outline(Writer writer, Base* base) except *:
-    """The page's text. The view holds until the next page."""
+cdef Span write_outline(Writer writer, Base* base, Sections sections) except *:
+    """The page's text. The view holds until the next page. `sections` learns of each line, unless it is None."""
     cdef Outline outline = writer.outline
     writer.clear()
     resolve_targets(writer, base)
-    cdef int table, index = 0, end = outline.runs.count
+    cdef int table, first, index = 0, end = outline.runs.count
     while end and run_at(outline, end - 1).kind == DIVIDER:
         end -= 1
     while index < end:
@@ -23,7 +23,9 @@ cdef Span write_outline(Writer writer, Base* base) except *:
         if table and table_at(outline, table).is_data:
             index = _write_table(writer, index, end)
         else:
-            index = _write_line(writer, index, end)
+            first, index = index, _write_line(writer, index, end)
+            if sections is not None:
+                sections.note_line(first, index, whole(&writer.out))
     cdef Span text = whole(&writer.out)
     while not is_empty(text) and is_blank(code_point(text.start, text.end)):
         text.start = next_character(text.start, text.end)

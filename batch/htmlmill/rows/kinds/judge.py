@@ -1,0 +1,132 @@
+"""Decides the kind of a page that finder.pyx suspects. Calling a real page anything but content is the worse error."""
+
+import re
+
+from htmlmill.rows.kinds.messages import Strength, Topic, Word
+from htmlmill.rows.kinds.notices import strength_of_notice
+from htmlmill.rows.kinds.page import Evidence, Line
+from htmlmill.rows.kinds.phrases import CHALLENGE_MARKUP, SENSOR_MARKUP
+
+# Among equals the first wins, and "not found" is last because it alone takes a page out of a corpus.
+_NOTICES = {Topic.REFUSAL: "blocked", Topic.SERVER_ERROR: "http_error", Topic.NOT_FOUND: "not_found"}
+
+# Bytes of the page's own text.
+_CHALLENGE_TEXT = 900
+_LOGIN_TEXT = 250
+_STUB_TEXT = 200
+_SHELL_TEXT = 40
+_LONGEST_DELAY = 15  # Seconds. After a longer one, the page was meant to be read.
+
+_NOSCRIPT = re.compile(rb"<noscript\b.{0,2000}?</noscript", re.DOTALL)
+_REFRESH = re.compile(rb"<meta\b(?=[^<>]{0,2000}?refresh)[^<>]{0,2000}?content\s*=\s*[\"']?\s*(\d{1,9})[.\d]*\s*[;,]\s*[^\s\"'>]")
+_LEAVES = re.compile(rb"location(?:\.href)?\s{0,3}=(?!=)|location\.(?:replace|assign)\s{0,3}\(")
+_SHOWS_MEDIA = re.compile(rb"<(?:img|picture|video|audio|iframe|frame|embed|object|canvas|form)\b")
+# The empty element that a framework fills, and the placeholders that it shows until then.
+_MOUNT = re.compile(
+    rb"""id=["']?(?:root|app|__next|__nuxt|___gatsby|q-app|svelte|react-root|app-root|main-app|ember-app)["']?"""
+    rb"(?:\s[^<>]{0,300})?>(?:\s|<!--[^<>]{0,40}-->){0,200}</|<(?:app-root|[a-z]{2,12}-app)\b"
+)
+_PLACEHOLDER = re.compile(rb"(?:class|id)=[\"']?[^\"'<>]{0,100}(?:skeleton|spinner|preloader|splash|loader|loading-)")
+
+
+def judge(page: Evidence) -> str | None:
+    """None for content."""
+    if _is_challenge(page):
+        return "blocked"
+    strength, kind = max(((strength_of_notice(page, it), kind) for it, kind in _NOTICES.items()), key=lambda it: it[0])
+    if strength:
+        return kind
+    if _is_login_wall(page) or _is_consent_wall(page):
+        return "blocked"
+    if _is_redirect(page):
+        return "redirect"
+    return "needs_script" if _is_shell(page) else None
+
+
+def _is_challenge(page: Evidence) -> bool:
+    """A page that only writes about such markup shows it as text."""
+    if _size(page.own) > _CHALLENGE_TEXT and not _says(page.title, Topic.REFUSAL) or page.is_article:
+        return False
+    text = " ".join(line.text for line in page.lines).lower().encode()
+    signs = CHALLENGE_MARKUP + (() if page.lines or page.title.text else SENSOR_MARKUP)
+    return any(sign in page.markup and sign not in text for sign in signs)
+
+
+def _is_login_wall(page: Evidence) -> bool:
+    """Many real pages have a form to log in, but none is named after it."""
+    lines = [line for line in page.own if line.size]
+    heading = next((it for it in lines if it.level == 1), None) or next((it for it in lines if it.level), None)
+    is_named = any(_says(it, Topic.SIGN_IN) for it in (page.title, heading) if it and not it.has(Word.EXPLAINS))
+    demands = [line for line in lines if _says(line, Topic.SIGN_IN, Strength.SENTENCE)]
+    if heading and heading.level == 1 and not _says(heading, Topic.SIGN_IN) and not _says(page.title, Topic.SIGN_IN):
+        return False
+    prose = _size([line for line in lines if line.size > 50 and line not in demands])
+    if is_named and (page.has_password or demands) and not page.is_article:
+        return prose <= (2 * _LOGIN_TEXT if page.has_password and _says(page.title, Topic.SIGN_IN) else _LOGIN_TEXT)
+    return bool(demands) and not prose and _size(lines) <= _LOGIN_TEXT and _size(page.lines) <= _CHALLENGE_TEXT
+
+
+def _is_consent_wall(page: Evidence) -> bool:
+    """A banner lies over something else, and a cookie policy asks for nothing in its title or has menus around it."""
+    if not any(len(line.text) < 120 and line.has(Word.ACCEPT) for line in page.lines) or page.is_article:
+        return False
+    lines = [line for line in page.lines if line.size and not line.is_beside]
+    headings = [line for line in page.own if line.level and line.size]
+    prose = [line for line in lines if line.size > 30]
+    on_consent = _size([line for line in prose if line.has(Word.CONSENT)])
+    if not on_consent or len({line.is_banner for line in prose}) > 1 and not _says(page.title, Topic.CONSENT_WALL):
+        return False
+    if _says(page.title, Topic.CONSENT_WALL) or headings and _says(headings[0], Topic.CONSENT_WALL):
+        is_alone = _says(page.title, Topic.CONSENT_WALL) or headings[0].level == 1 or lines[0] is headings[0]
+        return is_alone and 3 * on_consent >= _size(prose) and not page.title.has(Word.EXPLAINS)
+    if page.title.has(Word.CONSENT) or _size(page.lines) > _CHALLENGE_TEXT or _MOUNT.search(page.markup):
+        return False
+    if any(line.is_banner for line in prose):
+        return all(line.is_banner for line in page.lines) and not _SHOWS_MEDIA.search(page.markup.replace(b"<form", b""))
+    return on_consent == _size(prose) and lines.index(prose[0]) <= 1 and all(it.has(Word.CONSENT) for it in headings)
+
+
+def _is_redirect(page: Evidence) -> bool:
+    others = [line for line in page.own if not _says(line, Topic.MOVED)]
+    is_said = len(others) < len(page.own) or _says(page.title, Topic.MOVED)
+    if _size(others) > _STUB_TEXT or _size(page.lines) > _CHALLENGE_TEXT:
+        return False
+    refresh = _REFRESH.search(_NOSCRIPT.sub(b"", page.markup)) if b"refresh" in page.markup else None
+    if refresh and int(refresh[1]) <= (_LONGEST_DELAY if is_said or not page.lines else 1):
+        return True
+    if len(page.source) < 10_000 and _LEAVES.search(page.markup) and not _MOUNT.search(page.markup):
+        return is_said or not page.lines and not _SHOWS_MEDIA.search(page.markup)
+    # The body that a server sends with its 301, saved without the status.
+    is_plain = len(page.source) < 1500 and _says(page.title, Topic.MOVED, Strength.CLEAR) and len(page.lines) <= 3
+    return is_plain and _size(others) <= _SHELL_TEXT + 40 * (b"<address>" in page.markup)
+
+
+def _is_shell(page: Evidence) -> bool:
+    asks = [line for line in page.lines if _says(line, Topic.SCRIPT)]
+    waits = [line for line in page.own if line.has(Word.LOADING) and not any(it.others > 1 for it in line.clauses)]
+    rest = [line for line in page.own if line not in asks and line not in waits]
+    shown = sum(len(line.text.encode()) for line in rest)
+    if shown > (_STUB_TEXT if asks else _SHELL_TEXT) or _size(page.lines) > _CHALLENGE_TEXT:
+        return False
+    if asks:  # A short page may have a <noscript> for its comments or its map.
+        return not rest or any(it.level for it in asks) or _is_in_noscript(page, rest) or (
+            shown <= _SHELL_TEXT and not any(it.level for it in rest)
+        )
+    if _MOUNT.search(page.markup) or waits and page.has_script:
+        return not any(it.level for it in rest) or bool(waits) and len(rest) == 1 and page.has_script
+    if rest or page.lines and not page.has_script:
+        return False
+    return bool(_PLACEHOLDER.search(page.markup) or page.has_script and not _SHOWS_MEDIA.search(_NOSCRIPT.sub(b"", page.markup)))
+
+
+def _is_in_noscript(page: Evidence, lines: list[Line]) -> bool:
+    fallbacks = b" ".join(_NOSCRIPT.findall(page.markup))
+    return all(line.text[:12].lower().encode() in fallbacks for line in lines)
+
+
+def _says(line: Line, topic: Topic, least: Strength = Strength.WEAK) -> bool:
+    return any(it.topic == topic and it.strength >= least for it in line.clauses)
+
+
+def _size(lines: list[Line]) -> int:
+    return sum(line.size for line in lines)

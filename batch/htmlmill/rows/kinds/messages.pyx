@@ -1,0 +1,104 @@
+"""Cuts a text into clauses, and tells those that are the message of an error page or a wall."""
+
+from htmlmill.text.core.phrases cimport Phrases, stands_alone
+from htmlmill.text.core.scan cimport Bytes, code_point, find_space, is_empty, span, span_of
+
+from htmlmill.rows.kinds.phrases import PHRASES
+
+cdef enum:
+    # How many other words may stand in a sentence that is unmistakable.
+    OTHERS_IN_SENTENCE = 4
+    OTHERS_IN_REQUEST = 12
+
+cdef Phrases WORDS = Phrases({int(Word[key.upper()]): phrases for key, phrases in PHRASES.items()})
+
+
+def clauses(str text):
+    """Those that have words, as tuples of the fields of `Clause`."""
+    cdef bytes utf8 = text.encode()
+    cdef Span rest = span_of(utf8)
+    cdef Clause clause
+    found = []
+    while not is_empty(rest):
+        clause = take_clause(&rest)
+        if clause.words or clause.others:
+            found.append((clause.words, clause.others, <int>clause.topic, <int>clause.strength))
+    return found
+
+
+cdef Clause take_clause(Span* text) noexcept:
+    """`text` is not empty."""
+    cdef Clause clause = Clause(0, 0, NO_TOPIC, NO_MESSAGE)
+    cdef Span taken, rest = span(text.start, _find_clause_end(text[0]))
+    cdef uint32_t word
+    cdef int others = 0
+    while True:
+        word = WORDS.take(&rest, &taken)
+        if is_empty(taken):
+            break
+        if taken.start > text.start and taken.start[-1] == c"/" and (
+                taken.start - 1 == text.start or taken.start[-2] in b" '\"/"):  # A server quotes the path.
+            rest.start, word = find_space(taken.start, rest.end), FILLER
+        clause.words |= word
+        others += 0 if word else 1 if stands_alone(code_point(taken.start, taken.end)) else 2
+    clause.others = (others + 1) // 2
+    text.start = rest.end + (rest.end < text.end)
+    while text.start < text.end and text.start[0] & 0xC0 == 0x80:
+        text.start += 1
+    return _with_message(clause) if clause.words & ~FILLER else clause
+
+
+cdef Bytes _find_clause_end(Span text) noexcept:
+    cdef Bytes p = text.start
+    cdef bint is_last
+    while p < text.end:
+        is_last = p + 1 == text.end or p[1] <= c" "
+        if p[0] in b"\n\t|()!?;" or p[0] in b".:" and is_last or p[0] in b"-_/" and p > text.start and (
+                is_last and p[-1] == c" " or p + 1 < text.end and p[1] >= 0xE3):
+            return p
+        if p[0] >= 0xC2 and code_point(p, text.end) in (
+                0xB7, 0xBB, 0x2013, 0x2014, 0x2022, 0x2026, 0x2039, 0x203A, 0x3002, 0xFF01, 0xFF0C, 0xFF1A, 0xFF5C):
+            return p
+        p += 1
+    return p
+
+
+cdef Clause _with_message(Clause clause) noexcept:
+    cdef uint32_t words = clause.words
+    cdef bint is_missing = words & MISSING or words & NEGATION and words & FOUND
+    if clause.others > OTHERS_IN_REQUEST or words & EXPLAINS:
+        return clause
+    if words & CHALLENGE:
+        return _as(clause, REFUSAL, SENTENCE)
+    if words & JAVASCRIPT and words & ENABLE:
+        return _as(clause, SCRIPT, SENTENCE)
+    if clause.others <= OTHERS_IN_SENTENCE:
+        if is_missing and words & ASKED_FOR and (words & (PAGE | ITEM) or not clause.others):
+            return _as(clause, NOT_FOUND, SENTENCE)
+        if words & LOGIN and words & TO_GO_ON:
+            return _as(clause, SIGN_IN, SENTENCE)
+        if words & CONSENT_TITLE:
+            return _as(clause, CONSENT_WALL, CLEAR)
+    if words & SERVER and clause.others <= 1:
+        return _as(clause, SERVER_ERROR, WEAK if clause.others else CLEAR)
+    if is_missing and not clause.others:
+        return _as(clause, NOT_FOUND, CLEAR if words & (PAGE | NOT_FOUND_CODE | ERROR) or (
+            words & ITEM and words & FOUND) else WEAK)
+    if words & REDIRECT:
+        return _as(clause, MOVED, WEAK if clause.others else CLEAR)
+    return clause if clause.others or words & ADVICE else _with_label(clause)
+
+
+cdef Clause _with_label(Clause clause) noexcept:
+    """A code and a word make each other clear."""
+    cdef uint32_t words = clause.words, codes = words & (NOT_FOUND_CODE | SERVER_CODE | DENIED_CODE)
+    cdef Strength strength = CLEAR if codes and words & (ERROR | DENIED | TROUBLE) else WEAK
+    if words & (DENIED | DENIED_CODE | WAIT):
+        return _as(clause, REFUSAL, strength)
+    if words & (NOT_FOUND_CODE | SERVER_CODE | TROUBLE):
+        return _as(clause, NOT_FOUND if words & NOT_FOUND_CODE else SERVER_ERROR, strength)
+    return _as(clause, SIGN_IN, WEAK) if words & LOGIN else clause
+
+
+cdef inline Clause _as(Clause clause, Topic topic, Strength strength) noexcept:
+    return Clause(clause.words, clause.others, topic, strength)

@@ -1,0 +1,91 @@
+"""What judge.py goes by: a page's lines, and which of them are its own and not the site's menus, footer or banners."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, NamedTuple, Self
+
+from htmlmill.rows.kinds.messages import Word, clauses
+
+# Its parent's number, its tag, its class and id, and its role. Parents come before their children.
+Element = tuple[int, str, str, str]
+
+_BESIDE_TAGS = {"aside", "footer", "header", "nav", "select"}
+_BESIDE_ROLES = {"banner", "complementary", "contentinfo", "menu", "navigation", "search"}
+_BESIDE_NAMES = re.compile(r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)(footer|sidebar|navbar|menu|newsletter|widget-area)")
+_BANNER_NAMES = re.compile(r"cookie|consent|gdpr|onetrust|cmplz|(?<![a-z])(modal|popup|cky|cmp)(?![a-z])")
+_LONGEST_MESSAGE = 600
+
+
+class Clause(NamedTuple):
+    words: int
+    others: int
+    topic: int
+    strength: int
+
+
+@dataclass
+class Line:
+    text: str
+    size: int = 0
+    """In bytes, less its links."""
+    level: int = 0
+    is_code: bool = False
+    is_beside: bool = False
+    is_banner: bool = False
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return [Clause(*it) for it in clauses(self.text[:_LONGEST_MESSAGE])]
+
+    def has(self, word: Word) -> bool:
+        return bool(reduce(or_, (it.words for it in self.clauses), 0) & word.value)
+
+
+@dataclass
+class Evidence:
+    title: Line
+    lines: list[Line]
+    source: bytes
+    is_article: bool
+    says_not_found: bool
+    has_password: bool
+    has_script: bool
+
+    @classmethod
+    def of(
+        cls, *, title: str, lines: list[tuple[str, int, int, bool, int]], elements: list[Element], **facts: Any
+    ) -> Self:
+        places = _places(elements, [element for _, linked, level, _, element in lines if level == 1 and not linked])
+        read = [
+            Line(text, max(0, len(text.encode()) - linked), level, is_code, *places[element])
+            for text, linked, level, is_code, element in lines
+        ]
+        return cls(Line(title), read, **facts)
+
+    @cached_property
+    def own(self) -> list[Line]:
+        return [line for line in self.lines if not (line.is_beside or line.is_banner)]
+
+    @cached_property
+    def markup(self) -> bytes:
+        return self.source.lower()
+
+
+def _places(elements: list[Element], headlines: list[int]) -> list[tuple[bool, bool]]:
+    """Whether each element is beside the content, and whether it is in a banner. One that holds content is neither."""
+    holders = set()
+    for number in headlines + [number for number, (_, tag, _, _) in enumerate(elements) if tag == "main"]:
+        while number and number not in holders:
+            holders.add(number)
+            number = elements[number][0]
+    places = [(False, False)]
+    for number, (parent, tag, names, role) in enumerate(elements[1:], 1):
+        is_beside, is_banner = places[parent]
+        if number not in holders:
+            names = names[:400].lower()
+            is_beside = is_beside or tag in _BESIDE_TAGS or role in _BESIDE_ROLES or bool(_BESIDE_NAMES.search(names))
+            is_banner = is_banner or "dialog" in (tag, role) or bool(_BANNER_NAMES.search(names))
+        places.append((is_beside, is_banner))
+    return places

@@ -1,0 +1,107 @@
+"""Tells the page's own clues from those of its comments, teasers and side bars, by where they stand to its headline."""
+
+cimport cython
+
+from htmlmill.text.core.buffer cimport part
+from htmlmill.text.record.clues cimport (
+    A_HEADING, MARKED, MICRODATA, NO_SOURCE, Scope, clue_at, scope_at, text_of_clue,
+)
+
+cdef enum:
+    BEFORE_HEADLINE = 150  # Bytes.
+    AFTER_HEADLINE = 900
+    # A teaser's date or author may stand this far above its linked heading.
+    ABOVE_TEASER = 100
+
+
+@cython.final
+cdef class Places:
+    def __init__(self, Clues clues):
+        self.clues = clues
+
+    cdef int settle(self) except -1:
+        cdef Clues clues = self.clues
+        cdef Clue* clue
+        cdef Scope* scope
+        cdef int index
+        self.headline = clue_at(clues, clues.headline) if clues.headline >= 0 else NULL
+        self.has_article = self.rivals = self.first_rival = self.near_start = self.near_end = 0
+        for index in range(1, clues.scopes.count):
+            scope = scope_at(clues, index)
+            if scope.is_article and self._holds_headline(index):
+                self.has_article = True
+            elif scope.is_article and not scope.is_other and self._holds_headline(scope.parent):
+                self.rivals += 1
+                self.first_rival = self.first_rival or index
+        if not self.headline:
+            return 0
+        self.near_start = self.headline.text.start - BEFORE_HEADLINE
+        self.near_end = min(clues.headline_end, self.headline.text.end + AFTER_HEADLINE)
+        for index in range(clues.found.count):
+            clue = clue_at(clues, index)
+            if clue.subject != A_HEADING or not clue.is_linked or clue.passage != self.headline.passage:
+                continue
+            if index < clues.headline and not self.has_article:
+                self.near_start = self.headline.text.start
+            elif index > clues.headline:
+                self.near_end = min(self.near_end, clue.text.start - (0 if self.has_article else ABOVE_TEASER))
+        return 0
+
+    cdef bint is_own(self, int index) except -1:
+        """Whether no element around the clue says that it is about something else."""
+        cdef Clue* clue = clue_at(self.clues, index)
+        cdef int number = clue.scope, outermost = 0
+        cdef Scope* scope = scope_at(self.clues, number)
+        if scope.is_other and not scope.is_article:
+            return False
+        while not self._holds_headline(number):
+            if scope.is_other or scope.has_linked_heading:
+                return False
+            outermost, number = number, scope.parent
+            scope = scope_at(self.clues, number)
+        if not outermost:
+            return True
+        scope = scope_at(self.clues, outermost)
+        if self.has_article:  # Some pages keep their microdata in an item of its own.
+            return self.rivals == 1 and not scope.headings and clue.source == MICRODATA
+        # The headline stands above the article, or above the posts of a thread.
+        return self.rivals == 1 or outermost == self.first_rival and not scope.headings and self.headline != NULL and (
+            index > self.clues.headline)
+
+    cdef bint is_near(self, Clue* clue) noexcept:
+        return self.headline != NULL and clue.passage == self.headline.passage and (
+            self.near_start <= clue.text.start <= self.near_end)
+
+    cdef bint is_in_place(self, int index) except -1:
+        """Whether a clue is the page's own, and as close to the headline as its source has to be."""
+        cdef Clue* clue = clue_at(self.clues, index)
+        if not clue.passage:
+            return True
+        if not self.is_own(index):
+            return False
+        if clue.source == MICRODATA or self.is_near(clue):
+            return True
+        return clue.scope != 0 and (clue.source == MARKED or clue.passage == self.clues.footer_passage) or (
+            not self.headline and self.clues.headings == 0 and clue.source == MARKED)
+
+    cdef Span after_headline(self) noexcept:
+        return part(&self.clues.passages, self.headline.text.end if self.headline else 0, self.near_end)
+
+    cdef bint is_in_clue(self, Span text, int subject) except -1:
+        """Whether the text starts in a heading, or in a clue of this subject that is known to be another's."""
+        cdef Clue* clue
+        cdef Span around
+        for index in range(self.clues.found.count):
+            clue = clue_at(self.clues, index)
+            around = text_of_clue(self.clues, clue)
+            if around.start <= text.start < around.end and (clue.subject == A_HEADING and clue == self.headline or (
+                    clue.subject == subject and clue.source == NO_SOURCE) or not self.is_own(index)):
+                return True
+        return False
+
+    cdef bint _holds_headline(self, int scope) except -1:
+        """Scopes are numbered as they open."""
+        cdef int inner = self.headline.scope if self.headline else 0
+        while inner > scope:
+            inner = scope_at(self.clues, inner).parent
+        return inner == scope
