@@ -83,6 +83,16 @@ NOT_FOUND = [
     themed("页面不存在_港口新闻网", "<p>很抱歉，您访问的页面不存在或已被删除。</p><a href=/>返回首页</a>"),
     themed("港新聞", "<h1>お探しのページは見つかりませんでした</h1><p>トップページからお探しください。</p>"),
     themed("항구일보", "<h2>페이지를 찾을 수 없습니다</h2>"),
+    bare("Site not found · Pages", "<h1>404</h1><p><strong>There isn't a Pages site here.</strong></p><p>If you're trying to publish one, <a href=/help>read the full documentation</a> on setting it up for your account.</p>"),
+    bare("Not Found", "<h1>Not Found</h1><p>The requested resource was not found on this server.</p>"),
+    bare("Error", "<pre>Cannot GET /tides</pre>"),
+    themed("404 Not Found – Creek Shop", "<p>404</p><h1>Page not found</h1><a href=/all>Continue shopping</a>"),
+    themed("Creek Gazette: Tides", "<div>Sorry, the page you were looking for in this blog does not exist.</div>"),
+    themed("404 Not Found", "<h1>Whoops, our bad...</h1><dl><dt>The page you requested was not found, and we have a fine guess why.<dd><ul><li>If you typed the URL directly, please make sure the spelling is correct.<li>If you clicked on a link to get here, the link is outdated.</ul><dt>What can you do?<dd>Have no fear, help is near! There are many ways you can get back on track.</dl>", "cms-noroute-index"),
+    bare("Creek", f"<div class=top><ul>{MENU}</ul></div><div><h1>Page not found</h1><p>Sorry about that.</p></div><div class=bottom>© Creek Gazette</div>"),
+    themed("Creek", "<h1>This page doesn’t exist</h1><p>The link you followed may be broken, or the page may have been removed.</p>"),
+    themed("Creek", "<h1>We can’t seem to find the page you’re looking for.</h1><p>Error code: 404</p><p>Here are some helpful links instead:</p>"),
+    themed("Hafenblatt", "<h1>Diese Seite gibt es nicht (mehr)</h1><p>Möglicherweise haben Sie einen veralteten Link verwendet.</p>"),
     themed("الميناء", "<h1>الصفحة غير موجودة</h1>"),
 ]
 BLOCKED = [
@@ -141,6 +151,8 @@ BLOCKED = [
     ),
 ]
 HTTP_ERROR = [
+    bare("", "<h1>Whitelabel Error Page</h1><p>This application has no explicit mapping for /error, so you are seeing this as a fallback.</p><div>There was an unexpected error (type=Not Found, status=404).</div>"),
+    themed("Creek", "<h1>Sorry, this page isn't available.</h1><p>The link you followed may be broken, or the page may have been removed.</p>"),
     bare("Database Error", "<h1>Error establishing a database connection</h1>"),
     bare("WordPress › Error", "<p>There has been a critical error on this website.</p><p><a href=/x>Learn more</a>"),
     bare("Maintenance", "<h1>Briefly unavailable for scheduled maintenance. Check back in a minute.</h1>"),
@@ -224,6 +236,20 @@ CONTENT = [
     bare("Notes", "<h1>Notes</h1><p>A challenge page sets <code>window._cf_chl_opt</code> in a script.</p>"),
     bare("Notes", "<h1>Notes</h1><p>High water at six.</p><script src=/cdn-cgi/challenge-platform/scripts/jsd/main.js>"),
     themed("The mill", f"<h1>The mill</h1>{PROSE * 6}", "error404"),
+    themed("404 error | Topics", f"<h1>404 error</h1>{TEASERS}"),
+    themed("Forbidden", f"<h1>Forbidden</h1><ul>{MENU}</ul>"),
+    themed("Engine maintenance", "<h1>Engine maintenance</h1>"),
+    themed("Search", "<h1>Search</h1><p>No pages found.</p>"),
+    themed("Access Denied", "<h1>Access Denied</h1><p>A short film by Ada Lark about a lock keeper. 12 minutes.</p>"),
+    themed("Not Found", "<h1>Not Found</h1><p>I searched the shore<br>for what the tide took<br>and came home wet</p>"),
+    themed("Lost and found", "<h1>Lost and found</h1><p>Nothing found this week.</p>"),
+    themed("Are you a robot?", "<h1>Are you a robot?</h1><p>Take our quiz of ten questions, and find out whether your friends were right about you all along. It takes five minutes.</p>"),
+    bare("FileNotFoundError", "<h1>FileNotFoundError</h1><p>File not found.</p>"),
+    bare("Exit codes", "<table><tr><th>Code<th>Text<tr><td>404<td>Page not found<tr><td>7<td>Adrift</table>"),
+    bare("Creek app", "<h1>Creek app</h1><p>Tide tables for your phone.</p><p>Requires JavaScript.</p><script></script>"),
+    bare("Tides", f"<noscript>You need to enable JavaScript to run this app.</noscript><div id=root>{PROSE}</div>{SCRIPT}"),
+    bare("Sign up", "<h1>Join the club</h1><form><input type=password></form><p>Already a member? <a href=/in>Log in</a>"),
+    bare("Ginger cookies", "<h1>Ginger cookies</h1><p>These cookies keep for a week in a tin, as all agree.</p><p>We accept cards.</p>"),
 ]
 KINDS = {
     "not_found": NOT_FOUND,

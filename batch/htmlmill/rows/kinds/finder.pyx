@@ -11,7 +11,7 @@ from htmlmill.rows.row cimport as_bytes, as_str
 from htmlmill.text.core.buffer cimport append, append_byte, release, reset, whole
 from htmlmill.text.core.outline cimport (
     CODE, HEADING, LINKED, VERBATIM, Element, Outline, Position, Run, box_at, element_at, is_text, run_at, spaced_text,
-    text_of,
+    table_at, text_of,
 )
 from htmlmill.text.core.scan cimport is_empty
 from htmlmill.text.record.clues cimport A_HEADING, IN_URL, Clue, clue_at, text_of_clue
@@ -27,7 +27,10 @@ cdef enum:
     TINY = 400  # The structure alone may tell.
     SMALL = 1500  # A message may stand anywhere.
     LARGE = 30_000  # Up to here, it may stand in the title or a heading. A footer or a cookie notice can be that long.
-    MOST_TEXT = 100_000  # With the links.
+    # With the links.
+    MOST_TEXT = 100_000
+    MOST_OF_SMALL = 12_000
+    MOST_OF_TINY = 3000
 
 
 @cython.final
@@ -50,7 +53,6 @@ cdef class KindFinder:
     cdef bint _is_suspect(self, Formatter formatter, bint is_whole) except -1:
         cdef int size = formatter.outline.text.size + formatter.unselected.letters
         cdef int unlinked = size - formatter.folds.linked - formatter.unselected.linked
-        cdef bint has_password = formatter.clues.has_password
         cdef Clue* clue
         if unlinked > LARGE or size > MOST_TEXT:
             return False
@@ -61,12 +63,13 @@ cdef class KindFinder:
             if clue.subject == A_HEADING and clue.level <= 2 and _has_message(
                     text_of_clue(formatter.clues, clue), clue.level == 1):
                 return True
-        if unlinked > SMALL:
+        if unlinked > SMALL or size > MOST_OF_SMALL:
             return False
-        if formatter.metadata.refreshes or unlinked < TINY and (formatter.wrappers.has_script or has_password) or (
-                not size or not is_whole):
+        if formatter.metadata.refreshes or not size or not is_whole or (
+                formatter.wrappers.has_script and unlinked < TINY and size < MOST_OF_TINY):
             return True
-        return _has_message(spaced_text(formatter.outline, Position(0, 0), MOST_TEXT, &self.scratch), False, True)
+        return _has_message(
+            spaced_text(formatter.outline, Position(0, 0), MOST_TEXT, &self.scratch), False, size < MOST_OF_TINY)
 
     cdef object _evidence(self, Span page):
         cdef Formatter formatter = self.whole_page.formatter
@@ -87,16 +90,17 @@ cdef class KindFinder:
                 publication.date_source != IN_URL),
             says_not_found=formatter.metadata.says_not_found,
             has_password=formatter.clues.has_password,
+            refreshes=formatter.metadata.refreshes,
             has_script=formatter.wrappers.has_script,
         )
 
 
-cdef bint _has_message(Span text, bint is_prominent, bint is_all=False) noexcept:
+cdef bint _has_message(Span text, bint is_prominent, bint may_be_wall=False) noexcept:
     """Many pages have a form to log in or a notice about cookies, but not in their title or as all that they say."""
     cdef Clause clause
     while not is_empty(text):
         clause = take_clause(&text)
-        if is_all and clause.words & messages.ACCEPT and clause.others <= 2:
+        if may_be_wall and clause.words & messages.ACCEPT and clause.others <= 2:
             return True
         if not clause.topic or clause.topic == messages.MOVED and clause.strength == messages.WEAK:
             continue
@@ -107,11 +111,11 @@ cdef bint _has_message(Span text, bint is_prominent, bint is_all=False) noexcept
 
 
 cdef list _lines(Outline outline, Buffer* out):
-    """Each as its text, the size of its links, its level if it is a heading, whether it is code, and its element."""
+    """Each as its text, the size of its links, its level if it is a heading, whether it is quoted, and its element."""
     cdef list lines = []
     cdef Run* run
     cdef int index, linked = 0
-    cdef bint is_code = True
+    cdef bint is_quoted = True
     reset(out)
     for index in range(outline.runs.count):
         run = run_at(outline, index)
@@ -119,12 +123,12 @@ cdef list _lines(Outline outline, Buffer* out):
             append_byte(out, c" ")
         append(out, text_of(outline, run))
         linked += run.text.end - run.text.start + (run.gap != 0) if run.marks & LINKED else 0
-        is_code &= run.kind == VERBATIM or run.marks & CODE != 0
+        is_quoted &= run.kind == VERBATIM or run.marks & CODE != 0 or table_at(outline, run.place.table).is_data
         if index + 1 < outline.runs.count and not run_at(outline, index + 1).breaks:
             continue
         level = box_at(outline, run.place.leaf).number if box_at(outline, run.place.leaf).kind == HEADING else 0
         if out.size and is_text(run):
-            lines.append((as_str(whole(out)), linked, level, is_code, run.place.element))
-        linked, is_code = 0, True
+            lines.append((as_str(whole(out)), linked, level, is_quoted, run.place.element))
+        linked, is_quoted = 0, True
         reset(out)
     return lines

@@ -10,6 +10,7 @@ from htmlmill.rows.kinds.phrases import CHALLENGE_MARKUP, SENSOR_MARKUP
 # Among equals the first wins, and "not found" is last because it alone takes a page out of a corpus.
 _NOTICES = {Topic.REFUSAL: "blocked", Topic.SERVER_ERROR: "http_error", Topic.NOT_FOUND: "not_found"}
 
+_CHALLENGE_LINES = 25
 # Bytes of the page's own text.
 _CHALLENGE_TEXT = 900
 _LOGIN_TEXT = 250
@@ -45,7 +46,8 @@ def judge(page: Evidence) -> str | None:
 
 def _is_challenge(page: Evidence) -> bool:
     """A page that only writes about such markup shows it as text."""
-    if _size(page.own) > _CHALLENGE_TEXT and not _says(page.title, Topic.REFUSAL) or page.is_article:
+    is_short = _size(page.own) <= _CHALLENGE_TEXT and len(page.lines) <= _CHALLENGE_LINES
+    if not (is_short or _says(page.title, Topic.REFUSAL)) or page.is_article:
         return False
     text = " ".join(line.text for line in page.lines).lower().encode()
     signs = CHALLENGE_MARKUP + (() if page.lines or page.title.text else SENSOR_MARKUP)
@@ -55,11 +57,10 @@ def _is_challenge(page: Evidence) -> bool:
 def _is_login_wall(page: Evidence) -> bool:
     """Many real pages have a form to log in, but none is named after it."""
     lines = [line for line in page.own if line.size]
-    heading = next((it for it in lines if it.level == 1), None) or next((it for it in lines if it.level), None)
-    is_named = any(_says(it, Topic.SIGN_IN) for it in (page.title, heading) if it and not it.has(Word.EXPLAINS))
-    demands = [line for line in lines if _says(line, Topic.SIGN_IN, Strength.SENTENCE)]
-    if heading and heading.level == 1 and not _says(heading, Topic.SIGN_IN) and not _says(page.title, Topic.SIGN_IN):
+    is_named = any(_says(it, Topic.SIGN_IN) and not it.has(Word.EXPLAINS) for it in (page.title, page.heading))
+    if page.heading.level == 1 and not is_named:
         return False
+    demands = [line for line in lines if _says(line, Topic.SIGN_IN, Strength.SENTENCE)]
     prose = _size([line for line in lines if line.size > 50 and line not in demands])
     if is_named and (page.has_password or demands) and not page.is_article:
         return prose <= (2 * _LOGIN_TEXT if page.has_password and _says(page.title, Topic.SIGN_IN) else _LOGIN_TEXT)
@@ -76,6 +77,8 @@ def _is_consent_wall(page: Evidence) -> bool:
     on_consent = _size([line for line in prose if line.has(Word.CONSENT)])
     if not on_consent or len({line.is_banner for line in prose}) > 1 and not _says(page.title, Topic.CONSENT_WALL):
         return False
+    if headings and any(line.level and line.is_banner for line in page.lines):
+        return False
     if _says(page.title, Topic.CONSENT_WALL) or headings and _says(headings[0], Topic.CONSENT_WALL):
         is_alone = _says(page.title, Topic.CONSENT_WALL) or headings[0].level == 1 or lines[0] is headings[0]
         return is_alone and 3 * on_consent >= _size(prose) and not page.title.has(Word.EXPLAINS)
@@ -91,7 +94,7 @@ def _is_redirect(page: Evidence) -> bool:
     is_said = len(others) < len(page.own) or _says(page.title, Topic.MOVED)
     if _size(others) > _STUB_TEXT or _size(page.lines) > _CHALLENGE_TEXT:
         return False
-    refresh = _REFRESH.search(_NOSCRIPT.sub(b"", page.markup)) if b"refresh" in page.markup else None
+    refresh = _REFRESH.search(_NOSCRIPT.sub(b"", page.markup)) if page.refreshes else None
     if refresh and int(refresh[1]) <= (_LONGEST_DELAY if is_said or not page.lines else 1):
         return True
     if len(page.source) < 10_000 and _LEAVES.search(page.markup) and not _MOUNT.search(page.markup):

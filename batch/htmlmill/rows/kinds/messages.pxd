@@ -29,7 +29,10 @@ cpdef enum Word:
     REDIRECT = 1 << 23
     ADVICE = 1 << 24
     EXPLAINS = 1 << 25
-    FILLER = 1 << 26
+    SYSTEM = 1 << 26
+    AVAILABLE = 1 << 27
+    MAINTENANCE = 1 << 28
+    FILLER = 1 << 29
 
 cpdef enum Topic:
     NO_TOPIC, NOT_FOUND, SERVER_ERROR, REFUSAL, SIGN_IN, CONSENT_WALL, SCRIPT, MOVED
@@ -41,7 +44,7 @@ cpdef enum Strength:
 cdef struct Clause:
     uint32_t words  # Of `Word`.
     int others  # How many words the table lacks.
-    Topic topic
-    Strength strength
+    int topic
+    int strength
 
 cdef Clause take_clause(Span* text) noexcept

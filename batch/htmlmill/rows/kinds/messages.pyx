@@ -22,7 +22,7 @@ def clauses(str text):
     while not is_empty(rest):
         clause = take_clause(&rest)
         if clause.words or clause.others:
-            found.append((clause.words, clause.others, <int>clause.topic, <int>clause.strength))
+            found.append((clause.words, clause.others, clause.topic, clause.strength))
     return found
 
 
@@ -79,7 +79,7 @@ cdef Clause _with_message(Clause clause) noexcept:
             return _as(clause, SIGN_IN, SENTENCE)
         if words & CONSENT_TITLE:
             return _as(clause, CONSENT_WALL, CLEAR)
-    if words & SERVER and clause.others <= 1:
+    if _tells_of_trouble(words, clause.others):
         return _as(clause, SERVER_ERROR, WEAK if clause.others else CLEAR)
     if is_missing and not clause.others:
         return _as(clause, NOT_FOUND, CLEAR if words & (PAGE | NOT_FOUND_CODE | ERROR) or (
@@ -87,6 +87,14 @@ cdef Clause _with_message(Clause clause) noexcept:
     if words & REDIRECT:
         return _as(clause, MOVED, WEAK if clause.others else CLEAR)
     return clause if clause.others or words & ADVICE else _with_label(clause)
+
+
+cdef inline bint _tells_of_trouble(uint32_t words, int others) noexcept:
+    cdef bint is_unavailable = words & NEGATION and words & AVAILABLE
+    if words & NOT_FOUND_CODE:
+        return False
+    return is_unavailable and words & MAINTENANCE or words & SYSTEM and words & ERROR and others <= OTHERS_IN_SENTENCE or (
+        others <= 1 and (words & SERVER or is_unavailable and words & (SYSTEM | PAGE)))
 
 
 cdef Clause _with_label(Clause clause) noexcept:

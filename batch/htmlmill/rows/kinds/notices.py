@@ -3,81 +3,118 @@
 The plainer and the more prominent the message, the more other text may stand beside it. Every doubt is for content.
 """
 
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
 from htmlmill.rows.kinds.messages import Strength, Topic, Word
 from htmlmill.rows.kinds.page import Clause, Evidence, Line
 
 # Bytes of other text. They were set by reading the pages of common servers and themes, and short real pages.
 _BESIDE_WEAK = 30
 _BESIDE_UNHEADED = 100
-_BESIDE_CLEAR = 120
+_BESIDE_CLEAR = 100
 _BESIDE_ADVISED = 400
 _BESIDE_CONFIRMED = 1000
 _LONGEST_ADVICE = 320
 _SHORT_LINE = 50
-_FIRST_LINES = 6
+_FIRST_LINES = 7
+_MOST_LINES = 200
+_FREE_LINKS = 2
+_FREE_ADVICE = 3
 _MOST_UNHEADED = 1100  # Of all text outside links, if neither the title nor a heading has the message.
+
+
+@dataclass
+class _Notice:
+    """The messages on one topic, by where they stand."""
+
+    in_title: list[Clause]
+    in_heading: list[Clause]
+    in_text: dict[Line, list[Clause]]
+    is_marked: bool
+
+    @property
+    def messages(self) -> set[Clause]:
+        return {*self.in_title, *self.in_heading, *chain.from_iterable(self.in_text.values())}
+
+    @property
+    def is_prominent(self) -> bool:
+        return bool(self.in_title or self.in_heading)
 
 
 def strength_of_notice(page: Evidence, topic: Topic) -> int:
     """0 if the page is not such a notice."""
-    lines = [line for line in page.own if line.size]
-    heading = next((it for it in lines if it.level == 1), None) or next((it for it in lines if it.level), None)
-    in_heading = _messages(heading, topic) if heading else []
-    in_title = [] if page.title.has(Word.EXPLAINS) else [it for it in page.title.clauses if it.topic == topic]
-    is_headed_otherwise = bool(heading and heading.level == 1 and not in_heading and not _is_exclamation(heading))
-    if heading and not in_heading and (heading.has(Word.EXPLAINS) or any(it.topic == topic for it in heading.clauses)):
-        return 0  # As in "Apache: 404 Not Found", which the title repeats.
-    start = lines.index(heading) if heading and (in_heading or in_title) else 0
-    first = [it for it in lines[max(0, start - 2) :] if it is not heading][:_FIRST_LINES]
-    said = [it for it in (first if in_heading or in_title else lines) if not it.is_code and _messages(it, topic)]
-    in_text = [clause for line in said for clause in _messages(line, topic)]
-    is_marked = topic == Topic.NOT_FOUND and page.says_not_found
-
-    found = {*in_title, *in_heading, *in_text}
-    strength = max((it.strength for it in found), default=0)
-    if strength == Strength.WEAK and (len(found) > 1 or heading and in_heading and heading.has(Word.ERROR)):
+    notice = _read_notice(page, topic)
+    strength = max((it.strength for it in notice.messages), default=0)
+    if strength == Strength.WEAK and (len(notice.messages) > 1 or notice.in_heading and page.heading.has(Word.ERROR)):
         strength = Strength.CLEAR
-    if not (strength or is_marked) or page.is_article and not is_marked:
+    if not (notice.is_marked or strength and not page.is_article) or _only_mentions(page.heading, notice, topic):
         return 0
-    others = [it for it in lines if it is not heading and not any(it is line for line in said)]
-    is_confirmed = is_marked and bool(found) or bool(in_title or in_heading) and strength == Strength.SENTENCE
-    is_advised = any(_is_advice(it) for it in page.own if not it.level)
-    size = _size_of_rest(page, others)
+    others = [it for it in page.own if it.size and it is not page.heading and it not in notice.in_text]
+    is_confirmed = len(notice.messages) + notice.is_marked > 1 and (
+        notice.is_marked or notice.is_prominent and strength == Strength.SENTENCE
+    )
+    size = _size_of_rest(page, others, is_confirmed, strength)
     if any(it.has(Word.EXPLAINS) for it in others if not it.level) and (not is_confirmed or size > _BESIDE_ADVISED):
         return 0
-
-    if is_confirmed:
-        allowed = _BESIDE_CONFIRMED
-    elif is_marked or strength > Strength.WEAK and (in_heading or in_title):
-        allowed = _BESIDE_ADVISED if is_advised or _is_servers_own(page, heading) else _BESIDE_CLEAR
-    elif in_heading or in_title:
-        allowed = -1 if is_headed_otherwise else _BESIDE_WEAK if is_advised else 0
-    elif not _stands_for_page(page, said, in_text, heading if is_headed_otherwise else None):
+    if size > (_BESIDE_CONFIRMED if is_confirmed else _allowance(page, notice, strength)):
         return 0
-    else:
-        allowed = _BESIDE_UNHEADED if strength > Strength.WEAK else 0 if len(page.lines) == len(said) else -1
-    return strength + bool(in_title) + bool(in_heading) + bool(in_text) + 2 * is_marked if size <= allowed else 0
+    return strength + sum(map(bool, (notice.in_title, notice.in_heading, notice.in_text))) + 2 * notice.is_marked
 
 
-def _stands_for_page(page: Evidence, said: list[Line], messages: list[Clause], headline: Line | None) -> bool:
+def _read_notice(page: Evidence, topic: Topic) -> _Notice:
+    in_title = [] if page.title.has(Word.EXPLAINS) else [it for it in page.title.clauses if it.topic == topic]
+    in_heading = _messages(page.heading, topic)
+    lines = [line for line in page.own if line.size]
+    if in_title or in_heading:
+        start = max(0, lines.index(page.heading) - 2) if page.heading.level else 0
+        lines = lines[start : start + _FIRST_LINES]
+    read = (it for it in lines[:_MOST_LINES] if it is not page.heading and (len(lines) == 1 or not it.is_quoted))
+    in_text = {line: found for line in read if (found := _messages(line, topic))}
+    return _Notice(in_title, in_heading, in_text, topic == Topic.NOT_FOUND and page.says_not_found)
+
+
+def _only_mentions(heading: Line, notice: _Notice, topic: Topic) -> bool:
+    """As "Apache: 404 Not Found" does, whatever the title makes of it."""
+    return not notice.in_heading and (heading.has(Word.EXPLAINS) or any(it.topic == topic for it in heading.clauses))
+
+
+def _allowance(page: Evidence, notice: _Notice, strength: int) -> int:
+    """How much other text the page may have. It is negative if the page is content in any case."""
+    is_headed_otherwise = page.heading.level == 1 and not notice.in_heading and not _is_exclamation(page.heading)
+    if notice.is_marked or notice.is_prominent and strength > Strength.WEAK:
+        is_said_twice = notice.in_title and notice.in_heading and not {*notice.in_title} & {*notice.in_heading}
+        return _BESIDE_ADVISED if _is_advised(page) or is_said_twice or _is_servers_own(page) else _BESIDE_CLEAR
+    if notice.is_prominent:
+        return -1 if is_headed_otherwise else _BESIDE_WEAK if _is_advised(page) else 0
+    if not _stands_for_page(page, notice, is_headed_otherwise):
+        return -1
+    return _BESIDE_UNHEADED if strength > Strength.WEAK else 0 if len(page.lines) == len(notice.in_text) else -1
+
+
+def _stands_for_page(page: Evidence, notice: _Notice, is_headed_otherwise: bool) -> bool:
     """A message that neither the title nor the first heading has may be about a part, such as the comments."""
-    if sum(it.size for it in page.lines) > _MOST_UNHEADED and not any(0 < it.level <= 2 for it in said):
+    if sum(it.size for it in page.lines) > _MOST_UNHEADED:
         return False
-    if headline is None:
+    if not is_headed_otherwise:
         return True
     if sum(bool(it.level) for it in page.own if it.size) > 2:
         return False
     # A witty headline, or the site's name, may stand above the message. A product's name may too.
-    on_page = [it for it in messages if it.words & Word.PAGE.value]
-    if headline.text.casefold() in page.title.text.casefold():
+    on_page = [it for it in notice.messages if it.words & Word.PAGE.value]
+    if page.heading.text.casefold() in page.title.text.casefold():
         return any(it.strength == Strength.SENTENCE for it in on_page)
-    return bool(on_page) or messages[0].topic == Topic.REFUSAL
+    return bool(on_page) or any(it.topic == Topic.REFUSAL for it in notice.messages)
 
 
-def _is_servers_own(page: Evidence, heading: Line | None) -> bool:
+def _is_servers_own(page: Evidence) -> bool:
     """A server's default page has one message as its title and heading, and no site around it."""
     is_alone = len(page.own) == len(page.lines) and all(line.size for line in page.lines)
-    return is_alone and heading is not None and heading.text == page.title.text
+    return is_alone and page.heading.text == page.title.text
+
+
+def _is_advised(page: Evidence) -> bool:
+    return any(_is_advice(it) for it in page.after_heading if not it.level)
 
 
 def _messages(line: Line, topic: Topic) -> list[Clause]:
@@ -94,16 +131,19 @@ def _opens(line: Line, clause: Clause) -> bool:
 
 
 def _is_exclamation(line: Line) -> bool:
-    return not any(it.others for it in line.clauses)
+    return all(it.topic or not (it.others or it.words & ~(Word.FILLER.value | Word.ERROR.value)) for it in line.clauses)
 
 
 def _is_advice(line: Line) -> bool:
     return len(line.text.encode()) <= _LONGEST_ADVICE and line.has(Word.ADVICE)
 
 
-def _size_of_rest(page: Evidence, others: list[Line]) -> int:
-    """Short lines are mostly labels. Advice and the excerpts of teasers belong on an error page."""
-    excerpts = {id(line) for above, line in zip(page.own, page.own[1:], strict=False) if above.level and not above.size}
-    advice = {id(line) for line in [it for it in others if _is_advice(it)][:3]}
-    counted = (it for it in others if id(it) not in excerpts and id(it) not in advice and not _is_exclamation(it))
-    return sum(it.size if it.size > _SHORT_LINE else it.size // 2 for it in counted)
+def _size_of_rest(page: Evidence, others: list[Line], is_confirmed: bool, strength: int) -> int:
+    """Advice belongs on an error page, and so may links and the excerpts under teasers. Short lines are often labels."""
+    free = set([it for it in others if _is_advice(it)][:_FREE_ADVICE])
+    if is_confirmed:
+        free |= {line for above, line in pairwise(page.own) if above.level and not above.size}
+    sizes = [it.size for it in others if it not in free and not _is_exclamation(it)]
+    links = [] if is_confirmed or _is_advised(page) else [len(it.text) for it in page.after_heading if not it.size]
+    halved = _SHORT_LINE if strength > Strength.WEAK else 0
+    return sum(size if size > halved else size // 2 for size in sizes) + sum(links[_FREE_LINKS:])

@@ -16,6 +16,7 @@ _BESIDE_ROLES = {"banner", "complementary", "contentinfo", "menu", "navigation",
 _BESIDE_NAMES = re.compile(r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)(footer|sidebar|navbar|menu|newsletter|widget-area)")
 _BANNER_NAMES = re.compile(r"cookie|consent|gdpr|onetrust|cmplz|(?<![a-z])(modal|popup|cky|cmp)(?![a-z])")
 _LONGEST_MESSAGE = 600
+_MARKUP_END = 64 << 10
 
 
 class Clause(NamedTuple):
@@ -25,13 +26,14 @@ class Clause(NamedTuple):
     strength: int
 
 
-@dataclass
+@dataclass(eq=False)
 class Line:
     text: str
     size: int = 0
     """In bytes, less its links."""
     level: int = 0
-    is_code: bool = False
+    is_quoted: bool = False
+    """It is code, or a cell of a table."""
     is_beside: bool = False
     is_banner: bool = False
 
@@ -52,6 +54,7 @@ class Evidence:
     says_not_found: bool
     has_password: bool
     has_script: bool
+    refreshes: bool
 
     @classmethod
     def of(
@@ -59,8 +62,8 @@ class Evidence:
     ) -> Self:
         places = _places(elements, [element for _, linked, level, _, element in lines if level == 1 and not linked])
         read = [
-            Line(text, max(0, len(text.encode()) - linked), level, is_code, *places[element])
-            for text, linked, level, is_code, element in lines
+            Line(text, max(0, len(text.encode()) - linked), level, is_quoted, *places[element])
+            for text, linked, level, is_quoted, element in lines
         ]
         return cls(Line(title), read, **facts)
 
@@ -69,8 +72,20 @@ class Evidence:
         return [line for line in self.lines if not (line.is_beside or line.is_banner)]
 
     @cached_property
+    def heading(self) -> Line:
+        """The first <h1> that is no link, or else the first other heading. It is blank if there is none."""
+        headings = [line for line in self.own if line.level and line.size]
+        return min(headings, key=lambda it: it.level != 1, default=Line(""))
+
+    @cached_property
+    def after_heading(self) -> list[Line]:
+        return self.own[self.own.index(self.heading) + 1 :] if self.heading.level else self.own
+
+    @cached_property
     def markup(self) -> bytes:
-        return self.source.lower()
+        """Its two ends, in lower case. The middle of a long page with so little text is script or style."""
+        is_long = len(self.source) > 2 * _MARKUP_END
+        return (self.source[:_MARKUP_END] + self.source[-_MARKUP_END:] if is_long else self.source).lower()
 
 
 def _places(elements: list[Element], headlines: list[int]) -> list[tuple[bool, bool]]:

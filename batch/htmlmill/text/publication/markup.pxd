@@ -28,6 +28,7 @@ cpdef enum Word:
     FIRM = 512
     BEFORE_DATE = 1024
 
+cdef bint may_name_clue(Span names) noexcept
 cdef uint32_t meaning_of_names(Span names) noexcept
 cdef uint32_t meaning_of_type(Span name) noexcept
 cdef uint32_t take_phrase(Span* text, Span* taken) noexcept

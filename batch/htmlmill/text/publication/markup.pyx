@@ -1,5 +1,7 @@
 """Looks up class names, schema.org types and the words of bylines in tables.py."""
 
+from libc.stdint cimport uint8_t
+
 from htmlmill.text.core.phrases cimport Phrases
 from htmlmill.text.core.scan cimport contains, is_empty, next_token, next_word
 
@@ -7,10 +9,32 @@ from htmlmill.text.publication import tables
 
 cdef enum:
     LONGEST_NAMES = 160  # Longer lists are those of utility frameworks, or of a post's rubrics.
+    FILTER_BITS = 13
 
 cdef Phrases NAMES = Phrases({int(Meaning[key.upper()]): words for key, words in tables.NAMES.items()})
 cdef Phrases TYPES = Phrases({int(Meaning[key.upper()]): words for key, words in tables.TYPES.items()})
 cdef Phrases WORDS = Phrases({int(Word[key.upper()]): words for key, words in tables.WORDS.items()})
+cdef uint8_t STARTS_NAME[1 << FILTER_BITS]
+
+
+cdef inline unsigned int _place(uint32_t four_bytes) noexcept:
+    return <uint32_t>((four_bytes | 0x20202020U) * 0x9E3779B1U) >> 32 - FILTER_BITS
+
+
+for _kind in ("author", "date", "published"):
+    for _name in tables.NAMES[_kind].encode().split(b", "):
+        STARTS_NAME[_place(int.from_bytes(_name[:4]))] = True
+
+
+cdef bint may_name_clue(Span names) noexcept:
+    """Whether any four bytes start a name for a date or an author. It is many times faster than reading the words."""
+    cdef uint32_t window = 0
+    cdef uint8_t found = 0
+    cdef Py_ssize_t index
+    for index in range(min(names.end - names.start, LONGEST_NAMES)):
+        window = window << 8 | names.start[index]
+        found |= STARTS_NAME[_place(window)]
+    return found
 
 
 cdef uint32_t meaning_of_names(Span names) noexcept:

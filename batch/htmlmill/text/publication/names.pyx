@@ -111,7 +111,8 @@ cdef Span _take_piece(Span* passage) noexcept:
     while piece.end < passage.end and not (piece.end[0] in b"\t\n,;&|/(" or piece.end[0] >= 0xC2 and code_point(
             piece.end, passage.end) in (0xB7, 0x2013, 0x2014, 0x2022, 0x3001, 0xFF08, 0xFF0C, 0xFF5C)):
         piece.end += 1
-    passage.start, rest = piece.end, piece
+    passage.start = piece.end
+    rest = piece
     take_word(&rest, &word)
     return span(word.start, piece.end)
 
@@ -124,7 +125,8 @@ cdef bint _is_after_date(Span piece, Span label) noexcept:
 
 cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
     """Capitalised words, with particles between them. A user name may be one word of any kind."""
-    cdef Name name = Name(span(piece.start, piece.start), 0, False)
+    cdef Name name
+    name.text, name.words, name.is_unspaced = span(piece.start, piece.start), 0, False
     cdef Span taken, rest = trimmed(piece[0])
     cdef Date date = find_date(rest, DAY_FIRST)
     cdef unsigned int first

@@ -15,7 +15,7 @@ from htmlmill.text.core.buffer cimport (
 from htmlmill.text.core.outline cimport LINKED
 from htmlmill.text.core.scan cimport equals, first_byte, has_token, literal, span, trimmed
 from htmlmill.text.publication cimport markup
-from htmlmill.text.publication.markup cimport meaning_of_names, meaning_of_type
+from htmlmill.text.publication.markup cimport may_name_clue, meaning_of_names, meaning_of_type
 
 from htmlmill.text.core.rules import TAG_NAMES
 
@@ -155,8 +155,10 @@ cdef class Clues:
             return 0
         if rule.role == rules.ROLE_LINK and has_token(raw_value(attributes, rules.REL), b"author"):
             return self._open_clue(state, AN_AUTHOR, MARKED, literal(b""))
-        if rule.tag == TIME_TAG or self.elements_left > 0 and rule.tag != ARTICLE:
-            meaning = meaning_of_names(state.frame.classes) | meaning_of_names(raw_value(attributes, rules.ID))
+        cdef Span id = raw_value(attributes, rules.ID)
+        if rule.tag == TIME_TAG or self.elements_left > 0 and rule.tag != ARTICLE and (
+                may_name_clue(state.frame.classes) or may_name_clue(id)):
+            meaning = meaning_of_names(state.frame.classes) | meaning_of_names(id)
         if rule.tag == TIME_TAG or meaning & (markup.DATE | markup.PUBLISHED):
             source = TIME if rule.tag == TIME_TAG else NAMED
             if has(attributes, rules.PUBDATE) or meaning & markup.PUBLISHED and rule.tag in (TIME_TAG, ABBR):
