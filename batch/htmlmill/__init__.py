@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from htmlmill.curate.diff import diff
+    from htmlmill.curate.job import curate
+    from htmlmill.curate.summary import CorpusSummary, DiffSummary
     from htmlmill.encoding import Decoded
     from htmlmill.errors import UsageError
     from htmlmill.job.run import run
@@ -13,7 +16,20 @@ if TYPE_CHECKING:
     from htmlmill.rows.page import convert, decode
 
 __version__ = "0.1.0"
-__all__ = ["Decoded", "Page", "Summary", "UsageError", "convert", "convert_batch", "decode", "run"]
+__all__ = [
+    "CorpusSummary",
+    "Decoded",
+    "DiffSummary",
+    "Page",
+    "Summary",
+    "UsageError",
+    "convert",
+    "convert_batch",
+    "curate",
+    "decode",
+    "diff",
+    "run",
+]
 
 # Loaded on first use, so that converting one page never pays for importing Arrow.
 _HOMES = {
@@ -25,7 +41,15 @@ _HOMES = {
     "convert_batch": "rows.batch",
     "run": "job.run",
     "Summary": "job.summary",
+    "curate": "curate.job",
+    "CorpusSummary": "curate.summary",
+    "diff": "curate.diff",
+    "DiffSummary": "curate.summary",
 }
+
+# A subpackage's first import binds its name here, which would hide the function. So that import is made and undone now.
+import_module("htmlmill.curate")
+del globals()["curate"]
 
 
 def __getattr__(name: str) -> Any:

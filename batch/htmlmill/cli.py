@@ -4,15 +4,24 @@ import argparse
 import os
 import signal
 import sys
+from collections.abc import Collection
 from typing import Any, NoReturn
 
 from htmlmill import __version__
 from htmlmill.errors import BUG, UsageError, describe_bug
-from htmlmill.options import FIELDS, Options, make_options, read_config
+from htmlmill.options import (
+    ALL_FIELDS,
+    CURATE_NAMES,
+    DIFF_NAMES,
+    FIELDS,
+    make_curate_options,
+    make_options,
+    read_config,
+)
 from htmlmill.terminal import say, say_bug
 from htmlmill.values import suggestion
 
-_GROUPS = {"page": "text and encoding", "input": "input columns", "job": "the job"}
+_GROUPS = {"page": "text and encoding", "input": "input columns", "corpus": "which rows stay", "job": "the job"}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -59,8 +68,33 @@ def _run(arguments: argparse.Namespace) -> int:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     from htmlmill.job.run import run_job
 
-    options = _options(arguments)
+    options = make_options(*_layers(arguments))
     return run_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
+
+
+def _curate(arguments: argparse.Namespace) -> int:
+    options = make_curate_options(*_layers(arguments))
+    _load("htmlmill.curate.job", arguments)
+    from htmlmill.curate.job import curate_job
+
+    return curate_job(arguments.inputs, arguments.output, options, arguments.config).exit_status
+
+
+def _diff(arguments: argparse.Namespace) -> int:
+    options = make_curate_options(*_layers(arguments))
+    _load("htmlmill.curate.diff", arguments)
+    from htmlmill.curate.diff import diff_job
+
+    return diff_job(arguments.old, arguments.new, arguments.output, options, arguments.config).exit_status
+
+
+def _load(module: str, arguments: argparse.Namespace) -> None:
+    """A process of the command's own starts sooner if it is set up as a worker is."""
+    if arguments.own_process:
+        from htmlmill.workers.worker import load, tune_process
+
+        tune_process()
+        load(module)
 
 
 def _show(arguments: argparse.Namespace) -> int:
@@ -68,7 +102,7 @@ def _show(arguments: argparse.Namespace) -> int:
 
     return show(
         arguments.file,
-        _options(arguments),
+        make_options(*_layers(arguments)),
         url=arguments.url,
         content_type=arguments.content_type,
         as_json=arguments.as_json,
@@ -82,9 +116,9 @@ def _report(arguments: argparse.Namespace) -> int:
     return report(arguments.output, as_json=arguments.as_json, html_path=arguments.html_path)
 
 
-def _options(arguments: argparse.Namespace) -> Options:
-    flags = {name.replace("_", "-"): value for name, value in vars(arguments).items() if name in FIELDS}
-    return make_options(read_config(arguments.config) if arguments.config else {}, flags)
+def _layers(arguments: argparse.Namespace) -> list[dict[str, Any]]:
+    flags = {name.replace("_", "-"): value for name, value in vars(arguments).items() if name in ALL_FIELDS}
+    return [read_config(arguments.config) if arguments.config else {}, flags]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -110,12 +144,12 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
 def _parser() -> _Parser:
     parser = _Parser(prog="htmlmill", description="Raw HTML bytes in, html_content and text rows in Parquet out.")
     parser.add_argument("--version", action="version", version=f"htmlmill {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="run|show|report")
+    commands = parser.add_subparsers(required=True, metavar="run|show|report|curate|diff")
 
     run = commands.add_parser("run", help="convert pages to Parquet", usage="%(prog)s INPUT... -o OUT [options]")
     run.add_argument("inputs", nargs="+", metavar="INPUT", help="HTML, Parquet, JSON Lines or WARC; a folder or a glob")
     run.add_argument("-o", "--output", required=True, metavar="OUT", help="a folder, or NAME.parquet for one file")
-    _add_options(run, "page", "input", "job")
+    _add_options(run, FIELDS)
 
     show = commands.add_parser("show", help="print the text of one page", usage="%(prog)s FILE|- [options]")
     show.add_argument("file", metavar="FILE", help="an HTML file, or - for standard input")
@@ -123,26 +157,41 @@ def _parser() -> _Parser:
     show.add_argument("--explain", action="store_true", help="say how the encoding was chosen")
     show.add_argument("--url", help="the page's address, for its domain and its links")
     show.add_argument("--content-type", metavar="TYPE", help="the page's HTTP Content-Type header")
-    _add_options(show, "page")
+    _add_options(show, [name for name, field in FIELDS.items() if field.metadata["scope"] == "page"])
 
     report = commands.add_parser("report", help="sum up an output and list its failed rows")
     report.add_argument("output", metavar="OUT", help="a folder or file that `htmlmill run` wrote")
     report.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
     report.add_argument("--html", dest="html_path", metavar="FILE", help="also write a page with charts and samples")
 
-    for command, handler in ((run, _run), (show, _show), (report, _report)):
+    usage = "%(prog)s ROWS... -o CORPUS [options]"
+    curate = commands.add_parser("curate", help="keep one current, usable row for each page", usage=usage)
+    curate.add_argument("inputs", nargs="+", metavar="ROWS", help="a folder or file that `htmlmill run` wrote")
+    kinds = "a folder, NAME.parquet, or NAME.jsonl with or without .gz, .zst, .bz2 or .xz"
+    curate.add_argument("-o", "--output", required=True, metavar="CORPUS", help=kinds)
+    _add_options(curate, CURATE_NAMES)
+
+    usage = "%(prog)s OLD NEW -o FILE.parquet [options]"
+    diff = commands.add_parser("diff", help="list the pages that were added, changed or deleted", usage=usage)
+    diff.add_argument("old", metavar="OLD", help="a corpus that `htmlmill curate` wrote")
+    diff.add_argument("new", metavar="NEW", help="a later one")
+    diff.add_argument("-o", "--output", required=True, metavar="FILE.parquet", help="where the changes go")
+    _add_options(diff, DIFF_NAMES)
+
+    for command, handler in ((run, _run), (show, _show), (report, _report), (curate, _curate), (diff, _diff)):
         command.set_defaults(handler=handler, flags=list(command._option_string_actions))
     return parser
 
 
-def _add_options(parser: argparse.ArgumentParser, *scopes: str) -> None:
-    """A flag for each field of Options in the scopes. Flags that are not given stay None and leave the config be."""
+def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
+    """A flag for each of the named options. Flags that are not given stay None and leave the config be."""
     parser.add_argument("--config", metavar="FILE.toml", help="read options from a file; flags beat it")
-    groups = {scope: parser.add_argument_group(_GROUPS[scope]) for scope in scopes}
-    for name, field in FIELDS.items():
-        group, metavar = groups.get(field.metadata["scope"]), field.metadata["metavar"]
+    groups = {scope: parser.add_argument_group(title) for scope, title in _GROUPS.items()}
+    for name in names:
+        field = ALL_FIELDS[name]
+        group, metavar = groups[field.metadata["scope"]], field.metadata["metavar"]
         flag, help = f"--{name.replace('_', '-')}", field.metadata["help"].replace("%", "%%")
-        if group and field.type is bool:
+        if field.type is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
-        elif group and metavar:
+        elif metavar:
             group.add_argument(flag, metavar=metavar, help=help)

@@ -1,7 +1,7 @@
 """Every option, defined once. A field's name is its flag, its TOML key and its keyword."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -11,7 +11,9 @@ from htmlmill.errors import UsageError
 
 
 def _option(default: Any, parse: Callable[[Any], Any], scope: str, metavar: str | None, help: str) -> Any:
-    """`scope` is "page" (shapes one page's row), "input" (shapes which rows there are) or "job" (shapes no row)."""
+    """`scope` is "page" (shapes one page's row), "input" (shapes which rows there are), "job" (shapes no row) or
+    "corpus" (shapes which rows `curate` keeps).
+    """
     return field(default=default, metadata={"parse": parse, "scope": scope, "metavar": metavar, "help": help})
 
 
@@ -47,7 +49,7 @@ class Options:
         None, values.names, "input", "C,...", "the input's other columns to keep, or '' for none (default: all)"
     )
 
-    workers: int | None = _option(None, values.count, "job", "N", "worker processes (default: one a usable core)")
+    workers: int | None = _option(None, values.count, "job", "N", "how many work at once (default: one a usable core)")
     executor: str = _choice("local|ray|inline", "job", "run the shards in child processes, on Ray, or in this process")
     shard: tuple[int, int] = _option((0, 1), values.part, "job", "I/N", "do part I of N of the job, I from 0")
     shard_bytes: int = _option(32 << 20, values.size, "job", "SIZE", "HTML in one output shard (default: 32MiB)")
@@ -67,11 +69,38 @@ class Options:
                 object.__setattr__(self, name, self.format == "markdown")
 
 
+@dataclass(frozen=True)
+class CurateOptions(Options):
+    """A class of their own keeps these out of the recipe of `run`. Of the others, `curate` heeds four."""
+
+    duplicates: str = _choice("exact|near|keep", "corpus", "drop equal texts, nearly equal ones too, or neither")
+    languages: tuple[str, ...] | None = _option(
+        None, values.languages, "corpus", "CODE,...", "keep only these values of text_language, such as en,de"
+    )
+    where: str | None = _option(None, values.name, "corpus", "SQL", "keep only the rows that meet this condition")
+    keep_opted_out: bool = _switch(False, "corpus", "keep pages that are marked noai or tdm-reservation")
+    dropped: str | None = _option(None, values.path, "corpus", "FILE.parquet", "list the rows that go, with reasons")
+
+
 FIELDS = {option.name: option for option in fields(Options)}
+ALL_FIELDS = {option.name: option for option in fields(CurateOptions)}
+DIFF_NAMES = ("json", "quiet")
+CURATE_NAMES = (*(name for name in ALL_FIELDS if name not in FIELDS), "max_shrink", "workers", *DIFF_NAMES)
 
 
 def make_options(*layers: Mapping[str, Any]) -> Options:
-    """Check and merge settings as users write them. Later layers win, and None means not set."""
+    return Options(**_merged(layers, FIELDS))
+
+
+def make_curate_options(*layers: Mapping[str, Any]) -> CurateOptions:
+    return CurateOptions(**_merged(layers, CURATE_NAMES))
+
+
+def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict[str, Any]:
+    """Check and merge settings as users write them. Later layers win, and None means not set.
+
+    Those of other commands are checked and left out, so that one config file serves all.
+    """
     settings: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
@@ -79,17 +108,24 @@ def make_options(*layers: Mapping[str, Any]) -> Options:
             if value is None:
                 continue
             try:
-                parsed = FIELDS[name].metadata["parse"](value)
+                parsed = ALL_FIELDS[name].metadata["parse"](value)
             except UsageError as error:
                 raise UsageError(f"{key}: {error}") from None
             settings[name] = not parsed if negated else parsed
-    return Options(**settings)
+    return {name: value for name, value in settings.items() if name in names}
 
 
 def options_of_call(keywords: Mapping[str, Any]) -> Options:
-    """The options of a Python call, whose keywords beat the file that `config` names."""
+    return make_options(*layers_of_call(keywords, FIELDS))
+
+
+def layers_of_call(keywords: Mapping[str, Any], names: Collection[str]) -> list[dict[str, Any]]:
+    """The settings of a Python call that takes the named options. Its keywords beat the file that `config` names."""
     others = {key: value for key, value in keywords.items() if key != "config"}
-    return make_options(read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others)
+    for key in others:
+        if _field_name(key)[0] not in names:
+            raise UsageError(f"{key!r} is an option of `{'run' if key in FIELDS else 'curate'}`, not of this function")
+    return [read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others]
 
 
 def read_config(path: str) -> dict[str, Any]:
@@ -112,8 +148,8 @@ def _field_name(key: str) -> tuple[str, bool]:
     """The field for a key spelled like either its name or its flag, and whether the flag is a `no-` form."""
     name = key.replace("-", "_")
     positive = name.removeprefix("no_")
-    if positive != name and positive in FIELDS and FIELDS[positive].type is bool:
+    if positive != name and positive in ALL_FIELDS and ALL_FIELDS[positive].type is bool:
         return positive, True
-    if name not in FIELDS:
-        raise UsageError(f"unknown option {key!r}{values.suggestion(name, FIELDS)}")
+    if name not in ALL_FIELDS:
+        raise UsageError(f"unknown option {key!r}{values.suggestion(name, ALL_FIELDS)}")
     return name, False

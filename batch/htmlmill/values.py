@@ -1,5 +1,6 @@
 """Checks for option values. Each takes a value as a flag, a TOML file or a keyword gives it."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -44,6 +45,17 @@ def names(value: Any) -> tuple[str, ...]:
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise UsageError(f"expected names such as a,b or a list of them, got {value!r}")
     return tuple(sorted({word.strip() for word in words} - {""}))
+
+
+def languages(value: Any) -> tuple[str, ...]:
+    """An empty list is more likely an unset variable than a wish for no language, or for all."""
+    if not (codes := names(value)):
+        raise UsageError(f"expected language codes such as en,de, got {value!r}")
+    return tuple(sorted({code.lower() for code in codes}))
+
+
+def path(value: Any) -> str:
+    return name(os.fsdecode(value) if isinstance(value, os.PathLike) else value)
 
 
 def count(value: Any) -> int:
