@@ -19,6 +19,16 @@ run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
 	$(BIN)/htmlmill run $(INPUT) -o "$(OUTPUT)" --config "$(CONFIG)"
 	@$(BIN)/python examples/preview.py "$(OUTPUT)"
 
+.PHONY: corpus
+corpus: .venv/built ## Take the examples' two nights from a crawl to a corpus, and list what changed
+	rm -rf out/nights
+	$(BIN)/htmlmill run examples/_nights/monday.jsonl -o out/nights/rows --quiet
+	$(BIN)/htmlmill curate out/nights/rows -o out/nights/corpus/monday
+	$(BIN)/htmlmill run examples/_nights/tuesday.jsonl -o out/nights/rows --quiet
+	$(BIN)/htmlmill curate out/nights/rows -o out/nights/corpus/tuesday --dropped out/nights/dropped.parquet
+	$(BIN)/htmlmill diff out/nights/corpus/monday out/nights/corpus/tuesday -o out/nights/changes.parquet
+	@$(BIN)/python examples/preview.py out/nights/changes.parquet change page_key
+
 test: lint ## Lint, then run the tests
 	$(BIN)/pytest -q
 
@@ -47,7 +57,7 @@ cross-validate: .venv/built .venv/extra-train ## Score that training on hosts th
 	$(BIN)/python benchmarks/main_content/train.py $(LABELLED)
 
 clean: ## Remove the environment, everything built and the examples' output
-	rm -rf .venv build dist out/examples batch/*.egg-info .*_cache
+	rm -rf .venv build dist out/examples out/nights batch/*.egg-info .*_cache
 	find batch tests benchmarks \( -name '*.so' -o -name __pycache__ \) -prune -exec rm -rf {} +
 
 $(BIN)/python:

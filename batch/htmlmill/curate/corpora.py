@@ -18,7 +18,7 @@ from htmlmill.curate.target import part_name
 from htmlmill.errors import UsageError
 from htmlmill.rows.casts import conform
 from htmlmill.rows.columns import COLUMNS
-from htmlmill.rows.schema import page_field
+from htmlmill.rows.schema import OWN_NAMES, page_field
 from htmlmill.sources.formats.json_shapes import Shape, arrow_type, fit, widen
 from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
@@ -107,6 +107,8 @@ class _JsonLines:
             real = os.path.realpath(source.location) if source.location.startswith("/") else source.location
             receipts = read_receipts(source.storage, real)
             digest = file_digest(file) if receipts else ""
+        if not receipts and not source.files[0].size:
+            raise UsageError(f"{source.location} is empty, and `curate` did not write it so; was its copy cut short?")
         if receipts and digest not in [
             receipt.digest for receipt in receipts
         ]:  # A cut between lines shows no other way.
@@ -123,7 +125,7 @@ class _JsonLines:
             yield pa.RecordBatch.from_pylist(rows, KEYS)
 
     def schema(self) -> pa.Schema:
-        shapes = self._shapes or dict.fromkeys(KEYS.names, "text")
+        shapes = self._shapes or dict.fromkeys([*OWN_NAMES, "page_key"], "text")
         return pa.schema(page_field(it) if it in COLUMNS else (it, arrow_type(shapes[it])) for it in shapes)
 
     def picked(self, picks: Picks) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
