@@ -38,7 +38,9 @@ def short_rows(folder: Path, count: int) -> Path:
         seconds = pa.array([1_700_000_000 + row // 50 for row in rows], pa.timestamp("s"))
         columns = {
             "id": [f"<urn:uuid:{chance.getrandbits(128):032x}>" for _ in rows],
-            "url": [f"https://www.site-{page % 50_000}.example/articles/2024/a-story-of-the-day-{page}" for page in pages],
+            "url": [
+                f"https://www.site-{page % 50_000}.example/articles/2024/a-story-of-the-day-{page}" for page in pages
+            ],
             "warc_date": pc.strftime(seconds, "%Y-%m-%dT%H:%M:%SZ"),
             "http_status": [503 if chance.random() < 0.02 else 200 for _ in rows],
             "html": [_short_page(page - (page % 10 == 1)) for page in pages],

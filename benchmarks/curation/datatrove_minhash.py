@@ -19,7 +19,11 @@ def main(corpus: str, output: str, workers: int) -> None:
         [ParquetReader(corpus, read_metadata=False), minhash.MinhashDedupSignature(signatures, config)],
         [minhash.MinhashDedupBuckets(signatures, buckets, config=config)],
         [minhash.MinhashDedupCluster(buckets, clusters, config=config)],
-        [ParquetReader(corpus, read_metadata=False), minhash.MinhashDedupFilter(clusters), ParquetWriter(f"{output}/kept")],
+        [
+            ParquetReader(corpus, read_metadata=False),
+            minhash.MinhashDedupFilter(clusters),
+            ParquetWriter(f"{output}/kept"),
+        ],
     ]
     for number, (stage, tasks) in enumerate(zip(stages, (workers, config.num_buckets, 1, workers), strict=True)):
         logs = f"{output}/logs-{number}"

@@ -42,7 +42,9 @@ def outcome(rows="rows", **options):
     keys = {row["page_key"] for row in kept}
     assert len(keys) == len(kept) == summary.rows_out
     assert {row["duplicate_of"] for row in dropped} - {None} <= keys
-    gone = [(short(row["page_key"]), row["reason"], *map(short, filter(None, [row["duplicate_of"]]))) for row in dropped]
+    gone = [
+        (short(row["page_key"]), row["reason"], *map(short, filter(None, [row["duplicate_of"]]))) for row in dropped
+    ]
     return {short(row["page_key"]): row["text"] for row in kept}, sorted(gone)
 
 

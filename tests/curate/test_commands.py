@@ -46,7 +46,9 @@ def test_one_config_serves_both_commands_and_curates_keys_redo_no_rows():
     assert snapshot("rows").keys() == before.keys()
     command("curate rows -o corpus --config c.toml")
     assert texts("corpus") == ["page 1", "page 2"] and len(table("d.parquet")) == 1
-    assert htmlmill.curate(Path("rows"), "corpus", config="c.toml", where="true", dropped=Path("d.parquet")).rows_out == 3
+    assert (
+        htmlmill.curate(Path("rows"), "corpus", config="c.toml", where="true", dropped=Path("d.parquet")).rows_out == 3
+    )
     with pytest.raises(htmlmill.UsageError, match="option of `curate`"):
         htmlmill.run("crawl", "other", languages="en")
 
@@ -59,11 +61,20 @@ def test_every_option_has_its_flag_and_its_line_in_the_manual():
 
 @pytest.mark.parametrize(
     "first",
-    ["", "import htmlmill.curate", "import htmlmill.curate.job", "from htmlmill.curate.diff import diff_job", "htmlmill.diff"],
+    [
+        "",
+        "import htmlmill.curate",
+        "import htmlmill.curate.job",
+        "from htmlmill.curate.diff import diff_job",
+        "htmlmill.diff",
+    ],
 )
 def test_the_function_is_not_hidden_by_its_package(first):
     code = f"import htmlmill\n{first}\nfrom htmlmill import curate\nimport htmlmill.curate.near, pickle\n"
-    assert python(code + "print(curate is htmlmill.curate is pickle.loads(pickle.dumps(curate)), curate.__name__)") == "True curate\n"
+    assert (
+        python(code + "print(curate is htmlmill.curate is pickle.loads(pickle.dumps(curate)), curate.__name__)")
+        == "True curate\n"
+    )
 
 
 def test_only_curate_and_diff_import_duckdb():

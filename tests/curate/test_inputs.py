@@ -58,7 +58,10 @@ def test_outputs_may_differ_in_columns_types_and_settings_and_share_ids():
     run("two/t.parquet", "r2.parquet", format="markdown")
     assert outcome(["r1", "r2.parquet"]) == ({"a": "a", "b": "# b"}, [])
     first = table("corpus")
-    found = sorted([{k.lower(): v for k, v in it.items()}[name] for name in ("url", "id", "n", "tag", "html_content")] for it in first.to_pylist())
+    found = sorted(
+        [{k.lower(): v for k, v in it.items()}[name] for name in ("url", "id", "n", "tag", "html_content")]
+        for it in first.to_pylist()
+    )
     assert found == [[SITE + "a", "1", 1.0, "7", None], [SITE + "b", "1", 0.5, "x", "<h1>b"]]
     curate(["r2.parquet", "r1"], "again")
     assert table("again") == first

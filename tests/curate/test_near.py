@@ -51,7 +51,9 @@ def test_pages_that_are_mostly_one_template_stay_apart_and_their_copies_are_stil
 
 def test_another_site_may_give_a_copy_another_title():
     first = fetch("a", f"{prose(1, 10)} {prose(2)}", head="<title>Ours</title>")
-    second = fetch("", f"{prose(3, 10)} {prose(2)}", head="<title>Theirs</title>", url="https://elsewhere.example/story")
+    second = fetch(
+        "", f"{prose(3, 10)} {prose(2)}", head="<title>Theirs</title>", url="https://elsewhere.example/story"
+    )
     assert near(first, second)[0].keys() == {"a"}
 
 

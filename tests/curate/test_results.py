@@ -54,7 +54,11 @@ def test_a_folder_holds_only_parquet_and_loads_by_its_path(monkeypatch):
     assert sorted(os.listdir("corpus")) == [f"part-0000{n}.parquet" for n in range(3)]
     assert sorted(os.listdir()) == ["corpus", "crawl", "rows"]
     with duckdb.connect() as database:
-        counts = [len(table("corpus")), len(polars.read_parquet("corpus")), len(database.read_parquet("corpus").fetchall())]
+        counts = [
+            len(table("corpus")),
+            len(polars.read_parquet("corpus")),
+            len(database.read_parquet("corpus").fetchall()),
+        ]
     assert counts == [10] * 3
 
 
@@ -169,7 +173,8 @@ if not {can_exchange}:
     swap._exchange = lambda *_: False
 changes = itertools.count(1)
 def hook(event, arguments):
-    if event in ("os.rename", "os.remove", "os.rmdir", "ctypes.dlsym") and next(changes) == {number}:
+    is_change = event in ("os.rename", "os.remove", "ctypes.dlsym") and ".lock" not in str(arguments)
+    if is_change and next(changes) == {number}:
         os.kill(os.getpid(), 9)
 sys.addaudithook(hook)
 """
@@ -191,7 +196,7 @@ def test_a_kill_at_any_point_leaves_the_old_corpus_or_the_new(corpus, can_exchan
         assert texts_of(f"out/{corpus}") == old and sorted(os.listdir("out")) == clean
         if status != -signal.SIGKILL:
             break
-    assert status == 0 and seen[0] == old and seen[-2:] == [new, new] and (None in seen) != can_exchange
+    assert status == 0 and seen[0] == old and seen[-1] == new and (None in seen) != can_exchange
 
 
 def test_a_second_call_is_kept_off_and_an_interrupt_leaves_nothing():

@@ -132,7 +132,9 @@ def test_a_key_is_the_url_less_its_fragment_and_credentials(url, key):
 
 def test_rows_without_url_or_id_stay_apart():
     ids, urls = [None, None, "", "7#a", "7#b", "7"], [None, "", " ", "#top", None, None]
-    write_table("t.parquet", {"id": ids, "url": urls, "html": [f"<p>{number}" for number in range(6)]}, row_group_size=1)
+    write_table(
+        "t.parquet", {"id": ids, "url": urls, "html": [f"<p>{number}" for number in range(6)]}, row_group_size=1
+    )
     run("t.parquet", "rows", shard_bytes=1)
     assert list(outcome()[0]) == ["t.parquet#0", "t.parquet#1", "t.parquet#2", "7#a", "7#b", "7"]
 
@@ -171,7 +173,10 @@ def test_a_page_that_is_filtered_out_takes_no_duplicate_with_it():
 
 def test_filters_judge_the_newest_row_and_bring_no_older_one_back():
     crawl(fetch("a", ENGLISH), fetch("a", GERMAN, day=2), fetch("b", ENGLISH + " Daily."), fetch("c", "12 34"))
-    assert outcome(languages="EN") == ({"b": ENGLISH + " Daily."}, [("a", "language"), ("a", "superseded"), ("c", "language")])
+    assert outcome(languages="EN") == (
+        {"b": ENGLISH + " Daily."},
+        [("a", "language"), ("a", "superseded"), ("c", "language")],
+    )
     assert outcome(languages=["de", "und"])[0].keys() == {"a", "c"}
     assert outcome(where="TEXT like 'The%' -- English")[0].keys() == {"b"}
 
@@ -180,7 +185,7 @@ def test_filters_judge_the_newest_row_and_bring_no_older_one_back():
     ("where", "kept"),
     [
         ("n > 1", "b"),  # Null is not true.
-        ("\"it's \"\"; DROP\" = 'x'", "a"),
+        ('"it\'s ""; DROP" = \'x\'', "a"),
         ("meta.tags[1] = 'news' or html_content like '%<b>%'", "ac"),
         ("columns('^n$') is null", "c"),
         ("true", "abc"),

@@ -56,6 +56,10 @@ def database(spill: str = "", threads: int = 1) -> Iterator[Database]:
             connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
             connection.execute("SET enable_external_access = false; SET lock_configuration = true")
             yield Database(connection)
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # DuckDB raises this in place of what a signal handler raised.
+            raise KeyboardInterrupt from None
+        raise
     except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
         reason = str(error).partition("\n")[0]
         raise JobError(f"cannot compare the rows ({reason}); check the free space at {spill}") from None

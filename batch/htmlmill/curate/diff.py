@@ -48,7 +48,7 @@ def diff_job(old: str, new: str, output: str, options: Options, config: str | No
     for location in locations:
         target.keep_apart_from(location)
     with (
-        result_at(target) as result,
+        result_at(target, options.quiet) as result,
         closing(Progress(options.quiet)) as progress,
         database(result.scratch, usable_cores()) as tables,
     ):

@@ -10,7 +10,7 @@ from htmlmill.output.destination import Output
 from htmlmill.output.shards import SHARD_NAME, Shard
 from htmlmill.output.winners import winners
 from htmlmill.sources.types import READ_ERRORS, label
-from htmlmill.storage import Entry, Storage, cause, locate
+from htmlmill.storage import Entry, Local, Storage, cause, locate
 
 _RUN_AGAIN = "run `htmlmill run` on it again until that succeeds"
 
@@ -38,8 +38,11 @@ class Input:
 
     def check(self, location: str | None = None) -> None:
         """Raises if that file, or any, is no longer as it was found."""
-        if any(self.storage.stat(it.location) != it for it in self.files if location in (None, it.location)):
-            raise self.changed()
+        for entry in (it for it in self.files if location in (None, it.location)):
+            # On this machine a run can give a new file the old one's time, but not its change time.
+            is_local = isinstance(self.storage, Local)
+            if not (self.storage.stat(entry.location) == entry if is_local else self.storage.is_unchanged(entry)):
+                raise self.changed()
 
     def changed(self) -> JobError:
         return JobError(f"{label(self.location)} changed while it was being read; nothing was written, so try again")

@@ -27,8 +27,8 @@ from htmlmill.curate.workspace import Workspace
 from htmlmill.job.run import Location
 from htmlmill.job.shrinkage import MIN_ROWS
 from htmlmill.options import CURATE_NAMES, CurateOptions, layers_of_call, make_curate_options
+from htmlmill.output.commit import SUCCESS
 from htmlmill.output.footer import unpack_schema
-from htmlmill.output.writer import SUCCESS
 from htmlmill.sources.types import label
 from htmlmill.terminal import counted, listed
 from htmlmill.workers.machine import usable_cores
@@ -58,7 +58,7 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
     condition = Condition.checked(options.where, schema) if options.where else None
     threads = min(options.workers or usable_cores(), _MAX_THREADS)
     with ExitStack() as stack:
-        corpus, *dropped = results = [stack.enter_context(result_at(target)) for target in targets]
+        corpus, *dropped = results = [stack.enter_context(result_at(target, options.quiet)) for target in targets]
         progress = stack.enter_context(closing(Progress(options.quiet)))
         with database(corpus.scratch, threads) as tables:
             space = Workspace(tables, cut(inputs), threads, progress, corpus.scratch)

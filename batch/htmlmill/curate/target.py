@@ -35,7 +35,7 @@ class Target:
         names = "a folder, NAME.parquet or NAME.jsonl[.gz|.zst|.bz2|.xz]" if kind == "corpus" else "NAME.parquet"
         if spelling in ("", "-"):
             raise UsageError(f"{_NOUNS[kind]} must be {names}")
-        self.kind, (self.storage, self.location) = kind, locate(spelling)
+        self.kind, (self.storage, self.location) = kind, locate(spelling, is_output=True)
         self.is_local = isinstance(self.storage, Local)
         name = os.path.basename(self.location)
         if self.is_local:
@@ -122,6 +122,6 @@ class Target:
         return UsageError(f"{self.location} exists and is not {what}; move it away, or choose another output")
 
     def _is_fixed_in_place(self) -> bool:
-        if self.is_local:
-            return os.path.ismount(self.location) or self.location == os.getcwd()
-        return "/" not in self.location.partition("://")[2]
+        if not self.is_local:  # Azure's locations name the account before the container.
+            return self.location.partition("://")[2].count("/") <= self.location.startswith("abfs")
+        return os.path.ismount(self.location) or self.location == os.getcwd()
