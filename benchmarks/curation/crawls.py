@@ -1,6 +1,7 @@
 """The benchmark's crawls. One that exists is not made again."""
 
 import random
+from hashlib import blake2b
 from html import escape
 from pathlib import Path
 
@@ -50,7 +51,7 @@ def short_rows(folder: Path, count: int) -> Path:
 
 
 def _short_page(number: int) -> str:
-    words = (_WORDS[hash((number, place)) % len(_WORDS)] for place in range(24))
+    words = (_WORDS[byte % len(_WORDS)] for byte in blake2b(b"%d" % number, digest_size=24).digest())
     return f"<title>Story {number}</title><p>{' '.join(words)}"
 
 

@@ -149,7 +149,7 @@ def test_damaged_rows_are_an_error():
 def test_a_run_that_replaces_the_rows_meanwhile_is_noticed(output, monkeypatch):
     crawl(*pages(5), rows=output)
     decide = job._decide
-    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=output)))
+    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=output))[0])
     with pytest.raises(OSError, match="changed while it was being read"):
         curate(output)
     assert not os.path.exists("corpus")

@@ -144,7 +144,7 @@ def test_nothing_of_anyone_elses_is_replaced(prepare, line, message):
 def test_a_file_that_turns_up_meanwhile_is_not_replaced(path, monkeypatch):
     crawl(*pages(3))
     decide = job._decide
-    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), write(path, "mine")))
+    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), write(path, "mine"))[0])
     with pytest.raises(OSError, match="something else changed"):
         curate(output=path.partition("/")[0])
     assert Path(path).read_text() == "mine"

@@ -66,6 +66,6 @@ def test_a_failed_upload_leaves_the_old_corpus(s3):  # noqa: F811
 
 def test_a_single_file_that_is_replaced_meanwhile_is_noticed(bucket, monkeypatch):
     rows, decide = crawl(*pages(5), rows=bucket.uri("rows.parquet")), job._decide
-    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=rows)))
+    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=rows))[0])
     with pytest.raises(OSError, match="changed while it was being read"):
         curate(rows)

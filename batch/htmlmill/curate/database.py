@@ -1,4 +1,7 @@
-"""DuckDB, set up to stay within its memory and to reach no file or server. Data enters as Arrow, never as SQL text."""
+"""DuckDB, set up to stay within its memory and to reach no file or server. Data enters as Arrow, never as SQL text.
+
+No statement in this package has more than one large join. DuckDB spills one well, but runs out of memory on several.
+"""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

@@ -5,23 +5,26 @@ from htmlmill.curate.workspace import Workspace
 SURVIVOR_FIRST = "is_named DESC, is_named AND other_canonical IS NOT NULL, length(page_key), page_key"
 """`is_named` says that one of the duplicates names this one as canonical. The end of a chain of such names wins."""
 
-# `claims` keeps the canonical URLs that each text's pages name, for the near duplicates.
-_DROP_EQUAL = f"""
+# `claims` has the canonical URLs that each text's pages name. The near duplicates need it too.
+_FIND_EQUAL = f"""
 CREATE TABLE claims AS
 SELECT DISTINCT text_hash, other_canonical AS page_key FROM remaining WHERE other_canonical IS NOT NULL;
 
-INSERT INTO dropped
-WITH members AS (
-    SELECT n, text_hash, page_key, other_canonical,
-        coalesce(is_own_canonical, false) OR claims.page_key IS NOT NULL AS is_named
-    FROM remaining LEFT JOIN claims USING (text_hash, page_key)
-    WHERE text_hash IN (SELECT text_hash FROM remaining GROUP BY text_hash HAVING count(*) > 1)
-)
-SELECT n, 'duplicate', first_value(page_key) OVER (PARTITION BY text_hash ORDER BY {SURVIVOR_FIRST}) AS survivor
+CREATE TABLE members AS SELECT text_hash FROM remaining GROUP BY text_hash HAVING count(*) > 1;
+CREATE OR REPLACE TABLE members AS FROM remaining SEMI JOIN members USING (text_hash);
+CREATE OR REPLACE TABLE members AS
+SELECT members.*, coalesce(is_own_canonical, false) OR claims.page_key IS NOT NULL AS is_named
+FROM members LEFT JOIN claims USING (text_hash, page_key);
+
+INSERT INTO going
+SELECT n, stretch, page_key, 'duplicate',
+    first_value(page_key) OVER (PARTITION BY text_hash ORDER BY {SURVIVOR_FIRST}) AS survivor
 FROM members QUALIFY survivor <> page_key;
+DROP TABLE members;
 """
 
 
 def drop_equal(space: Workspace) -> None:
     space.progress.start("finding duplicates")
-    space.database.run(_DROP_EQUAL)
+    with space.dropping():
+        space.database.run(_FIND_EQUAL)

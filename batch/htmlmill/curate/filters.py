@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.database import Database, database
-from htmlmill.curate.reading import read
+from htmlmill.curate.reading import Part, with_picks
 from htmlmill.curate.schema import PAGE_KEY
 from htmlmill.curate.workspace import Workspace
 from htmlmill.errors import UsageError
@@ -63,17 +63,17 @@ class Condition:
         """The user's SQL runs in a database of its own, which has nothing but the rows."""
         width = len(self.columns) + 1
 
-        def batches(part: Any) -> Iterator[pa.RecordBatch]:
-            for _, batch, picks in read(part, lambda _: self.columns):
-                names = [*batch.schema.names, PAGE_KEY.name, "n"]
-                yield pa.record_batch([*batch.columns, picks["page_key"], picks["n"]], names)
+        def batches(part: Part) -> Iterator[pa.RecordBatch]:
+            return with_picks(part, self.columns, "page_key", "n", "stretch")
 
-        selection = space.select("remaining", "page_key")
-        with database() as own, space.scan("applying --where", selection, batches) as tables:
+        selection = space.select("remaining", "stretch", "page_key")
+        with database() as own, space.dropping(), space.scan("applying --where", selection, batches) as tables:
             for table in tables:
                 fails = pc.invert(self._holds(own, table.select(range(width))))
-                numbers = pa.table({"n": table[width].filter(fails)})
-                space.database.run("INSERT INTO dropped SELECT n, 'where', NULL FROM batch", batch=numbers)
+                gone = table.select(range(width - 1, width + 2)).filter(fails)
+                space.database.run(
+                    "INSERT INTO going SELECT n, stretch, page_key, 'where', NULL FROM batch", batch=gone
+                )
 
     def _holds(self, own: Database, rows: pa.Table) -> pa.ChunkedArray:
         try:

@@ -8,7 +8,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from htmlmill.curate import rules
 from htmlmill.curate.database import database
 from htmlmill.curate.exact import drop_equal
 from htmlmill.curate.filters import Condition, check_languages
@@ -19,6 +18,7 @@ from htmlmill.curate.parquet_files import Mark
 from htmlmill.curate.progress import Progress
 from htmlmill.curate.reading import Part, with_picks
 from htmlmill.curate.result import Result, result_at
+from htmlmill.curate.rules import drop_unfit
 from htmlmill.curate.schema import PAGE_KEY, rows_schema
 from htmlmill.curate.stretches import cut, in_fixed_order
 from htmlmill.curate.summary import CorpusSummary, announce
@@ -62,8 +62,8 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
         progress = stack.enter_context(closing(Progress(options.quiet)))
         with database(corpus.scratch, threads) as tables:
             space = Workspace(tables, cut(inputs), threads, progress, corpus.scratch)
-            _decide(space, options, condition)
-            summary = _sum_up(space, corpus, options)
+            superseded_by_id = _decide(space, options, condition)
+            summary = _sum_up(space, corpus, options, superseded_by_id)
             if not summary.refused:
                 _write_corpus(space, schema, corpus)
                 for result in dropped:
@@ -79,8 +79,8 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
     return summary
 
 
-def _decide(space: Workspace, options: CurateOptions, condition: Condition | None) -> None:
-    rules.drop_unfit(space, options)
+def _decide(space: Workspace, options: CurateOptions, condition: Condition | None) -> int:
+    superseded_by_id = drop_unfit(space, options)
     if condition:
         condition.drop_others(space)
     if options.duplicates != "keep":
@@ -89,17 +89,18 @@ def _decide(space: Workspace, options: CurateOptions, condition: Condition | Non
         from htmlmill.curate.near import drop_similar
 
         drop_similar(space)
+    return superseded_by_id
 
 
-def _sum_up(space: Workspace, corpus: Result, options: CurateOptions) -> CorpusSummary:
+def _sum_up(space: Workspace, corpus: Result, options: CurateOptions, superseded_by_id: int) -> CorpusSummary:
     tables, kept = space.database, space.database.tally("stretch", "remaining")
     summary = CorpusSummary(
         label(corpus.target.location),
         rows_in=sum(stretch.count for stretch in space.stretches),
         rows_out=sum(kept.values()),
         dropped=tables.tally("reason", "dropped"),
-        kept_last_good=tables.count(rules.STAND_INS),
-        superseded_by_id=tables.count(rules.SUPERSEDED_BY_ID),
+        kept_last_good=tables.count("remaining WHERE is_stand_in"),
+        superseded_by_id=superseded_by_id,
         previous_rows=corpus.previous.rows,
     )
     for stretch in [] if options.keep_opted_out else space.stretches:
@@ -138,5 +139,5 @@ def _write_dropped(space: Workspace, schema: pa.Schema, result: Result) -> None:
             ids = without_credentials(batch["id"], batch["url"])
             yield pa.record_batch([ids, *batch.select(added).columns], schema=columns)
 
-    gone = space.select("rows JOIN dropped USING (n)", *added)
+    gone = space.select("dropped", *added)
     result.write(columns, map(listed_rows, gone.parts), Mark("dropped", gone.rows), space.threads, space.progress)

@@ -1,16 +1,14 @@
 """Which row of a page counts, and whether it is fit for a corpus. docs/corpus.md has the same rules in words."""
 
 from htmlmill.curate.facts import facts
-from htmlmill.curate.workspace import Workspace
+from htmlmill.curate.workspace import DROPPED_COLUMNS, Workspace
 from htmlmill.options import CurateOptions
 
-_TABLES = """
+_TABLE = """
 CREATE TABLE rows (
     n BIGINT, stretch BIGINT, page_key TEXT, has_url BOOL, recency HUGEINT, flaw TEXT, is_passing BOOL,
     is_opted_out BOOL, is_wanted_language BOOL, text_hash UUID, is_own_canonical BOOL, other_canonical TEXT
-);
-CREATE TABLE dropped (n BIGINT, reason TEXT, duplicate_of TEXT);
-CREATE VIEW remaining AS FROM rows ANTI JOIN dropped USING (n);
+)
 """
 
 # A flaw is why a row is not usable. A passing one says nothing about the page, so an older row may stand in.
@@ -18,7 +16,7 @@ _ADD_ROWS = """
 INSERT INTO rows
 SELECT
     n, stretch, page_key, has_url,
-    fetched::HUGEINT * 4611686018427387904 + precedence,
+    fetched::HUGEINT * (1::HUGEINT << 63) + precedence, -- One number that orders by both.
     CASE
         WHEN page_kind <> 'content' THEN page_kind
         WHEN status <> 'ok' AND is_not_modified THEN 'not_modified'
@@ -45,28 +43,38 @@ FROM rows GROUP BY page_key HAVING count(*) > 1
 """
 
 # An opt-out that came with a failure, such as a 304, holds for the older row that stands in for it.
-_DROP_UNFIT = """
-INSERT INTO dropped
-SELECT n, CASE
-    WHEN recency < last_answer THEN 'superseded'
-    WHEN flaw IS NOT NULL THEN flaw
-    WHEN is_opted_out OR last_opt_out > recency THEN 'opted_out'
-    WHEN NOT is_wanted_language THEN 'language'
-END AS reason, NULL
-FROM rows LEFT JOIN repeated USING (page_key) WHERE reason IS NOT NULL
+_JUDGE = """
+CREATE OR REPLACE TABLE rows AS
+SELECT n, stretch, page_key, has_url, text_hash, is_own_canonical, other_canonical, recency < newest AS is_stand_in,
+    CASE
+        WHEN recency < last_answer THEN 'superseded'
+        WHEN flaw IS NOT NULL THEN flaw
+        WHEN is_opted_out OR last_opt_out > recency THEN 'opted_out'
+        WHEN NOT is_wanted_language THEN 'language'
+    END AS reason
+FROM rows LEFT JOIN repeated USING (page_key);
+DROP TABLE repeated;
 """
 
-STAND_INS = "remaining JOIN repeated USING (page_key) WHERE recency < newest"
-SUPERSEDED_BY_ID = "rows JOIN dropped USING (n) WHERE reason = 'superseded' AND NOT has_url"
+_DIVIDE = f"""
+CREATE TABLE dropped ({DROPPED_COLUMNS});
+INSERT INTO dropped SELECT n, stretch, page_key, reason, NULL FROM rows WHERE reason IS NOT NULL;
+CREATE TABLE remaining AS SELECT * EXCLUDE (has_url, reason) FROM rows WHERE reason IS NULL;
+DROP TABLE rows;
+"""
 
 
-def drop_unfit(space: Workspace, options: CurateOptions) -> None:
+def drop_unfit(space: Workspace, options: CurateOptions) -> int:
+    """Returns how many rows without a URL were superseded."""
     opt_outs = [] if options.keep_opted_out else ["noai", "tdm-reservation"]
     languages = list(options.languages) if options.languages else None
-    space.database.run(_TABLES)
+    space.database.run(_TABLE)
     with space.scan("reading", space.everything(), facts) as tables:
         for table in tables:
             space.database.run(_ADD_ROWS, opt_outs, languages, batch=table)
     space.progress.start("choosing each page's row")
     space.database.run(_FIND_REPEATED)
-    space.database.run(_DROP_UNFIT)
+    space.database.run(_JUDGE)
+    by_id = space.database.count("rows WHERE reason = 'superseded' AND NOT has_url")
+    space.database.run(_DIVIDE)
+    return by_id

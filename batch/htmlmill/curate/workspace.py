@@ -1,4 +1,4 @@
-"""What the steps of `curate` share. A row is known by its number, and goes once the table `dropped` has that."""
+"""What the steps of `curate` share. A row is known by its number `n`, and is in the table `remaining` or `dropped`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +11,15 @@ from htmlmill.curate.progress import Progress
 from htmlmill.curate.reading import Part, Picks, gathered
 from htmlmill.curate.stretches import Stretch, in_parts
 from htmlmill.curate.threads import in_order
+
+DROPPED_COLUMNS = "n BIGINT, stretch BIGINT, page_key TEXT, reason TEXT, duplicate_of TEXT"
+
+# The table is made anew, because what DELETE and UPDATE keep for a rollback cannot go to disk.
+_DROP = """
+INSERT INTO dropped FROM going;
+CREATE OR REPLACE TABLE remaining AS FROM remaining ANTI JOIN going USING (n);
+DROP TABLE going;
+"""
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,13 @@ class Workspace:
     progress: Progress
     scratch: str
     """A folder for temporary files."""
+
+    @contextmanager
+    def dropping(self) -> Iterator[None]:
+        """The rows that the block puts into the table `going` move from `remaining` to `dropped`."""
+        self.database.run(f"CREATE TABLE going ({DROPPED_COLUMNS})")
+        yield
+        self.database.run(_DROP if self.database.count("going") else "DROP TABLE going")
 
     def everything(self) -> Selection:
         def numbers(stretch: Stretch) -> pa.RecordBatch:
