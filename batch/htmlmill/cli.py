@@ -62,10 +62,14 @@ def _interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _restart_in_utf8(arguments: argparse.Namespace) -> None:
     if arguments.own_process and sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
         # Files are known by name, and a name must read the same in a terminal's locale and in cron's.
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    _restart_in_utf8(arguments)
     from htmlmill.job.run import run_job
 
     options = make_options(*_layers(arguments))
@@ -90,6 +94,7 @@ def _diff(arguments: argparse.Namespace) -> int:
 
 def _load(module: str, arguments: argparse.Namespace) -> None:
     """A process of the command's own starts sooner if it is set up as a worker is."""
+    _restart_in_utf8(arguments)
     if arguments.own_process:
         from htmlmill.workers.worker import load, tune_process
 

@@ -44,7 +44,7 @@ def test_pages_that_are_mostly_one_template_stay_apart_and_their_copies_are_stil
         return fetch(path, f"{prose('menu', 900)}<p>{own}<p>{prose('footer', 100)}", head=head)
 
     articles = [page(f"{n}", prose(n, 50)) for n in range(20)]
-    products = [page(f"p{n}", prose(n + 50, 8), f"<title>Product {chr(65 + n)}</title>") for n in range(3)]
+    products = [page(f"p{n}", prose(n + 50, 8), f"<title>Product {10**n}</title>") for n in range(3)]
     assert near(*articles, page("7?print", f"{prose(7, 50)} Print"))[1] == [("7?print", "near_duplicate", "7")]
     assert near(*products)[1] == []
 

@@ -90,6 +90,12 @@ def test_many_rows_and_no_page_is_a_bad_night_unless_it_is_meant():
         assert curate(output=corpus, max_shrink=1).previous_rows == 0
 
 
+@pytest.mark.parametrize("name", ["it's [é]*", os.fsdecode(b"caf\xe9")])
+def test_any_name_will_do(name):
+    curate(crawl(*pages(3), rows=f"{name} rows"), name)
+    assert htmlmill.diff(name, name, f"{name}.parquet", quiet=True).unchanged == 3
+
+
 def copy_by_arrow():
     file = pq.ParquetFile("good.parquet")
     pq.write_table(file.read().replace_schema_metadata(file.metadata.metadata), "x.parquet")

@@ -249,4 +249,4 @@ def test_random_histories_agree_with_a_plain_model_whatever_the_arguments_and_th
         assert outcome(rows, workers=workers)[0] == {path: text for text, path in by_text.items()}
         files = [f"corpus/{name}" for name in sorted(os.listdir("corpus"))] + ["dropped.parquet"]
         results.append([pa.OSFile(path).read() for path in files])
-    assert results[0] == results[1] and len(files) > 4
+    assert results[0] == results[1] and len(files) > 2

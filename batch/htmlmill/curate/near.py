@@ -70,9 +70,8 @@ SELECT pairs.rank, place, n AS other_n, page_key AS other_key, start AS other_st
     title AS other_title, domain AS other_domain
 FROM pairs JOIN members ON members.rank = leader WHERE place <= {_CANDIDATES};
 CREATE OR REPLACE TABLE pairs AS
-SELECT rank, place, n, stretch, page_key, start, size, other_n, other_key, other_start, other_size, coalesce(
-    domain IS NOT DISTINCT FROM other_domain AND NOT contains(title, other_title) AND NOT contains(other_title, title),
-    false) AS has_other_title
+SELECT rank, place, n, stretch, page_key, start, size, other_n, other_key, other_start, other_size,
+    coalesce(domain IS NOT DISTINCT FROM other_domain AND title <> other_title, false) AS has_other_title
 FROM pairs JOIN members USING (rank);
 """
 

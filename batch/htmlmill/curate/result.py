@@ -140,15 +140,20 @@ def result_at(target: Target, quiet: bool) -> Iterator[Result]:
         try:
             with ExitStack() as stack:
                 with _writing(target.location):
-                    if target.is_local:  # The usual folder for temporary files is often small, or in memory.
-                        os.mkdir(scratch := f"{place.folder}/{_SCRATCH}", 0o700)
-                    else:
-                        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="htmlmill-"))
+                    scratch = _scratch_folder(target, place, stack)
                 yield Result(target, place, scratch, stack)
         finally:
             if target.is_local:  # A remote store may be what hangs, and its drafts are on this machine.
                 with suppress(OSError):
                     _tidy(target, place)
+
+
+def _scratch_folder(target: Target, place: Workplace, stack: ExitStack) -> str:
+    """The usual folder for temporary files is often small, or in memory. But DuckDB takes only names in UTF-8."""
+    if target.is_local and os.fsencode(place.folder) == place.folder.encode(errors="ignore"):
+        os.mkdir(folder := f"{place.folder}/{_SCRATCH}", 0o700)
+        return folder
+    return stack.enter_context(tempfile.TemporaryDirectory(prefix="htmlmill-"))
 
 
 def _tidy(target: Target, place: Workplace) -> None:

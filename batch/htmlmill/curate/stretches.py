@@ -62,14 +62,16 @@ def cut(inputs: Mapping[Shard, Input]) -> list[Stretch]:
     return stretches
 
 
-def in_parts(stretches: Iterable[Stretch]) -> Iterator[list[Stretch]]:
+def in_parts(wanted: Iterable[tuple[Stretch, int]]) -> Iterator[list[Stretch]]:
+    """Takes stretches, each with how many of its rows are wanted. Old nights have few, and so share a part."""
     part, weight, rows = list[Stretch](), 0, 0
-    for stretch in stretches:
-        if part and (weight + stretch.weight > PART_BYTES or rows + stretch.count > PART_ROWS):
+    for stretch, count in wanted:
+        share = stretch.weight * count // stretch.count
+        if part and (weight + share > PART_BYTES or rows + count > PART_ROWS):
             yield part
             part, weight, rows = [], 0, 0
         part.append(stretch)
-        weight, rows = weight + stretch.weight, rows + stretch.count
+        weight, rows = weight + share, rows + count
     if part:
         yield part
 

@@ -51,14 +51,14 @@ class Workspace:
         def numbers(stretch: Stretch) -> pa.RecordBatch:
             return pa.record_batch({"n": pa.arange(stretch.number, stretch.number + stretch.count)})
 
-        return _selection(self.stretches, sum(it.count for it in self.stretches), numbers)
+        return _selection([(it, it.count) for it in self.stretches], numbers)
 
     def select(self, relation: str, *columns: str) -> Selection:
         """The rows of a relation that has `n` and `stretch`. Their picks have the named columns too."""
         counts = self.database.tally("stretch", relation)
         picks = Picks(self.database.stream(f"SELECT {', '.join(['n', *columns])} FROM {relation} ORDER BY n"))
-        stretches = [it for it in self.stretches if it.number in counts]
-        return _selection(stretches, sum(counts.values()), lambda it: picks.before(it.number + it.count))
+        wanted = [(it, counts[it.number]) for it in self.stretches if it.number in counts]
+        return _selection(wanted, lambda it: picks.before(it.number + it.count))
 
     @contextmanager
     def scan(
@@ -76,7 +76,7 @@ class Workspace:
             yield counted(tables)
 
 
-def _selection(stretches: list[Stretch], rows: int, picks_of: Callable[[Stretch], pa.RecordBatch]) -> Selection:
-    groups = list(in_parts(stretches))
+def _selection(wanted: list[tuple[Stretch, int]], picks_of: Callable[[Stretch], pa.RecordBatch]) -> Selection:
+    groups = list(in_parts(wanted))
     parts = ([(stretch, picks_of(stretch)) for stretch in group] for group in groups)
-    return Selection(rows, len(groups), parts)
+    return Selection(sum(count for _, count in wanted), len(groups), parts)
