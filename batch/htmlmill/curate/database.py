@@ -17,6 +17,7 @@ _MAX_THREADS = 4  # Each needs room of its own within that limit.
 _STREAM_ROWS = 1 << 16
 _SETTINGS = {
     "memory_limit": _MEMORY,
+    "disabled_optimizers": "top_n_window_elimination",  # It makes lists for each group, which cannot go to disk.
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,

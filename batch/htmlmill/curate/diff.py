@@ -70,7 +70,7 @@ def diff_job(old: str, new: str, output: str, options: Options, config: str | No
 
 
 def _load_keys(tables: Database, name: str, corpus: Corpus, progress: Progress) -> None:
-    progress.start(f"reading {os.path.basename(corpus.source.location)}", corpus.rows)
+    progress.start(f"reading {os.path.basename(corpus.source.location)}", corpus.rows or 0)
     tables.run(f"CREATE TABLE {name} (page_key TEXT, text_hash TEXT, n BIGINT)")
     number = 0
     for keys in gathered(corpus.keys()):

@@ -6,7 +6,7 @@ from htmlmill.options import CurateOptions
 
 _TABLE = """
 CREATE TABLE rows (
-    n BIGINT, stretch BIGINT, page_key TEXT, has_url BOOL, recency HUGEINT, flaw TEXT, is_passing BOOL,
+    n BIGINT, stretch BIGINT, page_key TEXT, page UHUGEINT, has_url BOOL, recency HUGEINT, flaw TEXT, is_passing BOOL,
     is_opted_out BOOL, is_wanted_language BOOL, text_hash UUID, is_own_canonical BOOL, other_canonical TEXT
 )
 """
@@ -15,7 +15,9 @@ CREATE TABLE rows (
 _ADD_ROWS = """
 INSERT INTO rows
 SELECT
-    n, stretch, page_key, has_url,
+    n, stretch, page_key,
+    md5_number(page_key), -- Grouping by this takes a fraction of the memory that the keys would.
+    has_url,
     fetched::HUGEINT * (1::HUGEINT << 63) + precedence, -- One number that orders by both.
     CASE
         WHEN page_kind <> 'content' THEN page_kind
@@ -35,16 +37,16 @@ FROM batch
 _FIND_REPEATED = """
 CREATE TABLE repeated AS
 SELECT
-    page_key,
+    page,
     max(recency) AS newest,
     max(recency) FILTER (NOT is_passing) AS last_answer,
     max(recency) FILTER (is_opted_out) AS last_opt_out
-FROM rows GROUP BY page_key HAVING count(*) > 1
+FROM rows GROUP BY page HAVING count(*) > 1
 """
 
 # An opt-out that came with a failure, such as a 304, holds for the older row that stands in for it.
 _JUDGE = """
-CREATE OR REPLACE TABLE rows AS
+CREATE VIEW judged AS
 SELECT n, stretch, page_key, has_url, text_hash, is_own_canonical, other_canonical, recency < newest AS is_stand_in,
     CASE
         WHEN recency < last_answer THEN 'superseded'
@@ -52,15 +54,15 @@ SELECT n, stretch, page_key, has_url, text_hash, is_own_canonical, other_canonic
         WHEN is_opted_out OR last_opt_out > recency THEN 'opted_out'
         WHEN NOT is_wanted_language THEN 'language'
     END AS reason
-FROM rows LEFT JOIN repeated USING (page_key);
-DROP TABLE repeated;
+FROM rows LEFT JOIN repeated USING (page)
 """
 
 _DIVIDE = f"""
 CREATE TABLE dropped ({DROPPED_COLUMNS});
-INSERT INTO dropped SELECT n, stretch, page_key, reason, NULL FROM rows WHERE reason IS NOT NULL;
-CREATE TABLE remaining AS SELECT * EXCLUDE (has_url, reason) FROM rows WHERE reason IS NULL;
+INSERT INTO dropped SELECT n, stretch, page_key, reason, NULL FROM judged WHERE reason IS NOT NULL;
+CREATE TABLE remaining AS SELECT * EXCLUDE (has_url, reason) FROM judged WHERE reason IS NULL;
 DROP TABLE rows;
+DROP TABLE repeated;
 """
 
 
@@ -75,6 +77,6 @@ def drop_unfit(space: Workspace, options: CurateOptions) -> int:
     space.progress.start("choosing each page's row")
     space.database.run(_FIND_REPEATED)
     space.database.run(_JUDGE)
-    by_id = space.database.count("rows WHERE reason = 'superseded' AND NOT has_url")
+    by_id = space.database.count("judged WHERE reason = 'superseded' AND NOT has_url")
     space.database.run(_DIVIDE)
     return by_id
