@@ -152,6 +152,8 @@ def canonical(path):
         ({"a": "", "b": "", "long": canonical("long")}, "long"),
         ({"a": canonical("elsewhere"), "bb": "", "long": ""}, "a"),
         ({"a": canonical("bb"), "bb": canonical("long"), "long": ""}, "long"),
+        ({"a": canonical("caf%C3%A9"), "b": "", "café": ""}, "café"),
+        ({"a": "", "b": "", "%c3%a9": "<link rel=canonical href='HTTPS://Example.org:443/é'>"}, "%c3%a9"),
         ({"a": "", "bb": canonical("bb"), "long": canonical("long")}, "bb"),
     ],
 )

@@ -8,13 +8,13 @@ SURVIVOR_FIRST = "is_named DESC, is_named AND other_canonical IS NOT NULL, lengt
 # `claims` has the canonical URLs that each text's pages name. The near duplicates need it too.
 _FIND_EQUAL = f"""
 CREATE TABLE claims AS
-SELECT DISTINCT text_hash, other_canonical AS page_key FROM remaining WHERE other_canonical IS NOT NULL;
+SELECT DISTINCT text_hash, other_canonical AS address FROM remaining WHERE other_canonical IS NOT NULL;
 
 CREATE TABLE members AS SELECT text_hash FROM remaining GROUP BY text_hash HAVING count(*) > 1;
 CREATE OR REPLACE TABLE members AS FROM remaining SEMI JOIN members USING (text_hash);
 CREATE OR REPLACE TABLE members AS
-SELECT members.*, coalesce(is_own_canonical, false) OR claims.page_key IS NOT NULL AS is_named
-FROM members LEFT JOIN claims USING (text_hash, page_key);
+SELECT members.*, coalesce(is_own_canonical, false) OR address IS NOT NULL AS is_named
+FROM members LEFT JOIN claims ON claims.text_hash = members.text_hash AND address = coalesce(odd_address, page_key);
 
 INSERT INTO going
 SELECT n, stretch, page_key, 'duplicate',

@@ -6,7 +6,7 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.keys import as_text, fetch_times, id_keys, url_keys
+from htmlmill.curate.keys import addresses, as_text, fetch_times, id_keys, url_keys
 from htmlmill.curate.old_rows import passed_column
 from htmlmill.curate.reading import Part, read
 from htmlmill.curate.schema import plain_field
@@ -35,7 +35,8 @@ def facts(part: Part) -> Iterator[pa.RecordBatch]:
             "stretch": pa.repeat(stretch.number, len(batch)),
             "page_key": _page_keys(urls, batch, pc.add(offsets, stretch.position)),
             "has_url": urls.is_valid(),
-            "canonical_key": url_keys(batch["canonical_url"]),
+            "address": addresses(urls),
+            "canonical": addresses(url_keys(batch["canonical_url"])),
             "fetched": pc.coalesce(fetch_times(date), modified),
             "precedence": pc.add(offsets, stretch.precedence),
             "is_not_modified": pc.starts_with(pc.ascii_ltrim_whitespace(as_text(status)), "304"),

@@ -2,9 +2,12 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from htmlmill.domains import unicode_host
 
 # Only names that can mean nothing else. Sites also number their pages with `key`, `code` and `token`.
 _SECRET = (
@@ -24,6 +27,9 @@ _CREDENTIALS: list[_Step] = [
 _LOGIN_WITHOUT_SCHEME: _Step = ("@", r"^[^\s/?#:@]+:[^\s/?#]*@", "")
 _FRAGMENT: _Step = ("#", r"(?s)#.*", "")
 
+_HAS_OTHER_SPELLINGS = r"%|^[^/]*[A-Z]|^[^/]*//[^/]*(?:[^a-z0-9./-]|xn--|$)"
+_ORIGIN = re.compile(r"([^/]*//)([^/?]*?)(?::80|:443)?(?:/|(?=\?)|$)(.*)", re.S)
+
 _NO_DAY = re.compile(r"\d{4}(-\d\d)?")
 _DIGITS_ONLY = re.compile(r"(\d{8})(\d{4,})")
 _YEARS = range(1990, 2100)  # Others are placeholders, such as 1970 or 9999, which would hold a row in place for ever.
@@ -33,6 +39,12 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 def url_keys(urls: pa.Array) -> pa.Array:
     """URLs less their fragment and credentials. Null where nothing is left."""
     return _null_if_blank(_replaced(pc.ascii_trim_whitespace(urls), [*_CREDENTIALS, _LOGIN_WITHOUT_SCHEME, _FRAGMENT]))
+
+
+def addresses(keys: pa.Array) -> pa.Array:
+    """One spelling for each URL. A page seldom spells its canonical URL's host and escapes as the crawler did."""
+    is_odd = pc.match_substring_regex(keys, _HAS_OTHER_SPELLINGS).fill_null(False)
+    return pc.replace_with_mask(keys, is_odd, pa.array(map(_address, keys.filter(is_odd).to_pylist()), pa.string()))
 
 
 def id_keys(ids: pa.Array) -> pa.Array:
@@ -63,6 +75,12 @@ def fetch_times(dates: pa.Array) -> pa.Array:
     """Nanoseconds since 1970, or null where the value is no date."""
     encoded = as_text(dates).dictionary_encode()
     return pa.array(map(_nanoseconds, encoded.dictionary.to_pylist()), pa.int64()).take(encoded.indices)
+
+
+def _address(key: str) -> str:
+    parts = _ORIGIN.fullmatch(key)
+    plain = f"{parts[1].lower()}{unicode_host(parts[2].lower())}/{unquote(parts[3])}" if parts else key
+    return plain.encode(errors="replace").decode()  # Punycode can spell half of a surrogate pair.
 
 
 def _nanoseconds(written: str) -> int | None:

@@ -41,9 +41,10 @@ SELECT members.*, start, size, lower(title) AS title, domain, [{", ".join(BUCKET
 FROM members JOIN signatures USING (n);
 DROP TABLE signatures;
 
-CREATE TABLE named AS SELECT claims.page_key, buckets FROM claims JOIN members USING (text_hash);
+CREATE TABLE named AS SELECT address, buckets FROM claims JOIN members USING (text_hash);
 CREATE OR REPLACE TABLE named AS
-SELECT DISTINCT n FROM named JOIN members USING (page_key) WHERE list_has_any(named.buckets, members.buckets);
+SELECT DISTINCT n FROM named JOIN members ON address = coalesce(odd_address, page_key)
+WHERE list_has_any(named.buckets, members.buckets);
 CREATE OR REPLACE TABLE members AS
 SELECT members.* EXCLUDE (buckets), coalesce(is_own_canonical, false) OR named.n IS NOT NULL AS is_named
 FROM members LEFT JOIN named USING (n);

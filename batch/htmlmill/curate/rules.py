@@ -7,7 +7,8 @@ from htmlmill.options import CurateOptions
 _TABLE = """
 CREATE TABLE rows (
     n BIGINT, stretch BIGINT, page_key TEXT, page UHUGEINT, has_url BOOL, recency HUGEINT, flaw TEXT, is_passing BOOL,
-    is_opted_out BOOL, is_wanted_language BOOL, text_hash UUID, is_own_canonical BOOL, other_canonical TEXT
+    is_opted_out BOOL, is_wanted_language BOOL, text_hash UUID,
+    odd_address TEXT, is_own_canonical BOOL, other_canonical TEXT
 )
 """
 
@@ -29,8 +30,9 @@ SELECT
     coalesce(list_has_any(robots, $1::TEXT[]), false),
     $2::TEXT[] IS NULL OR list_contains($2::TEXT[], coalesce(text_language, 'und')),
     text_hash::UUID,
-    canonical_key = page_key,
-    nullif(canonical_key, page_key)
+    nullif(address, page_key),
+    canonical = address,
+    nullif(canonical, address)
 FROM batch
 """
 
@@ -47,7 +49,8 @@ FROM rows GROUP BY page HAVING count(*) > 1
 # An opt-out that came with a failure, such as a 304, holds for the older row that stands in for it.
 _JUDGE = """
 CREATE VIEW judged AS
-SELECT n, stretch, page_key, has_url, text_hash, is_own_canonical, other_canonical, recency < newest AS is_stand_in,
+SELECT n, stretch, page_key, has_url, text_hash, odd_address, is_own_canonical, other_canonical,
+    recency < newest AS is_stand_in,
     CASE
         WHEN recency < last_answer THEN 'superseded'
         WHEN flaw IS NOT NULL THEN flaw
