@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
 import pyarrow as pa
@@ -36,6 +36,10 @@ from htmlmill.workers.machine import usable_cores
 _MAX_THREADS = 8  # Each holds about 100 MB of rows, and more would mostly wait for the disk.
 
 
+class _Refused(Exception):
+    """Leaves the results as a failure does, so that the folders that were made for them go again."""
+
+
 def curate(
     rows: Location | Iterable[Location], output: Location, *, config: Location | None = None, **options: Any
 ) -> CorpusSummary:
@@ -57,21 +61,21 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
     schema = rows_schema([shard.footer for shard in inputs])
     condition = Condition.checked(options.where, schema) if options.where else None
     threads = min(options.workers or usable_cores(), _MAX_THREADS)
-    with ExitStack() as stack:
+    with suppress(_Refused), ExitStack() as stack:
         corpus, *dropped = results = [stack.enter_context(result_at(target, options.quiet)) for target in targets]
         progress = stack.enter_context(closing(Progress(options.quiet)))
         with database(corpus.scratch, threads) as tables:
             space = Workspace(tables, cut(inputs), threads, progress, corpus.scratch)
             superseded_by_id = _decide(space, options, condition)
             summary = _sum_up(space, corpus, options, superseded_by_id)
-            if not summary.refused:
-                _write_corpus(space, schema, corpus)
-                for result in dropped:
-                    _write_dropped(space, schema, result)
-        if not summary.refused:
-            progress.start("saving")
-            for result in reversed(results):  # A make rule names the corpus, so it comes when all else is in.
-                result.commit()
+            if summary.refused:
+                raise _Refused
+            _write_corpus(space, schema, corpus)
+            for result in dropped:
+                _write_dropped(space, schema, result)
+        progress.start("saving")
+        for result in reversed(results):  # A make rule names the corpus, so it comes when all else is in.
+            result.commit()
     for result in [] if summary.refused else results:
         result.stamp([*locations, *(f"{it}/{SUCCESS}" for it in locations)], config)
     summary.seconds = round(time.monotonic() - started, 3)
