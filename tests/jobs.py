@@ -1,10 +1,14 @@
 """What the tests of the job share: making inputs, running the command and reading what it wrote."""
 
+import io
 import json
 import os
+import quopri
 import subprocess
 import sys
+import tarfile
 import time
+import zipfile
 from pathlib import Path
 
 import pyarrow as pa
@@ -71,6 +75,37 @@ def warc_record(body, *http_headers, number=0, kind="response", url=None, status
         f"Content-Type: application/http; msgtype={kind}\r\nContent-Length: {len(block)}\r\n\r\n"
     )
     return head.encode() + block + b"\r\n\r\n"
+
+
+def tar_of(members, mode="w"):
+    """`members` has each name's bytes, or is a list of such pairs."""
+    file = io.BytesIO()
+    with tarfile.open(fileobj=file, mode=mode) as archive:
+        for name, data in members.items() if isinstance(members, dict) else members:
+            info = tarfile.TarInfo(name)
+            info.size = len(data)
+            archive.addfile(info, io.BytesIO(data))
+    return file.getvalue()
+
+
+def zip_of(members, method=zipfile.ZIP_DEFLATED):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def mhtml_of(page, url="https://example.org/a", date="Mon, 6 May 2024 09:08:09 +0200"):
+    """As Chromium writes it, with a frame after the page."""
+    part = "------B----\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n"
+    head = (
+        f"From: <Saved by Blink>\r\nSnapshot-Content-Location: {url}\r\nDate: {date}\r\nMIME-Version: 1.0\r\n"
+        'Content-Type: multipart/related;\r\n\ttype="text/html";\r\n\tboundary="----B----"\r\n\r\n\r\n'
+        f"{part}Content-Location: {url}\r\n\r\n"
+    )
+    body = quopri.encodestring(page).replace(b"\n", b"\r\n")
+    return head.encode() + body + f"\r\n{part}\r\n<p>a frame\r\n------B------\r\n".encode()
 
 
 def table(output="out"):

@@ -10,9 +10,9 @@ from htmlmill import __version__
 from htmlmill.errors import BUG, UsageError, describe_bug
 from htmlmill.options import FIELDS, Options, make_options, read_config
 from htmlmill.terminal import say, say_bug
-from htmlmill.values import suggestion
+from htmlmill.values import globs, suggestion
 
-_GROUPS = {"page": "text and encoding", "input": "input columns", "job": "the job"}
+_GROUPS = {"page": "text and encoding", "input": "the input", "job": "the job"}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -113,7 +113,7 @@ def _parser() -> _Parser:
     commands = parser.add_subparsers(required=True, metavar="run|show|report")
 
     run = commands.add_parser("run", help="convert pages to Parquet", usage="%(prog)s INPUT... -o OUT [options]")
-    run.add_argument("inputs", nargs="+", metavar="INPUT", help="HTML, Parquet, JSON Lines or WARC; a folder or a glob")
+    run.add_argument("inputs", nargs="+", metavar="INPUT", help="a file of pages, a folder or a glob")
     run.add_argument("-o", "--output", required=True, metavar="OUT", help="a folder, or NAME.parquet for one file")
     _add_options(run, "page", "input", "job")
 
@@ -145,4 +145,5 @@ def _add_options(parser: argparse.ArgumentParser, *scopes: str) -> None:
         if group and field.type is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         elif group and metavar:
-            group.add_argument(flag, metavar=metavar, help=help)
+            action = "append" if field.metadata["parse"] is globs else "store"
+            group.add_argument(flag, action=action, metavar=metavar, help=help)

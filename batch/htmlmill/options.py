@@ -46,7 +46,11 @@ class Options:
     carry: tuple[str, ...] | None = _option(
         None, values.names, "input", "C,...", "the input's other columns to keep, or '' for none (default: all)"
     )
+    base_url: str | None = _option(
+        None, values.base_url, "input", "URL", "the address of the input folder, or https:// to use its host folders"
+    )
 
+    exclude: tuple[str, ...] = _option((), values.globs, "job", "GLOB", "leave out these files or folders; may repeat")
     workers: int | None = _option(None, values.count, "job", "N", "worker processes (default: one a usable core)")
     executor: str = _choice("local|ray|inline", "job", "run the shards in child processes, on Ray, or in this process")
     shard: tuple[int, int] = _option((0, 1), values.part, "job", "I/N", "do part I of N of the job, I from 0")

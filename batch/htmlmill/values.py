@@ -46,6 +46,27 @@ def names(value: Any) -> tuple[str, ...]:
     return tuple(sorted({word.strip() for word in words} - {""}))
 
 
+def globs(value: Any) -> tuple[str, ...]:
+    """A list, or one string. A comma may be part of a name."""
+    found = tuple(map(name, value if isinstance(value, list | tuple) else [value]))
+    if any(glob.strip("/.") == "" for glob in found):
+        raise UsageError(f"expected a name or a glob such as '*.zip', got {value!r}")
+    return found
+
+
+def base_url(value: Any) -> str:
+    """Footers keep it, so it must hold no password."""
+    match = re.fullmatch(
+        r"(?i)(https?://)((?:[^\s/?#@:\[\]]+|\[[0-9a-f:]+\])(?::\d+)?)?(/[^?#]*)?", name(value).strip()
+    )
+    if not match or (match[3] and not match[2]):
+        raise UsageError("expected a folder's address such as https://example.org/, or https://, with no user or query")
+    from urllib.parse import quote
+
+    path = quote((match[3] or "").rstrip("/"), "/%!$&'()*+,;=:@")
+    return f"{match[1]}{match[2]}".lower() + f"{path}/" if match[2] else match[1].lower()
+
+
 def count(value: Any) -> int:
     if not str(value).strip().isdecimal() or int(value) < 1:
         raise UsageError(f"expected a whole number from 1, got {value!r}")

@@ -13,8 +13,9 @@ from htmlmill.output.writer import Workplace, row_writer, writing
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.batch import BatchConverter, assemble
 from htmlmill.rows.converter import PageConverter
-from htmlmill.sources.reader import Unreadable, read_piece
-from htmlmill.sources.types import Fingerprint, Reading, Source, label
+from htmlmill.sources.encoded_pages import with_pages_decoded
+from htmlmill.sources.reader import read_piece
+from htmlmill.sources.types import Fingerprint, Reading, Source, Unreadable, label
 from htmlmill.storage import Local, cause
 from htmlmill.workers.executor import Failed
 
@@ -71,7 +72,10 @@ def _rows(assignment: Assignment, reading: Reading, converter: PageConverter) ->
     roles, schema = assignment.roles, unpack_schema(assignment.footer.columns)
     batches = BatchConverter(converter, roles, reading.heartbeat.cursor)
     name = pa.scalar(label(assignment.sources[0].name))
-    for batch, faults, flaws in read_piece(assignment.sources, assignment.piece, assignment.inspection.schema, reading):
+    read = read_piece(assignment.sources, assignment.piece, assignment.inspection.schema, reading)
+    if not assignment.inspection.roles:
+        read = with_pages_decoded(read, roles.html, reading.options.max_page_bytes)
+    for batch, faults, flaws in read:
         before = batches.pages_done
         fatal = {page - before: fault for page, fault in reading.faults.items() if 0 <= page - before < len(batch)}
         for raw, pages in batches.convert(batch, {**faults, **fatal}, flaws):
@@ -97,6 +101,7 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
     retry = bool(reading.problems or reading.faults or converter.bugs)
     footer = replace(assignment.footer, problems=reading.problems, retry=retry, mounts=_mounts(assignment.sources))
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
+    footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
     of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []
     for it in assignment.sources:
         content = reading.fingerprints.get(it.name, Fingerprint()) if footer.of_page_files else of_table

@@ -2,13 +2,17 @@
 
 from contextlib import suppress
 
+import pyarrow as pa
+
 from htmlmill.job.bases import present_bases
 from htmlmill.job.changes import ChangeDetector
 from htmlmill.job.convert import ConvertTask
 from htmlmill.job.departures import name_sources
 from htmlmill.job.finish import finish
+from htmlmill.job.guessed_cuts import redo_uncut
 from htmlmill.job.inspect import inspect_units
-from htmlmill.job.plan import Plan, make_plan
+from htmlmill.job.kinds import settle_kinds
+from htmlmill.job.plan import Assignment, Plan, make_plan
 from htmlmill.job.progress import progress
 from htmlmill.job.state import Job
 from htmlmill.job.summary import Summary
@@ -30,10 +34,8 @@ _MIN_PAGES_FOR_EMPTY = 20  # A handful of empty pages says nothing.
 def drive(inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None) -> Summary:
     output = Output(destination, options.shard)
     output.check()
-    listing = find_sources(inputs, output.locations)
+    listing = find_sources(inputs, output.locations, options)
     job = Job(options, output, executor, Summary(label(output.location), skipped=listing.skipped))
-    for location, problem in listing.problems.items():
-        job.note_problem(location, problem)
     if output.is_local:
         newest_file = max((source.mtime for source in listing.sources.values()), default=0)
         job.stamp = Stamp.before_run(output.target, inputs, config, newest_file)
@@ -43,7 +45,7 @@ def drive(inputs: list[str], destination: str, options: Options, executor: Execu
             output.prepare()
             if job.summary.problems or not all(unit.is_whole for unit in job.units):
                 output.mark(complete=False)
-            _convert(job, plan)
+            _convert(job, plan.assignments, plan.schema)
             kept = finish(job)
         except BaseException:
             executor.close()
@@ -65,13 +67,19 @@ def _plan(job: Job, listing: Listing) -> Plan:
     bases = present_bases(listing, shards, job.output.location)
     job.departures = name_sources(listing, shards, bases.by_name, options.prune)
     job.changes = ChangeDetector(bases.outdated)
-    _recall_kinds(listing, shards)
+    settle_kinds(listing, shards, options)
+    for location, problem in listing.problems.items():
+        job.note_problem(location, problem)
+    notes = {location: note for location, note in listing.left_out.items() if location not in listing.problems}
     job.units = make_units(listing.sources.values(), options.shard_bytes)
     job.refresh()
     with_rows = {record.name for shard in shards if shard.footer.rows for record in shard.footer.files}
     findings = inspect_units(job.units, with_rows, options, job.executor)
-    job.units = [unit for unit in job.units if unit.first.name not in findings.strays]
-    job.summary.skipped.update(findings.strays.values())
+    strays = {it.first.location: findings.strays[it.first.name] for it in job.units if it.first.name in findings.strays}
+    job.units = [unit for unit in job.units if unit.first.location not in strays]
+    job.summary.skipped.update(stray.reason for stray in strays.values())
+    notes |= {location: stray.note for location, stray in strays.items() if stray.note}
+    job.summary.left_out = {label(location): note for location, note in notes.items()}
     for unit in job.units:
         if failure := findings.failures.get(unit.first.name):
             job.note_problem(unit.first.location, failure)
@@ -80,20 +88,15 @@ def _plan(job: Job, listing: Listing) -> Plan:
     return plan
 
 
-def _recall_kinds(listing: Listing, shards: list[Shard]) -> None:
-    """A table known only by its first bytes stays one, or damage to them would leave its old rows in, unremarked."""
-    footers = (shard.footer for shard in shards)
-    kinds = {footer.first_name: footer.kind for footer in footers if footer.rows and not footer.of_page_files}
-    for source in listing.sources.values() if kinds else ():
-        if source.doubtful and source.name in kinds:
-            source.kind, source.doubtful = kinds[source.name], False
-
-
-def _convert(job: Job, plan: Plan) -> None:
+def _convert(job: Job, assignments: list[Assignment], schema: pa.Schema) -> None:
     place, summary = job.output.place, job.summary
-    tasks = [ConvertTask(assignment, plan.schema, place, job.options) for assignment in plan.assignments]
+    tasks = [ConvertTask(assignment, schema, place, job.options) for assignment in assignments]
+    miscut, written = list[Assignment](), set[str]()
     with progress(sum(task.weight for task in tasks), job.options.quiet) as on_tick:
         for task, outcome in job.executor.run(tasks, on_tick):
+            if isinstance(outcome, Failed) and task.assignment.inspection.uncut:
+                miscut.append(task.assignment)
+                continue
             if isinstance(outcome, Failed):
                 for source in task.assignment.sources:
                     job.note_problem(source.location, outcome)
@@ -102,8 +105,11 @@ def _convert(job: Job, plan: Plan) -> None:
                 job.note_bug(traceback)
             if outcome.is_new:
                 job.output.remember(Shard(outcome.name, place.at(outcome.name), outcome.footer))
+                written.add(outcome.name)
                 summary.converted += outcome.footer.rows
                 summary.shards_written += 1
+    if miscut:
+        _convert(job, redo_uncut(job, miscut, written), schema)
 
 
 def _sum_up(job: Job, kept: Kept) -> None:
@@ -114,6 +120,7 @@ def _sum_up(job: Job, kept: Kept) -> None:
             summary.kept += footer.rows_of(names)
         elif unit.belongs_to(job.options.shard, footer.piece):
             summary.add(footer.rows, footer.counts)
+            summary.left_out |= {label(unit.first.location): note for note in footer.counts.get("left_out", ())}
     summary.failed = sum(count for status, count in summary.status.items() if status not in HARMLESS)
     summary.too_many_failed = summary.failed / max(summary.rows, 1) > job.options.max_failed
     summary.problems = dict(sorted(summary.problems.items()))

@@ -31,6 +31,8 @@ class Summary:
     overruled_labels: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """Files and records that are not pages, by reason."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Skipped files that may hold pages, with the cause. They are named even in a quiet run, but are no failure."""
     problems: dict[str, str] = field(default_factory=dict)
     """Files that could not be read whole, with the cause."""
     bugs: list[str] = field(default_factory=list)
@@ -86,6 +88,9 @@ class Summary:
         lines = [f"could not {'finish' if it.startswith(A_BUG) else 'read all of'} {name}: {it}" for name, it in shown]
         if (more := len(self.problems) - len(lines)) > 0:
             lines.append(f"could not read all of {counted(more, 'more file')}; --json lists them")
+        lines += [f"left out {name}: {it}" for name, it in list(self.left_out.items())[:_MAX_PROBLEMS_SHOWN]]
+        if (more := len(self.left_out) - _MAX_PROBLEMS_SHOWN) > 0:
+            lines.append(f"left out {counted(more, 'more file')}; --json lists them")
         if self.too_many_failed:
             share = f"{self.failed:,} of {counted(self.rows, 'page')} failed ({self.failed / self.rows:.1%})"
             lines.append(f"{share}, more than --max-failed allows; `htmlmill report {self.output}` lists them")

@@ -14,6 +14,14 @@ cdef tuple SIGNATURES = (
     (b"\xd0\xcf\x11\xe0", "an Office document"),
     (b"\x1f\x8b\x08", "compressed with gzip"),
     (b"\x28\xb5\x2f\xfd", "compressed with Zstandard"),
+    (b"\xfd7zXZ", "compressed with xz"),
+    (b"PAR1\x15", "a Parquet file"),
+    (b"ARROW1", "an Arrow file"),
+    (b"WARC/1.", "a WARC archive"),
+    (b"filedesc://", "an ARC archive"),
+    (b"From: <Saved by", "an MHTML file"),
+    (b"MIME-Version:", "an MHTML file or a mail"),
+    *((start, "in Base64") for start in (b"PCFET0NUWVBF", b"PCFkb2N0eXBl", b"PGh0bW", b"PEhUTU", b"H4sIA", b"H4sIC")),
 )
 
 cdef enum:

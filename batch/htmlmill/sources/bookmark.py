@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
+from htmlmill.options import Options
 from htmlmill.sources.types import Source
 
 
@@ -16,7 +17,7 @@ class Closable(Protocol):
 
 
 Reader = TypeVar("Reader", bound=Closable)
-_kept: list[tuple[Source, Any]] = []
+_kept: list[tuple[tuple[Source, Options], Any]] = []
 
 
 def close_bookmarks() -> None:
@@ -26,16 +27,16 @@ def close_bookmarks() -> None:
 
 
 @contextmanager
-def bookmarked(source: Source, open_reader: Callable[[Source], Reader]) -> Iterator[Reader]:
+def bookmarked(source: Source, options: Options, open_reader: Callable[[], Reader]) -> Iterator[Reader]:
     """The reader that last served this source, or a new one. After an error it is not used again."""
     previous, reader = _kept.pop() if _kept else (None, None)
-    if reader is not None and previous != source:
+    if reader is not None and previous != (source, options):
         reader.close()
-    if reader is None or previous != source:
-        reader = open_reader(source)
+    if reader is None or previous != (source, options):
+        reader = open_reader()
     try:
         yield reader
     except BaseException:
         reader.close()
         raise
-    _kept.append((source, reader))
+    _kept.append(((source, options), reader))

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import accumulate
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,18 +15,20 @@ FOOTER_KEY = b"htmlmill"
 """The key in the metadata of the files that htmlmill writes."""
 ANY_FOOTER = {"thrift_string_size_limit": 2**31 - 1}
 """Release 0.1.0 could write a footer that is past the usual limit."""
+_SETTINGS = {"pre_buffer": False, "buffer_size": 1 << 20, "page_checksum_verification": True, **ANY_FOOTER}
 MAX_STEP = 64  # Rows in one read. The next rows may be far larger than the last, and nothing says so beforehand.
 
 
 class Rows:
     """A Parquet file that gives any range of rows, fastest when each range starts at or after the last one's end."""
 
-    def __init__(self, storage: Storage, location: str, columns: list[str] | None = None, step: int = MAX_STEP) -> None:
+    def __init__(
+        self, storage: Storage, location: str, columns: list[str] | None = None, step: int = MAX_STEP, **settings: Any
+    ) -> None:
+        """`settings` are further ones of `ParquetFile`."""
         self._stream = storage.open(location)
         try:
-            self.file = pq.ParquetFile(
-                self._stream, pre_buffer=False, buffer_size=1 << 20, page_checksum_verification=True, **ANY_FOOTER
-            )
+            self.file = pq.ParquetFile(self._stream, **_SETTINGS, **settings)
         except BaseException:
             self._stream.close()
             raise

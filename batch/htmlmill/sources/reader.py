@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from importlib import import_module
+from typing import Protocol, cast
 
 import pyarrow as pa
 
 from htmlmill.records import Fault
 from htmlmill.sources.batches import gather
-from htmlmill.sources.formats import files, jsonl, parquet, warc
+from htmlmill.sources.formats import files
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import (
     PAGE_FILES,
@@ -19,6 +20,7 @@ from htmlmill.sources.types import (
     Reading,
     Record,
     Source,
+    Unreadable,
 )
 from htmlmill.storage import cause
 
@@ -36,37 +38,45 @@ class Reader(Protocol):
 @dataclass(frozen=True)
 class Format:
     title: str
-    reader: Reader
-    suffixes: tuple[str, ...]
+    module: str
+    """Its reader in formats/, which is imported only when such a file is met."""
+    suffixes: tuple[str, ...] = ()
     """How its files' names end, in lower case and before any suffix of compression."""
     signatures: tuple[bytes, ...] = ()
     """How its files begin, after decompression."""
+    doubtful_suffixes: tuple[str, ...] = ()
+    """Endings that files of any other purpose have as well, so that the content must show that they hold pages."""
     spread_over_parts: bool = False
     """Inspection is so cheap that every part of a split job can do it, and so take a share of a file's pieces."""
     may_lack_pages: bool = False
-    """Files of this format hold all sorts of data, so one that lies among page files need not be an input."""
+    """Files of this format hold all sorts of data, so one that lies among other inputs need not be one."""
+
+    @property
+    def reader(self) -> Reader:
+        return cast(Reader, import_module(f"htmlmill.sources.formats.{self.module}"))
 
 
 FORMATS = {  # Footers store the keys.
-    PAGE_FILES: Format("HTML", files, ("html", "htm", "xhtml")),
-    "parquet": Format("Parquet", parquet, ("parquet", "pq"), (b"PAR1",), spread_over_parts=True, may_lack_pages=True),
-    "jsonl": Format("JSON Lines", jsonl, ("jsonl", "ndjson"), (b'{"',), may_lack_pages=True),
-    "warc": Format("WARC", warc, ("warc",), (b"WARC/",)),
+    PAGE_FILES: Format("HTML and MHTML", "files", ("html", "htm", "xhtml", "mhtml", "mht")),
+    "parquet": Format("Parquet", "parquet", ("parquet", "pq"), (b"PAR1",), spread_over_parts=True, may_lack_pages=True),
+    "arrow": Format("Arrow", "arrow", ("arrow", "arrows", "feather"), (b"ARROW1",), ("ipc",), may_lack_pages=True),
+    "jsonl": Format("JSON", "jsonl", ("jsonl", "ndjson"), doubtful_suffixes=("json", "jl"), may_lack_pages=True),
+    "csv": Format("CSV", "csv", doubtful_suffixes=("csv", "tsv"), may_lack_pages=True),
+    "warc": Format("WARC", "warc", ("warc",), (b"WARC/",)),
+    "archive": Format(
+        "tar, zip and WACZ", "archive", ("wacz",), doubtful_suffixes=("tar", "tgz", "tbz2", "txz", "zip")
+    ),
 }
-
-
-class Unreadable(Exception):
-    """A table cannot be read now. That may pass, so it gives no shard at all."""
 
 
 def read_piece(sources: Sequence[Source], piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
     """The rows of one shard: a run of page files, or a piece of one table."""
     if sources[0].is_page_file:
-        return gather(_read_page_files(sources, piece, reading), schema)
+        return gather(_read_page_files(sources, piece, schema, reading), schema)
     return _read_table(sources[0], piece, schema, reading)
 
 
-def _read_page_files(sources: Sequence[Source], piece: Piece, reading: Reading) -> Iterator[Record]:
+def _read_page_files(sources: Sequence[Source], piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record]:
     """A file that cannot be read costs one row."""
     cursor = reading.heartbeat.cursor
     for index, source in enumerate(sources):
@@ -76,13 +86,13 @@ def _read_page_files(sources: Sequence[Source], piece: Piece, reading: Reading) 
         else:
             cursor[0] = mark
             try:
-                records = list(files.read(source, piece, files.SCHEMA, reading))
+                records = list(files.read(source, piece, schema, reading))
             except READ_ERRORS as error:
                 reading.problems[source.name] = cause(error)
                 fault = Fault("error", f"the file cannot be read: {cause(error)}")
             cursor[0] = -1
         reading.heartbeat.advance(source.size)
-        yield from [files.record(source, None, fault)] if fault else records
+        yield from [files.failed(source, fault)] if fault else records
 
 
 def _read_table(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:

@@ -10,6 +10,7 @@ from htmlmill.values import suggestion
 
 _STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
+_ROLE_NAMES = frozenset((*_HTML_NAMES, *_STATUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
 
 
 class NoHtmlColumn(UsageError):
@@ -37,7 +38,7 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
 
     def named(option: str, usual: str, text_only: bool) -> int | None:
         wanted = getattr(options, option, None)
-        found = [i for i in _positions(schema, wanted or usual) if not text_only or _holds_text(schema.types[i])]
+        found = [i for i in _positions(schema, wanted or usual) if not text_only or holds_text(schema.types[i])]
         if wanted and not found:
             kind, hint = "text column" if text_only else "column", suggestion(wanted, set(schema.names) - {wanted})
             error = NoHtmlColumn if option == "html_column" else UsageError
@@ -67,6 +68,21 @@ def is_carried(name: str, options: Options) -> bool:
     return options.carry is None or any(is_same_name(name, wanted) for wanted in options.carry)
 
 
+def is_needed(name: str, options: Options) -> bool:
+    """Whether a column may have a role or pass through. A reader can leave out all others."""
+    chosen = filter(None, (options.html_column, options.url_column, options.id_column))
+    return is_carried(name, options) or _plain(name) in _ROLE_NAMES or _plain(name) in map(_plain, chosen)
+
+
+def is_html_name(name: str, options: Options) -> bool:
+    return _plain(name) == _plain(options.html_column) if options.html_column else _plain(name) in _HTML_NAMES
+
+
+def is_vague_name(name: str) -> bool:
+    """Comments and feeds have columns of these names too."""
+    return _plain(name) in ("content", "body")
+
+
 def is_same_name(name: str, wanted: str) -> bool:
     """A column may be called by its name in the input or in the output."""
     return _plain(name).removeprefix("input_") == _plain(wanted).removeprefix("input_")
@@ -75,7 +91,7 @@ def is_same_name(name: str, wanted: str) -> bool:
 def html_candidates(schema: pa.Schema, options: Options) -> list[str]:
     if options.html_column:
         return [schema.names[index] for index in _positions(schema, options.html_column)[:1]]
-    usual = [field for field in schema if _plain(field.name) in _HTML_NAMES and _holds_text(field.type)]
+    usual = [field for field in schema if _plain(field.name) in _HTML_NAMES and holds_text(field.type)]
     return [field.name for field in usual if field.type != pa.null()] or [field.name for field in usual[:1]]
 
 
@@ -89,7 +105,7 @@ def _plain(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
-def _holds_text(kind: pa.DataType) -> bool:
+def holds_text(kind: pa.DataType) -> bool:
     if pa.types.is_dictionary(kind):
-        return _holds_text(kind.value_type)
+        return holds_text(kind.value_type)
     return str(kind).removeprefix("large_").removesuffix("_view") in ("string", "binary", "null")

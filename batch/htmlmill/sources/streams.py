@@ -1,24 +1,42 @@
 """Decompression. A file's first bytes choose the method, because names lie."""
 
 import io
+import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from htmlmill.sources.types import Damaged
 from htmlmill.storage import Unreachable, cause
 
 CHUNK_BYTES = 1 << 17
-_READERS = {
-    b"\x1f\x8b\x08": ("gzip", "open"),
-    b"\xfd7zXZ\0": ("lzma", "open"),
-    **{b"BZh%d1AY" % level: ("bz2", "open") for level in range(1, 10)},
-    b"\x28\xb5\x2f\xfd": ("fastwarc.stream_io", "ZstdReader"),
-    b"\x50\x2a\x4d\x18": ("fastwarc.stream_io", "ZstdReader"),  # pzstd starts with a skippable frame,
-    b"\x5d\x2a\x4d\x18": ("fastwarc.stream_io", "ZstdReader"),  # and a WARC with its dictionary.
-    b"\x04\x22\x4d\x18": ("fastwarc.stream_io", "Lz4Reader"),
+GZIP, ZSTD, LZ4 = b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\x04\x22\x4d\x18"
+ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"
+"""The skippable frame with which a WARC may begin."""
+_MAX_READ_BYTES = 1 << 24
+_ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_ZSTD_WINDOW_BITS = 31  # As `zstd --long=31` writes. The library's own limit is 27.
+
+
+def _opener(module: str, name: str = "open") -> Callable[[Any], Any]:
+    return lambda file: getattr(import_module(module), name)(file)
+
+
+def _open_zstd(file: Any) -> Any:
+    zstd = import_module(_ZSTD_MODULE)
+    return zstd.open(file, options={zstd.DecompressionParameter.window_log_max: _ZSTD_WINDOW_BITS})
+
+
+_OPENERS = {
+    GZIP: _opener("gzip"),
+    b"\xfd7zXZ\0": _opener("lzma"),
+    **{b"BZh%d1AY" % level: _opener("bz2") for level in range(1, 10)},
+    ZSTD: _open_zstd,
+    b"\x50\x2a\x4d\x18": _open_zstd,  # pzstd starts with a skippable frame.
+    ZSTD_DICTIONARY: _opener("fastwarc.stream_io", "ZstdReader"),
+    LZ4: _opener("fastwarc.stream_io", "Lz4Reader"),
 }
-_MAGIC = tuple(_READERS)
+_MAGIC = tuple(_OPENERS)
 
 
 def is_compressed(head: bytes) -> bool:
@@ -30,10 +48,20 @@ def is_access_error(error: BaseException) -> bool:
     return isinstance(error, Unreachable) or (isinstance(error, OSError) and error.errno is not None)
 
 
+def window_bytes(head: bytes) -> int:
+    """How much of its output a decompressor keeps. Only Zstandard's can be large (RFC 8878, section 3.1.1.1)."""
+    if not head.startswith(ZSTD) or len(head) < 18:
+        return 0
+    if not head[4] & 0x20:
+        return (8 + (head[5] & 7)) << (7 + (head[5] >> 3))
+    start = 5 + (0, 1, 2, 4)[head[4] & 3]  # A single segment, whose window is its whole content.
+    return int.from_bytes(head[start : start + (1 << (head[4] >> 6))], "little")
+
+
 class _Borrowed:
     """A file that a decompressor may read but not close."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         self.read, self.seek, self.tell = file.read, file.seek, file.tell
 
     def close(self) -> None:
@@ -41,12 +69,15 @@ class _Borrowed:
 
 
 class Inflated(io.RawIOBase):
-    """A file's bytes after decompression. At damage it ends, so that the reader keeps all that came before."""
+    """A file's bytes after decompression. At damage it ends, so that the reader keeps all that came before.
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._head = file.read(8)
-        self.compressed = is_compressed(self._head)
+    A seek stops at the end. In a compressed file it reads all that it passes over, and starts again to go back.
+    """
+
+    def __init__(self, file: IO[bytes], on_read: Callable[[], None] = lambda: None) -> None:
+        self._file, self.on_read = file, on_read
+        self._head = file.read(18)
+        self.compressed, self.window_bytes = is_compressed(self._head), window_bytes(self._head)
         self.error: Exception | None = None
         self._position, self._step = 0, CHUNK_BYTES
         self._open()
@@ -54,18 +85,34 @@ class Inflated(io.RawIOBase):
     def _open(self) -> None:
         self._file.seek(0)
         self._stream: Any = self._file
-        for magic, (module, opener) in _READERS.items():
+        for magic, opener in _OPENERS.items():
             if self._head.startswith(magic):
-                self._stream = getattr(import_module(module), opener)(_Borrowed(self._file))
+                self._stream = opener(_Borrowed(self._file))
         self._read: Callable[[int], bytes] = getattr(self._stream, "read1", self._stream.read)
 
     def readable(self) -> bool:
         return True
 
+    def seekable(self) -> bool:
+        return True
+
     def tell(self) -> int:
         return self._position
 
+    def seek(self, offset: int, whence: int = 0) -> int:
+        target = offset + (0, self._position)[whence]
+        if not self.compressed and isinstance(self._file, io.BufferedReader | io.BytesIO):
+            self._position = self._file.seek(min(target, self._file.seek(0, io.SEEK_END)))
+            return self._position
+        if target < self._position:
+            self._position, self._step, self.error = 0, CHUNK_BYTES, None
+            self._open()
+        while self._position < target and self.read(target - self._position):
+            pass
+        return self._position
+
     def read(self, size: int = -1) -> bytes:
+        self.on_read()
         try:
             data = b"" if self.error else self._read(min(size, self._step) if size >= 0 else self._step)
         except Exception as error:  # Each decompressor has its own.
@@ -82,6 +129,10 @@ class Inflated(io.RawIOBase):
         return data
 
     def readinto(self, buffer: Any) -> int:
+        if not self.compressed and isinstance(self._file, io.BufferedReader):
+            self.on_read()
+            self._position += (size := self._file.readinto(buffer))
+            return size
         data = self.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)
@@ -98,15 +149,24 @@ class Inflated(io.RawIOBase):
 def read_up_to(stream: Any, size: int) -> bytes:
     """Reads in chunks, so that a large limit reserves no memory."""
     chunks = []
-    while size > 0 and (chunk := stream.read(min(size, CHUNK_BYTES))):
+    while size > 0 and (chunk := stream.read(min(size, _MAX_READ_BYTES))):
         chunks.append(chunk)
         size -= len(chunk)
     return b"".join(chunks)
 
 
-def first_bytes(file: BinaryIO, size: int) -> bytes:
+def first_bytes(file: IO[bytes], size: int) -> bytes:
     """A file's first bytes after decompression, which goes no further."""
     stream = Inflated(file)
     data = read_up_to(stream, size)
     stream.check()
+    return data
+
+
+def head_of(file: IO[bytes], size: int) -> bytes:
+    """Like `first_bytes`, but as far as they can be read. Damage is for the file's reader to report."""
+    stream = Inflated(file)
+    data = read_up_to(stream, size)
+    if stream.error and is_access_error(stream.error):
+        raise stream.error
     return data

@@ -19,11 +19,17 @@ PAGE_FILES = "files"
 # Batches this small are still in the processor's cache when they are converted.
 BATCH_BYTES = 1 << 20
 BATCH_ROWS = 2048
+MIN_ROW_BYTES = 256
+"""What a row costs however short it is."""
 _SAMPLE_BYTES = 1 << 20
 
 
 class Damaged(Exception):
     """An input is not what its name says, or breaks off."""
+
+
+class Unreadable(Exception):
+    """A piece of a table cannot be read now. That may pass, so it gives no shard at all."""
 
 
 READ_ERRORS = (OSError, Damaged, pa.ArrowException, UnicodeDecodeError)
@@ -44,9 +50,11 @@ class Source:
     walked: bool
     """It was found in a folder, not named by the user."""
     doubtful: bool = False
-    """It is a page only if it begins like one: mirrors hold `about`, `index.php?id=3` and `photo?id=3`."""
+    """Its name does not say that it holds pages. Mirrors hold `about` and `photo?id=3`, and any data is `.json`."""
     url: str = ""
     """The address that --base-url gives it."""
+    top: str = ""
+    """The folder that stands for that base."""
     base: str = ""
     name: str = ""
 
@@ -101,6 +109,8 @@ class Piece(NamedTuple):
     offset: int = 0
     line: int = 0
     """Where it begins in a text file, after decompression."""
+    detail: Any = None
+    """Whatever else the inspection has to tell the reading."""
 
 
 class Inspection(NamedTuple):
@@ -119,6 +129,11 @@ class Inspection(NamedTuple):
     """htmlmill wrote this file."""
     memory: int = 0
     """The bytes that a reader may have to hold at once, if that is more than a batch."""
+    uncut: Piece | None = None
+    """Set if the cuts are guesses. A reader raises Unreadable at a wrong one, and this one piece then replaces all."""
+
+    def in_one_piece(self) -> "Inspection":
+        return self._replace(pieces=[self.uncut], uncut=None) if self.uncut else self
 
 
 @dataclass
@@ -131,10 +146,17 @@ class Reading:
     """Verdicts on what killed earlier workers, by the value that the heartbeat's cursor had."""
     skipped: Counter[str] = field(default_factory=Counter)
     """What is no page, by reason."""
+    left_out: list[str] = field(default_factory=list)
+    """Notes on parts of a source that may hold pages, but cannot be read."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why a source, by name, could not be read whole."""
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     """Of page files, by name."""
+    first_rows_only: bool = False
+    """An inspection may stop after the first batch, because it is only to show what kind of table this is."""
+
+    def beat(self) -> None:
+        self.heartbeat.advance(0)
 
 
 class Record(NamedTuple):

@@ -1,59 +1,98 @@
-"""Page files: one page each."""
+"""Page files: one page each, as HTML or MHTML."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import IO
 
 import pyarrow as pa
 
 from htmlmill.records import Fault, too_large
 from htmlmill.sources.folders import mirror_host
-from htmlmill.sources.html import SNIFF_BYTES, looks_like_html
-from htmlmill.sources.roles import Roles
-from htmlmill.sources.streams import first_bytes, is_compressed
+from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, roles_with
+from htmlmill.sources.html import SNIFF_BYTES, is_mhtml, looks_like_html
+from htmlmill.sources.streams import Inflated, first_bytes, is_compressed, read_up_to
 from htmlmill.sources.types import Fingerprint, Inspection, Piece, Reading, Record, Source, fingerprint, label
 
-SCHEMA = pa.schema({"id": pa.string(), "domain": pa.string(), "html": pa.large_binary()})
-ROLES = Roles(html=2, id=0, domain=1)
+ROLES = roles_with(())
 _READ_WHOLE = 1 << 20  # A larger file is sniffed or measured first: it may be a film.
+_MHTML_GROWTH = 3  # Quoted-printable may triple a page.
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
-    return inspection(source.size)
+    return inspection(source.size, [source.name])
 
 
-def inspection(weight: int) -> Inspection:
+def inspection(weight: int, names: Iterable[str] = ()) -> Inspection:
     """Page files are all alike, so the job never has to look into one beforehand."""
-    return Inspection(SCHEMA, [Piece(weight)], roles=ROLES)
+    roles = roles_with(MHTML_COLUMNS) if any(map(is_named_mhtml, names)) else ROLES
+    return Inspection(SCHEMA, [Piece(weight)], roles=roles)
+
+
+def is_named_mhtml(name: str) -> bool:
+    return ".mht" in name.rpartition("/")[2].lower()
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record]:
-    limit, html = reading.options.max_page_bytes, _page(source, reading)
-    if html is None:
-        reading.skipped["other file"] += 1
-    elif html and max(len(html), source.size) > limit:
-        yield record(source, None, too_large(limit))
-    else:
-        yield record(source, html)
-
-
-def record(source: Source, html: bytes | None, fault: Fault | None = None) -> Record:
-    name = label(source.name)
-    return Record({"id": name, "domain": mirror_host(name.rpartition("/")[0]), "html": html}, len(html or ""), fault)
-
-
-def _page(source: Source, reading: Reading) -> bytes | None:
-    """The page, or the start of one that is too large. None if the file is no page."""
     limit = reading.options.max_page_bytes
     if source.size > _READ_WHOLE and (source.doubtful or source.size > limit):
         with source.storage.open(source.location) as file:
             head = first_bytes(file, SNIFF_BYTES)
-        if (other := source.doubtful and not looks_like_html(head)) or source.size > limit:
+        is_other = source.doubtful and not is_page(head)
+        if is_other or source.size > limit:
             reading.fingerprints[source.name] = Fingerprint(source.checksum())
-            return None if other else head
+            if is_other:
+                reading.skipped["other file"] += 1
+                return
+            with source.storage.open(source.location) as file:
+                yield _named(source, page_in(file, source.name, limit) if is_mhtml(head) else _too_large(limit))
+            return
     data = source.storage.read(source.location, source.size + 1)
     if len(data) != source.size:  # It was rewritten after it was listed. The next run will see that as well.
         data = source.storage.read(source.location, max(limit, SNIFF_BYTES) + 1)
     reading.fingerprints[source.name] = fingerprint(data)
-    if is_compressed(data):
-        data = first_bytes(io.BytesIO(data), max(limit, SNIFF_BYTES) + 1)
-    return data if not source.doubtful or looks_like_html(data) else None
+    if source.doubtful and not is_page(first_bytes(io.BytesIO(data), SNIFF_BYTES) if is_compressed(data) else data):
+        reading.skipped["other file"] += 1
+    elif is_compressed(data) or (data[:1] != b"<" and (is_mhtml(data) or is_named_mhtml(source.name))):
+        yield _named(source, page_in(io.BytesIO(data), source.name, limit))
+    else:
+        yield _named(source, Record({"html": data}, len(data)) if len(data) <= limit else _too_large(limit))
+
+
+def is_page(head: bytes) -> bool:
+    return is_mhtml(head) or looks_like_html(head)
+
+
+def page_in(file: IO[bytes], name: str, limit: int) -> Record:
+    """The page of a file that may be compressed, and is read no further than the limit needs."""
+    stream = Inflated(file)
+    data = read_up_to(stream, SNIFF_BYTES)
+    is_mime = is_mhtml(data) or (is_named_mhtml(name) and data[:1].isalpha())
+    most = _MHTML_GROWTH * limit + _READ_WHOLE if is_mime else limit
+    data += read_up_to(stream, most + 1 - len(data))
+    stream.check()
+    if not is_mime:
+        return Record({"html": data}, len(data)) if len(data) <= limit else _too_large(limit)
+    from htmlmill.sources.formats.mhtml import page_of
+
+    page = page_of(data, len(data) <= most, limit)
+    if not is_named_mhtml(name):  # Whether a shard has the column goes by names, and no row may depend on its shard.
+        page.values["warc_date"] = None
+    return page
+
+
+def with_name(page: Record, name: str, folders: str, url: str) -> Record:
+    page.values.update(id=name, domain=mirror_host(folders), url=page.values.get("url") or url or None)
+    return page
+
+
+def failed(source: Source, fault: Fault) -> Record:
+    return _named(source, Record({}, fault=fault))
+
+
+def _named(source: Source, page: Record) -> Record:
+    name = label(source.name)
+    return with_name(page, name, name.rpartition("/")[0], source.url)
+
+
+def _too_large(limit: int) -> Record:
+    return Record({}, fault=too_large(limit))

@@ -3,39 +3,53 @@
 import io
 import re
 import zlib
+from typing import NamedTuple
 
 import brotli
 
 from htmlmill.sources.html import looks_like_html
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated, is_compressed, read_up_to
 
-_CHUNK_HEAD = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_CHUNK_HEAD = re.compile(rb"(?:\r?\n)?[ \t]*0*([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_CUT_CHUNK_HEAD = re.compile(rb"\r?\n?[ \t]*([0-9a-fA-F]*)[ \t]*(?:;[^\r\n]*)?\r?")
 _BINARY = re.compile(rb"[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_STRAY_BYTES = re.compile("Not a gzipped file|Unknown frame descriptor")
 _MAX_LAYERS = 3
 
 
-def undo(body: bytes, declared: str, limit: int) -> tuple[bytes, bool]:
-    """The page, cut a little past the limit, and whether it is whole. `declared` holds the encoding headers."""
-    body, whole = _unchunk(body, "chunked" in declared)
+class Body(NamedTuple):
+    page: bytes
+    """Cut a little past the limit."""
+    is_whole: bool | None
+    """None if it had neither chunks nor compression to tell by."""
+    is_compressed: bool = False
+
+
+def undo(stored: bytes, declared: str, limit: int) -> Body:
+    """`declared` holds the encoding headers."""
+    body = _unchunk(stored, "chunked" in declared)
     for _ in range(_MAX_LAYERS):
-        if not body or len(body) > limit or (inflated := _inflate(body, declared, limit)) is None:
+        if not body.page or len(body.page) > limit or (inflated := _inflate(body.page, declared, limit)) is None:
             break
-        body, whole = inflated  # A stream that reaches its end is whole, even if the last chunk's marker is missing.
-    return body, whole
+        # A stream that reaches its end is whole, even if the last chunk's marker is missing.
+        body = Body(*inflated, is_compressed=True)
+    return body
 
 
-def _unchunk(body: bytes, declared: bool) -> tuple[bytes, bool]:
+def _unchunk(body: bytes, declared: bool) -> Body:
     chunks, position = list[bytes](), 0
     while head := _CHUNK_HEAD.match(body, position):
         size = int(head[1], 16)
         if not size:
-            return (b"".join(chunks), True) if chunks or not body[head.end() :].strip() else (body, True)
+            return Body(b"".join(chunks), True) if chunks or not body[head.end() :].strip() else Body(body, None)
         position = head.end() + size
         chunks.append(body[head.end() : position])
     # Chunks that break off count if the header promised them: a page may itself begin with a line such as `404`.
-    if chunks and (declared or len(chunks) > 1) and len(body) - position < 12:
-        return b"".join(chunks), position <= len(body)
-    return body, True
+    if chunks and (declared or len(chunks) > 1) and (rest := _CUT_CHUNK_HEAD.fullmatch(body, position)):
+        return Body(b"".join(chunks), rest[1] == b"0")
+    if len(chunks) > 1:  # A size is wrong. What follows is kept as it is.
+        return Body(b"".join(chunks) + body[position:], False)
+    return Body(body, None)
 
 
 def _inflate(body: bytes, declared: str, limit: int) -> tuple[bytes, bool] | None:
@@ -44,7 +58,7 @@ def _inflate(body: bytes, declared: str, limit: int) -> tuple[bytes, bool] | Non
         stream = Inflated(io.BytesIO(body))
         page = read_up_to(stream, limit + 1)
         # Servers append stray bytes to finished streams.
-        return page, stream.error is None or "Not a gzipped file" in str(stream.error)
+        return page, stream.error is None or bool(page and _STRAY_BYTES.search(str(stream.error)))
     if body[:1] == b"<" and not _BINARY.search(body, 0, 256):
         return None
     # Brotli and deflate have no signature, and plain text can pass for the start of either.

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
+from htmlmill.sources.types import BATCH_BYTES
 from htmlmill.sources.value_facts import MAX_MEMBERS, Path, ValueFacts, with_facts
 
-# A shape is None, one of these words, a list that holds the items' shape, or a dict of the fields' shapes.
+# A shape is None, one of these words, the Items of a list, or a dict of the fields' shapes.
 Shape = Any
 _SCALARS = {"bool": pa.bool_(), "text": pa.string()}
 _SCALARS |= dict.fromkeys(["int", "long"], pa.int64()) | dict.fromkeys(["float", "number"], pa.float64())
@@ -16,6 +19,42 @@ _SCALARS |= dict.fromkeys(["int", "long"], pa.int64()) | dict.fromkeys(["float",
 _WIDER = {frozenset(pair): "number" for pair in [("int", "float"), ("int", "number"), ("float", "number")]}
 _WIDER[frozenset(("int", "long"))] = "long"
 _MAX_DEPTH = 8
+MAX_LEAVES = 1000
+"""Each leaf of a shape is a column in Parquet, and takes room in every row, also in those that lack it."""
+_MAX_CELLS_PER_BYTE = 2  # The same holds for each item of a list. Items with the same keys stay below 0.5.
+
+
+@dataclass(slots=True)
+class Items:
+    shape: Shape = None
+    count: int = 0
+    """In the rows that are being added."""
+    density: float = 0
+    """The most that there were to a byte of text."""
+
+
+def add_rows(shapes: dict[str, Shape], rows: list[dict[str, Any]], size: int) -> None:
+    """Widens the columns' shapes for a batch of `size` bytes. While they cost too much, the dearest becomes text."""
+    for row in rows:
+        for key, value in row.items():
+            shapes[key] = widen(shapes.get(key), value)
+    costs = {key: _cost(it, max(size, BATCH_BYTES)) for key, it in shapes.items() if isinstance(it, dict | Items)}
+    for measure, limit in enumerate((MAX_LEAVES - len(shapes) + len(costs), _MAX_CELLS_PER_BYTE)):
+        total = sum(cost[measure] for cost in costs.values())
+        for key in sorted(costs, key=lambda key: -costs[key][measure]) if total > limit else ():
+            if total > limit:
+                total -= costs.pop(key)[measure] - (1, 0)[measure]
+                shapes[key] = "text"
+
+
+def _cost(shape: Shape, size: int) -> tuple[int, float]:
+    """Its leaves, and the cells that the items of its lists make of a byte of text."""
+    if isinstance(shape, Items):
+        shape.density, shape.count = max(shape.density, shape.count / size), 0
+        leaves, cells = _cost(shape.shape, size)
+        return leaves, cells + leaves * shape.density
+    costs = [_cost(member, size) for member in shape.values()] if isinstance(shape, dict) else []
+    return sum(leaves for leaves, _ in costs) or 1, sum(cells for _, cells in costs)
 
 
 def widen(shape: Shape, value: Any, depth: int = 0) -> Shape:
@@ -27,10 +66,11 @@ def widen(shape: Shape, value: Any, depth: int = 0) -> Shape:
         for key, item in value.items():
             shape[key] = widen(shape.get(key), item, depth + 1)
         return shape if len(shape) <= MAX_MEMBERS else "text"
-    if isinstance(value, list) and isinstance(shape, list | None) and depth < _MAX_DEPTH:
-        shape = shape or [None]
+    if isinstance(value, list) and isinstance(shape, Items | None) and depth < _MAX_DEPTH:
+        shape = shape or Items()
+        shape.count += len(value)
         for item in value:
-            shape[0] = widen(shape[0], item, depth + 1)
+            shape.shape = widen(shape.shape, item, depth + 1)
         return shape
     own = _scalar_shape(value)
     if shape is None or shape == own:
@@ -55,8 +95,8 @@ def _paths(shape: Shape, word: str, path: Path = ()) -> Iterator[Path]:
     if isinstance(shape, dict):
         for key, member in shape.items():
             yield from _paths(member, word, (*path, valid_text(key)))
-    elif isinstance(shape, list):
-        yield from _paths(shape[0], word, path)
+    elif isinstance(shape, Items):
+        yield from _paths(shape.shape, word, path)
     elif shape == word:
         yield path
 
@@ -68,18 +108,25 @@ def arrow_type(shape: Shape) -> pa.DataType:
         if len({valid_text(key).lower() for key in shape}) < len(shape):  # Spark refuses such a struct.
             return pa.string()
         return pa.struct({valid_text(key): arrow_type(item) for key, item in shape.items()})
-    return pa.list_(arrow_type(shape[0])) if isinstance(shape, list) else _SCALARS[shape]
+    return pa.list_(arrow_type(shape.shape)) if isinstance(shape, Items) else _SCALARS[shape]
 
 
-def fit(value: Any, kind: pa.DataType) -> Any:
-    """A value as Arrow takes it for the type that its shape was given."""
+def arrow_array(values: list[Any], kind: pa.DataType) -> pa.Array:
+    """The values in the type that their shape was given. Mostly Arrow takes them as they are."""
+    if "\ufffd" not in str(kind):  # It would pass over a key that had to be mended.
+        with suppress(pa.ArrowTypeError, pa.ArrowInvalid, UnicodeEncodeError):
+            return pa.array(values, kind)
+    return pa.array([_fit(value, kind) for value in values], kind)
+
+
+def _fit(value: Any, kind: pa.DataType) -> Any:
     if value is None or pa.types.is_null(kind):
         return None
     if pa.types.is_string(kind):
         return valid_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     if pa.types.is_struct(kind):
-        return {valid_text(key): fit(item, kind.field(valid_text(key)).type) for key, item in value.items()}
-    return [fit(item, kind.value_type) for item in value] if pa.types.is_list(kind) else value
+        return {valid_text(key): _fit(item, kind.field(valid_text(key)).type) for key, item in value.items()}
+    return [_fit(item, kind.value_type) for item in value] if pa.types.is_list(kind) else value
 
 
 def valid_text(text: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from htmlmill.sources.value_facts import ValueFacts, with_facts
 
@@ -12,11 +11,11 @@ _EXACT_IN_A_DOUBLE = 2**53
 _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3}
 
 
-def schema_with_facts(file: pq.ParquetFile) -> pa.Schema:
+def schema_with_facts(metadata: Any, schema: pa.Schema) -> pa.Schema:
     """The footer's statistics tell. A column that has none is taken to be wide."""
-    groups = [file.metadata.row_group(index) for index in range(file.metadata.num_row_groups)]
+    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     fields, first = [], 0
-    for field in file.schema_arrow:
+    for field in schema:
         leaves = list(enumerate(_leaves(field.type), first))
         first += len(leaves)
         limits = [(index, limit) for index, kind in leaves if (limit := _limit(kind))]
@@ -41,7 +40,7 @@ def _limit(kind: pa.DataType) -> int | None:
 
 def _is_within(chunk: Any, limit: int) -> bool:
     statistics = chunk.statistics
-    if statistics is None or not statistics.has_min_max:
+    if statistics is None or not statistics.has_min_max or chunk.physical_type == "INT96":
         return statistics is not None and statistics.has_null_count and statistics.null_count == chunk.num_values
     # The raw bounds are signed, so an unsigned maximum past 2**63 looks smaller than the minimum or than zero.
     is_unsigned = "isSigned=false" in str(statistics.logical_type)

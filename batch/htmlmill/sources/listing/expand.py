@@ -35,12 +35,12 @@ def _matches(storage: Storage, folder: str, pattern: list[str], output: frozense
     """The files that match the rest of a glob, and those in folders that match. Only `**` lists a whole tree."""
     if "**" in pattern[:1] or not pattern:
         for entry in storage.walk(folder, output):
-            if entry.kind == "unreadable" or _fits(entry.location.removeprefix(folder).strip("/").split("/"), pattern):
+            if entry.kind == "unreadable" or fits(entry.location.removeprefix(folder).strip("/").split("/"), pattern):
                 yield entry
         return
     for name in storage.names(folder):
         location = f"{folder.rstrip('/')}/{name}"
-        if _fits([name], pattern[:1]) and location not in output:
+        if fits([name], pattern[:1]) and location not in output:
             entry = storage.stat(location) or Entry(location, "dangling")
             if entry.kind == "folder":
                 yield from _matches(storage, location, pattern[1:], output)
@@ -48,9 +48,10 @@ def _matches(storage: Storage, folder: str, pattern: list[str], output: frozense
                 yield entry
 
 
-def _fits(names: list[str], pattern: list[str]) -> bool:
+def fits(names: list[str], pattern: list[str]) -> bool:
+    """Whether the names begin with a match."""
     if not pattern or not names:
         return not pattern
     if pattern[0] == "**":
-        return _fits(names, pattern[1:]) or _fits(names[1:], pattern)
-    return fnmatchcase(names[0], pattern[0]) and _fits(names[1:], pattern[1:])
+        return fits(names, pattern[1:]) or fits(names[1:], pattern)
+    return fnmatchcase(names[0], pattern[0]) and fits(names[1:], pattern[1:])

@@ -1,66 +1,114 @@
 """Turns the inputs as the user spelled them into a list of files."""
 
 import os
-import re
-from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import cache
-from operator import attrgetter
 
 from htmlmill.errors import UsageError
-from htmlmill.sources.folders import host_of, is_partition
-from htmlmill.sources.html import SNIFF_BYTES, looks_like_html
+from htmlmill.options import Options
+from htmlmill.sources.folders import host_of, is_part_of_saved_page, is_partition
+from htmlmill.sources.listing.exclude import excluder
 from htmlmill.sources.listing.expand import expand
-from htmlmill.sources.listing.kinds import DOUBTFUL, classify, has_query, is_table, kind_by_content
+from htmlmill.sources.listing.found import Listing as Listing
+from htmlmill.sources.listing.identify import identify
+from htmlmill.sources.listing.lakes import Lakes
+from htmlmill.sources.listing.urls import assign_urls
 from htmlmill.sources.reader import FORMATS
-from htmlmill.sources.streams import first_bytes
-from htmlmill.sources.types import PAGE_FILES, Damaged, Source
+from htmlmill.sources.types import label
 from htmlmill.storage import Entry, Storage, cause, locate
 
-# Spark and Delta keep unfinished and superseded files in such folders, and other writers under hidden names.
-_BOOKKEEPING = re.compile(r"/\.|/_[^/=]*/")
 
-
-@dataclass
-class Listing:
-    sources: dict[str, Source] = field(default_factory=dict)
-    """By location, in input order."""
-    parents: list[str] = field(default_factory=list)
-    """For each input, the folder above everything that must be part of its files' names."""
-    skipped: Counter[str] = field(default_factory=Counter)
-    problems: dict[str, str] = field(default_factory=dict)
-    """Locations that could not be listed, with the cause."""
-    unseen: list[str] = field(default_factory=list)
-    """Locations below which files may exist although none was found."""
-    barren: list[str] = field(default_factory=list)
-    """Inputs that hold files but no pages."""
-    logged: set[str] = field(default_factory=set)
-    """Folders whose own log says which files count. The rows of their other files go, even without --prune."""
-
-
-def find_sources(inputs: list[str], output: frozenset[str]) -> Listing:
+def find_sources(inputs: list[str], output: frozenset[str], options: Options) -> Listing:
     """Lists the files of all inputs, each once, leaving out the job's own output."""
     if not inputs or not all(inputs):
         raise UsageError("an input is missing; name a file or a folder")
-    listing, links = Listing(), set[str]()
+    finder = _Finder(output, options)
+    listing = finder.listing
     for spelling in inputs:
         storage, location = locate(spelling)
         if any(f"{location}/".startswith(f"{place}/") for place in output):
             raise UsageError(f"{location} is both input and output; choose another output")
         try:
-            _add_input(listing, links, storage, location, output)
+            finder.add(storage, location)
         except OSError as error:
             raise UsageError(f"cannot read {location}: {cause(error)}") from None
     if len(listing.barren) == len(inputs):  # Among others it does no harm, as in `run mirror/*`.
-        raise _no_pages(listing.barren[0])
-    targets = set()
-    for location, target in _aliases(listing, links):
-        if target in listing.sources or target in targets:
-            del listing.sources[location]
-            listing.skipped["link to another input"] += 1
-        targets.add(target)
+        raise no_pages(listing, listing.barren[0])
+    finder.drop_repeats()
+    if not options.prune:  # Only what a log has dropped goes unasked.
+        listing.unseen += finder.lakes.unlisted_files()
+    if options.base_url:
+        assign_urls(listing.sources.values(), finder.folders, options.base_url)
     return listing
+
+
+def no_pages(listing: Listing, location: str) -> UsageError:
+    for place, note in listing.left_out.items():
+        return UsageError(f"cannot read {label(place)}: {note}")
+    if listing.skipped["excluded"]:
+        return UsageError(f"no pages in {location}, apart from what --exclude leaves out")
+    return UsageError(f"no pages in {location}; htmlmill reads {', '.join(it.title for it in FORMATS.values())}")
+
+
+class _Finder:
+    def __init__(self, output: frozenset[str], options: Options) -> None:
+        self._output, self._options, self.listing = output, options, Listing()
+        self.lakes, self.folders = Lakes(self.listing), set[str]()
+        self._links, self._excluded = set[str](), set[str]()
+
+    def add(self, storage: Storage, location: str) -> None:
+        listing = self.listing
+        top, entries, named = expand(storage, location, self._output)
+        # An input without pages may be a mount point with nothing mounted. It never means that its pages have gone.
+        if not entries:
+            raise no_pages(Listing(), location)
+        is_excluded = excluder(self._options.exclude, top)
+        # First for the sake of tables that cannot be read, and again for the files that a log brings.
+        entries = self._without(entries, is_excluded)
+        folder = os.path.dirname(top) if named else top
+        entries = self.lakes.live_entries(storage, folder, entries, is_whole=top == location and not named)
+        entries = self._without(entries, is_excluded)
+        found, has_pages = identify(listing, storage, entries, top, named, self._options)
+        self._links.update(entry.location for entry in entries if entry.kind == "link")
+        for source in found:
+            listing.sources.setdefault(source.location, source).walked &= not named
+        if not found and location in listing.problems and location not in listing.left_out:
+            raise UsageError(f"cannot read {location}: {listing.problems[location]}")
+        if not has_pages:
+            listing.unseen.append(top)
+            if all(source.is_page_file for source in found):  # What is wrong with a table is for the job to say.
+                listing.barren.append(location)
+        if not named:
+            self.folders.add(top)
+        parent = os.path.dirname(top)
+        if named and found and found[0].is_page_file and host_of(os.path.basename(parent)):
+            parent = os.path.dirname(parent)
+        while is_partition(os.path.basename(parent)):
+            parent = os.path.dirname(parent)
+        listing.parents.append(parent if "://" in parent or "://" not in top else top)
+
+    def _without(self, entries: list[Entry], is_excluded: Callable[[str], bool]) -> list[Entry]:
+        if not self._options.exclude:
+            return entries
+        excluded = {entry.location for entry in entries if is_excluded(entry.location)}
+        if new := excluded - self._excluded:
+            self.listing.skipped["excluded"] += len(new)
+            self._excluded |= new
+        return [entry for entry in entries if entry.location not in excluded]
+
+    def drop_repeats(self) -> None:
+        """Leaves out the frames of saved pages, and files that are reached twice."""
+        sources, skipped, targets = self.listing.sources, self.listing.skipped, set()
+        pages = sources.keys() | self._excluded if self._excluded else sources
+        for location in [it for it in sources if is_part_of_saved_page(it, pages) and sources[it].walked]:
+            if sources[location].is_page_file or sources[location].doubtful:
+                del sources[location]
+                skipped["part of a saved page"] += 1
+        for location, target in _aliases(self.listing, self._links):
+            if target in sources or target in targets:
+                del sources[location]
+                skipped["link to another input"] += 1
+            targets.add(target)
 
 
 def _aliases(listing: Listing, links: set[str]) -> list[tuple[str, str]]:
@@ -73,85 +121,3 @@ def _aliases(listing: Listing, links: set[str]) -> list[tuple[str, str]]:
         elif folder.startswith("/") and real_folder(folder) != folder:
             aliases.append((location, os.path.join(real_folder(folder), name)))
     return aliases
-
-
-def _add_input(listing: Listing, links: set[str], storage: Storage, location: str, output: frozenset[str]) -> None:
-    top, entries, named = expand(storage, location, output)
-    found = []
-    sniff = named or _has_bare_parquet(storage, entries, top)
-    for entry in entries:
-        if source := _source(listing, storage, entry, top, named, sniff):
-            found.append(source)
-            if listing.sources.setdefault(source.location, source) is source:
-                if entry.kind == "link":
-                    links.add(source.location)
-            elif named:
-                listing.sources[source.location].walked = False
-    if not found and location in listing.problems:
-        raise UsageError(f"cannot read {location}: {listing.problems[location]}")
-    # An input without pages may be a mount point with nothing mounted. It never means that its pages have gone.
-    if not entries:
-        raise _no_pages(location)
-    if all(source.doubtful for source in found) and not any(map(_holds_page, found)):
-        listing.unseen.append(top)
-        listing.barren.append(location)
-    parent = os.path.dirname(top)
-    if named and found[0].is_page_file and host_of(os.path.basename(parent)):
-        parent = os.path.dirname(parent)
-    while is_partition(os.path.basename(parent)):
-        parent = os.path.dirname(parent)
-    listing.parents.append(parent if "://" in parent or "://" not in top else top)
-
-
-def _no_pages(location: str) -> UsageError:
-    return UsageError(f"no pages in {location}; htmlmill reads {', '.join(it.title for it in FORMATS.values())}")
-
-
-def _source(listing: Listing, storage: Storage, entry: Entry, top: str, named: bool, sniff: bool) -> Source | None:
-    name = entry.location.rpartition("/")[2]
-    kind, reason = classify(name)
-    if entry.kind in ("dangling", "unreadable", "special"):
-        listing.unseen.append(entry.location)
-        if entry.kind == "unreadable":
-            listing.problems[entry.location] = entry.error
-        elif entry.kind == "dangling" and kind not in (None, DOUBTFUL):
-            listing.problems[entry.location] = "it is a link to nothing"
-        else:
-            listing.skipped["broken link or special file"] += 1
-        return None
-    if (sniff and kind == DOUBTFUL) or (named and kind is None) or (is_table(kind) and has_query(name)):
-        try:
-            kind = kind_by_content(name, _head(storage, entry.location))
-        except OSError as error:
-            listing.unseen.append(entry.location)
-            listing.problems[entry.location] = cause(error)
-            return None
-    if is_table(kind) and not named and _BOOKKEEPING.search(entry.location.removeprefix(top)):
-        kind, reason = None, "hidden file"
-    if kind is None:
-        listing.skipped[reason] += 1
-        return None
-    kind, doubtful = (PAGE_FILES, True) if kind == DOUBTFUL else (kind, False)
-    return Source(storage, entry.location, kind, entry.size, entry.mtime, entry.ctime, not named, doubtful)
-
-
-def _has_bare_parquet(storage: Storage, entries: list[Entry], top: str) -> bool:
-    """Hive and Athena write Parquet files with no extension. The largest file without a telling name speaks for all."""
-    for entry in sorted(entries, key=attrgetter("size"), reverse=True):
-        if entry.size and classify(entry.location.rpartition("/")[2])[0] == DOUBTFUL:
-            with suppress(OSError):
-                if not _BOOKKEEPING.search(entry.location.removeprefix(top)):
-                    return storage.read(entry.location, 4) == b"PAR1"
-    return False
-
-
-def _holds_page(source: Source) -> bool:
-    return looks_like_html(_head(source.storage, source.location))
-
-
-def _head(storage: Storage, location: str) -> bytes:
-    with storage.open(location) as file:
-        try:
-            return first_bytes(file, SNIFF_BYTES)
-        except Damaged:
-            return b""

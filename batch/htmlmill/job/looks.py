@@ -1,0 +1,78 @@
+"""The task in which a worker looks into one table."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from htmlmill.options import Options
+from htmlmill.records import Fault, Heartbeat
+from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
+from htmlmill.sources.kinds import is_archive
+from htmlmill.sources.reader import FORMATS
+from htmlmill.sources.roles import html_candidates
+from htmlmill.sources.sample import sample_columns
+from htmlmill.sources.streams import head_of, is_access_error
+from htmlmill.sources.types import READ_ERRORS, Inspection, Reading, Source
+from htmlmill.storage import cause
+from htmlmill.workers.executor import Failed
+
+
+@dataclass(frozen=True)
+class Look:
+    inspection: Inspection
+    checksum: int = -1
+    html_columns: list[str] = field(default_factory=list)
+    sample: dict[str, Holds] = field(default_factory=dict)
+    """Only of a table that may turn out to be no input."""
+    is_partial: bool = False
+    """It went no further than to show that the table is an input."""
+
+
+@dataclass(frozen=True)
+class Unfit(Failed):
+    """The table could be fetched, and is not what its name says."""
+
+    holds: Holds = Holds.NOTHING
+
+
+@dataclass(frozen=True)
+class InspectTask:
+    source: Source
+    options: Options
+    is_ours: bool = True
+    """If another part of the job converts it, this one only needs to know whether to wait for its shards."""
+    memory: int = 0
+    weight: int = 0
+
+    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Look | Failed:
+        reading = Reading(self.options, heartbeat)
+        try:
+            if not self.is_ours:
+                look = self._look(replace(reading, first_rows_only=True))
+                if any(not self.source.doubtful or look.sample.get(it) == Holds.PAGES for it in look.html_columns):
+                    return replace(look, is_partial=True)
+            return replace(self._look(reading), checksum=self.source.checksum())
+        except READ_ERRORS as error:
+            with suppress(OSError):
+                if not is_access_error(error):
+                    return Unfit(cause(error), holds=self._head_holds())
+            return Failed(cause(error))
+
+    def _look(self, reading: Reading) -> Look:
+        source, reader = self.source, FORMATS[self.source.kind].reader
+        inspection = reader.inspect(source, reading)
+        if inspection.roles:
+            return Look(inspection)
+        columns = html_candidates(inspection.schema, self.options)
+        if not columns and self.options.carry is not None:  # The pages may be in a column that was passed over.
+            reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True)
+            with suppress(*READ_ERRORS):
+                inspection = reader.inspect(source, reading)
+        sample = sample_columns(source, inspection, reading) if source.doubtful or not columns else {}
+        return Look(inspection, html_columns=columns, sample=sample)
+
+    def _head_holds(self) -> Holds:
+        with self.source.storage.open(self.source.location) as file:
+            head = head_of(file, SNIFF_BYTES)
+        is_program = self.source.location.lower().endswith(".jl") and b"{" not in head[:16]  # In Julia.
+        return Holds.NOTHING if is_program else max(holds(head), Holds.MARKUP if is_archive(head) else Holds.NOTHING)

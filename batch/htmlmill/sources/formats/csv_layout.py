@@ -1,0 +1,81 @@
+"""How a CSV file is written, as its first lines show: its encoding, its delimiter, and which line names the columns."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from htmlmill.options import Options
+from htmlmill.sources.formats.row_ends import CsvRows
+from htmlmill.sources.roles import is_html_name
+from htmlmill.sources.streams import CHUNK_BYTES, Inflated
+
+UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+HEAD_BYTES = 1 << 17
+_DELIMITERS = (b",", b"\t", b";", b"|")
+_MAX_LINES_ABOVE = 20  # Exports put a title above the table, and Excel `sep=;`.
+_LINE_END = re.compile(rb"\r\n?|\n|\Z")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]
+    delimiter: bytes
+    has_spaces: bool
+    offset: int
+    line: int
+    """Where the rows begin."""
+    is_utf16: bool = False
+    has_backslashes: bool = False
+
+    def splitter(self) -> CsvRows:
+        return CsvRows(self.delimiter, self.has_backslashes, self.has_spaces)
+
+
+def find_layout(head: bytes, options: Options) -> Layout | None:
+    """The first line that names a column of HTML is the header, or else the first line. None if all is blank."""
+    if is_utf16 := head.startswith(UTF16_BOMS):
+        head = head.decode("utf-16", "replace").encode()
+    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
+    ends = (match.end() for match, _ in zip(_LINE_END.finditer(head), range(_MAX_LINES_ABOVE), strict=False))
+    first = None
+    for number, (begin, end) in enumerate(pairwise([start, *ends]), 1):
+        line = head[begin:end]
+        readings = [Layout(_names(line, it), it, _has_spaces(line, it), end, number, is_utf16) for it in _DELIMITERS]
+        readings.sort(key=lambda layout: -len(layout.names))
+        for layout in readings:
+            if any(is_html_name(name, options) for name in layout.names):
+                return layout
+        first = first or (readings[0] if line.strip() and not line.startswith(b"sep=") else None)
+        if b"<" in line:  # The rows have begun, and a page's own lines may say anything.
+            break
+    return first
+
+
+def _has_spaces(line: bytes, delimiter: bytes) -> bool:
+    return 0 < line.count(delimiter) == line.count(delimiter + b" ")
+
+
+def _names(line: bytes, delimiter: bytes) -> tuple[str, ...]:
+    try:
+        cells = CsvRows(delimiter, False, True).cells(line, bytearray(len(line) + 1))
+    except EOFError:
+        cells = None
+    return tuple(cell.decode(errors="replace").strip() for cell in cells or [line])
+
+
+class FromUtf16(Inflated):
+    """The file in UTF-8. Excel and PowerShell save tables in UTF-16."""
+
+    def _open(self) -> None:
+        super()._open()
+        read, decoder, ahead = self._read, codecs.getincrementaldecoder("utf-16")("replace"), bytearray()
+
+        def transcoded(size: int) -> bytes:
+            while not ahead and (data := read(CHUNK_BYTES)):
+                ahead.extend(decoder.decode(data).encode())
+            data = bytes(ahead[:size])
+            del ahead[:size]
+            return data
+
+        self._read, self.compressed = transcoded, True

@@ -1,0 +1,63 @@
+"""Parquet columns that Arrow would read wrongly or not at all in the types that it chooses."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from htmlmill.sources.formats.thrift import varint
+
+INT96_UNIT = "us"
+"""Spark's. It reads no nanoseconds, and they end in the year 2262."""
+
+
+def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
+    """`change` is called for each leaf, in the order of Parquet's columns."""
+    if pa.types.is_map(kind):
+        members = [it.with_type(map_leaves(it.type, change)) for it in (kind.key_field, kind.item_field)]
+        return pa.map_(*members, kind.keys_sorted)
+    if storage := getattr(kind, "storage_type", None):
+        map_leaves(storage, change)
+        return kind
+    if not kind.num_fields:
+        return change(kind)
+    members = [(it := kind.field(index)).with_type(map_leaves(it.type, change)) for index in range(kind.num_fields)]
+    if pa.types.is_struct(kind):
+        return pa.struct(members)
+    if members[0] == kind.field(0):
+        return kind
+    return pa.large_list(members[0]) if pa.types.is_large_list(kind) else pa.list_(members[0])
+
+
+def with_wide_dictionaries(schema: pa.Schema) -> pa.Schema:
+    """pandas numbers a few categories in 8 bits. Those of several row groups, read or written as one, may not fit."""
+
+    def widen(kind: pa.DataType) -> pa.DataType:
+        is_narrow = pa.types.is_dictionary(kind) and kind.index_type.bit_width < 32
+        return pa.dictionary(pa.int32(), kind.value_type, kind.ordered) if is_narrow else kind
+
+    return pa.schema(field.with_type(map_leaves(field.type, widen)) for field in schema)
+
+
+def readable_metadata(file: pq.ParquetFile) -> Any:
+    """The footer, with wide dictionaries in the Arrow schema that it holds. No setting of the reader overrides that."""
+    old = (file.metadata.metadata or {}).get(b"ARROW:schema")
+    if not old or with_wide_dictionaries(file.schema_arrow) == file.schema_arrow:
+        return file.metadata
+    new = base64.b64encode(with_wide_dictionaries(pa.ipc.read_schema(pa.py_buffer(base64.b64decode(old)))).serialize())
+    file.metadata.write_metadata_file(written := io.BytesIO())
+    footer = written.getvalue()[4:-8].replace(varint(len(old)) + old, varint(len(new)) + new)
+    return pq.read_metadata(io.BytesIO(b"PAR1" + footer + len(footer).to_bytes(4, "little") + b"PAR1"))
+
+
+def with_instants(file: pq.ParquetFile) -> pa.Schema:
+    """The file's schema. INT96 names no zone, but Spark, Hive and Trino mean UTC, and Spark reads only that back."""
+    stored: Iterator[str] = (file.schema.column(index).physical_type for index in range(len(file.schema)))
+
+    def zoned(kind: pa.DataType) -> pa.DataType:
+        return pa.timestamp(INT96_UNIT, getattr(kind, "tz", None) or "UTC") if next(stored) == "INT96" else kind
+
+    return pa.schema([field.with_type(map_leaves(field.type, zoned)) for field in file.schema_arrow])

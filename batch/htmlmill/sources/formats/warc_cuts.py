@@ -1,0 +1,98 @@
+"""Where a WARC archive can be cut, so that several workers can read it.
+
+Only reading from the start shows where records begin: a payload may hold an archive of its own. So the cuts are guesses
+from a few looks into the file, and each piece's reader proves the next cut, by ending there with a whole record.
+"""
+
+import io
+import re
+from collections.abc import Callable
+from typing import IO, Any
+
+from htmlmill.sources.formats.headers import Headers
+from htmlmill.sources.streams import GZIP, LZ4, ZSTD, ZSTD_DICTIONARY, head_of, is_compressed
+
+_COMPRESSION_RATIO = 5  # About that of pages that are compressed one by one.
+_LOOK_BYTES = 1 << 16
+_MAX_SEARCH_BYTES = 8 << 20
+_MAX_FRUITLESS_BYTES = (
+    64 << 20
+)  # An archive that shows no record in so many bytes is taken to be compressed as a whole.
+_MAX_TRIES = 100
+_RECORD = re.compile(rb"WARC/[0-9.]+\r?\n(.*?)\n\r?\n", re.DOTALL)
+
+
+class _Stretch(io.RawIOBase):
+    def __init__(self, file: IO[bytes], prefix: bytes, start: int, stop: int) -> None:
+        self._file, self._prefix, self._shift = file, prefix, start - len(prefix)
+        self._position, self._size = 0, stop - self._shift
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._position = offset + (0, self._position, self._size)[whence]
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        if not (data := self._prefix[self._position : self._position + len(buffer)]):
+            self._file.seek(self._position + self._shift)
+            data = self._file.read(max(0, min(len(buffer), self._size - self._position)))
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+
+def stretch(file: IO[bytes], start: int, stop: int) -> io.BufferedReader:
+    """The archive's bytes between two cuts, as an archive of their own."""
+    return io.BufferedReader(_Stretch(file, _dictionary(file) if start else b"", start, stop), _LOOK_BYTES)
+
+
+def guess_cuts(file: IO[bytes], size: int, shard_bytes: int, on_look: Callable[[], None]) -> list[int]:
+    """Offsets from 0 to the size."""
+    file.seek(0)
+    head = file.read(8)
+    marks = {GZIP: GZIP, ZSTD: ZSTD, ZSTD_DICTIONARY: ZSTD, LZ4: LZ4}
+    mark = next((marks[it] for it in marks if head.startswith(it)), None) if is_compressed(head) else b"WARC/"
+    count = min(size * (_COMPRESSION_RATIO if is_compressed(head) else 1) // shard_bytes, size >> 8) if mark else 0
+    cuts, dictionary = [0], _dictionary(file)
+    for index in range(1, count):
+        on_look()
+        start, stop = size * index // count, size * (index + 1) // count
+        if mark and (cut := _first_record(file, mark, dictionary, start, min(stop, start + _MAX_SEARCH_BYTES))):
+            cuts.append(cut)
+        elif len(cuts) == 1 and index * min(stop - start, _MAX_SEARCH_BYTES) > _MAX_FRUITLESS_BYTES:
+            break
+    return [*cuts, size]
+
+
+def _dictionary(file: IO[bytes]) -> bytes:
+    """The first frame of a Zstandard archive, if that holds what all others need."""
+    file.seek(0)
+    head = file.read(8)
+    size = min(int.from_bytes(head[4:], "little"), 2 * _MAX_SEARCH_BYTES)
+    return head + file.read(size) if head.startswith(ZSTD_DICTIONARY) else b""
+
+
+def _first_record(file: IO[bytes], mark: bytes, dictionary: bytes, start: int, stop: int) -> int | None:
+    tries = 0
+    for offset in range(max(start, len(dictionary) + 1), stop, _LOOK_BYTES):
+        file.seek(offset)
+        data = file.read(min(_LOOK_BYTES, stop - offset) + len(mark) - 1)
+        for match in re.finditer(re.escape(mark), data):
+            if (tries := tries + 1) > _MAX_TRIES:
+                return None
+            if _begins_record(file, dictionary, offset + match.start()):
+                return offset + match.start()
+    return None
+
+
+def _begins_record(file: IO[bytes], dictionary: bytes, offset: int) -> bool:
+    """A continuation stays with the segment before it."""
+    file.seek(offset)
+    record = _RECORD.match(head_of(io.BytesIO(dictionary + file.read(4 * _LOOK_BYTES)), _LOOK_BYTES // 8))
+    headers = Headers(record[1] if record else b"")
+    return bool(headers.get("warc-record-id")) and not headers.get("warc-segment-origin-id")

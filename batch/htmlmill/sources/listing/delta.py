@@ -1,0 +1,79 @@
+"""The files that a Delta table's log counts as live."""
+
+import os
+import re
+import shutil
+import tempfile
+from urllib.parse import unquote
+
+import pyarrow as pa
+
+from htmlmill.sources.folders import partitions
+from htmlmill.sources.types import Damaged
+from htmlmill.sources.unread import refusal
+from htmlmill.storage import Local, Storage, cause
+
+LOG = "_delta_log"
+_HARMLESS_FEATURES = {"timestampntz", "timestampwithouttimezone", "v2checkpoint", "vacuumprotocolcheck"}
+_HARMLESS_FEATURES |= {"typewidening", "typewideningpreview", "varianttype", "varianttypepreview"}
+_CHECKED_FEATURES = {"deletionvectors", "columnmapping"}
+_COPY = "copy it to a new table or to plain Parquet"
+
+
+def live_files(storage: Storage, root: str) -> set[str]:
+    """Raises Damaged if these files alone would not give the table's rows."""
+    try:
+        from deltalake import DeltaTable
+    except ImportError:
+        raise Damaged("it is a Delta table, whose log needs the extra `delta`: pip install '.[delta]'") from None
+    with tempfile.TemporaryDirectory() as scratch:
+        # With a copy of the log, deltalake needs neither a store's credentials nor its own way to reach it.
+        if isinstance(storage, Local):
+            os.symlink(f"{root}/{LOG}", f"{scratch}/{LOG}")
+        else:
+            _copy_log(storage, f"{root}/{LOG}", f"{scratch}/{LOG}")
+        try:
+            table = DeltaTable(scratch)
+            features, metadata = table.protocol().reader_features or [], table.metadata()
+            files = pa.table(table.get_add_actions(flatten=True))
+            has_vectors = any(_plain(it) == "deletionvectors" for it in features) and _has_vectors(table)
+        except Exception as error:  # deltalake has no common base for its own.
+            reason = cause(error).replace(scratch, root)
+            raise Damaged(f"it is a Delta table whose log cannot be read ({reason}); {_COPY}") from None
+    if has_vectors:
+        raise Damaged(refusal("a Delta table with deletion vectors", "run `REORG TABLE ... APPLY (PURGE)` on it"))
+    if metadata.configuration.get("delta.columnMapping.mode", "none") != "none":
+        raise Damaged(refusal("a Delta table with column mapping", _COPY))
+    for feature in features:
+        if _plain(feature) not in _HARMLESS_FEATURES | _CHECKED_FEATURES:
+            raise Damaged(refusal(f"a Delta table with the feature {feature}", _COPY))
+    paths = list(map(unquote, files["path"].to_pylist())) if len(files) else []
+    if any(path.startswith(("/", "../", "file:")) or "://" in path for path in paths):
+        raise Damaged(refusal("a Delta table with files outside its folder, as a shallow clone has", _COPY))
+    if any(len(partitions(path)) < len(metadata.partition_columns) for path in paths):
+        raise Damaged(refusal("a Delta table whose folders do not name its partitions", _COPY))
+    return {f"{root}/{path}" for path in paths}
+
+
+def _plain(feature: str) -> str:
+    return re.sub("[^a-z0-9]", "", feature.lower())
+
+
+def _has_vectors(table: object) -> bool:
+    """A table may allow them and have none. Only the log was copied, so one in a file of its own cannot be loaded."""
+    try:
+        return bool(pa.table(table.deletion_vectors()).num_rows)  # type: ignore[attr-defined]
+    except Exception:
+        return True
+
+
+def _copy_log(storage: Storage, log: str, copy: str) -> None:
+    """From the checkpoint before the last, which may be unfinished, or else from the start."""
+    names = {entry.location.removeprefix(f"{log}/") for entry in storage.walk(log, frozenset())}
+    checkpoints = sorted({name[:20] for name in names if name[20:].startswith(".checkpoint.")})
+    first = checkpoints[-2] if len(checkpoints) > 1 else ""
+    os.makedirs(f"{copy}/_sidecars")
+    for name in names:
+        if re.fullmatch(r"_sidecars/[\w-][\w.-]*", name) or (re.fullmatch(r"\d{20}\.[\w.-]+", name) and name >= first):
+            with storage.open(f"{log}/{name}") as file, open(f"{copy}/{name}", "wb") as target:
+                shutil.copyfileobj(file, target)

@@ -1,0 +1,129 @@
+"""Decides which of an input's files are sources, and of what kind."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from htmlmill.options import Options
+from htmlmill.sources.folders import mirror_host
+from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
+from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, Kind, by_content, by_name, shows_pages
+from htmlmill.sources.listing.found import Listing
+from htmlmill.sources.streams import head_of, is_compressed
+from htmlmill.sources.types import Source
+from htmlmill.storage import Entry, Local, Storage, cause
+
+# Spark keeps unfinished files in such folders, and other writers under hidden names.
+_HIDDEN_FOLDER = re.compile(r"/\.|/_[^/=]*/")
+_KNOWN_HIDDEN_FOLDER = re.compile(r"/\.|/_(?:temporary|tmp|started|spark_|delta_|change_data|impala_|_MACOSX)[^/]*/")
+_HIDDEN_NOTE = "tables in a folder whose name begins with _ count as unfinished; name that folder as an input"
+_REMOTE_THREADS = 32
+_AT_ONCE = 512
+
+
+def identify(
+    listing: Listing, storage: Storage, entries: list[Entry], top: str, is_named: bool, options: Options
+) -> tuple[list[Source], bool]:
+    """The sources among an input's entries, and whether any of them shows pages. The rest is noted in the listing."""
+    guesses = [(entry, by_name(_name(entry.location))) for entry in entries]
+    guesses = [(entry, guess) for entry, guess in guesses if _is_file(listing, entry, guess)]
+    looks = [entry.location for entry, guess in guesses if _needs_look(entry, guess, top, is_named)]
+    to_look_at, heads = set(looks), heads_of(storage, looks)
+    sources, has_pages, locations = [], False, set[str]()
+    for entry, kind in guesses:
+        location, head = entry.location, b""
+        if location in to_look_at:
+            if isinstance(found := next(heads), OSError):
+                _note_unreadable(listing, location, kind, found, is_named)
+                continue
+            kind, head = by_content(_name(location), kind, found, options, is_named), found
+        if kind.is_table and not is_named and _HIDDEN_FOLDER.search(path := location.removeprefix(top)):
+            is_meant = _KNOWN_HIDDEN_FOLDER.search(path) or (kind.doubtful and holds(head) < Holds.PAGES)
+            kind = HIDDEN if is_meant else HIDDEN._replace(note=_HIDDEN_NOTE)
+        if kind.format:
+            has_pages = has_pages or not kind.doubtful or shows_pages(kind, head, options)
+            facts = (entry.size, entry.mtime, entry.ctime, not is_named, kind.doubtful)
+            sources.append(Source(storage, location, kind.format, *facts))
+            continue
+        locations = locations or {it.location for it in entries}
+        if location.endswith(".br") and location.removesuffix(".br") in locations:  # As web servers keep them.
+            kind = kind._replace(note="")
+        skip(listing, location, kind, top)
+    return sources, has_pages or _any_shows_pages([it for it in sources if it.location not in to_look_at], options)
+
+
+def skip(listing: Listing, location: str, kind: Kind, top: str) -> None:
+    """A database or a 7-Zip archive in a site's folder is one of its downloads, and not worth a word every night."""
+    listing.skipped[kind.reason] += 1
+    folders = location.removeprefix(top.rpartition("/")[0]).rpartition("/")[0]
+    if kind.note and not (kind.doubtful and mirror_host(folders)):
+        listing.leave_out(location, kind.note, kind.is_failure)
+
+
+def heads_of(storage: Storage, locations: Sequence[str]) -> Iterator[bytes | OSError]:
+    """The files' first bytes after decompression, in order."""
+
+    def head(location: str) -> bytes | OSError:
+        try:
+            if not is_compressed(data := storage.read(location, SNIFF_BYTES)):
+                return data
+            if len(data) < SNIFF_BYTES:
+                return head_of(io.BytesIO(data), SNIFF_BYTES)
+            with storage.open(location) as file:
+                return head_of(file, SNIFF_BYTES)
+        except OSError as error:
+            return error
+
+    if isinstance(storage, Local):
+        yield from map(head, locations)
+        return
+    threads = ThreadPoolExecutor(_REMOTE_THREADS)
+    try:
+        for start in range(0, len(locations), _AT_ONCE):
+            yield from threads.map(head, locations[start : start + _AT_ONCE])
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _name(location: str) -> str:
+    return location.rpartition("/")[2]
+
+
+def _is_file(listing: Listing, entry: Entry, guess: Kind) -> bool:
+    if entry.kind not in ("dangling", "unreadable", "special"):
+        return True
+    listing.unseen.append(entry.location)
+    if entry.kind == "unreadable":
+        listing.problems[entry.location] = entry.error
+    elif entry.kind == "dangling" and guess.format and guess != MAYBE_PAGE:
+        listing.problems[entry.location] = "it is a link to nothing"
+    else:
+        listing.skipped["broken link or special file"] += 1
+    return False
+
+
+def _needs_look(entry: Entry, guess: Kind, top: str, is_named: bool) -> bool:
+    """Whole mirrors have names that say nothing. The job looks at those later, and only at the ones that are new."""
+    if guess == MAYBE_PAGE:
+        return is_named or bool(_HIDDEN_FOLDER.search(entry.location.removeprefix(top)))
+    return guess != PAGE and (guess.doubtful or (is_named and not guess.format and not guess.note))
+
+
+def _note_unreadable(listing: Listing, location: str, guess: Kind, error: OSError, is_named: bool) -> None:
+    listing.unseen.append(location)
+    if guess.format or is_named or error.errno is None:
+        listing.problems[location] = cause(error)
+    else:
+        listing.skipped[guess.reason] += 1
+
+
+def _any_shows_pages(sources: list[Source], options: Options) -> bool:
+    for source in sources:
+        for head in heads_of(source.storage, [source.location]):
+            if isinstance(head, OSError):  # Its reader will say so.
+                return True
+            kind = by_content(_name(source.location), MAYBE_PAGE, head, options)
+            if kind.is_failure or shows_pages(kind, head, options):
+                return True
+    return False

@@ -1,0 +1,92 @@
+"""Delta, Iceberg and Hudi tables. Their folders keep the files of deleted rows, so only their logs tell what counts."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from htmlmill.sources.folders import is_partition
+from htmlmill.sources.listing.found import Listing
+from htmlmill.sources.types import Damaged
+from htmlmill.sources.unread import refusal
+from htmlmill.storage import Entry, Storage, cause
+
+_MARK = re.compile(
+    r"/(?:(_delta_log/)|(\.hoodie/|\.hoodie_partition_metadata)|metadata/[^/]*\.metadata\.json(?:\.gz)?$)"
+)
+_DELTA, _HUDI, _ICEBERG = "a Delta table", "a Hudi table", "an Iceberg table"
+
+
+@dataclass
+class Lakes:
+    listing: Listing
+    _live: dict[str, set[str]] = field(default_factory=dict)
+    _titles: dict[str, str | None] = field(default_factory=dict)
+    """Of the folders that have been looked at."""
+
+    def live_entries(self, storage: Storage, top: str, entries: list[Entry], is_whole: bool) -> list[Entry]:
+        """An input's entries, less the dead files of such tables. `is_whole` says that they are all below `top`."""
+        tables = self._tables(storage, top, entries, is_whole)
+        if not tables:
+            return entries
+        inner_first, kept = sorted(tables, key=len, reverse=True), []
+        for entry in entries:
+            root = next((it for it in inner_first if entry.location.startswith(f"{it}/")), None)
+            if root is None or entry.location in self._live_files(storage, root, tables[root]):
+                kept.append(entry)
+            else:
+                self.listing.skipped[f"file of {tables[root]} that is not read"] += 1
+        listed = {entry.location for entry in kept}
+        wanted = (it for root in tables for it in self._live.get(root, ()) if is_whole and it.startswith(f"{top}/"))
+        for location in sorted(set(wanted) - listed):  # It may have been committed since the folder was listed.
+            kept.append(storage.stat(location) or Entry(location, "unreadable", error="it is in the log, but missing"))
+        return sorted(kept)
+
+    def unlisted_files(self) -> list[str]:
+        return [it for files in self._live.values() for it in files if it not in self.listing.sources]
+
+    def _tables(self, storage: Storage, top: str, entries: list[Entry], is_whole: bool) -> dict[str, str]:
+        tables, folders = dict[str, str](), set[str]()
+        for location in (entry.location for entry in entries):
+            if ("/_d" in location or "/.h" in location or ".json" in location) and (mark := _MARK.search(location)):
+                if tables.get(root := location[: mark.start()]) != _DELTA:  # It can keep the others' logs as well.
+                    tables[root] = _DELTA if mark[1] else _HUDI if mark[2] else _ICEBERG
+            elif location.endswith(".parquet"):
+                folders.add(top if is_whole else os.path.dirname(location))
+        for folder in folders:  # The input may be a part of a table, or a glob that leaves out its log.
+            while True:
+                if not (is_whole and folder == top) and (title := self._title(storage, folder)):
+                    tables[folder] = title
+                parent, name = os.path.split(folder)
+                if not (folder.startswith(f"{top}/") or is_partition(name) or name == "data") or parent.endswith(":"):
+                    break
+                folder = parent
+        # Each partition of a Hudi table has a mark of its own.
+        outer = tuple(f"{root}/" for root, title in tables.items() if title == _HUDI)
+        return {root: title for root, title in tables.items() if not root.startswith(outer)}
+
+    def _title(self, storage: Storage, folder: str) -> str | None:
+        if folder not in self._titles:
+            self._titles[folder] = None
+            with suppress(OSError):  # The user need not have any right to the folders above an input.
+                if storage.stat(f"{folder}/_delta_log"):
+                    self._titles[folder] = _DELTA
+                elif any(storage.stat(f"{folder}/{name}") for name in (".hoodie", ".hoodie_partition_metadata")):
+                    self._titles[folder] = _HUDI
+                elif any(".metadata.json" in name for name in storage.names(f"{folder}/metadata")):
+                    self._titles[folder] = _ICEBERG
+        return self._titles[folder]
+
+    def _live_files(self, storage: Storage, root: str, title: str) -> set[str]:
+        if root not in self._live:
+            self._live[root] = set()
+            try:
+                if title != _DELTA:
+                    raise Damaged(refusal(title, "export its rows as plain Parquet"))
+                from htmlmill.sources.listing.delta import live_files
+
+                self._live[root] = live_files(storage, root)
+                self.listing.logged.add(root)
+            except (Damaged, OSError) as error:
+                self.listing.leave_out(root, str(error) if isinstance(error, Damaged) else cause(error), True)
+        return self._live[root]
