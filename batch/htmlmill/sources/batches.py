@@ -1,7 +1,6 @@
 """Gathers pages that were read one at a time into Arrow batches."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import pyarrow as pa
 
@@ -32,14 +31,10 @@ def gather(records: Iterable[Record | RawBatch], schema: pa.Schema) -> Iterator[
 
 
 def _batch(records: list[Record], schema: pa.Schema) -> RawBatch:
-    columns = [_array([record.values.get(field.name) for record in records], field.type) for field in schema]
+    rows, fields = [record.values for record in records], zip(schema.names, schema.types, strict=True)
+    columns = [pa.array([row.get(name) for row in rows], kind) for name, kind in fields]
     return RawBatch(
         pa.RecordBatch.from_arrays(columns, schema=schema),
         {index: record.fault for index, record in enumerate(records) if record.fault},
         {index: record.flaw for index, record in enumerate(records) if record.flaw},
     )
-
-
-def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
-    # Large strings are pages as bytes. The converter checks their UTF-8, and counts and mends what is wrong with it.
-    return pa.array(values, pa.large_binary()).view(kind) if kind == pa.large_string() else pa.array(values, kind)

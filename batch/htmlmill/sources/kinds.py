@@ -62,6 +62,8 @@ _CELL = re.compile(rb'[^,;|\t"]+')
 
 
 def by_name(name: str) -> Kind:
+    if name.endswith(".html") and name[0] != ".":  # Most are, and there may be millions.
+        return PAGE
     lower = name.lower()
     if name.startswith(("._", ".#")):  # macOS leaves one beside each file that it copies, and Emacs while it edits.
         return HIDDEN

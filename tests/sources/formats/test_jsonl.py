@@ -1,11 +1,17 @@
 import bz2
 import gzip
+import json
 import lzma
 import os
+import re
+from random import Random
 
 import pyarrow as pa
 import pytest
 
+from htmlmill import UsageError
+from htmlmill.sources.formats.json_objects import Uses
+from htmlmill.sources.formats.json_scan import Use, parse_objects
 from jobs import SMALL, column, json_lines, rows, run, table, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -89,11 +95,21 @@ def test_a_cut_file_keeps_its_lines_and_is_named(codec):
     assert summary.status["ok"] == 9
 
 
-@pytest.mark.parametrize("data", [CLEAN.decode().encode("utf-16"), b'[\n {\n  "html": "<p>x"\n }\n]\n'])
-def test_a_file_that_is_not_json_lines_is_named(data):
-    write("in.json", data)
-    [problem] = run("in.json").problems.values()
-    assert "not JSON Lines, one object a line in UTF-8" in problem
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (CLEAN.decode().encode("utf-16"), "it is in UTF-16 or UTF-32, and JSON must be UTF-8"),
+        (CLEAN.decode().encode("utf-16-be"), "iconv"),
+        ('{"html": "<p>é"}\n'.encode("cp1252"), "line 1 is not UTF-8"),
+        (b'["<p>x"]', "neither JSON Lines nor a JSON array of objects: line 1 is not a JSON object"),
+    ],
+)
+def test_a_file_that_is_not_json_objects_is_named(data, message):
+    write("in/a.json", data)
+    write("in/b.html", "<p>b")
+    [problem] = run().problems.values()
+    assert message in problem
+    assert column("text") == ["b"]
 
 
 @pytest.mark.parametrize("compress", [bytes, gzip.compress])
@@ -106,3 +122,113 @@ def test_a_file_that_ends_inside_a_line_is_named_and_never_replaces_good_rows(co
     assert column("text") == ["0", "1", "2"]
     run("in.jsonl", "fresh")
     assert column("status", "fresh") == ["ok", "error"]
+
+
+def test_one_bad_item_of_an_array_costs_one_row():
+    write("in.json", '[{"html": "<p>a}]"}, null, {"html": bad},\n"x", {"html": 5}, {"html": "<p>b", "n": [{}, 1]},]')
+    assert run("in.json", max_failed=1).complete
+    assert column("text") == ["a}]", None, None, None, None, "b"]
+    assert [error.split()[1].strip(":") for error in column("error") if error] == ["2", "3", "4", "5"]
+
+
+def test_an_array_that_is_cut_anywhere_is_named():
+    data = json.dumps([{"html": "<p>a", "n": [1]}, {"html": "<p>]"}]).encode()
+    for cut in range(data.index(b"}") + 1, len(data)):
+        write(f"in/{cut}.json", data[:cut])
+    summary = run(executor="inline", max_failed=1)
+    assert list(summary.problems.values()) == ["it is cut short"] * len(os.listdir("in"))
+    assert column("text").count("a") == len(os.listdir("in"))
+
+
+def random_line(random):
+    def text():
+        letters = [
+            "a",
+            "<p>",
+            " " * 70,
+            '"',
+            "\\",
+            "\\\\",
+            "/",
+            "\n",
+            "\t",
+            "\0",
+            "é",
+            "一",
+            "😀",
+            "\ud83d",
+            "\udc00",
+            "}",
+        ]
+        return "".join(
+            random.choices(letters, [90, 30, 4, 30, 9, 9, 9, 9, 3, 1, 9, 9, 3, 0.02, 0.02, 3], k=random.randrange(150))
+        )
+
+    others = [0, 7, -1, 10**17, 10**30, 1.5e300, None, True, [], {"a": [text(), {}]}, text(), text()]
+    item = {key: random.choice(others) for key in random.sample(["a", "é", "\\", "skipped"], random.randrange(4))}
+    members = [*item.items(), ("html", text())]
+    random.shuffle(members)
+    line = json.dumps(
+        dict(members), ensure_ascii=random.random() < 0.5, separators=random.choice([(",", ":"), (" , ", " : ")])
+    )
+    line = line.encode(errors="surrogatepass")
+    for _ in range(random.choice([0, 0, 1, 2])):
+        at = random.randrange(len(line))
+        line = (
+            line[:at]
+            + random.choice([b"", b'"', b"\\", b"\\u", b"\xc0", b"\xed\xa0", b"0", b"}", b","])
+            + line[at + 1 :]
+        )
+    return line
+
+
+def test_the_scanner_agrees_with_the_json_module_or_leaves_the_line_to_it():
+    random, taken, odd = Random(1), 0, object()
+    uses = Uses(lambda key: Use.PAGE if key == "html" else Use.VALUE)
+    shapes = Uses(lambda key: Use.SKIP if key == "skipped" else Use.SHAPE)
+    for _ in range(5000):
+        line = bytearray(random_line(random))
+        pages = bytearray(len(line))
+        [row], ends, [has_page] = parse_objects(line, [0, len(line)], False, uses, lambda _: (odd, None), pages)
+        if row is not odd:
+            expected, taken = json.loads(line.decode(), strict=False), taken + 1
+            assert row | ({"html": pages[: ends[1]].decode()} if has_page else {}) == expected
+            [shape], _, _ = parse_objects(line, [0, len(line)], False, shapes, lambda _: (odd, None), pages)
+            assert shape == {key: "" if type(it) is str else it for key, it in expected.items() if key != "skipped"}
+    assert taken > 3000
+
+
+def leaves(kind):
+    return sum(leaves(kind.field(index).type) for index in range(kind.num_fields)) or 1
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda at: {"x": {f"k{at % 150}": {f"j{at % 151}": 1}}},
+        lambda at: {"x": [{f"k{at % 150}": [{f"j{at % 151}": 1}]}]},
+        lambda at: {"x": [{f"k{number % 150}": 1} for number in range(30_000 if at == 5 else 1)]},
+    ],
+)
+def test_keys_that_keep_changing_give_json_text_and_spare_the_other_columns(fields):
+    lines = [{"html": "<p>x", "meta": {"n": at}} | fields(at) for at in range(3000)]
+    write("in.jsonl", json_lines(*lines))
+    run("in.jsonl")
+    assert list(map(json.loads, column("x"))) == [line["x"] for line in lines]
+    assert column("meta") == [line["meta"] for line in lines]
+
+
+def test_the_leaves_of_all_columns_together_are_bounded():
+    write("in.jsonl", json_lines(*({"html": "<p>x", f"c{at % 50}": {f"k{at % 101}": 1}} for at in range(6000))))
+    run("in.jsonl")
+    assert 500 < sum(leaves(field.type) for field in table().schema if re.fullmatch(r"c\d+", field.name)) <= 1000
+
+
+def test_fields_that_are_not_carried_cannot_make_a_file_fail():
+    write("in.jsonl", json_lines(*({"HTML": "<p>x", "ID": at, "n": at, f"k{at}": 1} for at in range(5000))))
+    assert "name those to keep with --carry" in run("in.jsonl").errors()[0]
+    assert run("in.jsonl", carry="n").complete
+    assert column("id") == column("n") == list(range(5000))
+    write("other.jsonl", json_lines({"page": "<p>x", "n": 1}))
+    with pytest.raises(UsageError, match=r"its columns are page \(string\), n"):
+        run("other.jsonl", "other", carry="n")

@@ -1,14 +1,21 @@
 import os
+from collections import Counter
 from contextlib import closing
+from datetime import UTC, date, datetime
+from random import Random
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from htmlmill import UsageError
+from htmlmill.options import Options
+from htmlmill.sources.formats import parquet_table
 from htmlmill.sources.parquet_rows import Rows
+from htmlmill.sources.types import READ_ERRORS, Source
 from htmlmill.storage import Local
-from jobs import SMALL, column, rows, run, write_rows, write_table
+from htmlmill.workers.process import Worker
+from jobs import SMALL, column, rows, run, table, write, write_rows, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -98,3 +105,100 @@ def test_any_range_of_rows_can_follow_any_other():
     with closing(Rows(Local(), "in.parquet")) as reader:
         for start, stop in [(5, 9), (9, 10), (20, 70), (3, 4), (95, 100), (100, 100), (0, 100)]:
             assert [n for batch in reader.batches(start, stop) for n in batch["n"].to_pylist()] == [*range(start, stop)]
+
+
+def test_int96_times_come_out_as_instants_in_microseconds():
+    times = [datetime(9999, 12, 31, 23, 59, 59, 999999), datetime(1600, 1, 2), None]
+    columns = {"html": ["<p>x"] * 3, "at": times, "nested": [{"all": times}] * 3, "day": [date(2024, 1, 2)] * 3}
+    write_table("in.parquet", columns, use_deprecated_int96_timestamps=True, store_schema=False)
+    run("in.parquet")
+    instants = [it and it.replace(tzinfo=UTC) for it in times]
+    assert table().schema.field("at").type == pa.timestamp("us", "UTC")
+    assert (column("at"), column("nested")) == (instants, [{"all": instants}] * 3)
+
+
+@pytest.mark.parametrize("group_rows", [100, 300])
+def test_dictionaries_with_small_indexes_may_outgrow_them(group_rows):
+    words = [f"word{number}" for number in range(300)]
+    chunks = pa.chunked_array(
+        pa.array(words[at : at + 100], pa.dictionary(pa.int8(), pa.string())) for at in (0, 100, 200)
+    )
+    write_table("in.parquet", {"html": chunks, "kind": chunks}, row_group_size=group_rows)
+    assert run("in.parquet").complete
+    assert column("text") == column("kind") == words
+
+
+def test_columns_that_are_not_carried_are_not_read(here):
+    write_table(
+        "in.parquet", {"html": ["<p>a"], "n": [1], "blob": ["spoil me"]}, compression="none", write_page_checksum=True
+    )
+    write("in.parquet", (here / "in.parquet").read_bytes().replace(b"spoil me", b"spoiled!", 1))
+    assert run("in.parquet", "all").problems
+    assert run("in.parquet", carry="n").complete
+
+
+@pytest.fixture
+def all_pages_are_large(monkeypatch):
+    monkeypatch.setattr(parquet_table, "_LARGE_PAGE_BYTES", 2000)
+
+
+@pytest.mark.usefixtures("all_pages_are_large")
+@pytest.mark.parametrize(
+    "kind", [pa.binary(), pa.large_string(), pa.string_view(), pa.dictionary(pa.int32(), pa.string())]
+)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"compression": "zstd", "data_page_version": "2.0", "write_page_checksum": True, "row_group_size": 1100},
+        {"compression": "none", "dictionary_pagesize_limit": 9000, "data_page_size": 9000, "write_batch_size": 64},
+        {"compression": "gzip", "use_dictionary": False},
+        {"compression": "lz4"},
+    ],
+)
+def test_large_pages_are_read_as_arrow_reads_them(kind, settings):
+    random = Random(1)
+    values = [
+        None if random.random() < 0.2 or 500 < at < 600 else f"<p>é{random.randrange(900)}" * 20 for at in range(3000)
+    ]
+    required = pa.field("note", pa.string(), nullable=False)
+    pages = pa.table({"n": range(3000), "html": pa.array(values).cast(kind)}).append_column(
+        required, [list(map(str, values))]
+    )
+    pq.write_table(pages, "in.parquet", **settings)
+    with closing(parquet_table.Table(Source(Local(), "in.parquet", "parquet", 0, 0, 0, False), Options())) as reader:
+        assert reader.memory and len(reader._large) == (0 if settings == {"compression": "lz4"} else 2)
+        for start, stop in [(5, 9), (9, 1500), (1510, 1511), (2900, 3000), (0, 3000)]:
+            batches = list(reader.batches(start, stop, lambda: None))
+            assert pa.Table.from_batches(batches, pages.schema).to_pylist() == pages[start:stop].to_pylist()
+
+
+@pytest.mark.usefixtures("all_pages_are_large")
+def test_damage_to_a_large_page_is_an_error_of_the_file(here):
+    write_table(
+        "in.parquet", {"html": [f"<p>{at}" * 20 for at in range(200)]}, compression="none", write_statistics=False
+    )
+    data, random, outcomes = (here / "in.parquet").read_bytes(), Random(1), Counter()
+    end = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+    for at in [*range(4, 30), *range(end - 240, end - 190)] * 4:
+        write("in.parquet", data[:at] + random.randbytes(1) + data[at + 1 :])
+        try:
+            with closing(
+                parquet_table.Table(Source(Local(), "in.parquet", "parquet", 0, 0, 0, False), Options())
+            ) as reader:
+                outcomes[sum(map(len, reader.batches(0, 200, lambda: None)))] += 1
+        except READ_ERRORS:
+            outcomes["error"] += 1
+    assert outcomes.keys() == {200, "error"}
+
+
+def test_huge_pages_limit_the_workers(monkeypatch):
+    write_table("in.parquet", {"html": [f"<p>{number}<!--{'x' * 60_000}-->" for number in range(1000)]})
+    started = []
+    monkeypatch.setattr("htmlmill.workers.pool.usable_memory", lambda: 400 << 20)
+    monkeypatch.setattr(
+        Worker, "send", lambda self, message, send=Worker.send: started.append(self) or send(self, message)
+    )
+    assert run("in.parquet", workers=2, shard_bytes="8MB").shards_written > 4
+    assert len(set(started[1:])) == 1
+    assert column("text") == [str(number) for number in range(1000)]

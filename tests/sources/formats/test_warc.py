@@ -1,5 +1,6 @@
 import gzip
 import random
+import re
 import zlib
 
 import brotli
@@ -9,7 +10,7 @@ import pytest
 from htmlmill.options import Options
 from htmlmill.sources.formats import warc
 from htmlmill.sources.formats.http_body import undo
-from htmlmill.sources.types import Damaged, Reading, Source
+from htmlmill.sources.types import Damaged, Piece, Reading, Source
 from htmlmill.storage import Local
 from htmlmill.workers.heartbeat import SharedHeartbeat
 from jobs import column, command, rows, run, warc_record, write
@@ -68,12 +69,12 @@ ENCODERS = {
 @pytest.mark.parametrize("framing", [bytes, chunked])
 def test_bodies_are_undone_whatever_the_headers_say(encoding, framing):
     for declared in ("", "chunked", "gzip", "chunked br", "deflate"):
-        assert undo(framing(ENCODERS[encoding](PAGE)), declared, 10_000) == (PAGE, True)
+        assert undo(framing(ENCODERS[encoding](PAGE)), declared, 10_000)[:2] in ((PAGE, True), (PAGE, None))
 
 
 @pytest.mark.parametrize("body", [b"404\r\nNot found", b"0\nresults", b"abc\n<p>x", b"3", b"\r\n\r\n<html>", b"; x"])
 def test_plain_bodies_that_resemble_encodings_stay(body):
-    assert undo(body, "gzip br deflate", 10_000) == (body, True)
+    assert undo(body, "gzip br deflate", 10_000) == (body, None, False)
 
 
 @pytest.mark.parametrize("encoding", ["gzip", "br", "zstd", "deflate"])
@@ -96,7 +97,7 @@ def read(data):
     source = Source(Local(), str(write("in.warc", data)), "warc", len(data), 0, 0, walked=False)
     pages = []
     try:
-        for record in warc.read(source, None, None, Reading(Options(), HEARTBEAT)):
+        for record in warc.read(source, Piece(len(data)), None, Reading(Options(), HEARTBEAT)):
             pages += [] if record.flaw else [record.values["html"]]
     except (Damaged, OSError):
         return pages, True
@@ -151,3 +152,91 @@ def test_a_sloppy_content_type_still_marks_a_page(value):
     write("in.warc", warc_record(b"no tags", f"Content-Type: {value}"))
     run("in.warc")
     assert column("text") == ["no tags"]
+
+
+def one_row(body, *headers, **record):
+    write("in.warc", warc_record(body, *headers, **record))
+    assert run("in.warc", max_failed=1, executor="inline").problems == {}
+    [row] = rows()
+    return row
+
+
+HTML, CHUNKED, GZIP = "Content-Type: text/html", "Transfer-Encoding: chunked", "Content-Encoding: gzip"
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "record", "is_cut"),
+    [
+        (PAGE, [f"content-LENGTH: {len(PAGE) + 1}"], {}, True),
+        (PAGE, [f"Content-Length: {len(PAGE)}"], {}, False),
+        (PAGE, ["Content-Length: 9999, 9999"], {}, True),
+        (PAGE, ["Content-Length: 20"], {}, False),
+        (PAGE, ["Content-Length: 9999", GZIP], {}, False),  # The crawler has decoded it.
+        (PAGE, ["Content-Length: 9999", CHUNKED], {}, False),
+        (gzip.compress(PAGE), ["Content-Length: 9999"], {}, False),
+        (chunked(PAGE), [CHUNKED], {}, False),
+        (chunked(PAGE).removesuffix(b"0;x=1\r\n\r\n"), [CHUNKED], {}, True),
+        (b"%x\r\n%b" % (len(PAGE) + 9, PAGE), [CHUNKED], {}, True),
+        (b"%016x \r\n%b\r\n 0000000000\r\nExpires: 0\r\n\r\n" % (len(PAGE), PAGE), [CHUNKED], {}, False),
+        (PAGE, [], {"extra": "WARC-Segment-Number: 1\r\n"}, True),
+        (PAGE, [f"Content-Range: bytes 0-{len(PAGE) - 1}/9999"], {"status": "206 Partial Content"}, True),
+        (PAGE, [f"Content-Range: bytes 0-{len(PAGE) - 1}/{len(PAGE)}"], {"status": "206 Partial Content"}, False),
+        (PAGE, [f"X-{number}: {'y' * 400}" for number in range(75)], {"extra": "X: y\r\n" * 75}, False),
+    ],
+)
+def test_a_page_that_is_cut_short_in_a_sound_archive_is_marked(body, headers, record, is_cut):
+    row = one_row(body, *headers, HTML, **record)
+    assert (row["html_content"], row["status"]) == (PAGE.decode(), "ok")
+    assert row["warc_truncated"] == ("unspecified" if is_cut else None)
+
+
+def segment(body, number, last=""):
+    head = f"WARC-Segment-Origin-ID: <urn:example:0>\r\nWARC-Segment-Number: {number}\r\n{last}"
+    return (
+        f"WARC/1.1\r\nWARC-Type: continuation\r\n{head}Content-Length: {len(body)}\r\n\r\n".encode()
+        + body
+        + b"\r\n\r\n"
+    )
+
+
+def test_segments_that_follow_each_other_are_joined():
+    first = warc_record(PAGE[:50], HTML, f"Content-Length: {len(PAGE)}", extra="WARC-Segment-Number: 1\r\n")
+    parts = [first, segment(PAGE[50:99], 2), segment(PAGE[99:], 3, "WARC-Segment-Total-Length: 999\r\n")]
+    write("in.warc", b"".join([*parts, *parts[:2], warc_record(PAGE)]))
+    assert run("in.warc").exit_status == 0
+    assert column("html_content") == [PAGE.decode(), PAGE[:99].decode(), PAGE.decode()]
+    assert column("warc_truncated") == [None, "unspecified", None]
+
+
+@pytest.mark.parametrize("status", ["200 Connection established", "200 OK", "407 Proxy Authentication Required"])
+def test_a_proxys_answer_before_the_response_is_passed_over(status):
+    row = one_row(b"HTTP/2 404\r\ncontent-type: text/html\r\n\r\n<p>gone", "Proxy-Agent: x", status=status)
+    assert (row["html_content"], row["http_status"]) == ("<p>gone", 404)
+
+
+def test_a_page_about_http_keeps_its_first_lines():
+    assert one_row(b"HTTP/1.1 404 Not Found\n\nmeans this")["text"] == "HTTP/1.1 404 Not Found means this"
+
+
+@pytest.mark.parametrize(
+    ("types", "expected"),
+    [
+        (["image/png", "text/html; charset=koi8-r"], "text/html; charset=koi8-r"),
+        (["text/html; charset=utf-8", "text/html; charset=koi8-r", "*/*", ""], "text/html; charset=koi8-r"),
+        (["text/html; charset=koi8-r", "text/html"], "text/html; charset=koi8-r"),
+        (["text/plain, text/html;\r\n charset=koi8-r"], "text/html; charset=koi8-r"),
+    ],
+)
+def test_the_last_content_type_counts(types, expected):
+    row = one_row("<p>Привет".encode("koi8-r"), *(f"Content-Type: {it}" for it in types))
+    assert (row["content_type"], row["text"], row["encoding_source"]) == (expected, "Привет", "header")
+
+
+@pytest.mark.parametrize("respell", [bytes.lower, bytes.upper])
+def test_field_names_have_any_case(respell):
+    record = warc_record(chunked(PAGE), HTML, CHUNKED, "X-Robots-Tag: noindex", extra="WARC-Truncated: time\r\n")
+    write("in.warc", record * 2)
+    run("in.warc", "expected")
+    write("in.warc", re.sub(rb"(?m)^[\w-]+:|application/http|response", lambda name: respell(name[0]), record) * 2)
+    assert run("in.warc").exit_status == 0
+    assert rows() == rows("expected")

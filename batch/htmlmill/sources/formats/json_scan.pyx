@@ -13,7 +13,7 @@ ctypedef const unsigned char* Bytes
 
 cdef extern from "htmlmill/sources/formats/json_strings.h":
     Bytes find_string_end(Bytes start, Bytes end)
-    size_t copy_plain(Bytes p, Bytes end, unsigned char* out)
+    Bytes copy_simple(Bytes p, Bytes end, unsigned char** out)
 
 cpdef enum Use:
     SKIP  # The field is left out.
@@ -22,9 +22,6 @@ cpdef enum Use:
     PAGE  # A string goes to the buffer of pages instead of the dict.
 
 cdef object decode_json = JSONDecoder(strict=False).decode
-cdef unsigned char ESCAPED[256]
-for letter, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
-    ESCAPED[letter] = meaning
 cdef signed char HEX[256]
 HEX = [int(chr(byte), 16) if byte in b"0123456789abcdefABCDEF" else -1 for byte in range(256)]
 
@@ -129,35 +126,29 @@ cdef object _other_value(Bytes start, Bytes end):
 cdef Bytes _unescape(Bytes p, Bytes end, unsigned char* start, Py_ssize_t* size) noexcept:
     """Writes a string's content as UTF-8, which is never longer. Gives what follows the string, or NULL if it is odd."""
     cdef unsigned char* out = start
-    cdef Py_ssize_t count
-    cdef int code, low
+    cdef int code, low, count, place
     while True:
-        count = copy_plain(p, end, out)
-        p, out = p + count, out + count
-        if end - p < 2:
+        if (p := copy_simple(p, end, &out)) == end:
             return NULL
-        if p[0] == c"\\" and ESCAPED[p[1]]:
-            out[0] = ESCAPED[p[1]]
-            p, out = p + 2, out + 1
-        elif p[0] == c'"':
+        if p[0] == c'"':
             size[0] = out - start
             return p + 1
         elif p[0] == c"\\":
-            while p < end and p[0] == c"\\" and (code := _code_unit(p, end)) >= 0:
+            if _code_unit(p, end) < 0:
+                return NULL
+            while (code := _code_unit(p, end)) >= 0:
                 if 0xD800 <= code < 0xE000:
                     low = _code_unit(p + 6, end)
                     if code >= 0xDC00 or not 0xDC00 <= low < 0xE000:
                         return NULL
                     code, p = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00), p + 6
-                p, out, count = p + 6, _write_utf8(out, code), -1
-            if count >= 0:
-                return NULL
+                p, out = p + 6, _write_utf8(out, code)
         else:
             while p < end and p[0] >= 0x80:
                 if not (count := _utf8_size(p, end)):
                     return NULL
-                for low in range(count):
-                    out[low] = p[low]
+                for place in range(count):
+                    out[place] = p[place]
                 p, out = p + count, out + count
 
 

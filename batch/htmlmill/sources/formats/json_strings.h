@@ -1,5 +1,9 @@
-/* The two loops over JSON strings in which nearly all of a file's bytes are spent. Both test 16 bytes at a time, in the
- * vector extension of GCC and Clang, which becomes SSE2 or NEON with no compiler flag. */
+/* The two loops over JSON strings in which nearly all of a file's bytes are spent.
+ *
+ * HTML has an escape about every 20 bytes. So 64 bytes are tested at once, and the escapes among them are then taken
+ * from a mask, which keeps one from waiting for the test after another. The tests are in the vector extension of GCC and
+ * Clang. Only the step to a mask differs between SSE2 and NEON, and other processors take the plain loops.
+ */
 #ifndef HTMLMILL_JSON_STRINGS_H
 #define HTMLMILL_JSON_STRINGS_H
 
@@ -10,25 +14,41 @@ typedef unsigned char hm_json_vector __attribute__((vector_size(16)));
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
-#define HM_JSON_LANE_BITS 1
-#define HM_JSON_MASK(hits) ((uint64_t)_mm_movemask_epi8((__m128i)(hits)))
-#elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+#define HM_JSON_VECTORS
+static inline uint64_t hm_json_mask(const hm_json_vector hits[4]) {
+    uint64_t mask = 0;
+    for (int part = 0; part < 4; part++) mask |= (uint64_t)_mm_movemask_epi8((__m128i)hits[part]) << 16 * part;
+    return mask;
+}
+#elif defined(__aarch64__) && !defined(__ARM_BIG_ENDIAN)
 #include <arm_neon.h>
-#define HM_JSON_LANE_BITS 4
-#define HM_JSON_MASK(hits) vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16((uint16x8_t)(hits), 4)), 0)
+#define HM_JSON_VECTORS
+static inline uint64_t hm_json_mask(const hm_json_vector hits[4]) {
+    const hm_json_vector bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8((uint8x16_t)(hits[0] & bits), (uint8x16_t)(hits[1] & bits)),
+                                vpaddq_u8((uint8x16_t)(hits[2] & bits), (uint8x16_t)(hits[3] & bits)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+}
 #endif
+
+/* What the letter after a backslash stands for. It is 0 for `u` and for what JSON does not allow. */
+static const unsigned char JSON_ESCAPED[256] = {
+    ['"'] = '"', ['\\'] = '\\', ['/'] = '/', ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t'};
 
 /* The quote that ends the string whose content begins at `start`, or `end`. */
 static inline const unsigned char *find_string_end(const unsigned char *start, const unsigned char *end) {
     for (const unsigned char *p = start; p < end; p++) {
-#ifdef HM_JSON_MASK
-        /* A quote behind exactly one backslash is escaped, and HTML is full of those. */
-        for (; p - start >= 2 && end - p > 16; p += 16) {
-            hm_json_vector c, last, before;
-            memcpy(&c, p, 16), memcpy(&last, p - 1, 16), memcpy(&before, p - 2, 16);
-            uint64_t mask = HM_JSON_MASK((c == '"') & ((last != '\\') | (before == '\\')));
+#ifdef HM_JSON_VECTORS
+        for (; p - start >= 2 && end - p > 64; p += 64) {
+            hm_json_vector hits[4], c, last, before;
+            for (int part = 0; part < 4; part++) { /* A quote behind exactly one backslash is surely escaped. */
+                const unsigned char *at = p + 16 * part;
+                memcpy(&c, at, 16), memcpy(&last, at - 1, 16), memcpy(&before, at - 2, 16);
+                hits[part] = (hm_json_vector)((c == '"') & ((last != '\\') | (before == '\\')));
+            }
+            uint64_t mask = hm_json_mask(hits);
             if (mask) {
-                p += __builtin_ctzll(mask) / HM_JSON_LANE_BITS;
+                p += __builtin_ctzll(mask);
                 break;
             }
         }
@@ -41,19 +61,34 @@ static inline const unsigned char *find_string_end(const unsigned char *start, c
     return end;
 }
 
-/* Copies ASCII up to a quote or a backslash, and gives the count. `out` needs room for all bytes up to `end`. */
-static inline size_t copy_plain(const unsigned char *p, const unsigned char *end, unsigned char *out) {
-    size_t count = 0;
-#ifdef HM_JSON_MASK
-    for (; (size_t)(end - p) - count >= 16; count += 16) {
-        hm_json_vector c;
-        memcpy(&c, p + count, 16), memcpy(out + count, &c, 16);
-        uint64_t mask = HM_JSON_MASK((c == '"') | (c == '\\') | (c >= 0x80));
-        if (mask) return count + __builtin_ctzll(mask) / HM_JSON_LANE_BITS;
+/* Copies ASCII and undoes the escapes of two bytes, and gives the first byte that is neither, or `end`.
+ * `*out` is moved on, and needs room for all the bytes up to `end`. */
+static inline const unsigned char *copy_simple(const unsigned char *p, const unsigned char *end, unsigned char **out) {
+    unsigned char *to = *out;
+#ifdef HM_JSON_VECTORS
+    while (end - p > 130) {
+        const unsigned char *block = p;
+        hm_json_vector hits[4], c;
+        for (int part = 0; part < 4; part++) {
+            memcpy(&c, block + 16 * part, 16);
+            hits[part] = (hm_json_vector)((c == '"') | (c == '\\') | (c >= 0x80));
+        }
+        for (uint64_t mask = hm_json_mask(hits); mask; p += 2, to++) {
+            int place = __builtin_ctzll(mask);
+            memcpy(to, p, 64);
+            to += block + place - p, p = block + place;
+            if (*p != '\\' || !(*to = JSON_ESCAPED[p[1]])) return *out = to, p;
+            mask &= ~(3ULL << place);
+        }
+        memcpy(to, p, 64);
+        if (p < block + 64) to += block + 64 - p, p = block + 64;
     }
 #endif
-    for (; p + count < end && p[count] != '"' && p[count] != '\\' && p[count] < 0x80; count++) out[count] = p[count];
-    return count;
+    for (; p < end && *p != '"' && *p < 0x80; p++, to++) {
+        if (*p == '\\' && (end - p < 2 || !JSON_ESCAPED[p[1]])) break;
+        *to = *p == '\\' ? JSON_ESCAPED[*++p] : *p;
+    }
+    return *out = to, p;
 }
 
 #endif

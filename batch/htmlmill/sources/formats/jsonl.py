@@ -54,7 +54,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     known = {field.name: Use.PAGE if field.type == pa.large_string() else Use.VALUE for field in schema}
     uses = Uses(lambda key: known.get(key, Use.SKIP))
     html = next((name for name, use in known.items() if use == Use.PAGE), None)
-    is_cut = False
+    fields, is_cut = list(zip(schema.names, schema.types, strict=True)), False
     with bookmarked(source, reading.options, lambda: Objects(source)) as objects:
         for block in objects.blocks(piece, reading):
             rows, faults, pages = objects.parsed(block, uses, reading.options.max_page_bytes)
@@ -63,8 +63,8 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
                 faults |= _not_strings(objects, block, rows, html or "")
             if rows:
                 columns = [
-                    pages if it.name == html else arrow_array([row.get(it.name) for row in rows], it.type)
-                    for it in schema
+                    pages if name == html else arrow_array([row.get(name) for row in rows], kind)
+                    for name, kind in fields
                 ]
                 yield RawBatch(pa.RecordBatch.from_arrays(columns, schema=schema), faults)
         if is_cut:

@@ -75,7 +75,8 @@ class _Finder:
         if not found and location in listing.problems and location not in listing.left_out:
             raise UsageError(f"cannot read {location}: {listing.problems[location]}")
         if not has_pages:
-            listing.unseen.append(top)
+            is_logged = f"{top}/".startswith(tuple(f"{root}/" for root in listing.logged))
+            listing.unseen += [] if is_logged else [top]
             if all(source.is_page_file for source in found):  # What is wrong with a table is for the job to say.
                 listing.barren.append(location)
         if not named:

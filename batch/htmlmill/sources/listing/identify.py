@@ -18,6 +18,7 @@ from htmlmill.storage import Entry, Local, Storage, cause
 _HIDDEN_FOLDER = re.compile(r"/\.|/_[^/=]*/")
 _KNOWN_HIDDEN_FOLDER = re.compile(r"/\.|/_(?:temporary|tmp|started|spark_|delta_|change_data|impala_|_MACOSX)[^/]*/")
 _HIDDEN_NOTE = "tables in a folder whose name begins with _ count as unfinished; name that folder as an input"
+_NO_FILES = ("dangling", "unreadable", "special")
 _REMOTE_THREADS = 32
 _AT_ONCE = 512
 
@@ -26,19 +27,27 @@ def identify(
     listing: Listing, storage: Storage, entries: list[Entry], top: str, is_named: bool, options: Options
 ) -> tuple[list[Source], bool]:
     """The sources among an input's entries, and whether any of them shows pages. The rest is noted in the listing."""
-    guesses = [(entry, by_name(_name(entry.location))) for entry in entries]
-    guesses = [(entry, guess) for entry, guess in guesses if _is_file(listing, entry, guess)]
-    looks = [entry.location for entry, guess in guesses if _needs_look(entry, guess, top, is_named)]
+    guesses = [by_name(entry.location.rpartition("/")[2]) for entry in entries]
+    pairs = zip(entries, guesses, strict=True)
+    looks = [it.location for it, guess in pairs if guess is not PAGE and _needs_look(it, guess, top, is_named)]
     to_look_at, heads = set(looks), heads_of(storage, looks)
     sources, has_pages, locations = [], False, set[str]()
-    for entry, kind in guesses:
+    for entry, kind in zip(entries, guesses, strict=True):
         location, head = entry.location, b""
+        if entry.kind in _NO_FILES:
+            _note_no_file(listing, entry, kind)
+            continue
         if location in to_look_at:
             if isinstance(found := next(heads), OSError):
                 _note_unreadable(listing, location, kind, found, is_named)
                 continue
             kind, head = by_content(_name(location), kind, found, options, is_named), found
-        if kind.is_table and not is_named and _HIDDEN_FOLDER.search(path := location.removeprefix(top)):
+        if (
+            kind is not PAGE
+            and kind.is_table
+            and not is_named
+            and _HIDDEN_FOLDER.search(path := location.removeprefix(top))
+        ):
             is_meant = _KNOWN_HIDDEN_FOLDER.search(path) or (kind.doubtful and holds(head) < Holds.PAGES)
             kind = HIDDEN if is_meant else HIDDEN._replace(note=_HIDDEN_NOTE)
         if kind.format:
@@ -90,9 +99,7 @@ def _name(location: str) -> str:
     return location.rpartition("/")[2]
 
 
-def _is_file(listing: Listing, entry: Entry, guess: Kind) -> bool:
-    if entry.kind not in ("dangling", "unreadable", "special"):
-        return True
+def _note_no_file(listing: Listing, entry: Entry, guess: Kind) -> None:
     listing.unseen.append(entry.location)
     if entry.kind == "unreadable":
         listing.problems[entry.location] = entry.error
@@ -100,14 +107,15 @@ def _is_file(listing: Listing, entry: Entry, guess: Kind) -> bool:
         listing.problems[entry.location] = "it is a link to nothing"
     else:
         listing.skipped["broken link or special file"] += 1
-    return False
 
 
 def _needs_look(entry: Entry, guess: Kind, top: str, is_named: bool) -> bool:
     """Whole mirrors have names that say nothing. The job looks at those later, and only at the ones that are new."""
+    if entry.kind in _NO_FILES:
+        return False
     if guess == MAYBE_PAGE:
         return is_named or bool(_HIDDEN_FOLDER.search(entry.location.removeprefix(top)))
-    return guess != PAGE and (guess.doubtful or (is_named and not guess.format and not guess.note))
+    return guess.doubtful or (is_named and not guess.format and not guess.note)
 
 
 def _note_unreadable(listing: Listing, location: str, guess: Kind, error: OSError, is_named: bool) -> None:
@@ -124,6 +132,6 @@ def _any_shows_pages(sources: list[Source], options: Options) -> bool:
             if isinstance(head, OSError):  # Its reader will say so.
                 return True
             kind = by_content(_name(source.location), MAYBE_PAGE, head, options)
-            if kind.is_failure or shows_pages(kind, head, options):
+            if kind.note or shows_pages(kind, head, options):
                 return True
     return False
