@@ -1,6 +1,7 @@
 """One run, from top to bottom: list the inputs, plan, convert, reconcile, sum up."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -90,7 +91,9 @@ def _plan(job: Job, listing: Listing) -> Plan:
 
 def _convert(job: Job, assignments: list[Assignment], schema: pa.Schema) -> None:
     place, summary = job.output.place, job.summary
-    tasks = [ConvertTask(assignment, schema, place, job.options) for assignment in assignments]
+    # Or each piece of a large file would travel to its worker with the list of all the others.
+    alone = (replace(it, inspection=it.inspection._replace(pieces=[it.piece])) for it in assignments)
+    tasks = [ConvertTask(assignment, schema, place, job.options) for assignment in alone]
     miscut, written = list[Assignment](), set[str]()
     with progress(sum(task.weight for task in tasks), job.options.quiet) as on_tick:
         for task, outcome in job.executor.run(tasks, on_tick):

@@ -62,7 +62,8 @@ class InspectTask:
         source, reader = self.source, FORMATS[self.source.kind].reader
         inspection = reader.inspect(source, reading)
         if inspection.roles:
-            return Look(inspection)
+            is_unparsed = source.doubtful and FORMATS[source.kind].may_lack_pages  # It is empty, or one huge value.
+            return Look(inspection, sample={"": self._head_holds()} if is_unparsed else {})
         columns = html_candidates(inspection.schema, self.options)
         if not columns and self.options.carry is not None:  # The pages may be in a column that was passed over.
             reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True)

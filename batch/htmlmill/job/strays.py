@@ -35,7 +35,7 @@ class Strays:
     def is_possible(self, source: Source) -> bool:
         if source.is_page_file or source.name in self._known:
             return False
-        return source.doubtful or (source.walked and self._is_mixed and FORMATS[source.kind].may_lack_pages)
+        return source.doubtful or (self._is_mixed and FORMATS[source.kind].may_lack_pages)
 
     def find(self, outcomes: Mapping[str, Look | Failed]) -> dict[str, Stray]:
         """If no other input has pages, what these lack is the job's error."""
@@ -68,15 +68,14 @@ class Strays:
             is_other = isinstance(outcome, Unfit) and source.doubtful and outcome.holds < least
             return Stray("other file", among_its_kind=True) if is_other and (source.walked or in_site) else None
         if outcome.inspection.roles:
-            is_blank = outcome.inspection.is_empty and source.doubtful and FORMATS[source.kind].may_lack_pages
-            return Stray("other file", among_its_kind=True) if is_blank else None
+            is_other = outcome.inspection.is_empty or (source.walked and outcome.sample.get("", least) < least)
+            return Stray("other file", among_its_kind=True) if is_other and outcome.sample else None
         if not outcome.html_columns:
             found = [name for name, it in outcome.sample.items() if it >= least]
             if found and not source.walked:
                 return None
-            note = (
-                f"its column {found[0]!r} holds HTML; choose it with --html-column, or use --exclude" if found else ""
-            )
+            remedy = "name its column with --html-column, which takes no nested field, or use --exclude"
+            note = f"it has HTML in {found[0]!r}; {remedy}" if found else ""
             return Stray("table without HTML", note, source.doubtful)
         if not source.doubtful or not source.walked or self._options.html_column:
             return None

@@ -1,5 +1,7 @@
 """What a table's first rows hold. That tells a table of pages from a site's data, or from a crawler's index."""
 
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
 
@@ -16,18 +18,24 @@ _MAX_VALUES = 50
 
 
 def sample_columns(source: Source, inspection: Inspection, reading: Reading) -> dict[str, Holds]:
-    """For each column of strings that has values there, the most that one of its first holds."""
-    schema, found = inspection.schema, dict[str, Holds]()
-    left = {at: _MAX_VALUES for at, kind in enumerate(schema.types) if holds_text(kind) and kind != pa.null()}
+    """For each column that has strings there, at any depth, the most that one of its first holds."""
+    schema, found, seen = inspection.schema, dict[str, Holds](), Counter[str]()
     batches = FORMATS[source.kind].reader.read(source, inspection.pieces[0], schema, reading)
     with suppress(*READ_ERRORS), closing(batches):  # type: ignore[type-var]
-        for batch in islice(batches, _MAX_BATCHES if left else 0):
+        for batch in islice(batches, _MAX_BATCHES):
             assert isinstance(batch, RawBatch)
-            for at, count in left.items():
-                values = (value.as_py() for value in as_bytes(batch.columns.column(at)))
-                for value in islice(filter(None, values), count):
-                    name, left[at] = schema.names[at], left[at] - 1
+            for name, column in zip(schema.names, batch.columns.columns, strict=True):
+                for value in islice(_strings(column), _MAX_VALUES - seen[name]):
+                    seen[name] += 1
                     found[name] = max(found.get(name, Holds.NOTHING), holds(decode_page(value, SNIFF_BYTES) or value))
-            if Holds.PAGES in found.values():
-                break
     return found
+
+
+def _strings(column: pa.Array) -> Iterator[bytes]:
+    if pa.types.is_struct(column.type):
+        for member in column.flatten():
+            yield from _strings(member)
+    elif isinstance(column, pa.ListArray | pa.LargeListArray):
+        yield from _strings(column.values)
+    elif column.null_count < len(column) and holds_text(column.type):
+        yield from filter(None, (value.as_py() for value in as_bytes(column)))

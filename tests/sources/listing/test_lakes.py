@@ -63,6 +63,13 @@ def test_a_run_on_one_partition_keeps_the_rows_of_the_others():
     assert texts() == ["a", "b"]
 
 
+def test_a_log_counts_even_if_it_is_excluded():
+    add("a")
+    add("b", "overwrite")
+    run(exclude="*.json")
+    assert texts() == ["b"]
+
+
 def test_a_live_file_that_is_missing_is_named():
     add("a", day="1")
     add("b", day="2")

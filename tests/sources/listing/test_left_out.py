@@ -1,5 +1,6 @@
 """What lies beside the pages: it neither stops the run nor becomes a page, and if it holds pages it is named."""
 
+import glob
 import gzip
 import json
 import os
@@ -66,6 +67,7 @@ def test_an_index_beside_archives_or_tables_does_not_stop_the_run(parts):
         write(f"in/part-{word}.json", json_lines({"html": PAGE.format(word)}))
     for part in range(parts):
         assert run(shard=(part, parts), executor="inline").errors() == []
+    assert run(glob.glob("in/*"), "named", executor="inline").rows == 5
     assert_complete()
     assert texts() == list("abcde")
 
@@ -88,6 +90,7 @@ def test_one_file_of_a_data_set_that_lacks_the_column_still_stops_the_run():
         ("000000_0", b"ORC\x11\0\0", 0, "an ORC table"),
         ("a.json.snappy", b"\0\0", 0, "compressed as .snappy"),
         ("a.csv", "id,page\n1,<p>b", 0, "--html-column"),
+        ("a.json", json.dumps({"data": [{"html": "<p>b"}]}), 0, "--html-column"),
         ("_2024/a.jsonl", json_lines({"html": "<p>b"}), 0, "name that folder as an input"),
     ],
 )

@@ -74,7 +74,8 @@ def test_a_base_that_cannot_serve_is_refused(base):
         (["./in/tags"], "acd"),
         (["site/**/*.html"], "ab"),
         (["{here}/in/site", "x,y"], "ab"),
-        (["{name}", "TAGS"], "abcd"),
+        (["**/tags/**"], "ad"),
+        (["{name}", "TAGS", "{name}/**", "{name}/**/*.html"], "abcd"),
     ],
 )
 def test_exclude(globs, left, here):

@@ -19,6 +19,7 @@ from htmlmill.sources.streams import Inflated, first_bytes, head_of
 from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading, Source
 
 _NO_HEADER = "its first line holds a page, not the names of its columns; write it with a header, as with header=True"
+_NO_VALUES = (b"\x1a", b"```")  # The end of a file under DOS, and that of one copied from a README.
 
 
 class _Rows(TextRows):
@@ -55,7 +56,7 @@ class _Rows(TextRows):
             return "has a quote that is never closed"
         if cells is None:
             return "has text after a closing quote"
-        if all(not cell or cell.isspace() or cell == b"\x1a" for cell in cells):
+        if all(not cell or cell.isspace() or cell in _NO_VALUES for cell in cells):
             return []
         if cells[1:] == self._header[1:] and cells[0].removeprefix(BOM_UTF8) == self._header[0]:
             return []

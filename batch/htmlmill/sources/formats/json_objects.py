@@ -15,8 +15,10 @@ from htmlmill.sources.formats.text_rows import MAX_COLUMNS, Block, TextRows
 from htmlmill.sources.streams import head_of
 from htmlmill.sources.types import Damaged, Piece, Source
 
-_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*(?:null\s*,\s*)*[{\]]")
-_INDENTED = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{[ \t]*[\r\n]")
+_PREAMBLE = rb"(?:\xef\xbb\xbf)?(?:\s|(?://|```).*+)*+"
+_ARRAY = re.compile(rb"%b\[\s*(?:null\s*,\s*)*[{\]]" % _PREAMBLE)
+_NOT_BY_LINES = re.compile(rb"%b\{(?:[ \t]*[\r\n]|[^\n]*\}\r\{)" % _PREAMBLE)
+_REMARK = re.compile(rb"(?://|```)[^\n]*")  # As a file has that was typed, or copied from a README.
 _BLANK = b"\xef\xbb\xbf\x1a \t\r\n"
 _BOM = b"\xef\xbb\xbf"
 
@@ -37,7 +39,7 @@ class Objects(TextRows):
         if b"\0" in head[:4]:
             raise Damaged("it is in UTF-16 or UTF-32, and JSON must be UTF-8; convert it, as with `iconv -f UTF-16`")
         self.is_array = bool(_ARRAY.match(head))
-        self.noun = "item" if self.is_array or _INDENTED.match(head) else "line"
+        self.noun = "item" if self.is_array or _NOT_BY_LINES.match(head) else "line"
         super().__init__(source, Lines if self.noun == "line" else JsonItems, _least_bytes)
         self.first = Piece(0, offset=len(_BOM) if head.startswith(_BOM) else 0)
 
@@ -72,8 +74,8 @@ class Objects(TextRows):
     def parse(self, block: Block, index: int) -> dict[str, Any] | Fault | None:
         """An object, what is wrong with the row, or None if it is blank."""
         text, where = bytes(block.row(index)), f"{self.noun} {block.number + index}"
-        text = text.strip(b"[], \t\r\n") if self.noun == "item" else text
-        if not text.strip(_BLANK):
+        text = text.strip(b"[], \t\r\n") if self.noun == "item" else text.rstrip(b", \t\r\n")
+        if not (content := text.strip(_BLANK)) or _REMARK.fullmatch(content):
             return None
         try:
             value = json.loads(text.decode("utf-8-sig"), strict=False)
@@ -87,10 +89,12 @@ class Objects(TextRows):
 
     def is_cut(self, last: Block) -> bool:
         """Whether a file that ends with this block ends too soon."""
-        end = bytes(last.row(0)).strip(_BLANK) if last.is_unfinished else b""
+        end = bytes(last.row(len(last.bounds) - 2)).strip(_BLANK)
+        if self.is_array and last.is_unfinished:
+            return not end.rstrip(b"` \r\n").endswith(b"]") or b"{" in end
         if self.is_array:
-            return not end.endswith(b"]") or b"{" in end
-        return end.startswith(b"{") and isinstance(self.parse(last, 0), Fault)
+            return not end.endswith(b"```")
+        return last.is_unfinished and end.startswith(b"{") and isinstance(self.parse(last, 0), Fault)
 
 
 def _least_bytes(data: bytearray, start: int, end: int) -> int:

@@ -63,10 +63,8 @@ class _Finder:
         if not entries:
             raise no_pages(Listing(), location)
         is_excluded = excluder(self._options.exclude, top)
-        # First for the sake of tables that cannot be read, and again for the files that a log brings.
-        entries = self._without(entries, is_excluded)
         folder = os.path.dirname(top) if named else top
-        entries = self.lakes.live_entries(storage, folder, entries, is_whole=top == location and not named)
+        entries = self.lakes.live_entries(storage, folder, entries, top == location and not named, is_excluded)
         entries = self._without(entries, is_excluded)
         found, has_pages = identify(listing, storage, entries, top, named, self._options)
         self._links.update(entry.location for entry in entries if entry.kind == "link")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -11,9 +12,8 @@ from htmlmill.sources.types import Damaged
 from htmlmill.sources.unread import refusal
 from htmlmill.storage import Entry, Storage, cause
 
-_MARK = re.compile(
-    r"/(?:(_delta_log/)|(\.hoodie/|\.hoodie_partition_metadata)|metadata/[^/]*\.metadata\.json(?:\.gz)?$)"
-)
+_ICEBERG_LOG = re.compile(r"(?:v\d+|\d{5,}-[0-9a-f-]{36})(?:\.gz)?\.metadata\.json(?:\.gz)?")
+_MARK = re.compile(rf"/(?:(_delta_log/)|(\.hoodie/|\.hoodie_partition_metadata)|metadata/{_ICEBERG_LOG.pattern}$)")
 _DELTA, _HUDI, _ICEBERG = "a Delta table", "a Hudi table", "an Iceberg table"
 
 
@@ -24,7 +24,9 @@ class Lakes:
     _titles: dict[str, str | None] = field(default_factory=dict)
     """Of the folders that have been looked at."""
 
-    def live_entries(self, storage: Storage, top: str, entries: list[Entry], is_whole: bool) -> list[Entry]:
+    def live_entries(
+        self, storage: Storage, top: str, entries: list[Entry], is_whole: bool, is_excluded: Callable[[str], bool]
+    ) -> list[Entry]:
         """An input's entries, less the dead files of such tables. `is_whole` says that they are all below `top`."""
         tables = self._tables(storage, top, entries, is_whole)
         if not tables:
@@ -32,7 +34,11 @@ class Lakes:
         inner_first, kept = sorted(tables, key=len, reverse=True), []
         for entry in entries:
             root = next((it for it in inner_first if entry.location.startswith(f"{it}/")), None)
-            if root is None or entry.location in self._live_files(storage, root, tables[root]):
+            if (
+                root is None
+                or is_excluded(entry.location)
+                or entry.location in self._live_files(storage, root, tables[root])
+            ):
                 kept.append(entry)
             else:
                 self.listing.skipped[f"file of {tables[root]} that is not read"] += 1
@@ -69,11 +75,11 @@ class Lakes:
         if folder not in self._titles:
             self._titles[folder] = None
             with suppress(OSError):  # The user need not have any right to the folders above an input.
-                if storage.stat(f"{folder}/_delta_log"):
+                if _exists(storage, f"{folder}/_delta_log"):
                     self._titles[folder] = _DELTA
-                elif any(storage.stat(f"{folder}/{name}") for name in (".hoodie", ".hoodie_partition_metadata")):
+                elif any(_exists(storage, f"{folder}/{name}") for name in (".hoodie", ".hoodie_partition_metadata")):
                     self._titles[folder] = _HUDI
-                elif any(".metadata.json" in name for name in storage.names(f"{folder}/metadata")):
+                elif any(map(_ICEBERG_LOG.fullmatch, storage.names(f"{folder}/metadata"))):
                     self._titles[folder] = _ICEBERG
         return self._titles[folder]
 
@@ -90,3 +96,8 @@ class Lakes:
             except (Damaged, OSError) as error:
                 self.listing.leave_out(root, str(error) if isinstance(error, Damaged) else cause(error), True)
         return self._live[root]
+
+
+def _exists(storage: Storage, location: str) -> bool:
+    entry = storage.stat(location)
+    return entry is not None and entry.kind != "unreadable"
