@@ -1,8 +1,9 @@
 """The task in which a worker looks into one table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from htmlmill.options import Options
 from htmlmill.records import Fault, Heartbeat
@@ -17,12 +18,11 @@ from htmlmill.storage import cause
 from htmlmill.workers.executor import Failed
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     inspection: Inspection
     checksum: int = -1
-    html_columns: list[str] = field(default_factory=list)
-    sample: dict[str, Holds] = field(default_factory=dict)
+    html_columns: Sequence[str] = ()
+    sample: Mapping[str, Holds] = {}
     """Only of a table that may turn out to be no input."""
     is_partial: bool = False
     """It went no further than to show that the table is an input."""
@@ -50,8 +50,8 @@ class InspectTask:
             if not self.is_ours:
                 look = self._look(replace(reading, first_rows_only=True))
                 if any(not self.source.doubtful or look.sample.get(it) == Holds.PAGES for it in look.html_columns):
-                    return replace(look, is_partial=True)
-            return replace(self._look(reading), checksum=self.source.checksum())
+                    return look._replace(is_partial=True)
+            return self._look(reading)._replace(checksum=self.source.checksum())
         except READ_ERRORS as error:
             with suppress(OSError):
                 if not is_access_error(error):

@@ -17,13 +17,13 @@ from htmlmill.sources.html import has_markup
 from htmlmill.sources.streams import Inflated, is_compressed, read_up_to
 from htmlmill.sources.types import RawBatch, Record
 
-_HEX = re.compile(rb"(?:\\x|0x)?([0-9a-fA-F]+)\s*")
-_BASE64 = re.compile(rb"(?:data:[^,]{0,100};base64,)?([A-Za-z0-9+/_\r\n-]+)={0,2}\s*")
+_HEX = rb"(?:\\x|0x)?([0-9a-fA-F]++)\s*"
+_BASE64 = rb"(?:data:[^,]{0,100};base64,)?([A-Za-z0-9+/_\r\n-]++)={0,2}\s*"
 # DuckDB escapes all but printable ASCII, and quotes and the backslash as well. A script's own `\x22` has quotes around.
-_ESCAPED = re.compile(rb"(?:[ !#-&(-\[\]-~]++|\\x[0-9A-F]{2})++")
+_ESCAPED = rb"(?:[ !#-&(-\[\]-~]++|\\x[0-9A-F]{2})++"
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
-_CLOSING_TAG = re.compile(rb"</[a-zA-Z][a-zA-Z0-9]{0,9}>")
-_WORDS = re.compile(rb"[ -~\t\r\n]{4,} [ -~\t\r\n]{8,}")
+_CLOSING_TAG = rb"</[a-zA-Z][a-zA-Z0-9]{0,9}>"
+_WORDS = rb"[ -~\t\r\n]{4,} [ -~\t\r\n]{8,}"
 _LARGE = (pa.large_string(), pa.large_binary())
 _PAGES = pa.schema({"html": pa.large_binary()})
 _OTHER_FILES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04")
@@ -32,11 +32,11 @@ _OTHER_FILES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04")
 def decode_page(value: bytes, limit: int) -> bytes | None:
     """The bytes that a value spells, inflated up to a little past the limit. None if it stands for itself."""
     if b"<" in value[:1024] or (value.startswith(b"\\x") and b"\\x" in value[2:1024]):
-        is_escaped = b"\\x" in value[:1024] and _ESCAPED.fullmatch(value)
+        is_escaped = b"\\x" in value[:1024] and re.fullmatch(_ESCAPED, value)
         data = value.decode("unicode_escape").encode("latin-1") if is_escaped else b""
-    elif (digits := _HEX.fullmatch(value)) and len(digits[1]) % 2 == 0:
+    elif (digits := re.fullmatch(_HEX, value)) and len(digits[1]) % 2 == 0:
         data = binascii.a2b_hex(digits[1])
-    elif (letters := _BASE64.fullmatch(value)) and len(code := letters[1].translate(_URL_SAFE, b"\r\n")) % 4 != 1:
+    elif (letters := re.fullmatch(_BASE64, value)) and len(code := letters[1].translate(_URL_SAFE, b"\r\n")) % 4 != 1:
         data = binascii.a2b_base64(code + b"==")
     else:
         return None
@@ -44,8 +44,8 @@ def decode_page(value: bytes, limit: int) -> bytes | None:
         stream = Inflated(io.BytesIO(data))
         page = read_up_to(stream, limit + 1)
         return data if stream.error else page  # Left compressed, a broken one gets the status not_html.
-    is_content = has_markup(data) or data.startswith(_OTHER_FILES) or _WORDS.match(data)
-    return data if is_content or (len(data) < 1 << 14 and _CLOSING_TAG.search(data)) else None
+    is_content = has_markup(data) or data.startswith(_OTHER_FILES) or re.match(_WORDS, data)
+    return data if is_content or (len(data) < 1 << 14 and re.search(_CLOSING_TAG, data)) else None
 
 
 def with_pages_decoded(batches: Iterable[RawBatch], html: int, limit: int) -> Iterator[RawBatch]:

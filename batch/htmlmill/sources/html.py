@@ -3,21 +3,20 @@
 import re
 from enum import IntEnum
 
+# These are compiled on first use. Most runs need none, and together they would delay the start.
 _TAGS = (
     rb"!doctype\s*html|html|head|body|title|meta|link|base|script|style|frameset|iframe|div|span|p|a|b|i|br|hr|img|"
     rb"h[1-6]|table|ul|ol|dl|pre|font|center|form|main|article|section|header|nav|blockquote"
 )
 _PROLOGUE = rb"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
-_START = re.compile(rb"%b<(?:%b)[\s/>]" % (_PROLOGUE, _TAGS), re.IGNORECASE | re.DOTALL)
-_START_OF_DOCUMENT = re.compile(rb"%b<(?:!doctype\s*html|html|head|body)[\s>]" % _PROLOGUE, re.IGNORECASE | re.DOTALL)
-_DOCUMENT = re.compile(rb"(?:^|\n)[^<\n\"']*<(?:!doctype\s*html|html)[\s>]", re.IGNORECASE)
-_MARKUP = re.compile(rb"(?:<|\\u003c)(?:%b)(?:[\s/>]|\\u003e)" % _TAGS, re.IGNORECASE)
-_PAGE_INSIDE = re.compile(
-    rb"(?i:(?:<|\\u003c)(?:!doctype\s*html|(?:html|body)[\s>\\]))|PCFET0NUWVBF|PCFkb2N0eXBl|PGh0bW"
-)
-_MIME_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[A-Za-z][\w-]*:.*\n(?:(?:[ \t]|[\w-]+:).*\n)*")
-_SAVED_PAGE = re.compile(rb"(?im)^(?:content-type:\s*multipart/related|from:.*saved by|content-location:)")
-_MAIL = re.compile(rb"(?im)^(?:to|received):")
+_START = rb"(?is)%b<(?:%b)[\s/>]" % (_PROLOGUE, _TAGS)
+_START_OF_DOCUMENT = rb"(?is)%b<(?:!doctype\s*html|html|head|body)[\s>]" % _PROLOGUE
+_DOCUMENT = rb"(?i)(?:^|\n)[^<\n\"']*<(?:!doctype\s*html|html)[\s>]"
+_MARKUP = rb"(?i)(?:<|\\u003c)(?:%b)(?:[\s/>]|\\u003e)" % _TAGS
+_PAGE_INSIDE = rb"(?i:(?:<|\\u003c)(?:!doctype\s*html|(?:html|body)[\s>\\]))|PCFET0NUWVBF|PCFkb2N0eXBl|PGh0bW"
+_MIME_HEADER = rb"(?:\xef\xbb\xbf)?[A-Za-z][\w-]*:.*\n(?:(?:[ \t]|[\w-]+:).*\n)*"
+_SAVED_PAGE = rb"(?im)^(?:content-type:\s*multipart/related|from:.*saved by|content-location:)"
+_MAIL = rb"(?im)^(?:to|received):"
 SNIFF_BYTES = 1 << 14
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
@@ -31,21 +30,21 @@ class Holds(IntEnum):
 def looks_like_html(data: bytes) -> bool:
     """WHATWG's sniffing rule with more tags, and with room for the warnings that servers print above a page."""
     head = _head(data)
-    if _START.match(head):
+    if re.match(_START, head):
         return True
     return not head.lstrip().startswith((b"<?php", b"<%", b"#!", b"{", b"WARC/")) and bool(
-        _DOCUMENT.search(head[:1024])
+        re.search(_DOCUMENT, head[:1024])
     )
 
 
 def is_whole_page(data: bytes) -> bool:
     """The stricter test, for where a fragment of HTML would be no surprise: in `README.md`, or in a feed's items."""
-    return bool(_START_OF_DOCUMENT.match(_head(data)))
+    return bool(re.match(_START_OF_DOCUMENT, _head(data)))
 
 
 def has_markup(data: bytes) -> bool:
     """Whether there is a tag anywhere near the start, also as JSON may escape it."""
-    return bool(_MARKUP.search(_head(data)))
+    return bool(re.search(_MARKUP, _head(data)))
 
 
 def _head(data: bytes) -> bytes:
@@ -54,10 +53,10 @@ def _head(data: bytes) -> bytes:
 
 def is_mhtml(data: bytes) -> bool:
     """A mail has the same form, but is not a saved page."""
-    header = _MIME_HEADER.match(data, 0, SNIFF_BYTES)
-    return header is not None and bool(_SAVED_PAGE.search(header[0])) and not _MAIL.search(header[0])
+    header = re.match(_MIME_HEADER, data[:SNIFF_BYTES])
+    return header is not None and bool(re.search(_SAVED_PAGE, header[0])) and not re.search(_MAIL, header[0])
 
 
 def holds(data: bytes) -> Holds:
     """What a table's value has, or its first bytes."""
-    return Holds.PAGES if _PAGE_INSIDE.search(_head(data)) else Holds.MARKUP if has_markup(data) else Holds.NOTHING
+    return Holds.PAGES if re.search(_PAGE_INSIDE, _head(data)) else Holds.MARKUP if has_markup(data) else Holds.NOTHING

@@ -55,10 +55,10 @@ _BOOKKEEPING = re.compile(
     r"_(?:SUCCESS|metadata|common_metadata|committed_\d+|started_\d+)|cache-[0-9a-f]{16}.*\.arrow"
 )
 _QUERY = re.compile(r"(?:\?|%3f|@(?=\w+=)).*", re.DOTALL)  # As wget spells it on Unix and on Windows.
-_JSON_START = re.compile(rb"\s*(?:\[\s*)?\{\s*\"")
-_KEY_OF_STRING = re.compile(rb'"([\w -]{1,80})"\s*:\s*"')
-_NAME = re.compile(rb"[^<>{}()=]+")
-_CELL = re.compile(rb'[^,;|\t"]+')
+_JSON_START = rb"\s*(?:\[\s*)?\{\s*\""
+_KEY_OF_STRING = rb'"([\w -]{1,80})"\s*:\s*"'
+_NAME = rb"[^<>{}()=]+"
+_CELL = rb'[^,;|\t"]+'
 
 
 def by_name(name: str) -> Kind:
@@ -136,10 +136,10 @@ def shows_pages(kind: Kind, head: bytes, options: Options) -> bool:
 def _text_table(head: bytes, options: Options, any_json: bool = False) -> str | None:
     """The format of JSON or CSV that names a column of HTML."""
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    if _JSON_START.match(text):
-        return "jsonl" if any_json or _names_html(_KEY_OF_STRING.findall(text), options) else None
-    names = _CELL.findall(text[:4096].partition(b"\n")[0])
-    is_header = len(names) > 1 and all(_NAME.fullmatch(name) for name in names)
+    if re.match(_JSON_START, text):
+        return "jsonl" if any_json or _names_html(re.findall(_KEY_OF_STRING, text), options) else None
+    names = re.findall(_CELL, text[:4096].partition(b"\n")[0])
+    is_header = len(names) > 1 and all(re.fullmatch(_NAME, name) for name in names)
     return "csv" if is_header and _names_html(names, options) and holds(text) else None
 
 

@@ -26,11 +26,11 @@ _UNREAD = (
     Unread(rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", "unpack it", False),
     Unread(rb"Rar!\x1a\x07", "a RAR archive", "unpack it", False),
 )
-_ANY = re.compile(b"|".join(b"(%b)" % it.signature for it in _UNREAD), re.DOTALL)
+_ANY = b"(?s)" + b"|".join(b"(%b)" % it.signature for it in _UNREAD)
 
 
 def recognise(head: bytes) -> Unread | None:
-    match = _ANY.match(head)
+    match = re.match(_ANY, head)
     return _UNREAD[match.lastindex - 1] if match and match.lastindex else None
 
 

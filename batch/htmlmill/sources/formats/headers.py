@@ -4,28 +4,29 @@ import re
 from functools import cache
 
 BLANK_LINE = re.compile(rb"\n\r?\n")
-_FOLD = re.compile(rb"\s*\n\s*")
 
 
 class Headers:
     """Fields are looked up when they are asked for, since most never are."""
 
     def __init__(self, block: bytes) -> None:
-        self._block, self._lower = b"\n" + block, b"\n" + block.lower()
+        self._block, self._lower = (block := b"\n" + block), block.lower()
 
     def raw(self, name: str) -> list[bytes]:
         """`name` is in lower case."""
-        values = [self._block[match.start(1) : match.end()].strip() for match in _field(name).finditer(self._lower)]
-        return [_FOLD.sub(b" ", value) if b"\n" in value else value for value in values]
+        values, search, end = [], _field(name).search, 0
+        while match := search(self._lower, end):
+            value = self._block[match.start(1) : (end := match.end())].strip()
+            values.append(b" ".join(map(bytes.strip, value.split(b"\n"))) if b"\n" in value else value)
+        return values
 
     def all(self, name: str) -> list[str]:
-        return list(map(_text, self.raw(name)))
+        return [*map(_text, self.raw(name))]
 
     def get(self, name: str) -> str | None:
         """The first value, if it is not blank."""
-        match = _field(name).search(self._lower)
-        value = self._block[match.start(1) : match.end()].strip() if match else b""
-        return _text(_FOLD.sub(b" ", value) if b"\n" in value else value) or None
+        values = self.raw(name)
+        return (_text(values[0]) or None) if values else None
 
     def number(self, name: str) -> int | None:
         value = self.get(name) or ""

@@ -11,7 +11,7 @@ from htmlmill.sources.html import looks_like_html
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated, is_compressed, read_up_to
 
 _CHUNK_HEAD = re.compile(rb"(?:\r?\n)?[ \t]*0*([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n")
-_CUT_CHUNK_HEAD = re.compile(rb"\r?\n?[ \t]*([0-9a-fA-F]*)[ \t]*(?:;[^\r\n]*)?\r?")
+_CUT_CHUNK_HEAD = re.compile(rb"\r?\n?[ \t]*+([0-9a-fA-F]*+)[ \t]*(?:;[^\r\n]*)?\r?")
 _BINARY = re.compile(rb"[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _STRAY_BYTES = re.compile("Not a gzipped file|Unknown frame descriptor")
 _MAX_LAYERS = 3

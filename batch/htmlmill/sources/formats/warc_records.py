@@ -15,6 +15,7 @@ MAX_HEADER_BYTES = 1 << 20
 _FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*WARC/[0-9.]+\s*\n")
 _CUT_FIRST_LINE = re.compile(rb"W|WA|WAR|WARC|WARC/[0-9.]*\r?")
 _PADDING_BYTES = 128  # Old crawlers give lengths that are a little short. The shortest record is longer than this.
+_ENDS_OF_HEADER = frozenset((b"\r\n", b"\n", b""))
 _BUFFER_BYTES = 1 << 15
 
 
@@ -72,8 +73,8 @@ class Records:
         return None
 
     def _headers(self) -> Headers:
-        lines, room = [], MAX_HEADER_BYTES
-        while (line := self._buffer.readline(room)) not in (b"\r\n", b"\n", b""):
+        lines, room, readline = [], MAX_HEADER_BYTES, self._buffer.readline
+        while (line := readline(room)) not in _ENDS_OF_HEADER:
             lines.append(line)
             room -= len(line)
         self._is_cut |= not line and room > 0

@@ -12,7 +12,6 @@ from htmlmill.sources.listing.expand import expand
 from htmlmill.sources.listing.found import Listing as Listing
 from htmlmill.sources.listing.identify import identify
 from htmlmill.sources.listing.lakes import Lakes
-from htmlmill.sources.listing.urls import assign_urls
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.types import label
 from htmlmill.storage import Entry, Storage, cause, locate
@@ -38,6 +37,8 @@ def find_sources(inputs: list[str], output: frozenset[str], options: Options) ->
     if not options.prune:  # Only what a log has dropped goes unasked.
         listing.unseen += finder.lakes.unlisted_files()
     if options.base_url:
+        from htmlmill.sources.listing.urls import assign_urls
+
         assign_urls(listing.sources.values(), finder.folders, options.base_url)
     return listing
 

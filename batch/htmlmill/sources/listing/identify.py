@@ -16,7 +16,7 @@ from htmlmill.storage import Entry, Local, Storage, cause
 
 # Spark keeps unfinished files in such folders, and other writers under hidden names.
 _HIDDEN_FOLDER = re.compile(r"/\.|/_[^/=]*/")
-_KNOWN_HIDDEN_FOLDER = re.compile(r"/\.|/_(?:temporary|tmp|started|spark_|delta_|change_data|impala_|_MACOSX)[^/]*/")
+_KNOWN_HIDDEN_FOLDER = r"/\.|/_(?:temporary|tmp|started|spark_|delta_|change_data|impala_|_MACOSX)[^/]*/"
 _HIDDEN_NOTE = "tables in a folder whose name begins with _ count as unfinished; name that folder as an input"
 _NO_FILES = ("dangling", "unreadable", "special")
 _REMOTE_THREADS = 32
@@ -48,7 +48,7 @@ def identify(
             and not is_named
             and _HIDDEN_FOLDER.search(path := location.removeprefix(top))
         ):
-            is_meant = _KNOWN_HIDDEN_FOLDER.search(path) or (kind.doubtful and holds(head) < Holds.PAGES)
+            is_meant = re.search(_KNOWN_HIDDEN_FOLDER, path) or (kind.doubtful and holds(head) < Holds.PAGES)
             kind = HIDDEN if is_meant else HIDDEN._replace(note=_HIDDEN_NOTE)
         if kind.format:
             has_pages = has_pages or not kind.doubtful or shows_pages(kind, head, options)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from htmlmill.sources.folders import is_partition
 from htmlmill.sources.listing.found import Listing
@@ -12,17 +11,16 @@ from htmlmill.sources.types import Damaged
 from htmlmill.sources.unread import refusal
 from htmlmill.storage import Entry, Storage, cause
 
-_ICEBERG_LOG = re.compile(r"(?:v\d+|\d{5,}-[0-9a-f-]{36})(?:\.gz)?\.metadata\.json(?:\.gz)?")
-_MARK = re.compile(rf"/(?:(_delta_log/)|(\.hoodie/|\.hoodie_partition_metadata)|metadata/{_ICEBERG_LOG.pattern}$)")
+_ICEBERG_LOG = r"(?:v\d+|\d{5,}-[0-9a-f-]{36})(?:\.gz)?\.metadata\.json(?:\.gz)?"
+_MARK = rf"/(?:(_delta_log/)|(\.hoodie/|\.hoodie_partition_metadata)|metadata/{_ICEBERG_LOG}$)"
 _DELTA, _HUDI, _ICEBERG = "a Delta table", "a Hudi table", "an Iceberg table"
 
 
-@dataclass
 class Lakes:
-    listing: Listing
-    _live: dict[str, set[str]] = field(default_factory=dict)
-    _titles: dict[str, str | None] = field(default_factory=dict)
-    """Of the folders that have been looked at."""
+    def __init__(self, listing: Listing) -> None:
+        self.listing = listing
+        self._live: dict[str, set[str]] = {}
+        self._titles: dict[str, str | None] = {}  # Of the folders that have been looked at.
 
     def live_entries(
         self, storage: Storage, top: str, entries: list[Entry], is_whole: bool, is_excluded: Callable[[str], bool]
@@ -54,7 +52,7 @@ class Lakes:
     def _tables(self, storage: Storage, top: str, entries: list[Entry], is_whole: bool) -> dict[str, str]:
         tables, folders = dict[str, str](), set[str]()
         for location in (entry.location for entry in entries):
-            if ("/_d" in location or "/.h" in location or ".json" in location) and (mark := _MARK.search(location)):
+            if ("/_d" in location or "/.h" in location or ".json" in location) and (mark := re.search(_MARK, location)):
                 if tables.get(root := location[: mark.start()]) != _DELTA:  # It can keep the others' logs as well.
                     tables[root] = _DELTA if mark[1] else _HUDI if mark[2] else _ICEBERG
             elif location.endswith(".parquet"):
@@ -79,7 +77,7 @@ class Lakes:
                     self._titles[folder] = _DELTA
                 elif any(_exists(storage, f"{folder}/{name}") for name in (".hoodie", ".hoodie_partition_metadata")):
                     self._titles[folder] = _HUDI
-                elif any(map(_ICEBERG_LOG.fullmatch, storage.names(f"{folder}/metadata"))):
+                elif any(re.fullmatch(_ICEBERG_LOG, name) for name in storage.names(f"{folder}/metadata")):
                     self._titles[folder] = _ICEBERG
         return self._titles[folder]
 
