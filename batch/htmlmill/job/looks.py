@@ -33,6 +33,8 @@ class Unfit(Failed):
     """The table could be fetched, and is not what its name says."""
 
     holds: Holds = Holds.NOTHING
+    is_list: bool = False
+    """It is a JSON array of other things than objects, which is no sign of damage."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class InspectTask:
         except READ_ERRORS as error:
             with suppress(OSError):
                 if not is_access_error(error):
-                    return Unfit(cause(error), holds=self._head_holds())
+                    head = self._head()
+                    return Unfit(cause(error), holds=self._holds(head), is_list=head.lstrip().startswith(b"["))
             return Failed(cause(error))
 
     def _look(self, reading: Reading) -> Look:
@@ -63,7 +66,7 @@ class InspectTask:
         inspection = reader.inspect(source, reading)
         if inspection.roles:
             is_unparsed = source.doubtful and FORMATS[source.kind].may_lack_pages  # It is empty, or one huge value.
-            return Look(inspection, sample={"": self._head_holds()} if is_unparsed else {})
+            return Look(inspection, sample={"": self._holds(self._head())} if is_unparsed else {})
         columns = html_candidates(inspection.schema, self.options)
         if not columns and self.options.carry is not None:  # The pages may be in a column that was passed over.
             reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True)
@@ -72,8 +75,10 @@ class InspectTask:
         sample = sample_columns(source, inspection, reading) if source.doubtful or not columns else {}
         return Look(inspection, html_columns=columns, sample=sample)
 
-    def _head_holds(self) -> Holds:
+    def _head(self) -> bytes:
         with self.source.storage.open(self.source.location) as file:
-            head = head_of(file, SNIFF_BYTES)
+            return head_of(file, SNIFF_BYTES)
+
+    def _holds(self, head: bytes) -> Holds:
         is_program = self.source.location.lower().endswith(".jl") and b"{" not in head[:16]  # In Julia.
         return Holds.NOTHING if is_program else max(holds(head), Holds.MARKUP if is_archive(head) else Holds.NOTHING)

@@ -65,8 +65,9 @@ class Strays:
         in_site = self._among_pages and source.doubtful and bool(mirror_host(source.name.rpartition("/")[0]))
         least = Holds.PAGES if in_site else Holds.MARKUP
         if isinstance(outcome, Failed):
-            is_other = isinstance(outcome, Unfit) and source.doubtful and outcome.holds < least
-            return Stray("other file", among_its_kind=True) if is_other and (source.walked or in_site) else None
+            if isinstance(outcome, Unfit) and source.doubtful and outcome.holds < least and (source.walked or in_site):
+                return Stray("other file", among_its_kind=outcome.is_list or in_site)
+            return None
         if outcome.inspection.roles:
             is_other = outcome.inspection.is_empty or (source.walked and outcome.sample.get("", least) < least)
             return Stray("other file", among_its_kind=True) if is_other and outcome.sample else None

@@ -105,6 +105,15 @@ def test_a_file_that_may_hold_pages_is_named_even_in_a_quiet_run(name, content, 
     assert texts() == ["a"]
 
 
+@pytest.mark.parametrize("ruin", [b"\x1f\x8b\x08 broken", bytes(500), b'{"url": "cut'])
+@pytest.mark.parametrize("suffix", ["json.gz", "zip"])
+def test_a_ruined_file_of_a_data_set_is_never_taken_for_other_data(suffix, ruin):
+    write(f"in/a.{suffix}", zip_of({"a.html": "<p>a"}) if suffix == "zip" else json_lines({"html": "<p>a"}))
+    write(f"in/b.{suffix}", ruin)
+    write("in/urls.json", '["https://example.org/"]')
+    assert [os.path.basename(name) for name in run(executor="inline").problems] == [f"b.{suffix}"]
+
+
 def test_an_input_that_has_only_data_left_does_not_lose_its_rows():
     write("in/a.html", "<p>a")
     write("other/b.html", "<p>b")
