@@ -124,7 +124,7 @@ cdef object _other_value(Bytes start, Bytes end):
 
 
 cdef Bytes _unescape(Bytes p, Bytes end, unsigned char* start, Py_ssize_t* size) noexcept:
-    """Writes a string's content as UTF-8, which is never longer. Gives what follows the string, or NULL if it is odd."""
+    """Writes a string's content as UTF-8, which is never longer. Gives what follows it, or NULL if it is odd."""
     cdef unsigned char* out = start
     cdef int code, low, count, place
     while True:
