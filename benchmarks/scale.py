@@ -56,8 +56,9 @@ def measure(source: Path, fresh: bool = True, workers: int = 2) -> Cost:
     if fresh:
         shutil.rmtree(output, ignore_errors=True)
     job = [sys.executable, "-m", "htmlmill", "run", source, "-o", output, "--workers", str(workers), "--quiet"]
+    no_guards = ["--max-failed", "100%", "--max-empty", "100%"]
     started = time.perf_counter()
-    figures = subprocess.check_output([sys.executable, "-c", MEASURE, *job, "--max-failed", "100%"])
+    figures = subprocess.check_output([sys.executable, "-c", MEASURE, *job, *no_guards])
     return Cost(time.perf_counter() - started, *map(float, figures.split()))
 
 
