@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from htmlmill.errors import UsageError
 from htmlmill.job.looks import InspectTask, Look
@@ -46,7 +47,8 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
     wanted = [unit for unit in units if unit.needs_work and (is_ours(unit) or strays.is_possible(unit.first))]
     tables = [unit for unit in wanted if not unit.first.is_page_file]
     memory = _window_of_largest([unit.first for unit in tables])
-    tasks = [InspectTask(unit.first, options, is_ours(unit), memory) for unit in tables]
+    surveys = _surveys([unit.first for unit in tables if is_ours(unit)], options, executor)
+    tasks = [InspectTask(it.first, options, is_ours(it), memory, surveys.get(it.first.name, {})) for it in tables]
     outcomes: dict[str, Look | Failed] = {task.source.name: outcome for task, outcome in executor.run(tasks)}
     findings = Findings(strays=strays.find(outcomes))
     findings.strays |= _other_outputs(units, outcomes, known, findings.strays)
@@ -72,6 +74,14 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
         first = next(unit.first for unit in units if unit.first.name == empty[0])
         raise UsageError(f"no pages in {first.location}: it has {'none' if first.kind == 'archive' else 'no rows'}")
     return findings
+
+
+def _surveys(sources: list[Source], options: Options, executor: Executor) -> dict[str, dict[int, Any]]:
+    if not (large := [it for it in sources if it.kind == "jsonl" and it.size > options.shard_bytes]):
+        return {}
+    from htmlmill.job.surveys import survey_in_parallel
+
+    return survey_in_parallel(large, options, executor)
 
 
 def _other_outputs(

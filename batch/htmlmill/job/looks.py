@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from htmlmill.options import Options
 from htmlmill.records import Fault, Heartbeat
@@ -44,10 +44,11 @@ class InspectTask:
     is_ours: bool = True
     """If another part of the job converts it, this one only needs to know whether to wait for its shards."""
     memory: int = 0
+    surveys: Mapping[int, Any] = field(default_factory=dict)
     weight: int = 0
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Look | Failed:
-        reading = Reading(self.options, heartbeat)
+        reading = Reading(self.options, heartbeat, surveys=self.surveys)
         try:
             if not self.is_ours:
                 look = self._look(replace(reading, first_rows_only=True))
@@ -69,7 +70,7 @@ class InspectTask:
             return Look(inspection, sample={"": self._holds(self._head())} if is_unparsed else {})
         columns = html_candidates(inspection.schema, self.options)
         if not columns and self.options.carry is not None:  # The pages may be in a column that was passed over.
-            reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True)
+            reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True, surveys={})
             with suppress(*READ_ERRORS):
                 inspection = reader.inspect(source, reading)
         sample = sample_columns(source, inspection, reading) if source.doubtful or not columns else {}

@@ -154,6 +154,8 @@ class Reading:
     """Of page files, by name."""
     first_rows_only: bool = False
     """An inspection may stop after the first batch, because it is only to show what kind of table this is."""
+    surveys: Mapping[int, Any] = field(default_factory=dict)
+    """What workers have already found in stretches of the source, by where those start."""
 
     def beat(self) -> None:
         self.heartbeat.advance(0)

@@ -235,3 +235,19 @@ def test_fields_that_are_not_carried_cannot_make_a_file_fail():
     write("other.jsonl", json_lines({"page": "<p>x", "n": 1}))
     with pytest.raises(UsageError, match=r"its columns are page \(string\), n"):
         run("other.jsonl", "other", carry="n")
+
+
+@pytest.mark.parametrize("shard_bytes", [7, 64, 700])
+def test_rows_do_not_depend_on_where_the_first_pass_is_cut(shard_bytes):
+    random = Random(shard_bytes)
+    values = [1, 0.5, 2**60, "x", None, [], [1], [{"a": 0.5}], [{"a": 1, "b": []}], {"a": 1}, {"a": {"b": 1}}, {}]
+    kinds = {f"c{at}": random.sample(values, 2) for at in range(60)}
+    items = (
+        {"html": f"<p>{at}"} | {key: random.choice(kinds[key]) for key in random.sample([*kinds], 6)}
+        for at in range(40)
+    )
+    lines = [random.choice([b"", b"", b"\n", b"broken\n"]) + json_lines(item) for item in items]
+    write("in.jsonl", b"\xef\xbb\xbf" + b"".join(lines))
+    run("in.jsonl", "whole", max_failed=1, executor="inline")
+    assert run("in.jsonl", shard_bytes=shard_bytes, max_failed=1, executor="inline").shards_written > 4
+    assert table().equals(table("whole"))

@@ -12,7 +12,7 @@ from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.formats.csv_cells import batches_of, widen_by_cells
 from htmlmill.sources.formats.csv_layout import HEAD_BYTES, FromUtf16, Layout, find_layout
 from htmlmill.sources.formats.json_shapes import Shape, arrow_field
-from htmlmill.sources.formats.text_rows import MAX_COLUMNS, NO_ROWS, NO_ROWS_ROLES, Block, TextRows
+from htmlmill.sources.formats.text_rows import MAX_COLUMNS, NO_ROWS, NO_ROWS_ROLES, Block, TextRows, to_the_end
 from htmlmill.sources.html import has_markup
 from htmlmill.sources.roles import is_html_name, is_needed
 from htmlmill.sources.streams import Inflated, first_bytes, head_of
@@ -110,7 +110,8 @@ def _inspect(source: Source, layout: Layout, reading: Reading) -> tuple[Inspecti
         return len(rows)
 
     with closing(_Rows(source, layout, reading)) as table:
-        pieces = table.cut(Piece(0, offset=layout.offset, line=layout.line), reading, look)
+        first = Piece(0, offset=layout.offset, line=layout.line)
+        pieces = to_the_end(table.cut(first, reading, look), first, reading)
         memory = min(table.stream.window_bytes, table.offset)
         if not count:
             table.stream.check()

@@ -47,6 +47,25 @@ def add_rows(shapes: dict[str, Shape], rows: list[dict[str, Any]], size: int) ->
                 shapes[key] = "text"
 
 
+def add_shapes(shapes: dict[str, Shape], others: dict[str, Shape]) -> None:
+    """Takes in the columns of another stretch of the file."""
+    shapes |= {key: _joined(shapes.get(key), other) for key, other in others.items()}
+    add_rows(shapes, [], 0)
+
+
+def _joined(one: Shape, other: Shape) -> Shape:
+    if one is None or other is None:
+        return other if one is None else one
+    if isinstance(one, dict) and isinstance(other, dict):
+        both = one | {key: _joined(one.get(key), member) for key, member in other.items()}
+        return both if len(both) <= MAX_MEMBERS else "text"
+    if isinstance(one, Items) and isinstance(other, Items):
+        return Items(_joined(one.shape, other.shape), 0, max(one.density, other.density))
+    if isinstance(one, str) and isinstance(other, str):
+        return one if one == other else _WIDER.get(frozenset((one, other)), "text")
+    return "text"
+
+
 def _cost(shape: Shape, size: int) -> tuple[int, float]:
     """Its leaves, and the cells that the items of its lists make of a byte of text."""
     if isinstance(shape, Items):

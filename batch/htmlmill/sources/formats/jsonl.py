@@ -2,7 +2,6 @@
 the whole file, though it passes over the strings."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from typing import Any
 
 import pyarrow as pa
@@ -11,43 +10,26 @@ from htmlmill.records import Fault
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.formats.json_objects import Objects, Uses
 from htmlmill.sources.formats.json_scan import Use
-from htmlmill.sources.formats.json_shapes import Shape, add_rows, arrow_array, arrow_field
-from htmlmill.sources.formats.text_rows import MAX_COLUMNS, NO_ROWS, NO_ROWS_ROLES, Block
-from htmlmill.sources.roles import html_candidates, is_needed
+from htmlmill.sources.formats.json_shapes import arrow_array, arrow_field
+from htmlmill.sources.formats.json_survey import Survey, stretches, survey
+from htmlmill.sources.formats.text_rows import NO_ROWS, NO_ROWS_ROLES, Block, to_the_end
+from htmlmill.sources.roles import html_candidates
 from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading, Source
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
-    options, shapes, faults = reading.options, dict[str, Shape](), list[Fault]()
-    uses = Uses(lambda key: Use.SHAPE if is_needed(key, options) else Use.SKIP)
-    has_object = False
-
-    def look(block: Block) -> int:
-        nonlocal has_object
-        rows, its_faults, _ = objects.parsed(block, uses, options.max_page_bytes)
-        faults.extend(it for it in its_faults.values() if it.status == "too_large" and len(faults) < 2)
-        for index in range(0 if has_object or block.is_too_large else len(block.bounds) - 1):
-            if has_object := isinstance(item := objects.parse(block, index), dict):
-                break
-            faults.extend([item] if isinstance(item, Fault) and not faults else [])
-        add_rows(shapes, rows, block.size)
-        if len(shapes) > MAX_COLUMNS:
-            raise Damaged(f"it has more than {MAX_COLUMNS:,} different fields; name those to keep with --carry")
-        uses.update((key, Use.SKIP) for key, shape in shapes.items() if shape == "text")
-        return len(rows)
-
-    with closing(Objects(source)) as objects:
-        pieces = objects.cut(objects.first, reading, look)
-        memory = min(objects.stream.window_bytes, objects.offset)
-        if not has_object:
-            objects.stream.check()
-            if faults and faults[-1].status == "error":
-                raise Damaged(f"it is neither JSON Lines nor a JSON array of objects: {faults[0].error}")
-            return Inspection(NO_ROWS, pieces, not faults, NO_ROWS_ROLES, in_order=True, memory=memory)
-    fields = [arrow_field(key, shape) for key, shape in shapes.items()]
+    found, options = Survey(), reading.options
+    for start, stop in stretches(source, options.shard_bytes)[: 1 if reading.first_rows_only else None]:
+        found.add(reading.surveys.get(start) or survey(source, start, stop, reading))
+    pieces = to_the_end(found.pieces, Piece(0), reading)
+    if not found.has_object:
+        if "error" in found.faults and "too_large" not in found.faults:
+            raise Damaged(f"it is neither JSON Lines nor a JSON array of objects: {found.faults['error'].error}")
+        return Inspection(NO_ROWS, pieces, not found.faults, NO_ROWS_ROLES, in_order=True, memory=found.memory)
+    fields = [arrow_field(key, shape) for key, shape in found.shapes.items()]
     html = html_candidates(pa.schema(fields), options)
     schema = pa.schema(field.with_type(pa.large_string()) if field.name in html else field for field in fields)
-    return Inspection(schema, pieces, in_order=True, memory=memory)
+    return Inspection(schema, pieces, in_order=True, memory=found.memory)
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:

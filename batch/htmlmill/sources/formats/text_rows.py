@@ -15,7 +15,8 @@ NO_ROWS = pa.schema({"html": pa.null(), "id": pa.null()})
 """The columns of a file that names none. A null id fits beside ids of any type."""
 NO_ROWS_ROLES = Roles(html=0, id=1)
 _OTHER_FIELDS_BYTES = 1 << 20  # How much longer than the largest page a row may be.
-_NO_END = 1 << 62
+NO_END = 1 << 62
+_BUFFER_BYTES = 4 * BATCH_BYTES  # Each refill moves the unfinished row, and pages of a megabyte are common.
 
 
 class Block(NamedTuple):
@@ -36,6 +37,13 @@ class Block(NamedTuple):
         return memoryview(self.data)[self.bounds[index] : self.bounds[index + 1]]
 
 
+def to_the_end(pieces: list[Piece], first: Piece, reading: Reading) -> list[Piece]:
+    """The last reader goes on to the file's end, and so meets any damage there."""
+    if reading.first_rows_only and pieces:
+        return pieces
+    return [*pieces[:-1], (pieces[-1] if pieces else first)._replace(stop=-1)]
+
+
 class TextRows:
     def __init__(
         self,
@@ -51,33 +59,39 @@ class TextRows:
         except BaseException:
             self._file.close()
             raise
-        self._data, self._splitter = bytearray(BATCH_BYTES), splitter()
+        self._data, self._splitter = bytearray(_BUFFER_BYTES if source.size > BATCH_BYTES else BATCH_BYTES), splitter()
         self._start = self._searched = self._filled = 0
-        self.offset = self._number = 0
+        self.offset = self.number = 0
 
     def close(self) -> None:
         self._file.close()
 
-    def cut(self, first: Piece, reading: Reading, look: Callable[[Block], int]) -> list[Piece]:
-        """Reads from a piece's start to the file's end, in pieces. `look` sees each block, and counts its rows."""
+    def cut(self, first: Piece, reading: Reading, look: Callable[[Block], int], stop: int = NO_END) -> list[Piece]:
+        """Reads the rows that begin from a piece's start to an offset. `look` sees each block and counts its rows."""
         self._go_to(first, reading)
         target, pieces, piece = reading.options.shard_bytes, list[Piece](), first
+        most = -(-target // MIN_ROW_BYTES)
         while True:
-            rows, done = piece.start, 0
-            most = -(-target // MIN_ROW_BYTES)
-            while done < most and (block := self._block(piece.offset + target, min(most - done, BATCH_ROWS), reading)):
+            rows, done, end = piece.start, 0, min(piece.offset + target, stop)
+            while done < most and (block := self._block(end, min(most - done, BATCH_ROWS), reading)):
                 rows, done = rows + look(block), done + len(block.bounds) - 1
                 if reading.first_rows_only and rows:
                     return [piece._replace(weight=self.offset - piece.offset, stop=rows)]
-            if rows > piece.start or not (pieces or done):
+            if rows > piece.start:
                 pieces.append(piece._replace(weight=self.offset - piece.offset, stop=rows))
-            if not done:  # The last reader goes on to the end, and so meets any damage there.
-                return [*pieces[:-1], pieces[-1]._replace(stop=-1)]
-            piece = piece._replace(start=rows, offset=self.offset, line=self._number)
+            if not done:
+                return pieces
+            piece = piece._replace(start=rows, offset=self.offset, line=self.number)
+
+    def next_line(self, offset: int, reading: Reading) -> Piece:
+        """The first line that begins at an offset or after it."""
+        self._go_to(Piece(0, offset=offset - 1), reading)
+        self._block(NO_END, 1, reading)
+        return Piece(0, offset=self.offset)
 
     def blocks(self, piece: Piece, reading: Reading) -> Iterator[Block]:
         self._go_to(piece, reading)
-        stop = _NO_END if piece.stop < 0 else piece.offset + piece.weight
+        stop = NO_END if piece.stop < 0 else piece.offset + piece.weight
         while block := self._block(stop, BATCH_ROWS, reading):
             reading.heartbeat.advance(block.size)
             yield block
@@ -92,7 +106,7 @@ class TextRows:
             self.stream.seek(piece.offset)
             self._start = self._filled = 0
         self._searched, self._splitter = self._start, self._new_splitter()
-        self.offset, self._number = piece.offset, piece.line
+        self.offset, self.number = piece.offset, piece.line
 
     def _block(self, stop: int, most: int, reading: Reading) -> Block | None:
         """The next rows that begin before an offset."""
@@ -113,9 +127,9 @@ class TextRows:
             end = ends[-1] if ends else self._filled
             size = dropped + end - self._start
             is_too_large = bool(dropped) or (len(ends) < 2 and self._is_over(end, limit))
-            block = Block(self._data, [self._start, *(ends or [end])], self._number + 1, size, is_too_large, not ends)
+            block = Block(self._data, [self._start, *(ends or [end])], self.number + 1, size, is_too_large, not ends)
             self._start, self._searched, self._splitter = end, end, self._new_splitter()
-            self.offset, self._number = self.offset + size, self._number + len(block.bounds) - 1
+            self.offset, self.number = self.offset + size, self.number + len(block.bounds) - 1
             return block
         return None
 
@@ -127,8 +141,8 @@ class TextRows:
         old, kept = memoryview(self._data), self._filled - self._start
         if kept > len(old) * 7 // 8:
             self._data = bytearray(len(old) * 3 // 2)
-        elif len(old) > BATCH_BYTES > 2 * kept:
-            self._data = bytearray(BATCH_BYTES)
+        elif len(old) > _BUFFER_BYTES > 2 * kept:
+            self._data = bytearray(_BUFFER_BYTES)
         view = memoryview(self._data)
         view[:kept] = old[self._start : self._filled]
         self._start, self._searched, self._filled = 0, kept, kept
