@@ -1,5 +1,6 @@
 import datetime
 import decimal
+import json
 import os
 
 import duckdb
@@ -176,3 +177,21 @@ def test_carry_chooses_the_columns_that_pass_through():
     run(carry=[])
     assert table().column_names[-1] == "source"
     assert "no input has a column 'scroe'" in command("run in -o out --carry scroe", status=2).stderr
+
+
+def test_files_that_each_bring_their_own_keys_are_bounded_as_one_file_is():
+    values = [{f"k{file}-{it}": {f"j{leaf}": leaf for leaf in range(30)} for it in range(20)} for file in range(5)]
+    for file, value in enumerate(values):
+        write(f"in/{file}.jsonl", json_lines({"html": "<p>x", "x": value, "small": {"n": file}}))
+    run()
+    assert [(json.loads(row["x"]), row["small"]) for row in rows()] == [(it, {"n": n}) for n, it in enumerate(values)]
+    for file in range(2):
+        write(f"in/{file}.jsonl", json_lines({"html": "<p>x"} | {f"k{file}-{it}": 1 for it in range(600)}))
+    assert "--carry" in command("run in -o out", status=2).stderr
+
+
+def test_a_corpus_that_lies_in_the_crawl_is_no_input():
+    expected = write_pages(count=3)
+    run()
+    command("curate out -o in/corpus --dropped in/dropped.parquet")
+    assert run().skipped == {"output of htmlmill": 2} and texts() == expected

@@ -19,7 +19,7 @@ from htmlmill.errors import UsageError
 from htmlmill.rows.casts import conform
 from htmlmill.rows.columns import COLUMNS
 from htmlmill.rows.schema import OWN_NAMES, page_field
-from htmlmill.sources.formats.json_shapes import Shape, arrow_type, fit, widen
+from htmlmill.sources.formats.json_shapes import Shape, arrow_array, arrow_type, widen
 from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
 from htmlmill.storage import Entry, Storage
@@ -157,4 +157,4 @@ class _JsonLines:
 
 def _column(rows: list[dict[str, Any]], field: pa.Field) -> pa.Array:
     kind = pa.string() if pa.types.is_temporal(field.type) else field.type
-    return pa.array([fit(row.get(field.name), kind) for row in rows], kind).cast(field.type)
+    return arrow_array([row.get(field.name) for row in rows], kind).cast(field.type)

@@ -12,12 +12,11 @@ import pyarrow.parquet as pq
 
 from htmlmill.errors import UsageError
 from htmlmill.rows.columns import COLUMNS
-from htmlmill.sources.parquet_rows import Rows
+from htmlmill.sources.parquet_rows import CORPUS_KEY, Rows
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import READ_ERRORS
 from htmlmill.storage import Storage
 
-MARK_KEY = b"htmlmill.curate"
 _FORMAT = 1
 _PAGE_BYTES = 256 << 10
 _FEW_VALUES = ["source", "reason", "change", *(name for name, column in COLUMNS.items() if column.few_values)]
@@ -57,7 +56,7 @@ def write_parquet(file: BinaryIO, schema: pa.Schema, tables: Iterable[pa.Table],
             yield len(table)
         # Tools that copy rows can copy this along. The size of the rows in the file tells such a copy from the file.
         own = {"format": _FORMAT, "own_rows": rows, "own_bytes": file.tell()}
-        writer.add_key_value_metadata({MARK_KEY: json.dumps(own | asdict(mark))})
+        writer.add_key_value_metadata({CORPUS_KEY: json.dumps(own | asdict(mark))})
         writer.close()
     finally:
         with suppress(OSError, ValueError, pa.ArrowException):
@@ -70,7 +69,7 @@ def read_mark(storage: Storage, location: str) -> Mark | None:
     try:
         with closing(Rows(storage, location)) as rows:
             metadata, size = rows.file.metadata, _end_of_rows(rows)
-        found = json.loads((metadata.metadata or {})[MARK_KEY])
+        found = json.loads((metadata.metadata or {})[CORPUS_KEY])
         is_later = found["format"] > _FORMAT
         if not is_later:
             is_own = (found["own_rows"], found["own_bytes"]) == (metadata.num_rows, size)

@@ -1,12 +1,16 @@
 """What a reader knows about a column's values beyond their type. It decides how columns of different types combine."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pyarrow as pa
 
 Path = tuple[str, ...]
 """The keys down to a member of nested structs. Lists add none, and () is the column itself."""
+MAX_COLUMNS = 1000
+MAX_LEAVES = 1000
+"""Each leaf of an inferred type is a column in Parquet, and takes room in every row, also in those that lack it."""
 MAX_MEMBERS = 200
 """A JSON object with more keys is a map, such as of HTTP headers, and would make a column of each."""
 
@@ -34,3 +38,11 @@ def facts_of(field: pa.Field) -> ValueFacts:
     metadata = field.metadata or {}
     wide, whole = json.loads(metadata.get(b"htmlmill.wide", "[[]]")), json.loads(metadata.get(b"htmlmill.whole", "[]"))
     return ValueFacts(metadata.get(b"htmlmill") == b"inferred", tuple(map(tuple, wide)), tuple(map(tuple, whole)))
+
+
+def leaves_of(kind: pa.DataType) -> Iterator[pa.DataType]:
+    kind = kind.value_type if pa.types.is_dictionary(kind) else getattr(kind, "storage_type", kind)
+    if not kind.num_fields:
+        yield kind
+    for index in range(kind.num_fields):
+        yield from leaves_of(kind.field(index).type)
