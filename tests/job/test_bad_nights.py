@@ -95,7 +95,7 @@ def test_make_runs_the_job_until_it_succeeds_and_then_no_more(inject, preamble, 
 
     for first_night in (True, False):
         expected = write_rows("a.parquet", 2, f"a {first_night}") + write_rows("b.parquet", 2, f"b {first_night}")
-        inject(forbid("b.parquet"))
+        inject(forbid("/b.parquet"))
         assert make() and make()
         if Path(output).exists():
             assert not json.loads(command(f"report {output} --json", status=None).stdout)["complete"]
