@@ -16,7 +16,7 @@ from htmlmill.curate.schema import PAGE_KEY
 from htmlmill.curate.workspace import Workspace
 from htmlmill.errors import UsageError
 from htmlmill.rows.derived import _pycld2
-from htmlmill.rows.derived.language import _ISO_CODES
+from htmlmill.rows.derived.language import ISO_CODES
 from htmlmill.values import suggestion
 
 _QUOTED = re.compile(r"['\"].*['\"]", re.S)
@@ -25,10 +25,10 @@ _QUOTED = re.compile(r"['\"].*['\"]", re.S)
 def check_languages(codes: tuple[str, ...]) -> None:
     """A code that no row can have would drop a language without a word."""
     detector: Any = _pycld2
-    names = {name.lower(): _ISO_CODES.get(code, code) for name, code in detector.LANGUAGES}
+    names = {name.lower(): ISO_CODES.get(code, code) for name, code in detector.LANGUAGES}
     known = {names[name.lower()] or "und" for name in detector.DETECTED_LANGUAGES}
     for code in sorted(set(codes) - known - {"und"}):
-        meant = names.get(code) or _ISO_CODES.get(code) or {"nb": "no"}.get(code) or re.split("[-_]", code)[0]
+        meant = names.get(code) or ISO_CODES.get(code) or {"nb": "no"}.get(code) or re.split("[-_]", code)[0]
         hint = suggestion(meant, [meant] if meant in known else [])
         raise UsageError(f"languages: no text_language is {code!r}, as codes are ISO 639-1 such as en or de{hint}")
 

@@ -5,7 +5,6 @@ import pyarrow.compute as pc
 
 from htmlmill.rows.batch import convert_batch
 from htmlmill.rows.columns import COLUMNS
-from htmlmill.rows.robots import directives
 from htmlmill.rows.schema import page_field
 from htmlmill.sources.roles import STATUS_NAMES, is_same_name
 
@@ -57,22 +56,4 @@ def _from_page(batch: pa.RecordBatch, own: pa.Schema) -> dict[str, pa.Array]:
     rows = convert_batch(
         pa.record_batch({"html": pages, "url": batch["url"]} | hints), html=False, max_page_bytes="1GiB"
     )
-    robots = rows["robots"].to_pylist()
-    for index in pc.indices_nonzero(pc.match_substring_regex(pages, "(?i)noai|tdm-reservation")).to_pylist():
-        declared = [*(robots[index] or ()), *_meta_directives(pages[index].as_py())]
-        robots[index] = list(dict.fromkeys(declared)) or None
-    return {"page_kind": rows["page_kind"], "robots": pa.array(robots, page_field("robots").type)}
-
-
-def _meta_directives(page: str) -> list[str]:
-    import turbohtml
-
-    lines = []
-    for meta in turbohtml.parse(page, positions=False).find_all("meta"):
-        name = str(meta.attrs.get("name") or meta.attrs.get("http-equiv") or "").strip().lower()
-        content = " ".join(str(meta.attrs.get("content") or "").split())
-        if name in ("robots", "x-robots-tag"):
-            lines.append(content)
-        elif name == "tdm-reservation" and content == "1":
-            lines.append(name)
-    return [directive for line in lines for directive in directives(line) or ()]
+    return {name: rows[name] for name in _FROM_PAGE}

@@ -14,7 +14,7 @@ import pyarrow as pa
 from htmlmill.rows.columns import derive
 
 cdef int HTML = column_number("html_content"), TEXT = column_number("text")
-cdef object _STATUS = re.compile(r"\s*(\d{3})(?:\.0)?(?:\s|$)")
+cdef object _STATUS = re.compile(rb"\s*(\d{3})(?:\.0+)?(?:\s|$)")
 
 
 cdef class PageArrays:
@@ -29,8 +29,8 @@ cdef class PageArrays:
         self.html, self.url = InputArray(html), InputArray(url)
         self.content_type, self.domain = InputArray(content_type), InputArray(domain)
         self.robots = InputArray(robots)
-        if http_status is not None:  # Tables have it as a number, or as text such as "404 Not Found".
-            self.status_numbers = [_status_number(value) for value in http_status.to_pylist()]
+        if http_status is not None:
+            self.status_numbers = _status_numbers(http_status)
         self.size, self.is_text = len(html), _holds_text(html.type)
 
     cdef RawPage get(self, Py_ssize_t row) noexcept:
@@ -90,9 +90,21 @@ def convert_rows(
     return dict(zip(names, finished)) | derive(texts)
 
 
+cdef list _status_numbers(column):
+    """Tables have it as a number, or as text such as "404 Not Found". A column of another type holds none."""
+    cdef InputArray values
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if _holds_text(kind) or kind in (pa.binary(), pa.large_binary(), pa.binary_view()):
+        values = InputArray(column)  # It may not be valid UTF-8.
+        return [_status_number(as_bytes(values.get(row))) for row in range(len(column))]
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return [_status_number(value) for value in column.to_pylist()]
+    return None
+
+
 cdef int _status_number(value) except -1:
     if type(value) is not int:
-        found = _STATUS.match(str(value))
+        found = _STATUS.match(value if isinstance(value, bytes) else str(value).encode())
         value = int(found[1]) if found else 0
     return value if 100 <= value <= 999 else 0
 

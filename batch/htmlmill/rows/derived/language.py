@@ -10,7 +10,7 @@ _FIRST_SAMPLE, _SECOND_SAMPLE = 300, 2000
 _CLEAR_PERCENT = 90
 # These have near twins that a short sample does not tell apart.
 _HAS_A_TWIN = {"id", "ms", "bs", "hr", "sr", "no", "nn", "da", "gl", "sco", "xh", "zu", "rw", "rn", "bh", "mk"}
-_ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "xx-Bugi": "bug", "xx-Goth": "got", "un": None, "zzp": None}
+ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "xx-Bugi": "bug", "xx-Goth": "got", "un": None, "zzp": None}
 
 
 def languages(texts: Sequence[bytes | None]) -> list[str | None]:
@@ -24,4 +24,4 @@ def _language(text: bytes) -> str | None:
         _, _, found = detect(prose_sample(text, _SECOND_SAMPLE), True)
         code = max(found, key=lambda it: it[2] * (it[1] != "un"))[1]
     # Of a script that it has no language for, it gives only the script.
-    return _ISO_CODES.get(code, None if code.startswith("xx") else code)
+    return ISO_CODES.get(code, None if code.startswith("xx") else code)

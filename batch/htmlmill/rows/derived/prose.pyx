@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from htmlmill.text.core.buffer cimport Buffer, Stack, append, append_byte, at, push, release, restart, whole
 from htmlmill.text.core.scan cimport (
-    Bytes, Span, code_point, find_byte, is_blank, next_character, span, span_of, starts_with)
+    Bytes, Span, code_point, find_byte, find_either_wide, is_blank, next_character, span, span_of, starts_with)
 
 cdef enum:
     PROSE_LINE = 60  # Bytes. Shorter lines are mostly menus, labels and code.
@@ -44,15 +44,18 @@ cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except
     cdef Py_ssize_t total = 0, weight
     cdef bint in_listing = False
     cdef Span line
+    cdef Bytes bracket
     cdef Line* found
     restart(lines, sizeof(Line))
     while text.start < text.end:
-        line = span(text.start, find_byte(text.start, text.end, c"\n"))
+        bracket = find_either_wide(text.start, text.end, c"\n", c"]")
+        line = span(text.start, find_byte(bracket, text.end, c"\n") if bracket < text.end and (
+            bracket[0] == c"]") else bracket)
         text.start = min(line.end + 1, text.end)
         if starts_with(line, b"```"):
             in_listing = not in_listing
         elif line.end - line.start >= shortest and (shortest == 1 or not (in_listing or _is_code(line))):
-            weight = _weight(line)
+            weight = line.end - line.start - _size_of_targets(span(bracket, line.end))
             if weight >= shortest:
                 found = <Line*>push(lines)
                 found.text, found.weight = line, weight
@@ -64,15 +67,15 @@ cdef bint _is_code(Span line) noexcept:
     return line.end[-1] in b";{}" or line.start[0] in b"{<$\t"
 
 
-cdef Py_ssize_t _weight(Span line) noexcept:
-    """Its bytes, less the targets of Markdown's links."""
-    cdef Py_ssize_t weight = line.end - line.start
-    cdef Bytes p = find_byte(line.start, line.end, c"]"), end
+cdef Py_ssize_t _size_of_targets(Span line) noexcept:
+    """Those of Markdown's links, in the rest of a line from its first "]"."""
+    cdef Py_ssize_t size = 0
+    cdef Bytes p = line.start, end
     while p + 1 < line.end:
         end = find_byte(p, line.end, c")") if p[1] == c"(" else p + 1
-        weight -= end - p
+        size += end - p
         p = find_byte(end, line.end, c"]")
-    return weight
+    return size
 
 
 cdef int _take_windows(Stack* lines, Py_ssize_t total, Py_ssize_t size, Buffer* sample) except -1:

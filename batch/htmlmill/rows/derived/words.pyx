@@ -6,14 +6,15 @@ In scripts that are written without spaces, each letter counts.
 from cpython.unicode cimport Py_UNICODE_ISALNUM
 from libc.stdint cimport uint64_t
 
-from htmlmill.text.core.scan cimport Bytes, Span, code_point, is_alnum, is_blank, load_word, next_character, span_of
+from htmlmill.text.core.scan cimport (
+    Bytes, Span, code_point, is_alnum, is_blank, mask_of_alnum, mask_of_filled, mask_of_non_ascii, next_character,
+    span_of,
+)
 
 
 cdef extern from *:
-    """
-    static const uint64_t ONES = 0x0101010101010101ULL, TOPS = 0x8080808080808080ULL;
-    """
-    const uint64_t ONES, TOPS
+    int __builtin_ctzll(uint64_t bits)
+    int __builtin_popcountll(uint64_t bits)
 
 
 def word_counts(texts):
@@ -23,21 +24,24 @@ def word_counts(texts):
 cdef Py_ssize_t count_words(Span text) noexcept:
     cdef Bytes p = text.start, stop
     cdef Py_ssize_t words = 0
-    cdef uint64_t eight, filled, letters, total
+    cdef uint64_t others, ascii, filled, total
     cdef uint64_t in_word = 0  # The stretch since the last space has had a letter, and is not counted yet.
     cdef unsigned int code
     while p < text.end:
-        eight = load_word(p, text.end)
-        if not eight & TOPS:
-            # With 0xFF for each byte that is no space, adding the letters carries into the space after each word.
-            filled = ((eight + ONES * (0x80 - 0x21) & TOPS) >> 7) * 0xFF
-            letters = (_between(eight | ONES * 0x20, c"a", c"z") | _between(eight, c"0", c"9")) >> 7
-            total = filled + (letters | in_word)
-            words += (total & ~filled & ONES) * ONES >> 56
+        stop = text.end
+        if text.end - p >= 64:
+            # With a bit for each byte that is no space, adding the letters carries into the space after each word.
+            others = mask_of_non_ascii(p)
+            ascii = others - 1 & ~others
+            filled = mask_of_filled(p) | ~ascii
+            total = filled + (mask_of_alnum(p) & ascii | in_word)
+            words += __builtin_popcountll(total & ~filled)
             in_word = total < filled
-            p += 8
-            continue
-        stop = min(p + 8, text.end)
+            if not others:
+                p += 64
+                continue
+            p += __builtin_ctzll(others)
+            stop = p + 1
         while p < stop:
             code = code_point(p, text.end)
             p = next_character(p, text.end)
@@ -47,12 +51,9 @@ cdef Py_ssize_t count_words(Span text) noexcept:
                 words, in_word = words + in_word + Py_UNICODE_ISALNUM(code), 0
             elif not in_word:
                 in_word = is_alnum(code) if code < 0x80 else Py_UNICODE_ISALNUM(code)
+            if text.end - p > 1 and (p[0] | p[1]) & 0x80:  # In most scripts, only the spaces are ASCII.
+                stop = max(stop, p + 1)
     return words + in_word
-
-
-cdef inline uint64_t _between(uint64_t ascii, unsigned char low, unsigned char high) noexcept:
-    """The top bit of each byte that is in the range."""
-    return ascii + ONES * (0x80 - low) & ~(ascii + ONES * (0x7F - high)) & TOPS
 
 
 cdef inline bint _is_unspaced(unsigned int code) noexcept:

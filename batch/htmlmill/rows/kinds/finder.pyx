@@ -100,7 +100,7 @@ cdef bint _has_message(Span text, bint is_prominent, bint may_be_wall=False) noe
     cdef Clause clause
     while not is_empty(text):
         clause = take_clause(&text)
-        if may_be_wall and clause.words & messages.ACCEPT and clause.others <= 2:
+        if may_be_wall and clause.words & messages.ACCEPT and clause.others <= 4:
             return True
         if not clause.topic or clause.topic == messages.MOVED and clause.strength == messages.WEAK:
             continue

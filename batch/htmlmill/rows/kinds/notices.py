@@ -46,7 +46,8 @@ def strength_of_notice(page: Evidence, topic: Topic) -> int:
     """0 if the page is not such a notice."""
     notice = _read_notice(page, topic)
     strength = max((it.strength for it in notice.messages), default=0)
-    if strength == Strength.WEAK and (len(notice.messages) > 1 or notice.in_heading and page.heading.has(Word.ERROR)):
+    is_error = page.heading.has(Word.ERROR) and any(not it.others for it in notice.in_heading)
+    if strength == Strength.WEAK and (len(notice.messages) > 1 or is_error):
         strength = Strength.CLEAR
     if not (notice.is_marked or strength and not page.is_article) or _only_mentions(page.heading, notice, topic):
         return 0
@@ -81,10 +82,14 @@ def _only_mentions(heading: Line, notice: _Notice, topic: Topic) -> bool:
 
 def _allowance(page: Evidence, notice: _Notice, strength: int) -> int:
     """How much other text the page may have. It is negative if the page is content in any case."""
-    is_headed_otherwise = page.heading.level == 1 and not notice.in_heading and not _is_exclamation(page.heading)
+    is_headline = page.heading.level == 1 or page.heading.text.casefold() in page.title.text.casefold()
+    is_headed_otherwise = is_headline and not notice.in_heading and not _is_exclamation(page.heading)
     if notice.is_marked or notice.is_prominent and strength > Strength.WEAK:
         is_said_twice = notice.in_title and notice.in_heading and not {*notice.in_title} & {*notice.in_heading}
-        return _BESIDE_ADVISED if _is_advised(page) or is_said_twice or _is_servers_own(page) else _BESIDE_CLEAR
+        is_plain = is_said_twice or _is_advised(page) or _is_servers_own(page) or _heads_with_sentence(notice)
+        return _BESIDE_ADVISED if is_plain else _BESIDE_CLEAR
+    if all(it.words & Word.WAIT.value for it in notice.messages) and _is_advised(page):
+        return -1  # "Security check" and "Captcha" are subjects too, and a challenge sends nobody elsewhere.
     if notice.is_prominent:
         return -1 if is_headed_otherwise else _BESIDE_WEAK if _is_advised(page) else 0
     if not _stands_for_page(page, notice, is_headed_otherwise):
@@ -92,10 +97,16 @@ def _allowance(page: Evidence, notice: _Notice, strength: int) -> int:
     return _BESIDE_UNHEADED if strength > Strength.WEAK else 0 if len(page.lines) == len(notice.in_text) else -1
 
 
+def _heads_with_sentence(notice: _Notice) -> bool:
+    return any(it.topic == Topic.NOT_FOUND and it.strength == Strength.SENTENCE for it in notice.in_heading)
+
+
 def _stands_for_page(page: Evidence, notice: _Notice, is_headed_otherwise: bool) -> bool:
     """A message that neither the title nor the first heading has may be about a part, such as the comments."""
     if sum(it.size for it in page.lines) > _MOST_UNHEADED:
         return False
+    if page.heading.level and b"<textarea" in page.markup and any(it.topic == Topic.REFUSAL for it in notice.messages):
+        return False  # A form for messages has its own test for robots.
     if not is_headed_otherwise:
         return True
     if sum(bool(it.level) for it in page.own if it.size) > 2:

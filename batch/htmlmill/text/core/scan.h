@@ -65,21 +65,36 @@ HM_INLINE uint64_t hm_mask(hm_vector hits) {
 
 HM_INLINE hm_bytes find_byte(hm_bytes p, hm_bytes end, unsigned char a) { HM_SEARCH(c == a) }
 
-/* Which of 64 bytes are `a` or `b`, a bit for each. */
-HM_INLINE uint64_t hm_wide_mask(hm_bytes p, unsigned char a, unsigned char b) {
-    hm_vector c[4];
-    for (int i = 0; i < 4; i++) memcpy(&c[i], p + 16 * i, 16);
+/* A bit for each of 64 lanes. */
+HM_INLINE uint64_t hm_joined_mask(const hm_vector hits[4]) {
 #if HM_LANE_BITS == 4
     const uint8x16_t bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-#define HM_BITS(i) ((uint8x16_t)((c[i] == a) | (c[i] == b)) & bits)
+#define HM_BITS(i) ((uint8x16_t)hits[i] & bits)
     uint8x16_t sums = vpaddq_u8(vpaddq_u8(HM_BITS(0), HM_BITS(1)), vpaddq_u8(HM_BITS(2), HM_BITS(3)));
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 #else
     uint64_t mask = 0;
-    for (int i = 0; i < 4; i++) mask |= hm_mask((hm_vector)((c[i] == a) | (c[i] == b))) << 16 * i;
+    for (int i = 0; i < 4; i++) mask |= hm_mask(hits[i]) << 16 * i;
     return mask;
 #endif
 }
+
+/* Which of the 64 bytes at `p` pass TEST, which sees a byte as `c`. */
+#define HM_WIDE_MASK(TEST)                                                    \
+    hm_vector c, hits[4];                                                     \
+    for (int i = 0; i < 4; i++) {                                             \
+        memcpy(&c, p + 16 * i, 16);                                           \
+        hits[i] = (hm_vector)(TEST);                                          \
+    }                                                                         \
+    return hm_joined_mask(hits);
+
+HM_INLINE uint64_t hm_wide_mask(hm_bytes p, unsigned char a, unsigned char b) { HM_WIDE_MASK((c == a) | (c == b)) }
+
+HM_INLINE uint64_t mask_of_non_ascii(hm_bytes p) { HM_WIDE_MASK(c >= 0x80) }
+
+HM_INLINE uint64_t mask_of_filled(hm_bytes p) { HM_WIDE_MASK(c > ' ') }
+
+HM_INLINE uint64_t mask_of_alnum(hm_bytes p) { HM_WIDE_MASK(((c | 0x20) - 'a' < 26) | (c - '0' < 10)) }
 
 /* For a match at any distance up to about 64 bytes, where a loop of short steps would mostly be mispredicted. */
 HM_INLINE hm_bytes find_either_wide(hm_bytes p, hm_bytes end, unsigned char a, unsigned char b) {

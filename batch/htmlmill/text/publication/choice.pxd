@@ -20,6 +20,7 @@ cdef class Publication:
     cdef bint says_article  # In JSON-LD or Open Graph.
     cdef bint trusts_text  # Whether an unmarked date or name beside the headline is likely to be the page's.
     cdef Order order
+    cdef int dates_left
     cdef bint wants_local  # Whether dates in UTC are passed over.
     cdef Buffer scratch
     cdef Buffer tidied

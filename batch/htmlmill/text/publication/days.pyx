@@ -16,8 +16,10 @@ from htmlmill.text.record.metadata cimport CANONICAL, LANGUAGE
 
 cdef enum:
     LONGEST_DATELINE = 160  # Bytes. A longer line is prose, and its dates are those of the story.
+    LONGEST_TEXT = 1000
     LONGEST_LABEL = 40
     LONGEST_WEEKDAY = 14
+    MOST_DATES = 100  # That are tried in a page's text. Clues may lie within each other, and each try reads them all.
     # Minutes.
     DAY = 24 * 60
     SAME_MOMENT = 2
@@ -41,6 +43,7 @@ cdef int choose_date(Publication page) except -1:
 
 cdef int _read_all(Publication page, bint wants_local) except -1:
     page.date.year, page.date_source, page.wants_local = 0, clues.NO_SOURCE, wants_local
+    page.dates_left = MOST_DATES
     for index in range(page.clues.found.count):
         if clue_at(page.clues, index).subject == clues.A_DATE:
             _read_clue(page, index)
@@ -126,7 +129,9 @@ cdef int _read_text(Publication page, Span text, int source) except -1:
     """With no markup at all, a date needs a label or a byline beside it, or a page that says it is an article."""
     cdef Date date
     cdef uint32_t label
-    while (date := find_date(text, page.order)).year:
+    text.end = text.start + min(text.end - text.start, LONGEST_TEXT)
+    while page.dates_left and (date := find_date(text, page.order)).year:
+        page.dates_left -= 1
         text.start, label = date.written.end, _label_before(page, date.written.start)
         if label == markup.OTHER_DAY or not _is_short_line(page, date.written) or (
                 page.places.is_in_clue(date.written, clues.A_DATE)):
@@ -157,6 +162,7 @@ cdef int _read_url(Publication page, Span url) except -1:
 
 cdef Span _line_around(Publication page, Span text) noexcept:
     cdef Span passages = whole(&page.clues.passages)
+    passages.start = text.start - min(text.start - passages.start, LONGEST_TEXT)
     while text.start > passages.start and text.start[-1] != BLOCK_EDGE:
         text.start -= 1
     return span(text.start, find_byte(text.end, passages.end, BLOCK_EDGE))

@@ -26,6 +26,10 @@ cdef class Places:
         cdef int index
         self.headline = clue_at(clues, clues.headline) if clues.headline >= 0 else NULL
         self.has_article = self.rivals = self.first_rival = self.near_start = self.near_end = 0
+        index = self.headline.scope if self.headline else 0
+        while not scope_at(clues, index).holds_headline:  # The page is its own parent.
+            scope_at(clues, index).holds_headline = True
+            index = scope_at(clues, index).parent
         for index in range(1, clues.scopes.count):
             scope = scope_at(clues, index)
             if scope.is_article and self._holds_headline(index):
@@ -100,8 +104,4 @@ cdef class Places:
         return False
 
     cdef bint _holds_headline(self, int scope) except -1:
-        """Scopes are numbered as they open."""
-        cdef int inner = self.headline.scope if self.headline else 0
-        while inner > scope:
-            inner = scope_at(self.clues, inner).parent
-        return inner == scope
+        return scope_at(self.clues, scope).holds_headline

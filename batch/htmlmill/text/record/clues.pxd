@@ -40,6 +40,7 @@ cdef struct Scope:
     bint is_article
     bint is_other  # A comment, a picture, a menu and the like.
     bint has_linked_heading
+    bint holds_headline  # Known once the page is read.
 
 
 @cython.final

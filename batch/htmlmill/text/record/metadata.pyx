@@ -44,7 +44,7 @@ OTHER_METAS = {
     (AUTHOR, clues.NAMED): "parsely-author",  # It may be a user name.
     (LABEL, 0): "twitter:label1 twitter:label2",
     (LABELLED, clues.VAGUE_META): "twitter:data1 twitter:data2",
-    (ROBOTS, 0): "robots",
+    (ROBOTS, 0): "robots x-robots-tag",
     (RESERVATION, 0): "tdm-reservation",
     (REFRESH, 0): "refresh",
     (STATUS, 0): "prerender-status-code render:status_code next-error",
