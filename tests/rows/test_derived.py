@@ -41,7 +41,7 @@ def test_words(text, count):
 def test_words_are_counted_alike_at_every_alignment():
     random = Random(1)
     for _ in range(3000):
-        text = "".join(random.choices("aZ09@[`{/:*~   \né—", [4] * 16 + [1, 1], k=random.randrange(40)))
+        text = "".join(random.choices("aZ09@[`{/:*~   \né—", [4] * 16 + [1, 1], k=random.randrange(200)))
         assert word_counts([text.encode()]) == [sum(any(map(str.isalnum, word)) for word in text.split())], text
 
 

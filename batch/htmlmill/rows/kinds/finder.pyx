@@ -26,7 +26,8 @@ from htmlmill.text.limits import PageTooLargeError
 cdef enum:
     TINY = 400  # The structure alone may tell.
     SMALL = 1500  # A message may stand anywhere.
-    LARGE = 30_000  # Up to here, it may stand in the title or a heading. A footer or a cookie notice can be that long.
+    MIDDLE = 6000  # Or in an <h2>.
+    LARGE = 30_000  # Or in the title or an <h1>. A footer or a cookie notice can be that long.
     # With the links.
     MOST_TEXT = 100_000
     MOST_OF_SMALL = 12_000
@@ -60,7 +61,7 @@ cdef class KindFinder:
             return True
         for index in range(formatter.clues.found.count):
             clue = clue_at(formatter.clues, index)
-            if clue.subject == A_HEADING and clue.level <= 2 and _has_message(
+            if clue.subject == A_HEADING and clue.level <= (2 if unlinked <= MIDDLE else 1) and _has_message(
                     text_of_clue(formatter.clues, clue), clue.level == 1):
                 return True
         if unlinked > SMALL or size > MOST_OF_SMALL:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import or_
 from typing import Any, NamedTuple, Self
 
@@ -99,8 +99,13 @@ def _places(elements: list[Element], headlines: list[int]) -> list[tuple[bool, b
     for number, (parent, tag, names, role) in enumerate(elements[1:], 1):
         is_beside, is_banner = places[parent]
         if number not in holders:
-            names = names[:400].lower()
-            is_beside = is_beside or tag in _BESIDE_TAGS or role in _BESIDE_ROLES or bool(_BESIDE_NAMES.search(names))
-            is_banner = is_banner or "dialog" in (tag, role) or bool(_BANNER_NAMES.search(names))
+            is_named_beside, is_named_banner = _named_place(names[:400])
+            is_beside = is_beside or is_named_beside or tag in _BESIDE_TAGS or role in _BESIDE_ROLES
+            is_banner = is_banner or is_named_banner or "dialog" in (tag, role)
         places.append((is_beside, is_banner))
     return places
+
+
+@lru_cache(maxsize=512)
+def _named_place(names: str) -> tuple[bool, bool]:
+    return bool(_BESIDE_NAMES.search(names.lower())), bool(_BANNER_NAMES.search(names.lower()))

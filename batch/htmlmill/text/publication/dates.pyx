@@ -11,6 +11,7 @@ from htmlmill.text.publication.tables import BETWEEN_PARTS, MONTHS
 
 cdef enum:
     JOINS_PARTS = 16
+    BEFORE_DIGITS = 24  # Bytes, from within a month's name.
     FIRST_YEAR = 1600
     LAST_YEAR = 2099
     # A number in a URL is more likely a date if it is one of the web's years.
@@ -39,6 +40,7 @@ cdef Date find_date(Span text, Order order) noexcept:
     """The first in the text."""
     cdef Part first, second, third
     cdef Date date
+    text.start = _skip_to_digits(text)
     second = _take_part(&text)
     third = _take_part(&text)
     while not is_empty(text):
@@ -103,6 +105,18 @@ cdef int day_number(Date date) noexcept:
     """Days since the start of 1970."""
     cdef int year = date.year - (date.month < 3), month = (date.month + 9) % 12
     return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + date.day - 719_469
+
+
+cdef Bytes _skip_to_digits(Span text) noexcept:
+    """To a word that is no later than the start of the first date. Reading words is slow."""
+    cdef Bytes p = text.start
+    while p < text.end and not is_digit(p[0]):
+        p += 1
+    if p < text.end:
+        p -= min(p - text.start, BEFORE_DIGITS)
+        while p > text.start and p[-1] > c" ":
+            p -= 1
+    return p
 
 
 cdef Part _take_part(Span* text) noexcept:
