@@ -15,6 +15,7 @@ from htmlmill.rows.batch import BatchConverter
 from htmlmill.rows.converter import PageConverter
 from htmlmill.sources.roles import Roles
 from htmlmill.text.core.rules import TAG_NAMES
+from random_clues import URLS, clues
 from random_pages import MARKUP, interface, selectable, tag_soup, well_formed
 
 ROOT = Path(__file__).parents[1]
@@ -22,11 +23,11 @@ SAMPLES = [path.read_bytes() for folder in ("tests", "examples") for path in sor
 ENCODINGS = ["cp1252", "koi8-r", "shift_jis", "gb18030", "iso2022_jp", "utf-16", "utf-32-be"]
 SETTINGS = [
     {},
-    {"format": "markdown"},
-    {"links": True, "images": True, "content": "main"},
+    {"format": "markdown", "sections": True},
+    {"links": True, "images": True, "content": "main", "sections": True},
     {"format": "markdown", "content": "main"},
     {"keep": "body > :not(p), li + li, [data-x|=en] a", "drop": ".ad, .line ~ i, #top, [class*=d i]:nth-child(2n)"},
-    {"format": "markdown", "drop": "i:last-child"},
+    {"format": "markdown", "drop": "i:last-child", "sections": True},
 ]
 LIBC = ctypes.CDLL(None)
 LIBC.malloc.restype = ctypes.c_void_p
@@ -37,10 +38,12 @@ def make_page(random):
     if roll < 0.2:
         page = random.choice(SAMPLES)
     else:
-        if roll < 0.3:
+        if roll > 0.8:
+            text = clues(random)
+        elif roll < 0.3:
             text = selectable(random, well_formed(random))
         else:
-            text = f"<p>{interface(random)}" if roll < 0.7 else tag_soup(random, TAG_NAMES[1:])
+            text = f"<p>{interface(random)}" if roll < 0.6 else tag_soup(random, TAG_NAMES[1:])
         page = text.encode(random.choice(ENCODINGS) if random.random() < 0.1 else "utf-8", "replace")
     for _ in range(random.choice([0, 0, 1, 2, 8])):
         start, end = sorted(random.choices(range(len(page) + 1), k=2))
@@ -57,10 +60,12 @@ def check(converter, page, url):
     html = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.foreign_buffer(address, len(page))])
     [(_, rows)] = converter.convert(pa.record_batch({"html": html, "url": pa.array([url], pa.string())}))
     rows.validate(full=True)  # Checks that every string is UTF-8.
-    row = {name: rows[name][0].as_py() for name in ("status", "error", "text")}
+    row = {name: rows[name][0].as_py() for name in ("status", "error", "text", "sections") if name in rows.schema.names}
     LIBC.free(ctypes.c_void_p(address))
     assert row["status"] != "error", row["error"]
     assert not row["text"] or row["text"] == row["text"].strip()
+    if row.get("sections"):
+        assert "".join(row["text"][it["start"] : it["end"]] for it in row["sections"]) == row["text"]
 
 
 def main():
@@ -78,7 +83,7 @@ def main():
             last_input.seek(0)
             last_input.truncate(last_input.write(page))
             for converter in converters if count % 10 == 0 else converters[:-1]:  # The last one is slow Python.
-                check(converter, page, random.choice([None, "https://example.org/a/b?c", "example.ru"]))
+                check(converter, page, random.choice(URLS))
             count += 1
     print(f"{count:,} pages under several settings each: nothing found")
 

@@ -1,5 +1,6 @@
 import pytest
 
+import htmlmill
 from htmlmill.rows.robots import directives
 from jobs import column, run, warc_record, write
 
@@ -14,6 +15,9 @@ from jobs import column, run, warc_record, write
             "unavailable_after: Friday, 25 Jun 2027 15:00:00, noai",
             ["unavailable_after:friday 25 jun 2027 15:00:00", "noai"],
         ),
+        ("max-image-preview:large noai max-snippet:-1", ["max-image-preview:large", "noai", "max-snippet:-1"]),
+        ("max-snippets:-1, noai", ["max-snippets:-1", "noai"]),
+        ("unavailable_after: 5 Nov 2027", ["unavailable_after:5 nov 2027"]),
         (" , ", None),
     ],
 )
@@ -26,3 +30,31 @@ def test_an_archives_headers_reach_the_row(here):
     write("in.warc", warc_record(b"<p>a", *headers) + warc_record(b"<p>b", headers[0], "TDM-Reservation: 0"))
     run("in.warc")
     assert column("robots") == [["noai", "noindex", "tdm-reservation"], None]
+
+
+@pytest.mark.parametrize("settings", [{}, {"engine": "elements"}, {"keep": "p", "content": "main"}], ids=str)
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<META NAME=" Robots" CONTENT="NOINDEX,\n NoAI"><meta name=robots content=noindex>', ["noindex", "noai"]),
+        ("<meta http-equiv=X-Robots-Tag content=noai>", ["noai"]),
+        ("<body><div hidden><meta content=noai name=robots></div>", ["noai"]),
+        (
+            "<meta name=robots content='index, follow'>" * 200 + "<meta name=robots content=noai>",
+            ["index", "follow", "noai"],
+        ),
+        ("<meta name=tdm-reservation content=' 1 '>", ["tdm-reservation"]),
+        ("<meta name=tdm-reservation content=0>", None),
+        ("<!-- <meta name=robots content=noai> --><code>&lt;meta name=robots content=noai></code>", None),
+    ],
+    ids=range(7),
+)
+def test_the_pages_own_directives(markup, expected, settings):
+    assert htmlmill.convert(f"{markup}<p>Tides", **settings).robots == expected
+
+
+def test_the_pages_directives_join_those_of_its_headers(here):
+    page = b"<meta name=robots content='noindex, noai'><p>a"
+    write("in.warc", warc_record(page, "Content-Type: text/html", "X-Robots-Tag: noindex, otherbot: nofollow"))
+    run("in.warc")
+    assert column("robots") == [["noindex", "otherbot:nofollow", "noai"]]

@@ -11,6 +11,8 @@ JSON_LD = '<script type="application/ld+json">{"a": 1, "datePublished" : "2024-0
     [
         ("<title> Tides &amp;\n<b> </title><title>Second</title>", "title", "Tides & <b>"),
         ("<body><svg><title>Icon</title></svg><template><title>No</title></template>", "title", None),
+        ('<meta property="og:title" content="Shared"><title>Own</title>', "title", "Own"),
+        ('<title> </title><meta name="twitter:title" content="b"><meta property="og:title" content="a">', "title", "a"),
         ('<html lang=" pt-BR "><meta http-equiv="content-language" content="en">', "lang", "pt-BR"),
         ('<html lang=""><meta http-equiv="Content-Language" content="de">', "lang", "de"),
         ('<p lang="fr">', "lang", None),

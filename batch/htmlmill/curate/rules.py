@@ -21,8 +21,8 @@ SELECT
     has_url,
     fetched::HUGEINT * (1::HUGEINT << 63) + precedence, -- One number that orders by both.
     CASE
-        WHEN page_kind <> 'content' THEN page_kind
         WHEN status <> 'ok' AND is_not_modified THEN 'not_modified'
+        WHEN page_kind <> 'content' THEN page_kind
         WHEN status <> 'ok' THEN status
     END AS flaw,
     coalesce(page_kind IN ('http_error', 'blocked', 'needs_script'), false)

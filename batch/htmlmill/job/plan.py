@@ -134,11 +134,11 @@ def _check_carried(schema: pa.Schema, options: Options) -> None:
 
 
 def _check_settings(staying: list[Shard], recipe: Recipe, output: str) -> None:
-    """Rows from an older release may stay: otherwise no upgrade could run."""
+    """Rows from an older release may stay: otherwise no upgrade could run. `sections` only adds a column."""
     for shard in staying:
         old = shard.footer.recipe
-        if old.chosen != recipe.chosen:
-            changed = (name for name in old.chosen | recipe.chosen if old.chosen.get(name) != recipe.chosen.get(name))
+        names = (name for name in old.chosen | recipe.chosen if name != "sections")
+        if changed := [name for name in names if old.chosen.get(name) != recipe.chosen.get(name)]:
             was = ", ".join(f"{name}={old.settings.get(name)!r}" for name in changed)
             raise UsageError(
                 f"{output} holds rows made with other settings ({was}) that this run cannot redo, such as those of "

@@ -26,7 +26,9 @@ _SHORT_DELAY = 5  # If it does not say that it has moved.
 
 _FULL_STOPS = (".", "。")
 _NOSCRIPT = re.compile(rb"<noscript\b.{0,2000}?</noscript", re.DOTALL)
-_REFRESH = re.compile(rb"<meta\b(?=[^<>]{0,2000}?refresh)[^<>]{0,2000}?content\s*=\s*[\"']?\s*(\d{1,9})[.\d]*\s*[;,]\s*[^\s\"'>]")
+_REFRESH = re.compile(
+    rb"<meta\b(?=[^<>]{0,2000}?refresh)[^<>]{0,2000}?content\s*=\s*[\"']?\s*(\d{1,9})[.\d]*\s*[;,]\s*[^\s\"'>]"
+)
 _BUTTON = re.compile(rb"<button\b[^<>]{0,500}>(.{0,300}?)</button", re.DOTALL)
 _TAG = re.compile(rb"<[^<>]*>")
 _LEAVES = re.compile(rb"location(?:\.href)?\s{0,3}=(?!=)|location\.(?:replace|assign)\s{0,3}\(")
@@ -94,21 +96,27 @@ def _is_consent_wall(page: Evidence) -> bool:
     headings = [line for line in page.own if line.level and line.size]
     prose = [line for line in lines if line.size > 30]
     on_consent = _size([line for line in prose if line.has(Word.CONSENT)])
-    if not on_consent or len({line.is_banner for line in prose}) > 1 and not _says(page.title, Topic.CONSENT_WALL):
+    if not on_consent or (len({line.is_banner for line in prose}) > 1 and not _says(page.title, Topic.CONSENT_WALL)):
         return False
     if headings and any(line.level and line.is_banner for line in page.lines):
         return False
-    if _says(page.title, Topic.CONSENT_WALL) or headings and _says(headings[0], Topic.CONSENT_WALL):
+    if _says(page.title, Topic.CONSENT_WALL) or (headings and _says(headings[0], Topic.CONSENT_WALL)):
         is_alone = _says(page.title, Topic.CONSENT_WALL) or headings[0].level == 1 or lines[0] is headings[0]
         return is_alone and 3 * on_consent >= _size(prose) and not page.title.has(Word.EXPLAINS)
     if _size(page.lines) > _CHALLENGE_TEXT or _MOUNT.search(page.markup):
         return False
-    if len(page.own) == len(page.lines) <= _BARE_LINES and 3 * on_consent >= 2 * _size(prose) and _has_accept_button(page):
+    if (
+        len(page.own) == len(page.lines) <= _BARE_LINES
+        and 3 * on_consent >= 2 * _size(prose)
+        and _has_accept_button(page)
+    ):
         return True
     if page.title.has(Word.CONSENT):
         return False
     if any(line.is_banner for line in prose):
-        return all(line.is_banner for line in page.lines) and not _SHOWS_MEDIA.search(page.markup.replace(b"<form", b""))
+        return all(line.is_banner for line in page.lines) and not _SHOWS_MEDIA.search(
+            page.markup.replace(b"<form", b"")
+        )
     return on_consent == _size(prose) and lines.index(prose[0]) <= 1 and all(it.has(Word.CONSENT) for it in headings)
 
 
@@ -129,8 +137,8 @@ def _is_redirect(page: Evidence) -> bool:
             return True
     if len(page.source) < 10_000 and _LEAVES.search(page.markup) and not _MOUNT.search(page.markup):
         links = [it for it in page.lines if not _says(it, Topic.SCRIPT)]
-        is_bare = not page.lines or len(links) == 1 and not links[0].size and page.refreshes
-        return is_said or is_bare and not _SHOWS_MEDIA.search(page.markup)
+        is_bare = not page.lines or (len(links) == 1 and not links[0].size and page.refreshes)
+        return is_said or (is_bare and not _SHOWS_MEDIA.search(page.markup))
     # The body that a server sends with its 301, saved without the status.
     label = page.title
     if not label.text and page.lines and b"<a " in page.markup and not any(it.others for it in page.lines[0].clauses):
@@ -149,14 +157,20 @@ def _is_shell(page: Evidence) -> bool:
     if shown > (_STUB_TEXT if asks else _SHELL_TEXT):
         return False
     if asks:  # A short page may have a <noscript> for its comments or its map.
-        return not rest or any(it.level for it in asks) or _is_in_noscript(page, rest) or (
-            shown <= _SHELL_TEXT and not any(it.level or it.text.endswith(_FULL_STOPS) for it in rest)
+        return (
+            not rest
+            or any(it.level for it in asks)
+            or _is_in_noscript(page, rest)
+            or (shown <= _SHELL_TEXT and not any(it.level or it.text.endswith(_FULL_STOPS) for it in rest))
         )
-    if _MOUNT.search(page.markup) or waits and page.has_script:
-        return not any(it.level for it in rest) or bool(waits) and len(rest) == 1 and page.has_script
-    if rest or page.lines and not page.has_script:
+    if _MOUNT.search(page.markup) or (waits and page.has_script):
+        return not any(it.level for it in rest) or (bool(waits) and len(rest) == 1 and page.has_script)
+    if rest or (page.lines and not page.has_script):
         return False
-    return bool(_PLACEHOLDER.search(page.markup) or page.has_script and not _SHOWS_MEDIA.search(_NOSCRIPT.sub(b"", page.markup)))
+    return bool(
+        _PLACEHOLDER.search(page.markup)
+        or (page.has_script and not _SHOWS_MEDIA.search(_NOSCRIPT.sub(b"", page.markup)))
+    )
 
 
 def _is_fallback_for_script(page: Evidence, line: Line) -> bool:

@@ -93,8 +93,9 @@ cdef inline bint _tells_of_trouble(uint32_t words, int others) noexcept:
     cdef bint is_unavailable = words & NEGATION and words & AVAILABLE
     if words & NOT_FOUND_CODE:
         return False
-    return is_unavailable and words & MAINTENANCE or words & SYSTEM and words & ERROR and others <= OTHERS_IN_SENTENCE or (
-        others <= 1 and (words & SERVER or is_unavailable and words & (SYSTEM | PAGE)))
+    if is_unavailable and words & MAINTENANCE or words & SYSTEM and words & ERROR and others <= OTHERS_IN_SENTENCE:
+        return True
+    return others <= 1 and (words & SERVER or is_unavailable and words & (SYSTEM | PAGE))
 
 
 cdef Clause _with_label(Clause clause) noexcept:

@@ -49,11 +49,11 @@ def strength_of_notice(page: Evidence, topic: Topic) -> int:
     is_error = page.heading.has(Word.ERROR) and any(not it.others for it in notice.in_heading)
     if strength == Strength.WEAK and (len(notice.messages) > 1 or is_error):
         strength = Strength.CLEAR
-    if not (notice.is_marked or strength and not page.is_article) or _only_mentions(page.heading, notice, topic):
+    if not (notice.is_marked or (strength and not page.is_article)) or _only_mentions(page.heading, notice, topic):
         return 0
     others = [it for it in page.own if it.size and it is not page.heading and it not in notice.in_text]
     is_confirmed = len(notice.messages) + notice.is_marked > 1 and (
-        notice.is_marked or notice.is_prominent and strength == Strength.SENTENCE
+        notice.is_marked or (notice.is_prominent and strength == Strength.SENTENCE)
     )
     size = _size_of_rest(page, others, is_confirmed, strength)
     if any(it.has(Word.EXPLAINS) for it in others if not it.level) and (not is_confirmed or size > _BESIDE_ADVISED):
@@ -84,7 +84,7 @@ def _allowance(page: Evidence, notice: _Notice, strength: int) -> int:
     """How much other text the page may have. It is negative if the page is content in any case."""
     is_headline = page.heading.level == 1 or page.heading.text.casefold() in page.title.text.casefold()
     is_headed_otherwise = is_headline and not notice.in_heading and not _is_exclamation(page.heading)
-    if notice.is_marked or notice.is_prominent and strength > Strength.WEAK:
+    if notice.is_marked or (notice.is_prominent and strength > Strength.WEAK):
         is_said_twice = notice.in_title and notice.in_heading and not {*notice.in_title} & {*notice.in_heading}
         is_plain = is_said_twice or _is_advised(page) or _is_servers_own(page) or _heads_with_sentence(notice)
         return _BESIDE_ADVISED if is_plain else _BESIDE_CLEAR
@@ -130,7 +130,7 @@ def _is_advised(page: Evidence) -> bool:
 
 def _messages(line: Line, topic: Topic) -> list[Clause]:
     """A line that says something else first, as "Apache: 404 Not Found" does, only mentions the error."""
-    found = []
+    found: list[Clause] = []
     for clause in line.clauses:
         if clause.topic == topic and (found or clause.strength == Strength.SENTENCE or _opens(line, clause)):
             found.append(clause)
@@ -150,7 +150,7 @@ def _is_advice(line: Line) -> bool:
 
 
 def _size_of_rest(page: Evidence, others: list[Line], is_confirmed: bool, strength: int) -> int:
-    """Advice belongs on an error page, and so may links and the excerpts under teasers. Short lines are often labels."""
+    """Advice belongs on an error page, and so may links and teasers' excerpts. Short lines are often labels."""
     free = set([it for it in others if _is_advice(it)][:_FREE_ADVICE])
     if is_confirmed:
         free |= {line for above, line in pairwise(page.own) if above.level and not above.size}

@@ -179,7 +179,12 @@ CHALLENGE_MARKUP = (
     *(b"captcha.perfdrive.com", b"sucuri-firewall-block", b"/mkdjump"),  # Radware, Sucuri, Baidu
     *(b"sec-if-cpt-container", b"bm-verify="),  # Akamai
     *(b"sucuri_cloudproxy_js", b"/.well-known/sgcaptcha", b"/.well-known/ddos-guard/js-challenge"),
-    *(b"anubis_challenge", b"/_fs-ch-", b"/errors/validatecaptcha", b"/checkcaptcha?"),  # Anubis, Fastly, Amazon, Yandex
+    *(
+        b"anubis_challenge",
+        b"/_fs-ch-",
+        b"/errors/validatecaptcha",
+        b"/checkcaptcha?",
+    ),  # Anubis, Fastly, Amazon, Yandex
 )
 # Contact forms have these too.
 CAPTCHA_MARKUP = (b"g-recaptcha", b"h-captcha", b"cf-turnstile", b"smart-captcha", b"geetest")

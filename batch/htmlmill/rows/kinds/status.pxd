@@ -7,7 +7,7 @@ cdef inline Span kind_by_status(int status) noexcept:
     """NULL if it leaves that to the page. A status that promises no whole page is an error until one is seen."""
     if status in (404, 410):
         return literal(b"not_found")
-    if status in (401, 402, 403, 407, 429, 451, 511, 999):  # Some sites answer crawlers with 999.
+    if status in (401, 402, 403, 407, 451, 511, 999):  # Some sites answer crawlers with 999.
         return literal(b"blocked")
     if 300 <= status < 400 and status != 304:
         return literal(b"redirect")

@@ -27,7 +27,7 @@ cdef class Phrases:
         release(&self.entries)
 
     cdef uint32_t take(self, Span* text, Span* taken) noexcept:
-        """Take the longest phrase at the start and return its meaning, or else one word. `taken` is empty at the end."""
+        """Take the longest phrase at the start and return its meaning, or else a word. `taken` is empty at the end."""
         cdef uint64_t following, key = take_word(text, taken)
         cdef Entry* entry = self._entry(key)
         cdef uint32_t meaning = entry.meaning

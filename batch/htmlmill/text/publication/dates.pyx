@@ -85,7 +85,8 @@ cdef Date date_in_path(Span path) noexcept:
             continue
         if rest.start - path.start == 8:
             date = _compact(path.start)
-        elif rest.start - path.start == 4 and _digits(rest.start + 1, 4) >= 0 and rest.start[0] == rest.start[5] == c"/":
+        elif rest.start - path.start == 4 and _digits(rest.start + 1, 4) >= 0 and (
+                rest.start[0] == rest.start[5] == c"/"):
             date = _checked(_digits(path.start, 4), _digits(rest.start + 1, 2), _digits(rest.start + 3, 2))
             rest.start += 5
         else:

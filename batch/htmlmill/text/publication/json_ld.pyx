@@ -5,7 +5,9 @@ About one page in fifty has JSON that a parser refuses, for a bare quotation mar
 
 cimport cython
 
-from htmlmill.text.core.buffer cimport append, append_byte, append_character, push_zeroed, release, reset, restart, whole
+from htmlmill.text.core.buffer cimport (
+    append, append_byte, append_character, push_zeroed, release, reset, restart, whole,
+)
 from htmlmill.text.core.references cimport append_decoded
 from htmlmill.text.core.scan cimport (
     equals, find_byte, find_either, find_non_space, is_digit, is_empty, lower, same_bytes, span,
@@ -92,7 +94,7 @@ cdef class JsonLd:
     cdef Node* described(self, Node* reference) except NULL:
         """The object that has the name, if this one only points to it."""
         cdef Node* node
-        cdef Span id = reference.values[<int>ID] if is_empty(reference.values[<int>NAME]) else reference.values[<int>NAME]
+        cdef Span id = reference.values[<int>ID if is_empty(reference.values[<int>NAME]) else <int>NAME]
         for index in range(self.nodes.count if not is_empty(id) else 0):
             node = node_at(self, index)
             if same_bytes(node.values[<int>ID], id) and not is_empty(node.values[<int>NAME]):

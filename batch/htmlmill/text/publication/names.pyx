@@ -65,7 +65,7 @@ cdef int add_name(Buffer* byline, Span name) except -1:
 
 
 cdef int add_names_in(Buffer* byline, Span passage, Setting setting) except -1:
-    """Add the first list of names in a passage of the page, which is read in pieces, as its elements and signs cut it."""
+    """Add the first list of names in a passage, which is read in pieces, as its elements and signs cut it."""
     cdef Span piece, taken, rest
     cdef Name name
     cdef uint32_t word

@@ -65,11 +65,12 @@ WORDS = {
     "gepubliceerd, geplaatst, publicerad, opublikowano, опубликовано, yayınlanma, diterbitkan, 发布, 發布, 发表, 發表, "
     "公開, 投稿, 配信, 입력, 등록",
     # A date after one of these is not that of publication.
-    "other_day": "updated, update, modified, edited, revised, reviewed, last published, last post, verified, checked, effective, expires, "
-    "until, since, deadline, joined, registered, released, release, starts, ends, when, as of, today, aktualisiert, "
-    "aktualisierung, geändert, bearbeitet, zuletzt, stand, bis, seit, ab, termin, mis à jour, mise à jour, modifié, "
-    "actualizado, actualizada, actualización, aggiornato, aggiornamento, atualizado, bijgewerkt, uppdaterad, "
-    "aktualizacja, обновлено, güncelleme, güncellendi, diperbarui, 更新, 修改, 编辑, 注册, 수정, 업데이트",
+    "other_day": "updated, update, modified, edited, revised, reviewed, last published, last post, verified, checked, "
+    "effective, expires, until, since, deadline, joined, registered, released, release, starts, ends, when, as of, "
+    "today, aktualisiert, aktualisierung, geändert, bearbeitet, zuletzt, stand, bis, seit, ab, termin, mis à jour, "
+    "mise à jour, modifié, actualizado, actualizada, actualización, aggiornato, aggiornamento, atualizado, "
+    "bijgewerkt, uppdaterad, aktualizacja, обновлено, güncelleme, güncellendi, diperbarui, "
+    "更新, 修改, 编辑, 注册, 수정, 업데이트",
     # A name after one of these is not the author's.
     "other_credit": "reviewed, edited, checked, verified, approved, translated, sponsored, presented, powered, photo, "
     "photos, photograph, photography, image, images, illustration, sort, sorted, filter, sold, foto, fotos, bild, "

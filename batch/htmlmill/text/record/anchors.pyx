@@ -7,7 +7,7 @@ cimport cython
 
 from htmlmill.text.core cimport rules
 from htmlmill.text.core.attributes cimport has, value_of
-from htmlmill.text.core.scan cimport Span, find_control, is_empty
+from htmlmill.text.core.scan cimport Span, find_control
 
 cdef enum Rank:
     OWN, AT_ITS_START, LINK_BESIDE, AROUND, BEFORE, INSIDE, NO_ANCHOR
@@ -57,7 +57,7 @@ cdef class Anchors:
     cdef int _note_target(self, State state, int attribute, Attributes* attributes) except -1:
         """A name leads to the first element that has it."""
         cdef Span value = value_of(attributes, attribute)
-        if is_empty(value) or value.end - value.start > LONGEST_NAME or find_control(value.start, value.end) < value.end:
+        if not 0 < value.end - value.start <= LONGEST_NAME or find_control(value.start, value.end) < value.end:
             return 0
         cdef Target target = Target.__new__(Target)
         target.name, target.tag = value.start[:value.end - value.start], state.frame.tag

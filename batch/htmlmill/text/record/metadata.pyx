@@ -92,8 +92,8 @@ for (_use, _source), _names in OTHER_METAS.items():
 
 @cython.final
 cdef class Metadata:
-    def __init__(self, Clues clues):
-        self.clues = clues
+    def __init__(self, Clues page_clues):
+        self.clues = page_clues
 
     def __dealloc__(self):
         for field in range(<int>FIELD_COUNT):
