@@ -55,7 +55,8 @@ def check(converter, page, url):
     ctypes.memmove(address, page, len(page))
     offsets = pa.py_buffer(bytes(4) + len(page).to_bytes(4, sys.byteorder))
     html = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.foreign_buffer(address, len(page))])
-    [(_, rows)] = converter.convert(pa.record_batch({"html": html, "url": pa.array([url], pa.string())}))
+    [(_, columns)] = converter.convert(pa.record_batch({"html": html, "url": pa.array([url], pa.string())}))
+    rows = pa.record_batch(columns, converter.names)
     rows.validate(full=True)  # Checks that every string is UTF-8.
     row = {name: rows[name][0].as_py() for name in ("status", "error", "text")}
     LIBC.free(ctypes.c_void_p(address))

@@ -90,6 +90,7 @@ FIELDS = {option.name: option for option in fields(Options)}
 ALL_FIELDS = {option.name: option for option in fields(CurateOptions)}
 DIFF_NAMES = ("json", "quiet")
 CURATE_NAMES = (*(name for name in ALL_FIELDS if name not in FIELDS), "max_shrink", "workers", *DIFF_NAMES)
+_DEFAULTS = Options()
 
 
 def make_options(*layers: Mapping[str, Any]) -> Options:
@@ -120,7 +121,7 @@ def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict
 
 
 def options_of_call(keywords: Mapping[str, Any]) -> Options:
-    return make_options(*layers_of_call(keywords, FIELDS))
+    return make_options(*layers_of_call(keywords, FIELDS)) if keywords else _DEFAULTS
 
 
 def layers_of_call(keywords: Mapping[str, Any], names: Collection[str]) -> list[dict[str, Any]]:

@@ -6,17 +6,20 @@ from typing import Any
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
-from htmlmill.options import options_of_call
+from htmlmill.options import Options, options_of_call
 from htmlmill.records import Fault
 from htmlmill.rows.columns import column_names
 from htmlmill.rows.converter import PageConverter
 from htmlmill.rows.loop import PageArrays, convert_rows
-from htmlmill.rows.page import lone_converter, warn_of_bugs
-from htmlmill.rows.schema import page_schema, row_schema
+from htmlmill.rows.page import return_converter, take_converter
+from htmlmill.rows.schema import page_field, row_schema
 from htmlmill.sources.roles import Roles, find_roles
 
 # No value is longer than 1 GiB, so an array that ends once it is this long stays within Arrow's 2 GiB.
 FULL_BYTES = (1 << 30) - 1024
+
+# Spark and Ray call with one schema thousands of times, and working it out costs as much as a page.
+_last_call: list[tuple[pa.Schema, Options, Roles, pa.Schema]] = []
 
 
 class BatchConverter:
@@ -28,13 +31,14 @@ class BatchConverter:
 
     def __init__(self, converter: PageConverter, roles: Roles, cursor: memoryview | None = None) -> None:
         self._converter, self._roles = converter, roles
-        self._schema, self._names = page_schema(converter.options), column_names(converter.options)
+        self.names = column_names(converter.options)
+        self._types = [page_field(name).type for name in self.names]
         self._cursor = memoryview(bytearray(8)).cast("q") if cursor is None else cursor
         self.pages_done = 0
 
     def convert(
         self, batch: pa.RecordBatch, faults: Mapping[int, Fault] = {}, flaws: Mapping[int, str] = {}
-    ) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
+    ) -> Iterator[tuple[pa.RecordBatch, list[pa.Array]]]:
         """Stretches of the batch, each with its pages' columns. There are several only if a column would overflow.
 
         By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
@@ -44,14 +48,13 @@ class BatchConverter:
         pages = PageArrays(batch.column(roles.html), *(None if at is None else batch.column(at) for at in hints))
         while True:
             columns = convert_rows(
-                self._converter, pages, start, self._names, faults, self._cursor, pages_before, FULL_BYTES
+                self._converter, pages, start, self.names, faults, self._cursor, pages_before, FULL_BYTES
             )
             count = len(columns["status"])
             if flawed := {index - start: flaw for index, flaw in flaws.items() if start <= index < start + count}:
                 _mark_failed(columns, flawed)
-            arrays = [_as_array(columns[field.name], field.type) for field in self._schema]
-            raw = batch if count == len(batch) else batch.slice(start, count)
-            yield raw, pa.RecordBatch.from_arrays(arrays, schema=self._schema)
+            arrays = [_as_array(columns[name], kind) for name, kind in zip(self.names, self._types, strict=True)]
+            yield batch if count == len(batch) else batch.slice(start, count), arrays
             self.pages_done += count
             if (start := start + count) == len(batch):
                 return
@@ -66,21 +69,30 @@ def convert_batch(batch: Any, **options: Any) -> Any:
         hint = 'in Ray Data, pass batch_format="pyarrow"'
         raise UsageError(f"expected a pyarrow RecordBatch or Table, got {type(batch).__name__}; {hint}")
     settings = options_of_call(options)
-    roles = find_roles(batch.schema, settings, "the batch")
-    schema, converter = row_schema(batch.schema, roles, settings), lone_converter(settings)
+    (roles, schema), converter = _roles_and_schema(batch.schema, settings), take_converter(settings)
     batches, parts = BatchConverter(converter, roles), []
     for whole in batch.to_batches() if isinstance(batch, pa.Table) else [batch]:
         for raw, pages in batches.convert(whole):
             nulls = pa.nulls(len(raw), pa.string())
             ids = nulls if roles.id is None else raw.column(roles.id)
             parts.append(pa.RecordBatch.from_arrays(assemble(raw, roles, pages, ids, nulls), schema=schema))
-    warn_of_bugs(converter)
+    return_converter(settings, converter)
     return pa.Table.from_batches(parts, schema) if isinstance(batch, pa.Table) else _joined(parts)
 
 
-def assemble(raw: pa.RecordBatch, roles: Roles, pages: pa.RecordBatch, ids: pa.Array, sources: pa.Array) -> list[Any]:
+def assemble(raw: pa.RecordBatch, roles: Roles, pages: list[pa.Array], ids: pa.Array, sources: pa.Array) -> list[Any]:
     """The arrays of whole rows, in the order of `row_schema`."""
-    return [ids, *pages.columns, sources, *map(raw.column, roles.passed)]
+    return [ids, *pages, sources, *map(raw.column, roles.passed)]
+
+
+def _roles_and_schema(given: pa.Schema, options: Options) -> tuple[Roles, pa.Schema]:
+    for known, known_options, roles, schema in _last_call[:]:
+        if known_options == options and known.equals(given, check_metadata=True):
+            return roles, schema
+    roles = find_roles(given, options, "the batch")
+    schema = row_schema(given, roles, options)
+    _last_call[:] = [(given, options, roles, schema)]
+    return roles, schema
 
 
 def _as_array(values: Any, kind: pa.DataType) -> pa.Array:

@@ -25,15 +25,9 @@ def convert(
             raise TypeError("convert() needs a page, as bytes or a str")
         page = options.pop("html")
     settings = options_of_call(options)
-    try:
-        known, converter = _idle.pop()
-    except IndexError:
-        known = None
-    if known != settings:
-        converter = lone_converter(settings)
+    converter = take_converter(settings)
     row = converter.page(page if page is None or isinstance(page, str) else _as_bytes(page), url, content_type)
-    warn_of_bugs(converter)
-    _idle[:] = [(settings, converter)]
+    return_converter(settings, converter)
     return row
 
 
@@ -49,9 +43,19 @@ def lone_converter(options: Options) -> PageConverter:
     return PageConverter(replace(options, domain_cache=False))
 
 
-def warn_of_bugs(converter: PageConverter) -> None:
+def take_converter(options: Options) -> PageConverter:
+    try:
+        known, converter = _idle.pop()
+    except IndexError:
+        return lone_converter(options)
+    return converter if known is options or known == options else lone_converter(options)
+
+
+def return_converter(options: Options, converter: PageConverter) -> None:
+    """Keeps it for the next call, and warns the caller of any bug that it met."""
     while converter.bugs:
         warnings.warn(f"{BUG}\n{converter.bugs.pop()}", RuntimeWarning, stacklevel=3)
+    _idle[:] = [(options, converter)]
 
 
 def _as_bytes(data: bytes) -> bytes:
