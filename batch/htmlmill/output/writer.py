@@ -20,7 +20,7 @@ from htmlmill.sources.parquet_rows import FOOTER_KEY
 from htmlmill.sources.types import Damaged
 
 GROUP_BYTES = 16 << 20
-_PAGE_BYTES = 256 << 10  # Compressed while still in the cache: 7% faster than 1 MiB, for 2% more bytes.
+_PAGE_BYTES = 512 << 10  # Compressed while still in the cache: 3% faster than 1 MiB, for 0.5% more bytes.
 _TALLIED = ("status", "encoding", "encoding_source", "page_kind")
 _FEW_VALUES = ["source", *(name for name, column in COLUMNS.items() if column.few_values)]
 

@@ -56,7 +56,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
                 weight = max(size // parts, (stop - first) * MIN_ROW_BYTES)
                 piece = piece._replace(weight=piece.weight + weight, stop=piece.stop + stop - first)
             index += 1
-        memory = largest if largest > 16 * BATCH_BYTES else 0
+        memory = largest if largest > 4 * BATCH_BYTES else 0
         return Inspection(batches.schema, [*pieces, piece], not piece.stop, in_order=True, memory=memory)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from htmlmill.sources.types import BATCH_BYTES
 from htmlmill.sources.value_facts import MAX_LEAVES, MAX_MEMBERS, Path, ValueFacts, with_facts
 
 # A shape is None, one of these words, the Items of a list, or a dict of the fields' shapes.
@@ -20,6 +19,7 @@ _WIDER = {frozenset(pair): "number" for pair in [("int", "float"), ("int", "numb
 _WIDER[frozenset(("int", "long"))] = "long"
 _MAX_DEPTH = 8
 _MAX_CELLS_PER_BYTE = 2  # Each item of a list takes room for all leaves too. Items with the same keys stay below 0.5.
+_LEAST_BYTES = 1 << 20  # A smaller batch may take as many cells as one of this size.
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ def add_rows(shapes: dict[str, Shape], rows: list[dict[str, Any]], size: int) ->
     for row in rows:
         for key, value in row.items():
             shapes[key] = widen(shapes.get(key), value)
-    costs = {key: _cost(it, max(size, BATCH_BYTES)) for key, it in shapes.items() if isinstance(it, dict | Items)}
+    costs = {key: _cost(it, max(size, _LEAST_BYTES)) for key, it in shapes.items() if isinstance(it, dict | Items)}
     for measure, limit in enumerate((MAX_LEAVES - len(shapes) + len(costs), _MAX_CELLS_PER_BYTE)):
         total = sum(cost[measure] for cost in costs.values())
         for key in sorted(costs, key=lambda key: -costs[key][measure]) if total > limit else ():

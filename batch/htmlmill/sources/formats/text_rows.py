@@ -15,7 +15,8 @@ NO_ROWS = pa.schema({"html": pa.null(), "id": pa.null()})
 NO_ROWS_ROLES = Roles(html=0, id=1)
 _OTHER_FIELDS_BYTES = 1 << 20  # How much longer than the largest page a row may be.
 NO_END = 1 << 62
-_BUFFER_BYTES = 4 * BATCH_BYTES  # Each refill moves the unfinished row, and pages of a megabyte are common.
+_BUFFER_BYTES = 2 * BATCH_BYTES  # Each refill moves the unfinished row, and pages of a megabyte are common.
+_SMALL_FILE = 1 << 20
 
 
 class Block(NamedTuple):
@@ -58,7 +59,7 @@ class TextRows:
         except BaseException:
             self._file.close()
             raise
-        self._data, self._splitter = bytearray(_BUFFER_BYTES if source.size > BATCH_BYTES else BATCH_BYTES), splitter()
+        self._data, self._splitter = bytearray(_BUFFER_BYTES if source.size > _SMALL_FILE else _SMALL_FILE), splitter()
         self._start = self._searched = self._filled = 0
         self.offset = self.number = 0
 
