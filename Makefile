@@ -10,7 +10,7 @@ BIN := .venv/bin
 COMPILED := setup.py $(shell find batch -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: help run test test-interop lint bench fuzz train cross-validate clean
+.PHONY: help run corpus wheel test test-interop lint bench fuzz train cross-validate clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s%s\n", $$1, $$2 }' Makefile
@@ -19,7 +19,6 @@ run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
 	$(BIN)/htmlmill run $(INPUT) -o "$(OUTPUT)" --config "$(CONFIG)"
 	@$(BIN)/python examples/preview.py "$(OUTPUT)"
 
-.PHONY: corpus
 corpus: .venv/built ## Take the examples' two nights from a crawl to a corpus, and list what changed
 	rm -rf out/nights
 	$(BIN)/htmlmill run examples/_nights/monday.jsonl -o out/nights/rows --quiet
@@ -28,6 +27,15 @@ corpus: .venv/built ## Take the examples' two nights from a crawl to a corpus, a
 	$(BIN)/htmlmill curate out/nights/rows -o out/nights/corpus/tuesday --dropped out/nights/dropped.parquet
 	$(BIN)/htmlmill diff out/nights/corpus/monday out/nights/corpus/tuesday -o out/nights/changes.parquet
 	@$(BIN)/python examples/preview.py out/nights/changes.parquet change page_key
+
+wheel: build/wheel-tools ## Build a manylinux wheel in dist/, and try it with no compiler on PATH (Linux)
+	rm -rf build/wheel
+	$</bin/python -m build --outdir build/wheel/plain
+	PATH="$(CURDIR)/$</bin:$$PATH" auditwheel repair --strip --wheel-dir build/wheel/repaired build/wheel/plain/*.whl
+	$(PYTHON) -m venv build/wheel/user
+	PATH= build/wheel/user/bin/pip install -q --only-binary :all: build/wheel/repaired/*.whl
+	build/wheel/user/bin/python tests/try_wheel.py
+	mkdir -p dist && cp build/wheel/repaired/*.whl build/wheel/plain/*.tar.gz dist/
 
 test: lint ## Lint, then run the tests
 	$(BIN)/pytest -q
@@ -70,6 +78,10 @@ $(BIN)/python:
 	$(BIN)/pip install -q -e .
 	$(BIN)/python -m compileall -q batch
 	touch $@
+
+build/wheel-tools:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install -q auditwheel build patchelf || { rm -rf $@; exit 1; }
 
 # Later versions need Node.js 22. Without npm, the tests that need Azurite say so and are skipped.
 .venv/azurite: | $(BIN)/python
