@@ -41,6 +41,8 @@ def compare_conversion(pages: list[Sample], rounds: int) -> dict[str, dict[str, 
     rates = {}
     for task, (options, peers) in TASKS.items():
         contenders = {"htmlmill": partial(_each, partial(htmlmill.convert_batch, **options), batches)}
+        if not options:
+            contenders["htmlmill, a page a call"] = partial(_each, lambda page: htmlmill.convert(page.html).text, pages)
         contenders |= {name: partial(_each, convert, decoded) for name, convert in peers.items()}
         seconds = race(contenders, rounds)
         print_race(f"Conversion to {task} on one core, {len(pages)} pages", seconds, size_of(pages))

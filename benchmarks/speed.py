@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--more", type=Path, help="further pages for the conversion part")
     parser.add_argument("--loose", type=Path, help="pages to write as loose files (default: the corpus)")
     parser.add_argument("--legacy", type=Path, help="pages in legacy encodings (default: the corpus, re-encoded)")
     parser.add_argument("--chart", type=Path, help="draw the conversion and job rates to this SVG or PNG file")
@@ -30,7 +31,8 @@ def main() -> None:
 
     pages, rates = corpora.read_pages(args.corpus), {}
     if "conversion" in args.only:
-        rates = {f"One core: {name}": tools for name, tools in compare_conversion(pages, args.rounds).items()}
+        tasks = compare_conversion(pages + (corpora.read_pages(args.more) if args.more else []), args.rounds)
+        rates = {f"One core: {name}": tools for name, tools in tasks.items()}
     if "job" in args.only:
         title = "The corpus four times over"
         rates["The whole job, two workers"] = compare_jobs(title, pages * 4, False, args.rounds, floor=True)

@@ -12,7 +12,7 @@ from htmlmill import UsageError
 from htmlmill.options import Options
 from htmlmill.sources.formats import parquet_table
 from htmlmill.sources.parquet_rows import Rows
-from htmlmill.sources.types import READ_ERRORS, Source
+from htmlmill.sources.types import BATCH_BYTES, READ_ERRORS, Source
 from htmlmill.storage import Local
 from htmlmill.workers.process import Worker
 from jobs import SMALL, column, rows, run, table, write, write_rows, write_table
@@ -79,7 +79,7 @@ def test_repeats_of_one_page_are_sized_by_their_real_bytes():
     assert os.path.getsize("in.parquet") < 100_000
     assert run("in.parquet", shard_bytes="4MB").shards_written >= 9
     with closing(Rows(Local(), "in.parquet")) as reader:
-        assert max(batch.nbytes for batch in reader.batches(0, 200)) < 2_000_000
+        assert max(batch.nbytes for batch in reader.batches(0, 200)) < 2 * BATCH_BYTES
 
 
 def test_a_large_categorical_column_does_not_shrink_the_batches():
