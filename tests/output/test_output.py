@@ -48,9 +48,9 @@ def test_a_page_gives_the_documented_row():
             "text_language": None,
             "text_hash": hashlib.sha256(b"Text").hexdigest()[:32],
             "text_words": 1,
-            "text_share": None,
+            "text_share": 1,
             "page_kind": "content",
-            "robots": None,
+            **dict.fromkeys(["robots", "byline", "published_date"]),
             "source": "in/example.org/a.html",
         }
     ]
@@ -72,7 +72,7 @@ def test_other_tools_read_the_folder_as_it_is():
     run(**SMALL)
     assert_complete()
     assert duckdb.sql("select count(*), sum(score) from 'out/*.parquet'").fetchall() == [(41, 0.5)]
-    assert polars.read_parquet("out").shape == table().shape == (41, len(OWN_NAMES) + 1)
+    assert polars.read_parquet("out").shape == table().shape == (41, len({*OWN_NAMES, "score"} - {"sections"}))
 
 
 def test_bad_pages_get_a_status_and_the_job_goes_on():
