@@ -107,3 +107,58 @@ def test_make_runs_the_job_until_it_succeeds_and_then_no_more(inject, preamble, 
     assert make() == make("-q") == 0
     write_table("a.parquet", {"html": ["%PDF-1.4"]})
     assert make() and make() and Path(output).exists()
+
+
+@pytest.mark.parametrize("output", ["out", "out.parquet"])
+@pytest.mark.parametrize("name", ["first.warc", "second.warc"])
+def test_as_many_error_pages_do_not_take_the_place_of_good_ones(output, name):
+    write_crawl("in/first.warc", 120)
+    run("in", output)
+    before = texts(output)
+    os.remove("in/first.warc")
+    write(f"in/{name}", b"".join(warc_record(b"<p>down", status="503 Busy", number=it) for it in range(120)))
+    for _ in range(2):
+        assert run("in", output, prune=True).refused_shrink == "from 120 usable rows to 0"
+        assert [text for text in texts(output) if text != "down"] == before
+    assert run("in", output, prune=True, max_shrink="100%").exit_status == 0
+    assert texts(output) == ["down"] * 120
+
+
+@pytest.mark.parametrize("output", ["out", "out.parquet"])
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_page_files_that_were_emptied_keep_their_rows(inject, output, is_killed):
+    before = write_pages(count=120)
+    run("in", output, **SMALL)
+    for number in range(120):
+        if number % 4:
+            write(f"in/{number:03}.html", "")
+    write("in/new.html", "<p>new")
+    if is_killed:
+        inject(die_at_change(14))
+        command(f"run in -o {output} --shard-bytes 100KB --workers 1", status=-9)
+        inject()
+    for _ in range(2):
+        assert run("in", output, **SMALL).refused_shrink
+        assert texts(output) == ["new", *before] and len(rows(output)) == 121
+    assert run("in", output, max_shrink="100%", **SMALL).exit_status == 0
+    assert len(texts(output)) == 31 and len(rows(output)) == 121
+
+
+def test_new_settings_that_leave_few_usable_rows_are_no_loss():
+    write_table("in.parquet", {"html": ["<p>x", "<p>x", "<h1>y"] * 50})
+    run("in.parquet")
+    assert run("in.parquet", keep="h1").exit_status == 0
+    assert texts() == ["y"] * 50
+
+
+@pytest.mark.parametrize(("page", "limit"), [("<script></script>", "max-empty"), ("%PDF-1.7", "max-failed")])
+def test_good_nights_do_not_hide_a_ruined_one(page, limit):
+    write_table("in/1.parquet", {"html": ["<p>x"] * 1000})
+    run()
+    write_table("in/2.parquet", {"html": [page] * 20})
+    for _ in range(2):
+        errors = command("run in -o out --quiet", status=1).stderr
+        assert "20 of the last run's 20 pages" in errors and limit in errors
+    command(f"run in -o out --{limit} 100%")
+    write_table("in/3.parquet", {"html": ["<p>x"] * 20})
+    assert run().exit_status == 0

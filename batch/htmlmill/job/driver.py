@@ -13,6 +13,7 @@ from htmlmill.job.finish import finish
 from htmlmill.job.guessed_cuts import redo_uncut
 from htmlmill.job.inspect import inspect_units
 from htmlmill.job.kinds import decide_kinds
+from htmlmill.job.limits import check_limits
 from htmlmill.job.plan import Assignment, Plan, make_plan
 from htmlmill.job.progress import progress
 from htmlmill.job.state import Job
@@ -23,15 +24,12 @@ from htmlmill.output.destination import Output
 from htmlmill.output.shards import Shard
 from htmlmill.output.stamp import Stamp
 from htmlmill.output.winners import Kept
-from htmlmill.records import HARMLESS
 from htmlmill.sources.bookmark import close_bookmarks
 from htmlmill.sources.listing.find import Listing, find_sources
 from htmlmill.sources.types import label
 from htmlmill.storage import check_distinct
 from htmlmill.terminal import counted, say
 from htmlmill.workers.executor import Executor, Failed
-
-_MIN_PAGES_FOR_EMPTY = 20  # A handful of empty pages says nothing.
 
 
 def drive(inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None) -> Summary:
@@ -123,16 +121,15 @@ def _convert(job: Job, assignments: list[Assignment], schema: pa.Schema) -> None
 
 def _sum_up(job: Job, kept: Kept) -> None:
     summary, units = job.summary, {source.name: unit for unit in job.units for source in unit.sources}
+    footers = []
     for shard, names in kept.items():
         footer, unit = shard.footer, next((units[name] for name in names if name in units), None)
         if unit is None:
             summary.kept += footer.rows_of(names)
         elif unit.belongs_to(job.options.shard, footer.piece):
+            footers.append(footer)
             summary.add(footer.rows, footer.counts)
             summary.left_out |= {label(unit.first.location): note for note in footer.counts.get("left_out", ())}
-    summary.failed = sum(count for status, count in summary.status.items() if status not in HARMLESS)
-    summary.too_many_failed = summary.failed / max(summary.rows, 1) > job.options.max_failed
+    check_limits(summary, footers, job.options)
     summary.problems = dict(sorted(summary.problems.items()))
-    is_judged = summary.rows >= _MIN_PAGES_FOR_EMPTY
-    summary.too_many_empty = is_judged and summary.status["empty"] / summary.rows > job.options.max_empty
     summary.workers_lost = job.executor.workers_lost

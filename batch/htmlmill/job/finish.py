@@ -30,7 +30,7 @@ def _reconcile(job: Job) -> Reconciliation:
     steps = reconcile(job.units, job.shards, job.departures, job.options, job.serial)
     job.renamed |= steps.renamed
     if loss := steps.refused_loss:
-        job.summary.refused_shrink = f"from {loss.before:,} rows to {loss.after:,}"
+        job.summary.refused_shrink = f"from {loss.before:,} {loss.unit} to {loss.after:,}"
         job.departures = replace(job.departures, pruned=set())  # The next round would see less of a loss.
     if steps.conflict:
         job.note_problem(job.output.location, steps.conflict)

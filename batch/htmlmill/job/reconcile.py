@@ -12,7 +12,7 @@ import pyarrow as pa
 from htmlmill.errors import UsageError
 from htmlmill.job.departures import Departures
 from htmlmill.job.renames import renamed_sources
-from htmlmill.job.shrinkage import Shrinkage, shrinkage, shrunk_tables
+from htmlmill.job.shrinkage import ROWS, USABLE_ROWS, Shrinkage, restored, shrinkage, shrunk_sources
 from htmlmill.job.units import Part, Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import common_schema, schema_digest
@@ -44,15 +44,15 @@ def reconcile(
     pending = {source.name for unit in units if _is_pending(unit, options.shard) for source in unit.sources}
     best = winners(shards, current_shards(units))
     renamed = renamed_sources(best, departures)
-    kept, shrunk = _without(best, renamed | departures.pruned), shrunk_tables(shards, best)
-    loss = shrinkage(shards, kept, serial, departures.pruning) if shrunk or departures.pruned else None
+    kept, loss = _without(best, renamed | departures.pruned), None
+    shrunk = {measure: shrunk_sources(shards, best, measure) for measure in (ROWS, USABLE_ROWS)}
     if pending:  # Only the last part can tell how much the output would shrink.
-        kept, pending = _without(best, renamed), pending | shrunk.keys()
-        loss = None
-    elif loss and loss.exceeds(options.max_shrink):
-        kept = _without(best, renamed.union(shrunk)) | {it: {name} for name, old in shrunk.items() for it in old}
+        kept, pending = _without(best, renamed), pending.union(*shrunk.values())
     else:
-        loss = None
+        at_risk = (measure for measure, sources in shrunk.items() if sources or departures.pruned)
+        losses = (shrinkage(shards, kept, serial, departures.pruning, measure) for measure in at_risk)
+        if loss := next((it for it in losses if it.exceeds(options.max_shrink)), None):
+            kept = restored(_without(best, renamed), shrunk[ROWS] | shrunk[USABLE_ROWS])
     obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
     steps = Reconciliation(kept, obsolete, renamed, loss, is_pending=bool(pending))
     if pending:

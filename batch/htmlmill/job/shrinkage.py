@@ -1,43 +1,97 @@
-"""Whether tonight's changes would take most of the output's rows, as a failed crawl's do."""
+"""Whether tonight's changes would take most of the output's rows, or of its usable ones, as a failed crawl's do."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from htmlmill.output.footer import FileRecord, Footer
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import Kept, table_versions, version_rank, winners
 
 MIN_ROWS = 100  # A smaller output can halve on an ordinary night.
 
+Shrunk = dict[str, list[Shard]]
+"""Sources that have lost something, each with the shards that still hold it."""
+
+
+class Measure(NamedTuple):
+    name: str
+    of: Callable[[Footer], int]
+
+
+ROWS = Measure("rows", lambda footer: footer.rows)
+USABLE_ROWS = Measure("usable rows", lambda footer: footer.usable_rows)
+
 
 class Shrinkage(NamedTuple):
     before: int
     after: int
+    unit: str
 
     def exceeds(self, share: float) -> bool:
         return self.before >= MIN_ROWS and self.before - self.after > share * self.before
 
 
-def shrinkage(shards: Collection[Shard], kept: Kept, serial: int, pruning: str) -> Shrinkage:
-    """What came before is all but this run's shards, and those of earlier tries at the same pruning."""
-    earlier = [it for it in shards if it.footer.serial < serial and not (pruning and it.footer.pruning == pruning)]
-    pages = winners([shard for shard in earlier if shard.footer.of_page_files])
-    tables = sum(max(map(_rows, versions)) for versions in table_versions(earlier).values())
-    return Shrinkage(_count(pages) + tables, _count(kept))
-
-
-def shrunk_tables(shards: Collection[Shard], kept: Kept) -> dict[str, list[Shard]]:
-    """The tables whose kept version has fewer rows than a sound one that it replaces, each with that one."""
-    shrunk = {}
+def shrunk_sources(shards: Collection[Shard], best: Kept, measure: Measure) -> Shrunk:
+    """The sources whose best copy has less than a sound one that it replaces."""
+    shrunk = _spoilt_pages(shards, best) if measure is USABLE_ROWS else {}
     for name, versions in table_versions(shards).items():
-        largest = max((it for it in versions if version_rank(it).is_sound), key=_rows, default=[])
-        if any(version[0] in kept and _rows(version) < _rows(largest) for version in versions):
-            shrunk[name] = largest
+        for kept in (version for version in versions if version[0] in best):
+            record = kept[0].footer.files[0]
+            others = [it for it in versions if measure is ROWS or _differ(it[0].footer.files[0], record)]
+            sound = [version for version in others if version_rank(version).is_sound]
+            largest = max(sound, key=lambda version: _total(version, measure), default=[])
+            if _total(kept, measure) < _total(largest, measure):
+                shrunk[name] = largest
     return shrunk
 
 
-def _rows(version: list[Shard]) -> int:
-    return sum(shard.footer.rows for shard in version)
+def shrinkage(shards: Collection[Shard], kept: Kept, serial: int, pruning: str, measure: Measure) -> Shrinkage:
+    """What came before is all but this run's shards, and those of earlier tries at the same pruning."""
+    earlier = [it for it in shards if it.footer.serial < serial and not (pruning and it.footer.pruning == pruning)]
+    pages = winners(of_pages := [shard for shard in earlier if shard.footer.of_page_files])
+    pages = restored(pages, shrunk_sources(of_pages, pages, measure))  # A killed run's shards count as earlier too.
+    tables = sum(max(_total(it, measure) for it in versions) for versions in table_versions(earlier).values())
+    return Shrinkage(_count(pages, measure) + tables, _count(kept, measure), measure.name)
 
 
-def _count(kept: Kept) -> int:
-    return sum(shard.footer.rows_of(names) for shard, names in kept.items())
+def restored(kept: Kept, shrunk: Shrunk) -> Kept:
+    """With the older copies of these sources in place of the best."""
+    result = defaultdict(set, {shard: left for shard, names in kept.items() if (left := names.difference(shrunk))})
+    for name, shards in shrunk.items():
+        for shard in shards:
+            result[shard].add(name)
+    return dict(result)
+
+
+def _spoilt_pages(shards: Collection[Shard], best: Kept) -> Shrunk:
+    """Changed page files whose old shard has more usable rows a file. Footers do not tell which rows those are."""
+    losers = [it for it in shards if it.footer.of_page_files and len(best.get(it, ())) < len(it.footer.files)]
+    winning = (it for it in best if it.footer.of_page_files) if losers else ()
+    newest = {record.name: (record, it) for it in winning for record in it.footer.files if record.name in best[it]}
+    spoilt = {}
+    for old in sorted(losers, key=lambda it: (_usable_share(it), it.name)):
+        for record in old.footer.files:
+            new_record, new = newest.get(record.name, (record, old))
+            was_read = record.name not in old.footer.problems
+            if was_read and _differ(record, new_record) and _usable_share(new) < _usable_share(old):
+                spoilt[record.name] = [old]
+    return spoilt
+
+
+def _differ(one: FileRecord, other: FileRecord) -> bool:
+    """What new settings alone make of a file is no loss, since the old ones would bring it back."""
+    return (one.size, one.checksum) != (other.size, other.checksum)
+
+
+def _usable_share(shard: Shard) -> float:
+    return shard.footer.usable_rows / len(shard.footer.files)
+
+
+def _total(version: list[Shard], measure: Measure) -> int:
+    return sum(measure.of(shard.footer) for shard in version)
+
+
+def _count(kept: Kept, measure: Measure) -> int:
+    """For some of a shard's page files, it is an estimate."""
+    return sum(-(-measure.of(it.footer) * len(names) // len(it.footer.files)) for it, names in kept.items())

@@ -43,6 +43,8 @@ class Summary:
     empty: Counter[str] = field(default_factory=Counter)
     """Empty pages, by reason."""
     too_many_empty: bool = False
+    ruined_run: str = ""
+    """What is wrong with the last run's pages, if the output as a whole is within the limits."""
     refused_shrink: str = ""
     """How the output would have shrunk, if its old rows were kept instead."""
     shards_written: int = 0
@@ -53,7 +55,8 @@ class Summary:
 
     @property
     def exit_status(self) -> int:
-        return int(any((self.problems, self.bugs, self.too_many_failed, self.too_many_empty, self.refused_shrink)))
+        is_over_limits = self.too_many_failed or self.too_many_empty or self.ruined_run or self.refused_shrink
+        return int(any((self.problems, self.bugs, is_over_limits)))
 
     def add(self, rows: int, counts: Mapping[str, Mapping[str, int]]) -> None:
         """Takes in a shard's rows and the counts in its footer."""
@@ -98,7 +101,9 @@ class Summary:
             lines.append(f"{share}, more than --max-failed allows; `htmlmill report {self.output}` lists them")
         if self.too_many_empty:
             share = f"{self.status['empty']:,} of {counted(self.rows, 'page')} are empty"
-            lines.append(f"{share}, more than --max-empty allows{_likely_cause(self.empty)}")
+            lines.append(f"{share}, more than --max-empty allows{likely_cause(self.empty)}")
+        if self.ruined_run:
+            lines.append(self.ruined_run)
         if self.refused_shrink:
             lines.append(
                 f"the output would shrink {self.refused_shrink}, more than --max-shrink allows, so its old rows are "
@@ -107,7 +112,7 @@ class Summary:
         return lines
 
 
-def _likely_cause(empty: Counter[str]) -> str:
+def likely_cause(empty: Counter[str]) -> str:
     for reason, _ in empty.most_common(1):
         if "null" in reason:
             return "; most are null, so check the crawl and --html-column"

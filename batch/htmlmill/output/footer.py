@@ -14,7 +14,7 @@ from htmlmill import __version__
 from htmlmill.options import FIELDS, Options
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
-from htmlmill.sources.types import PAGE_FILES
+from htmlmill.sources.types import PAGE_FILES, GoneUrl
 
 
 class FileRecord(NamedTuple):
@@ -97,6 +97,9 @@ class Footer:
     retry: bool = False
     problems: dict[str, str] = field(default_factory=dict)
     rows: int = 0
+    usable: int | None = None
+    """Rows that are `ok` and `content`. Release 0.1.0 did not count them."""
+    gone: list[GoneUrl] = field(default_factory=list)
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     run: dict[str, float] = field(default_factory=dict)
     """For the report: when the rows were `converted`, how many were `added` and `changed`, the run's `parts`, and its
@@ -107,6 +110,10 @@ class Footer:
     @property
     def of_page_files(self) -> bool:
         return self.kind == PAGE_FILES
+
+    @property
+    def usable_rows(self) -> int:
+        return self.counts.get("status", {}).get("ok", 0) if self.usable is None else self.usable
 
     @property
     def first_name(self) -> str:

@@ -34,7 +34,7 @@ class RowWriter:
         self._parquet: pq.ParquetWriter | None = None
         self._footers: list[Footer] = []
         self._held: list[pa.RecordBatch] = []
-        self._size = self._rows = 0
+        self._size = self._rows = self._usable = 0
         self._tallies = defaultdict[str, Counter[str]](Counter)
 
     def write(self, batch: pa.RecordBatch) -> None:
@@ -43,6 +43,7 @@ class RowWriter:
         self._rows += len(batch)
         for name in _TALLIED:
             self._tallies[name].update(count_values(batch[name]))
+        self._usable += _count_usable(batch)
         if self._tallies["status"]["empty"] > self._tallies["empty"].total():
             outcomes = zip(batch["status"].to_pylist(), batch["error"].to_pylist(), strict=True)
             self._tallies["empty"].update(error for status, error in outcomes if status == "empty")
@@ -51,10 +52,10 @@ class RowWriter:
 
     def end_shard(self, footer: Footer) -> None:
         """The rows since the last call are this footer's."""
-        footer.rows, footer.layout = self._rows, schema_digest(self._schema)
+        footer.rows, footer.usable, footer.layout = self._rows, self._usable, schema_digest(self._schema)
         footer.counts = footer.counts | {name: dict(self._tallies[name]) for name in (*_TALLIED, "empty")}
         self._footers.append(footer)
-        self._rows = 0
+        self._rows = self._usable = 0
         self._tallies.clear()
 
     def close(self) -> None:
@@ -94,6 +95,14 @@ class RowWriter:
         if len(table):
             self._writer().write_table(table, row_group_size=len(table))
         self._held, self._size = [], 0
+
+
+def _count_usable(batch: pa.RecordBatch) -> int:
+    """Rows from release 0.1.0 have no kind."""
+    if count_values(batch["page_kind"]).keys() <= {"content"}:
+        return count_values(batch["status"])["ok"]
+    outcomes = zip(batch["status"].to_pylist(), batch["page_kind"].to_pylist(), strict=True)
+    return sum(status == "ok" and kind in ("content", None) for status, kind in outcomes)
 
 
 @contextmanager

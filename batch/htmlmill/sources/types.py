@@ -23,6 +23,9 @@ MIN_ROW_BYTES = 256
 """What a row costs however short it is."""
 _SAMPLE_BYTES = 1 << 20
 
+GoneUrl = tuple[str, str | None, int]
+"""The URL, date and status of an answer that is no page, but says that a page has gone or moved. `curate` heeds it."""
+
 
 class Damaged(Exception):
     """An input is not what its name says, or breaks off."""
@@ -150,6 +153,7 @@ class Reading:
     """Notes on parts of a source that may hold pages, but cannot be read."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why a source, by name, could not be read whole."""
+    gone: list[GoneUrl] = field(default_factory=list)
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     """Of page files, by name."""
     first_rows_only: bool = False
