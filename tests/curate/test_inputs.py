@@ -158,3 +158,18 @@ def test_a_run_that_replaces_the_rows_meanwhile_is_noticed(output, monkeypatch):
 def test_no_rows_at_all():
     with pytest.raises(UsageError, match="at least one"):
         curate([])
+
+
+@pytest.mark.parametrize(
+    ("values", "text"),
+    [
+        (pa.array([[("k", "v")]], pa.map_(pa.string(), pa.string())), '[["k", "v"]]'),
+        (pa.array([90], "duration[s]"), "0:01:30"),
+    ],
+)
+def test_types_that_json_lacks_become_text_in_a_conflict_too(values, text):
+    for name, column in (("a", values), ("b", [["x"]])):
+        write_table(f"{name}.parquet", {"url": [SITE + name], "html": [f"<p>{name}"], "extra": column})
+        run(f"{name}.parquet", name)
+    curate(["a", "b"])
+    assert table("corpus")["extra"].to_pylist() == [text, '["x"]']

@@ -12,6 +12,7 @@ from htmlmill.curate.reading import Part, read
 from htmlmill.curate.schema import plain_field
 from htmlmill.curate.stretches import Stretch
 from htmlmill.output.footer import unpack_schema
+from htmlmill.rows.casts import is_text
 from htmlmill.rows.schema import page_field
 from htmlmill.sources.roles import STATUS_NAMES
 from htmlmill.sources.types import label
@@ -26,9 +27,7 @@ def facts(part: Part) -> Iterator[pa.RecordBatch]:
             times = stretch, _source_times(stretch)
         own, offsets = unpack_schema(stretch.shard.footer.columns), pc.subtract(picks["n"], stretch.number)
         modified = times[1]["mtime"].take(pc.index_in(batch["source"], times[1]["source"]).fill_null(0))
-        date, status = (
-            batch[field.name] if field else pa.nulls(len(batch), pa.string()) for field in _date_and_status(own)
-        )
+        date, status, cut = (batch[it.name] if it else pa.nulls(len(batch), pa.string()) for it in _of_the_fetch(own))
         urls = url_keys(batch["url"])
         columns = {
             "n": picks["n"],
@@ -40,6 +39,8 @@ def facts(part: Part) -> Iterator[pa.RecordBatch]:
             "fetched": pc.coalesce(fetch_times(date), modified),
             "precedence": pc.add(offsets, stretch.precedence),
             "is_not_modified": pc.starts_with(pc.ascii_ltrim_whitespace(as_text(status)), "304"),
+            # A page that has outgrown the crawler's limit will never be whole again, so that cut does not count.
+            "is_cut": pc.invert(pc.is_in(as_text(cut).fill_null(""), pa.array(["", "length"]))),
         }
         yield pa.record_batch(columns | {name: batch[name] for name in _AS_THEY_ARE})
 
@@ -48,12 +49,15 @@ def facts(part: Part) -> Iterator[pa.RecordBatch]:
 def _schema(packed: str) -> pa.Schema:
     """Ids and dates keep the types that their input gave them, so that no other input changes how they read."""
     own = unpack_schema(packed)
-    theirs = [own.field("id"), own.field("source"), *filter(None, _date_and_status(own))]
+    theirs = [own.field("id"), own.field("source"), *filter(None, _of_the_fetch(own))]
     return pa.schema([*map(plain_field, theirs), *map(page_field, ("url", "canonical_url", *_AS_THEY_ARE))])
 
 
-def _date_and_status(own: pa.Schema) -> tuple[pa.Field | None, pa.Field | None]:
-    return passed_column(own, "warc_date"), passed_column(own, *STATUS_NAMES)
+def _of_the_fetch(own: pa.Schema) -> tuple[pa.Field | None, ...]:
+    """Its date, its status, and why it was cut short."""
+    cut = passed_column(own, "warc_truncated")
+    is_reason = cut and is_text(plain_field(cut).type)
+    return passed_column(own, "warc_date"), passed_column(own, *STATUS_NAMES), cut if is_reason else None
 
 
 def _source_times(stretch: Stretch) -> pa.RecordBatch:

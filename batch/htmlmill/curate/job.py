@@ -28,7 +28,7 @@ from htmlmill.job.run import Location
 from htmlmill.job.shrinkage import MIN_ROWS
 from htmlmill.options import CURATE_NAMES, CurateOptions, layers_of_call, make_curate_options
 from htmlmill.output.commit import SUCCESS
-from htmlmill.output.footer import unpack_schema
+from htmlmill.output.footer import Footer, unpack_schema
 from htmlmill.sources.types import label
 from htmlmill.terminal import counted, listed
 from htmlmill.workers.machine import usable_cores
@@ -58,7 +58,7 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
     for index, target in enumerate(targets):
         for location in [*sorted(locations), *(it.location for it in targets[:index])]:
             target.keep_apart_from(location)
-    schema = rows_schema([shard.footer for shard in inputs])
+    schema = rows_schema(footers := [shard.footer for shard in inputs])
     condition = Condition.checked(options.where, schema) if options.where else None
     threads = min(options.workers or usable_cores(), _MAX_THREADS)
     with suppress(_Refused), ExitStack() as stack:
@@ -66,7 +66,7 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
         progress = stack.enter_context(closing(Progress(options.quiet)))
         with database(corpus.scratch, threads) as tables:
             space = Workspace(tables, cut(inputs), threads, progress, corpus.scratch)
-            superseded_by_id = _decide(space, options, condition)
+            superseded_by_id = _decide(space, footers, options, condition)
             summary = _sum_up(space, corpus, options, superseded_by_id)
             if summary.refused:
                 raise _Refused
@@ -83,8 +83,8 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, config
     return summary
 
 
-def _decide(space: Workspace, options: CurateOptions, condition: Condition | None) -> int:
-    superseded_by_id = drop_unfit(space, options)
+def _decide(space: Workspace, footers: list[Footer], options: CurateOptions, condition: Condition | None) -> int:
+    superseded_by_id = drop_unfit(space, footers, options)
     if condition:
         condition.drop_others(space)
     if options.duplicates != "keep":

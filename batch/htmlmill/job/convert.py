@@ -103,6 +103,7 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
 def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, digest: str) -> Footer:
     retry = bool(reading.problems or reading.faults or converter.bugs)
     footer = replace(assignment.footer, problems=reading.problems, retry=retry, mounts=_mounts(assignment.sources))
+    footer.gone = reading.gone
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
     footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
     of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []

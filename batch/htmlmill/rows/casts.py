@@ -101,8 +101,14 @@ def _json_type(kind: pa.DataType) -> pa.DataType | None:
 def _to_text(array: pa.Array, facts: ValueFacts, path: Path) -> pa.Array:
     if types.is_integer(array.type) or (kind := _json_type(array.type)) == pa.string():
         return array.cast(pa.string())
+    if kind is None:  # Only a corpus asks for this, and never needs the values back.
+        return pa.array([it if it is None else _spelled(it) for it in array.to_pylist()], pa.string())
     values = (_as_written(value, facts, path) for value in _cast(array, kind, facts, path).to_pylist())
     return pa.array([None if it is None else json.dumps(it, ensure_ascii=False) for it in values], pa.string())
+
+
+def _spelled(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
 
 
 def _as_written(value: Any, facts: ValueFacts, path: Path) -> Any:

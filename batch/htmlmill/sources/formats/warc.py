@@ -20,7 +20,7 @@ from htmlmill.sources.streams import Inflated, first_bytes, window_bytes
 from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, Source, Unreadable
 
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
-_NOT_HTML = "response that is not HTML"
+_GONE_OR_MOVED = (301, 302, 303, 307, 308, 404, 410)
 _CUT_SHORT = "unspecified"  # The standard's word for a truncation whose reason is not known.
 
 
@@ -57,16 +57,16 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 def pages_of(file: IO[bytes], reading: Reading) -> Iterator[Record]:
     records = Records(Inflated(file, reading.beat))
     while headers := records.next():
-        if isinstance(found := _page(records, headers, reading.options.max_page_bytes), Record):
+        if isinstance(found := _page(records, headers, reading), Record):
             yield found
         else:
             reading.skipped[found] += 1
     records.check()
 
 
-def _page(records: Records, headers: Headers, most: int) -> Record | str:
+def _page(records: Records, headers: Headers, reading: Reading) -> Record | str:
     """The record's page, or why it has none."""
-    kind = (headers.get("warc-type") or "unknown").lower()
+    kind, most = (headers.get("warc-type") or "unknown").lower(), reading.options.max_page_bytes
     if kind not in ("response", "resource"):
         return f"{kind if kind.isalpha() else 'unknown'} record"
     response, start = _response(records, headers, kind)
@@ -74,7 +74,7 @@ def _page(records: Records, headers: Headers, most: int) -> Record | str:
     is_html = media_type(content_type) in HTML_TYPES
     identified = media_type(headers.get("warc-identified-payload-type"))
     if not (is_html or media_type(content_type) in _VAGUE_TYPES or identified in HTML_TYPES):
-        return _NOT_HTML
+        return _no_page(headers, response, reading)
 
     limit = max(most, SNIFF_BYTES)
     stored_limit = limit + limit // 8  # Chunk sizes take room too.
@@ -82,7 +82,8 @@ def _page(records: Records, headers: Headers, most: int) -> Record | str:
     declared = " ".join([*response.headers.all("transfer-encoding"), *response.headers.all("content-encoding")])
     body = undo(stored, declared.lower(), limit)
     if not is_html and not looks_like_html(body.page):
-        return _NOT_HTML if response.status or kind == "resource" else "record without HTTP headers"
+        is_response = response.status or kind == "resource"
+        return _no_page(headers, response, reading) if is_response else "record without HTTP headers"
     values = {
         "id": headers.get("warc-record-id"),
         "url": _url(headers),
@@ -101,6 +102,12 @@ def _page(records: Records, headers: Headers, most: int) -> Record | str:
         values["warc_truncated"] = _CUT_SHORT
         flaw = "the page's compression breaks off" if body.is_compressed else None
     return Record(values | {"html": body.page}, len(body.page), flaw=flaw)
+
+
+def _no_page(headers: Headers, response: Response, reading: Reading) -> str:
+    if response.status in _GONE_OR_MOVED and (url := _url(headers)):
+        reading.gone.append((url, headers.get("warc-date"), response.status))
+    return "response that is not HTML"
 
 
 def _response(records: Records, headers: Headers, kind: str) -> tuple[Response, bytes]:
