@@ -21,6 +21,19 @@ def test_base64_is_decoded_as_bytes_beside_strings_that_are_text():
     assert (column("n"), column("id")[-1]) == (list(range(7)), "in.parquet#6")
 
 
+@pytest.mark.parametrize("page", ['<html>\n<p>Café\'s \\ "open"\n</html>', "<p>l'été</p>\r\n\t<p>x"])
+def test_pages_as_pandas_and_database_dumps_spell_them(page):
+    dumped = page.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t")
+    write_table("in.parquet", {"html": [repr(page.encode()), dumped]})
+    run("in.parquet")
+    assert column("html_content") == [page, page]
+
+
+@pytest.mark.parametrize("value", [rb"<script>a='<p>\n</p>'</script>", rb"<p>C:\new</p>", b"<b>\\n</b>\n", b"b'day'"])
+def test_a_page_s_own_backslashes_stay(value):
+    assert decode_page(value, 1000) is None
+
+
 @pytest.mark.parametrize(
     "value",
     [b"Forbidden", b"deadbeef" * 20, b"x" * 400, b"404\n", b"a b", b"<script>a='\\x3Cp>'</script>", b"C:\\x64 <b>\n"],

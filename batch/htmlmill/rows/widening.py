@@ -63,9 +63,10 @@ def _field(name: str, values: list[_Values]) -> pa.Field:
         return pa.field(name, _common(values))
     except _Conflict as conflict:
         one, other = conflict.args
+        without = "take the ids from another with --id-column" if name == "id" else "leave it out with --carry"
         raise UsageError(
             f"the column {'.'.join((name, *one.path))!r} is {one.type} in {one.source} but {other.type} in "
-            f"{other.source}; leave it out with --carry, give it one type, or convert them to separate outputs"
+            f"{other.source}; {without}, give it one type, or convert them to separate outputs"
         ) from None
 
 

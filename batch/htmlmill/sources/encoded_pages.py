@@ -1,9 +1,11 @@
 """Pages that a text format could only hold by spelling out their bytes.
 
 Spark, pandas scripts and scraping services write Base64, PostgreSQL writes `\\x3c70`, and DuckDB writes `<p>\\x0A`.
+pandas writes bytes as `b'<p>\\n'`, and the text dumps of PostgreSQL and MySQL escape line ends.
 """
 
 import binascii
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -21,6 +23,9 @@ _HEX = rb"(?:\\x|0x)?([0-9a-fA-F]++)\s*"
 _BASE64 = rb"(?:data:[^,]{0,100};base64,)?([A-Za-z0-9+/_\r\n-]++)={0,2}\s*"
 # DuckDB escapes all but printable ASCII, and quotes and the backslash as well. A script's own `\x22` has quotes around.
 _ESCAPED = rb"(?:[ !#-&(-\[\]-~]++|\\x[0-9A-F]{2})++"
+_PYTHON_BYTES = rb"""b(['"])((?:(?!\1)[ -\[\]-~]|\\[nrt\\']|\\x[0-9a-f]{2})*+)\1"""
+_DUMPED = rb"(?:[^\\\n\t]++|\\[bfnrtv\\])++"
+_DUMPED_LINE_END = rb"(?i)(?:(?!<script).){0,1024}?> *(?:\\[nrt] *)++<"  # In a script, that could be a string's own.
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _CLOSING_TAG = rb"</[a-zA-Z][a-zA-Z0-9]{0,9}>"
 _WORDS = rb"[ -~\t\r\n]{4,} [ -~\t\r\n]{8,}"
@@ -31,7 +36,11 @@ _OTHER_FILES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04")
 
 def decode_page(value: bytes, limit: int) -> bytes | None:
     """The bytes that a value spells, inflated up to a little past the limit. None if it stands for itself."""
-    if b"<" in value[:1024] or (value.startswith(b"\\x") and b"\\x" in value[2:1024]):
+    if literal := re.fullmatch(_PYTHON_BYTES, value):
+        data = codecs.escape_decode(literal[2])[0]
+    elif re.match(_DUMPED_LINE_END, value) and re.fullmatch(_DUMPED, value):
+        data = codecs.escape_decode(value)[0]
+    elif b"<" in value[:1024] or (value.startswith(b"\\x") and b"\\x" in value[2:1024]):
         is_escaped = b"\\x" in value[:1024] and re.fullmatch(_ESCAPED, value)
         data = value.decode("unicode_escape").encode("latin-1") if is_escaped else b""
     elif (digits := re.fullmatch(_HEX, value)) and len(digits[1]) % 2 == 0:

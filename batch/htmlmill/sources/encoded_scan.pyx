@@ -9,7 +9,7 @@ cdef enum:
 
 
 def suspects(const unsigned char[::1] offsets, const unsigned char[::1] values, bint is_large, start, Py_ssize_t count):
-    """The rows that begin with no `<` in sight, or that have a `\\x` near their start."""
+    """The rows that begin with no `<` in sight, or with `b`, or that have an escape such as `\\x` near their start."""
     cdef Py_ssize_t row, first = start, begin, size
     cdef const unsigned char* p
     cdef list found = []
@@ -23,6 +23,6 @@ def suspects(const unsigned char[::1] offsets, const unsigned char[::1] values, 
         if size < FEWEST_BYTES or begin < 0 or begin + size > values.shape[0]:
             continue
         p = <const unsigned char*>memchr(&values[begin], c"\\", size - 1)
-        if p and p[1] == c"x" or values[begin] != c"<" and not memchr(&values[begin], c"<", size):
+        if p and p[1] in b"xnrt" or values[begin] == c"b" or not memchr(&values[begin], c"<", size):
             found.append(row)
     return found

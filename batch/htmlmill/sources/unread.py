@@ -18,11 +18,14 @@ _UNREAD = (
     Unread(rb"filedesc://", "an ARC archive", "convert it with `warcio recompress IN OUT.warc.gz`", True),
     Unread(rb"ZIM\x04", "a ZIM archive", "unpack it with `zimdump dump`", True),
     Unread(rb"bplist00.{0,200}WebMainResource", "a Safari web archive", "save the page as HTML or MHTML", True),
-    Unread(rb'.{0,8}\{\s*"log"\s*:\s*\{.{0,500}"creator"', "a HAR file", "convert it with `har2warc`", False),
+    Unread(
+        rb'.{0,8}\{\s*"log"\s*:\s*\{.{0,500}"(?:creator|entries)"', "a HAR file", "convert it with `har2warc`", False
+    ),
     Unread(rb"FEA1", "a Feather file of version 1", "write it again with `pyarrow.feather`", False),
     Unread(rb"ORC[^ -~]", "an ORC table", _EXPORT, False),
     Unread(rb"Obj\x01", "an Avro table", _EXPORT, False),
     Unread(rb"SQLite format 3\0", "an SQLite database", _EXPORT, False),
+    Unread(rb"\x80[\x02-\x05].{0,20}pandas", "a pickle of pandas", _EXPORT, False),
     Unread(rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", "unpack it", False),
     Unread(rb"Rar!\x1a\x07", "a RAR archive", "unpack it", False),
 )

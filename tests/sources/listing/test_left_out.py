@@ -148,3 +148,14 @@ def test_the_frames_of_a_saved_page_are_no_pages():
         assert run(inputs).skipped == {"part of a saved page": 3}
         assert texts() == ["A b.html", "c.htm", "my_files/d.html"]
     assert run("in/A b_files", "frames").rows == 2
+
+
+def test_notes_beside_a_table_do_not_meet_its_columns():
+    write_table("in/a.parquet", {"id": [1], "html": ["<p>a"]})
+    for name in ("README", "MD5SUMS", "a.parquet.sha256"):
+        write(f"in/{name}", "0cc175b9  a.parquet\n")
+    write("in/pages.pkl", b"\x80\x05\x95\x10\x02\0\0\0\0\0\0\x8c\x06pandas\x94\x8c\tDataFrame")
+    for _ in range(2):
+        summary = run()
+        assert (summary.skipped, texts()) == ({"other file": 4}, ["a"])
+        assert ["pickle" in note for note in summary.left_out.values()] == [True]
