@@ -129,6 +129,10 @@ def test_no_report_shows_a_password_or_a_token():
         "https://robin:S3CRET@a.example/p?page=2&api_key=S3CRET",
         "https://robin:S3@CRET@b.example/?X-Amz-Signature=S3CRET#access_token=S3CRET",
         "robin:S3CRET@c.example/a;jsessionid=S3CRET",
+        "https://robin:S3/CRET@d.example/",
+        "https://robin:S3#CRET@d.example/",
+        "https://e.example/login?next=https%3A%2F%2Frobin%3AS3CRET%40b.example%2F",
+        "https://e.example/login?next=%2Fx%253Faccess_token%253DS3CRET",
     ]
     pages = ["<p>x", "", "%PDF-1.4"]
     write_table("in.parquet", {"id": urls * 3, "url": urls * 3, "html": [page for page in pages for _ in urls]})
