@@ -16,7 +16,7 @@ def draw(rates: dict[str, dict[str, float]], path: Path) -> None:
         squeeze=False,
     )
     for (panel,), (title, tools) in zip(panels, rates.items(), strict=True):
-        colours = ["#1f6fb2" if name == "htmlmill" else "#a9b1b8" for name in tools]
+        colours = ["#1f6fb2" if name.startswith("htmlmill") else "#a9b1b8" for name in tools]
         panel.bar_label(panel.barh(list(tools), list(tools.values()), color=colours), fmt="{:,.0f}", padding=3)
         panel.set_title(title, loc="left", fontweight="bold")
         panel.invert_yaxis()
