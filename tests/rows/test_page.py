@@ -1,5 +1,6 @@
 """convert() and convert_batch()."""
 
+import copy
 import gzip
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -141,3 +142,15 @@ def test_threads_do_not_share_a_converter():
     pages = [f"<p>Привет, как дела {number}".encode("cp1251") for number in range(400)]
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(htmlmill.convert, pages)) == list(map(htmlmill.convert, pages))
+
+
+def test_fields_that_are_made_on_use_behave_as_any_other():
+    def fresh():
+        return htmlmill.convert("<p>Der Hafen ist heute wegen des Sturms geschlossen.".encode("cp1252"))
+
+    assert (vars(fresh())["text_language"], vars(fresh())["html_content"][:6]) == ("de", "<p>Der")
+    assert vars(fresh()) == asdict(fresh())
+    assert pickle.loads(pickle.dumps(fresh())) == copy.copy(fresh()) == fresh()
+    page = fresh()
+    page.text, page.text_language = "other", "xx"
+    assert (page.text_words, page.text_language, hasattr(page, "texts")) == (8, "xx", False)

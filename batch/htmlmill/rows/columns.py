@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
+from functools import partial
 from typing import Any, TypedDict
 
 from htmlmill.options import Options
+from htmlmill.rows.deferred import HasDeferredFields
 from htmlmill.rows.derived.hashes import text_hashes
 from htmlmill.rows.derived.language import languages
 from htmlmill.rows.derived.words import word_counts
@@ -41,7 +43,7 @@ class Section(TypedDict):
 
 
 @dataclass(repr=False)
-class Page:
+class Page(HasDeferredFields):
     """One output row. docs/output.md describes the fields."""
 
     url: str | None = _column()
@@ -76,6 +78,9 @@ class Page:
 
 
 COLUMNS: dict[str, Column] = {it.name: it.metadata["column"] for it in fields(Page)}
+_DERIVATIONS = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
+for _name in ("html_content", *_DERIVATIONS):
+    delattr(Page, _name)
 
 
 def column_names(options: Options) -> list[str]:
@@ -84,24 +89,20 @@ def column_names(options: Options) -> list[str]:
 
 def derive(texts: Sequence[bytes | None]) -> dict[str, list[Any]]:
     """The columns that follow from the text alone. This runs once a batch."""
-    return {name: column.from_text(texts) for name, column in COLUMNS.items() if column.from_text}
+    return {name: derivation(texts) for name, derivation in _DERIVATIONS.items()}
 
 
 def _shortened(text: str) -> str:
     return text if len(text) <= _REPR_CHARACTERS else f"{text[: _REPR_CHARACTERS - 4]}...{text[-1]}"
 
 
-class _DecodedOnUse:
-    """Holds UTF-8 until it is read. Making a str of a page takes a third as long as converting it, and few read it."""
-
-    def __get__(self, page: Page | None, _: type) -> str | None:
-        value: bytes | str | None = vars(page).get("html_content") if page else None
-        if page and isinstance(value, bytes):
-            value = vars(page)["html_content"] = value.decode()
-        return value  # type: ignore[return-value]
-
-    def __set__(self, page: Page, value: bytes | str | None) -> None:
-        vars(page)["html_content"] = value
+def page_of(values: dict[str, Any], html: bytes | None, text: bytes | None) -> Page:
+    """Making a str of the HTML, and the columns that follow from the text, would add half to a conversion's time."""
+    makers = {name: partial(_of_one_text, derivation, text) for name, derivation in _DERIVATIONS.items()}
+    page = Page(**values)
+    page._defer(makers if html is None else makers | {"html_content": html.decode})
+    return page
 
 
-Page.html_content = _DecodedOnUse()  # type: ignore[assignment]
+def _of_one_text(derivation: Derivation, text: bytes | None) -> Any:
+    return derivation([text])[0]

@@ -19,7 +19,7 @@ from htmlmill.domains import absolute_url, domain_of
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large
-from htmlmill.rows.columns import COLUMNS, Page, derive
+from htmlmill.rows.columns import COLUMNS, page_of
 from htmlmill.rows.robots import directives
 from htmlmill.rows.settings import settings_by_domain
 from htmlmill.text.converter import RESULT_NAMES
@@ -70,13 +70,10 @@ cdef class PageConverter:
         self.convert(&raw)
         self.notes = None
         values = {name: self.row.get(column) for column, name in enumerate(COLUMNS) if column != HTML}
-        if self.options.html:
-            is_unchanged = self.row.strings[HTML].start == raw.html.start
-            values["html_content"] = html if is_unchanged else self.row.objects[HTML]
-        for name, derived in derive([as_bytes(self.row.strings[TEXT])]).items():
-            values[name] = derived[0]
+        utf8 = html if self.row.strings[HTML].start == raw.html.start else self.row.objects[HTML]
+        text = as_bytes(self.row.strings[TEXT])
         self.row.clear()
-        return Page(**values)
+        return page_of(values, utf8 if self.options.html else None, text)
 
     cdef int convert(self, RawPage* page) except -1:
         """Fills `row`, which holds until the next page. Whatever a page does, it costs one row."""

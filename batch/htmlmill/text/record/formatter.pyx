@@ -17,7 +17,7 @@ from htmlmill.text.record.children cimport end_with_text
 from htmlmill.text.record.clues cimport wants_head
 from htmlmill.text.record.elements cimport add_element, end_element
 from htmlmill.text.record.folds cimport note_toggle
-from htmlmill.text.record.hiding cimport settle_hiding
+from htmlmill.text.record.hiding cimport decide_hiding
 from htmlmill.text.record.labels cimport ACCESSIBLE_NAME, offer_label, set_label
 from htmlmill.text.record.metadata cimport TITLE
 from htmlmill.text.record.roles cimport close_role, open_role
@@ -93,7 +93,7 @@ cdef class Formatter(State):
         if (rules.ROLE_HIDDEN <= role <= rules.ROLE_TITLE or style.may_hide or kinds & names.EDIT_LINK
                 or attributes.present & MAY_HIDE or frame.signs & rules.IS_ARIA_HIDDEN or self.hidden
                 or self.context.reader):
-            if settle_hiding(self, role, &style, kinds, attributes):
+            if decide_hiding(self, role, &style, kinds, attributes):
                 return 0
         if attributes.present & TOGGLES:
             note_toggle(self, attributes)

@@ -10,7 +10,7 @@ from htmlmill.text.record.style cimport INVISIBLE, NOT_DISPLAYED, UNSET
 from htmlmill.text.record.wrappers cimport note_in_wrapper, open_wrapper
 
 
-cdef bint settle_hiding(State state, int role, Style* style, uint32_t kinds, Attributes* attributes) except -1:
+cdef bint decide_hiding(State state, int role, Style* style, uint32_t kinds, Attributes* attributes) except -1:
     """Returns whether the current element is hidden, by itself or by one around it."""
     cdef Frame* frame = state.frame
     cdef bint is_closed = _is_closed(style, attributes)
