@@ -27,6 +27,11 @@ CONTENT = [
     ),
     themed("Error 404: how to fix it", "<h1>Error 404: how to fix it</h1><p>Mend your links.</p>"),
     themed("Nginx: 404 Not Found", "<h1>Nginx: 404 Not Found</h1><p>Any ideas?</p>"),
+    themed(
+        "Page not found after deploy - Forum",
+        "<h1>Page not found after deploy</h1><p>The page you are looking for does not exist, it says. Why?</p>",
+    ),
+    themed("Error 500 | Troubleshooting", "<h1>Error 500</h1><p>Check the log.</p><p>Then disable plugins.</p>"),
     themed("Page not found after upgrade", "<h1>Page not found after upgrade</h1><p>Any ideas?</p>"),
     themed("Upgrade trouble", "<h1>Upgrade trouble</h1><p>I see:</p><pre>The requested URL was not found.</pre>"),
     themed("bash: command not found", "<h1>bash: command not found</h1><p>Check your PATH.</p>"),

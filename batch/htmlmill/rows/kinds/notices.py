@@ -49,7 +49,7 @@ def strength_of_notice(page: Evidence, topic: Topic) -> int:
     is_error = page.heading.has(Word.ERROR) and any(not it.others for it in notice.in_heading)
     if strength == Strength.WEAK and (len(notice.messages) > 1 or is_error):
         strength = Strength.CLEAR
-    if not (notice.is_marked or (strength and not page.is_article)) or _only_mentions(page.heading, notice, topic):
+    if not (notice.is_marked or (strength and not page.is_article)) or _only_mentions(page, notice, topic):
         return 0
     others = [it for it in page.own if it.size and it is not page.heading and it not in notice.in_text]
     is_confirmed = len(notice.messages) + notice.is_marked > 1 and (
@@ -75,9 +75,19 @@ def _read_notice(page: Evidence, topic: Topic) -> _Notice:
     return _Notice(in_title, in_heading, in_text, topic == Topic.NOT_FOUND and page.says_not_found)
 
 
-def _only_mentions(heading: Line, notice: _Notice, topic: Topic) -> bool:
-    """As "Apache: 404 Not Found" does, whatever the title makes of it."""
-    return not notice.in_heading and (heading.has(Word.EXPLAINS) or any(it.topic == topic for it in heading.clauses))
+def _only_mentions(page: Evidence, notice: _Notice, topic: Topic) -> bool:
+    """As "Apache: 404 Not Found" and "Page not found after deploy" do, whatever the text quotes."""
+    heading = page.heading
+    if notice.in_heading:
+        is_guide = page.title.has(Word.EXPLAINS) and heading.text in page.title.text
+        return is_guide and not (notice.is_marked or notice.in_text)
+    is_subject = heading.text in page.title.text and not notice.is_marked and any(map(_says_more, heading.clauses))
+    return is_subject or heading.has(Word.EXPLAINS) or any(it.topic == topic for it in heading.clauses)
+
+
+def _says_more(clause: Clause) -> bool:
+    not_found = Word.NEGATION.value | Word.FOUND.value
+    return clause.others >= 2 and not clause.topic and clause.words & not_found == not_found
 
 
 def _allowance(page: Evidence, notice: _Notice, strength: int) -> int:
