@@ -21,7 +21,7 @@ def main():
     with TemporaryDirectory() as folder:
 
         def call(*arguments):
-            subprocess.run([COMMAND, *arguments], cwd=folder, env={"PATH": ""}, check=True)
+            subprocess.run([COMMAND, *arguments], cwd=folder, env={"PATH": ""}, stdout=subprocess.DEVNULL, check=True)
 
         call("run", CHECKOUT / "examples", "-o", "rows", "--content", "main")
         call("curate", "rows", "-o", "corpus", "--duplicates", "near")
