@@ -46,8 +46,8 @@ fuzz: .venv/built .venv/extra-test ## Fuzz the compiled code under AddressSaniti
 train: .venv/built .venv/extra-train ## Train the main-content model on LABELLED="A.parquet B.parquet"
 	$(BIN)/python benchmarks/main_content/train.py $(LABELLED) --write batch/htmlmill/text/main/model.json
 
-cross-validate: .venv/built .venv/extra-train ## Score that training on hosts that it did not see
-	$(BIN)/python benchmarks/main_content/train.py $(LABELLED)
+cross-validate: .venv/built .venv/extra-train ## Score that training on unseen hosts, or with LEAVE_OUT=source
+	$(BIN)/python benchmarks/main_content/cross_validate.py $(LABELLED) $(if $(LEAVE_OUT),--leave-out $(LEAVE_OUT))
 
 clean: ## Remove the environment, everything built and the examples' output
 	rm -rf .venv build dist out/examples batch/*.egg-info .*_cache

@@ -24,6 +24,10 @@ PROSE = 95  # Characters.
 SHORTEST_COPY = 35  # Characters. Shorter lines, such as "Reply", repeat by design.
 # A passage weighs this much, where all the main text of a fully labelled page weighs 1.
 PASSAGE_WEIGHT = 0.15
+# Of the manuals, only these have licences that permit training. The others are only scored.
+PERMISSIVE_MANUALS = ("python", "postgresql", "commons-io")
+# Chinese and Japanese have no spaces, so each character counts as a word.
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 
 
 @dataclass
@@ -32,22 +36,32 @@ class LabelledPage:
 
     utf8: bytes
     host: str
+    corpus: str
     kind: str
+    is_packaged_manual: bool
     main_text: str | None = None
     contains: list[str] = field(default_factory=list)
     lacks: list[str] = field(default_factory=list)
 
+    @property
+    def may_train(self) -> bool:
+        return not self.is_packaged_manual or self.kind in PERMISSIVE_MANUALS
+
 
 def load(corpus: Path) -> list[LabelledPage]:
-    """NAME.parquet has id, url and html. NAME.gold.parquet has id, group, and main_text or contains and lacks."""
+    """NAME.parquet has id, url and html. NAME.gold.parquet has id, group, and main_text or contains and lacks.
+
+    A corpus of manuals also names each page's package there.
+    """
     labels = {row["id"]: row for row in pq.read_table(corpus.with_suffix(".gold.parquet")).to_pylist()}
     pages = []
     for row in pq.read_table(corpus).to_pylist():
         label = labels[row["id"]]
         host = (domain_of(row["url"]) or row["id"]).removeprefix("www.")
-        utf8 = htmlmill.decode(row["html"], url=row["url"]).utf8
+        utf8 = htmlmill.decode(row["html"], url=row["url"], content_type=row.get("content_type")).utf8
         passages = [[_collapse(text) for text in label.get(name, [])] for name in ("contains", "lacks")]
-        pages.append(LabelledPage(utf8, host, label["group"], label.get("main_text"), *passages))
+        origin = host, corpus.stem, label["group"], "package" in label
+        pages.append(LabelledPage(utf8, *origin, label.get("main_text"), *passages))
     return pages
 
 
@@ -76,6 +90,11 @@ def word_f1(page: LabelledPage, text: str) -> float:
     found, wanted = Counter(_words(text)), Counter(_words(page.main_text or ""))
     total = found.total() + wanted.total()
     return 2 * (found & wanted).total() / total if total else 1.0
+
+
+def word_recall(page: LabelledPage, text: str) -> float:
+    wanted = Counter(_words(page.main_text or ""))
+    return (Counter(_words(text)) & wanted).total() / wanted.total() if wanted else 1.0
 
 
 def passage_f1(results: list[tuple[LabelledPage, str]]) -> float:
@@ -131,7 +150,7 @@ def _passage_targets(page: LabelledPage, blocks: list[str]) -> tuple[Floats, Flo
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    return WORD.findall(text.lower())
 
 
 def _collapse(text: str) -> str:

@@ -1,121 +1,154 @@
-"""Train the main-content model, or cross-validate it.
+"""Train the main-content model.
 
-Features and scores both come from the product's own compiled code, so training cannot drift from what runs.
+Features come from the product's own compiled code, so training cannot drift from what runs.
 """
 
 import argparse
 import json
-import zlib
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean
+from typing import Any
 
 import lightgbm
 import numpy as np
-from labelled import Floats, LabelledPage, load, passage_f1, targets, word_f1
+from labelled import Floats, LabelledPage, load, targets
 from numpy.typing import NDArray
-from unspaced import convert_unspaced
 
 from htmlmill.text.converter import TextConverter
-from htmlmill.text.main.extractor import FEATURES
+from htmlmill.text.main.extractor import FEATURES, LOCAL_FEATURES
 from htmlmill.text.main.forest import LEAF_UNIT, Forest
+from htmlmill.text.main.model import Model
 
 Trees = list[list[list[int]]]
+Forests = dict[str, Trees]
 
-FOLDS = 5
 SEED = 1
 # Most blocks are menu entries that weigh next to nothing. A sample of them, made this heavy, trains much faster.
-LIGHTEST = 0.004
-# Most labelled pages are articles. Forums, products and other kinds with under this share of them count double.
-RARE_KIND, RARE_KIND_BOOST = 0.07, 2
-# Chosen by cross-validation. A second model over this one's beliefs about a block's surroundings gained nothing.
-TREES = 400
-PARAMETERS = {
+LIGHTEST = 0.006
+# Most labelled pages are articles, so rarer kinds count for more. A manual's pages all have one design, and count less.
+KIND_WEIGHTS = {"product": 2, "listing": 2, "collection": 2, "forum": 1.5, "documentation": 1.5}
+MANUAL_WEIGHT = 0.3
+# The kinds of page that the model tells, and the last word of the groups that are of them.
+PAGE_KINDS = {
+    "manual": ["documentation"],
+    "article": ["article", "news", "page"],
+    "thread": ["forum"],
+    "product": ["product"],
+}
+# All were chosen by cross-validation.
+COMMON = {
     "objective": "cross_entropy",
-    "num_leaves": 32,
-    "learning_rate": 0.07,
-    "feature_fraction": 0.25,
     "min_data_in_leaf": 20,
     "min_sum_hessian_in_leaf": 0.01,
-    "lambda_l2": 0.5,
     "max_bin": 63,
     "seed": SEED,
     "deterministic": True,
     "force_col_wise": True,
+    "num_threads": 1,
     "verbose": -1,
 }
+SCREEN = {"num_iterations": 60, "num_leaves": 16, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 0.5}
+JUDGE = {"num_iterations": 300, "num_leaves": 32, "learning_rate": 0.1, "feature_fraction": 0.25, "lambda_l2": 0.2}
+KIND = {"num_iterations": 150, "num_leaves": 6, "learning_rate": 0.1, "feature_fraction": 0.15, "lambda_l2": 2}
 CREDIT = (
-    "Trained on the development split of the Web Content eXtraction Benchmark by Murrough Foley (CC BY 4.0), and on "
-    "trafilatura's evaluation set (Apache 2.0), labelled by Adrien Barbaresi, Lukas Kozmus, Lena Klink and tsolewski."
+    "Trained on the development split of the Web Content eXtraction Benchmark by Murrough Foley (CC BY 4.0); "
+    "trafilatura's evaluation set (Apache 2.0), labelled by Adrien Barbaresi, Lukas Kozmus, Lena Klink and tsolewski; "
+    "magic-html's benchmark by OpenDataLab (Apache 2.0); the Harvest forum corpus by Weichselbraun, Brasoveanu, "
+    "Waldvogel and Odoni (Apache 2.0); Fundus's test pages by Dallabetta, Dobberstein and Wey (MIT); and the manuals "
+    "of Python (PSF licence), PostgreSQL (PostgreSQL licence) and Apache Commons IO (Apache 2.0)."
 )
 
 
 @dataclass
 class Example:
     page: LabelledPage
-    features: NDArray[np.uint8]
     target: Floats
     weight: Floats
 
 
-def converter(trees: Trees) -> TextConverter:
-    return TextConverter(markdown=False, links=False, images=False, model=Forest(trees))
+@dataclass
+class View:
+    """What the forests are told about a page."""
+
+    blocks: NDArray[np.uint8]
+    judged: slice
+    page: NDArray[np.uint8]
+    beliefs: Floats
+
+
+def converter(forests: Forests) -> TextConverter:
+    """A forest that is not trained yet changes no belief."""
+    model = Model(*(Forest(forests.get(name, [])) for name in Model._fields))
+    return TextConverter(markdown=False, links=False, images=False, model=model)
 
 
 def make_examples(pages: list[LabelledPage]) -> list[Example]:
-    seen: list[tuple[list[str], bytes]] = []
-    engine, examples = converter([]), []
+    """Pages without text give none."""
+    engine, examples = converter({}), []
     assert engine.extractor
-    engine.extractor.observer = lambda blocks, matrix: seen.append((blocks, matrix))
+    seen: list[list[str]] = []
+    engine.extractor.observer = lambda extractor: seen.append(extractor.texts())
     for page in pages:
         engine.with_visitor(page.utf8, b"", b"")
-        blocks, matrix = seen.pop() if seen else ([], b"")
-        features = np.frombuffer(matrix, np.uint8).reshape(FEATURES, -1).T[: len(blocks)]
-        examples.append(Example(page, features, *targets(page, blocks)))
+        if seen:
+            target, weight = targets(page, seen.pop())
+            examples.append(Example(page, target.clip(0, 1), weight))
     return examples
 
 
-def train(examples: list[Example]) -> Trees:
-    features = np.concatenate([example.features for example in examples])
-    target = np.concatenate([example.target for example in examples]).clip(0, 1)
-    pages = Counter(example.page.kind for example in examples)
-    boosts = {kind: RARE_KIND_BOOST if count < RARE_KIND * len(examples) else 1 for kind, count in pages.items()}
-    weight = np.concatenate([example.weight * boosts[example.page.kind] for example in examples])
-    used = np.random.default_rng(SEED).random(len(weight)) < weight / LIGHTEST
-    weight = np.maximum(weight[used], LIGHTEST)
-    data = lightgbm.Dataset(features[used].astype(np.float32), target[used], weight=weight, params=PARAMETERS)
-    booster = lightgbm.train(PARAMETERS, data, TREES)
+def train(examples: list[Example]) -> Forests:
+    examples = [example for example in examples if example.page.may_train]
+    random = np.random.default_rng(SEED)
+    weights = [example.weight * _kind_weight(example.page) for example in examples]
+    samples = [np.flatnonzero(random.random(len(weight)) < weight / LIGHTEST) for weight in weights]
+    weights = [np.maximum(weight, LIGHTEST) for weight in weights]
+
+    engine, rows = converter({}), []
+    for example, sample, weight in zip(examples, samples, weights, strict=True):
+        rows.append((_view(engine, example).blocks[sample, :LOCAL_FEATURES], example.target[sample], weight[sample]))
+    screen = _fit(rows, SCREEN)
+
+    engine, rows, page_rows = converter({"screen": screen}), [], []
+    for example, sample, weight in zip(examples, samples, weights, strict=True):
+        view = _view(engine, example)
+        judged = sample[(view.judged.start <= sample) & (sample < view.judged.stop)]
+        # A label that the screen cannot follow at all is mostly a wrong one.
+        trust = 1 / (1 + example.weight @ (example.target - view.beliefs) ** 2)
+        rows.append((view.blocks[judged], example.target[judged], weight[judged] * trust))
+        page_rows.append((view.page, example.page))
+    forests = {"screen": screen, "judge": _fit(rows, JUDGE)}
+    for kind in PAGE_KINDS:
+        forests[kind] = _fit([_kind_row(kind, features, page) for features, page in page_rows], KIND)
+    return forests
+
+
+def _kind_row(kind: str, features: NDArray[np.uint8], page: LabelledPage) -> tuple[list[Any], list[bool], list[float]]:
+    name = "documentation" if page.is_packaged_manual else page.kind.rpartition("-")[2]
+    is_of_kind = name in PAGE_KINDS[kind]
+    weight = MANUAL_WEIGHT if page.is_packaged_manual else 2 if is_of_kind and kind != "article" else 1
+    return [features], [is_of_kind], [weight]
+
+
+def _kind_weight(page: LabelledPage) -> float:
+    return MANUAL_WEIGHT if page.is_packaged_manual else KIND_WEIGHTS.get(page.kind, 1)
+
+
+def _view(engine: TextConverter, example: Example) -> View:
+    assert engine.extractor
+    engine.with_visitor(example.page.utf8, b"", b"")
+    matrix, judged, page, beliefs = engine.extractor.features()
+    blocks = np.frombuffer(matrix, np.uint8).reshape(FEATURES, -1).T[: len(beliefs)]
+    return View(blocks, judged, np.frombuffer(page, np.uint8), np.array(beliefs) / 255)
+
+
+def _fit(rows: list[Any], settings: dict[str, Any]) -> Trees:
+    """Each of `rows` has the features, targets and weights from one page."""
+    features, target, weight = (np.concatenate(column).astype(np.float32) for column in zip(*rows, strict=True))
+    booster = lightgbm.train(COMMON | settings, lightgbm.Dataset(features, target, weight=weight, params=COMMON))
     return [_flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
 
 
-def cross_validate(examples: list[Example]) -> None:
-    """Each page is converted by a model that saw no page of its host."""
-    results, unspaced_results = [], []
-    folds = [zlib.crc32(example.page.host.encode()) % FOLDS for example in examples]
-    for fold in range(FOLDS):
-        engine = converter(train([example for at, example in zip(folds, examples, strict=True) if at != fold]))
-        for page in (example.page for at, example in zip(folds, examples, strict=True) if at == fold):
-            results.append((page, engine.with_visitor(page.utf8, b"", b"")["text"] or ""))
-            if page.main_text is not None:
-                unspaced_results.append((page, convert_unspaced(engine, page.utf8)))
-    report(results)
-    print(f"word F1, rewritten in Chinese characters with no spaces {mean(word_f1(*r) for r in unspaced_results):.4f}")
-
-
-def report(results: list[tuple[LabelledPage, str]]) -> None:
-    by_kind = defaultdict(list)
-    for page, text in results:
-        if page.main_text is not None:
-            by_kind[page.kind].append(word_f1(page, text))
-    by_kind["all pages"] = [score for scores in by_kind.values() for score in scores]
-    for kind, scores in by_kind.items():
-        print(f"word F1, {kind:14} {mean(scores):.4f} ({len(scores)} pages)")
-    if with_passages := [(page, text) for page, text in results if page.main_text is None]:
-        print(f"passage F1              {passage_f1(with_passages):.4f} ({len(with_passages)} pages)")
-
-
-def _flatten(root: dict) -> list[list[int]]:  # type: ignore[type-arg]
+def _flatten(root: dict[str, Any]) -> list[list[int]]:
     """LightGBM's nested tree in the form that forest.h reads."""
     splits: list[int] = []
     values, waiting = {}, [(root, 0)]
@@ -132,13 +165,10 @@ def _flatten(root: dict) -> list[list[int]]:  # type: ignore[type-arg]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, help="NAME.parquet, with NAME.gold.parquet beside it")
-    parser.add_argument("--write", type=Path, help="train on all pages and write the model, not cross-validate")
+    parser.add_argument("--write", type=Path, required=True, help="where the model goes")
     args = parser.parse_args()
-    examples = make_examples([page for corpus in args.corpora for page in load(corpus)])
-    if args.write:
-        args.write.write_text(json.dumps({"credit": CREDIT, "trees": train(examples)}, separators=(",", ":")) + "\n")
-    else:
-        cross_validate(examples)
+    forests = train(make_examples([page for corpus in sorted(args.corpora) for page in load(corpus)]))
+    args.write.write_text(json.dumps({"credit": CREDIT, **forests}, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 import htmlmill
+from main_pages import news_site
 from random_pages import well_formed
 
 PROSE = {
@@ -61,7 +62,7 @@ def test_an_article_keeps_its_headline_and_its_last_part(part):
 
 
 def test_a_paragraph_that_is_there_twice_is_kept_once():
-    assert htmlmill.convert(in_site(paragraphs(5) * 2), content="main").text == htmlmill.convert(paragraphs(5)).text
+    assert htmlmill.convert(news_site(paragraphs(5) * 2), content="main").text == htmlmill.convert(paragraphs(5)).text
 
 
 def test_a_forum_keeps_every_post():

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from htmlmill.text.main.extractor import Extractor
-from htmlmill.text.main.forest import Forest
+from htmlmill.text.main.model import Model
 from htmlmill.text.parse.events import Events
 from htmlmill.text.select.selection import Selection
 
@@ -11,7 +11,7 @@ class TextConverter:
     extractor: Extractor | None
     keep_missed: bool
     def __init__(
-        self, *, markdown: bool, links: bool, images: bool, model: Forest | None, engine: str = "visitor"
+        self, *, markdown: bool, links: bool, images: bool, model: Model | None, engine: str = "visitor"
     ) -> None: ...
     def convert_page(
         self, page: bytes, url: bytes, content_type: bytes, selection: Selection | None

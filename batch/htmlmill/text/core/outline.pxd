@@ -114,9 +114,17 @@ cdef struct Link:
 # Recorded only for choosing the main content.
 cdef struct Element:
     int parent
+    int text_start
+    Extent images  # How many the page had at its start and at its end, shown or not.
+    Extent inputs
     uint8_t tag
-    bint is_block
-    Span names[4]  # class, id, role and itemprop
+    uint8_t is_block
+    uint8_t is_selected
+    uint8_t target  # Of a link.
+    Span names[4]  # class, id, role (or a link's rel) and itemprop
+
+cdef enum Target:
+    NO_TARGET, TO_FRAGMENT, TO_HOME, TO_NEIGHBOUR, TO_PATH, TO_URL
 
 
 @cython.final
@@ -125,6 +133,7 @@ cdef class Outline:
     cdef bint shows_links
     cdef bint shows_images
     cdef bint keeps_elements
+    cdef bint has_keep  # Whether --keep chose a part of the body.
     cdef int read_marks  # Those that the writer or the choice of the main content looks at.
     cdef bint needs_tidying
     cdef Buffer text
@@ -136,6 +145,8 @@ cdef class Outline:
     cdef Stack cells
     cdef Stack links
     cdef Stack elements
+    cdef int image_count
+    cdef int input_count
 
     cdef int clear(self) except -1
     cdef int drop_removed_runs(self) except -1

@@ -29,7 +29,8 @@ cdef class Outline:
         release(&self.elements.memory)
 
     cdef int clear(self) except -1:
-        self.needs_tidying = False
+        self.needs_tidying = self.has_keep = False
+        self.image_count = self.input_count = 0
         reset(&self.text)
         reset(&self.urls)
         restart(&self.runs, sizeof(Run))

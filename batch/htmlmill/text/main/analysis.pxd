@@ -1,26 +1,82 @@
-from libc.stdint cimport uint32_t
+# All that is known of a page. Each step of extractor.pyx adds to it.
+
+from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.buffer cimport Buffer, Stack
 from htmlmill.text.core.outline cimport Extent
+from htmlmill.text.main.blocks cimport Block, Sums, block_at, holds, sums_of
+from htmlmill.text.main.regions cimport ANCHOR_COUNT, HEADLINE, SUMMARY, Region, region_at
 
-# All that is known of a page's blocks. The matrix has a row for each feature and a column for each block.
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(uint64_t bits) nogil
+
+# A page may be of several kinds, or of none. The order is that of their forests in model.py.
+cdef enum Kind:
+    MANUAL, ARTICLE, THREAD, PRODUCT, KIND_COUNT
+
 cdef struct Analysis:
     Stack blocks
     Stack regions
     Stack tallies
-    Buffer matrix
+    int core  # The region in which prose most outweighs the rest.
+    int anchors[<int>ANCHOR_COUNT]  # Blocks: the core's first, the headline, the one that the summary quotes, or -1.
+    Extent likely  # From the first to the last block that passed the screen.
+    Extent judged  # Outside it, the screen's word is final.
+    Extent kept  # From the first to the last block that is kept so far.
+    int kinds[<int>KIND_COUNT]  # The belief in each, from 0 to 255.
+    Buffer matrix  # A row for each feature and a column for each block.
     Py_ssize_t stride
-    int headline
 
-# The blocks that have the same text, or the same path of tags and classes.
-cdef struct Tally:
-    uint32_t key
-    int count
-    int first
-    int size
-    int linked
 
-cdef int tally_blocks(Analysis* analysis) except -1
-cdef Tally* same_text(Analysis* analysis, int index) except NULL
-cdef Tally* same_path(Analysis* analysis, int index) except NULL
-cdef Extent richest_region(Analysis* analysis) except *
+cdef inline Block* block_of(Analysis* page, int index) except NULL:
+    return block_at(&page.blocks, index)
+
+
+cdef inline Region* region_of(Analysis* page, int index) except NULL:
+    return region_at(&page.regions, index)
+
+
+cdef inline Region* own_region(Analysis* page, int block) except NULL:
+    return region_at(&page.regions, block_at(&page.blocks, block).region)
+
+
+cdef inline Sums sums_in(Analysis* page, Extent extent) except *:
+    return sums_of(&page.blocks, extent)
+
+
+cdef inline Extent all_blocks(Analysis* page) noexcept:
+    return Extent(0, page.blocks.count - 1)
+
+
+cdef inline int headline_of(Analysis* page) noexcept:
+    return page.anchors[<int>HEADLINE]
+
+
+cdef inline bint holds_anchor(Analysis* page, Extent blocks) noexcept:
+    """Whether the headline is among them, or the block that the page's summary quotes."""
+    return holds(blocks, page.anchors[<int>HEADLINE]) or holds(blocks, page.anchors[<int>SUMMARY])
+
+
+cdef inline uint64_t own_labels(Analysis* page, Region* region) except? 0:
+    return region.labels & ~region_of(page, region.parent).labels
+
+
+cdef inline int set_kept(Analysis* page, Extent extent, bint kept) except -1:
+    cdef int index
+    for index in range(extent.start, extent.end):
+        block_of(page, index).kept = kept
+    return 0
+
+
+cdef inline int add_up_kept(Analysis* page) except -1:
+    """Bring the sums up to date, and `page.kept`."""
+    cdef int index, kept = 0
+    cdef Block* block
+    page.kept = Extent(page.blocks.count, 0)
+    for index in range(page.blocks.count):
+        block = block_of(page, index)
+        block.before.kept = kept
+        if block.kept:
+            kept += block.size
+            page.kept = Extent(min(page.kept.start, index), index + 1)
+    return 0

@@ -1,121 +1,85 @@
-"""Turns the model's beliefs into a choice. It judges blocks one by one, so rules then mend what that would tear."""
+"""Turns the forests' beliefs into a choice of blocks. This is the order of the steps; their modules have the rules.
 
-from libc.stdint cimport int64_t
-from libc.string cimport memset
+The thresholds here and in those modules were chosen with `make cross-validate`.
+"""
 
-from htmlmill.text.core.buffer cimport Stack
-from htmlmill.text.main.analysis cimport Tally, same_text
-from htmlmill.text.main.blocks cimport LINE_BLOCK, LISTING_BLOCK, Block, Sums, block_at, count_of, is_heading, sums_of
-from htmlmill.text.main.regions cimport Region, clutter_count, furniture_count, region_at
+from libc.stdint cimport uint64_t
+
+from htmlmill.text.main.analysis cimport (
+    ARTICLE, MANUAL, PRODUCT, THREAD, add_up_kept, all_blocks, block_of, own_region, sums_in,
+)
+from htmlmill.text.main.beliefs cimport believe_one_copy, keep_believed, share_beliefs
+from htmlmill.text.main.blocks cimport Block, is_link
+from htmlmill.text.main.clutter cimport cut_consent, cut_doubted_boxes, cut_evident_boxes, cut_stray_lines
+from htmlmill.text.main.comments cimport NAMED, SIGNED, UNDER_POST, cut_comments
+from htmlmill.text.main.entries cimport keep_authors, keep_times
+from htmlmill.text.main.gaps cimport fill_gaps
+from htmlmill.text.main.headings cimport cut_bare_headings, keep_headings, keep_headline
+from htmlmill.text.main.manuals cimport keep_manual
+from htmlmill.text.main.products cimport keep_product_facts
+from htmlmill.text.main.selected cimport keep_selected
+
+from htmlmill.text.main import hints
 
 cdef enum:
-    # The model has seen few pages this small, and on them a dropped line costs much and a kept one little.
+    # The belief, out of 255, from which a page is of a kind. Taking a page for a manual only keeps more of it.
+    LEAST_MANUAL = 20
+    LEAST_THREAD = 50
+    LEAST_PRODUCT = 80
+    LEAST_ARTICLE = 128
+    # The forests have seen few pages this small, and on them a dropped line costs much and a kept one little.
     SHORT_PAGE = 600
-    # Shorter lines repeat by design. Longer ones repeat as a teaser, a quoted post or a copy for small screens.
-    SHORTEST_COPY = 60
-    # How far up a block's container is looked for.
-    MOST_WRAPPERS = 3
+
+cdef uint64_t FURNITURE = hints.mask(*hints.FURNITURE)
 
 
-cdef int choose_blocks(Analysis* analysis) except -1:
-    cdef Stack* blocks = &analysis.blocks
-    cdef bint is_short = sums_of(blocks, 0, count_of(blocks)).size < SHORT_PAGE
-    cdef int index, kept = 0
+cdef int choose_blocks(Analysis* page, bint has_keep) except -1:
+    cdef bint is_manual = page.kinds[<int>MANUAL] >= LEAST_MANUAL
+    if not (has_keep or is_manual or sums_in(page, all_blocks(page)).size < SHORT_PAGE):
+        return _choose_from_site(page)
+    keep_believed(page)
+    if has_keep:
+        keep_selected(page, is_manual)
+    elif is_manual:
+        keep_manual(page)
+        cut_comments(page, SIGNED, False)
+        cut_evident_boxes(page)
+    else:
+        _keep_short_page(page)
+        cut_comments(page, SIGNED, False)
+    keep_headline(page)
+    return keep_headings(page)
+
+
+cdef int _choose_from_site(Analysis* page) except -1:
+    cdef bint is_article = page.kinds[<int>ARTICLE] >= LEAST_ARTICLE
+    cdef bint is_thread = page.kinds[<int>THREAD] >= max(LEAST_THREAD, page.kinds[<int>ARTICLE] // 2)
+    cdef bint is_product = page.kinds[<int>PRODUCT] >= LEAST_PRODUCT
+    if not is_article:
+        share_beliefs(page)
+    believe_one_copy(page)
+    keep_believed(page)
+    cut_consent(page)
+    cut_comments(page, UNDER_POST if is_thread else NAMED, is_product)
+    if is_article and not is_thread:
+        cut_evident_boxes(page)
+        cut_doubted_boxes(page)
+    cut_stray_lines(page)
+    fill_gaps(page)
+    if is_product:
+        keep_product_facts(page)
+    if is_thread:
+        keep_authors(page)
+    else:
+        keep_times(page)
+        keep_headings(page)
+    cut_bare_headings(page)
+    return keep_headline(page)
+
+
+cdef int _keep_short_page(Analysis* page) except -1:
     cdef Block* block
-    if not is_short:
-        _believe_one_copy(analysis)
-    cdef int threshold = _best_threshold(blocks)
-    for index in range(blocks.count):
-        block = block_at(blocks, index)
-        block.kept = block.size and (block.belief >= threshold or is_short and not (
-            2 * block.linked > block.size or _has_hint(region_at(&analysis.regions, block.element), furniture_count())))
-        block.before.kept = kept
-        kept += block.size * block.kept
-    for index in range(count_of(blocks) - 1, -1, -1):  # Backwards, because a heading follows what is under it.
-        block = block_at(blocks, index)
-        if not block.kept and (is_heading(block) or block.is_term):
-            block.kept = _heads_content(analysis, index)
-        elif not block.kept:
-            block.kept = _is_embedded(analysis, block)
-    return 0
-
-
-cdef int _believe_one_copy(Analysis* analysis) except -1:
-    """Of equal paragraphs, the most believed one gets the belief of them all."""
-    cdef Block* block
-    cdef Block* best
-    cdef Tally* copies
-    cdef int belief
-    for index in range(count_of(&analysis.blocks)):
-        block, copies = block_at(&analysis.blocks, index), same_text(analysis, index)
-        best = block_at(&analysis.blocks, copies.first)
-        if best == block or block.kind != LINE_BLOCK or block.size < SHORTEST_COPY or not (
-                best.size == block.size and best.fingerprint == block.fingerprint):
-            continue
-        # Under a term or in a list, as in an API's reference, the same words describe different things.
-        if not block.in_list:
-            belief = min(255, best.belief + block.belief)
-            if block.belief > best.belief:
-                copies.first, best, block = index, block, best
-            best.belief, block.belief = belief, 0
-    return 0
-
-
-cdef int _best_threshold(Stack* blocks) except -1:
-    """The belief from which keeping blocks gives the best expected F1. It always keeps the most believed one."""
-    cdef int64_t sizes[256]
-    cdef int64_t score, believed = 0, size = 0, found = 0, best = -1
-    cdef int belief, threshold = 0
-    cdef Block* block
-    memset(sizes, 0, sizeof(sizes))
-    for index in range(count_of(blocks)):
-        block = block_at(blocks, index)
-        sizes[block.belief] += block.size
-        believed += <int64_t>block.size * block.belief
-    for belief in range(255, -1, -1):
-        if sizes[belief]:
-            size += 255 * sizes[belief]
-            found += belief * sizes[belief]
-            score = (found << 20) // (size + believed)
-            if score >= best:
-                best, threshold = score, belief
-    return threshold
-
-
-cdef bint _heads_content(Analysis* analysis, int index) except -1:
-    cdef Block* heading = block_at(&analysis.blocks, index)
-    cdef Block* below = block_at(&analysis.blocks, index + 1)
-    if index == analysis.headline and heading.kind == 1 and not heading.linked:
-        return True
-    return below.kept and not (is_heading(below) and below.kind < heading.kind) and not _has_clutter_of_its_own(
-        region_at(&analysis.regions, heading.element), region_at(&analysis.regions, below.element))
-
-
-cdef bint _is_embedded(Analysis* analysis, Block* block) except -1:
-    """Whether it is a listing, table, formula or list item in a container whose other text is mostly kept."""
-    cdef Region* own = region_at(&analysis.regions, block.element)
-    cdef Region* container = own
-    cdef Sums sums
-    cdef bint is_piece = block.kind >= LISTING_BLOCK
-    if not (is_piece or block.in_list):
-        return False
-    for _ in range(MOST_WRAPPERS if is_piece else 1):
-        container = region_at(&analysis.regions, container.wider)
-        sums = sums_of(&analysis.blocks, container.blocks.start, container.blocks.end)
-        if sums.kept:
-            return 2 * sums.kept > sums.size - block.size and not _has_clutter_of_its_own(own, container)
-    return False
-
-
-cdef bint _has_hint(Region* region, int count) noexcept:
-    for hint in range(count):
-        if region.hints[hint]:
-            return True
-    return False
-
-
-cdef bint _has_clutter_of_its_own(Region* region, Region* other) noexcept:
-    for hint in range(clutter_count()):
-        if region.hints[hint] and region.hints[hint] != other.hints[hint]:
-            return True
-    return False
+    for index in range(all_blocks(page).end):
+        block = block_of(page, index)
+        block.kept |= not (is_link(block) or own_region(page, index).all_hints & FURNITURE)
+    return add_up_kept(page)

@@ -1,5 +1,4 @@
-from htmlmill.text.core.outline cimport Outline
 from htmlmill.text.main.analysis cimport Analysis
 
-cdef int feature_count() noexcept
-cdef int describe_blocks(Outline outline, Analysis* analysis) except -1
+cdef int local_feature_count() noexcept
+cdef int describe_blocks(Analysis* page) except -1

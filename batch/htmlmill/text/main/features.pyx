@@ -1,205 +1,182 @@
-"""What the model is told about a block: its text, its neighbours and the elements around it.
+"""What both forests are told about a block: its text, the regions close around it, and where the landmarks are.
 
-Training reads the same matrix, so run `make train` after a change.
+Nothing here depends on the page's size or its ends. Training reads the same matrix, so run `make train` after a change.
 """
 
-from libc.string cimport memset
+from libc.stdint cimport uint32_t, uint64_t
 
-from htmlmill.text.core.buffer cimport Stack
-from htmlmill.text.core.outline cimport Extent, element_at
-from htmlmill.text.core.rules cimport tag_id
-from htmlmill.text.main.analysis cimport Tally, richest_region, same_path, same_text
-from htmlmill.text.main.blocks cimport Block, Sums, block_at, count_of, sums_of
-from htmlmill.text.main.regions cimport MOST_HINTS, Region, hint_count, region_at
-from htmlmill.text.main.scales cimport Cursor, magnitude, put, share, signed_magnitude
+from htmlmill.text.main cimport regions
+from htmlmill.text.main.analysis cimport all_blocks, block_of, lowest_bit, own_region, region_of, sums_in
+from htmlmill.text.main.blocks cimport Block, Sums, covers, is_link
+from htmlmill.text.main.naming cimport hint_count
+from htmlmill.text.main.regions cimport Region, length_of
+from htmlmill.text.main.scales cimport Cursor, check_rows, coarse, magnitude, put, put_at, share, signed_magnitude, skip
+from htmlmill.text.main.tallies cimport Tally, tally_at
+from htmlmill.text.main.wording cimport phrase_count
 
-from htmlmill.text.main.hints import HINTS, PAGE_KIND_HINTS
+from htmlmill.text.main import hints, phrases
 
 cdef enum:
-    ANCESTORS = 4
-    FEATURES_BESIDES_HINTS = 110
+    ANCESTORS = 3
+    FEATURES_BESIDES_WORDS = 86
 
-cdef struct Landmarks:
-    Sums page
-    int anchors[2]  # The headline, and the block that the page's description quotes, or -1.
-    Extent core
-    int hinted[MOST_HINTS]  # The size of all text under each hint.
-
-cdef int P = tag_id(b"p"), LI = tag_id(b"li")
-cdef int PAGE_HINTS[7]
-PAGE_HINTS[:] = [list(HINTS).index(name) for name in PAGE_KIND_HINTS]
-
-
-cdef int feature_count() noexcept:
-    return FEATURES_BESIDES_HINTS + hint_count()
+# Labels take a row for each kind of phrase that can be one.
+cdef int LABEL_ROWS[32]
+for row, name in enumerate(phrases.BOX_LABELS):
+    LABEL_ROWS[list(phrases.PHRASES).index(name)] = row
+cdef int LABEL_COUNT = len(phrases.BOX_LABELS)
+cdef uint32_t FAQ = phrases.mask("faq"), FACTS = phrases.mask("facts")
+cdef uint64_t TELLING_INSIDE = hints.mask(
+    "time", "author", "labels", "price", "share", "control", "comment", "paging", "byline", "caption", "related")
 
 
-cdef int describe_blocks(Outline outline, Analysis* analysis) except -1:
-    cdef int index, hint, element
-    cdef Landmarks landmarks
+cdef int local_feature_count() noexcept:
+    return FEATURES_BESIDES_WORDS + hint_count() + phrase_count() + LABEL_COUNT
+
+
+cdef int describe_blocks(Analysis* page) except -1:
+    cdef int index, core_prose = coarse(sums_in(page, region_of(page, page.core).blocks).prose)
     cdef Cursor cursor
-    cdef Region* region
-    _find_landmarks(analysis, &landmarks)
-    analysis.headline = landmarks.anchors[0]
-    for index in range(count_of(&analysis.blocks)):
-        cursor = Cursor(&analysis.matrix, index, analysis.stride)
-        element = block_at(&analysis.blocks, index).element
-        region = region_at(&analysis.regions, element)
-        _put_text(&cursor, analysis, index)
-        put(&cursor, 2 if element_at(outline, element).tag == P else element_at(outline, element).tag == LI)
-        _put_neighbours(&cursor, &analysis.blocks, index)
-        _put_position(&cursor, &analysis.blocks, index, &landmarks)
-        _put_anchors(&cursor, analysis, index, region, &landmarks)
-        _put_heading(&cursor, analysis, index)
-        _put_ancestors(&cursor, analysis, index, region, &landmarks.page)
-        for hint in range(hint_count()):
-            put(&cursor, region.hints[hint])
-        if cursor.position != index + feature_count() * analysis.stride:
-            raise AssertionError(f"{cursor.position // analysis.stride} features were written, not {feature_count()}")
+    for index in range(all_blocks(page).end):
+        cursor = Cursor(page.matrix.data + index, page.stride, page.matrix.data + page.matrix.size)
+        put(&cursor, core_prose)
+        _put_text(&cursor, page, index)
+        _put_anchors(&cursor, page, index)
+        _put_heading(&cursor, page, index)
+        _put_ancestors(&cursor, page, index)
+        _put_words(&cursor, block_of(page, index), own_region(page, index))
+        check_rows(&cursor, page.matrix.data + index, local_feature_count())
     return 0
 
 
-cdef int _put_text(Cursor* cursor, Analysis* analysis, int index) except -1:
-    cdef Block* block = block_at(&analysis.blocks, index)
-    cdef Tally* copies = same_text(analysis, index)
-    cdef Tally* kin = same_path(analysis, index)
+cdef inline int _put_text(Cursor* cursor, Analysis* page, int index) except -1:
+    cdef Block* block = block_of(page, index)
+    cdef Tally* copies = tally_at(page, block.same_text)
+    cdef Tally* alike = tally_at(page, block.same_path)
     put(cursor, magnitude(block.size))
     put(cursor, share(block.linked, block.size))
     put(cursor, share(block.strong, block.size))
     put(cursor, share(block.emphasised, block.size))
+    put(cursor, share(block.code, block.size))
     put(cursor, share(block.digits, block.size))
     put(cursor, share(4 * block.symbols, block.size))
     put(cursor, share(4 * block.stops, block.size))
-    put(cursor, block.ends_sentence)
+    put(cursor, block.ending)
     put(cursor, block.kind)
+    put(cursor, block.holder)
     put(cursor, block.breaks)
-    put(cursor, block.in_title)
-    put(cursor, block.in_summary)
+    put(cursor, block.links)
+    put(cursor, block.target)
+    put(cursor, block.wording.in_title)
+    put(cursor, block.wording.of_title)
+    put(cursor, block.wording.in_summary)
     put(cursor, block.prices)
     put(cursor, copies.count)
-    put(cursor, magnitude(index - copies.first))
-    put(cursor, magnitude(kin.count))
-    put(cursor, share(kin.size, sums_of(&analysis.blocks, 0, count_of(&analysis.blocks)).size))
-    put(cursor, share(kin.linked, kin.size))
-    return put(cursor, magnitude(kin.size // max(kin.count, 1)))
+    put(cursor, index > copies.first)
+    put(cursor, magnitude(alike.count))
+    put(cursor, magnitude(alike.size))
+    put(cursor, share(alike.sentences, alike.count))
+    put(cursor, share(alike.cut_short, alike.count))
+    put(cursor, share(alike.stretches, alike.count))
+    put(cursor, block.follows_image)
+    put(cursor, share(alike.linked, alike.size))
+    return put(cursor, magnitude(alike.size // max(alike.count, 1)))
 
 
-cdef int _put_neighbours(Cursor* cursor, Stack* blocks, int index) except -1:
-    cdef Block* other
-    cdef Sums sums
-    cdef int step, reach
-    for step in (-1, 1):
-        other = block_at(blocks, index + step)
-        put(cursor, magnitude(other.size))
-        put(cursor, share(other.linked, other.size))
-        put(cursor, other.kind)
-        put(cursor, other.ends_sentence)
-        for reach in (3, 12):
-            sums = sums_of(blocks, index - reach, index) if step < 0 else sums_of(blocks, index + 1, index + 1 + reach)
-            put(cursor, magnitude(sums.prose))
-            put(cursor, share(sums.linked, sums.size))
-    return 0
-
-
-cdef int _put_position(Cursor* cursor, Stack* blocks, int index, Landmarks* landmarks) except -1:
-    cdef Sums* before = &block_at(blocks, index).before
-    cdef Sums* page = &landmarks.page
-    cdef int which
-    put(cursor, share(index, count_of(blocks)))
-    put(cursor, share(before.size, page.size))
-    put(cursor, share(before.prose, page.prose))
-    put(cursor, magnitude(page.prices) // 4)
-    put(cursor, signed_magnitude(min(index - landmarks.core.start, max(0, index + 1 - landmarks.core.end))))
-    put(cursor, share(sums_of(blocks, landmarks.core.start, landmarks.core.end).prose, page.prose))
-    put(cursor, magnitude(page.prose) // 4)
-    put(cursor, share(page.linked, page.size) // 8)
-    for which in range(7):  # Coarse, or the forest would know a page by these numbers and learn it by heart.
-        put(cursor, (share(landmarks.hinted[PAGE_HINTS[which]], page.size) + 31) // 32)
-    return 0
-
-
-cdef int _put_anchors(Cursor* cursor, Analysis* analysis, int index, Region* region, Landmarks* landmarks) except -1:
-    cdef Sums* here = &block_at(&analysis.blocks, index).before
-    cdef Sums* there
-    cdef Region* common
-    cdef Sums sums
+cdef inline int _put_anchors(Cursor* cursor, Analysis* page, int index) except -1:
+    cdef Sums* here = &block_of(page, index).before
+    cdef Region* region = own_region(page, index)
+    cdef Region* core = region_of(page, page.core)
+    cdef Region* common = region_of(page, region.around[<int>regions.CORE])
+    cdef Sums* there = &block_of(page, max(core.blocks.start, min(index, core.blocks.end))).before
     cdef int which, anchor
-    for which in range(2):
-        anchor = landmarks.anchors[which]
-        there = &block_at(&analysis.blocks, anchor).before
-        common = region_at(&analysis.regions, region.around[which])
-        sums = sums_of(&analysis.blocks, common.blocks.start, common.blocks.end)
-        put(cursor, signed_magnitude(index - anchor) if anchor >= 0 else 0)
-        put(cursor, signed_magnitude(here.prose - there.prose) if anchor >= 0 else 0)
-        put(cursor, signed_magnitude(here.headings - there.headings) if anchor >= 0 else 0)
-        put(cursor, share(sums.size, landmarks.page.size))
-        put(cursor, region.depth - common.depth if anchor >= 0 else 255)
-        put(cursor, region_at(&analysis.regions, block_at(&analysis.blocks, anchor).element).depth - common.depth)
+    put(cursor, signed_magnitude(min(index - core.blocks.start, max(0, index + 1 - core.blocks.end))))
+    put(cursor, signed_magnitude(here.prose - there.prose))
+    put(cursor, signed_magnitude(here.closings - there.closings))
+    put(cursor, core.depth - common.depth)
+    put(cursor, region.depth - common.depth)
+    for which in range(<int>regions.HEADLINE, <int>regions.ANCHOR_COUNT):
+        anchor = page.anchors[which]
+        if anchor < 0:
+            skip(cursor, 6)
+            continue
+        there, common = &block_of(page, anchor).before, region_of(page, region.around[which])
+        put(cursor, signed_magnitude(index - anchor))
+        put(cursor, signed_magnitude(here.prose - there.prose))
+        put(cursor, signed_magnitude(here.headings - there.headings))
+        put(cursor, signed_magnitude(here.closings - there.closings))
+        put(cursor, 1 + region.depth - common.depth)
+        put(cursor, 1 + own_region(page, anchor).depth - common.depth)
     return 0
 
 
-cdef int _put_heading(Cursor* cursor, Analysis* analysis, int index) except -1:
-    cdef int above = block_at(&analysis.blocks, index).heading
-    cdef Block* heading = block_at(&analysis.blocks, above)
+cdef inline int _put_heading(Cursor* cursor, Analysis* page, int index) except -1:
+    cdef int above = block_of(page, index).heading
+    if above < 0:
+        return skip(cursor, 11)
+    cdef Block* heading = block_of(page, above)
     put(cursor, heading.kind)
     put(cursor, magnitude(heading.size))
     put(cursor, share(heading.linked, heading.size))
-    put(cursor, heading.ends_sentence)
-    put(cursor, magnitude(same_path(analysis, above).count) if above >= 0 else 0)
+    put(cursor, heading.ending)
+    put(cursor, block_of(page, above + 1).before.closings - heading.before.closings)
+    put(cursor, heading.wording.phrases & FAQ != 0)
+    put(cursor, heading.wording.phrases & FACTS != 0)
+    put(cursor, heading.wording.of_title)
+    put(cursor, magnitude(tally_at(page, heading.same_path).count))
     put(cursor, magnitude(index - above))
-    return put(cursor, magnitude(sums_of(&analysis.blocks, above, index).prose))
+    return put(cursor, magnitude(block_of(page, index).before.prose - heading.before.prose))
 
 
-cdef int _put_ancestors(Cursor* cursor, Analysis* analysis, int index, Region* region, Sums* page) except -1:
-    cdef Region* repeated = region_at(&analysis.regions, region.repeated)
-    cdef Sums sums = sums_of(&analysis.blocks, repeated.blocks.start, repeated.blocks.end)
-    cdef int count
-    put(cursor, region.depth)
-    put(cursor, region_at(&analysis.regions, region.series).series_length)
-    put(cursor, region_at(&analysis.regions, repeated.series).series_length)
-    put(cursor, magnitude(sums.size) if region.repeated else 0)
-    put(cursor, share(sums.linked, sums.size) if region.repeated else 0)
-    put(cursor, magnitude(index - repeated.blocks.start) if region.repeated else 255)
-    put(cursor, sums.headings if region.repeated else 255)
-    put(cursor, magnitude(region.blocks.end - region.blocks.start))
-    for _ in range(ANCESTORS):
-        region = region_at(&analysis.regions, region.wider)
-        sums = sums_of(&analysis.blocks, region.blocks.start, region.blocks.end)
-        count = max(region.blocks.end - region.blocks.start, 1)
-        put(cursor, share(sums.size, page.size))
-        put(cursor, share(sums.prose, page.prose))
+cdef inline int _put_ancestors(Cursor* cursor, Analysis* page, int index) except -1:
+    cdef Region* region = own_region(page, index)
+    cdef Region* core = region_of(page, page.core)
+    cdef Region* repeated = region_of(page, region.repeated)
+    cdef Sums sums
+    put(cursor, region_of(page, region.series).series_length)
+    put(cursor, region.images)
+    if covers(repeated.blocks, core.blocks):
+        skip(cursor, 9)
+    else:
+        sums = sums_in(page, repeated.blocks)
+        put(cursor, region_of(page, repeated.series).series_length)
+        put(cursor, magnitude(sums.size))
         put(cursor, share(sums.linked, sums.size))
-        put(cursor, magnitude(sums.size // count))
-        put(cursor, magnitude(count))
-        put(cursor, share(index - region.blocks.start, count - 1))
-        put(cursor, share(sums.headings, count))
-        put(cursor, share(sums.prices, count))
+        put(cursor, 1 + magnitude(index - repeated.blocks.start))
+        put(cursor, 1 + sums.headings)
+        put(cursor, 1 + repeated.images)
+        put(cursor, 1 + sums.prices)
+        put(cursor, 1 + is_link(block_of(page, repeated.blocks.start)))
+        put(cursor, magnitude(length_of(repeated)))
+    for _ in range(ANCESTORS):
+        region = region_of(page, region.parent)
+        if covers(region.blocks, core.blocks):
+            skip(cursor, 6)
+            continue
+        sums = sums_in(page, region.blocks)
+        put(cursor, magnitude(sums.prose))
+        put(cursor, share(sums.linked, sums.size))
+        put(cursor, magnitude(sums.size // length_of(region)))
+        put(cursor, magnitude(length_of(region)))
+        put(cursor, share(region.images, length_of(region)))
+        put(cursor, region.inputs)
     return 0
 
 
-cdef int _find_landmarks(Analysis* analysis, Landmarks* landmarks) except -1:
-    cdef Stack* blocks = &analysis.blocks
-    cdef int index, which, rank, best = 0
-    cdef Block* block
-    cdef Region* region
-    memset(landmarks, 0, sizeof(Landmarks))
-    landmarks.page = sums_of(blocks, 0, count_of(blocks))
-    landmarks.anchors = [-1, -1]
-    landmarks.core = richest_region(analysis)
-    for index in range(count_of(blocks)):
-        block = block_at(blocks, index)
-        # The headline is an <h1>, or the heading or line that repeats the most of the title.
-        rank = block.in_title + (160 if block.kind == 1 else 40 if block.kind in (2, 3) else -60)
-        if rank > max(best, 80):
-            best, landmarks.anchors[0] = rank, index
-        if block.in_summary > max(20, block_at(blocks, landmarks.anchors[1]).in_summary):
-            landmarks.anchors[1] = index
-        region = region_at(&analysis.regions, block.element)
-        for which in range(7):
-            landmarks.hinted[PAGE_HINTS[which]] += block.size if region.hints[PAGE_HINTS[which]] else 0
-    for index in range(analysis.regions.count):
-        region = region_at(&analysis.regions, index)
-        for which in range(2 if region.blocks.end else 0):
-            holds_anchor = not index or region.blocks.start <= landmarks.anchors[which] < region.blocks.end
-            region.around[which] = index if holds_anchor else region_at(&analysis.regions, region.wider).around[which]
-    return 0
+cdef inline int _put_words(Cursor* cursor, Block* block, Region* region) except -1:
+    """Most of these rows stay 0."""
+    cdef uint64_t bits = region.all_hints | block.inner_hints & TELLING_INSIDE
+    while bits:
+        put_at(cursor, lowest_bit(bits), region.reach[lowest_bit(bits)] + 1)
+        bits &= bits - 1
+    skip(cursor, hint_count())
+    bits = block.wording.phrases
+    while bits:  # A phrase says more in a short line, and at its start.
+        put_at(cursor, lowest_bit(bits), 64 - block.wording.words + 8 * (block.wording.opening >> lowest_bit(bits) & 1))
+        bits &= bits - 1
+    skip(cursor, phrase_count())
+    bits = region.labels
+    while bits:
+        put_at(cursor, LABEL_ROWS[lowest_bit(bits)], 1)
+        bits &= bits - 1
+    return skip(cursor, LABEL_COUNT)

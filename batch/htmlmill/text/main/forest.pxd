@@ -2,6 +2,7 @@ from libc.stdint cimport int32_t, uint8_t
 cimport cython
 
 from htmlmill.text.core.buffer cimport Stack
+from htmlmill.text.core.outline cimport Extent
 from htmlmill.text.core.scan cimport Bytes
 from htmlmill.text.main.analysis cimport Analysis
 
@@ -24,4 +25,5 @@ cdef class Forest:
     cdef Stack trees
     cdef int features
 
-    cdef int judge(self, Analysis* analysis) except -1
+    cdef int judge(self, Analysis* page, Extent blocks) except -1
+    cdef int judge_one(self, const uint8_t* features, int count) except -1

@@ -4,7 +4,7 @@ cimport cython
 from libc.string cimport memset
 
 from htmlmill.text.core.buffer cimport at, out_of_bounds, push_zeroed, release, restart
-from htmlmill.text.main.blocks cimport block_at, count_of
+from htmlmill.text.main.analysis cimport block_of
 
 from math import exp
 
@@ -45,21 +45,38 @@ cdef class Forest:
     def __dealloc__(self):
         release(&self.trees.memory)
 
-    cdef int judge(self, Analysis* analysis) except -1:
-        """Set each block's belief."""
+    cdef int judge(self, Analysis* page, Extent blocks) except -1:
+        """Set the beliefs of these blocks. The matrix has LANES columns to spare."""
         cdef int32_t scores[<int>LANES]
-        cdef int lane, index, steps, first = 0, count = count_of(&analysis.blocks)
+        cdef int lane, index, first = blocks.start
         cdef Tree* tree
-        if self.features * analysis.stride > analysis.matrix.size:
+        if self.features * page.stride > page.matrix.size or blocks.end + <int>LANES > page.stride:
             out_of_bounds(self.features)
-        while first < count:
+        while first < blocks.end and self.trees.count:
             memset(scores, 0, sizeof(scores))
             for index in range(self.trees.count):
                 tree = <Tree*>at(&self.trees, index)
-                add_tree(tree.splits, tree.split_count, tree.leaf_values, analysis.matrix.data + first,
-                         analysis.stride, scores)
-            for lane in range(min(LANES, count - first)):
-                steps = max(-CERTAIN, min(scores[lane] // (UNIT // STEPS_PER_UNIT), CERTAIN))
-                block_at(&analysis.blocks, first + lane).belief = BELIEFS[CERTAIN + steps]
+                add_tree(tree.splits, tree.split_count, tree.leaf_values, page.matrix.data + first, page.stride, scores)
+            for lane in range(min(LANES, blocks.end - first)):
+                block_of(page, first + lane).belief = _belief(scores[lane])
             first += LANES
         return 0
+
+    cdef int judge_one(self, const uint8_t* features, int count) except -1:
+        """The belief for one row of features."""
+        cdef int index, number, leaf, score = 0
+        cdef Tree* tree
+        if self.features > count:
+            out_of_bounds(self.features)
+        for index in range(self.trees.count):
+            tree, leaf = <Tree*>at(&self.trees, index), 0
+            for number in range(tree.split_count):
+                if (tree.splits[number].leaf == leaf) & (
+                        features[tree.splits[number].feature] > tree.splits[number].threshold):
+                    leaf = number + 1
+            score += tree.leaf_values[leaf]
+        return _belief(score)
+
+
+cdef inline uint8_t _belief(int32_t score) noexcept:
+    return BELIEFS[CERTAIN + max(-CERTAIN, min(score // (UNIT // STEPS_PER_UNIT), CERTAIN))]

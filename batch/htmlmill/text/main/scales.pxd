@@ -2,23 +2,38 @@
 
 from libc.stdint cimport int64_t, uint8_t
 
-from htmlmill.text.core.buffer cimport Buffer, out_of_bounds
+from htmlmill.text.core.buffer cimport out_of_bounds
 
 cdef extern from *:
     int __builtin_clzll(unsigned long long number) nogil
 
-# Writes one block's features down the columns of a matrix that has a row for each feature.
+# Writes one block's features down its column of a zeroed matrix that has a row for each feature.
 cdef struct Cursor:
-    Buffer* matrix
-    Py_ssize_t position
+    unsigned char* position
     Py_ssize_t stride
+    unsigned char* end
+
+
+cdef inline int put_at(Cursor* cursor, int row, int64_t value) except -1:
+    if row * cursor.stride >= cursor.end - cursor.position:
+        out_of_bounds(row)
+    cursor.position[row * cursor.stride] = max(0, min(value, 255))
+    return 0
+
+
+cdef inline int skip(Cursor* cursor, int rows) except -1:
+    cursor.position += rows * cursor.stride
+    return 0
 
 
 cdef inline int put(Cursor* cursor, int64_t value) except -1:
-    if cursor.position >= cursor.matrix.size:
-        out_of_bounds(cursor.position)
-    cursor.matrix.data[cursor.position] = max(0, min(value, 255))
-    cursor.position += cursor.stride
+    put_at(cursor, 0, value)
+    return skip(cursor, 1)
+
+
+cdef inline int check_rows(Cursor* cursor, unsigned char* top, int rows) except -1:
+    if cursor.position != top + rows * cursor.stride:
+        raise AssertionError(f"{(cursor.position - top) // cursor.stride} features were written, not {rows}")
     return 0
 
 
@@ -36,3 +51,12 @@ cdef inline uint8_t signed_magnitude(int64_t number) noexcept:
 
 cdef inline uint8_t share(int64_t part, int64_t whole) noexcept:
     return min(255 * part // whole, 255) if whole > 0 else 0
+
+
+cdef inline uint8_t coarse(int64_t number) noexcept:
+    """One step for each doubling, on the scale of `magnitude`."""
+    return magnitude(number) & ~7
+
+
+cdef inline bint under(int64_t part, int percent, int64_t whole) noexcept:
+    return 100 * part < percent * whole

@@ -61,7 +61,7 @@ cdef class Formatter(State):
         frame.breaks, frame.role = rule.breaks, rule.role
         self.builder.breaks = max(self.builder.breaks, rule.breaks)
         if self.outline.keeps_elements:
-            add_element(self.builder, rule.tag, attributes).is_block = rule.breaks
+            add_element(self.builder, rule, attributes).is_block = rule.breaks
         return open_role(self, 0, attributes) if rule.role else 0
 
     cdef int _head_in_full(self, Rule* rule, Attributes* attributes) except -1:
@@ -72,6 +72,7 @@ cdef class Formatter(State):
         cdef int role = self._role_here(rule, attributes)
         if role == rules.ROLE_ROOT:  # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
             frame.classes = frame.name = literal(b"")
+            self.outline.has_keep &= not self.builder.selected
             return 0
         cdef Style style = no_style()
         cdef uint32_t kinds = leading_kinds(frame.classes, max(attributes.readable, frame.classes.end))
@@ -88,7 +89,7 @@ cdef class Formatter(State):
             note_toggle(self, attributes)
         role = self._lay_out(rule, role, &style)
         if self.outline.keeps_elements:
-            add_element(self.builder, rule.tag, attributes).is_block = frame.breaks
+            add_element(self.builder, rule, attributes).is_block = frame.breaks
         if kinds or style.marks_on | style.marks_off | style.signs or has(attributes, rules.ROLE) or (
                 self.context.in_listing or self.outline.markdown and rule.signs & rules.IS_CONTAINER):
             role = apply_names_and_style(self, role, kinds, &style, attributes)

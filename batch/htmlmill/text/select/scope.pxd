@@ -15,6 +15,7 @@ cdef inline void change_scope(Scope* scope, Builder builder, int actions, int st
     """`step` is 1 as an element with these actions opens, and -1 as it ends. Each kept one starts a line."""
     if actions & KEEP and not scope.kept:
         builder.breaks = max(builder.breaks, 1)
+        builder.outline.has_keep = True
     scope.kept += step if actions & KEEP else 0
     scope.dropped += step if actions & DROP else 0
     builder.selected = scope.kept > 0 and not scope.dropped

@@ -1,0 +1,98 @@
+"""Evens out the beliefs in single blocks, and keeps the blocks that are believed."""
+
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
+
+from htmlmill.text.main.analysis cimport add_up_kept, block_of, own_region, region_of
+from htmlmill.text.main.blocks cimport IN_DESCRIPTION, IN_ITEM, IN_TERM, LINE_BLOCK, Block, holds
+from htmlmill.text.main.regions cimport Region
+from htmlmill.text.main.tallies cimport Tally, tally_at
+
+from htmlmill.text.main import hints
+
+cdef enum:
+    SHORTEST_COPY = 30
+    CLEARLY_MORE = 20  # Out of 255. Between copies that are believed about as much, the first one stays.
+    CAUTION = 112  # Percent. The forests believe a little too much on sites that they have not seen.
+
+cdef uint64_t QUOTATION = hints.mask("quotation")
+
+
+cdef int keep_believed(Analysis* page) except -1:
+    cdef int index, threshold, believed = 0
+    cdef Block* block
+    threshold = _best_threshold(page)
+    for index in range(page.blocks.count):
+        block = block_of(page, index)
+        block.kept = block.size and block.belief >= threshold and holds(page.judged, index)
+        block.before.believed = believed
+        believed += <int64_t>block.size * block.belief // 255
+    return add_up_kept(page)
+
+
+cdef int share_beliefs(Analysis* page) except -1:
+    """Blocks with one path fill one slot of a template, as the posts of a thread do, so they stand or fall together."""
+    cdef int index
+    cdef Block* block
+    cdef Tally* alike
+    for index in range(page.likely.start, page.likely.end):
+        block = block_of(page, index)
+        alike = tally_at(page, block.same_path)
+        alike.believed += <int64_t>block.size * block.belief
+        alike.judged += block.size
+    for index in range(page.judged.start, page.judged.end):
+        block = block_of(page, index)
+        alike = tally_at(page, block.same_path)
+        if alike.judged and own_region(page, index).repeated:
+            block.belief = (block.belief + alike.believed // alike.judged) // 2
+    return 0
+
+
+cdef int believe_one_copy(Analysis* page) except -1:
+    """Of equal paragraphs, the most believed one gets the belief of them all."""
+    cdef int index, belief
+    cdef Block* block
+    cdef Block* best
+    cdef Tally* copies
+    for index in range(page.judged.start, page.judged.end):
+        block = block_of(page, index)
+        copies = tally_at(page, block.same_text)
+        best = block_of(page, copies.first)
+        if best == block or not _is_copy(page, block, best):
+            continue
+        belief = min(255, best.belief + block.belief)
+        if block.belief > best.belief + CLEARLY_MORE:
+            copies.first, best, block = index, block, best
+        best.belief, block.belief, block.is_copy = belief, 0, True
+    return 0
+
+
+cdef bint _is_copy(Analysis* page, Block* block, Block* original) except -1:
+    """Quotations, terms, the items of lists and the entries of a series repeat each other with good reason."""
+    cdef Region* region = region_of(page, block.region)
+    cdef Region* other = region_of(page, original.region)
+    if block.kind != LINE_BLOCK or block.size < SHORTEST_COPY or block.holder in (IN_TERM, IN_DESCRIPTION, IN_ITEM):
+        return False
+    if block.size != original.size or block.fingerprint != original.fingerprint:
+        return False
+    return not (region.all_hints | other.all_hints) & QUOTATION and not (
+        region.repeated and region.repeated != other.repeated and block.same_path == original.same_path)
+
+
+cdef int _best_threshold(Analysis* page) except -1:
+    """A block raises the expected F1 if it is believed more than half that F1. The most believed one always stays."""
+    cdef int64_t sizes[256]
+    cdef int64_t believed = 0, size = 0, found = 0, best = 0
+    cdef int index, belief, highest = 0
+    memset(sizes, 0, sizeof(sizes))
+    for index in range(page.likely.start, page.likely.end):
+        belief = block_of(page, index).belief
+        sizes[belief] += block_of(page, index).size
+        believed += <int64_t>block_of(page, index).size * belief
+        highest = max(highest, belief)
+    for belief in range(highest, -1, -1):
+        if sizes[belief]:
+            size += 255 * sizes[belief]
+            found += belief * sizes[belief]
+            best = max(best, 255 * found // (size + believed))
+    return min(best * CAUTION // 100, highest)

@@ -1,0 +1,75 @@
+"""Keeps the short lines that say whose post it is, or when an entry was written.
+
+Labelled sets mostly leave them out, so the forests do too. Without them, a thread reads as one person's words.
+"""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from htmlmill.text.main.analysis cimport add_up_kept, all_blocks, block_of, headline_of, own_region, region_of, sums_in
+from htmlmill.text.main.blocks cimport Block, holds
+from htmlmill.text.main.regions cimport Region
+from htmlmill.text.main.tallies cimport tally_at
+
+from htmlmill.text.main import hints, phrases
+
+cdef enum:
+    LONGEST_NAME = 24
+    LONGEST_LINE = 60
+    SHORTEST_ENTRY = 40
+    # An entry is at most this many levels above its author or its time.
+    MOST_LEVELS = 8
+
+cdef uint64_t AUTHOR = hints.mask("author"), TIME = hints.mask("time")
+cdef uint64_t ELSEWHERE = hints.mask("nav", "related", "overlay", "caption", "quotation", "share")
+cdef uint32_t NO_NAME = phrases.mask("member", "share", "signup", "reply")
+
+
+cdef int keep_authors(Analysis* page) except -1:
+    """A name on a line of its own is best. Failing that, a line such as "by Ann, 4 May" will do."""
+    if not _keep_first_of_each_entry(page, AUTHOR, LONGEST_NAME):
+        _keep_first_of_each_entry(page, AUTHOR, LONGEST_LINE)
+    return add_up_kept(page)
+
+
+cdef int keep_times(Analysis* page) except -1:
+    _keep_first_of_each_entry(page, TIME, LONGEST_LINE)
+    return add_up_kept(page)
+
+
+cdef int _keep_first_of_each_entry(Analysis* page, uint64_t hint, int longest) except -1:
+    """Returns how many entries have such a line."""
+    cdef int index, found = 0
+    cdef Block* block
+    cdef Region* entry
+    for index in range(page.regions.count):
+        region_of(page, index).verdict = False
+    for index in range(all_blocks(page).end):
+        block = block_of(page, index)
+        if not ((own_region(page, index).all_hints | block.inner_hints) & hint and 1 < block.size <= longest):
+            continue
+        if block.wording.opening & NO_NAME or tally_at(page, block.same_path).count < 2:
+            continue
+        if not (block.digits if hint == TIME else 2 * block.digits <= block.size):
+            continue
+        entry = region_of(page, _entry_of(page, index, hint))
+        if entry.depth and not entry.verdict:
+            block.kept = entry.verdict = True
+            found += 1
+    return found
+
+
+cdef int _entry_of(Analysis* page, int index, uint64_t hint) except -1:
+    """The smallest region that holds this line and some of the kept text, if the line has the hint there. Else 0."""
+    cdef Block* block = block_of(page, index)
+    cdef uint64_t own_hints = block.inner_hints
+    cdef int kept, number = block.region
+    cdef Region* entry
+    for _ in range(MOST_LEVELS):
+        entry = region_of(page, number)
+        kept = sums_in(page, entry.blocks).kept
+        if kept > block.size * block.kept + SHORTEST_ENTRY:
+            is_part = kept < sums_in(page, page.kept).kept and not holds(entry.blocks, headline_of(page))
+            return number if is_part and own_hints & hint and not own_hints & ELSEWHERE else 0
+        own_hints |= entry.hints
+        number = entry.parent
+    return 0

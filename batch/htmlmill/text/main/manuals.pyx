@@ -1,0 +1,128 @@
+"""Keeps a manual's container whole, but for what is clearly furniture. A lost entry would make the rest false."""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from htmlmill.text.core.outline cimport Extent
+from htmlmill.text.main.analysis cimport (
+    add_up_kept, all_blocks, block_of, headline_of, own_region, region_of, set_kept, sums_in,
+)
+from htmlmill.text.main.blocks cimport (
+    IN_DESCRIPTION, IN_ITEM, IN_TERM, LINE_BLOCK, TABLE_BLOCK, Block, Sums, covers, holds, is_heading,
+)
+from htmlmill.text.main.regions cimport Region, length_of
+from htmlmill.text.main.scales cimport under
+
+from htmlmill.text.main import hints, phrases
+
+cdef enum:
+    SMALL = 250  # The size of a bar of links or a copyright notice.
+    MARGIN = 100  # With less than this on one side, a region is at the page's edge.
+    # Percentages of the text from the content's start on, which a container must hold.
+    LEAST_IN_CONTAINER = 80
+    LEAST_IN_MAIN = 50
+    LEAST_BELIEVED_IN_MAIN = 75
+
+cdef uint64_t MAIN = hints.mask("main"), FURNITURE = hints.mask(*hints.FURNITURE), NOTES = hints.mask("notes", "notice")
+cdef uint64_t FOOTER = hints.mask("footer", "foot", "consent"), NAV = hints.mask("nav", "paging", "trail", "menu")
+cdef uint32_t PAGING = phrases.mask("paging"), LEGAL = phrases.mask("legal")
+
+
+cdef int keep_manual(Analysis* page) except -1:
+    """The blocks that are kept so far only show where the container is."""
+    cdef int index
+    cdef Block* block
+    for index in range(all_blocks(page).end):
+        block = block_of(page, index)
+        block.is_believed, block.kept = block.kept, True
+    cut_furniture(page)
+    cdef Extent content = _believed_extent(page)
+    cdef Region* container = _find_container(page, content)
+    cdef bint is_declared = container.hints & MAIN != 0
+    cdef Extent whole = container.blocks
+    if not is_declared and holds(whole, headline_of(page)):
+        whole.start = min(content.start, headline_of(page))
+    for index in range(max(content.end, whole.start + 1), whole.end):
+        if block_of(page, index).follows_footer and not is_declared or _is_legal(page, Extent(index, whole.end)):
+            whole.end = index
+            break
+    for index in range(all_blocks(page).end):
+        if not holds(whole, index):
+            block_of(page, index).kept &= block_of(page, index).is_believed and not is_declared
+    add_up_kept(page)
+    if not page.kept.end:
+        set_kept(page, all_blocks(page), True)
+    return add_up_kept(page)
+
+
+cdef int cut_furniture(Analysis* page) except -1:
+    cdef int index
+    cdef Region* region
+    add_up_kept(page)
+    region_of(page, 0).verdict = False
+    for index in range(1, page.regions.count):
+        region = region_of(page, index)
+        region.verdict = region_of(page, region.parent).verdict or _is_furniture(page, region)
+        if length_of(region) == 1 and (region.verdict or _is_paging(block_of(page, region.blocks.start))):
+            set_kept(page, region.blocks, False)
+    return add_up_kept(page)
+
+
+cdef bint _is_furniture(Analysis* page, Region* region) except -1:
+    """Its name is not enough, since a section may be about menus, and a footnote is an <aside>."""
+    if not region.hints & FURNITURE or region.hints & NOTES or region.is_chosen or (
+            holds(region.blocks, headline_of(page)) and is_heading(block_of(page, headline_of(page)))):
+        return False
+    cdef Block* first = block_of(page, region.blocks.start)
+    cdef Sums own = sums_in(page, region.blocks)
+    cdef bint is_links = not under(own.linked, 51, own.size)
+    if not _is_at_edge(page, region.blocks):
+        return is_links and region.hints & NAV != 0 and under(own.believed, 50, own.size) and (
+            first.kind in (LINE_BLOCK, TABLE_BLOCK) and not first.code)
+    if not is_links and (is_heading(first) or own.size >= SMALL and not under(own.believed, 25, own.size)):
+        return False
+    first.follows_footer |= region.hints & (FOOTER | NAV) != 0 and region.blocks.start > page.likely.start
+    return True
+
+
+cdef inline bint _is_at_edge(Analysis* page, Extent blocks) except -1:
+    return min(sums_in(page, Extent(0, blocks.start)).kept,
+               sums_in(page, Extent(blocks.end, all_blocks(page).end)).kept) < MARGIN
+
+
+cdef inline bint _is_paging(Block* block) noexcept:
+    """A line such as "Prev Up Next"."""
+    if block.kind not in (LINE_BLOCK, TABLE_BLOCK) or block.holder in (IN_ITEM, IN_TERM, IN_DESCRIPTION) or block.code:
+        return False
+    return block.links > 1 and block.size < min(SMALL, 3 * block.linked) and block.wording.opening & PAGING != 0
+
+
+cdef inline bint _is_legal(Analysis* page, Extent rest) except -1:
+    return block_of(page, rest.start).wording.phrases & LEGAL != 0 and sums_in(page, rest).size < SMALL and (
+        not is_heading(block_of(page, rest.start - 1)))
+
+
+cdef Extent _believed_extent(Analysis* page) except *:
+    cdef Extent extent = Extent(page.blocks.count, 0)
+    cdef int index, first = min(page.kept.start, all_blocks(page).end - 1)
+    for index in range(all_blocks(page).end):
+        if block_of(page, index).kept and (block_of(page, index).is_believed or index == headline_of(page)):
+            extent = Extent(min(extent.start, index), index + 1)
+    return extent if extent.end else Extent(first, first + 1)
+
+
+cdef Region* _find_container(Analysis* page, Extent content) except NULL:
+    """A plausible <main>, or else the smallest region that holds the content and most of what follows."""
+    cdef Region* region
+    cdef Sums own, rest = sums_in(page, Extent(content.start, all_blocks(page).end))
+    for index in range(page.regions.count):
+        region = region_of(page, index)
+        if region.hints & MAIN:
+            own = sums_in(page, region.blocks)
+            if not under(own.kept, LEAST_IN_MAIN, rest.kept) or (
+                    own.believed and not under(own.believed, LEAST_BELIEVED_IN_MAIN, rest.believed)):
+                return region
+    region = own_region(page, content.start)
+    while region.depth and (not covers(region.blocks, content) or (
+            under(sums_in(page, region.blocks).kept, LEAST_IN_CONTAINER, rest.kept))):
+        region = region_of(page, region.parent)
+    return region
