@@ -39,6 +39,9 @@ PAGES: dict[str, Callable[[int], str]] = {
         f'<div hidden id="S:{n}">a<template id="P:{n + 1}"></template></div>' for n in range(size // 64)
     ),
     "nested shadow roots": repeat("<x-y><template shadowrootmode=open><slot></slot></template>a"),
+    "nested comments": repeat("<div class=comment><b class=author>Ann</b><p>A remark, and a long one at that."),
+    "nested footers": repeat("<div class=has-footer><div class=site-footer><h1>a</h1><nav class=related><h2>1 comment"),
+    "terms of a manual": repeat("<dl><dt><a href=#a>a()</a><dd><pre>a</pre></dl>"),
     "unclosed TeX": repeat(r"\( \[ $a \begin{b} c~"),
     "mojibake": repeat("cafÃ© IRMÃ” ö"),
 }

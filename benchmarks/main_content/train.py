@@ -5,7 +5,7 @@ Features come from the product's own compiled code, so training cannot drift fro
 
 import argparse
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import lightgbm
 import numpy as np
 from labelled import Floats, LabelledPage, load, targets
 from numpy.typing import NDArray
+from unnamed import without_names, without_tags
 
 from htmlmill.text.converter import TextConverter
 from htmlmill.text.main.extractor import FEATURES, LOCAL_FEATURES
@@ -28,6 +29,8 @@ LIGHTEST = 0.006
 # Most labelled pages are articles, so rarer kinds count for more. A manual's pages all have one design, and count less.
 KIND_WEIGHTS = {"product": 2, "listing": 2, "collection": 2, "forum": 1.5, "documentation": 1.5}
 MANUAL_WEIGHT = 0.3
+# Each page is also learnt without its hints, for the sites that give none. The numbers are parts of its weight.
+VARIANTS = [(bytes, 0.7), (without_tags, 0.1), (without_names, 0.2)]
 # The kinds of page that the model tells, and the last word of the groups that are of them.
 PAGE_KINDS = {
     "manual": ["documentation"],
@@ -48,7 +51,15 @@ COMMON = {
     "verbose": -1,
 }
 SCREEN = {"num_iterations": 60, "num_leaves": 16, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 0.5}
-JUDGE = {"num_iterations": 300, "num_leaves": 32, "learning_rate": 0.1, "feature_fraction": 0.25, "lambda_l2": 0.2}
+JUDGE = {
+    "num_iterations": 300,
+    "num_leaves": 32,
+    "learning_rate": 0.1,
+    "feature_fraction": 0.25,
+    # These keep a leaf from learning one page by heart.
+    "lambda_l2": 1,
+    "min_sum_hessian_in_leaf": 0.2,
+}
 KIND = {"num_iterations": 150, "num_leaves": 6, "learning_rate": 0.1, "feature_fraction": 0.15, "lambda_l2": 2}
 CREDIT = (
     "Trained on the development split of the Web Content eXtraction Benchmark by Murrough Foley (CC BY 4.0); "
@@ -64,6 +75,7 @@ class Example:
     page: LabelledPage
     target: Floats
     weight: Floats
+    part: float  # Of its page's weight.
 
 
 @dataclass
@@ -89,10 +101,12 @@ def make_examples(pages: list[LabelledPage]) -> list[Example]:
     seen: list[list[str]] = []
     engine.extractor.observer = lambda extractor: seen.append(extractor.texts())
     for page in pages:
-        engine.with_visitor(page.utf8, b"", b"")
-        if seen:
-            target, weight = targets(page, seen.pop())
-            examples.append(Example(page, target.clip(0, 1), weight))
+        for rewrite, part in VARIANTS if not page.is_packaged_manual else [(bytes, 1)]:
+            variant = replace(page, utf8=rewrite(page.utf8))
+            engine.with_visitor(variant.utf8, b"", b"")
+            if seen:
+                target, weight = targets(variant, seen.pop())
+                examples.append(Example(variant, target.clip(0, 1), weight * part, part))
     return examples
 
 
@@ -113,20 +127,21 @@ def train(examples: list[Example]) -> Forests:
         view = _view(engine, example)
         judged = sample[(view.judged.start <= sample) & (sample < view.judged.stop)]
         # A label that the screen cannot follow at all is mostly a wrong one.
-        trust = 1 / (1 + example.weight @ (example.target - view.beliefs) ** 2)
+        trust = 1 / (1 + example.weight @ (example.target - view.beliefs) ** 2 / example.part)
         rows.append((view.blocks[judged], example.target[judged], weight[judged] * trust))
-        page_rows.append((view.page, example.page))
+        page_rows.append((view.page, example))
     forests = {"screen": screen, "judge": _fit(rows, JUDGE)}
     for kind in PAGE_KINDS:
-        forests[kind] = _fit([_kind_row(kind, features, page) for features, page in page_rows], KIND)
+        forests[kind] = _fit([_kind_row(kind, *row) for row in page_rows], KIND)
     return forests
 
 
-def _kind_row(kind: str, features: NDArray[np.uint8], page: LabelledPage) -> tuple[list[Any], list[bool], list[float]]:
+def _kind_row(kind: str, features: NDArray[np.uint8], example: Example) -> tuple[list[Any], list[bool], list[float]]:
+    page = example.page
     name = "documentation" if page.is_packaged_manual else page.kind.rpartition("-")[2]
     is_of_kind = name in PAGE_KINDS[kind]
     weight = MANUAL_WEIGHT if page.is_packaged_manual else 2 if is_of_kind and kind != "article" else 1
-    return [features], [is_of_kind], [weight]
+    return [features], [is_of_kind], [weight * example.part]
 
 
 def _kind_weight(page: LabelledPage) -> float:

@@ -11,7 +11,7 @@ from htmlmill.text.main.tallies cimport Tally, tally_at
 from htmlmill.text.main import hints
 
 cdef enum:
-    SHORTEST_COPY = 30
+    SHORTEST_COPY = 45
     CLEARLY_MORE = 20  # Out of 255. Between copies that are believed about as much, the first one stays.
     CAUTION = 112  # Percent. The forests believe a little too much on sites that they have not seen.
 

@@ -34,7 +34,7 @@ cdef uint64_t FURNITURE = hints.mask(*hints.FURNITURE)
 
 
 cdef int choose_blocks(Analysis* page, bint has_keep) except -1:
-    cdef bint is_manual = page.kinds[<int>MANUAL] >= LEAST_MANUAL
+    cdef bint is_manual = page.kinds[<int>MANUAL] >= max(LEAST_MANUAL, page.kinds[<int>ARTICLE] // 4)
     if not (has_keep or is_manual or sums_in(page, all_blocks(page)).size < SHORT_PAGE):
         return _choose_from_site(page)
     keep_believed(page)
@@ -47,8 +47,8 @@ cdef int choose_blocks(Analysis* page, bint has_keep) except -1:
     else:
         _keep_short_page(page)
         cut_comments(page, SIGNED, False)
-    keep_headline(page)
-    return keep_headings(page)
+    keep_headings(page)
+    return keep_headline(page)
 
 
 cdef int _choose_from_site(Analysis* page) except -1:

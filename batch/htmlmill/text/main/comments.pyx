@@ -71,7 +71,7 @@ cdef bint _are_comments(Analysis* page, Region* region, uint64_t names, Evidence
     if region.inner_hints & names and region.inner_hints & SIGNATURES:
         return True
     # The text itself may be in a box such as "comments-open".
-    return needed == NAMED and (
+    return needed != SIGNED and (
         not covers(region.blocks, region_of(page, page.core).blocks) or region.inner_hints & names != 0
         or region_of(page, region.series).series_length > 1 or _is_doubted(page, region.blocks))
 

@@ -5,6 +5,7 @@ Labelled sets mostly leave them out, so the forests do too. Without them, a thre
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from htmlmill.text.core.outline cimport Extent
 from htmlmill.text.main.analysis cimport add_up_kept, all_blocks, block_of, headline_of, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport Block, holds
 from htmlmill.text.main.regions cimport Region
@@ -25,37 +26,50 @@ cdef uint32_t NO_NAME = phrases.mask("member", "share", "signup", "reply")
 
 
 cdef int keep_authors(Analysis* page) except -1:
-    """A name on a line of its own is best. Failing that, a line such as "by Ann, 4 May" will do."""
-    if not _keep_first_of_each_entry(page, AUTHOR, LONGEST_NAME):
-        _keep_first_of_each_entry(page, AUTHOR, LONGEST_LINE)
+    """A name above the post is best, then a line such as "by Ann, 4 May". One below may be read as the next post's."""
+    cdef int index
+    for index in range(page.regions.count):
+        region_of(page, index).verdict = False
+    if _keep_first_of_each_entry(page, AUTHOR, LONGEST_NAME, True) < 2 and (
+            _keep_first_of_each_entry(page, AUTHOR, LONGEST_LINE, True) < 2):
+        _keep_first_of_each_entry(page, AUTHOR, LONGEST_NAME, False)
+    for index in range(all_blocks(page).end):  # A longer name in the same place of the template.
+        if tally_at(page, block_of(page, index).same_path).names_entries > 1:
+            _keep_if_first(page, index, AUTHOR, LONGEST_LINE, True)
     return add_up_kept(page)
 
 
 cdef int keep_times(Analysis* page) except -1:
-    _keep_first_of_each_entry(page, TIME, LONGEST_LINE)
+    cdef int index
+    for index in range(page.regions.count):
+        region_of(page, index).verdict = False
+    _keep_first_of_each_entry(page, TIME, LONGEST_LINE, False)
     return add_up_kept(page)
 
 
-cdef int _keep_first_of_each_entry(Analysis* page, uint64_t hint, int longest) except -1:
-    """Returns how many entries have such a line."""
+cdef int _keep_first_of_each_entry(Analysis* page, uint64_t hint, int longest, bint only_above) except -1:
+    """Returns how many lines it found."""
     cdef int index, found = 0
-    cdef Block* block
-    cdef Region* entry
-    for index in range(page.regions.count):
-        region_of(page, index).verdict = False
     for index in range(all_blocks(page).end):
-        block = block_of(page, index)
-        if not ((own_region(page, index).all_hints | block.inner_hints) & hint and 1 < block.size <= longest):
-            continue
-        if block.wording.opening & NO_NAME or tally_at(page, block.same_path).count < 2:
-            continue
-        if not (block.digits if hint == TIME else 2 * block.digits <= block.size):
-            continue
-        entry = region_of(page, _entry_of(page, index, hint))
-        if entry.depth and not entry.verdict:
-            block.kept = entry.verdict = True
-            found += 1
+        found += _keep_if_first(page, index, hint, longest, only_above)
     return found
+
+
+cdef inline bint _keep_if_first(Analysis* page, int index, uint64_t hint, int longest, bint only_above) except -1:
+    cdef Block* block = block_of(page, index)
+    if not ((own_region(page, index).all_hints | block.inner_hints) & hint and 1 < block.size <= longest):
+        return False
+    if block.wording.opening & NO_NAME or tally_at(page, block.same_path).count < 2:
+        return False
+    if not block.digits if hint == TIME else 2 * block.digits > block.size:
+        return False
+    cdef Region* entry = region_of(page, _entry_of(page, index, hint))
+    if not entry.depth or entry.verdict or only_above and (
+            2 * sums_in(page, Extent(entry.blocks.start, index)).kept > sums_in(page, entry.blocks).kept):
+        return False
+    block.kept = entry.verdict = True
+    tally_at(page, block.same_path).names_entries += 1
+    return True
 
 
 cdef int _entry_of(Analysis* page, int index, uint64_t hint) except -1:
@@ -68,7 +82,8 @@ cdef int _entry_of(Analysis* page, int index, uint64_t hint) except -1:
         entry = region_of(page, number)
         kept = sums_in(page, entry.blocks).kept
         if kept > block.size * block.kept + SHORTEST_ENTRY:
-            is_part = kept < sums_in(page, page.kept).kept and not holds(entry.blocks, headline_of(page))
+            is_part = kept < sums_in(page, page.kept).kept and (
+                hint == AUTHOR or not holds(entry.blocks, headline_of(page)))
             return number if is_part and own_hints & hint and not own_hints & ELSEWHERE else 0
         own_hints |= entry.hints
         number = entry.parent

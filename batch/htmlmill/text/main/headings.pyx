@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from htmlmill.text.core.outline cimport Extent
+from htmlmill.text.core.outline cimport TO_HOME, Extent
 from htmlmill.text.main.analysis cimport add_up_kept, all_blocks, block_of, headline_of, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport IN_TERM, LISTING_BLOCK, Block, is_heading, is_link
 from htmlmill.text.main.regions cimport Region
@@ -22,6 +22,11 @@ cdef uint32_t ASIDES = phrases.mask("advert", "related", "share", "signup", "com
 
 
 cdef int keep_headline(Analysis* page) except -1:
+    """The site's name is often a heading too. It stands above the headline, and links to the home page."""
+    cdef Block* block
+    for index in range(headline_of(page) if is_heading(block_of(page, headline_of(page))) else 0):
+        block = block_of(page, index)
+        block.kept &= not (is_heading(block) and is_link(block) and block.target == TO_HOME)
     block_of(page, headline_of(page)).kept |= is_heading(block_of(page, headline_of(page)))
     return add_up_kept(page)
 

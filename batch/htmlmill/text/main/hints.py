@@ -27,7 +27,7 @@ CLUTTER = FURNITURE | {
     "advert": "ad ads adv advert* adsense adsbygoogle dfp gpt promo sponsor* affiliate werbung anzeige reklama",
     "overlay": "<dialog> modal* popup* overlay dialog tooltip popover lightbox",
     "comment": "comment* comments* respond disqus dsq kommentar* komentarz* comentario* pinglun cmt trackback* "
-    "pingback*",
+    "pingback* kommentare kommentarer komentarze comentarios commenti reacties",
     "labels": "tags* tag tagcloud category categories cat taxonomy badge labels keywords",
     "form": "<form> form",
     "control": "<button> <select> <label> btn button actions tools",
@@ -77,6 +77,11 @@ HINTS = CLUTTER | {
     "notes": "footnote* footnotes references reference sources disclaimer disclosure legal",
     "docs": "docs doc documentation document",
 }
+
+# A name with one of these, such as "has-sidebar" or "comments-open", tells of the page and not of its element.
+STATES = "has with without no open closed enabled disabled allowed"
+# What follows one of these in a name, as in "tag-advertising", is what a post is about.
+SUBJECTS = "tag category"
 
 
 def mask(*names: str) -> int:

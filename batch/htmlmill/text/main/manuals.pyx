@@ -16,6 +16,7 @@ from htmlmill.text.main import hints, phrases
 
 cdef enum:
     SMALL = 250  # The size of a bar of links or a copyright notice.
+    MOST_AFTER_FOOTER = 1000
     MARGIN = 100  # With less than this on one side, a region is at the page's edge.
     # Percentages of the text from the content's start on, which a container must hold.
     LEAST_IN_CONTAINER = 80
@@ -42,7 +43,7 @@ cdef int keep_manual(Analysis* page) except -1:
     if not is_declared and holds(whole, headline_of(page)):
         whole.start = min(content.start, headline_of(page))
     for index in range(max(content.end, whole.start + 1), whole.end):
-        if block_of(page, index).follows_footer and not is_declared or _is_legal(page, Extent(index, whole.end)):
+        if _is_small_print(page, Extent(index, whole.end), is_declared):
             whole.end = index
             break
     for index in range(all_blocks(page).end):
@@ -75,18 +76,14 @@ cdef bint _is_furniture(Analysis* page, Region* region) except -1:
     cdef Block* first = block_of(page, region.blocks.start)
     cdef Sums own = sums_in(page, region.blocks)
     cdef bint is_links = not under(own.linked, 51, own.size)
-    if not _is_at_edge(page, region.blocks):
+    cdef bint is_at_end = sums_in(page, Extent(region.blocks.end, all_blocks(page).end)).kept < MARGIN
+    if not is_at_end and sums_in(page, Extent(0, region.blocks.start)).kept >= MARGIN:
         return is_links and region.hints & NAV != 0 and under(own.believed, 50, own.size) and (
             first.kind in (LINE_BLOCK, TABLE_BLOCK) and not first.code)
     if not is_links and (is_heading(first) or own.size >= SMALL and not under(own.believed, 25, own.size)):
         return False
-    first.follows_footer |= region.hints & (FOOTER | NAV) != 0 and region.blocks.start > page.likely.start
+    first.follows_footer |= is_at_end and region.hints & (FOOTER | NAV) != 0 and first.before.likely > 0
     return True
-
-
-cdef inline bint _is_at_edge(Analysis* page, Extent blocks) except -1:
-    return min(sums_in(page, Extent(0, blocks.start)).kept,
-               sums_in(page, Extent(blocks.end, all_blocks(page).end)).kept) < MARGIN
 
 
 cdef inline bint _is_paging(Block* block) noexcept:
@@ -96,8 +93,11 @@ cdef inline bint _is_paging(Block* block) noexcept:
     return block.links > 1 and block.size < min(SMALL, 3 * block.linked) and block.wording.opening & PAGING != 0
 
 
-cdef inline bint _is_legal(Analysis* page, Extent rest) except -1:
-    return block_of(page, rest.start).wording.phrases & LEGAL != 0 and sums_in(page, rest).size < SMALL and (
+cdef inline bint _is_small_print(Analysis* page, Extent rest, bint is_declared) except -1:
+    cdef Block* first = block_of(page, rest.start)
+    if first.follows_footer and not is_declared:
+        return sums_in(page, rest).kept < MOST_AFTER_FOOTER
+    return first.wording.phrases & LEGAL != 0 and sums_in(page, rest).size < SMALL and (
         not is_heading(block_of(page, rest.start - 1)))
 
 

@@ -1,9 +1,9 @@
 """Looks up an element's tag and names in hints.py."""
 
 from htmlmill.text.core.rules cimport TAG_COUNT, tag_id
-from htmlmill.text.core.scan cimport Bytes, Span, equals, is_empty, load_word, name_key, next_word, span_of
+from htmlmill.text.core.scan cimport Bytes, Span, equals, is_empty, load_word, name_key, next_token, next_word, span_of
 
-from htmlmill.text.main.hints import HINTS, mask
+from htmlmill.text.main.hints import HINTS, STATES, SUBJECTS, mask
 
 cdef enum:
     # Utility frameworks and blog engines list dozens of classes. Those that name the element come first.
@@ -18,6 +18,8 @@ cdef struct Word:
     uint64_t key
     uint64_t hints
     uint64_t stem_hints
+    bint is_state
+    bint names_subject
 
 cdef uint64_t TAG_HINTS[TAG_COUNT]
 cdef Word WORDS[SLOTS]
@@ -67,17 +69,29 @@ cdef uint32_t _first_word(Span classes) noexcept:
 
 cdef uint64_t _hints_in(Span value) noexcept:
     cdef uint64_t hints = 0
-    cdef Span word, rest = value
+    cdef Span name, rest = value
+    while not is_empty(name := next_token(&rest)):
+        hints |= _hints_of_name(name, value.end)
+    return hints & ~FORUM if hints & COMMENT else hints  # A blog's "comment thread-odd" is no forum.
+
+
+cdef inline uint64_t _hints_of_name(Span rest, Bytes readable) noexcept:
+    cdef uint64_t hints = 0
+    cdef Span word
     cdef Word* known
     cdef Py_ssize_t size
     while not is_empty(word := next_word(&rest)):
-        known = _word(name_key(word.start, word.end - word.start, value.end))
+        known = _word(name_key(word.start, word.end - word.start, readable))
+        if known.is_state:
+            return 0
         hints |= known.hints
+        if known.names_subject:
+            break
         if not known.key:
             for size in range(SHORTEST_STEM, min(word.end - word.start - SHORTEST_REST, LONGEST_STEM) + 1):
-                hints |= _word(name_key(word.start, size, value.end)).stem_hints
-                hints |= _word(name_key(word.end - size, size, value.end)).stem_hints
-    return hints & ~FORUM if hints & COMMENT else hints  # A blog's "comment thread-odd" is no forum.
+                hints |= _word(name_key(word.start, size, readable)).stem_hints
+                hints |= _word(name_key(word.end - size, size, readable)).stem_hints
+    return hints
 
 
 cdef inline Word* _word(uint64_t key) noexcept:
@@ -88,8 +102,15 @@ cdef inline Word* _word(uint64_t key) noexcept:
     return &WORDS[slot]
 
 
+cdef Word* _add_word(bytes name) except NULL:
+    cdef Span text = span_of(name)
+    cdef uint64_t key = name_key(text.start, text.end - text.start, text.end)
+    cdef Word* word = _word(key)
+    word.key = key
+    return word
+
+
 def _load():
-    cdef Span text
     cdef Word* word
     if HINT_COUNT > MOST_HINTS:
         raise OverflowError("hints.py has more hints than MOST_HINTS in naming.pxd allows")
@@ -98,13 +119,13 @@ def _load():
             if name.startswith(b"<"):
                 TAG_HINTS[tag_id(name.strip(b"<>"))] |= 1 << hint
             else:
-                stem = name.removesuffix(b"*")
-                text = span_of(stem)
-                key = name_key(text.start, text.end - text.start, text.end)
-                word = _word(key)
-                word.key = key
+                word = _add_word(name.removesuffix(b"*"))
                 word.hints |= 1 << hint
-                word.stem_hints |= 1 << hint if stem != name else 0
+                word.stem_hints |= 1 << hint if name.endswith(b"*") else 0
+    for name in STATES.encode().split():
+        _add_word(name).is_state = True
+    for name in SUBJECTS.encode().split():
+        _add_word(name).names_subject = True
 
 
 _load()

@@ -15,6 +15,7 @@ cdef struct Tally:
     int cut_short
     int stretches  # Of neighbours.
     int last
+    int names_entries  # How many of them were kept as an author or a time.
     int judged
     int64_t believed
 

@@ -114,6 +114,8 @@ cdef class Matcher(Listener):
         if subject.level.actions:
             self.has_kept |= subject.level.actions & KEEP
             change_scope(&self.scope, self.builder, subject.level.actions, 1)
+            if subject.rule.role == rules.ROLE_ROOT:  # If it is implied, the formatter does not learn of it.
+                self.builder.outline.has_keep = False
         return 0
 
     cdef int _try_decoded_classes(self, Subject* subject) except -1:
