@@ -1,5 +1,6 @@
 """Checks for option values. Each takes a value as a flag, a TOML file or a keyword gives it."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -44,6 +45,38 @@ def names(value: Any) -> tuple[str, ...]:
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise UsageError(f"expected names such as a,b or a list of them, got {value!r}")
     return tuple(sorted({word.strip() for word in words} - {""}))
+
+
+def languages(value: Any) -> tuple[str, ...]:
+    """An empty list is more likely an unset variable than a wish for no language, or for all."""
+    if not (codes := names(value)):
+        raise UsageError(f"expected language codes such as en,de, got {value!r}")
+    return tuple(sorted({code.lower() for code in codes}))
+
+
+def path(value: Any) -> str:
+    return name(os.fsdecode(value) if isinstance(value, os.PathLike) else value)
+
+
+def globs(value: Any) -> tuple[str, ...]:
+    """A list, or one string. A comma may be part of a name."""
+    found = tuple(map(name, value if isinstance(value, list | tuple) else [value]))
+    if any(glob.strip("/.") == "" for glob in found):
+        raise UsageError(f"expected a name or a glob such as '*.zip', got {value!r}")
+    return found
+
+
+def base_url(value: Any) -> str:
+    """Footers keep it, so it must hold no password."""
+    match = re.fullmatch(
+        r"(?i)(https?://)((?:[^\s/?#@:\[\]]+|\[[0-9a-f:]+\])(?::\d+)?)?(/[^?#]*)?", name(value).strip()
+    )
+    if not match or (match[3] and not match[2]):
+        raise UsageError("expected a folder's address such as https://example.org/, or https://, with no user or query")
+    from urllib.parse import quote
+
+    path = quote((match[3] or "").rstrip("/"), "/%!$&'()*+,;=:@")
+    return f"{match[1]}{match[2]}".lower() + f"{path}/" if match[2] else match[1].lower()
 
 
 def count(value: Any) -> int:

@@ -32,6 +32,8 @@ class Summary:
     overruled_labels: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """Files and records that are not pages, by reason."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Skipped files that may hold pages, with the cause. They are named even in a quiet run, but are no failure."""
     problems: dict[str, str] = field(default_factory=dict)
     """Files that could not be read whole, with the cause."""
     bugs: list[str] = field(default_factory=list)
@@ -41,6 +43,8 @@ class Summary:
     empty: Counter[str] = field(default_factory=Counter)
     """Empty pages, by reason."""
     too_many_empty: bool = False
+    ruined_run: str = ""
+    """What is wrong with the last run's pages, if the output as a whole is within the limits."""
     refused_shrink: str = ""
     """How the output would have shrunk, if its old rows were kept instead."""
     shards_written: int = 0
@@ -51,7 +55,8 @@ class Summary:
 
     @property
     def exit_status(self) -> int:
-        return int(any((self.problems, self.bugs, self.too_many_failed, self.too_many_empty, self.refused_shrink)))
+        is_over_limits = self.too_many_failed or self.too_many_empty or self.ruined_run or self.refused_shrink
+        return int(any((self.problems, self.bugs, is_over_limits)))
 
     def add(self, rows: int, counts: Mapping[str, Mapping[str, int]]) -> None:
         """Takes in a shard's rows and the counts in its footer."""
@@ -88,12 +93,17 @@ class Summary:
         lines = [f"could not {'finish' if it.startswith(A_BUG) else 'read all of'} {name}: {it}" for name, it in shown]
         if (more := len(self.problems) - len(lines)) > 0:
             lines.append(f"could not read all of {counted(more, 'more file')}; --json lists them")
+        lines += [f"left out {name}: {it}" for name, it in list(self.left_out.items())[:_MAX_PROBLEMS_SHOWN]]
+        if (more := len(self.left_out) - _MAX_PROBLEMS_SHOWN) > 0:
+            lines.append(f"left out {counted(more, 'more file')}; --json lists them")
         if self.too_many_failed:
             share = f"{self.failed:,} of {counted(self.rows, 'page')} failed ({self.failed / self.rows:.1%})"
             lines.append(f"{share}, more than --max-failed allows; `htmlmill report {self.output}` lists them")
         if self.too_many_empty:
             share = f"{self.status['empty']:,} of {counted(self.rows, 'page')} are empty"
-            lines.append(f"{share}, more than --max-empty allows{_likely_cause(self.empty)}")
+            lines.append(f"{share}, more than --max-empty allows{likely_cause(self.empty)}")
+        if self.ruined_run:
+            lines.append(self.ruined_run)
         if self.refused_shrink:
             lines.append(
                 f"the output would shrink {self.refused_shrink}, more than --max-shrink allows, so its old rows are "
@@ -102,7 +112,7 @@ class Summary:
         return lines
 
 
-def _likely_cause(empty: Counter[str]) -> str:
+def likely_cause(empty: Counter[str]) -> str:
     for reason, _ in empty.most_common(1):
         if "null" in reason:
             return "; most are null, so check the crawl and --html-column"

@@ -10,7 +10,7 @@ from pyarrow import types
 from htmlmill.errors import UsageError
 from htmlmill.rows.casts import can_be_text, is_list, is_text, plain_type
 from htmlmill.rows.schema import OWN_NAMES
-from htmlmill.sources.value_facts import MAX_MEMBERS, Path, ValueFacts, facts_of
+from htmlmill.sources.value_facts import MAX_COLUMNS, MAX_LEAVES, MAX_MEMBERS, Path, ValueFacts, facts_of, leaves_of
 
 _DIGITS_IN_A_DOUBLE = 15
 _MAX_DECIMAL_DIGITS = 38  # Spark reads no more.
@@ -45,7 +45,17 @@ def unify(schemas: Iterable[tuple[str, pa.Schema]]) -> pa.Schema:
         for field in schema:
             spelling.setdefault(field.name.lower(), field.name)
             columns.setdefault(field.name.lower(), []).append(_Values(source, field.type, facts_of(field)))
-    return pa.schema(_field(spelling[name], values) for name, values in columns.items() if values)
+    inferred = {name for name, values in columns.items() if values and all(it.facts.inferred for it in values)}
+    if len(inferred) > MAX_COLUMNS:
+        raise UsageError(f"the inputs have more than {MAX_COLUMNS:,} different fields; name those to keep with --carry")
+    fields = {name: _field(spelling[name], values) for name, values in columns.items() if values}
+    # As within one file, the widest columns become text until the rest are few enough.
+    sizes = {name: sum(1 for _ in leaves_of(fields[name].type)) for name in inferred}
+    excess = sum(sizes.values()) - MAX_LEAVES
+    for name in sorted(sizes, key=lambda name: (-sizes[name], name)):
+        if excess > 0:
+            fields[name], excess = fields[name].with_type(pa.string()), excess - sizes[name] + 1
+    return pa.schema(fields.values())
 
 
 def _field(name: str, values: list[_Values]) -> pa.Field:
@@ -53,9 +63,10 @@ def _field(name: str, values: list[_Values]) -> pa.Field:
         return pa.field(name, _common(values))
     except _Conflict as conflict:
         one, other = conflict.args
+        without = "take the ids from another with --id-column" if name == "id" else "leave it out with --carry"
         raise UsageError(
             f"the column {'.'.join((name, *one.path))!r} is {one.type} in {one.source} but {other.type} in "
-            f"{other.source}; leave it out with --carry, give it one type, or convert them to separate outputs"
+            f"{other.source}; {without}, give it one type, or convert them to separate outputs"
         ) from None
 
 
