@@ -14,6 +14,13 @@ cdef extern from *:
 cdef enum Kind:
     MANUAL, ARTICLE, THREAD, PRODUCT, KIND_COUNT
 
+# The belief, out of 255, from which a page is of a kind. Taking a page for a manual only keeps more of it.
+cdef enum:
+    LEAST_MANUAL = 20
+    LEAST_ARTICLE = 128
+    LEAST_THREAD = 50
+    LEAST_PRODUCT = 80
+
 cdef struct Analysis:
     Stack blocks
     Stack regions

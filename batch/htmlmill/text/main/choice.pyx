@@ -6,7 +6,8 @@ The thresholds here and in those modules were chosen with `make cross-validate`.
 from libc.stdint cimport uint64_t
 
 from htmlmill.text.main.analysis cimport (
-    ARTICLE, MANUAL, PRODUCT, THREAD, add_up_kept, all_blocks, block_of, own_region, sums_in,
+    ARTICLE, LEAST_ARTICLE, LEAST_MANUAL, LEAST_PRODUCT, LEAST_THREAD, MANUAL, PRODUCT, THREAD, add_up_kept, all_blocks,
+    block_of, own_region, sums_in,
 )
 from htmlmill.text.main.beliefs cimport believe_one_copy, keep_believed, share_beliefs
 from htmlmill.text.main.blocks cimport Block, is_link
@@ -22,11 +23,6 @@ from htmlmill.text.main.selected cimport keep_selected
 from htmlmill.text.main import hints
 
 cdef enum:
-    # The belief, out of 255, from which a page is of a kind. Taking a page for a manual only keeps more of it.
-    LEAST_MANUAL = 20
-    LEAST_THREAD = 50
-    LEAST_PRODUCT = 80
-    LEAST_ARTICLE = 128
     # The forests have seen few pages this small, and on them a dropped line costs much and a kept one little.
     SHORT_PAGE = 600
 
@@ -34,7 +30,9 @@ cdef uint64_t FURNITURE = hints.mask(*hints.FURNITURE)
 
 
 cdef int choose_blocks(Analysis* page, bint has_keep) except -1:
-    cdef bint is_manual = page.kinds[<int>MANUAL] >= max(LEAST_MANUAL, page.kinds[<int>ARTICLE] // 4)
+    # A faint belief in a manual gives way to a strong one in another kind.
+    cdef bint is_manual = page.kinds[<int>MANUAL] >= max(
+        LEAST_MANUAL, page.kinds[<int>ARTICLE] // 4, page.kinds[<int>THREAD] // 8)
     if not (has_keep or is_manual or sums_in(page, all_blocks(page)).size < SHORT_PAGE):
         return _choose_from_site(page)
     keep_believed(page)
@@ -61,8 +59,8 @@ cdef int _choose_from_site(Analysis* page) except -1:
     keep_believed(page)
     cut_consent(page)
     cut_comments(page, UNDER_POST if is_thread else NAMED, is_product)
+    cut_evident_boxes(page)
     if is_article and not is_thread:
-        cut_evident_boxes(page)
         cut_doubted_boxes(page)
     cut_stray_lines(page)
     fill_gaps(page)

@@ -2,8 +2,9 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from htmlmill.text.core.outline cimport Extent
 from htmlmill.text.main.analysis cimport (
-    add_up_kept, block_of, headline_of, holds_anchor, own_labels, region_of, set_kept, sums_in,
+    ARTICLE, LEAST_ARTICLE, add_up_kept, block_of, headline_of, holds_anchor, own_labels, region_of, set_kept, sums_in,
 )
 from htmlmill.text.main.blocks cimport IN_ITEM, IN_TERM, LINE_BLOCK, Sums, holds, is_link
 from htmlmill.text.main.regions cimport Region
@@ -15,17 +16,19 @@ cdef enum:
     # Sizes.
     LARGEST_FORM = 600
     LARGEST_TEASER = 400
-    LEAST_BESIDE_CONSENT = 200
+    LEAST_BESIDE_BOX = 200
     # Percentages of the kept text: the most that a box has, and the least that a plausible <main> has.
+    SMALL_BOX = 20
     LARGEST_BOX = 40
     SMALLEST_MAIN = 70
-    # Percent, and out of 255.
+    # Percentages of a box.
+    LEAST_LINKED = 80
     MOST_DOUBTED = 80
-    SURE = 200
+    SURE = 200  # A belief, out of 255.
 
 ctypedef bint (*Test)(Analysis* page, Region* region, Sums* own, int kept) except -1
 
-cdef uint64_t SIGNUP = hints.mask("signup"), TEASERS = hints.mask("related")
+cdef uint64_t SIGNUP = hints.mask("signup"), TEASERS = hints.mask("related"), TAGS = hints.mask("labels")
 cdef uint64_t CONSENT = hints.mask("consent"), MAIN = hints.mask("main"), CONTENT = hints.mask("main", "article")
 cdef uint64_t BOXES = hints.mask(
     "nav", "footer", "trail", "related", "share", "signup", "advert", "caption", "bio", "overlay")
@@ -89,19 +92,25 @@ cdef int _cut(Analysis* page, Test is_box) except -1:
 
 cdef bint _is_consent(Analysis* page, Region* region, Sums* own, int kept) except -1:
     """A recipe may be for cookies."""
-    return region.hints & CONSENT != 0 and kept - own.kept >= LEAST_BESIDE_CONSENT and not (
+    return region.hints & CONSENT != 0 and kept - own.kept >= LEAST_BESIDE_BOX and not (
         holds_anchor(page, region.blocks) or region_of(page, region.parent).all_hints & CONTENT)
 
 
 cdef bint _is_evident_box(Analysis* page, Region* region, Sums* own, int kept) except -1:
-    if holds_anchor(page, region.blocks) or not under(own.kept, LARGEST_BOX, kept):
+    if holds_anchor(page, region.blocks):
         return False
-    if region.hints & SIGNUP and region.inputs and own.size < LARGEST_FORM:
-        return True
-    return region.hints & TEASERS != 0 and own.teasers > 1 and own.size // own.teasers < LARGEST_TEASER
+    cdef bint is_small = under(own.kept, LARGEST_BOX, kept)
+    if region.hints & TEASERS and own.teasers > 1 and own.size // own.teasers < LARGEST_TEASER:
+        # An index page is all teasers, but they do not follow a text under a heading such as "Related".
+        if own_labels(page, region) & RELATED:
+            return is_small or sums_in(page, Extent(0, region.blocks.start)).kept >= LEAST_BESIDE_BOX
+        return is_small and page.kinds[<int>ARTICLE] >= LEAST_ARTICLE
+    return is_small and region.hints & SIGNUP != 0 and region.inputs > 0 and own.size < LARGEST_FORM
 
 
 cdef bint _is_doubted_box(Analysis* page, Region* region, Sums* own, int kept) except -1:
+    if region.hints & TAGS and not under(own.linked, LEAST_LINKED, own.size):
+        return under(own.kept, SMALL_BOX, kept)
     if not (region.hints & BOXES or own_labels(page, region) & BOX_LABELS):
         return False
     return under(own.kept, LARGEST_BOX, kept) and under(own.believed, MOST_DOUBTED, own.size)
