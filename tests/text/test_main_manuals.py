@@ -86,3 +86,8 @@ class TestKeep:
     def test_the_body_is_no_container(self, engine, body):
         html = news_site(f"<article>{prose()}</article>").replace("<header", body + "<header")
         assert main_text(html, keep="body", engine=engine) == main_text(html)
+
+
+def test_a_manual_of_a_hundred_thousand_lines_is_kept_whole():
+    body = entries(34_000)
+    assert main_text(with_sidebar(body)) == htmlmill.convert(f"<h1>Gates</h1>{body}").text

@@ -25,13 +25,15 @@ cdef struct Analysis:
     Stack blocks
     Stack regions
     Stack tallies
+    Stack tally_slots  # A hash table of their numbers.
     int core  # The region in which prose most outweighs the rest.
     int anchors[<int>ANCHOR_COUNT]  # Blocks: the core's first, the headline, the one that the summary quotes, or -1.
     Extent likely  # From the first to the last block that passed the screen.
     Extent judged  # Outside it, the screen's word is final.
     Extent kept  # From the first to the last block that is kept so far.
     int kinds[<int>KIND_COUNT]  # The belief in each, from 0 to 255.
-    Buffer matrix  # A row for each feature and a column for each block.
+    Extent window  # The blocks that are being judged. On all but huge pages, all of them.
+    Buffer matrix  # A row for each feature and a column for each block of the window.
     Py_ssize_t stride
 
 
@@ -53,6 +55,10 @@ cdef inline Sums sums_in(Analysis* page, Extent extent) except *:
 
 cdef inline Extent all_blocks(Analysis* page) noexcept:
     return Extent(0, page.blocks.count - 1)
+
+
+cdef inline unsigned char* column_of(Analysis* page, int block) noexcept:
+    return page.matrix.data + block - page.window.start
 
 
 cdef inline int headline_of(Analysis* page) noexcept:

@@ -13,9 +13,19 @@ from htmlmill.text.main import hints
 cdef enum:
     SHORTEST_COPY = 45
     CLEARLY_MORE = 20  # Out of 255. Between copies that are believed about as much, the first one stays.
-    CAUTION = 112  # Percent. The forests believe a little too much on sites that they have not seen.
+    SCREEN_SAY = 25  # Percent.
+    CAUTION = 118  # Percent. The forests believe a little too much on sites that they have not seen.
 
 cdef uint64_t QUOTATION = hints.mask("quotation")
+
+
+cdef int blend_beliefs(Analysis* page) except -1:
+    """The two forests err in different places, so the screen keeps a say."""
+    cdef Block* block
+    for index in range(page.judged.start, page.judged.end):
+        block = block_of(page, index)
+        block.belief = (SCREEN_SAY * block.first_belief + (100 - SCREEN_SAY) * block.belief) // 100
+    return 0
 
 
 cdef int keep_believed(Analysis* page) except -1:
@@ -44,7 +54,7 @@ cdef int share_beliefs(Analysis* page) except -1:
         block = block_of(page, index)
         alike = tally_at(page, block.same_path)
         if alike.judged and own_region(page, index).repeated:
-            block.belief = (block.belief + alike.believed // alike.judged) // 2
+            block.belief = (block.belief + 2 * (alike.believed // alike.judged)) // 3
     return 0
 
 

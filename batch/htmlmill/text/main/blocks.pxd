@@ -51,6 +51,7 @@ cdef struct Block:
     uint8_t is_copy
     uint8_t is_in_footer
     uint8_t follows_footer
+    uint8_t first_belief  # The screen's.
     uint8_t belief  # How likely it is main content, from 0 to 255.
     uint8_t kept
 

@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from htmlmill.text.core.outline cimport Extent
 from htmlmill.text.main cimport regions
-from htmlmill.text.main.analysis cimport all_blocks, block_of, own_region, region_of, sums_in
+from htmlmill.text.main.analysis cimport all_blocks, block_of, column_of, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport Block, Sums, holds, within
 from htmlmill.text.main.features cimport local_feature_count
 from htmlmill.text.main.regions cimport Region
@@ -46,7 +46,7 @@ cdef int screen_blocks(Analysis* page) except -1:
     page.likely = page.judged = Extent(all_blocks(page).end, 0)
     for index in range(page.blocks.count):
         block = block_of(page, index)
-        block.before.likely = likely
+        block.before.likely, block.first_belief = likely, block.belief
         block.is_likely = block.size and block.belief >= min(LIKELY, best // 2)
         if block.is_likely:
             likely += block.size
@@ -63,8 +63,8 @@ cdef int describe_context(Analysis* page) except -1:
     cdef Cursor cursor
     cdef Extent bounds
     _describe_page(page, of_page)
-    for index in range(page.judged.start, page.judged.end):
-        cursor = Cursor(page.matrix.data + local_feature_count() * page.stride + index, page.stride,
+    for index in range(max(page.judged.start, page.window.start), min(page.judged.end, page.window.end)):
+        cursor = Cursor(column_of(page, index) + local_feature_count() * page.stride, page.stride,
                         page.matrix.data + page.matrix.size)
         bounds = Extent(min(index, page.likely.start), max(index + 1, page.likely.end))
         for which in range(<int>PAGE_FEATURES):
@@ -72,7 +72,7 @@ cdef int describe_context(Analysis* page) except -1:
         _put_position(&cursor, page, index, likely)
         _put_neighbours(&cursor, page, index, bounds)
         _put_ancestors(&cursor, page, index, bounds, likely)
-        check_rows(&cursor, page.matrix.data + index, feature_count())
+        check_rows(&cursor, column_of(page, index), feature_count())
     return 0
 
 

@@ -25,4 +25,5 @@ cdef class Extractor:
 
     cdef int keep_main(self, Span title, Span summary) except -1
     cdef int _judge_blocks(self) except -1
+    cdef int _describe_window(self, int start) except -1
     cdef int _drop_runs(self) except -1

@@ -3,9 +3,10 @@
 cimport cython
 
 from htmlmill.text.core.buffer cimport append_repeated, keep_first, release, reset
-from htmlmill.text.core.outline cimport Run, is_text, run_at, text_of
+from htmlmill.text.core.outline cimport Extent, Run, is_text, run_at, text_of
 from htmlmill.text.core.scan cimport is_empty
 from htmlmill.text.main.analysis cimport KIND_COUNT, all_blocks
+from htmlmill.text.main.beliefs cimport blend_beliefs
 from htmlmill.text.main.blocks cimport IN_CAPTION, Block, add_up_blocks, block_at, count_of, cut_blocks
 from htmlmill.text.main.choice cimport choose_blocks
 from htmlmill.text.main.context cimport describe_context, feature_count, screen_blocks
@@ -18,6 +19,9 @@ from htmlmill.text.main.landmarks cimport find_landmarks
 from htmlmill.text.main.regions cimport find_regions
 from htmlmill.text.main.tallies cimport tally_blocks
 from htmlmill.text.main.wording cimport read_subject
+
+cdef enum:
+    LONGEST_WINDOW = 65536  # Blocks. It bounds the matrix, at the price of describing a longer page twice.
 
 FEATURES, LOCAL_FEATURES = feature_count(), local_feature_count()
 
@@ -32,6 +36,7 @@ cdef class Extractor:
         release(&self.page.blocks.memory)
         release(&self.page.regions.memory)
         release(&self.page.tallies.memory)
+        release(&self.page.tally_slots.memory)
         release(&self.page.matrix)
         release(&self.covers.memory)
 
@@ -59,14 +64,25 @@ cdef class Extractor:
 
     cdef int _judge_blocks(self) except -1:
         cdef Analysis* page = &self.page
-        page.stride = count_of(&page.blocks) + LANES
+        cdef int start, count = count_of(&page.blocks)
+        for start in range(0, count, LONGEST_WINDOW):
+            self._describe_window(start)
+            self.screen.judge(page, all_blocks(page))
+        screen_blocks(page)
+        for start in range(0, count, LONGEST_WINDOW):
+            if start != page.window.start:
+                self._describe_window(start)
+            describe_context(page)
+            self.judge.judge(page, page.judged)
+        return blend_beliefs(page)
+
+    cdef int _describe_window(self, int start) except -1:
+        cdef Analysis* page = &self.page
+        page.window = Extent(start, min(start + <int>LONGEST_WINDOW, count_of(&page.blocks)))
+        page.stride = page.window.end - start + LANES
         reset(&page.matrix)
         append_repeated(&page.matrix, 0, page.stride * feature_count())
-        describe_blocks(page)
-        self.screen.judge(page, all_blocks(page))
-        screen_blocks(page)
-        describe_context(page)
-        return self.judge.judge(page, page.judged)
+        return describe_blocks(page)
 
     cdef int _drop_runs(self) except -1:
         """An image or a rule on a line of its own stays if the text on both sides of it does, but for its caption."""
@@ -89,6 +105,7 @@ cdef class Extractor:
         return 0
 
     def texts(self):
+        """The blocks' texts, for training's observer."""
         cdef Block* block
         cdef Run* run
         cdef Span text

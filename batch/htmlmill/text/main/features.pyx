@@ -6,7 +6,7 @@ Nothing here depends on the page's size or its ends. Training reads the same mat
 from libc.stdint cimport uint32_t, uint64_t
 
 from htmlmill.text.main cimport regions
-from htmlmill.text.main.analysis cimport all_blocks, block_of, lowest_bit, own_region, region_of, sums_in
+from htmlmill.text.main.analysis cimport block_of, column_of, lowest_bit, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport Block, Sums, covers, is_link
 from htmlmill.text.main.naming cimport hint_count
 from htmlmill.text.main.regions cimport Region, length_of
@@ -37,15 +37,15 @@ cdef int local_feature_count() noexcept:
 cdef int describe_blocks(Analysis* page) except -1:
     cdef int index, core_prose = coarse(sums_in(page, region_of(page, page.core).blocks).prose)
     cdef Cursor cursor
-    for index in range(all_blocks(page).end):
-        cursor = Cursor(page.matrix.data + index, page.stride, page.matrix.data + page.matrix.size)
+    for index in range(page.window.start, page.window.end):
+        cursor = Cursor(column_of(page, index), page.stride, page.matrix.data + page.matrix.size)
         put(&cursor, core_prose)
         _put_text(&cursor, page, index)
         _put_anchors(&cursor, page, index)
         _put_heading(&cursor, page, index)
         _put_ancestors(&cursor, page, index)
         _put_words(&cursor, block_of(page, index), own_region(page, index))
-        check_rows(&cursor, page.matrix.data + index, local_feature_count())
+        check_rows(&cursor, column_of(page, index), local_feature_count())
     return 0
 
 

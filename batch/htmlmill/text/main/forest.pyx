@@ -4,7 +4,8 @@ cimport cython
 from libc.string cimport memset
 
 from htmlmill.text.core.buffer cimport at, out_of_bounds, push_zeroed, release, restart
-from htmlmill.text.main.analysis cimport block_of
+from htmlmill.text.main.analysis cimport block_of, column_of
+from htmlmill.text.main.blocks cimport within
 
 from math import exp
 
@@ -46,17 +47,18 @@ cdef class Forest:
         release(&self.trees.memory)
 
     cdef int judge(self, Analysis* page, Extent blocks) except -1:
-        """Set the beliefs of these blocks. The matrix has LANES columns to spare."""
+        """Set the beliefs of those of these blocks that are in the window. The matrix has LANES columns to spare."""
+        blocks = within(blocks, page.window)
         cdef int32_t scores[<int>LANES]
         cdef int lane, index, first = blocks.start
         cdef Tree* tree
-        if self.features * page.stride > page.matrix.size or blocks.end + <int>LANES > page.stride:
+        if self.features * page.stride > page.matrix.size or blocks.end - page.window.start + <int>LANES > page.stride:
             out_of_bounds(self.features)
         while first < blocks.end and self.trees.count:
             memset(scores, 0, sizeof(scores))
             for index in range(self.trees.count):
                 tree = <Tree*>at(&self.trees, index)
-                add_tree(tree.splits, tree.split_count, tree.leaf_values, page.matrix.data + first, page.stride, scores)
+                add_tree(tree.splits, tree.split_count, tree.leaf_values, column_of(page, first), page.stride, scores)
             for lane in range(min(LANES, blocks.end - first)):
                 block_of(page, first + lane).belief = _belief(scores[lane])
             first += LANES

@@ -61,6 +61,9 @@ cdef inline Name* _remembered(Names* names, Span value) noexcept:
 
 cdef uint32_t _first_word(Span classes) noexcept:
     cdef uint32_t hashed = 0
+    cdef Span rest = classes, first = next_token(&rest)
+    if equals(first, b"odd") or equals(first, b"even"):
+        classes = next_token(&rest)
     while classes.start < classes.end and (classes.start[0] > c"9" or classes.start[0] == c"-"):
         hashed = hashed * 33 + classes.start[0]
         classes.start += 1
