@@ -1,6 +1,7 @@
 """Score the training in train.py on pages that it did not see, through the product's own compiled code."""
 
 import argparse
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from unspaced import convert_unspaced
 from htmlmill.text.converter import TextConverter
 
 FOLDS = 5
+CHINESE = re.compile("[\u4e00-\u9fff]")
 INTACT = 0.9  # The share of its labelled words that an intact page keeps.
 
 
@@ -54,8 +56,10 @@ def report(corpus: str, results: list[tuple[LabelledPage, TextConverter]]) -> No
             f1, recall = zip(*scores, strict=True)
             intact, gutted = mean(share >= INTACT for share in recall), sum(share < 0.5 for share in recall)
             print(f"  {kind:17} word F1 {mean(f1):.4f}, intact {intact:.3f}, under half {gutted} of {len(scores)}")
-        unspaced = mean(word_f1(page, convert_unspaced(engine, page.utf8)) for page, engine in results)
-        print(f"  word F1, rewritten in Chinese characters with no spaces {unspaced:.4f}")
+        spaced = [(page, engine) for page, engine in results if not CHINESE.search(page.utf8.decode())]
+        unspaced = mean(word_f1(page, convert_unspaced(engine, page.utf8)) for page, engine in spaced)
+        written = mean(word_f1(page, text) for page, text in texts if not CHINESE.search(page.utf8.decode()))
+        print(f"  word F1 of pages without Chinese {written:.4f}; rewritten in it, with no spaces, {unspaced:.4f}")
     changed = mean(change for page, engine in results for change in changes(engine, page.utf8))
     print(f"  changed by a line in the footer {changed:.2%}")
 

@@ -30,11 +30,11 @@ def with_line(utf8: bytes, line: bytes) -> bytes:
 
 
 def changes(engine: TextConverter, utf8: bytes) -> list[bool]:
-    """For each of the lines, whether it changes the kept text."""
+    """For each of the lines, whether it changes the kept text. A page without any text is not counted."""
     before, *after = (
         engine.with_visitor(page, b"", b"")["text"] for page in (utf8, *(with_line(utf8, line) for line in LINES))
     )
-    return [text != before for text in after]
+    return [text != before for text in after] if before else []
 
 
 def main() -> None:
@@ -43,9 +43,9 @@ def main() -> None:
     engine = TextConverter(markdown=False, links=False, images=False, model=shipped_model())
     for corpus in parser.parse_args().corpora:
         pages = pq.read_table(corpus, columns=["html"])["html"].to_pylist()
-        results = [changes(engine, htmlmill.decode(page).utf8) for page in pages]
-        shares = ", ".join(f"{sum(changed) / len(pages):.2%}" for changed in zip(*results, strict=True))
-        print(f"{corpus.stem}: a date, a link and a sentence change {shares} of {len(pages)} pages")
+        results = [result for page in pages if (result := changes(engine, htmlmill.decode(page).utf8))]
+        shares = ", ".join(f"{sum(changed) / len(results):.2%}" for changed in zip(*results, strict=True))
+        print(f"{corpus.stem}: a date, a link and a sentence change {shares} of {len(results)} pages")
 
 
 if __name__ == "__main__":
