@@ -1,5 +1,5 @@
 from htmlmill.text.main.extractor import Extractor
-from htmlmill.text.main.forest import Forest
+from htmlmill.text.main.model import Model
 
 RESULT_NAMES: tuple[str, ...]
 
@@ -12,7 +12,7 @@ class TextConverter:
         markdown: bool,
         links: bool,
         images: bool,
-        model: Forest | None,
+        model: Model | None,
         engine: str = "visitor",
         sections: bool = False,
         keeps_elements: bool = False,
