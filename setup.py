@@ -18,6 +18,10 @@ DIRECTIVES = {
     "initializedcheck": False,
     "auto_pickle": False,
 }
+# Cython spells the bytes of `x in b"\x93"` as plain chars, which x86-64 and macOS would take for negative.
+FLAGS = ["-funsigned-char"]
+if "CFLAGS" not in os.environ:
+    FLAGS += ["-O3", "-g0"]  # Some Pythons build with -O2. Debug tables would triple the wheel and the build's time.
 
 DETECTOR = Extension("htmlmill.rows.derived._pycld2", [])
 
@@ -44,8 +48,7 @@ extensions = [
         depends=HEADERS,
         # Cython's error paths make small functions look too large to inline.
         define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
-        # Some Pythons build with -O2. Debug tables would triple the size of the wheel and the time of the build.
-        extra_compile_args=["-O3", "-g0"] if "CFLAGS" not in os.environ else [],
+        extra_compile_args=FLAGS,
     )
     for path in sorted(ROOT.rglob("*.pyx"))
 ]
