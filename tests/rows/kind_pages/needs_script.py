@@ -7,7 +7,7 @@ NEEDS_SCRIPT = [
     bare("Tides", f"<app-root>Loading...</app-root>{SCRIPT}"),
     bare("Tides", f"<div id=__next><!--$--><!--/$--></div><noscript><img src=/pixel></noscript>{SCRIPT}"),
     bare("Tides", f"<div class=shell></div>{SCRIPT}"),
-    bare("Tides", "<div class=skeleton-header></div><div class=spinner></div>"),
+    bare("Tides", f"<div class=skeleton-header></div><div class=spinner></div>{SCRIPT}"),
     bare(
         "Tides",
         "<noscript><strong>We're sorry but tide-app doesn't work properly without JavaScript enabled. Please "

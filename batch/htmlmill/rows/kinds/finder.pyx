@@ -13,7 +13,7 @@ from htmlmill.text.core.outline cimport (
     CODE, HEADING, LINKED, VERBATIM, Element, Outline, Position, Run, box_at, element_at, is_text, run_at, spaced_text,
     table_at, text_of,
 )
-from htmlmill.text.core.scan cimport is_empty
+from htmlmill.text.core.scan cimport contains, is_empty
 from htmlmill.text.record.clues cimport A_HEADING, IN_URL, Clue, clue_at, text_of_clue
 from htmlmill.text.record.metadata cimport TITLE
 
@@ -41,7 +41,7 @@ cdef class KindFinder:
 
     cdef object kind_of(self, TextConverter recorded, bint has_selection, Span page, Span url, Span content_type):
         """None for content. `recorded` has read the page, and not yet written it."""
-        if not self._is_suspect(recorded.formatter, not has_selection):
+        if not self._is_suspect(recorded.formatter, page, not has_selection):
             return None
         if self.whole_page is None:
             self.whole_page = TextConverter(markdown=False, links=False, images=False, model=None, keeps_elements=True)
@@ -49,9 +49,9 @@ cdef class KindFinder:
             self.whole_page.record(page, url, content_type, None)
         except PageTooLargeError:
             return None
-        return judge(self._evidence(page)) if self._is_suspect(self.whole_page.formatter, True) else None
+        return judge(self._evidence(page)) if self._is_suspect(self.whole_page.formatter, page, True) else None
 
-    cdef bint _is_suspect(self, Formatter formatter, bint is_whole) except -1:
+    cdef bint _is_suspect(self, Formatter formatter, Span page, bint is_whole) except -1:
         cdef int size = formatter.outline.text.size + formatter.unselected.letters
         cdef int unlinked = size - formatter.folds.linked - formatter.unselected.linked
         cdef Clue* clue
@@ -66,7 +66,7 @@ cdef class KindFinder:
                 return True
         if unlinked > SMALL or size > MOST_OF_SMALL:
             return False
-        if formatter.metadata.refreshes or not size or not is_whole or (
+        if formatter.metadata.refreshes or not is_whole or not size and contains(page, b"<iframe") or (
                 formatter.wrappers.has_script and unlinked < TINY and size < MOST_OF_TINY):
             return True
         return _has_message(
