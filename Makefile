@@ -16,7 +16,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s%s\n", $$1, $$2 }' Makefile
 
 run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
-	$(BIN)/htmlmill run $(INPUT) -o "$(OUTPUT)" --config "$(CONFIG)"
+	$(BIN)/htmlmill run $(INPUT) -o "$(OUTPUT)" --config "$(CONFIG)" $(if $(filter examples,$(INPUT)),--exclude _nights)
 	@$(BIN)/python examples/preview.py "$(OUTPUT)"
 
 corpus: .venv/built ## Take the examples' two nights from a crawl to a corpus, and list what changed
