@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, BinaryIO, TypeVar
 
 from htmlmill.storage.base import Check, Entry, Storage, Unreachable
+from htmlmill.storage.sized import SizedFile
 
 T = TypeVar("T")
 
@@ -134,23 +135,12 @@ def ranged_file(size: int, fetch: Callable[[int, int], bytes]) -> BinaryIO:
     return io.BufferedReader(_RangedFile(size, fetch), 1 << 16)
 
 
-class _RangedFile(io.RawIOBase):
+class _RangedFile(SizedFile):
     """Reads by position, so that a dropped connection costs one request. Reads grow while they follow each other."""
 
     def __init__(self, size: int, fetch: Callable[[int, int], bytes]) -> None:
-        self._size, self._fetch_range = size, fetch
-        self._position = self._start = 0
-        self._block = b""
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
-        return self._position
+        super().__init__(size)
+        self._fetch_range, self._start, self._block = fetch, 0, b""
 
     def readinto(self, buffer: Any) -> int:
         offset = self._position - self._start

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from htmlmill.sources.formats.headers import Headers
 from htmlmill.sources.streams import GZIP, LZ4, ZSTD, ZSTD_DICTIONARY, head_of, is_compressed
+from htmlmill.storage.sized import SizedFile
 
 _COMPRESSION_RATIO = 5  # About that of pages that are compressed one by one.
 _LOOK_BYTES = 1 << 16
@@ -22,20 +23,10 @@ _MAX_TRIES = 100
 _RECORD = re.compile(rb"WARC/[0-9.]+\r?\n(.*?)\n\r?\n", re.DOTALL)
 
 
-class _Stretch(io.RawIOBase):
+class _Stretch(SizedFile):
     def __init__(self, file: IO[bytes], prefix: bytes, start: int, stop: int) -> None:
         self._file, self._prefix, self._shift = file, prefix, start - len(prefix)
-        self._position, self._size = 0, stop - self._shift
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
-        return self._position
+        super().__init__(stop - self._shift)
 
     def readinto(self, buffer: Any) -> int:
         if not (data := self._prefix[self._position : self._position + len(buffer)]):
