@@ -4,13 +4,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.rows.batch import convert_batch
-from htmlmill.rows.columns import COLUMNS
+from htmlmill.rows.columns import FROM_TEXT
 from htmlmill.rows.schema import page_field
 from htmlmill.sources.roles import STATUS_NAMES, is_same_name
 
-_FROM_TEXT = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
 _FROM_PAGE = ("page_kind", "robots")
-DERIVED = (*_FROM_TEXT, *_FROM_PAGE)
+DERIVED = (*FROM_TEXT, *_FROM_PAGE)
 _ANY_PAGE = "<p>A page that was not kept."
 
 
@@ -26,7 +25,7 @@ def passed_column(own: pa.Schema, *names: str) -> pa.Field | None:
 
 def ingredients(own: pa.Schema, wanted: list[str]) -> list[pa.Field]:
     """The columns that the wanted ones are derived from."""
-    fields = [own.field("text")] if _FROM_TEXT.keys() & wanted else []
+    fields = [own.field("text")] if FROM_TEXT.keys() & wanted else []
     if any(name in wanted for name in _FROM_PAGE):
         fields += [field for field in own if field.name in ("url", "html_content", "status")]
         fields += filter(None, _hints(own).values())
@@ -36,9 +35,9 @@ def ingredients(own: pa.Schema, wanted: list[str]) -> list[pa.Field]:
 def derived(batch: pa.RecordBatch, own: pa.Schema, wanted: list[str]) -> dict[str, pa.Array]:
     """`batch` has the ingredients."""
     columns = _from_page(batch, own) if any(name in wanted for name in _FROM_PAGE) else {}
-    if names := _FROM_TEXT.keys() & wanted:
+    if names := FROM_TEXT.keys() & wanted:
         texts = batch["text"].cast(pa.binary()).to_pylist()
-        columns |= {name: pa.array(_FROM_TEXT[name](texts), page_field(name).type) for name in names}
+        columns |= {name: pa.array(FROM_TEXT[name](texts), page_field(name).type) for name in names}
     return columns
 
 

@@ -17,7 +17,7 @@ from htmlmill.job.units import Part, Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import common_schema, schema_digest
 from htmlmill.output.shards import Shard
-from htmlmill.output.winners import Kept, winners
+from htmlmill.output.winners import Kept, winners, without
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,15 @@ def reconcile(
     pending = {source.name for unit in units if _is_pending(unit, options.shard) for source in unit.sources}
     best = winners(shards, current_shards(units))
     renamed = renamed_sources(best, departures)
-    kept, loss = _without(best, renamed | departures.pruned), None
+    kept, loss = without(best, renamed | departures.pruned), None
     shrunk = {measure: shrunk_sources(shards, best, measure) for measure in (ROWS, USABLE_ROWS)}
     if pending:  # Only the last part can tell how much the output would shrink.
-        kept, pending = _without(best, renamed), pending.union(*shrunk.values())
+        kept, pending = without(best, renamed), pending.union(*shrunk.values())
     else:
         at_risk = (measure for measure, sources in shrunk.items() if sources or departures.pruned)
         losses = (shrinkage(shards, kept, serial, departures.pruning, measure) for measure in at_risk)
         if loss := next((it for it in losses if it.exceeds(options.max_shrink)), None):
-            kept = restored(_without(best, renamed), shrunk[ROWS] | shrunk[USABLE_ROWS])
+            kept = restored(without(best, renamed), shrunk[ROWS] | shrunk[USABLE_ROWS])
     obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
     steps = Reconciliation(kept, obsolete, renamed, loss, is_pending=bool(pending))
     if pending:
@@ -74,10 +74,6 @@ def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
         return min(places.get(name, len(places)) for name in kept[shard]), min(kept[shard]), shard.footer.piece
 
     return sorted(kept, key=place)
-
-
-def _without(kept: Kept, gone: set[str]) -> Kept:
-    return {shard: left for shard, names in kept.items() if (left := names - gone)} if gone else kept
 
 
 def _is_pending(unit: Unit, part: Part) -> bool:

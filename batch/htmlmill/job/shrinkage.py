@@ -1,12 +1,11 @@
 """Whether tonight's changes would take most of the output's rows, or of its usable ones, as a failed crawl's do."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from htmlmill.output.footer import FileRecord, Footer
 from htmlmill.output.shards import Shard
-from htmlmill.output.winners import Kept, table_versions, version_rank, winners
+from htmlmill.output.winners import Kept, table_versions, version_rank, winners, without
 
 MIN_ROWS = 100  # A smaller output can halve on an ordinary night.
 
@@ -57,11 +56,11 @@ def shrinkage(shards: Collection[Shard], kept: Kept, serial: int, pruning: str, 
 
 def restored(kept: Kept, shrunk: Shrunk) -> Kept:
     """With the older copies of these sources in place of the best."""
-    result = defaultdict(set, {shard: left for shard, names in kept.items() if (left := names.difference(shrunk))})
+    result = without(kept, set(shrunk))  # Where anything is added below, this is a copy.
     for name, shards in shrunk.items():
         for shard in shards:
-            result[shard].add(name)
-    return dict(result)
+            result.setdefault(shard, set()).add(name)
+    return result
 
 
 def _spoilt_pages(shards: Collection[Shard], best: Kept) -> Shrunk:
@@ -93,5 +92,4 @@ def _total(version: list[Shard], measure: Measure) -> int:
 
 
 def _count(kept: Kept, measure: Measure) -> int:
-    """For some of a shard's page files, it is an estimate."""
-    return sum(-(-measure.of(it.footer) * len(names) // len(it.footer.files)) for it, names in kept.items())
+    return sum(shard.footer.share_of(measure.of(shard.footer), names) for shard, names in kept.items())

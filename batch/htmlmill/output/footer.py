@@ -126,8 +126,11 @@ class Footer:
         return [[(it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files], self.recipe.key, self.edition]
 
     def rows_of(self, names: Collection[str]) -> int:
-        """How many rows these of its sources have. For some of its page files, that is an estimate."""
-        return -(-self.rows * len(names) // len(self.files))
+        return self.share_of(self.rows, names)
+
+    def share_of(self, rows: int, names: Collection[str]) -> int:
+        """How many of so many rows these of its sources have. For some of its page files, that is an estimate."""
+        return -(-rows * len(names) // len(self.files))
 
     def file_name(self) -> str:
         """A name that sorts a file's pieces in order, and that only a shard with the same rows can have."""

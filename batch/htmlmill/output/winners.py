@@ -65,6 +65,10 @@ def winners(shards: Collection[Shard], current: Collection[Shard] = ()) -> Kept:
     return dict(kept)
 
 
+def without(kept: Kept, gone: Collection[str]) -> Kept:
+    return {shard: left for shard, names in kept.items() if (left := names.difference(gone))} if gone else kept
+
+
 def table_versions(shards: Iterable[Shard]) -> dict[str, list[list[Shard]]]:
     """For each table, its versions, each as the best shard of every piece."""
     tables: dict[str, dict[str, dict[int, Shard]]] = defaultdict(lambda: defaultdict(dict))

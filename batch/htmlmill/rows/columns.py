@@ -78,8 +78,8 @@ class Page(HasDeferredFields):
 
 
 COLUMNS: dict[str, Column] = {it.name: it.metadata["column"] for it in fields(Page)}
-_DERIVATIONS = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
-for _name in ("html_content", *_DERIVATIONS):
+FROM_TEXT = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
+for _name in ("html_content", *FROM_TEXT):
     delattr(Page, _name)
 
 
@@ -89,7 +89,7 @@ def column_names(options: Options) -> list[str]:
 
 def derive(texts: Sequence[bytes | None]) -> dict[str, list[Any]]:
     """The columns that follow from the text alone. This runs once a batch."""
-    return {name: derivation(texts) for name, derivation in _DERIVATIONS.items()}
+    return {name: derivation(texts) for name, derivation in FROM_TEXT.items()}
 
 
 def _shortened(text: str) -> str:
@@ -98,7 +98,7 @@ def _shortened(text: str) -> str:
 
 def page_of(values: dict[str, Any], html: bytes | None, text: bytes | None) -> Page:
     """Making a str of the HTML, and the columns that follow from the text, would add half to a conversion's time."""
-    makers = {name: partial(_of_one_text, derivation, text) for name, derivation in _DERIVATIONS.items()}
+    makers = {name: partial(_of_one_text, derivation, text) for name, derivation in FROM_TEXT.items()}
     page = Page(**values)
     page._defer(makers if html is None else makers | {"html_content": html.decode})
     return page
