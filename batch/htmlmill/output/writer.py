@@ -41,9 +41,10 @@ class RowWriter:
         self._held.append(batch := conform(batch, self._schema))
         self._size += batch.get_total_buffer_size()
         self._rows += len(batch)
-        for name in _TALLIED:
-            self._tallies[name].update(count_values(batch[name]))
-        self._usable += _count_usable(batch)
+        counts = {name: count_values(batch[name]) for name in _TALLIED}
+        for name, values in counts.items():
+            self._tallies[name].update(values)
+        self._usable += counts["status"]["ok"] if counts["page_kind"].keys() <= {"content"} else _count_usable(batch)
         if self._tallies["status"]["empty"] > self._tallies["empty"].total():
             outcomes = zip(batch["status"].to_pylist(), batch["error"].to_pylist(), strict=True)
             self._tallies["empty"].update(error for status, error in outcomes if status == "empty")
@@ -99,8 +100,6 @@ class RowWriter:
 
 def _count_usable(batch: pa.RecordBatch) -> int:
     """Rows from release 0.1.0 have no kind."""
-    if count_values(batch["page_kind"]).keys() <= {"content"}:
-        return count_values(batch["status"])["ok"]
     outcomes = zip(batch["status"].to_pylist(), batch["page_kind"].to_pylist(), strict=True)
     return sum(status == "ok" and kind in ("content", None) for status, kind in outcomes)
 
