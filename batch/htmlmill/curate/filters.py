@@ -24,9 +24,8 @@ _QUOTED = re.compile(r"['\"].*['\"]", re.S)
 
 def check_languages(codes: tuple[str, ...]) -> None:
     """A code that no row can have would drop a language without a word."""
-    detector: Any = _pycld2
-    names = {name.lower(): ISO_CODES.get(code, code) for name, code in detector.LANGUAGES}
-    known = {names[name.lower()] or "und" for name in detector.DETECTED_LANGUAGES}
+    names = {name.lower(): ISO_CODES.get(code, code) for name, code in _pycld2.LANGUAGES}
+    known = {names[name.lower()] or "und" for name in _pycld2.DETECTED_LANGUAGES}
     for code in sorted(set(codes) - known - {"und"}):
         meant = names.get(code) or ISO_CODES.get(code) or {"nb": "no"}.get(code) or re.split("[-_]", code)[0]
         hint = suggestion(meant, [meant] if meant in known else [])

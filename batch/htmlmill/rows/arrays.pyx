@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport INT32_MAX, uintptr_t
 
 from htmlmill.rows.row cimport as_str
-from htmlmill.text.core.buffer cimport append, append_byte, release, whole
+from htmlmill.text.core.buffer cimport append, append_byte, grow, release, whole
 from htmlmill.text.core.scan cimport Bytes, literal, same_bytes, span
 
 from collections import Counter
@@ -13,6 +13,7 @@ import pyarrow as pa
 
 cdef object STRING = pa.string(), NO_BYTES = pa.py_buffer(b"")
 cdef set SMALL_TYPES = {pa.binary().id, STRING.id}, LARGE_TYPES = {pa.large_binary().id, pa.large_string().id}
+cdef Py_ssize_t MOST_ROOM = 64 << 20
 
 
 @cython.final
@@ -24,7 +25,7 @@ cdef class InputArray:
         type_id = array.type.id
         self.array = array if type_id in SMALL_TYPES or type_id in LARGE_TYPES else array.cast(pa.large_binary())
         validity, offsets, self.data = self.array.buffers()
-        self.first = self.array.offset
+        self.first, self.size = self.array.offset, len(array)
         self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
         if type_id in SMALL_TYPES:
             self.offsets = <const int32_t*><uintptr_t>offsets.address
@@ -50,41 +51,49 @@ cdef class OutputArray:
         append(&self.offsets, span(<Bytes>&zero, <Bytes>(&zero + 1)))
 
     def __dealloc__(self):
-        release(&self.validity)
+        release(&self.validity.bits)
         release(&self.offsets)
         release(&self.values)
 
     cdef int add(self, Span value) except -1:
         """Returns the bytes of all values so far."""
         if self.origin is not None and value.start != value.end:
-            is_own = value.start == self.origin.get(self.origin_start + self.rows).start
+            is_own = value.start == self.origin.get(self.origin_start + self.validity.rows).start
             if is_own and self.shared.end in (NULL, value.start):
                 self.shared = span(self.shared.start if self.shared.start else value.start, value.end)
             else:
-                append(&self.values, self.shared)
-                self.origin, self.shared = None, span(NULL, NULL)
+                self._stop_sharing(value)
         if self.origin is None:
             append(&self.values, value)
         cdef Py_ssize_t size = self.values.size + (self.shared.end - self.shared.start)
         if size > INT32_MAX:
             raise OverflowError("an array of strings holds less than 2 GiB")
         cdef int32_t offset = size
-        cdef bint is_valid = value.start != NULL
         append(&self.offsets, span(<Bytes>&offset, <Bytes>(&offset + 1)))
-        if self.rows % 8 == 0:
-            append_byte(&self.validity, 0)
-        self.validity.data[self.validity.size - 1] |= is_valid << self.rows % 8
-        self.rows += 1
-        self.nulls += not is_valid
+        add_validity(&self.validity, value.start != NULL)
         return offset
+
+    cdef int _stop_sharing(self, Span next_value) except -1:
+        """Makes room for the rest at once, since growing step by step would copy it all again."""
+        cdef Py_ssize_t row, size = (self.shared.end - self.shared.start) + (next_value.end - next_value.start)
+        cdef Span value
+        for row in range(self.origin_start + self.validity.rows + 1, self.origin.size):
+            if size > MOST_ROOM:
+                break
+            value = self.origin.get(row)
+            size += value.end - value.start
+        grow(&self.values, min(size + size // 16, MOST_ROOM))
+        append(&self.values, self.shared)
+        self.origin, self.shared = None, span(NULL, NULL)
+        return 0
 
     cdef object finish(self):
         if self.shared.start:
             values = self.origin.data.slice(self.shared.start - self.origin.values, self.shared.end - self.shared.start)
         else:
-            values = _lend(self, &self.values)
-        validity = _lend(self, &self.validity) if self.nulls else None
-        return pa.Array.from_buffers(STRING, self.rows, [validity, _lend(self, &self.offsets), values], self.nulls)
+            values = lend(self, &self.values)
+        buffers = [validity_buffer(self, &self.validity), lend(self, &self.offsets), values]
+        return pa.Array.from_buffers(STRING, self.validity.rows, buffers, self.validity.nulls)
 
 
 def count_values(array):
@@ -106,5 +115,19 @@ cdef inline bint _is_same_value(Span one, Span other) noexcept:
     return (one.start == NULL) == (other.start == NULL) and same_bytes(one, other)
 
 
-cdef object _lend(OutputArray owner, Buffer* buffer):
+cdef int add_validity(Validity* validity, bint is_valid) except -1:
+    if validity.rows % 8 == 0:
+        append_byte(&validity.bits, 0)
+    validity.bits.data[validity.bits.size - 1] |= is_valid << validity.rows % 8
+    validity.rows += 1
+    validity.nulls += not is_valid
+    return 0
+
+
+cdef object validity_buffer(owner, Validity* validity):
+    return lend(owner, &validity.bits) if validity.nulls else None
+
+
+cdef object lend(owner, Buffer* buffer):
+    """Arrow keeps `owner` alive, which frees the memory in the end."""
     return pa.foreign_buffer(<uintptr_t>whole(buffer).start, buffer.size, owner) if buffer.size else NO_BYTES

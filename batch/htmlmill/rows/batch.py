@@ -10,6 +10,7 @@ from htmlmill.options import Options, options_of_call
 from htmlmill.records import Fault
 from htmlmill.rows.columns import column_names
 from htmlmill.rows.converter import PageConverter
+from htmlmill.rows.lists import array_of
 from htmlmill.rows.loop import PageArrays, convert_rows
 from htmlmill.rows.page import return_converter, take_converter
 from htmlmill.rows.schema import page_field, row_schema
@@ -96,7 +97,7 @@ def _roles_and_schema(given: pa.Schema, options: Options) -> tuple[Roles, pa.Sch
 
 
 def _as_array(values: Any, kind: pa.DataType) -> pa.Array:
-    return pa.array(values, kind) if isinstance(values, list) else values
+    return array_of(values, kind) if isinstance(values, list) else values
 
 
 def _mark_failed(columns: dict[str, Any], flaws: Mapping[int, str]) -> None:

@@ -15,6 +15,8 @@ _TEXT = {pa.string(), pa.large_string(), pa.binary(), pa.large_binary()}
 
 def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
     """The batch in the given schema, with nulls in the columns that it lacks."""
+    if batch.schema.equals(schema, check_metadata=True):
+        return batch
     if batch.schema.equals(schema):
         return pa.RecordBatch.from_arrays(batch.columns, schema=schema)
     columns = {field.name.lower(): (field, column) for field, column in zip(batch.schema, batch.columns, strict=True)}

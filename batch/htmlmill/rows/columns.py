@@ -79,7 +79,8 @@ class Page(HasDeferredFields):
 
 COLUMNS: dict[str, Column] = {it.name: it.metadata["column"] for it in fields(Page)}
 FROM_TEXT = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
-for _name in ("html_content", *FROM_TEXT):
+DEFERRED = ("html_content", *FROM_TEXT)
+for _name in DEFERRED:
     delattr(Page, _name)
 
 
@@ -96,13 +97,12 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _REPR_CHARACTERS else f"{text[: _REPR_CHARACTERS - 4]}...{text[-1]}"
 
 
-def page_of(values: dict[str, Any], html: bytes | None, text: bytes | None) -> Page:
+def page_of(values: dict[str, Any], html: bytes | None) -> Page:
     """Making a str of the HTML, and the columns that follow from the text, would add half to a conversion's time."""
-    makers = {name: partial(_of_one_text, derivation, text) for name, derivation in FROM_TEXT.items()}
-    page = Page(**values)
-    page._defer(makers if html is None else makers | {"html_content": html.decode})
-    return page
+    return Page._partly_made(values, partial(_deferred_value, html, values["text"]))
 
 
-def _of_one_text(derivation: Derivation, text: bytes | None) -> Any:
-    return derivation([text])[0]
+def _deferred_value(html: bytes | None, text: str | None, name: str) -> Any:
+    if name == "html_content":
+        return None if html is None else html.decode()
+    return FROM_TEXT[name]([None if text is None else text.encode()])[0]

@@ -19,7 +19,7 @@ from htmlmill.domains import absolute_url, domain_of
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large
-from htmlmill.rows.columns import COLUMNS, page_of
+from htmlmill.rows.columns import COLUMNS, DEFERRED, page_of
 from htmlmill.rows.robots import directives
 from htmlmill.rows.settings import settings_by_domain
 from htmlmill.text.converter import RESULT_NAMES
@@ -34,6 +34,7 @@ cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots"), SH
 cdef int PUBLISHED_DATE = column_number("published_date"), SECTIONS = column_number("sections")
 cdef int RESULT_COLUMNS[RESULT_COUNT]
 RESULT_COLUMNS = [column_number(name) for name in RESULT_NAMES]
+cdef dict READY_COLUMNS = {name: column_number(name) for name in COLUMNS if name not in DEFERRED}
 
 cdef Span NULL_VALUE = span(NULL, NULL)
 import_datetime()
@@ -69,11 +70,10 @@ cdef class PageConverter:
         self.notes = notes
         self.convert(&raw)
         self.notes = None
-        values = {name: self.row.get(column) for column, name in enumerate(COLUMNS) if column != HTML}
+        values = {name: self.row.get(column) for name, column in READY_COLUMNS.items()}
         utf8 = html if self.row.strings[HTML].start == raw.html.start else self.row.objects[HTML]
-        text = as_bytes(self.row.strings[TEXT])
         self.row.clear()
-        return page_of(values, utf8 if self.options.html else None, text)
+        return page_of(values, utf8 if self.options.html else None)
 
     cdef int convert(self, RawPage* page) except -1:
         """Fills `row`, which holds until the next page. Whatever a page does, it costs one row."""

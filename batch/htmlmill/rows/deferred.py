@@ -2,25 +2,29 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 
 class HasDeferredFields:
     """The subclass must have no class attribute of a deferred field's name, or that would be found instead."""
 
-    _makers: Mapping[str, Callable[[], Any]] = {}
+    _make: Callable[[str], Any] | None = None
 
-    def _defer(self, makers: Mapping[str, Callable[[], Any]]) -> None:
-        self._makers = makers
-        for name in makers:
-            delattr(self, name)
+    @classmethod
+    def _partly_made(cls, values: Mapping[str, Any], make: Callable[[str], Any]) -> Self:
+        """`make` gives any field that `values` lacks, by its name."""
+        made = cls.__new__(cls)
+        for name, value in values.items():
+            setattr(made, name, value)
+        made._make = make
+        return made
 
     if not TYPE_CHECKING:  # Else any misspelt field would pass a type checker.
 
         def __getattr__(self, name: str) -> Any:
-            if name not in self._makers:
+            if self._make is None or name not in self.__dataclass_fields__:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            setattr(self, name, value := self._makers[name]())
+            setattr(self, name, value := self._make(name))
             return value
 
         @property

@@ -3,11 +3,18 @@
 Menus, listings and addresses say little about a page's language, and a banner at its top is often in another.
 """
 
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from htmlmill.text.core.buffer cimport Buffer, Stack, append, append_byte, at, push, release, restart, whole
+from htmlmill.text.core.buffer cimport append, append_byte, at, part, push, release, reset, restart
 from htmlmill.text.core.scan cimport (
-    Bytes, Span, code_point, find_byte, find_either_wide, is_blank, next_character, span, span_of, starts_with)
+    Bytes, code_point, find_byte, find_either_wide, is_blank, is_letter, next_character, span, span_of, starts_with)
+
+
+cdef extern from "htmlmill/text/core/scan.h":
+    uint64_t hm_wide_mask(Bytes p, unsigned char a, unsigned char b)
+    int __builtin_clzll(uint64_t bits)
+
 
 cdef enum:
     PROSE_LINE = 60  # Bytes. Shorter lines are mostly menus, labels and code.
@@ -21,22 +28,29 @@ cdef struct Line:
 
 
 def prose_sample(bytes text not None, Py_ssize_t size):
-    """About `size` bytes of words, with no control or noncharacter, which CLD2 refuses."""
-    cdef Stack lines
-    cdef Buffer sample
-    cdef Span result
-    memset(&lines, 0, sizeof(Stack))
-    memset(&sample, 0, sizeof(Buffer))
+    cdef Sampler sampler
+    memset(&sampler, 0, sizeof(Sampler))
     try:
-        total = _find_lines(span_of(text), PROSE_LINE, &lines)
-        if total < LEAST_PROSE:
-            total = _find_lines(span_of(text), 1, &lines)
-        _take_windows(&lines, total, size, &sample)
-        result = whole(&sample)
-        return result.start[:result.end - result.start] if sample.size else b""
+        sample = take_sample(&sampler, span_of(text), size)
+        return sample.start[:sample.end - sample.start]
     finally:
-        release(&lines.memory)
-        release(&sample)
+        release_sampler(&sampler)
+
+
+cdef Span take_sample(Sampler* sampler, Span text, Py_ssize_t size) except *:
+    """About `size` bytes of words, with no control or noncharacter, and with a NUL after them."""
+    total = _find_lines(text, PROSE_LINE, &sampler.lines)
+    if total < LEAST_PROSE:
+        total = _find_lines(text, 1, &sampler.lines)
+    reset(&sampler.sample)
+    _take_windows(&sampler.lines, total, size, &sampler.sample)
+    append_byte(&sampler.sample, 0)
+    return part(&sampler.sample, 0, sampler.sample.size - 1)
+
+
+cdef void release_sampler(Sampler* sampler) noexcept:
+    release(&sampler.lines.memory)
+    release(&sampler.sample)
 
 
 cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except -1:
@@ -48,6 +62,8 @@ cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except
     cdef Line* found
     restart(lines, sizeof(Line))
     while text.start < text.end:
+        if shortest == PROSE_LINE:
+            text.start = _skip_short_lines(text)
         bracket = find_either_wide(text.start, text.end, c"\n", c"]")
         line = span(text.start, find_byte(bracket, text.end, c"\n") if bracket < text.end and (
             bracket[0] == c"]") else bracket)
@@ -61,6 +77,17 @@ cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except
                 found.text, found.weight = line, weight
                 total += weight
     return total
+
+
+cdef inline Bytes _skip_short_lines(Span text) noexcept:
+    """Several at a step, as most lines are short. It stops early near a backtick, which may start a fence."""
+    cdef uint64_t ends
+    while text.end - text.start > 64 and not hm_wide_mask(text.start, c"`", c"`"):
+        ends = hm_wide_mask(text.start, c"\n", c"\n") & (1ULL << PROSE_LINE) - 1
+        if not ends:
+            break
+        text.start += 64 - __builtin_clzll(ends)
+    return text.start
 
 
 cdef bint _is_code(Span line) noexcept:
@@ -115,6 +142,8 @@ cdef Bytes _take_word(Span rest, Buffer* sample) except NULL:
     cdef Bytes p = rest.start
     cdef unsigned int code
     cdef bint is_word = True
+    while p < rest.end and p - rest.start < LONGEST_WORD and is_letter(p[0]):  # Most words are no more than this.
+        p += 1
     while p < rest.end and (p - rest.start < LONGEST_WORD or not is_word):
         code = code_point(p, rest.end)
         if is_blank(code) or code == c"]" or 0xFDD0 <= code <= 0xFDEF or code & 0xFFFE == 0xFFFE:

@@ -5,6 +5,11 @@ from htmlmill.text.core.scan cimport Bytes, code_point, find_space, is_empty, sp
 
 from htmlmill.rows.kinds.phrases import PHRASES
 
+
+cdef extern from "htmlmill/rows/kinds/punctuation.h":
+    Bytes find_punctuation(Bytes p, Bytes end)
+
+
 cdef enum:
     # How many other words may stand in a sentence that is unmistakable.
     OTHERS_IN_SENTENCE = 4
@@ -51,7 +56,7 @@ cdef Clause take_clause(Span* text) noexcept:
 cdef Bytes _find_clause_end(Span text) noexcept:
     cdef Bytes p = text.start
     cdef bint is_last
-    while p < text.end:
+    while (p := find_punctuation(p, text.end)) < text.end:
         is_last = p + 1 == text.end or p[1] <= c" "
         if p[0] in b"\n\t|()!?;" or p[0] in b".:" and is_last or p[0] in b"-_/" and p > text.start and (
                 is_last and p[-1] == c" " or p + 1 < text.end and p[1] >= 0xE3):

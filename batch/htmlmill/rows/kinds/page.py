@@ -41,8 +41,12 @@ class Line:
     def clauses(self) -> list[Clause]:
         return [Clause(*it) for it in clauses(self.text[:_LONGEST_MESSAGE])]
 
+    @cached_property
+    def _words(self) -> int:
+        return reduce(or_, (it.words for it in self.clauses), 0)
+
     def has(self, word: Word) -> bool:
-        return bool(reduce(or_, (it.words for it in self.clauses), 0) & word.value)
+        return bool(self._words & word)
 
 
 @dataclass

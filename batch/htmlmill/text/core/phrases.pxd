@@ -5,7 +5,14 @@ from libc.stdint cimport uint32_t, uint64_t
 cimport cython
 
 from htmlmill.text.core.buffer cimport Buffer
-from htmlmill.text.core.scan cimport Bytes, Span, code_point, is_alnum, is_digit, is_letter, next_character
+from htmlmill.text.core.scan cimport Bytes, Span, code_point, is_alnum, is_digit, is_letter, load_word, next_character
+
+
+cdef extern from *:
+    const uint64_t SCATTER "0x9E3779B97F4A7C15ULL"
+    int __builtin_ctzll(uint64_t bits)
+    uint64_t __builtin_bswap64(uint64_t bits)
+
 
 cdef struct Entry:
     uint64_t key
@@ -39,22 +46,42 @@ cdef inline bint stands_alone(unsigned int code) noexcept:
 
 cdef inline uint64_t take_word(Span* text, Span* word) noexcept:
     """Take the first word or number, and return its key. 0 if there is none."""
-    cdef uint64_t key = 1
+    cdef uint64_t key = 0
     cdef unsigned int code = 0
     cdef Bytes p = text.start, end = text.end
+    p += p < end and p[0] == c" "
     while p < end and not is_word_character(code := code_point(p, end)):
         p = next_character(p, end)
     word.start = p
     cdef bint is_number = is_digit(code)
+    if p < end and is_letter(code):
+        p = _take_letters(p, end, &key)
     while p < end:
         if is_digit(p[0]) if is_number else is_letter(p[0]):
-            key, p = key * 1099511628211ULL + (p[0] | 0x20), p + 1
+            key, p = _with_character(key, p[0] | 0x20), p + 1
             continue
         if is_number or p[0] < 0x80 or not is_word_character(code := code_point(p, end)) or (
                 stands_alone(code) and p > word.start):
             break
-        key, p = key * 1099511628211ULL + <unsigned int>Py_UNICODE_TOLOWER(code), next_character(p, end)
+        code = <unsigned int>Py_UNICODE_TOLOWER(code)
+        key, p = _with_character(key, code if code < 0x80 else code * SCATTER), next_character(p, end)
         if stands_alone(code):
             break
     text.start = word.end = p
     return key if p > word.start else 0
+
+
+cdef inline uint64_t _with_character(uint64_t key, uint64_t character) noexcept:
+    """The key of up to eight ASCII letters is their bytes."""
+    return (key << 8) + (key >> 56) * SCATTER + character
+
+
+cdef inline Bytes _take_letters(Bytes p, Bytes end, uint64_t* key) noexcept:
+    """One to eight ASCII letters at once. A loop would be mispredicted at the end of nearly every word."""
+    cdef uint64_t ones = 0x0101010101010101ULL, loaded = load_word(p, end)
+    cdef uint64_t lowered = (loaded | 0x20 * ones) & 0x7F * ones
+    cdef uint64_t letters = lowered + (0x80 - c"a") * ones & ~(lowered + (0x7F - c"z") * ones) & ~loaded
+    cdef uint64_t others = ~letters & 0x80 * ones
+    cdef int size = __builtin_ctzll(others) >> 3 if others else 8
+    key[0] = __builtin_bswap64(lowered) >> 64 - 8 * size
+    return p + size

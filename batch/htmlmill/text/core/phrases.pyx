@@ -61,7 +61,7 @@ cdef class Phrases:
 
     cdef inline Entry* _entry(self, uint64_t key) noexcept:
         cdef Entry* entries = <Entry*>self.entries.data
-        cdef size_t slot = key * 0x9E3779B97F4A7C15ULL >> 64 - self.bits
+        cdef size_t slot = key * SCATTER >> 64 - self.bits
         while entries[slot].key != key and entries[slot].key:
             slot = (slot + 1) & ((1 << self.bits) - 1)
         return &entries[slot]
