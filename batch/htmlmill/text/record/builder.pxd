@@ -6,6 +6,10 @@ from htmlmill.text.core.outline cimport Outline, Place, Position, Run
 from htmlmill.text.core.scan cimport Bytes, Span
 
 
+cdef extern from "htmlmill/text/record/plain_words.h":
+    bint find_plain_words(Bytes p, size_t size, Bytes* start, Bytes* end)
+
+
 @cython.final
 cdef class Builder:
     cdef Outline outline
@@ -26,6 +30,7 @@ cdef class Builder:
 
     cdef void clear(self) noexcept
     cdef int flow(self, Span text) except -1
+    cdef int flow_plain(self, Span text, Span words) except -1
     cdef int flow_lines(self, Span text, bint keeps_lines, bint keeps_spaces) except -1
     cdef int copy(self, Span text) except -1
     cdef int end_listing(self) except -1
@@ -45,3 +50,10 @@ cdef class Builder:
 cdef inline bint is_padded(Builder builder, Span text) noexcept:
     """Whether the searches of scan.h may read a vector past the text's end."""
     return builder.page.start <= text.start < builder.page.end and builder.page.end - text.end >= 18
+
+
+cdef inline bint has_plain_words(Builder builder, Span text, Span* words) noexcept:
+    """Whether `flow_plain` can take a text, which is not empty."""
+    return text.end - text.start <= 64 and builder.page.start <= text.start < builder.page.end and (
+        builder.page.end - text.start >= 64
+        and find_plain_words(text.start, text.end - text.start, &words.start, &words.end))

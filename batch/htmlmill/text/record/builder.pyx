@@ -51,6 +51,13 @@ cdef class Builder:
             p = self._skip_blanks(stop, text)
         return 0
 
+    cdef int flow_plain(self, Span text, Span words) except -1:
+        """A shortcut for `flow`, where `has_plain_words` has found the words."""
+        self.gap = c" " if words.start > text.start else self.gap
+        self._add_words(words)
+        self.gap = c" " * (words.end < text.end)
+        return 0
+
     cdef int flow_lines(self, Span text, bint keeps_lines, bint keeps_spaces) except -1:
         """Text under `white-space: pre-line` or `pre-wrap`, and code, which old pages indent with no-break spaces."""
         cdef Bytes stop

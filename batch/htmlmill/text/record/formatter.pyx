@@ -13,6 +13,7 @@ from htmlmill.text.core.buffer cimport append, below_top, pop, push
 from htmlmill.text.core.names cimport MAY_LEAD, filter_place, leading_kinds
 from htmlmill.text.core.outline cimport LINKED, Outline
 from htmlmill.text.core.scan cimport contains, equals, is_empty, literal, starts_with, trimmed
+from htmlmill.text.record.builder cimport has_plain_words
 from htmlmill.text.record.children cimport end_with_text
 from htmlmill.text.record.clues cimport wants_head
 from htmlmill.text.record.elements cimport add_element, end_element
@@ -24,7 +25,7 @@ from htmlmill.text.record.roles cimport close_role, open_role
 from htmlmill.text.record.share cimport count_unselected
 from htmlmill.text.record.state cimport (
     MEASURES, NOBODY, READS_DISPLAY_TEX, READS_JSON_LD, READS_LABEL, READS_TEX, READS_TITLE, Context, Reader, add_text,
-    ancestor, mended,
+    ancestor, flows, mended,
 )
 from htmlmill.text.record.style cimport BLOCK, INLINE, INVISIBLE, KEEP_ALL, KEEP_SPACES, no_style, read_style
 from htmlmill.text.record.styling cimport apply_names_and_style, has_admonition_name
@@ -121,12 +122,18 @@ cdef class Formatter(State):
         if self.formulas.open.count:
             return self.formulas.text(text)
         cdef Py_ssize_t size = self.outline.text.size
-        text = mended(self, text)
+        cdef Span words
+        cdef bint is_plain = flows(self) and has_plain_words(self.builder, text, &words)
+        if not is_plain:
+            text = mended(self, text)
         if self.listings.copies_code:
             append(&self.listings.code, text)
         if not (self.builder.gap | self.builder.breaks | self.context.in_listing) and text.start[0] > c" ":
             part_words(self, text)
-        add_text(self, text)
+        if is_plain:
+            self.builder.flow_plain(text, words)
+        else:
+            add_text(self, text)
         self.frame.has_own_text |= self.outline.text.size > size
         return 0
 

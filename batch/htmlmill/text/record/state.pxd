@@ -159,11 +159,16 @@ cdef inline bint shows(State state) noexcept:
     return state.builder.selected and not (state.context.muted or state.context.invisible)
 
 
+cdef inline bint flows(State state) noexcept:
+    """Whether any stretch of blank space is one gap here."""
+    return not state.context.in_listing and state.context.spacing == COLLAPSE and not state.builder.marks & CODE
+
+
 cdef inline int add_text(State state, Span text) except -1:
+    if flows(state):
+        return state.builder.flow(text)
     if state.context.in_listing:
         return state.builder.copy(text)
-    if state.context.spacing == COLLAPSE and not state.builder.marks & CODE:
-        return state.builder.flow(text)
     return state.builder.flow_lines(text, state.context.spacing >= KEEP_LINES, state.context.spacing >= KEEP_SPACES)
 
 
