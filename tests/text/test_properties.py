@@ -74,6 +74,17 @@ def test_engines_agree_where_special_rules_meet(options):
             rendered(page.text)
 
 
+def test_a_short_text_reads_the_same_however_much_of_the_page_follows():
+    """Only a text that is far enough from the page's end takes the shortcut for plain words."""
+    random = Random(5)
+    pieces = [*"ab!~", "words", " ", " ", "  ", *"\n\t\r\0\x01\x7f", "é", "\xa0", "Ã©"]
+    for _ in range(3000):
+        some = random.sample(pieces, 3)
+        text = "".join(random.choices([*some, "a", " "], k=random.randrange(1, 50)))
+        html = f"<p>x<b>{text}</b>y"
+        assert htmlmill.convert(f"{html}<!--{' ' * 64}-->").text == htmlmill.convert(html).text, repr(text)
+
+
 def test_tag_soup_gives_trimmed_text_and_markdown_without_html():
     random = Random(2)
     for _ in range(2000):

@@ -36,7 +36,8 @@ cdef Guesses detect(Span text) noexcept:
     cdef Guesses found
     cdef int letters
     cdef flag is_reliable = False
-    DETECT(<const char*>text.start, text.end - text.start, True, found.languages, found.percents, &letters, &is_reliable)
+    cdef const char* start = <const char*>text.start
+    DETECT(start, text.end - text.start, True, found.languages, found.percents, &letters, &is_reliable)
     found.is_reliable = is_reliable
     return found
 
