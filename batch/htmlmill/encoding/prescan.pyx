@@ -157,7 +157,7 @@ cdef const unsigned char* labels_end(Span page) noexcept nogil:
 
 
 cdef Span next_meta_label(Span* rest) noexcept nogil:
-    return meta_label_before(rest, rest.end)
+    return meta_label_before(rest, labels_end(rest[0]))
 
 
 cdef Span meta_label_before(Span* rest, const unsigned char* stop) noexcept nogil:
