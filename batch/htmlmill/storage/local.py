@@ -1,17 +1,38 @@
 """Files on this machine. Python's own calls serve, because Arrow's cannot name a file whose name is not UTF-8."""
 
 import errno
+import io
 import os
 import stat
+import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from htmlmill.storage.base import Check, Entry, Storage, no_check
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
+_EAGER_BYTES = 1 << 20
+
+
+class _EagerFile(io.FileIO):
+    """Has the disk take its bytes while the next are made, so that the sync at its end has little to wait for."""
+
+    _sent = 0
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        size = super().write(data)
+        if sys.platform == "linux" and (unsent := self.tell() - self._sent) >= _EAGER_BYTES:
+            # On pages that are still dirty, this advice starts their writing and leaves them in the cache.
+            with suppress(OSError):
+                os.posix_fadvise(self.fileno(), self._sent, unsent, os.POSIX_FADV_DONTNEED)
+            self._sent += unsent
+        return size
 
 
 @dataclass(frozen=True)
@@ -77,7 +98,7 @@ class Local(Storage):
             os.fsync(file.fileno())
 
     def open_draft(self, draft: str) -> BinaryIO:
-        return open(draft, "w+b")
+        return io.BufferedRandom(_EagerFile(draft, "w+"))
 
     def publish(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
         file.flush()
