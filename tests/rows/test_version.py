@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 # Add a line for each new version. Never change one that has been released.
 DIGESTS = {
     2: "de585005a917fc8f",
+    3: "7700b98fbce1c8f6",
 }
 
 
@@ -22,6 +23,6 @@ def test_rows_are_those_of_their_version():
     pages = [path.read_bytes() for path in paths if "htm" in path.suffix.lower()]
     for page in pages + [well_formed(random) for _ in range(200)]:
         for options in ({}, {"format": "markdown"}, {"content": "main"}, {"drop": "table, .x"}):
-            row = htmlmill.convert(page, url="https://example.org/a/b", **options)
+            row = htmlmill.convert(page, url="https://example.org/a/b?access_token=1", **options)
             digest.update(repr([(name, getattr(row, name)) for name in COLUMNS]).encode())
     assert digest.hexdigest()[:16] == DIGESTS[ROWS_VERSION], "rows or sample pages changed; see rows/version.py"

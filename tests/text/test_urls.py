@@ -81,5 +81,20 @@ def test_credentials_are_never_copied(url, reference, head):
         assert not {"W", "@"} & set(f"{page.text}{page.canonical_url}")
 
 
+@pytest.mark.parametrize(
+    ("url", "base"),
+    [
+        ("https://example.org/a?access_token=W", "https://example.org/a"),
+        ("https://example.org/a?API-Key=W&id=7&password=W#f", "https://example.org/a?id=7"),
+        ("HTTP://Example.org/a;jsessionid=W?id=7", "http://example.org/a?id=7"),
+        ("example.org/a?X-Amz-Credential=W&X-Amz-Signature=W", "http://example.org/a"),
+        ("https://example.org/a?key=7&token=8&no_password=9", "https://example.org/a?key=7&token=8&no_password=9"),
+    ],
+)
+def test_a_token_in_the_pages_url_is_not_copied(url, base):
+    page = htmlmill.convert('<link rel=canonical href="#"><a href="#top">a</a>', url=url, format="markdown")
+    assert (page.text, page.canonical_url, page.url) == (f"[a]({base}#top)", f"{base}#", url)
+
+
 def test_an_image_with_an_invalid_url_goes():
     assert htmlmill.convert("<p>a<p><img src='http://' alt=b> c", format="markdown").text == "a\n\nc"

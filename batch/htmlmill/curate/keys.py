@@ -7,25 +7,16 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.credentials import PARAMETER_STEPS, Step
 from htmlmill.domains import unicode_host
 
-# Only names that can mean nothing else. Sites also number their pages with `key`, `code` and `token`.
-_SECRET = (
-    r"(?i:(?:access|auth)[_-]?token|api[_-]?key|client_secret|passw(?:or)?d|jsessionid|phpsessid|awsaccesskeyid"
-    r"|x-(?:amz|goog)-(?:signature|credential|security-token))=[^&#]*"
-)
-# Each is a sign that the pattern may match, the pattern, and what takes its place.
-_Step = tuple[str, str, str]
-_CREDENTIALS: list[_Step] = [
+_CREDENTIALS: list[Step] = [
     # What follows the colon and is no port is a password, even with a /, ? or # that should have been escaped.
     ("@", r"((?:^|:)//)(?:[^/?#:@\[\s]*:[0-9]*[^0-9/?#@][^@]*@)?(?:[^/?#\\]*@)?", r"\1"),
-    (";", r"(?i);jsessionid=[^/?#]*", ""),
-    ("&", f"&{_SECRET}", ""),
-    ("=", rf"\?{_SECRET}&", "?"),
-    ("=", rf"\?{_SECRET}", ""),
+    *PARAMETER_STEPS,
 ]
-_LOGIN_WITHOUT_SCHEME: _Step = ("@", r"^[^\s/?#:@]+:[^\s/?#]*@", "")
-_FRAGMENT: _Step = ("#", r"(?s)#.*", "")
+_LOGIN_WITHOUT_SCHEME: Step = ("@", r"^[^\s/?#:@]+:[^\s/?#]*@", "")
+_FRAGMENT: Step = ("#", r"(?s)#.*", "")
 
 _HAS_OTHER_SPELLINGS = r"%|^[^/]*[A-Z]|^[^/]*//[^/]*(?:[^a-z0-9./-]|xn--|$)"
 _ORIGIN = re.compile(r"([^/]*//)([^/?]*?)(?::80|:443)?(?:/|(?=\?)|$)(.*)", re.S)
@@ -99,7 +90,7 @@ def _nanoseconds(written: str) -> int | None:
     return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1) * 1000
 
 
-def _replaced(texts: pa.Array, steps: list[_Step]) -> pa.Array:
+def _replaced(texts: pa.Array, steps: list[Step]) -> pa.Array:
     """Few values hold a step's sign, and looking for it is far quicker than the pattern."""
     for sign, pattern, replacement in steps:
         if (has_sign := pc.match_substring(texts, sign).fill_null(False)).true_count:

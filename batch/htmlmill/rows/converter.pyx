@@ -12,9 +12,10 @@ from htmlmill.rows.row cimport as_bytes, as_str, column_number
 from htmlmill.rows.sniff cimport announced_format, is_binary
 from htmlmill.text.converter cimport RESULT_COUNT
 from htmlmill.text.core.buffer cimport whole
-from htmlmill.text.core.scan cimport Bytes, is_digit, is_empty, literal, span, span_of, starts_with
+from htmlmill.text.core.scan cimport Bytes, find_byte, is_digit, is_empty, literal, span, span_of, starts_with
 from htmlmill.text.publication.dates cimport Date
 
+from htmlmill.credentials import without_secret_parameters
 from htmlmill.domains import absolute_url, domain_of
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
@@ -153,8 +154,9 @@ cdef class PageConverter:
         cdef Span* results = formatter.results
         cdef Span base = page.url
         cdef int index
-        if not self.has_plain_url:
-            absolute = absolute_url(as_str(base)).encode()
+        if not self.has_plain_url or find_byte(base.start, base.end, c"=") < base.end:
+            url = as_str(base) if self.has_plain_url else absolute_url(as_str(base))
+            absolute = without_secret_parameters(url).encode()
             base = span_of(absolute)
         formatter.record(strings[HTML], base, page.content_type, settings.selection)
         kind = self.kinds.kind_of(formatter, settings.selection is not None, strings[HTML], base, page.content_type)
