@@ -3,23 +3,29 @@
 import re
 
 # Only names that can mean nothing else. Sites also number their pages with `key`, `code` and `token`.
-_SECRET = (
+_NAME = (
     r"(?i:(?:access|auth)[_-]?token|api[_-]?key|client_secret|passw(?:or)?d|jsessionid|phpsessid|awsaccesskeyid"
-    r"|x-(?:amz|goog)-(?:signature|credential|security-token))=[^&#]*"
+    r"|x-(?:amz|goog)-(?:signature|credential|security-token))="
 )
 Step = tuple[str, str, str]
-"""A sign that the pattern may match, the pattern, and what takes its place. Both `re` and Arrow read the patterns."""
+"""A sign that the pattern may match, the pattern, and what takes its place."""
+# Both Arrow and `re` read these, and `re` backtracks, so one that can fail after the value is anchored. Some forums
+# part their parameters with semicolons, and what follows one may be all that tells their pages apart.
 PARAMETER_STEPS: list[Step] = [
-    (";", r"(?i);jsessionid=[^/?#]*", ""),
-    ("&", f"&{_SECRET}", ""),
-    ("=", rf"\?{_SECRET}&", "?"),
-    ("=", rf"\?{_SECRET}", ""),
+    ("&", f"&(?:amp;)?{_NAME}[^&;#]*", ""),
+    (";", f";{_NAME}[^&;#/?]*", ""),
+    ("=", rf"^([^?]*\?){_NAME}[^&;#]*(?:&amp;|[&;])", r"\1"),
+    ("=", rf"\?{_NAME}[^&;#]*", ""),
 ]
-_ANY_SECRET = re.compile(f"[?&;]{_SECRET}")
+_ANY_SECRET = re.compile(f"[?&;]{_NAME}")
+_BEFORE_PARAMETERS = re.compile("[^?;]*")
 
 
 def without_secret_parameters(url: str) -> str:
-    if _ANY_SECRET.search(url):
-        for _, pattern, replacement in PARAMETER_STEPS:
-            url = re.sub(pattern, replacement, url)
-    return url
+    if not _ANY_SECRET.search(url):
+        return url
+    parameters = _BEFORE_PARAMETERS.sub("", url, count=1)
+    start = url.removesuffix(parameters)
+    for _, pattern, replacement in PARAMETER_STEPS:
+        parameters = re.sub(pattern, replacement, parameters)
+    return start + parameters

@@ -127,6 +127,8 @@ def test_a_revisit_record_leaves_the_earlier_row_in_force():
         ("https://a.example:8080/@x//y@z", "https://a.example:8080/@x//y@z"),
         ("https://a.example/2020/https://me:SECRET@b.example/", "https://a.example/2020/https://b.example/"),
         ("https://a.example/?access_token=SECRET&api_key=SECRET&key=1#x", "https://a.example/?key=1"),
+        ("https://a.example/?x=1;jsessionid=SECRET&id=7", "https://a.example/?x=1&id=7"),
+        ("https://a.example/?PHPSESSID=SECRET;topic=7", "https://a.example/?topic=7"),
         ("https://a.example/x;jsessionid=SECRET?X-Amz-Signature=SECRET", "https://a.example/x"),
     ],
 )

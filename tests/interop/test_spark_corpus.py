@@ -10,7 +10,7 @@ from htmlmill.curate import stretches
 from jobs import table
 
 MANUAL = Path(__file__).parents[2] / "docs" / "corpus.md"
-SPELLINGS = ["{}", " {}#part", "{}?api_key=k", "{}?password=p&passwd=q#x", "{};jsessionid=1"]
+SPELLINGS = ["{}", " {}#part", "{}?api_key=k", "{}?password=p&passwd=q#x", "{};jsessionid=1", "{}?passwd=p;apikey=k"]
 
 
 def night(day, chance):
