@@ -18,14 +18,14 @@ PARAMETER_STEPS: list[Step] = [
     ("=", rf"\?{_NAME}[^&;#]*", ""),
 ]
 _ANY_SECRET = re.compile(f"[?&;]{_NAME}")
-_BEFORE_PARAMETERS = re.compile("[^?;]*")
+_PARAMETERS = re.compile("[?;].*", re.DOTALL)
 
 
 def without_secret_parameters(url: str) -> str:
-    if not _ANY_SECRET.search(url):
-        return url
-    parameters = _BEFORE_PARAMETERS.sub("", url, count=1)
-    start = url.removesuffix(parameters)
+    return _PARAMETERS.sub(lambda it: _without_secrets(it[0]), url) if _ANY_SECRET.search(url) else url
+
+
+def _without_secrets(parameters: str) -> str:
     for _, pattern, replacement in PARAMETER_STEPS:
         parameters = re.sub(pattern, replacement, parameters)
-    return start + parameters
+    return parameters

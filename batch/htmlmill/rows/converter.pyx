@@ -155,8 +155,7 @@ cdef class PageConverter:
         cdef Span base = page.url
         cdef int index
         if not self.has_plain_url or find_byte(base.start, base.end, c"=") < base.end:
-            url = as_str(base) if self.has_plain_url else absolute_url(as_str(base))
-            absolute = without_secret_parameters(url).encode()
+            absolute = without_secret_parameters(absolute_url(as_str(base))).encode()
             base = span_of(absolute)
         formatter.record(strings[HTML], base, page.content_type, settings.selection)
         kind = self.kinds.kind_of(formatter, settings.selection is not None, strings[HTML], base, page.content_type)
