@@ -6,15 +6,11 @@ Menus, listings and addresses say little about a page's language, and a banner a
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
+from htmlmill.text.core.bits cimport leading_zeros
 from htmlmill.text.core.buffer cimport append, append_byte, at, part, push, release, reset, restart
 from htmlmill.text.core.scan cimport (
-    Bytes, code_point, find_byte, find_either_wide, is_blank, is_letter, next_character, span, span_of, starts_with)
-
-
-cdef extern from "htmlmill/text/core/scan.h":
-    uint64_t hm_wide_mask(Bytes p, unsigned char a, unsigned char b)
-    int __builtin_clzll(uint64_t bits)
-
+    Bytes, code_point, find_byte, find_either_wide, is_blank, is_letter, mask_of_either, next_character, span, span_of,
+    starts_with)
 
 cdef enum:
     PROSE_LINE = 60  # Bytes. Shorter lines are mostly menus, labels and code.
@@ -28,6 +24,7 @@ cdef struct Line:
 
 
 def prose_sample(bytes text not None, Py_ssize_t size):
+    """For tests, which cannot call `take_sample`."""
     cdef Sampler sampler
     memset(&sampler, 0, sizeof(Sampler))
     try:
@@ -82,11 +79,11 @@ cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except
 cdef inline Bytes _skip_short_lines(Span text) noexcept:
     """Several at a step, as most lines are short. It stops early near a backtick, which may start a fence."""
     cdef uint64_t ends
-    while text.end - text.start > 64 and not hm_wide_mask(text.start, c"`", c"`"):
-        ends = hm_wide_mask(text.start, c"\n", c"\n") & (1ULL << PROSE_LINE) - 1
+    while text.end - text.start > 64 and not mask_of_either(text.start, c"`", c"`"):
+        ends = mask_of_either(text.start, c"\n", c"\n") & (1ULL << PROSE_LINE) - 1
         if not ends:
             break
-        text.start += 64 - __builtin_clzll(ends)
+        text.start += 64 - leading_zeros(ends)
     return text.start
 
 

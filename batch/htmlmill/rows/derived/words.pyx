@@ -6,15 +6,11 @@ In scripts that are written without spaces, each letter counts.
 from cpython.unicode cimport Py_UNICODE_ISALNUM
 from libc.stdint cimport uint64_t
 
+from htmlmill.text.core.bits cimport count_bits, lowest_bit
 from htmlmill.text.core.scan cimport (
     Bytes, Span, code_point, is_alnum, is_blank, mask_of_alnum, mask_of_filled, mask_of_non_ascii, next_character,
     span_of,
 )
-
-
-cdef extern from *:
-    int __builtin_ctzll(uint64_t bits)
-    int __builtin_popcountll(uint64_t bits)
 
 
 def word_counts(texts):
@@ -35,12 +31,12 @@ cdef Py_ssize_t count_words(Span text) noexcept:
             ascii = others - 1 & ~others
             filled = mask_of_filled(p) | ~ascii
             total = filled + (mask_of_alnum(p) & ascii | in_word)
-            words += __builtin_popcountll(total & ~filled)
+            words += count_bits(total & ~filled)
             in_word = total < filled
             if not others:
                 p += 64
                 continue
-            p += __builtin_ctzll(others)
+            p += lowest_bit(others)
             stop = p + 1
         while p < stop:
             code = code_point(p, text.end)

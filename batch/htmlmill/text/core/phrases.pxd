@@ -4,14 +4,13 @@ from cpython.unicode cimport Py_UNICODE_TOLOWER
 from libc.stdint cimport uint32_t, uint64_t
 cimport cython
 
+from htmlmill.text.core.bits cimport lowest_bit, swap_bytes
 from htmlmill.text.core.buffer cimport Buffer
 from htmlmill.text.core.scan cimport Bytes, Span, code_point, is_alnum, is_digit, is_letter, load_word, next_character
 
 
 cdef extern from *:
     const uint64_t SCATTER "0x9E3779B97F4A7C15ULL"
-    int __builtin_ctzll(uint64_t bits)
-    uint64_t __builtin_bswap64(uint64_t bits)
 
 
 cdef struct Entry:
@@ -82,6 +81,6 @@ cdef inline Bytes _take_letters(Bytes p, Bytes end, uint64_t* key) noexcept:
     cdef uint64_t lowered = (loaded | 0x20 * ones) & 0x7F * ones
     cdef uint64_t letters = lowered + (0x80 - c"a") * ones & ~(lowered + (0x7F - c"z") * ones) & ~loaded
     cdef uint64_t others = ~letters & 0x80 * ones
-    cdef int size = __builtin_ctzll(others) >> 3 if others else 8
-    key[0] = __builtin_bswap64(lowered) >> 64 - 8 * size
+    cdef int size = lowest_bit(others) >> 3 if others else 8
+    key[0] = swap_bytes(lowered) >> 64 - 8 * size
     return p + size

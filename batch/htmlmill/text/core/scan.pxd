@@ -31,6 +31,7 @@ cdef extern from "htmlmill/text/core/scan.h" nogil:
     Bytes find_url_syntax(Bytes p, Bytes end)
     Bytes find_host_syntax(Bytes p, Bytes end)
     Bytes find_url_part_syntax(Bytes p, Bytes end)
+    uint64_t mask_of_either "hm_wide_mask"(Bytes p, unsigned char a, unsigned char b)
     uint64_t mask_of_non_ascii(Bytes p)
     uint64_t mask_of_filled(Bytes p)
     uint64_t mask_of_alnum(Bytes p)

@@ -7,9 +7,6 @@ from htmlmill.text.core.outline cimport Extent
 from htmlmill.text.main.blocks cimport Block, Sums, block_at, holds, sums_of
 from htmlmill.text.main.regions cimport ANCHOR_COUNT, HEADLINE, SUMMARY, Region, region_at
 
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(uint64_t bits) nogil
-
 # A page may be of several kinds, or of none. The order is that of their forests in model.py.
 cdef enum Kind:
     MANUAL, ARTICLE, THREAD, PRODUCT, KIND_COUNT

@@ -5,8 +5,9 @@ Nothing here depends on the page's size or its ends. Training reads the same mat
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from htmlmill.text.core.bits cimport lowest_bit
 from htmlmill.text.main cimport regions
-from htmlmill.text.main.analysis cimport block_of, column_of, lowest_bit, own_region, region_of, sums_in
+from htmlmill.text.main.analysis cimport block_of, column_of, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport Block, Sums, covers, is_link
 from htmlmill.text.main.naming cimport hint_count
 from htmlmill.text.main.regions cimport Region, length_of

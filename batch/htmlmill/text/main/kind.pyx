@@ -3,8 +3,9 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
+from htmlmill.text.core.bits cimport lowest_bit
 from htmlmill.text.core.outline cimport TO_FRAGMENT, TO_NEIGHBOUR, TO_URL, Extent
-from htmlmill.text.main.analysis cimport all_blocks, block_of, headline_of, lowest_bit, own_region, region_of, sums_in
+from htmlmill.text.main.analysis cimport all_blocks, block_of, headline_of, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport IN_TERM, LABEL_SIZE, LISTING_BLOCK, TABLE_BLOCK, Block, Sums, is_heading
 from htmlmill.text.main.regions cimport Region
 from htmlmill.text.main.scales cimport magnitude, share

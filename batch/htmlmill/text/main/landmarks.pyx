@@ -6,9 +6,10 @@ Features measure from these and never from the page's ends, so what a site does 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from htmlmill.text.core.bits cimport lowest_bit
 from htmlmill.text.core.outline cimport TO_HOME
 from htmlmill.text.main cimport regions
-from htmlmill.text.main.analysis cimport all_blocks, block_of, lowest_bit, own_region, region_of, sums_in
+from htmlmill.text.main.analysis cimport all_blocks, block_of, own_region, region_of, sums_in
 from htmlmill.text.main.blocks cimport LABEL_WORDS, Block, Sums, covers, holds, is_heading, is_link
 from htmlmill.text.main.regions cimport Region, length_of
 from htmlmill.text.main.scales cimport coarse, magnitude

@@ -2,10 +2,8 @@
 
 from libc.stdint cimport int64_t, uint8_t
 
+from htmlmill.text.core.bits cimport leading_zeros
 from htmlmill.text.core.buffer cimport out_of_bounds
-
-cdef extern from *:
-    int __builtin_clzll(unsigned long long number) nogil
 
 # Writes one block's features down its column of a zeroed matrix that has a row for each feature.
 cdef struct Cursor:
@@ -41,7 +39,7 @@ cdef inline uint8_t magnitude(int64_t number) noexcept:
     """Eight steps for each doubling."""
     if number < 8:
         return max(number, 0)
-    cdef int shift = 60 - __builtin_clzll(number)
+    cdef int shift = 60 - leading_zeros(number)
     return min(8 * shift + (number >> shift), 255)
 
 
