@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from htmlmill.rows.columns import Page
     from htmlmill.rows.page import convert, decode
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "CorpusSummary",
     "Decoded",

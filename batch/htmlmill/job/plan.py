@@ -68,7 +68,7 @@ def make_plan(
     earlier = {record.name: record for shard in by_age for record in shard.footer.files}
     alike = [it for it in shards if it.footer.recipe.key == recipe.key and not it.footer.of_page_files]
     editions = {_identity(shard.footer.files[0]): shard.footer.edition for shard in sorted(alike, key=_edition)}
-    columns = {shard.footer.first_name: shard.footer.columns for shard in staying}
+    footers = [shard.footer for shard in staying]
     assignments: list[Assignment] = []
     work = [(unit, findings.inspected[unit.first.name]) for unit in units if unit.first.name in findings.inspected]
     # Heavy pieces come first, so that no worker is left alone with one at the end.
@@ -76,22 +76,22 @@ def make_plan(
         first, schema = unit.first, found.inspection.schema
         constants = _partitions(first, schema, options)
         fields = [_partition_field(key, value) for key, value in constants.items()]
-        columns[first.name] = pack_schema(row_schema(schema, found.roles, options, fields))
         record = FileRecord(first.name, first.size, first.mtime, first.ctime, found.checksum, url=first.url)
         footer = Footer(
             kind=first.kind,
             base=recorded_base(first.base, output),
             files=[record],
             recipe=recipe,
-            columns=columns[first.name],
+            columns=pack_schema(row_schema(schema, found.roles, options, fields)),
             pieces=len(found.inspection.pieces),
             serial=serial,
             edition=max(map(_edition, unit.done.values()), default=editions.get(_identity(record), -1) + 1),
             pruning=departures.pruning,
         )
+        footers.append(footer)
         assignments += _assignments(unit, found, list(constants.values()), footer, earlier, options)
-    schema = common_schema(columns)
-    if len(columns) >= len(units) and not findings.failures:
+    schema = common_schema(footers, options)
+    if len({footer.first_name for footer in footers}) >= len(units) and not findings.failures:
         _check_carried(schema, options)
     return Plan(assignments, schema, serial)
 

@@ -58,7 +58,7 @@ def reconcile(
     if pending:
         return steps
     try:
-        schema = common_schema({shard.footer.first_name: shard.footer.columns for shard in kept})
+        schema = common_schema((shard.footer for shard in kept), options)
     except UsageError as error:  # Only files that other parts inspected, or rows kept after a failure, can do this.
         return replace(steps, conflict=str(error))
     wanted = schema_digest(schema)

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from htmlmill import __version__
 from htmlmill.options import FIELDS, Options
+from htmlmill.rows.schema import page_schema
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
 from htmlmill.sources.types import PAGE_FILES, GoneUrl
@@ -156,7 +157,10 @@ def unpack_schema(text: str) -> pa.Schema:
     return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(text)))
 
 
-def common_schema(columns: dict[str, str]) -> pa.Schema:
-    """One schema from the packed schemas of the named sources."""
-    first_names = {packed: name for name, packed in sorted(columns.items(), reverse=True)}
-    return unify((name, unpack_schema(packed)) for packed, name in sorted(first_names.items(), key=lambda it: it[1]))
+def common_schema(footers: Iterable[Footer], options: Options) -> pa.Schema:
+    """One schema for the rows of all these shards. It has today's page columns even if only older rows are left."""
+    names: dict[str, str] = {}
+    for footer in footers:
+        names[footer.columns] = min(footer.first_name, names.get(footer.columns, footer.first_name))
+    named = sorted((name, packed) for packed, name in names.items())
+    return unify([*((name, unpack_schema(packed)) for name, packed in named), ("", page_schema(options))])

@@ -4,15 +4,14 @@ import json
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from functools import lru_cache
 from typing import Any, BinaryIO
 
 import pyarrow as pa
 
+from htmlmill import __version__
 from htmlmill.errors import UsageError
-from htmlmill.output.footer import FileRecord, Footer, Recipe, pack_schema, unpack_schema
-from htmlmill.rows.schema import output_names
-from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
+from htmlmill.output.footer import FileRecord, Footer, Recipe
+from htmlmill.output.upgrades import upgrade_footers
 
 # Format 2 is format 1's document, compressed and stored before the Parquet footer, which then only points to it.
 # Every reader of the file parses that footer, and none by default takes one of over 100 MB.
@@ -50,11 +49,8 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
         document = json.loads(zlib.decompress(file.read(document["size"])))
     recipes: dict[str, Recipe] = {}
     shards = [(_footer(shard, recipes), shard["name"]) for shard in document["shards"]]
-    for footer, _ in shards:
-        if footer.recipe.rows == "0.1.0":
-            footer.columns = _with_facts_from_widening(footer.columns, schema())
-        footer.columns, clashes = _without_clashes(footer.columns)
-        footer.stored_as = footer.stored_as | clashes
+    if older := [footer for footer, _ in shards if footer.recipe.version != __version__]:
+        upgrade_footers(older, schema())
     return Document(shards, document.get("problems", {}))
 
 
@@ -75,25 +71,3 @@ def _footer(shard: dict[str, Any], recipes: dict[str, Recipe]) -> Footer:
     known = {it.name: shard[it.name] for it in fields(Footer) if it.name in shard}
     known.update(files=files, recipe=recipe)
     return Footer(**known)
-
-
-def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:
-    """Release 0.1.0 did not record which integers fit a double. Those that it stored as doubles do."""
-    kinds = {it.name.lower(): it.type for it in stored}
-
-    def with_known_facts(own: pa.Field) -> pa.Field:
-        kind = kinds.get(own.name.lower(), own.type)
-        was_widened = kind != own.type and any(word in str(kind) for word in ("double", "timestamp[ns"))
-        return with_facts(own, ValueFacts(facts_of(own).inferred, wide=())) if was_widened else own
-
-    return pack_schema(pa.schema(map(with_known_facts, unpack_schema(columns))))
-
-
-@lru_cache(maxsize=256)
-def _without_clashes(columns: str) -> tuple[str, dict[str, str]]:
-    """An input's column that passed through keeps its values when a later release takes its name for its own."""
-    schema = unpack_schema(columns)
-    own = schema.names.index("source") + 1
-    names = [*schema.names[:own], *output_names(schema.names[own:])]
-    changed = {new: old for new, old in zip(names, schema.names, strict=True) if new != old}
-    return pack_schema(pa.schema(map(pa.Field.with_name, schema, names))) if changed else columns, changed

@@ -1,0 +1,51 @@
+"""Turns what earlier releases stored into today's form as it is read. No other file knows of those releases."""
+
+from functools import lru_cache
+
+import pyarrow as pa
+
+from htmlmill.output.footer import Footer, pack_schema, unpack_schema
+from htmlmill.rows.schema import output_names
+from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
+
+
+def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
+    """`stored` is the schema of the file that holds their rows."""
+    names = frozenset(name.lower() for name in stored.names)
+    for footer in footers:
+        if footer.recipe.rows == "0.1.0":
+            footer.columns = _with_facts_from_widening(footer.columns, stored)
+        footer.columns, footer.stored_as = _without_clashes(_without_lost_columns(footer.columns, names))
+
+
+def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:
+    """Release 0.1.0 did not record which integers fit a double. Those that it stored as doubles do."""
+    kinds = {it.name.lower(): it.type for it in stored}
+
+    def with_known_facts(own: pa.Field) -> pa.Field:
+        kind = kinds.get(own.name.lower(), own.type)
+        was_widened = kind != own.type and any(word in str(kind) for word in ("double", "timestamp[ns"))
+        return with_facts(own, ValueFacts(facts_of(own).inferred, wide=())) if was_widened else own
+
+    return pack_schema(pa.schema(map(with_known_facts, unpack_schema(columns))))
+
+
+@lru_cache(maxsize=256)
+def _without_lost_columns(columns: str, stored: frozenset[str]) -> str:
+    """Releases 0.1.0 and 0.2.0 could store a shard without a column that its footer names.
+
+    Its rows version is not today's, so it is made again if its source is there. Otherwise the column is null.
+    """
+    schema = unpack_schema(columns)
+    present = [field for field in schema if field.name.lower() in stored]
+    return columns if len(present) == len(schema) else pack_schema(pa.schema(present))
+
+
+@lru_cache(maxsize=256)
+def _without_clashes(columns: str) -> tuple[str, dict[str, str]]:
+    """An input's column that passed through keeps its values when a later release takes its name for its own."""
+    schema = unpack_schema(columns)
+    own = schema.names.index("source") + 1
+    names = [*schema.names[:own], *output_names(schema.names[own:])]
+    changed = {new: old for new, old in zip(names, schema.names, strict=True) if new != old}
+    return pack_schema(pa.schema(map(pa.Field.with_name, schema, names))) if changed else columns, changed
