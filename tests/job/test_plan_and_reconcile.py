@@ -55,7 +55,7 @@ class Store:
                 raise Crash
             self.changes_left -= 1
         if add:
-            self.shards[add.file_name()] = Shard(add.file_name(), add.file_name(), add)
+            self.shards[add.name] = Shard(add.name, add.name, add)
         else:
             del self.shards[remove.name]
 
@@ -74,7 +74,8 @@ class Store:
         departures = Departures(absent, absent if options.prune else set())
         findings = Findings({unit.first.name: inspected(unit) for unit in units if unit.needs_work})
         plan = make_plan(units, shards, findings, departures, options, "/out")
-        for work in plan.assignments:
+        assignments = [it for file in plan.files for it in file]
+        for work in assignments:
             records = [FileRecord(it.name, it.size, it.mtime, it.ctime, it.mtime) for it in work.sources]
             problems = {it.name: "damaged" for it in work.sources if it.name in damaged}
             footer = replace(work.footer, files=records, rows=len(records), layout=schema_digest(plan.schema))
@@ -84,11 +85,11 @@ class Store:
             steps = reconcile(units, shards, departures, options, plan.serial)
             if not steps.obsolete and not steps.to_rewrite:
                 self.order = [shard.footer.first_name for shard in in_input_order(steps.kept, units)]
-                return len(plan.assignments), steps
+                return len(assignments), steps
             for shard in steps.obsolete:
                 self.change(remove=shard)
             for shard in steps.to_rewrite:
-                footer = revised(shard, steps.kept[shard], steps.schema)
+                footer = revised(shard, steps.kept[shard], schema_digest(steps.schema))
                 self.change(add=replace(footer, rows=len(footer.files)))
                 self.change(remove=shard)
 

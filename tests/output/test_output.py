@@ -161,7 +161,7 @@ def test_an_output_from_a_later_format_is_refused():
     write_pages(count=1)
     run()
     [shard] = Path("out").glob("part-*")
-    pq.write_table(table().replace_schema_metadata({"htmlmill": '{"format": 3}'}), shard)
+    pq.write_table(table().replace_schema_metadata({"htmlmill": '{"format": 99}'}), shard)
     with pytest.raises(UsageError, match="upgrade"):
         run()
 
@@ -191,7 +191,7 @@ def test_a_file_that_cannot_be_read_back_replaces_nothing(inject):
     run("in", "out.parquet")
     write("in/new.html", "<p>new")
     inject("""
-import htmlmill.output.writer as it
+import htmlmill.output.shards as it
 encode = it.encode
 it.encode = lambda footers, *rest: encode(footers, *rest) if len(footers) == 1 else "?"
 """)

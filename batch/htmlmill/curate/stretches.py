@@ -79,7 +79,7 @@ def in_parts(wanted: Iterable[tuple[Stretch, int]]) -> Iterator[list[Stretch]]:
 def _order(shard: Shard, rows: Input) -> tuple[object, ...]:
     """Two outputs may each have a source of one name. Where they are decides only between the same file and recipe."""
     footer = shard.footer
-    return footer.first_name, digest(footer.contents), rows.location, footer.piece, shard.name
+    return footer.first_name, digest(footer.version), rows.location, footer.piece, shard.name
 
 
 def _seniority(shard: Shard) -> tuple[int, bool]:

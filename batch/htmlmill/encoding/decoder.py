@@ -30,8 +30,12 @@ class Decoder:
     """Decodes the pages of one shard in turn, remembering each domain's encodings."""
 
     def __init__(self, detector: str = "auto", domain_cache: bool = True) -> None:
+        self._settings = detector, domain_cache
+        self.start_shard()
+
+    def start_shard(self) -> None:
         self.counts: Counter[str] = Counter()
-        self._legacy = LegacyChooser(detector, domain_cache, self.counts)
+        self._legacy = LegacyChooser(*self._settings, self.counts)
 
     def decode(
         self,

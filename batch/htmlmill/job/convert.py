@@ -1,4 +1,4 @@
-"""The task that makes one shard: it reads a piece, converts its pages and commits their rows."""
+"""The task that makes one file of shards: it reads pieces, converts their pages and commits their rows."""
 
 import os
 import time
@@ -10,8 +10,8 @@ import pyarrow as pa
 from htmlmill.job.plan import Assignment
 from htmlmill.options import Options
 from htmlmill.output.commit import Workplace
-from htmlmill.output.footer import FileRecord, Footer, unpack_schema
-from htmlmill.output.writer import row_writer
+from htmlmill.output.footer import FileRecord, Footer, schema_digest, unpack_schema
+from htmlmill.output.shards import file_name, shard_writer
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.batch import BatchConverter, assemble
 from htmlmill.rows.converter import PageConverter
@@ -27,53 +27,65 @@ _MAX_BUGS = 3  # The same one may strike every page.
 @dataclass(frozen=True)
 class Written:
     name: str
-    footer: Footer
+    footers: list[Footer]
     is_new: bool
     bugs: list[str]
 
 
 @dataclass(frozen=True)
 class ConvertTask:
-    assignment: Assignment
+    assignments: list[Assignment]
+    """There are several only of small tables, whose shards share a file."""
     schema: pa.Schema
     place: Workplace
     options: Options
 
     @property
     def weight(self) -> int:
-        return self.assignment.piece.weight
+        return sum(it.piece.weight for it in self.assignments)
 
     @property
     def memory(self) -> int:
-        return self.assignment.inspection.memory
+        return max(it.inspection.memory for it in self.assignments)
+
+    def halves(self) -> list["ConvertTask"]:
+        middle = len(self.assignments) // 2
+        return [replace(self, assignments=it) for it in (self.assignments[:middle], self.assignments[middle:])]
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Written | Failed:
-        reading, converter = Reading(self.options, heartbeat, faults), PageConverter(self.options)
-        draft = self.place.draft()
+        converter, draft, layout = PageConverter(self.options), self.place.draft(), schema_digest(self.schema)
         try:
-            with row_writer(draft, self.schema, heartbeat) as writer:
-                digest = _table_digest(self.assignment, heartbeat)
-                for batch in _rows(self.assignment, reading, converter):
-                    writer.write(batch)
-                footer = _footer(self.assignment, reading, converter, digest)
-                writer.end_shard(footer)
-                footer.run = _run_facts(footer, self.assignment, self.options)
+            with shard_writer(draft, self.schema, heartbeat, {}) as writer:
+                for assignment in self.assignments:
+                    reading, first_page = Reading(self.options, heartbeat, faults), writer.parquet.rows
+                    converter.decoder.start_shard()
+                    digest, bugs = _table_digest(assignment, heartbeat), len(converter.bugs)
+                    for batch in _rows(assignment, reading, converter, first_page):
+                        writer.write(batch)
+                    writer.end_shard(footer := _footer(assignment, reading, converter, digest))
+                    has_faults = any(page < 0 or first_page <= page < writer.parquet.rows for page in faults)
+                    footer.retry = bool(reading.problems) or has_faults or len(converter.bugs) > bugs
+                    footer.layout, footer.run = layout, _run_facts(footer, assignment, self.options)
         except Unreadable as error:
             return Failed(str(error))
         except pa.ArrowInvalid as error:
             return Failed(f"its columns do not fit the other inputs': {cause(error)}")
-        name = footer.file_name()
-        if is_new := name != self.assignment.previous:
+        name = file_name(writer.footers)
+        if is_new := name != self.assignments[0].previous:
             with heartbeat.waiting():
                 draft.commit(self.place.at(name))
         else:
             draft.discard()
-        return Written(name, footer, is_new, converter.bugs[:_MAX_BUGS])
+        return Written(name, writer.footers, is_new, converter.bugs[:_MAX_BUGS])
 
 
-def _rows(assignment: Assignment, reading: Reading, converter: PageConverter) -> Iterator[pa.RecordBatch]:
+def _rows(
+    assignment: Assignment, reading: Reading, converter: PageConverter, first_page: int
+) -> Iterator[pa.RecordBatch]:
+    """The cursor and the faults count the pages of the whole task, of which this shard's first is `first_page`."""
     roles, schema = assignment.roles, unpack_schema(assignment.footer.columns)
     batches = BatchConverter(converter, roles, reading.heartbeat.cursor)
+    batches.pages_done = first_page
     name = pa.scalar(label(assignment.sources[0].name))
     read = read_piece(assignment.sources, assignment.piece, assignment.inspection.schema, reading)
     if not assignment.inspection.roles:
@@ -82,7 +94,7 @@ def _rows(assignment: Assignment, reading: Reading, converter: PageConverter) ->
         before = batches.pages_done
         fatal = {page - before: fault for page, fault in reading.faults.items() if 0 <= page - before < len(batch)}
         for raw, pages in batches.convert(batch, {**faults, **fatal}, flaws):
-            ids = _ids(assignment, raw, name, assignment.piece.start + batches.pages_done)
+            ids = _ids(assignment, raw, name, assignment.piece.start + batches.pages_done - first_page)
             sources = ids if assignment.footer.of_page_files else pa.repeat(name, len(raw))
             constants = [pa.repeat(value, len(raw)) for value in assignment.partitions]
             reading.heartbeat.advance(0)
@@ -101,8 +113,7 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
 
 
 def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, digest: str) -> Footer:
-    retry = bool(reading.problems or reading.faults or converter.bugs)
-    footer = replace(assignment.footer, problems=reading.problems, retry=retry, mounts=_mounts(assignment.sources))
+    footer = replace(assignment.footer, problems=reading.problems, mounts=_mounts(assignment.sources))
     footer.gone = reading.gone
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
     footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}

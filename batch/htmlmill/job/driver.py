@@ -15,13 +15,12 @@ from htmlmill.job.inspect import inspect_units
 from htmlmill.job.kinds import decide_kinds
 from htmlmill.job.limits import check_limits
 from htmlmill.job.plan import Assignment, Plan, make_plan
-from htmlmill.job.progress import progress
 from htmlmill.job.state import Job
 from htmlmill.job.summary import Summary
 from htmlmill.job.units import make_units
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
-from htmlmill.output.shards import Shard
+from htmlmill.output.shards import placed
 from htmlmill.output.stamp import Stamp
 from htmlmill.output.winners import Kept
 from htmlmill.sources.bookmark import close_bookmarks
@@ -30,6 +29,7 @@ from htmlmill.sources.types import label
 from htmlmill.storage import check_distinct
 from htmlmill.terminal import counted, say
 from htmlmill.workers.executor import Executor, Failed
+from htmlmill.workers.progress import progress
 
 
 def drive(inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None) -> Summary:
@@ -47,7 +47,7 @@ def drive(inputs: list[str], destination: str, options: Options, executor: Execu
             output.sweep()
             if job.summary.problems or not all(unit.is_whole for unit in job.units):
                 output.mark(complete=False)
-            _convert(job, plan.assignments, plan.schema)
+            _convert(job, _tasks(job, plan.files, plan.schema))
             kept = finish(job)
         except BaseException:
             executor.close()
@@ -90,33 +90,42 @@ def _plan(job: Job, listing: Listing) -> Plan:
     return plan
 
 
-def _convert(job: Job, assignments: list[Assignment], schema: pa.Schema) -> None:
+def _tasks(job: Job, files: list[list[Assignment]], schema: pa.Schema) -> list[ConvertTask]:
+    def alone(it: Assignment) -> Assignment:
+        """Or each piece of a large file would travel to its worker with the list of all the others."""
+        return replace(it, inspection=it.inspection._replace(pieces=[it.piece])) if it.footer.pieces > 1 else it
+
+    return [ConvertTask(list(map(alone, file)), schema, job.output.place, job.options) for file in files]
+
+
+def _convert(job: Job, tasks: list[ConvertTask]) -> None:
     place, summary = job.output.place, job.summary
-    # Or each piece of a large file would travel to its worker with the list of all the others.
-    alone = (replace(it, inspection=it.inspection._replace(pieces=[it.piece])) for it in assignments)
-    tasks = [ConvertTask(assignment, schema, place, job.options) for assignment in alone]
     asked, fitting = job.options.workers or 0, job.executor.workers_that_fit(tasks)
     if fitting < min(asked, len(tasks)) and not job.options.quiet:
         say(f"using {counted(fitting, 'worker')}, not {asked}: memory holds no more for this input")
-    miscut, written = list[Assignment](), set[str]()
-    with progress(sum(task.weight for task in tasks), job.options.quiet) as on_tick:
+    again, miscut, written = list[ConvertTask](), list[Assignment](), set[str]()
+    with progress("converting", sum(task.weight for task in tasks), job.options.quiet) as on_tick:
         for task, outcome in job.executor.run(tasks, on_tick):
-            if isinstance(outcome, Failed) and task.assignment.inspection.uncut:
-                miscut.append(task.assignment)
-                continue
             if isinstance(outcome, Failed):
-                for source in task.assignment.sources:
-                    job.note_problem(source.location, outcome)
+                if len(task.assignments) > 1:  # One table must not cost its neighbours their rows.
+                    again += task.halves()
+                elif task.assignments[0].inspection.uncut:
+                    miscut += task.assignments
+                else:
+                    for source in task.assignments[0].sources:
+                        job.note_problem(source.location, outcome)
                 continue
             for traceback in outcome.bugs:
                 job.note_bug(traceback)
             if outcome.is_new:
-                job.output.remember(Shard(outcome.name, place.at(outcome.name), outcome.footer))
+                job.output.remember(placed(((it, it.name) for it in outcome.footers), place.at(outcome.name)))
                 written.add(outcome.name)
-                summary.converted += outcome.footer.rows
+                summary.converted += sum(footer.rows for footer in outcome.footers)
                 summary.shards_written += 1
     if miscut:
-        _convert(job, redo_uncut(job, miscut, written), schema)
+        again += _tasks(job, [[it] for it in redo_uncut(job, miscut, written)], tasks[0].schema)
+    if again:
+        _convert(job, again)
 
 
 def _sum_up(job: Job, kept: Kept) -> None:

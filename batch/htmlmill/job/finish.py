@@ -41,17 +41,18 @@ def _finish_folder(job: Job) -> Reconciliation:
     output, stuck = job.output, {}
     while True:
         steps = _reconcile(job)
-        output.remove([shard.location for shard in steps.obsolete])
-        todo = [shard for shard in steps.to_rewrite if shard.location not in stuck]
-        tasks = [RewriteTask([(shard, steps.kept[shard])], steps.schema, output.place) for shard in todo]
+        spent, todo = steps.by_file(job.shards)
+        output.remove(spent)
+        tasks = [RewriteTask(kept, steps.schema, output.place) for file, kept in todo.items() if file not in stuck]
         for task, failure in job.executor.run(tasks):
+            location = next(iter(task.shards)).location
             if failure:
-                stuck[task.shards[0][0].location] = failure
+                stuck[location] = failure
             else:
-                output.remove([task.shards[0][0].location])
-        if not steps.obsolete and not todo:
+                output.remove([location])
+        if not spent and not tasks:
             break
-        job.summary.shards_removed += len(steps.obsolete) + len(todo)
+        job.summary.shards_removed += len(spent) + len(tasks)
         job.refresh()
     for location, problem in output.damaged.items():
         job.note_problem(location, problem)
@@ -72,7 +73,7 @@ def _finish_file(job: Job) -> Reconciliation:
     if job.summary.refused_shrink:
         problems["--max-shrink"] = f"the output would have shrunk {job.summary.refused_shrink}"
     if ordered and (ordered != joined or steps.to_rewrite or problems.keys() != output.recorded_problems.keys()):
-        shards, mtime = [(it, steps.kept[it]) for it in ordered], job.stamp.failed_time if job.stamp else None
+        shards, mtime = {it: steps.kept[it] for it in ordered}, job.stamp.failed_time if job.stamp else None
         task = RewriteTask(shards, steps.schema, output.place, output.location, problems, mtime)
         [(_, failure)] = job.executor.run([task])
         output.forget_file()
@@ -80,7 +81,7 @@ def _finish_file(job: Job) -> Reconciliation:
             job.note_problem(output.location, failure)
             return steps
         job.has_joined = True
-    leftovers = [shard.location for shard in job.shards if shard.location != output.location]
+    leftovers = sorted({shard.location for shard in job.shards} - {output.location})
     job.refresh()
     if output.location in output.damaged:
         job.note_problem(output.location, "it cannot be read back; its shards are kept beside it")

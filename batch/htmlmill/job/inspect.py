@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from htmlmill.errors import UsageError
-from htmlmill.job.looks import InspectTask, Look
+from htmlmill.job.looks import InspectTask, InspectTasks, Look
 from htmlmill.job.strays import Stray, Strays
 from htmlmill.job.units import Unit
 from htmlmill.options import Options
@@ -15,7 +15,10 @@ from htmlmill.sources.roles import Roles, find_roles
 from htmlmill.sources.streams import window_bytes
 from htmlmill.sources.types import Inspection, Source
 from htmlmill.workers.executor import Executor, Failed
+from htmlmill.workers.progress import progress
 
+_SMALL_BYTES = 1 << 20
+_FEWEST_TASKS, _MOST_TOGETHER = 8, 256
 _MIN_WINDOWED_BYTES = 8 << 20  # A smaller file is not likely to fill a large window.
 
 
@@ -49,9 +52,10 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
     memory = _window_of_largest([unit.first for unit in tables])
     first_passes = _first_passes([unit.first for unit in tables if is_ours(unit)], options, executor)
     tasks = [InspectTask(it.first, options, is_ours(it), memory, first_passes.get(it.first.name, {})) for it in tables]
-    outcomes: dict[str, Look | Failed] = {task.source.name: outcome for task, outcome in executor.run(tasks)}
+    outcomes = _looks(tasks, options, executor)
     findings = Findings(strays=strays.find(outcomes))
     findings.strays |= _other_outputs(units, outcomes, known, findings.strays)
+    known_roles: dict[int, Roles] = {}
     for unit in wanted:
         source, name = unit.first, unit.first.name
         if source.is_page_file:
@@ -67,13 +71,34 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
             inspection = outcome.inspection
             if any(shard.footer.pieces == 1 for shard in unit.done.values()):  # Its cuts have been found wrong.
                 inspection = inspection.in_one_piece()
-            roles = inspection.roles or find_roles(inspection.schema, options, source.location)
+            if not (roles := inspection.roles or known_roles.get(id(inspection.schema))):
+                roles = known_roles[id(inspection.schema)] = find_roles(inspection.schema, options, source.location)
             findings.inspected[name] = Inspected(inspection, roles, outcome.checksum)
     empty = [name for name, it in findings.inspected.items() if it.inspection.is_empty]
     if empty and len(empty) + len(findings.strays) == len(units):
         first = next(unit.first for unit in units if unit.first.name == empty[0])
         raise UsageError(f"no pages in {first.location}: it has {'none' if first.kind == 'archive' else 'no rows'}")
     return findings
+
+
+def _looks(tasks: list[InspectTask], options: Options, executor: Executor) -> dict[str, Look | Failed]:
+    """By each source's name. Small tables travel together, and again alone if that fails."""
+    small = [it for it in tasks if it.source.size < _SMALL_BYTES]
+    step = max(1, min(len(small) // _FEWEST_TASKS, _MOST_TOGETHER))
+    groups = [[it] for it in tasks if it.source.size >= _SMALL_BYTES]
+    groups += (small[start : start + step] for start in range(0, len(small), step))
+    looks: dict[str, Look | Failed] = {}
+    while groups:
+        waiting, groups = list(map(InspectTasks, groups)), []
+        with progress("inspecting", sum(it.weight for it in waiting), options.quiet, " files") as on_tick:
+            for task, outcome in executor.run(waiting, on_tick):
+                if not isinstance(outcome, Failed):
+                    looks |= outcome
+                elif len(task.tasks) > 1:
+                    groups += ([it] for it in task.tasks)
+                else:
+                    looks[task.tasks[0].source.name] = outcome
+    return looks
 
 
 def _first_passes(sources: list[Source], options: Options, executor: Executor) -> dict[str, dict[int, Any]]:

@@ -83,3 +83,25 @@ class InspectTask:
     def _holds(self, head: bytes) -> Holds:
         is_program = self.source.location.lower().endswith(".jl") and b"{" not in head[:16]  # In Julia.
         return Holds.NOTHING if is_program else max(holds(head), Holds.MARKUP if is_archive(head) else Holds.NOTHING)
+
+
+class InspectTasks(NamedTuple):
+    tasks: list[InspectTask]
+
+    @property
+    def weight(self) -> int:
+        return len(self.tasks)
+
+    @property
+    def memory(self) -> int:
+        return self.tasks[0].memory
+
+    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> dict[str, Look | Failed]:
+        """Equal schemas come back as one object, which saves the driver most of its work on each table."""
+        looks, schemas = {}, dict[bytes, Any]()
+        for task in self.tasks:
+            if isinstance(look := task.run(heartbeat, faults), Look):
+                schema = schemas.setdefault(look.inspection.schema.serialize().to_pybytes(), look.inspection.schema)
+                look = look._replace(inspection=look.inspection._replace(schema=schema))
+            looks[task.source.name] = look
+        return looks

@@ -1,7 +1,9 @@
 """Works out which shards to make. It reads and writes nothing, and finds what is wrong with the job as a whole."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import pyarrow as pa
@@ -20,6 +22,9 @@ from htmlmill.sources.folders import partitions
 from htmlmill.sources.roles import Roles, is_carried, is_same_name
 from htmlmill.sources.types import Inspection, Piece, Source, label
 from htmlmill.sources.value_facts import ValueFacts, with_facts
+
+_SMALL_SHARE = 8  # A table is small if this many would fit in a shard.
+_MOST_SHARING = 256
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Plan:
-    assignments: list[Assignment]
+    files: list[list[Assignment]]
+    """The shards to make, by the file that they share."""
     schema: pa.Schema
     """That of the whole output."""
     serial: int
@@ -71,18 +77,21 @@ def make_plan(
     footers = [shard.footer for shard in staying]
     assignments: list[Assignment] = []
     work = [(unit, findings.inspected[unit.first.name]) for unit in units if unit.first.name in findings.inspected]
-    # Heavy pieces come first, so that no worker is left alone with one at the end.
-    for unit, found in sorted(work, key=lambda it: -max(piece.weight for piece in it[1].inspection.pieces)):
+    packed: dict[object, str] = {}  # Thousands of small tables have the very same schema.
+    base_of = cache(partial(recorded_base, output=output))
+    for unit, found in work:
         first, schema = unit.first, found.inspection.schema
         constants = _partitions(first, schema, options)
-        fields = [_partition_field(key, value) for key, value in constants.items()]
+        if (key := (id(schema), found.roles, *constants.items())) not in packed:
+            fields = [_partition_field(name, value) for name, value in constants.items()]
+            packed[key] = pack_schema(row_schema(schema, found.roles, options, fields))
         record = FileRecord(first.name, first.size, first.mtime, first.ctime, found.checksum, url=first.url)
         footer = Footer(
             kind=first.kind,
-            base=recorded_base(first.base, output),
+            base=base_of(first.base),
             files=[record],
             recipe=recipe,
-            columns=pack_schema(row_schema(schema, found.roles, options, fields)),
+            columns=packed[key],
             pieces=len(found.inspection.pieces),
             serial=serial,
             edition=max(map(_edition, unit.done.values()), default=editions.get(_identity(record), -1) + 1),
@@ -93,7 +102,29 @@ def make_plan(
     schema = common_schema(footers, options)
     if len({footer.first_name for footer in footers}) >= len(units) and not findings.failures:
         _check_carried(schema, options)
-    return Plan(assignments, schema, serial)
+    return Plan(_in_files(assignments, options.shard_bytes), schema, serial)
+
+
+def _in_files(assignments: list[Assignment], shard_bytes: int) -> list[list[Assignment]]:
+    """A file for each shard, except that small tables share one. Each keeps a footer of its own, and so no row depends
+    on its neighbours, and a change to one converts no other.
+    """
+    files, shared, room = list[list[Assignment]](), list[Assignment](), 0
+    for it in assignments:
+        if it.footer.is_whole_table and not it.previous and it.piece.weight < shard_bytes // _SMALL_SHARE:
+            if room <= 0:
+                files.append(shared := [])
+                room = shard_bytes
+            shared.append(it)
+            room -= it.piece.weight + shard_bytes // _MOST_SHARING
+        else:
+            files.append([it])
+    # Heavy sources come first, so that no worker is left alone with one at the end.
+    heaviest = Counter[str]()
+    for file in files:
+        name = file[0].footer.first_name
+        heaviest[name] = max(heaviest[name], sum(it.piece.weight for it in file))
+    return sorted(files, key=lambda file: -heaviest[file[0].footer.first_name])
 
 
 def _edition(shard: Shard) -> int:
@@ -117,8 +148,8 @@ def _assignments(
 
 
 def _partitions(source: Source, schema: pa.Schema, options: Options) -> dict[str, Any]:
-    own = {name.lower() for name in schema.names}
     found = {} if source.is_page_file else partitions(label(source.name))
+    own = {name.lower() for name in schema.names} if found else set()
     return {key: value for key, value in found.items() if key.lower() not in own and is_carried(key, options)}
 
 

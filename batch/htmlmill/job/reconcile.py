@@ -4,6 +4,7 @@ Every step can be repeated, and none deletes a row before a copy that ranks high
 is mended by the next run, and the parts of a split job need no coordinator: each tidies what it sees to be whole.
 """
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
@@ -35,6 +36,17 @@ class Reconciliation:
     """Other parts of the job may still be at work."""
     conflict: str | None = None
     """Why the kept rows have no common schema."""
+
+    def by_file(self, shards: Collection[Shard]) -> tuple[list[str], dict[str, Kept]]:
+        """The files of a folder that are to be deleted, and those that are to be rewritten with what they keep."""
+        obsolete = set(self.obsolete)
+        spent = {it.location for it in obsolete} - {it.location for it in shards if it not in obsolete}
+        stale = {it.location for it in [*self.to_rewrite, *obsolete]} - spent if self.schema else set()
+        todo = defaultdict[str, Kept](dict)
+        for shard in shards:
+            if shard.location in stale and shard in self.kept:
+                todo[shard.location][shard] = self.kept[shard]
+        return sorted(spent), todo
 
 
 def reconcile(

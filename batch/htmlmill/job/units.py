@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 
-from htmlmill.output.footer import FileRecord, Footer, Recipe, digest
+from htmlmill.output.footer import FileRecord, Footer, Recipe
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import piece_rank
 from htmlmill.sources.reader import FORMATS
@@ -74,7 +74,7 @@ def with_shards(
         # Each shard vouches for one stretch of the table's bytes, which is not quite the one that its rows came from.
         versions = defaultdict(list)
         for shard in sorted(found, key=lambda shard: shard.footer.edition):
-            versions[digest(shard.footer.contents)].append(shard)
+            versions[shard.footer.version].append(shard)
         unchanged = [its for its in versions.values() if all(matches(unit, shard.footer) for shard in its)]
         return {shard.footer.piece: shard for its in unchanged[-1:] for shard in its}
 

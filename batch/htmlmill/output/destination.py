@@ -92,8 +92,9 @@ class Output:
                 self._read_all(unread)
                 return [shard for location in locations for shard in self._known.get(location, ())]
 
-    def remember(self, shard: Shard) -> None:
-        self._known[shard.location] = [shard]
+    def remember(self, shards: list[Shard]) -> None:
+        """Those of a file that was just written."""
+        self._known[shards[0].location] = shards
 
     def forget_file(self) -> None:
         """A single-file output is the one file that changes under its name."""

@@ -70,7 +70,7 @@ def _default_settings() -> dict[str, Any]:
     return _settings(Options())
 
 
-@dataclass
+@dataclass(slots=True)
 class Footer:
     kind: str
     """`files` for page files; else the kind of the one table that this shard is a piece of."""
@@ -122,9 +122,14 @@ class Footer:
         return self.files[0].name
 
     @property
-    def contents(self) -> list[Any]:
-        """The files and the recipe. A change time differs between copies of one file, so it is left out."""
-        return [[(it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files], self.recipe.key, self.edition]
+    def version(self) -> tuple[Any, ...]:
+        """Equal for the pieces of one reading. A change time differs between copies of a file, so it is left out."""
+        files = tuple((it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files)
+        return files, self.recipe.key, self.edition
+
+    @property
+    def is_whole_table(self) -> bool:
+        return self.pieces == 1 and not self.of_page_files
 
     def rows_of(self, names: Collection[str]) -> int:
         return self.share_of(self.rows, names)
@@ -133,9 +138,10 @@ class Footer:
         """How many of so many rows these of its sources have. For some of its page files, that is an estimate."""
         return -(-rows * len(names) // len(self.files))
 
-    def file_name(self) -> str:
-        """A name that sorts a file's pieces in order, and that only a shard with the same rows can have."""
-        identity = [self.contents, self.layout, self.revision, self.retry, self.problems, self.rows, self.counts]
+    @property
+    def name(self) -> str:
+        """A file name that sorts a file's pieces in order, and that only a shard with the same rows can have."""
+        identity = [self.version, self.layout, self.revision, self.retry, self.problems, self.rows, self.counts]
         identity.append([record.digest for record in self.files])
         return f"part-{digest(self.first_name)[:8]}-{self.piece:05}-{digest(identity)}.parquet"
 

@@ -1,20 +1,21 @@
 """Copies rows that exist: to drop some, to give them the output's schema, or to join shards."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import pyarrow as pa
 
 from htmlmill.output.commit import Workplace
 from htmlmill.output.footer import Footer, schema_digest, unpack_schema
-from htmlmill.output.shards import Shard, rows_of
+from htmlmill.output.shards import Shard, ShardWriter, file_name, neighbours, shard_writer
 from htmlmill.output.stamp import set_time
-from htmlmill.output.writer import GROUP_BYTES, row_writer
+from htmlmill.output.winners import Kept
+from htmlmill.output.writer import GROUP_BYTES
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.casts import conform
 from htmlmill.sources.parquet_rows import Rows
-from htmlmill.sources.types import READ_ERRORS
+from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
 
 _FEW_GROUPS = 1000
@@ -27,12 +28,11 @@ class _Unreadable(Exception):
 
 @dataclass(frozen=True)
 class RewriteTask:
-    shards: list[tuple[Shard, set[str]]]
-    """Each with the files whose rows it is to keep."""
+    shards: Kept
     schema: pa.Schema
     place: Workplace
     target: str | None = None
-    """The single-file output. Without one, the result is a new shard."""
+    """The single-file output. Without one, the result is a new file in the folder."""
     problems: dict[str, str] = field(default_factory=dict)
     """For a single-file output to record."""
     mtime: int | None = None
@@ -44,46 +44,64 @@ class RewriteTask:
         """Why it could not be done, or nothing."""
         draft = self.place.draft()
         try:
-            with row_writer(draft, self.schema, heartbeat, self._group_bytes()) as writer:
-                writer.problems = self.problems
-                for item in self._contents():
-                    heartbeat.advance(0)
-                    if isinstance(item, Footer):
-                        writer.end_shard(footer := item)
-                    else:
-                        writer.write(item)
+            with shard_writer(draft, self.schema, heartbeat, self.problems, self._group_bytes()) as writer:
+                self._copy(writer, heartbeat)
         except (_Unreadable, pa.ArrowInvalid) as error:
             return str(error)
         if self.mtime is not None:
             set_time(draft.location, self.mtime)
         with heartbeat.waiting():
-            draft.commit(self.target or self.place.at(footer.file_name()))
+            draft.commit(self.target or self.place.at(file_name(writer.footers)))
         return ""
 
     def _group_bytes(self) -> int:
         """Each row group takes room in the Parquet footer, so a very large file gets larger ones."""
-        size = sum(record.size // shard.footer.pieces for shard, _ in self.shards for record in shard.footer.files)
+        size = sum(record.size // shard.footer.pieces for shard in self.shards for record in shard.footer.files)
         return min(max(GROUP_BYTES, size // _FEW_GROUPS), _MAX_GROUP_BYTES)
 
-    def _contents(self) -> Iterator[pa.RecordBatch | Footer]:
-        """Each shard's rows, and then its new footer."""
-        single = None
-        with ExitStack() as stack:
-            for shard, names in self.shards:
-                trim = len(names) < len(shard.footer.files)
-                try:
-                    if shard.location == self.target:  # Its footer is long, so it is opened once.
-                        single = single or stack.enter_context(closing(Rows(self.place.storage, shard.location)))
-                        yield from self._rows(single, shard, names if trim else None)
+    def _copy(self, writer: ShardWriter, heartbeat: Heartbeat) -> None:
+        layout, files = schema_digest(self.schema), dict[str, Rows]()
+        try:
+            for is_trimmed, shards in groupby(self.shards, lambda it: len(self.shards[it]) < len(it.footer.files)):
+                for run in ([it] for it in shards) if is_trimmed else neighbours(shards):
+                    footers = [revised(it, self.shards[it], layout, is_moved=not self.target) for it in run]
+                    for batch in self._rows(files, run):
+                        heartbeat.advance(0)
+                        if is_trimmed:
+                            for own in _rows_from(batch, self.shards[run[0]]):
+                                writer.write(conform(own, self.schema))
+                        else:
+                            writer.parquet.write(batch)
+                    if is_trimmed:
+                        writer.end_shard(footers[0])
                     else:
-                        with closing(Rows(self.place.storage, shard.location)) as rows:
-                            yield from self._rows(rows, shard, names if trim else None)
-                except READ_ERRORS as error:
-                    raise _Unreadable(f"its rows cannot be read back ({cause(error)})") from None
-                yield revised(shard, names, self.schema)
+                        writer.footers += footers
+        finally:
+            for rows in files.values():
+                rows.close()
 
-    def _rows(self, rows: Rows, shard: Shard, names: set[str] | None) -> Iterator[pa.RecordBatch]:
-        return (as_converted(batch, shard.footer, self.schema) for batch in rows_of(rows, shard, names))
+    def _rows(self, files: dict[str, Rows], run: list[Shard]) -> Iterator[pa.RecordBatch]:
+        """`files` are those that are open. The target stays so, because its footer is long."""
+        location = run[0].location
+        for other in files.keys() - {location, self.target}:
+            files.pop(other).close()
+        try:
+            if location not in files:
+                files[location] = Rows(self.place.storage, location)
+            for batch in files[location].batches(run[0].start, run[-1].stop):
+                yield as_converted(batch, run[0].footer, self.schema)
+        except READ_ERRORS as error:
+            raise _Unreadable(f"its rows cannot be read back ({cause(error)})") from None
+
+
+def _rows_from(batch: pa.RecordBatch, names: set[str]) -> Iterator[pa.RecordBatch]:
+    """Slices, because Arrow cannot filter every type that may pass through, such as string_view."""
+    labels, start = set(map(label, names)), 0
+    for is_wanted, sources in groupby(batch.column("source").to_pylist(), labels.__contains__):
+        count = len(list(sources))
+        if is_wanted:
+            yield batch.slice(start, count)
+        start += count
 
 
 def as_converted(batch: pa.RecordBatch, footer: Footer, wanted: pa.Schema) -> pa.RecordBatch:
@@ -98,12 +116,12 @@ def as_converted(batch: pa.RecordBatch, footer: Footer, wanted: pa.Schema) -> pa
     return conform(pa.RecordBatch.from_arrays(columns, [it.name for it in fields]), pa.schema(fields))
 
 
-def revised(shard: Shard, names: set[str], schema: pa.Schema) -> Footer:
-    """The footer of a shard's copy that holds the rows of these sources in this schema."""
-    new = replace(old := shard.footer, layout=schema_digest(schema), stored_as={})
+def revised(shard: Shard, names: set[str], layout: str, is_moved: bool = True) -> Footer:
+    """The footer of a shard's copy that holds the rows of these sources, in the schema with this digest."""
+    new = replace(old := shard.footer, layout=layout, stored_as={})
     trim = len(names) < len(old.files)
-    if trim or old.layout != new.layout:
-        # A new revision gives a new name, so that no name ever comes back after its shard was found obsolete.
+    if is_moved or trim or old.layout != layout:
+        # The copy then outranks the shard, and no name ever comes back after its shard was found obsolete.
         new.revision, new.origin = old.revision + 1, old.origin or shard.name
     if trim:
         new.trimmed, new.counts = True, {}

@@ -1,33 +1,71 @@
-"""Shards that exist: finding them, and reading their footers and rows."""
+"""Files of shards: writing them, and reading their footers and rows."""
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby
 from json import JSONDecodeError
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from htmlmill.output.footer import Footer
-from htmlmill.output.versions import Document, decode
-from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY, Rows
+from htmlmill.output.commit import Draft
+from htmlmill.output.footer import Footer, digest
+from htmlmill.output.versions import Document, decode, encode
+from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
+from htmlmill.records import Heartbeat
+from htmlmill.rows.arrays import count_values
+from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY
 from htmlmill.sources.streams import is_access_error
-from htmlmill.sources.types import Damaged, label
+from htmlmill.sources.types import Damaged
 from htmlmill.storage import Storage
 
 SHARD_NAME = re.compile(r"part-[0-9a-f]{8}-\d{5,}-[0-9a-f]{16}\.parquet")
+_COUNTED = ("status", "encoding", "encoding_source", "page_kind")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Shard:
     name: str
     location: str
     footer: Footer
     start: int = 0
-    """Its first row in the file. A single-file output holds all its shards, one after the other."""
+    """Its first row in the file. Small tables share a file, and a single-file output holds all its shards."""
+
+    @property
+    def stop(self) -> int:
+        return self.start + self.footer.rows
+
+
+def file_name(footers: list[Footer]) -> str:
+    first = footers[0].name
+    return first if len(footers) == 1 else f"{first.rpartition('-')[0]}-{digest([it.name for it in footers])}.parquet"
+
+
+def placed(footers: Iterable[tuple[Footer, str]], location: str) -> list[Shard]:
+    """The shards of a file, from their footers and names."""
+    shards: list[Shard] = []
+    for footer, name in footers:
+        shards.append(Shard(name, location, footer, shards[-1].stop if shards else 0))
+    return shards
+
+
+def neighbours(shards: Iterable[Shard]) -> Iterator[list[Shard]]:
+    """Runs of shards that can be read as one: they follow each other in a file, and have the same columns."""
+    run: list[Shard] = []
+    for shard in shards:
+        if run and _continuation(run[-1], run[-1].stop) != _continuation(shard, shard.start):
+            yield run
+            run = []
+        run.append(shard)
+    yield from filter(None, [run])
+
+
+def _continuation(shard: Shard, row: int) -> object:
+    return shard.location, row, shard.footer.columns, shard.footer.stored_as, shard.footer.recipe
 
 
 def read_document(file: BinaryIO, location: str, **limits: int) -> Document:
@@ -51,23 +89,56 @@ def read_shards(storage: Storage, location: str) -> tuple[list[Shard], dict[str,
     """A file's shards, and the problems that it records."""
     with storage.open(location) as file:
         document = read_document(file, location, **ANY_FOOTER)
-    shards, start = [], 0
-    for footer, name in document.shards:
-        shards.append(Shard(name, location, footer, start))
-        start += footer.rows
-    return shards, document.problems
+    return placed(document.shards, location), document.problems
 
 
-def rows_of(rows: Rows, shard: Shard, names: set[str] | None = None) -> Iterator[pa.RecordBatch]:
-    """A shard's rows, or only those from the files with these names."""
-    labels = set(map(label, names or ()))
-    for batch in rows.batches(shard.start, shard.start + shard.footer.rows):
-        if names is None:
-            yield batch
-            continue
-        start = 0  # Slices, because Arrow cannot filter every type that may pass through, such as string_view.
-        for wanted, sources in groupby(batch.column("source").to_pylist(), labels.__contains__):
-            count = len(list(sources))
-            if wanted:
-                yield batch.slice(start, count)
-            start += count
+class ShardWriter:
+    """Writes the rows of one or more shards, each followed by its footer."""
+
+    def __init__(self, parquet: ParquetWriter) -> None:
+        self.parquet = parquet
+        self.footers: list[Footer] = []
+        self._rows = self._usable = 0
+        self._counts = defaultdict[str, Counter[str]](Counter)
+
+    def write(self, batch: pa.RecordBatch) -> None:
+        """Also counts the rows, for `end_shard`."""
+        self.parquet.write(batch)
+        self._rows += len(batch)
+        counts = {name: count_values(batch[name]) for name in _COUNTED}
+        for name, values in counts.items():
+            self._counts[name].update(values)
+        self._usable += counts["status"]["ok"] if counts["page_kind"].keys() <= {"content"} else _count_usable(batch)
+        if counts["status"]["empty"]:
+            outcomes = zip(batch["status"].to_pylist(), batch["error"].to_pylist(), strict=True)
+            self._counts["empty"].update(error for status, error in outcomes if status == "empty")
+
+    def end_shard(self, footer: Footer) -> None:
+        """The rows since the last call are this footer's."""
+        footer.rows, footer.usable = self._rows, self._usable
+        footer.counts = footer.counts | {name: dict(self._counts[name]) for name in (*_COUNTED, "empty")}
+        self.footers.append(footer)
+        self._rows = self._usable = 0
+        self._counts.clear()
+
+
+def _count_usable(batch: pa.RecordBatch) -> int:
+    """Kept rows may have no kind."""
+    outcomes = zip(batch["status"].to_pylist(), batch["page_kind"].to_pylist(), strict=True)
+    return sum(status == "ok" and kind in ("content", None) for status, kind in outcomes)
+
+
+@contextmanager
+def shard_writer(
+    draft: Draft, schema: pa.Schema, heartbeat: Heartbeat, problems: dict[str, str], group_bytes: int = GROUP_BYTES
+) -> Iterator[ShardWriter]:
+    """`problems` are for a single-file output to record."""
+    with draft.writing() as file:
+        with parquet_writer(file, schema, group_bytes) as parquet:
+            yield (writer := ShardWriter(parquet))
+            parquet.close(FOOTER_KEY, encode(writer.footers, problems, parquet.store))
+        try:  # It is about to replace the only other copy of its rows, so it must open as any reader would open it.
+            with heartbeat.waiting():
+                read_document(file, draft.location)
+        except Damaged as error:
+            raise OSError(f"a file that was just written cannot be read back: {error}") from None

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from itertools import pairwise
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -15,8 +16,11 @@ from htmlmill.output.upgrades import upgrade_footers
 
 # Format 2 is format 1's document, compressed and stored before the Parquet footer, which then only points to it.
 # Every reader of the file parses that footer, and none by default takes one of over 100 MB.
-LATEST_FORMAT = 2
+# Format 3 is either of these, but a table's shard leaves out the long values that it shares with the shard before it.
+LATEST_FORMAT = 3
+_INHERITED = ("base", "recipe", "columns", "layout", "run")
 MAX_INLINE_BYTES = 1 << 20
+_KEYS = [it.name for it in fields(Footer) if it.name != "stored_as"]
 
 
 @dataclass
@@ -31,12 +35,18 @@ class Document:
 
 def encode(footers: list[Footer], problems: dict[str, str], store: Callable[[bytes], int]) -> str:
     """The value for the Parquet footer. `store` puts bytes into the file's body and says where."""
-    document = {"format": 1, "shards": list(map(_as_json, footers))} | ({"problems": problems} if problems else {})
+    shards = list(map(_as_json, footers))
+    for index, (earlier, footer) in enumerate(pairwise(footers), 1):
+        for key in _INHERITED if footer.is_whole_table and earlier.is_whole_table else ():
+            if getattr(footer, key) == getattr(earlier, key):
+                del shards[index][key]
+    number = 1 if all(len(it) == len(shards[0]) for it in shards) else 3
+    document = {"format": number, "shards": shards} | ({"problems": problems} if problems else {})
     text = json.dumps(document, separators=(",", ":"))
     if len(text) <= MAX_INLINE_BYTES:
         return text
     packed = zlib.compress(text.encode(), 1)
-    return json.dumps({"format": 2, "offset": store(packed), "size": len(packed)})
+    return json.dumps({"format": max(number, 2), "offset": store(packed), "size": len(packed)})
 
 
 def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], location: str) -> Document:
@@ -44,30 +54,34 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
     document = json.loads(text)
     if document["format"] > LATEST_FORMAT:
         raise UsageError(f"{location} was written by a later htmlmill (format {document['format']}); upgrade to use it")
-    if document["format"] == 2:
+    if "offset" in document:
         file.seek(document["offset"])
         document = json.loads(zlib.decompress(file.read(document["size"])))
     recipes: dict[str, Recipe] = {}
-    shards = [(_footer(shard, recipes), shard["name"]) for shard in document["shards"]]
+    shards, inherited = [], dict[str, Any]()
+    for shard in document["shards"]:
+        if "recipe" in shard:
+            stored = {"rows": shard["recipe"]["version"]} | shard["recipe"]
+            shard["recipe"] = recipes.setdefault(repr(stored), Recipe(*(stored[it.name] for it in fields(Recipe))))
+        inherited |= {key: shard[key] for key in _INHERITED if key in shard}
+        shards.append((_footer(inherited | shard), shard["name"]))
     if older := [footer for footer, _ in shards if footer.recipe.version != __version__]:
         upgrade_footers(older, schema())
     return Document(shards, document.get("problems", {}))
 
 
 def _as_json(footer: Footer) -> dict[str, Any]:
-    return vars(footer) | {
-        "name": footer.file_name(),
+    return {key: getattr(footer, key) for key in _KEYS} | {
+        "name": footer.name,
         "files": [record[:5] for record in footer.files],
         "contents": [record[5:] for record in footer.files],
         "recipe": {it.name: getattr(footer.recipe, it.name) for it in fields(Recipe)},
     }
 
 
-def _footer(shard: dict[str, Any], recipes: dict[str, Recipe]) -> Footer:
-    stored = {"rows": shard["recipe"]["version"]} | shard["recipe"]
-    recipe = recipes.setdefault(repr(stored), Recipe(*(stored[it.name] for it in fields(Recipe))))
+def _footer(shard: dict[str, Any]) -> Footer:
     contents = shard.get("contents") or [("", shard["serial"], "")] * len(shard["files"])
     files = [FileRecord(*record[:5], *more[:3]) for record, more in zip(shard["files"], contents, strict=True)]
-    known = {it.name: shard[it.name] for it in fields(Footer) if it.name in shard}
-    known.update(files=files, recipe=recipe)
+    known = {key: shard[key] for key in _KEYS if key in shard}
+    known["files"] = files
     return Footer(**known)

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from htmlmill.output.footer import digest
 from htmlmill.output.shards import Shard
 
 Kept = dict[Shard, set[str]]
@@ -26,6 +25,8 @@ class PieceRank(NamedTuple):
     serial: int
     revision: int
     name: str
+    location: str
+    """Two parts of a job may each have copied it."""
 
 
 class PageRank(NamedTuple):
@@ -71,17 +72,17 @@ def without(kept: Kept, gone: Collection[str]) -> Kept:
 
 def table_versions(shards: Iterable[Shard]) -> dict[str, list[list[Shard]]]:
     """For each table, its versions, each as the best shard of every piece."""
-    tables: dict[str, dict[str, dict[int, Shard]]] = defaultdict(lambda: defaultdict(dict))
+    tables: dict[str, dict[object, dict[int, Shard]]] = defaultdict(lambda: defaultdict(dict))
     for shard in sorted(shards, key=piece_rank):
         if not shard.footer.of_page_files:
-            tables[shard.footer.first_name][digest(shard.footer.contents)][shard.footer.piece] = shard
+            tables[shard.footer.first_name][shard.footer.version][shard.footer.piece] = shard
     return {name: [list(pieces.values()) for pieces in versions.values()] for name, versions in tables.items()}
 
 
 def piece_rank(shard: Shard) -> PieceRank:
     footer = shard.footer
     rows = 0 if footer.of_page_files else footer.rows
-    return PieceRank(not footer.retry, rows, footer.serial, footer.revision, shard.name)
+    return PieceRank(not footer.retry, rows, footer.serial, footer.revision, shard.name, shard.location)
 
 
 def version_rank(version: list[Shard], current: Collection[Shard] = ()) -> VersionRank:
