@@ -12,7 +12,7 @@ import turbohtml.detect  # noqa: F401  (registers the whatwg-* codecs)
 import webencodings
 from encodings_catalogues import messages
 
-from htmlmill.domains import domain_of
+from htmlmill.urls.hosts import domain_of
 
 # Each language with its country's domain. The letter model has no table for those marked with a star.
 LANGUAGES = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from htmlmill import values
-from htmlmill.domains import DomainRule
 from htmlmill.errors import UsageError
+from htmlmill.urls.hosts import DomainRule
 
 
 def _option(default: Any, parse: Callable[[Any], Any], scope: str, metavar: str | None, help: str) -> Any:

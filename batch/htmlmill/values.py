@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from htmlmill.domains import DomainRule, host_name
 from htmlmill.errors import UsageError
+from htmlmill.urls.hosts import DomainRule, host_name
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
 _MAX_SIZE = 1 << 62  # Compiled code holds sizes in 64 bits.

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 import htmlmill
-from htmlmill.domains import domain_of
+from htmlmill.urls.hosts import domain_of
 
 Floats = NDArray[np.float64]
 

@@ -119,7 +119,7 @@ def test_a_revisit_record_leaves_the_earlier_row_in_force():
     [
         (" https://a.example/x?y=1#part\n", "https://a.example/x?y=1"),
         ("https://me:SECRET@a.example:8080/@x?to=me@b.example", "https://a.example:8080/@x?to=me@b.example"),
-        ("https://SECRET@a.example", "https://a.example"),
+        ("https://SECRET@a.example", "https://a.example/"),
         ("https://me:SE@CRET@a.example/", "https://a.example/"),
         ("https://me:SE#CR/ET@a.example/", "https://a.example/"),
         ("me:SECRET@a.example/x", "a.example/x"),
@@ -160,8 +160,8 @@ def canonical(path):
         ({"a": "", "b": "", "long": canonical("long")}, "long"),
         ({"a": canonical("elsewhere"), "bb": "", "long": ""}, "a"),
         ({"a": canonical("bb"), "bb": canonical("long"), "long": ""}, "long"),
-        ({"a": canonical("caf%C3%A9"), "b": "", "café": ""}, "café"),
-        ({"a": "", "b": "", "%c3%a9": "<link rel=canonical href='HTTPS://Example.org:443/é'>"}, "%c3%a9"),
+        ({"a": canonical("caf%C3%A9"), "b": "", "café": ""}, "caf%C3%A9"),
+        ({"a": "", "b": "", "%c3%a9": "<link rel=canonical href='HTTPS://Example.org:443/é'>"}, "%C3%A9"),
         ({"a": "", "bb": canonical("bb"), "long": canonical("long")}, "bb"),
     ],
 )

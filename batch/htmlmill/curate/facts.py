@@ -6,7 +6,7 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.keys import addresses, as_text, fetch_times, id_keys, url_keys
+from htmlmill.curate.keys import as_text, fetch_times, id_keys
 from htmlmill.curate.old_rows import passed_column
 from htmlmill.curate.reading import Part, read
 from htmlmill.curate.schema import plain_field
@@ -16,6 +16,7 @@ from htmlmill.rows.casts import is_text
 from htmlmill.rows.schema import page_field
 from htmlmill.sources.roles import STATUS_NAMES
 from htmlmill.sources.types import label
+from htmlmill.urls.keys import page_keys
 
 _AS_THEY_ARE = ("status", "page_kind", "robots", "text_language", "text_hash")
 
@@ -28,14 +29,14 @@ def facts(part: Part) -> Iterator[pa.RecordBatch]:
         own, offsets = unpack_schema(stretch.shard.footer.columns), pc.subtract(picks["n"], stretch.number)
         modified = times[1]["mtime"].take(pc.index_in(batch["source"], times[1]["source"]).fill_null(0))
         date, status, cut = (batch[it.name] if it else pa.nulls(len(batch), pa.string()) for it in _of_the_fetch(own))
-        urls = url_keys(batch["url"])
+        urls = page_keys(batch["url"])
         columns = {
             "n": picks["n"],
             "stretch": pa.repeat(stretch.number, len(batch)),
             "page_key": _page_keys(urls, batch, pc.add(offsets, stretch.position)),
             "has_url": urls.is_valid(),
-            "address": addresses(urls),
-            "canonical": addresses(url_keys(batch["canonical_url"])),
+            "address": urls,
+            "canonical": page_keys(batch["canonical_url"]),
             "fetched": pc.coalesce(fetch_times(date), modified),
             "precedence": pc.add(offsets, stretch.precedence),
             "is_not_modified": pc.starts_with(pc.ascii_ltrim_whitespace(as_text(status)), "304"),

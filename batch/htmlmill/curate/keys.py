@@ -2,24 +2,11 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.credentials import PARAMETER_STEPS, Step
-from htmlmill.domains import unicode_host
-
-_CREDENTIALS: list[Step] = [
-    # What follows the colon and is no port is a password, even with a /, ? or # that should have been escaped.
-    ("@", r"((?:^|:)//)(?:[^/?#:@\[\s]*:[0-9]*[^0-9/?#@][^@]*@)?(?:[^/?#\\]*@)?", r"\1"),
-    *PARAMETER_STEPS,
-]
-_LOGIN_WITHOUT_SCHEME: Step = ("@", r"^[^\s/?#:@]+:[^\s/?#]*@", "")
-_FRAGMENT: Step = ("#", r"(?s)#.*", "")
-
-_HAS_OTHER_SPELLINGS = r"%|^[^/]*[A-Z]|^[^/]*//[^/]*(?:[^a-z0-9./-]|xn--|$)"
-_ORIGIN = re.compile(r"([^/]*//)([^/?]*?)(?::80|:443)?(?:/|(?=\?)|$)(.*)", re.S)
+from htmlmill.urls import secrets
 
 _NO_DAY = re.compile(r"\d{4}(-\d\d)?")
 _DIGITS_ONLY = re.compile(r"(\d{8})(\d{4,})")
@@ -27,28 +14,18 @@ _YEARS = range(1990, 2100)  # Others are placeholders, such as 1970 or 9999, whi
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def url_keys(urls: pa.Array) -> pa.Array:
-    """URLs less their fragment and credentials. Null where nothing is left."""
-    return _null_if_blank(_replaced(pc.ascii_trim_whitespace(urls), [*_CREDENTIALS, _LOGIN_WITHOUT_SCHEME, _FRAGMENT]))
-
-
-def addresses(keys: pa.Array) -> pa.Array:
-    """One spelling for each URL. A page seldom spells its canonical URL's host and escapes as the crawler did."""
-    is_odd = pc.match_substring_regex(keys, _HAS_OTHER_SPELLINGS).fill_null(False)
-    return pc.replace_with_mask(keys, is_odd, pa.array(map(_address, keys.filter(is_odd).to_pylist()), pa.string()))
-
-
 def id_keys(ids: pa.Array) -> pa.Array:
     """An id may be a URL. It keeps what looks like a fragment, as `pages.parquet#7` must."""
-    return _null_if_blank(_replaced(as_text(ids), _CREDENTIALS))
+    clean = [it and secrets.without_credentials(it, False) for it in as_text(ids).to_pylist()]
+    return _null_if_blank(pa.array(clean, pa.string()))
 
 
 def without_credentials(ids: pa.Array, urls: pa.Array) -> pa.Array:
     """Ids in their own type, fit to be passed around."""
     if ids.type not in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary()):
         return ids
-    clean = _replaced(text := as_text(ids), _CREDENTIALS)
-    clean = pc.if_else(pc.equal(text, urls).fill_null(False), _replaced(clean, [_LOGIN_WITHOUT_SCHEME]), clean)
+    pairs = zip((text := as_text(ids)).to_pylist(), urls.to_pylist(), strict=True)
+    clean = pa.array([it and secrets.without_credentials(it, it == url) for it, url in pairs], pa.string())
     return pc.if_else(pc.equal(clean, text), ids, clean.cast(ids.type))
 
 
@@ -68,12 +45,6 @@ def fetch_times(dates: pa.Array) -> pa.Array:
     return pa.array(map(_nanoseconds, encoded.dictionary.to_pylist()), pa.int64()).take(encoded.indices)
 
 
-def _address(key: str) -> str:
-    parts = _ORIGIN.fullmatch(key)
-    plain = f"{parts[1].lower()}{unicode_host(parts[2].lower())}/{unquote(parts[3])}" if parts else key
-    return plain.encode(errors="replace").decode()  # Punycode can spell half of a surrogate pair.
-
-
 def _nanoseconds(written: str) -> int | None:
     """WARC 1.1 allows any precision from a year to a nanosecond, and ARC wrote digits alone."""
     text = written.strip().upper()
@@ -88,15 +59,6 @@ def _nanoseconds(written: str) -> int | None:
     if time.year not in _YEARS:
         return None
     return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1) * 1000
-
-
-def _replaced(texts: pa.Array, steps: list[Step]) -> pa.Array:
-    """Few values hold a step's sign, and looking for it is far quicker than the pattern."""
-    for sign, pattern, replacement in steps:
-        if (has_sign := pc.match_substring(texts, sign).fill_null(False)).true_count:
-            changed = pc.replace_substring_regex(texts.filter(has_sign), pattern, replacement)
-            texts = pc.replace_with_mask(texts, has_sign, changed)
-    return texts
 
 
 def _null_if_blank(texts: pa.Array) -> pa.Array:

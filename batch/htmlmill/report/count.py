@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.records import HARMLESS
-from htmlmill.report.secrets import without_secrets
 from htmlmill.report.totals import NO_DOMAIN, Row, Tally, Totals
 from htmlmill.rows.arrays import count_values
+from htmlmill.urls.secrets import for_a_report
 
 _LISTED = ["id", "url", "source", "status", "error", "page_kind", "http_status"]
 _MAX_LISTED_ROWS = 100_000
@@ -48,7 +48,7 @@ def count(totals: Totals, batch: pa.RecordBatch, is_of_last_run: bool) -> None:
 def plain_rows(batch: pa.RecordBatch) -> list[Row]:
     """Rows that JSON can hold, whatever the type of their ids, and that can be passed around."""
     return [
-        {name: it if isinstance(it, int | float | None) else without_secrets(str(it)) for name, it in row.items()}
+        {name: it if isinstance(it, int | float | None) else for_a_report(str(it)) for name, it in row.items()}
         for row in batch.to_pylist()
     ]
 

@@ -13,7 +13,6 @@ from htmlmill.output.shards import Shard
 from htmlmill.output.winners import winners
 from htmlmill.report.count import count, plain_rows, with_outcome
 from htmlmill.report.last_run import last_run, shards_of_last_run
-from htmlmill.report.secrets import without_secrets
 from htmlmill.report.totals import Totals
 from htmlmill.rows.casts import plain_type
 from htmlmill.rows.schema import page_field
@@ -21,6 +20,7 @@ from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.roles import STATUS_NAMES
 from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
+from htmlmill.urls.secrets import for_a_report
 
 _PAGE_COLUMNS = ["url", "status", "error", "domain", "encoding", "encoding_source", "replacements", "page_kind"]
 _PAGE_COLUMNS += ["text_language", "text_words", "text_share"]
@@ -73,7 +73,7 @@ def _shards(output: Output) -> list[Shard]:
 
 
 def _chosen_settings(shard: Shard) -> dict[str, object]:
-    return {name: without_secrets(it) if isinstance(it, str) else it for name, it in shard.footer.recipe.chosen.items()}
+    return {name: for_a_report(it) if isinstance(it, str) else it for name, it in shard.footer.recipe.chosen.items()}
 
 
 def _open(output: Output, location: str, names: list[str], step: int) -> Rows:

@@ -15,8 +15,8 @@ from htmlmill.text.core.buffer cimport whole
 from htmlmill.text.core.scan cimport Bytes, find_byte, is_digit, is_empty, literal, span, span_of, starts_with
 from htmlmill.text.publication.dates cimport Date
 
-from htmlmill.credentials import without_secret_parameters
-from htmlmill.domains import absolute_url, domain_of
+from htmlmill.urls.secrets import without_secret_parameters
+from htmlmill.urls.hosts import absolute_url, domain_of
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large

@@ -4,12 +4,12 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
-from htmlmill.domains import domain_of
 from htmlmill.encoding import Decoded, Decoder
 from htmlmill.errors import BUG
 from htmlmill.options import Options, options_of_call
 from htmlmill.rows.columns import Page
 from htmlmill.rows.converter import PageConverter
+from htmlmill.urls.hosts import domain_of
 
 # The last call's converter, whose memory the next one reuses. A call takes it out, so threads never share one.
 _idle: list[tuple[Options, PageConverter]] = []

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from htmlmill.domains import DomainRules
 from htmlmill.options import Options
 from htmlmill.text.select import selection_of
 from htmlmill.text.select.selection import Selection
+from htmlmill.urls.hosts import DomainRules
 
 _REMEMBERED_DOMAINS = 10_000
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-from htmlmill.domains import unicode_host
 from htmlmill.sources.folders import host_of, mirror_host
+from htmlmill.urls.hosts import unicode_host
 
 _PORT = re.compile(r"[:+_](\d{2,5})$")  # As wget spells it on Unix and on Windows, and as HTTrack does.
 _QUERY = re.compile(r"\?|@(?=[\w.\[\]-]+=)")

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import htmlmill
-from htmlmill.domains import DomainRule, DomainRules
+from htmlmill.urls.hosts import DomainRule, DomainRules
 
 SPELLINGS = ["bücher.рф", "xn--bcher-kva.xn--p1ai", "BÜCHER.РФ", "bu\u0308cher.xn--p1ai"]
 

@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from htmlmill.urls.secrets import LOGIN
+
 # Without a scheme, only a dotted name counts as a host, so that "about.html" and "/docs" name none.
-# What follows the colon and is no port is a password, even with a /, ? or # that should have been escaped.
 _HOST = re.compile(
-    r"""\s*(?:
-        (?:[a-z][a-z0-9+.-]*:)?//(?:[^/?#:@\[\s]*:[0-9]*+[^/?#@][^@]*@)?(?:[^/?#\\]*@)?(\[[^\]/]*\]|[^/?#:\\\s]*)
+    rf"""\s*(?:
+        (?:[a-z][a-z0-9+.-]*:)?//{LOGIN}(\[[^\]/]*\]|[^/?#:\\\s]*)
       | (?![^/?#]*\.(?:[sx]?html?|php|aspx?|jsp)(?:[?#]|$))((?:[\w-]+\.)+[\w-]+\.?)(?::\d+)?(?:[/?#]|\s*$)
     )""",
     re.IGNORECASE | re.VERBOSE,

@@ -1,0 +1,1 @@
+"""Every rule about URLs: hosts, resolving, secrets and a page's key."""

@@ -1,0 +1,102 @@
+"""A page's key: the one spelling of all the URLs that name it, which is still a URL that works.
+
+Users store keys, so a change here needs a line in the changelog. The rules are those of RFC 3986, section 6.2.
+"""
+
+import re
+import string
+from urllib.parse import quote
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.urls.hosts import domain_of, unicode_host
+from htmlmill.urls.secrets import SECRET_NAMES, parameter_remover, without_login
+
+# Parameters that say where a visitor came from, and never which page is meant.
+_TRACKING = (
+    r"(?:utm|mtm|hsa)_\w+|gclid|gclsrc|dclid|[gw]braid|gad_(?:source|campaignid)|srsltid|_ga|_gl|fbclid|igshid|msclkid"
+    r"|ys?clid|t[tw]clid|li_fat_id|mc_[ce]id|_hsenc|_hsmi|mkt_tok|pk_(?:campaign|kwd|source|medium)"
+)
+_without_parameters = parameter_remover(f"{SECRET_NAMES}|{_TRACKING}")
+
+_PARTS = re.compile(r"((?:[a-z][a-z0-9+.-]*:)?//)?([^/?]*?)(?::(\d*))?(/[^?]*)?(\?.*)?", re.IGNORECASE | re.DOTALL)
+_DEFAULT_PORTS = {"http://": "80", "https://": "443", "ftp://": "21"}
+_ROUTE = re.compile(r"(?:!/?|/)[^#/?][^#]*")  # A script shows another page for each of these fragments.
+# RFC 2396 counted the five marks as unreserved too, and browsers and crawlers still differ in escaping them.
+_UNRESERVED = f"{string.ascii_letters}{string.digits}-._~!'()*"
+_TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^\w\-.~!'()*$&+,;=:@/?%]+", re.ASCII)
+
+# Most URLs are keys as they stand. Arrow finds those at a tenth of the cost.
+_CHARACTER = r"(?:[\w\-.~!'()*$&+,;=:/]|%[89A-F][0-9A-F]|%2[0BCF]|%3[ADF])"
+_PLAIN = rf"^https?://[a-z0-9.-]*[a-z0-9]/{_CHARACTER}*(?:\?{_CHARACTER}+)?$"
+_NOT_PLAIN = rf"/\.|//\.|(?i:[?&;](?:{SECRET_NAMES}|{_TRACKING})=)"
+_BEFORE_THE_SITE = r"^(?:(?:https?:)?//)?(?:www\.)?"
+
+
+def page_key(url: str) -> str:
+    """Empty if the URL holds nothing but a fragment."""
+    address, _, fragment = without_login(url.strip(string.whitespace)).partition("#")
+    route = f"#{_without_parameters(_respelled(match[0]))}" if (match := _ROUTE.match(fragment)) else ""
+    parts = _PARTS.fullmatch(address)
+    if not parts or not parts[2] or not domain_of(address):  # A path, a URN or the like has no rules of spelling.
+        return address and _without_parameters(address) + route
+    scheme, port = (parts[1] or "").lower(), parts[3] or ""
+    port = "" if port == _DEFAULT_PORTS.get(scheme, "") else port
+    rest = _without_parameters(_without_dots(_respelled(parts[4] or "/")) + _respelled(parts[5] or ""))
+    return f"{scheme}{_ascii_host(parts[2])}{port and ':'}{port}{rest.removesuffix('?')}{route}"
+
+
+def page_keys(urls: pa.Array) -> pa.Array:
+    """Null where a URL gives no key."""
+    is_plain = pc.and_not(pc.match_substring_regex(urls, _PLAIN), pc.match_substring_regex(urls, _NOT_PLAIN))
+    if not (is_odd := pc.invert(is_plain).fill_null(False)).true_count:
+        return urls
+    keys = [page_key(url.decode(errors="replace")) or None for url in urls.filter(is_odd).cast(pa.binary()).to_pylist()]
+    return pc.replace_with_mask(urls, is_odd, pa.array(keys, pa.string()))
+
+
+def loose_keys(keys: pa.Array) -> pa.Array:
+    """Equal for keys that differ only in the scheme, `www.` or the slash that ends the path."""
+    for start in ("https://", "http://", "//", "www."):
+        if (has_it := pc.starts_with(keys, start)).true_count:
+            keys = pc.if_else(
+                has_it, pc.binary_slice(keys.view(pa.binary()), len(start), 2**31).view(pa.string()), keys
+            )
+    return pc.replace_substring(pc.ascii_rtrim(keys, "/"), "/?", "?", max_replacements=1)
+
+
+def sites(keys: pa.Array) -> pa.Array:
+    """Each key's host without `www.`, or an empty string for a key that is no URL."""
+    found = pc.extract_regex(keys, rf"{_BEFORE_THE_SITE}(?P<site>[^/?#]*[.:][^/?#]*|localhost)/")
+    return pc.struct_field(found, 0).fill_null("")
+
+
+def _respelled(text: str) -> str:
+    return _TO_RESPELL.sub(_one_spelling, text)
+
+
+def _one_spelling(match: re.Match[str]) -> str:
+    if match[0][0] != "%":
+        return quote(match[0], errors="replace")
+    character = chr(int(match[0][1:], 16))
+    return character if character in _UNRESERVED else match[0].upper()
+
+
+def _without_dots(path: str) -> str:
+    if "/." not in path:
+        return path
+    kept: list[str] = []
+    for name in (names := path.split("/")[1:]):
+        if name == "..":
+            del kept[-1:]
+        elif name != ".":
+            kept.append(name)
+    return "/" + "/".join(kept + [""] * (names[-1] in (".", "..")))
+
+
+def _ascii_host(host: str) -> str:
+    if host.isascii() and "%" not in host:
+        return host.lower().rstrip(".")
+    labels = unicode_host(host.lower()).rstrip(".").split(".")
+    return ".".join(it if it.isascii() else f"xn--{it.encode('punycode').decode()}" for it in labels)
