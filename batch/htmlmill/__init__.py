@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from htmlmill.curate.diff import diff
+    from htmlmill.curate.diff import DiffSummary, diff
     from htmlmill.curate.job import curate
-    from htmlmill.curate.summary import CorpusSummary, DiffSummary
+    from htmlmill.curate.summary import CorpusSummary
     from htmlmill.encoding import Decoded
     from htmlmill.errors import UsageError
     from htmlmill.job.run import run
@@ -44,7 +44,7 @@ _HOMES = {
     "curate": "curate.job",
     "CorpusSummary": "curate.summary",
     "diff": "curate.diff",
-    "DiffSummary": "curate.summary",
+    "DiffSummary": "curate.diff",
 }
 
 # A subpackage's first import binds its name here, which would hide the function. So that import is made and undone now.

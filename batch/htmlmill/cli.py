@@ -19,7 +19,7 @@ from htmlmill.options import (
     read_config,
 )
 from htmlmill.terminal import say, say_bug
-from htmlmill.values import globs, suggestion
+from htmlmill.values import conditions, globs, suggestion
 
 _GROUPS = {"page": "text and encoding", "input": "the input", "corpus": "which rows stay", "job": "the job"}
 
@@ -78,28 +78,29 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _curate(arguments: argparse.Namespace) -> int:
     options = make_curate_options(*_layers(arguments))
-    _load("htmlmill.curate.job", arguments)
+    _prepare(arguments)
     from htmlmill.curate.job import curate_job
 
-    return curate_job(arguments.inputs, arguments.output, options, arguments.config).exit_status
+    return curate_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
 
 
 def _diff(arguments: argparse.Namespace) -> int:
     options = make_curate_options(*_layers(arguments))
-    _load("htmlmill.curate.diff", arguments)
+    _prepare(arguments)
     from htmlmill.curate.diff import diff_job
 
-    return diff_job(arguments.old, arguments.new, arguments.output, options, arguments.config).exit_status
+    paths = arguments.old, arguments.new, arguments.output
+    return diff_job(*paths, options, arguments.config, arguments.own_process).exit_status
 
 
-def _load(module: str, arguments: argparse.Namespace) -> None:
+def _prepare(arguments: argparse.Namespace) -> None:
     """A process of the command's own starts sooner if it is set up as a worker is."""
     _restart_in_utf8(arguments)
     if arguments.own_process:
         from htmlmill.workers.worker import load, tune_process
 
         tune_process()
-        load(module)
+        load("htmlmill.curate.job")
 
 
 def _show(arguments: argparse.Namespace) -> int:
@@ -169,16 +170,16 @@ def _parser() -> _Parser:
     report.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
     report.add_argument("--html", dest="html_path", metavar="FILE", help="also write a page with charts and samples")
 
-    usage = "%(prog)s ROWS... -o CORPUS [options]"
+    usage = "%(prog)s TABLE... -o CORPUS [options]"
     curate = commands.add_parser("curate", help="keep one current, usable row for each page", usage=usage)
-    curate.add_argument("inputs", nargs="+", metavar="ROWS", help="a folder or file that `htmlmill run` wrote")
+    curate.add_argument("inputs", nargs="+", metavar="TABLE", help="rows from `run`, or Parquet with text and url")
     kinds = "a folder, NAME.parquet, or NAME.jsonl with or without .gz, .zst, .bz2 or .xz"
     curate.add_argument("-o", "--output", required=True, metavar="CORPUS", help=kinds)
     _add_options(curate, CURATE_NAMES)
 
     usage = "%(prog)s OLD NEW -o FILE.parquet [options]"
     diff = commands.add_parser("diff", help="list the pages that were added, changed or deleted", usage=usage)
-    diff.add_argument("old", metavar="OLD", help="a corpus that `htmlmill curate` wrote")
+    diff.add_argument("old", metavar="OLD", help="a corpus, or Parquet with text and url")
     diff.add_argument("new", metavar="NEW", help="a later one")
     diff.add_argument("-o", "--output", required=True, metavar="FILE.parquet", help="where the changes go")
     _add_options(diff, DIFF_NAMES)
@@ -199,5 +200,5 @@ def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> Non
         if field.type is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         elif metavar:
-            action = "append" if field.metadata["parse"] is globs else "store"
+            action = "append" if field.metadata["parse"] in (globs, conditions) else "store"
             group.add_argument(flag, action=action, metavar=metavar, help=help)

@@ -46,6 +46,7 @@ class Options:
     html_column: str | None = _option(None, values.name, "input", "C", "the input's column of HTML")
     url_column: str | None = _option(None, values.name, "input", "C", "the input's column of URLs")
     id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
+    date_column: str | None = _option(None, values.name, "input", "C", "the input's column of fetch times")
     carry: tuple[str, ...] | None = _option(
         None, values.names, "input", "C,...", "the input's other columns to keep, or '' for none (default: all)"
     )
@@ -55,7 +56,7 @@ class Options:
 
     exclude: tuple[str, ...] = _option((), values.globs, "job", "GLOB", "leave out these files or folders; may repeat")
     workers: int | None = _option(None, values.count, "job", "N", "how many work at once (default: one a usable core)")
-    executor: str = _choice("local|ray|inline", "job", "run the shards in child processes, on Ray, or in this process")
+    executor: str = _choice("local|ray|inline", "job", "work in child processes, on Ray, or in this process")
     shard: tuple[int, int] = _option((0, 1), values.part, "job", "I/N", "do part I of N of the job, I from 0")
     shard_bytes: int = _option(32 << 20, values.size, "job", "SIZE", "HTML in one output shard (default: 32MiB)")
     prune: bool = _switch(False, "job", "remove the rows of files that have gone or are not among the inputs")
@@ -76,21 +77,33 @@ class Options:
 
 @dataclass(frozen=True)
 class CurateOptions(Options):
-    """A class of their own keeps these out of the recipe of `run`. Of the others, `curate` heeds four."""
+    """A class of their own keeps these out of the recipe of `run`."""
 
     duplicates: str = _choice("exact|near|keep", "corpus", "drop equal texts, nearly equal ones too, or neither")
     languages: tuple[str, ...] | None = _option(
         None, values.languages, "corpus", "CODE,...", "keep only these values of text_language, such as en,de"
     )
-    where: str | None = _option(None, values.name, "corpus", "SQL", "keep only the rows that meet this condition")
+    where: tuple[str, ...] = _option(
+        (), values.conditions, "corpus", "SQL", "keep only the rows that meet this; may repeat"
+    )
     keep_opted_out: bool = _switch(False, "corpus", "keep pages that are marked noai or tdm-reservation")
     dropped: str | None = _option(None, values.path, "corpus", "FILE.parquet", "list the rows that go, with reasons")
+    columns: tuple[str, ...] | None = _option(
+        None, values.names, "corpus", "NAME,...", "keep only these columns, page_key and text_hash (default: all)"
+    )
+    missing_ok: bool = _switch(False, "job", "take an OLD that does not exist as empty")
 
 
 FIELDS = {option.name: option for option in fields(Options)}
 ALL_FIELDS = {option.name: option for option in fields(CurateOptions)}
-DIFF_NAMES = ("json", "quiet")
-CURATE_NAMES = (*(name for name in ALL_FIELDS if name not in FIELDS), "max_shrink", "workers", *DIFF_NAMES)
+_JOB_NAMES = ("max_shrink", "workers", "executor", "json", "quiet")
+CURATE_NAMES = (
+    *(name for name, it in ALL_FIELDS.items() if it.metadata["scope"] == "corpus"),
+    "html",
+    "date_column",
+    *_JOB_NAMES,
+)
+DIFF_NAMES = ("missing_ok", *_JOB_NAMES)
 _DEFAULTS = Options()
 
 
@@ -99,7 +112,7 @@ def make_options(*layers: Mapping[str, Any]) -> Options:
 
 
 def make_curate_options(*layers: Mapping[str, Any]) -> CurateOptions:
-    return CurateOptions(**_merged(layers, CURATE_NAMES))
+    return CurateOptions(**_merged(layers, {*CURATE_NAMES, *DIFF_NAMES}))
 
 
 def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict[str, Any]:
@@ -130,7 +143,8 @@ def layers_of_call(keywords: Mapping[str, Any], names: Collection[str]) -> list[
     others = {key: value for key, value in keywords.items() if key != "config"}
     for key in others:
         if _field_name(key)[0] not in names:
-            raise UsageError(f"{key!r} is an option of `{'run' if key in FIELDS else 'curate'}`, not of this function")
+            command = "run" if key in FIELDS else "curate" if key in CURATE_NAMES else "diff"
+            raise UsageError(f"{key!r} is an option of `{command}`, not of this function")
     return [read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others]
 
 

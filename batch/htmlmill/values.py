@@ -58,9 +58,14 @@ def path(value: Any) -> str:
     return name(os.fsdecode(value) if isinstance(value, os.PathLike) else value)
 
 
+def conditions(value: Any) -> tuple[str, ...]:
+    """A list, or one string."""
+    return tuple(map(name, value if isinstance(value, list | tuple) else [value]))
+
+
 def globs(value: Any) -> tuple[str, ...]:
     """A list, or one string. A comma may be part of a name."""
-    found = tuple(map(name, value if isinstance(value, list | tuple) else [value]))
+    found = conditions(value)
     if any(glob.strip("/.") == "" for glob in found):
         raise UsageError(f"expected a name or a glob such as '*.zip', got {value!r}")
     return found

@@ -7,7 +7,7 @@ import pytest
 
 import htmlmill
 from curate.nights import crawl, curate, fetch, pages, short
-from htmlmill.curate import corpora, stretches
+from htmlmill.curate import diff, inputs
 from jobs import command, table, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(stretches, "PART_ROWS", 4)
+    monkeypatch.setattr(inputs, "PART_ROWS", 4)
 
 
 def changes():
@@ -44,7 +44,11 @@ def test_the_first_night_is_compared_with_an_empty_corpus(empty):
     crawl(*pages(10))
     curate(), curate(output=empty, where="false", max_shrink="100%")
     assert htmlmill.diff(empty, "corpus", "changes.parquet", quiet=True).added == len(changes()) == 10
-    assert htmlmill.diff(Path("corpus"), empty, "changes.parquet", quiet=True).deleted == len(changes()) == 10
+    assert (
+        htmlmill.diff(Path("corpus"), empty, "changes.parquet", quiet=True, max_shrink=1).deleted
+        == len(changes())
+        == 10
+    )
 
 
 def mix_two_corpora():
@@ -102,7 +106,7 @@ def test_a_corpus_that_is_replaced_meanwhile_is_noticed(monkeypatch):
     crawl(*pages(10))
     curate(), curate(output="empty", where="false")
     crawl(*pages(10, "next"))
-    schema = corpora._Parquet.schema
-    monkeypatch.setattr(corpora._Parquet, "schema", lambda self: curate() and schema(self))
+    run_steps = diff.run_steps
+    monkeypatch.setattr(diff, "run_steps", lambda *given: (run_steps(*given), curate())[0])
     with pytest.raises(OSError, match="changed while it was being read"):
         htmlmill.diff("empty", "corpus", "changes.parquet")

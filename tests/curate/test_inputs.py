@@ -14,7 +14,8 @@ import pytest
 import htmlmill
 from curate.nights import SITE, crawl, curate, fetch, outcome, pages
 from htmlmill import UsageError
-from htmlmill.curate import job, old_rows
+from htmlmill.curate import columns as corpus_columns
+from htmlmill.curate import job
 from jobs import command, rows, run, table, write, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -74,7 +75,9 @@ def test_rows_from_the_first_release_get_the_new_columns(stored):
         assert [it[1] for it in outcome(stored)[1]] == ["not_found", "not_html"]
         for row in rows("corpus"):
             page = htmlmill.convert(row["html_content"])
-            assert [row[name] for name in old_rows.DERIVED] == [getattr(page, name) for name in old_rows.DERIVED]
+            assert [row[name] for name in corpus_columns.DERIVED] == [
+                getattr(page, name) for name in corpus_columns.DERIVED
+            ]
             assert row["input_robots"] == ("mine" if row["text"] == "Line" else None)
         crawl(fetch("new", id="new"), rows=stored)  # The old rows are stored again, with nulls in the new columns.
 
@@ -125,7 +128,11 @@ def fail_a_single_file():
         (lambda: "missing.jsonl", "does not exist"),
         (lambda: "crawl", "not an output"),
         (lambda: "crawl/night.jsonl", "not an output"),
-        (lambda: curate(output="earlier").output, "not an output"),
+        (lambda: curate(output="c", dropped="d.parquet") and "d.parquet", "a list of dropped rows"),
+        (lambda: write_table("t.parquet", {"url": [SITE], "html": ["<p>a"]}) or "t.parquet", "`htmlmill run` first"),
+        (lambda: write_table("t.parquet", {"text": ["a"]}) or "t.parquet", "needs `text` and a `url` or `id`"),
+        (lambda: write_table("t.parquet", {"id": [1], "text": [1]}) or "t.parquet", "holds no strings"),
+        (lambda: shutil.copytree("rows", "all/rows") and "all", "name each table"),
     ],
 )
 def test_only_finished_outputs_are_taken(prepare, message):
@@ -148,8 +155,8 @@ def test_damaged_rows_are_an_error():
 @pytest.mark.parametrize("output", ["rows", "rows.parquet"])
 def test_a_run_that_replaces_the_rows_meanwhile_is_noticed(output, monkeypatch):
     crawl(*pages(5), rows=output)
-    decide = job._decide
-    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=output))[0])
+    decide = job.run_steps
+    monkeypatch.setattr(job, "run_steps", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=output))[0])
     with pytest.raises(OSError, match="changed while it was being read"):
         curate(output)
     assert not os.path.exists("corpus")

@@ -20,12 +20,12 @@ import pytest
 
 import htmlmill
 from curate.nights import crawl, curate, fetch, pages
-from htmlmill.curate import job, stretches
+from htmlmill.curate import inputs, job
 from jobs import command, snapshot, table, texts, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("here")
 KINDS = ["corpus", "corpus.parquet", "corpus.jsonl.gz"]
-SMALL_PARTS = "from htmlmill.curate import stretches; stretches.PART_ROWS = 4\n"
+SMALL_PARTS = "from htmlmill.curate import inputs; inputs.PART_ROWS = 4\n"
 INFLATE = {
     "jsonl": bytes,
     "gz": gzip.decompress,
@@ -48,7 +48,7 @@ def everything():
 
 
 def test_a_folder_holds_only_parquet_and_loads_by_its_path(monkeypatch):
-    monkeypatch.setattr(stretches, "PART_ROWS", 4)
+    monkeypatch.setattr(inputs, "PART_ROWS", 4)
     crawl(*pages(10))
     curate()
     assert sorted(os.listdir("corpus")) == [f"part-0000{n}.parquet" for n in range(3)]
@@ -149,8 +149,8 @@ def test_nothing_of_anyone_elses_is_replaced(prepare, line, message):
 @pytest.mark.parametrize("path", ["corpus/mine.txt", "corpus.parquet"])
 def test_a_file_that_turns_up_meanwhile_is_not_replaced(path, monkeypatch):
     crawl(*pages(3))
-    decide = job._decide
-    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), write(path, "mine"))[0])
+    decide = job.run_steps
+    monkeypatch.setattr(job, "run_steps", lambda *given: (decide(*given), write(path, "mine"))[0])
     with pytest.raises(OSError, match="something else changed"):
         curate(output=path.partition("/")[0])
     assert Path(path).read_text() == "mine"
@@ -174,7 +174,7 @@ def killed_at(number, can_exchange):
     """Code that kills the command before its nth change to the file system."""
     return f"""{SMALL_PARTS}
 import itertools, os, sys
-from htmlmill.curate import swap
+from htmlmill.output import swap
 if not {can_exchange}:
     swap._exchange = lambda *_: False
 changes = itertools.count(1)
@@ -188,7 +188,7 @@ sys.addaudithook(hook)
 
 @pytest.mark.parametrize(("corpus", "can_exchange"), [*((it, True) for it in KINDS), ("corpus", False)])
 def test_a_kill_at_any_point_leaves_the_old_corpus_or_the_new(corpus, can_exchange, inject, monkeypatch):
-    monkeypatch.setattr(stretches, "PART_ROWS", 4)
+    monkeypatch.setattr(inputs, "PART_ROWS", 4)
     crawl(*pages(9, "old"), name="old", rows="old"), crawl(*pages(6, "new"), name="new", rows="new")
     old, new, seen = texts("old"), texts("new"), []
     curate("old", f"out/{corpus}", dropped="out/dropped.parquet")

@@ -10,7 +10,7 @@ import pytest
 
 from curate.nights import SITE, crawl, curate, fetch, outcome, pages
 from htmlmill import UsageError
-from htmlmill.curate import stretches
+from htmlmill.curate import inputs
 from jobs import column, command, run, table, warc_record, write, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -169,7 +169,8 @@ def test_the_survivor_is_the_canonical_url_or_else_the_shortest(heads, survivor,
     text = " ".join(f"word{number}" for number in range(200))
     for order in list(permutations(heads))[::2]:
         ends = {path: path if duplicates == "near" else "" for path in order}
-        copies = [fetch(path, f"{text} {ends[path]}", day=day, head=heads[path]) for day, path in enumerate(order, 1)]
+        times = {path: f"2024-05-01T02:0{minute}:00Z" for minute, path in enumerate(order)}
+        copies = [fetch(path, f"{text} {ends[path]}", warc_date=times[path], head=heads[path]) for path in order]
         crawl(*copies, fetch("unrelated", head=canonical("0-long")))
         kept, gone = outcome(duplicates=duplicates)
         assert kept.keys() == {survivor, "unrelated"} and {it[2] for it in gone} == {survivor}
@@ -243,7 +244,7 @@ def test_a_condition_that_fails_on_a_row_does_not_quote_it():
 
 
 def test_random_histories_agree_with_a_plain_model_whatever_the_arguments_and_threads(monkeypatch):
-    monkeypatch.setattr(stretches, "PART_ROWS", 37)
+    monkeypatch.setattr(inputs, "PART_ROWS", 37)
     chance, expected = random.Random(1), {}
     for day in range(1, 7):
         codes = {path: chance.choice([200, 200, 200, 404, 503, 403]) for path in chance.sample(range(150), 100)}

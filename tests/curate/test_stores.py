@@ -6,7 +6,7 @@ import pytest
 
 import htmlmill
 from curate.nights import crawl, curate, fetch, pages
-from htmlmill.curate import job, stretches
+from htmlmill.curate import inputs, job
 from jobs import command, table
 from storage.conftest import azure, s3  # noqa: F401
 
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 @pytest.fixture(params=["s3", "azure"])
 def bucket(request, monkeypatch):
-    monkeypatch.setattr(stretches, "PART_ROWS", 4)
+    monkeypatch.setattr(inputs, "PART_ROWS", 4)
     return request.getfixturevalue(request.param)
 
 
@@ -65,7 +65,7 @@ def test_a_failed_upload_leaves_the_old_corpus(s3):  # noqa: F811
 
 
 def test_a_single_file_that_is_replaced_meanwhile_is_noticed(bucket, monkeypatch):
-    rows, decide = crawl(*pages(5), rows=bucket.uri("rows.parquet")), job._decide
-    monkeypatch.setattr(job, "_decide", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=rows))[0])
+    rows, decide = crawl(*pages(5), rows=bucket.uri("rows.parquet")), job.run_steps
+    monkeypatch.setattr(job, "run_steps", lambda *given: (decide(*given), crawl(*pages(5, "next"), rows=rows))[0])
     with pytest.raises(OSError, match="changed while it was being read"):
         curate(rows)

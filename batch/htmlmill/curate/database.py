@@ -3,6 +3,9 @@
 No statement in this package has more than one large join. DuckDB spills one well, but runs out of memory on several.
 """
 
+import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -12,11 +15,11 @@ import pyarrow as pa
 
 from htmlmill.errors import JobError
 
-_MEMORY = "1GiB"
-_MAX_THREADS = 4  # Each needs room of its own within that limit.
+MEMORY_BYTES = 640 << 20
 _STREAM_ROWS = 1 << 16
 _SETTINGS = {
-    "memory_limit": _MEMORY,
+    "memory_limit": f"{MEMORY_BYTES}B",
+    "threads": 1,  # The tasks run side by side.
     "disabled_optimizers": "top_n_window_elimination",  # It makes lists for each group, which cannot go to disk.
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -35,26 +38,24 @@ class Database:
     def query(self, sql: str, *values: Any, batch: pa.Table | None = None) -> pa.Table:
         return self._offer(batch).sql(sql, params=list(values) or None).to_arrow_table()
 
-    def count(self, relation: str) -> int:
-        return int(self.query(f"SELECT count(*) FROM {relation}")[0][0].as_py())
+    def stream(self, sql: str) -> pa.RecordBatchReader:
+        """No other statement may run until it is read to its end."""
+        return self._connection.sql(sql).to_arrow_reader(_STREAM_ROWS)
 
-    def tally(self, column: str, relation: str) -> dict[Any, int]:
-        keys, counts = self.query(f"SELECT {column}, count(*) FROM {relation} GROUP BY 1 ORDER BY 1").columns
-        return dict(zip(keys.to_pylist(), counts.to_pylist(), strict=True))
-
-    def stream(self, sql: str) -> Iterator[pa.RecordBatch]:
-        """Other statements may run meanwhile."""
-        with closing(self._connection.cursor()) as cursor:
-            yield from cursor.sql(sql).to_arrow_reader(_STREAM_ROWS)
+    def has(self, name: str) -> bool:
+        names = "SELECT table_name FROM duckdb_tables() UNION ALL SELECT view_name FROM duckdb_views WHERE NOT internal"
+        return (name,) in self._connection.execute(names).fetchall()
 
     def _offer(self, batch: pa.Table | None) -> duckdb.DuckDBPyConnection:
         return self._connection if batch is None else self._connection.register("batch", batch)
 
 
 @contextmanager
-def database(spill: str = "", threads: int = 1) -> Iterator[Database]:
-    """What does not fit in memory goes to the folder `spill`."""
-    settings: dict[str, Any] = _SETTINGS | {"temp_directory": spill, "threads": min(threads, _MAX_THREADS)}
+def database(room: str = "") -> Iterator[Database]:
+    """What does not fit in memory goes to a new folder in `room`, or under TMPDIR."""
+    is_usable = room and os.fsencode(room) == room.encode(errors="ignore")  # DuckDB takes only names in UTF-8.
+    spill = f"{room if is_usable else tempfile.gettempdir()}/htmlmill-{os.urandom(8).hex()}"
+    settings: dict[str, Any] = _SETTINGS | {"temp_directory": spill}
     try:
         with closing(duckdb.connect(config=settings)) as connection:
             connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
@@ -66,4 +67,14 @@ def database(spill: str = "", threads: int = 1) -> Iterator[Database]:
         raise
     except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
         reason = str(error).partition("\n")[0]
-        raise JobError(f"cannot compare the rows ({reason}); check the free space at {spill}") from None
+        raise JobError(
+            f"cannot compare the rows ({reason}); check the free space at {os.path.dirname(spill)}"
+        ) from None
+    finally:
+        shutil.rmtree(spill, ignore_errors=True)
+
+
+def query(sql: str, batch: pa.Table) -> pa.Table:
+    """One statement on a table that is in memory."""
+    with database() as own:
+        return own.query(sql, batch=batch)

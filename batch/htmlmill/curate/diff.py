@@ -3,33 +3,70 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from htmlmill.curate.corpora import Corpus, open_corpus
-from htmlmill.curate.database import Database, database
-from htmlmill.curate.parquet_files import Mark
-from htmlmill.curate.progress import Progress
-from htmlmill.curate.reading import Picks, gathered
-from htmlmill.curate.result import result_at
-from htmlmill.curate.schema import PAGE_KEY, free_name
-from htmlmill.curate.summary import DiffSummary, announce
-from htmlmill.curate.target import Target
+from htmlmill.curate.answers import identify, site_of
+from htmlmill.curate.columns import PAGE_KEY, free_name, with_one_schema
+from htmlmill.curate.inputs import Input, exists, in_parts, open_input
+from htmlmill.curate.passes import PartState, run_steps
+from htmlmill.curate.rows import Rows
+from htmlmill.curate.session import TASKS, Refused, announce, session, shrinkage
+from htmlmill.curate.steps import Comparison, Ledger, Records, Step, hashed
+from htmlmill.curate.summary import some_of
+from htmlmill.curate.writing import write
 from htmlmill.errors import UsageError
 from htmlmill.job.run import Location
-from htmlmill.options import DIFF_NAMES, Options, layers_of_call, make_curate_options
+from htmlmill.options import DIFF_NAMES, CurateOptions, layers_of_call, make_curate_options
+from htmlmill.output.result import Mark, Result
 from htmlmill.rows.casts import conform
 from htmlmill.sources.types import label
-from htmlmill.workers.machine import usable_cores
+from htmlmill.workers.start import executor_for
 
+_MAX_SITES = 100
+
+# Rows that get no answer have not changed, or are the old rows of pages that have.
 _COMPARE = """
-CREATE TABLE changes AS
-SELECT later.n, page_key,
-    CASE WHEN later.n IS NULL THEN 'deleted' WHEN earlier.n IS NULL THEN 'added' ELSE 'changed' END AS change
-FROM earlier FULL JOIN later USING (page_key) WHERE earlier.text_hash IS DISTINCT FROM later.text_hash
+CREATE TABLE pages AS
+SELECT count(*) FILTER (is_old) AS olds, count(*) FILTER (NOT is_old) AS news, min(row) AS row,
+    min(text) IS DISTINCT FROM max(text) AS differs
+FROM records GROUP BY page_key;
+CREATE VIEW findings AS SELECT olds > 1 AS is_old FROM pages WHERE olds > 1 OR news > 1 LIMIT 1;
+CREATE VIEW answers AS
+SELECT row, CASE WHEN news = 0 THEN 'deleted' WHEN olds = 0 THEN 'added' ELSE 'changed' END AS change
+FROM pages WHERE olds <> news OR differs;
 """
+
+
+@dataclass
+class DiffSummary:
+    """Counts of pages."""
+
+    output: str
+    added: int = 0
+    changed: int = 0
+    deleted: int = 0
+    unchanged: int = 0
+    deleted_by_site: dict[str, int] = field(default_factory=dict)
+    """Of the sites that lost most."""
+    warnings: list[str] = field(default_factory=list)
+    refused: str = ""
+    """Why nothing was written."""
+    seconds: float = 0
+
+    @property
+    def exit_status(self) -> int:
+        return int(bool(self.refused))
+
+    def lines(self) -> list[str]:
+        counts = ", ".join(f"{getattr(self, name):,} {name}" for name in ("added", "changed", "deleted"))
+        place = "" if self.refused else f" in {self.output}"
+        head = f"{counts}{place} ({self.unchanged:,} unchanged; {self.seconds:.1f} s)"
+        return [head, *[f"  deleted most: {some_of(self.deleted_by_site)}"] * bool(self.deleted)]
 
 
 def diff(
@@ -41,59 +78,84 @@ def diff(
     return diff_job(*paths, settings, os.fsdecode(config) if config else None)
 
 
-def diff_job(old: str, new: str, output: str, options: Options, config: str | None) -> DiffSummary:
+def diff_job(
+    old: str, new: str, output: str, options: CurateOptions, config: str | None, own_process: bool = False
+) -> DiffSummary:
     started = time.monotonic()
-    target, earlier, later = Target(output, "changes"), open_corpus(old), open_corpus(new)
-    locations = [earlier.source.location, later.source.location]
-    for location in locations:
-        target.keep_apart_from(location)
-    with (
-        result_at(target, options.quiet) as result,
-        closing(Progress(options.quiet)) as progress,
-        database(result.scratch, usable_cores()) as tables,
-    ):
-        _load_keys(tables, "earlier", earlier, progress)
-        _load_keys(tables, "later", later, progress)
-        progress.start("comparing")
-        tables.run(_COMPARE)
-        counts = tables.tally("change", "changes")
-        summary = DiffSummary(label(target.location), **counts)
-        summary.unchanged = tables.count("later") - summary.added - summary.changed
-        schema = _changes_schema(later.schema())
-        result.write(schema, [_changes(tables, later, schema)], Mark("changes", sum(counts.values())), 1, progress)
-        progress.start("saving")
-        result.commit()
-    result.stamp(locations, config)
-    summary.seconds = round(time.monotonic() - started, 3)
-    announce(summary, options)
+    with executor_for(options, TASKS, own_process) as executor:
+        result, ledger = Result(output, "changes"), Ledger()
+        if not (has_old := exists(old)) and not options.missing_ok:
+            raise UsageError(f"{old} does not exist; on the first night, add --missing-ok to take it as empty")
+        corpora = [_open_corpus(new), *([_open_corpus(old)] if has_old else [])]
+        summary = DiffSummary(label(result.location))
+        with session(corpora, [result], executor, options, config) as workers:
+            states: list[PartState] = []
+            for corpus in corpora:  # The new rows come first, so that they have the lower ids.
+                stretches, schema = with_one_schema(corpus.stretches)
+                first_old = len(states) if corpus is not corpora[0] else None
+                states += [PartState(len(states) + at, part, schema) for at, part in enumerate(in_parts(stretches))]
+            records = partial(_records, first_old=len(states) if first_old is None else first_old)
+            steps: list[Step] = [identify, comparison := Comparison("comparing", records, _COMPARE), _keep_changes]
+            states = run_steps(steps, states, workers, ledger)
+            for twice in ledger.findings[comparison.title]:
+                where = corpora[twice["is_old"]].location
+                raise UsageError(f"{where} holds a page_key twice, so it is not one corpus; curate its rows")
+            _sum_up(summary, ledger, sum(it.count for it in corpora[0].stretches), options.max_shrink)
+            if summary.refused:
+                raise Refused
+            mark = Mark("changes", ledger.counts["changes"].total())
+            write(result, _changes_schema(states[0].schema), states, _changes, mark, workers)
+    announce(summary, started, options)
     return summary
 
 
-def _load_keys(tables: Database, name: str, corpus: Corpus, progress: Progress) -> None:
-    progress.start(f"reading {os.path.basename(corpus.source.location)}", corpus.rows or 0)
-    tables.run(f"CREATE TABLE {name} (page_key TEXT, text_hash TEXT, n BIGINT)")
-    number = 0
-    for keys in gathered(corpus.keys()):
-        numbered = keys.append_column("n", pa.arange(number, number := number + len(keys)))
-        tables.run(f"INSERT INTO {name} BY NAME FROM batch", batch=numbered)
-        progress.advance(len(keys))
-    # Only JSON Lines can have been joined or edited and still pass for a corpus.
-    if corpus.rows is None and tables.count(f"(SELECT DISTINCT page_key FROM {name})") != number:
-        raise UsageError(f"{corpus.source.location} holds a page_key twice, so it is not one corpus; curate its rows")
+def _open_corpus(spelling: str) -> Input:
+    if (corpus := open_input(spelling)).kind == "rows":  # Its error pages would pass for changes.
+        raise UsageError(
+            f"{corpus.location} is not a corpus but the rows of `run`; `htmlmill curate` makes one of them"
+        )
+    return corpus
+
+
+def _records(rows: Rows, first_old: int) -> Records:
+    keys, texts = rows.load("page_key", "text_hash")
+    is_old = pa.repeat(rows.data.number >= first_old, len(rows))
+    return {"key": hashed(keys), "row": rows.ids, "page_key": keys, "text": texts, "is_old": is_old}
+
+
+def _keep_changes(rows: Rows) -> None:
+    rows.where(rows["@change"].is_null()).drop("unchanged")
+    if len(rows := rows.having("@change")):
+        rows.count("changes", rows["@change"])
+        rows.count("deleted", site_of(rows.where(pc.equal(rows["@change"], "deleted"))))
+
+
+def _sum_up(summary: DiffSummary, ledger: Ledger, pages: int, max_shrink: float) -> None:
+    summary.added, summary.changed, summary.deleted = (
+        ledger.counts["changes"][it] for it in ("added", "changed", "deleted")
+    )
+    summary.unchanged = pages - summary.added - summary.changed
+    summary.deleted_by_site = dict(
+        sorted(ledger.counts["deleted"].items(), key=lambda it: (-it[1], it[0]))[:_MAX_SITES]
+    )
+    if loss := shrinkage(pages - summary.added + summary.deleted, pages, max_shrink):
+        advice = "check the crawl, or run once with --max-shrink 100% if this is meant"
+        lost = f"most went from {some_of(summary.deleted_by_site)}"
+        summary.refused = f"the corpus has shrunk {loss}, so nothing was written; {lost}; {advice}"
 
 
 def _changes_schema(rows: pa.Schema) -> pa.Schema:
-    others = [field for field in rows if field.name != PAGE_KEY.name]
-    others = [it.with_name(free_name(it.name, rows.names)) if it.name.lower() == "change" else it for it in others]
+    others = [it.with_name(free_name(it.name, rows.names)) if it.name.lower() == "change" else it for it in rows]
     return pa.schema([PAGE_KEY, ("change", pa.string()), *others])
 
 
-def _changes(tables: Database, later: Corpus, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    """Added and changed pages in the order of the new corpus, and then the deleted ones."""
-    for rows, picks in later.picked(
-        Picks(tables.stream("SELECT n, change FROM changes WHERE n IS NOT NULL ORDER BY n"))
-    ):
-        others = rows.drop_columns([PAGE_KEY.name]).columns
-        yield pa.record_batch([rows[PAGE_KEY.name], picks["change"], *others], schema=schema)
-    for deleted in tables.stream("SELECT page_key, change FROM changes WHERE n IS NULL ORDER BY page_key"):
-        yield conform(deleted, schema)
+def _changes(rows: Rows, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+    """A part's rows are all deleted ones, or none is."""
+    if not len(rows):
+        return
+    keys, changes = rows.load("page_key", "@change")
+    if changes[0].as_py() == "deleted":
+        yield conform(pa.record_batch({"page_key": keys, "change": changes}), schema)
+        return
+    marked = pa.schema([PAGE_KEY, ("@change", pa.string()), *rows.schema])
+    yield from (batch.rename_columns(schema.names) for batch in rows.batches(marked))

@@ -1,121 +1,243 @@
 """Drops pages whose text is nearly another's.
 
-MinHash only proposes pairs. Each is then compared in full, and always with a page that stays, so no chain of small
-differences joins pages that are far apart.
+MinHash only proposes pairs. Each is then compared in full, and a page goes only for one that stays, so no chain of
+small differences joins pages that are far apart.
 """
 
-import os
-import tempfile
-from collections.abc import Iterator
+import unicodedata
+from array import array
+from collections import defaultdict
+from functools import lru_cache
+from itertools import accumulate, compress
 
 import pyarrow as pa
+import pyarrow.compute as pc
+from rensa import RMinHash
 
-from htmlmill.curate.exact import SURVIVOR_FIRST
-from htmlmill.curate.reading import with_picks
-from htmlmill.curate.similarity import BUCKETS, is_near_duplicate, signed
-from htmlmill.curate.workspace import Workspace
-from htmlmill.rows.schema import page_field
+from htmlmill.curate.answers import of_origins, site_of
+from htmlmill.curate.database import Database, query
+from htmlmill.curate.dates import DAY
+from htmlmill.curate.duplicates import FOLLOW_SURVIVORS, KEY_ORDER, NAMED_FIRST
+from htmlmill.curate.rows import PLACE_BITS, Rows
+from htmlmill.curate.shingles import SHINGLE_BYTES, SHINGLE_WORDS, buckets, compare, shingles
+from htmlmill.curate.steps import Comparison, Records, Steps, hashed, set_marks
+from htmlmill.curate.texts import without_link_targets
 
+_SIMILARITY = 0.8  # Of all the shingles of two pages, the share that both must have.
+_MIN_WORDS = 20  # In a shorter text, a sign or a capital letter can be all that it says.
+# A site's menus can make up over 80% of its pages. A heading and a date come to fewer words than this; a paragraph
+# comes to more.
+_PASSAGE_WORDS = 30
+_BANDS, _BAND_SIZE = 18, 7  # They propose 98.6% of the pairs at 0.8, 99.9% at 0.85 and 13% at 0.5.
+_SEED = 1
+_SIGNED_AT_ONCE = 4096  # The library gives signatures as lists of Python integers.
 # Thousands of pages from one template can share a bucket. These bound the work for each of them.
 _LEADERS, _CANDIDATES = 4, 8
-_COLUMNS = pa.schema(map(page_field, ("text", "title", "domain")))
+_CACHED_TEXTS = 256
 
-_TABLES = f"""
-CREATE TABLE signatures (
-    n BIGINT, start BIGINT, size BIGINT, title TEXT, domain TEXT, {", ".join(f"{it} UBIGINT" for it in BUCKETS)}
-);
-CREATE TABLE shared (n BIGINT, bucket UBIGINT);
+
+def steps() -> Steps:
+    yield Comparison("reading texts", _signatures, _FIND_SHARED, _mark_buckets)
+    yield Comparison("finding similar texts", _claims, _WEIGH_CLAIMS, _mark_standing)
+    yield Comparison("pairing texts", _standings, _PAIR, _compare_pairs)
+    yield Comparison("comparing texts", _matches, _FIND_CONTESTED, _drop_or_wait)
+    yield Comparison("following chains", _open_matches, _settle_chains)
+    yield FOLLOW_SURVIVORS
+
+
+def is_near_duplicate(first: bytes, second: bytes, has_other_title: bool) -> bool:
+    """Takes two pages' shingles, and whether one site gave the pages different titles."""
+    shared, own, longest_runs = compare(first, second)
+    if shared < _SIMILARITY * (shared + sum(own)):
+        return False
+    # One word that differs makes five shingles differ.
+    each_has_a_passage = min(longest_runs) - (SHINGLE_WORDS - 1) >= _PASSAGE_WORDS
+    return not each_has_a_passage and not (has_other_title and min(own) > SHINGLE_WORDS)
+
+
+def _signatures(rows: Rows) -> Records:
+    """A record for each band of each text. The shingles go to a file, and `@shingles` says where in it."""
+    texts, records, places = without_link_targets(rows), [], list[tuple[int, int] | None]()
+    with rows.data.scratch.writing(f"shingles-{rows.data.number}") as store:
+        for start in range(0, len(rows), _SIGNED_AT_ONCE):
+            lists = [shingles(_composed(it)) for it in texts.slice(start, _SIGNED_AT_ONCE).to_pylist()]
+            is_long = [len(it) > (_MIN_WORDS - SHINGLE_WORDS) * SHINGLE_BYTES for it in lists]
+            lists, ids = list(compress(lists, is_long)), rows.ids.slice(start, _SIGNED_AT_ONCE).filter(is_long)
+            extents = zip(accumulate(map(len, lists), initial=store.tell()), map(len, lists), strict=False)
+            places += [next(extents) if it else None for it in is_long]
+            store.write(joined := array("Q", b"".join(lists)))
+            offsets = [0, *accumulate(len(it) // SHINGLE_BYTES for it in lists)]
+            matrix = RMinHash.digest_matrix_from_flat_token_hashes(joined, offsets, _BANDS * _BAND_SIZE, _SEED)
+            for band in buckets(matrix.to_rows(), _BANDS):
+                keys = pa.Array.from_buffers(pa.uint64(), len(ids), [None, pa.py_buffer(band)])
+                records.append(pa.table({"key": keys, "row": ids}))
+    rows.set("@shingles", pa.array(places, pa.struct({"start": pa.int64(), "size": pa.int64()})))
+    return pa.concat_tables(records) if records else None
+
+
+def _composed(text: str | None) -> bytes:
+    return unicodedata.normalize("NFC", text or "").encode()
+
+
+_FIND_SHARED = """
+CREATE TABLE crowded AS SELECT key FROM records GROUP BY key HAVING count(*) > 1;
+CREATE VIEW answers AS SELECT row, key AS bucket FROM records SEMI JOIN crowded USING (key);
 """
 
-_ADD_SHARED = """
-CREATE OR REPLACE TABLE crowded AS SELECT {0} FROM signatures GROUP BY ALL HAVING count(*) > 1;
-INSERT INTO shared SELECT n, {0} FROM signatures SEMI JOIN crowded USING ({0});
+
+def _mark_buckets(rows: Rows, answers: pa.Table) -> None:
+    lists = answers.group_by("row", use_threads=False).aggregate([("bucket", "list")])
+    set_marks(rows, lists.rename_columns({"bucket_list": "buckets"}).sort_by("row"))
+
+
+def _by_bucket(rows: Rows, facts: dict[str, pa.Array]) -> pa.Table:
+    shared = rows["@buckets"]
+    return (
+        pa.table({"row": rows.ids} | facts).take(pc.list_parent_indices(shared)).append_column("key", shared.flatten())
+    )
+
+
+def _claims(rows: Rows) -> Records:
+    if not len(rows := rows.having("@buckets")):
+        return None
+    # The pages of one night are equally new. Otherwise the order of the crawl would decide, and differ each night.
+    is_by_day = pc.or_(rows["@is_dated"], of_origins(rows, "is_page_file"))
+    nights = pc.if_else(is_by_day, pc.multiply(pc.divide(rows["@fetched"], DAY), DAY), rows["@fetched"])
+    rows.set("@night", nights)
+    claims = {"canonical": rows["@canonical"], "claims": rows["@claims"].cast(pa.list_(pa.string()))}
+    return _by_bucket(rows, {"page_key": rows["page_key"], "site": hashed(site_of(rows)), "night": nights} | claims)
+
+
+# A page's claim that another is canonical counts if they share a bucket. A page also takes the place of any older one
+# of its site there, just ahead of it.
+_WEIGH_CLAIMS = f"""
+CREATE TABLE claims AS SELECT DISTINCT key, unnest(list_append(claims, canonical)) AS claim FROM records;
+CREATE TABLE older AS
+SELECT key, site, night,
+    min(min({KEY_ORDER})) OVER (
+        PARTITION BY key, site ORDER BY night ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    ) AS place
+FROM records GROUP BY key, site, night QUALIFY place IS NOT NULL;
+CREATE TABLE answers AS
+SELECT DISTINCT row, true AS is_named, NULL::TEXT AS place
+FROM records JOIN claims ON claims.key = records.key AND claim = page_key;
+INSERT INTO answers SELECT row, false, min(place) FROM records JOIN older USING (key, site, night) GROUP BY row;
 """
 
-# A page's claim that another is canonical counts if they share a bucket.
-_RANK = f"""
-CREATE TABLE members AS SELECT DISTINCT n FROM shared;
-CREATE OR REPLACE TABLE members AS FROM remaining SEMI JOIN members USING (n);
-CREATE OR REPLACE TABLE members AS
-SELECT members.*, start, size, lower(title) AS title, domain, [{", ".join(BUCKETS)}] AS buckets
-FROM members JOIN signatures USING (n);
-DROP TABLE signatures;
 
-CREATE TABLE named AS SELECT address, buckets FROM claims JOIN members USING (text_hash);
-CREATE OR REPLACE TABLE named AS
-SELECT DISTINCT n FROM named JOIN members ON address = coalesce(odd_address, page_key)
-WHERE list_has_any(named.buckets, members.buckets);
-CREATE OR REPLACE TABLE members AS
-SELECT members.* EXCLUDE (buckets), coalesce(is_own_canonical, false) OR named.n IS NOT NULL AS is_named
-FROM members LEFT JOIN named USING (n);
+def _mark_standing(rows: Rows, answers: pa.Table) -> None:
+    set_marks(
+        rows,
+        query(
+            "SELECT row, bool_or(is_named) AS is_named, min(place) AS place FROM batch GROUP BY row ORDER BY row",
+            answers,
+        ),
+    )
 
-CREATE OR REPLACE TABLE members AS
-SELECT n, stretch, page_key, start, size, title, domain, row_number() OVER (ORDER BY {SURVIVOR_FIRST}) AS rank
-FROM members;
-"""
+
+def _standings(rows: Rows) -> Records:
+    """`@standing` sorts the pages by their right to stay."""
+    if not len(rows := rows.having("@buckets")):
+        return None
+    marks = {"is_named": rows["@is_named"].cast(pa.bool_()).fill_null(False), "place": rows["@place"].cast(pa.string())}
+    facts = pa.table({"page_key": rows["page_key"], "canonical": rows["@canonical"], "night": rows["@night"]} | marks)
+    order = f"{NAMED_FIRST} || least(place, {KEY_ORDER}) || printf('%020d', (1::BIGINT << 62) - night) || {KEY_ORDER}"
+    rows.set("@standing", query(f"SELECT {order} FROM batch", facts)[0])
+    titles, domains = rows.load("title", "domain")
+    titles = pc.if_else(titles.is_valid(), hashed(pc.utf8_lower(titles)), None)
+    names = {"standing": rows["@standing"], "page_key": rows["page_key"], "shingles": rows["@shingles"]}
+    return _by_bucket(rows, names | {"title": titles, "domain": hashed(domains)})
+
 
 _PAIR = f"""
-CREATE OR REPLACE TABLE shared AS SELECT bucket, rank FROM shared JOIN members USING (n);
-CREATE TABLE leaders AS
-SELECT bucket, rank AS leader
-FROM (SELECT *, row_number() OVER (PARTITION BY bucket ORDER BY rank) AS place FROM shared)
-WHERE place <= {_LEADERS};
-
-CREATE TABLE pairs AS SELECT rank, leader FROM shared JOIN leaders USING (bucket) WHERE leader < rank;
-CREATE OR REPLACE TABLE pairs AS SELECT rank, leader, count(*) AS buckets FROM pairs GROUP BY ALL;
-CREATE OR REPLACE TABLE pairs AS
-SELECT rank, leader, row_number() OVER (PARTITION BY rank ORDER BY buckets DESC, leader) AS place FROM pairs;
-
-CREATE OR REPLACE TABLE pairs AS
-SELECT pairs.rank, place, n AS other_n, page_key AS other_key, start AS other_start, size AS other_size,
-    title AS other_title, domain AS other_domain
-FROM pairs JOIN members ON members.rank = leader WHERE place <= {_CANDIDATES};
-CREATE OR REPLACE TABLE pairs AS
-SELECT rank, place, n, stretch, page_key, start, size, other_n, other_key, other_start, other_size,
-    coalesce(domain IS NOT DISTINCT FROM other_domain AND title <> other_title, false) AS has_other_title
-FROM pairs JOIN members USING (rank);
+CREATE TABLE leaders AS FROM records QUALIFY row_number() OVER (PARTITION BY key ORDER BY standing) <= {_LEADERS};
+CREATE TABLE answers AS
+SELECT records.row, leaders.row AS leader, leaders.page_key, leaders.standing, leaders.shingles,
+    coalesce(records.domain = leaders.domain AND records.title <> leaders.title, false) AS has_other_title,
+    count(*)::INT AS buckets
+FROM records JOIN leaders USING (key) WHERE leaders.standing < records.standing GROUP BY ALL;
 """
 
-_ADD_MATCHES = "INSERT INTO going SELECT n, stretch, page_key, 'near_duplicate', other_key FROM batch"
-
-# The exact duplicates of a page that goes now point to the page that stays.
-_REDIRECT = """
-CREATE OR REPLACE TABLE dropped AS
-SELECT dropped.n, dropped.stretch, dropped.page_key, coalesce(going.reason, dropped.reason) AS reason,
-    coalesce(going.duplicate_of, dropped.duplicate_of) AS duplicate_of
-FROM dropped LEFT JOIN going ON dropped.duplicate_of = going.page_key
+_BEST_CANDIDATES = f"""
+SELECT row, leader, page_key, shingles, has_other_title,
+    row_number() OVER (PARTITION BY row ORDER BY sum(buckets) DESC, standing) AS place
+FROM batch GROUP BY row, leader, page_key, standing, shingles, has_other_title
+QUALIFY place <= {_CANDIDATES} ORDER BY row, place
 """
 
 
-def drop_similar(space: Workspace) -> None:
-    """Comes after `drop_equal`."""
-    database = space.database
-    database.run(_TABLES)
-    with tempfile.TemporaryFile(dir=space.scratch) as store, space.dropping():
-        with space.scan("reading texts", space.select("remaining"), lambda it: with_picks(it, _COLUMNS, "n")) as tables:
-            for table in tables:
-                database.run("INSERT INTO signatures BY NAME FROM batch", batch=signed(table, store))
-        store.flush()
-        space.progress.start("finding similar texts")
-        for statements in (*map(_ADD_SHARED.format, BUCKETS), _RANK, _PAIR):
-            database.run(statements)
-        space.progress.start("comparing texts", database.count("pairs"))
-        for matches in _matches(space, store.fileno()):
-            database.run(_ADD_MATCHES, batch=matches)
-        database.run(_REDIRECT)
+def _compare_pairs(rows: Rows, answers: pa.Table) -> None:
+    """Marks each page with its `@matches`, the likeliest first."""
+    scratch, pairs, matches = rows.data.scratch, query(_BEST_CANDIDATES, answers), defaultdict(list)
+
+    @lru_cache(maxsize=_CACHED_TEXTS)
+    def stored(row: int, start: int, size: int) -> bytes:
+        return scratch.read(f"shingles-{row >> PLACE_BITS}", start, size)
+
+    paired = rows.with_ids(pairs["row"].unique())
+    own = dict(zip(paired.ids.to_pylist(), paired["@shingles"].to_pylist(), strict=True))
+    for pair in pairs.to_pylist():
+        first, second = stored(pair["row"], **own[pair["row"]]), stored(pair["leader"], **pair["shingles"])
+        if is_near_duplicate(first, second, pair["has_other_title"]):
+            matches[pair["row"]].append({"leader": pair["leader"], "page_key": pair["page_key"]})
+    if matches:
+        rows.with_ids(pa.array(matches)).set("@matches", pa.array(matches.values()))
 
 
-def _matches(space: Workspace, store: int) -> Iterator[pa.Table]:
-    """Pages come in the order of their right to stay, so a page's candidates are settled before it is."""
-    is_dropped = bytearray(sum(stretch.count for stretch in space.stretches))
-    names = ["n", "start", "size", "other_n", "other_start", "other_size", "has_other_title"]
-    for batch in space.database.stream("FROM pairs ORDER BY rank, place"):
-        found, pairs = [], zip(*(batch[name].to_pylist() for name in names), strict=True)
-        for index, (page, start, size, other, other_start, other_size, has_other_title) in enumerate(pairs):
-            if not is_dropped[page] and not is_dropped[other]:
-                first, second = os.pread(store, size, start), os.pread(store, other_size, other_start)
-                if is_near_duplicate(first, second, has_other_title):
-                    is_dropped[page] = True
-                    found.append(index)
-        yield pa.table(batch.take(pa.array(found, pa.int64())))
-        space.progress.advance(len(batch))
+def _each_match(rows: Rows, facts: dict[str, pa.Array]) -> pa.Table:
+    matches = rows["@matches"]
+    leaders, keys = matches.flatten().flatten()
+    found = pa.table({"row": rows.ids} | facts).take(pc.list_parent_indices(matches))
+    return pa.table(
+        {
+            **dict(zip(found.column_names, found.columns, strict=True)),
+            "leader": leaders,
+            "leader_key": keys,
+            "place": pa.arange(0, len(keys)),
+        }
+    )
+
+
+def _matches(rows: Rows) -> Records:
+    """Each match under its leader, and each page that has any under itself."""
+    if not len(rows := rows.having("@matches")):
+        return None
+    records = pa.concat_tables([_each_match(rows, {}), pa.table({"leader": rows.ids})], promote_options="default")
+    return records.append_column("key", records["leader"].cast(pa.uint64()))
+
+
+_FIND_CONTESTED = """
+CREATE VIEW answers AS
+SELECT row, place, leader_key
+FROM records ANTI JOIN (FROM records WHERE row IS NULL) USING (leader) WHERE row IS NOT NULL
+"""
+
+
+def _drop_or_wait(rows: Rows, answers: pa.Table) -> None:
+    """The answers are the matches with pages that have none themselves, and so surely stay."""
+    verdicts = (
+        "SELECT row, 'near_duplicate' AS reason, arg_min(leader_key, place) AS duplicate_of FROM batch GROUP BY row"
+    )
+    set_marks(rows, query(f"{verdicts} ORDER BY row", answers))
+
+
+def _open_matches(rows: Rows) -> Records:
+    """Few pages are like only pages that are themselves like others, so one task settles them all."""
+    if not len(rows := rows.having("@matches")):
+        return None
+    records = _each_match(rows, {"standing": rows["@standing"]})
+    return records.append_column("key", pa.repeat(pa.scalar(0, pa.uint64()), len(records)))
+
+
+def _settle_chains(tables: Database) -> None:
+    """Pages come in the order of their right to stay. A leader that is not among them has gone already."""
+    staying, going = set[int](), dict[int, str]()
+    for batch in tables.stream("SELECT row, leader, leader_key FROM records ORDER BY standing, place"):
+        for row, leader, key in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            if row not in going and leader in staying:
+                going[row] = key
+                staying.discard(row)
+            elif row not in going:
+                staying.add(row)
+    verdicts = pa.table({"row": pa.array(going, pa.int64()), "duplicate_of": pa.array(going.values(), pa.string())})
+    tables.run("CREATE TABLE answers AS SELECT *, 'near_duplicate' AS reason FROM batch", batch=verdicts)

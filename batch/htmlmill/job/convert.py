@@ -122,8 +122,19 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
         content = reading.fingerprints.get(it.name, Fingerprint()) if footer.of_page_files else of_table
         was = assignment.earlier.get(it.name)
         since = was.since if was and (was.size, was.checksum) == (it.size, content.checksum) else footer.serial
-        footer.files.append(FileRecord(it.name, it.size, it.mtime, it.ctime, *content, since, it.url))
+        # Touching or copying a file does not make its rows newer.
+        seen = [was] if footer.of_page_files and was else assignment.lookalikes
+        times = [old.first_mtime or old.mtime for old in seen if _may_be_same(old, it.size, content)]
+        first_mtime = min(times) if times and min(times) != it.mtime else 0
+        footer.files.append(FileRecord(it.name, it.size, it.mtime, it.ctime, *content, since, it.url, first_mtime))
     return footer
+
+
+def _may_be_same(record: FileRecord, size: int, content: Fingerprint) -> bool:
+    """A table in an object store has no digest, nor has one that an older release read."""
+    return (record.size, record.checksum) == (size, content.checksum) and (
+        record.digest == content.digest or not (record.digest and content.digest)
+    )
 
 
 def _run_facts(footer: Footer, assignment: Assignment, options: Options) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """Works out which shards to make. It reads and writes nothing, and finds what is wrong with the job as a whole."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -25,6 +25,8 @@ from htmlmill.sources.value_facts import ValueFacts, with_facts
 
 _SMALL_SHARE = 8  # A table is small if this many would fit in a shard.
 _MOST_SHARING = 256
+_ONLY_ADDING = ("sections", "date_column")
+"""The settings that change no column of a row, so that rows made without them can stay."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Assignment:
     """The shard that an earlier attempt wrote. If this one comes out the same, nothing is rewritten."""
     earlier: dict[str, FileRecord]
     """The latest record of each source that the output knows."""
+    lookalikes: Sequence[FileRecord] = ()
+    """The output's records of this piece of any table that has this one's size and checksum."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,9 @@ def make_plan(
     earlier = {record.name: record for shard in by_age for record in shard.footer.files}
     alike = [it for it in shards if it.footer.recipe.key == recipe.key and not it.footer.of_page_files]
     editions = {_identity(shard.footer.files[0]): shard.footer.edition for shard in sorted(alike, key=_edition)}
+    tables = defaultdict[object, list[Footer]](list)
+    for it in (shard.footer for shard in by_age if not shard.footer.of_page_files):
+        tables[it.files[0].size, it.files[0].checksum].append(it)
     footers = [shard.footer for shard in staying]
     assignments: list[Assignment] = []
     work = [(unit, findings.inspected[unit.first.name]) for unit in units if unit.first.name in findings.inspected]
@@ -98,7 +105,9 @@ def make_plan(
             pruning=departures.pruning,
         )
         footers.append(footer)
-        assignments += _assignments(unit, found, list(constants.values()), footer, earlier, options)
+        made = _assignments(unit, found, list(constants.values()), footer, earlier, options)
+        lookalikes = tables.get((first.size, found.checksum))
+        assignments += _with_lookalikes(made, lookalikes) if lookalikes else made
     schema = common_schema(footers, options)
     if len({footer.first_name for footer in footers}) >= len(units) and not findings.failures:
         _check_carried(schema, options)
@@ -147,6 +156,16 @@ def _assignments(
             yield Assignment(unit.sources, piece, inspection, found.roles, constants, its, name, its_earlier)
 
 
+def _with_lookalikes(assignments: Iterator[Assignment], footers: list[Footer]) -> Iterator[Assignment]:
+    """A digest is of one piece's stretch of the bytes, so it says nothing if the table was cut otherwise."""
+    by_piece = defaultdict[tuple[int, int], list[FileRecord]](list)
+    for footer in footers:
+        by_piece[footer.piece, footer.pieces].append(footer.files[0])
+    for it in assignments:
+        same_cut = by_piece.get((it.footer.piece, it.footer.pieces))
+        yield replace(it, lookalikes=same_cut or [footers[0].files[0]._replace(digest="")])
+
+
 def _partitions(source: Source, schema: pa.Schema, options: Options) -> dict[str, Any]:
     found = {} if source.is_page_file else partitions(label(source.name))
     own = {name.lower() for name in schema.names} if found else set()
@@ -159,16 +178,19 @@ def _partition_field(name: str, value: str | int | None) -> pa.Field:
 
 
 def _check_carried(schema: pa.Schema, options: Options) -> None:
-    for wanted in options.carry or ():
+    named = dict.fromkeys(options.carry or (), "carry") | (
+        {options.date_column: "date_column"} if options.date_column else {}
+    )
+    for wanted, option in named.items():
         if not any(is_same_name(name, wanted) for name in schema.names):
-            raise UsageError(f"carry: no input has a column {wanted!r}")
+            raise UsageError(f"{option}: no input has a column {wanted!r}")
 
 
 def _check_settings(staying: list[Shard], recipe: Recipe, output: str) -> None:
-    """Rows from an older release may stay: otherwise no upgrade could run. `sections` only adds a column."""
+    """Rows from an older release may stay: otherwise no upgrade could run."""
     for shard in staying:
         old = shard.footer.recipe
-        names = (name for name in old.chosen | recipe.chosen if name != "sections")
+        names = (name for name in old.chosen | recipe.chosen if name not in _ONLY_ADDING)
         if changed := [name for name in names if old.chosen.get(name) != recipe.chosen.get(name)]:
             was = ", ".join(f"{name}={old.settings.get(name)!r}" for name in changed)
             raise UsageError(

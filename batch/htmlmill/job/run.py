@@ -5,18 +5,12 @@ import os
 import sys
 import time
 from collections.abc import Iterable
-from contextlib import closing
 from typing import Any
 
 from htmlmill.job.summary import Summary
 from htmlmill.options import Options, options_of_call
 from htmlmill.terminal import printable, say, say_bug
-from htmlmill.workers.executor import Executor
-from htmlmill.workers.inline import Inline
-from htmlmill.workers.machine import usable_cores
-from htmlmill.workers.pool import Pool
-from htmlmill.workers.ray_pool import RayPool
-from htmlmill.workers.worker import tune_process
+from htmlmill.workers.start import executor_for
 
 Location = str | os.PathLike[str]
 _TASKS = "htmlmill.job.convert"
@@ -36,11 +30,7 @@ def run(
 def run_job(inputs: list[str], output: str, options: Options, config: str | None, own_process: bool = False) -> Summary:
     """`own_process` says that this process was started for the job and has done nothing else."""
     started = time.monotonic()
-    with closing(_executor(options)) as executor:
-        if own_process and isinstance(executor, Pool):
-            tune_process()
-            if sys.platform == "linux":  # On macOS, system libraries do not survive a fork.
-                executor.fork_workers()
+    with executor_for(options, _TASKS, own_process) as executor:
         executor.warm_up()
         from htmlmill.job.driver import drive
 
@@ -55,11 +45,3 @@ def run_job(inputs: list[str], output: str, options: Options, config: str | None
     if options.json:
         print(json.dumps(vars(summary) | {"exit_status": summary.exit_status}, indent=2))
     return summary
-
-
-def _executor(options: Options) -> Executor:
-    if options.executor == "inline":
-        return Inline()
-    if options.executor == "ray":
-        return RayPool(options.workers, options.page_timeout, _TASKS)
-    return Pool(options.workers or usable_cores(), options.page_timeout, _TASKS)

@@ -19,7 +19,7 @@ class Measure(NamedTuple):
 
 
 ROWS = Measure("rows", lambda footer: footer.rows)
-USABLE_ROWS = Measure("usable rows", lambda footer: footer.usable_rows)
+USABLE_ROWS = Measure("usable rows", lambda footer: footer.usable)
 
 
 class Shrinkage(NamedTuple):
@@ -84,7 +84,7 @@ def _differ(one: FileRecord, other: FileRecord) -> bool:
 
 
 def _usable_share(shard: Shard) -> float:
-    return shard.footer.usable_rows / len(shard.footer.files)
+    return shard.footer.usable / len(shard.footer.files)
 
 
 def _total(version: list[Shard], measure: Measure) -> int:

@@ -9,6 +9,7 @@ with claim_workplace(storage, location, is_file=True) as place:
 
 import os
 import re
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -39,12 +40,15 @@ class Workplace:
     folder: str
     part: Part
     claim: Claim
+    keeps_progress: bool = True
+    """Whether what has been committed counts after a failure."""
 
     def at(self, name: str) -> str:
         return f"{self.folder}/{name}"
 
-    def draft(self) -> "Draft":
-        return Draft(self, self.at(f".htmlmill-{self.part[0]}of{self.part[1]}-{os.urandom(6).hex()}.tmp"))
+    def draft(self, like: str = "") -> "Draft":
+        """`like` names the file whose permissions it is to have."""
+        return Draft(self, self.at(f".htmlmill-{self.part[0]}of{self.part[1]}-{os.urandom(6).hex()}.tmp"), like)
 
     def delete(self, location: str) -> None:
         with self.changing():
@@ -81,6 +85,8 @@ class Workplace:
         except JobError:
             raise
         except OSError as error:
+            if not self.keeps_progress:
+                raise JobError(f"cannot write {f'to {folder}' if folder else self.location}: {cause(error)}") from None
             advice = "the finished shards are kept, and the same command carries on from them"
             raise JobError(f"cannot write to {folder or self.folder}: {cause(error)}; {advice}") from None
 
@@ -88,29 +94,30 @@ class Workplace:
 class Draft:
     """A file that no reader sees yet. It is written once, and then committed or discarded."""
 
-    def __init__(self, place: Workplace, location: str) -> None:
-        self.place, self.location = place, location
-        self._file: BinaryIO | None = None
+    file: BinaryIO
+    """Set once the writing has begun. It can be read back too."""
+
+    def __init__(self, place: Workplace, location: str, like: str) -> None:
+        self.place, self.location, self._like = place, location, like
 
     @contextmanager
     def writing(self) -> Iterator[BinaryIO]:
-        """The file can be read back too."""
         is_local = isinstance(self.place.storage, Local)
         with self._discarded_on_failure("" if is_local else "the folder for temporary files (TMPDIR)"):
-            self._file = self.place.storage.open_draft(self.location)
-            yield self._file
-            self._file.flush()
+            self.file = self.place.storage.open_draft(self.location)
+            if is_local and self._like:
+                inherit_access(self.location, self._like)
+            yield self.file
+            self.file.flush()
 
     def commit(self, location: str) -> None:
         """When this returns, a remote store has given the file's end back. What it replaces may then be deleted."""
-        assert self._file
-        with self._discarded_on_failure(), self._file:
-            self.place.storage.publish(self._file, self.location, location, self._prepare)
+        with self._discarded_on_failure(), self.file:
+            self.place.storage.publish(self.file, self.location, location, self._prepare)
 
     def discard(self) -> None:
-        with suppress(OSError):
-            if self._file:
-                self._file.close()
+        with suppress(OSError, AttributeError):  # The writing may not have begun.
+            self.file.close()
         with suppress(OSError):  # The next sweep takes it.
             if isinstance(self.place.storage, Local):
                 self.place.storage.delete(self.location)
@@ -129,6 +136,14 @@ class Draft:
             except BaseException:
                 self.discard()
                 raise
+
+
+def inherit_access(new: str, old: str) -> None:
+    """A corpus that only some may read stays so."""
+    with suppress(OSError):  # There may be no old one, and some file systems keep no modes.
+        status = os.stat(old)
+        os.chmod(new, stat.S_IMODE(status.st_mode))
+        os.chown(new, status.st_uid if not os.geteuid() else -1, status.st_gid)
 
 
 @contextmanager

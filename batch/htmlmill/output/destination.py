@@ -1,4 +1,4 @@
-"""The output: a folder of shards, or one file whose shards are made in a hidden folder beside it."""
+"""Where a command writes."""
 
 import os
 import re
@@ -8,34 +8,48 @@ from contextlib import contextmanager, suppress
 
 from htmlmill.errors import UsageError
 from htmlmill.output.commit import SUCCESS, Workplace, claim_workplace, work_folder
+from htmlmill.output.json_lines import JSON_LINES_NAME
 from htmlmill.output.shards import SHARD_NAME, Shard, read_shards
 from htmlmill.sources.types import Damaged
 from htmlmill.storage import Local, cause, locate
 
-_OTHER_FORMAT = re.compile(r"\.(jsonl?|ndjson|jl|[ct]sv|txt|html?|arrow|feather|pq|warc|zip|tar|gz|zst|bz2|xz)$", re.I)
+_OTHER_FORMAT = re.compile(r"\.(json|jl|[ct]sv|txt|html?|arrow|feather|pq|warc|zip|tar|gz|zstd?|bz2|xz|lz4|br)$", re.I)
 _REMOTE_THREADS = 16
 
 
-class Output:
-    place: Workplace
-    """Set once the output is claimed."""
+class Destination:
+    """What is there says whether it is a folder or a file. If nothing is, the name does."""
 
-    def __init__(self, spelling: str, part: tuple[int, int] = (0, 1)) -> None:
+    def __init__(self, spelling: str, expected: str) -> None:
         if spelling in ("", "-"):
-            raise UsageError("the output must be a folder or NAME.parquet")
+            raise UsageError(expected)
         self.storage, self.location = locate(spelling, is_output=True)
-        self.is_local = isinstance(self.storage, Local)
+        self.is_local, name = isinstance(self.storage, Local), os.path.basename(self.location)
         if self.is_local:
             self.location = os.path.realpath(self.location)
         try:
             entry = self.storage.stat(self.location)
         except OSError as error:
             raise UsageError(f"cannot use {self.location}: {cause(error)}") from None
-        if entry and entry.kind == "special":  # Opening a pipe would wait for ever.
-            raise UsageError(f"{self.location} is not a regular file or a folder; choose another output")
-        is_folder = entry.kind == "folder" if entry else not spelling.partition("?")[0].lower().endswith(".parquet")
-        self.is_file = not is_folder
-        if not entry and _OTHER_FORMAT.search(spelling.partition("?")[0]):
+        if entry and entry.kind in ("special", "unreadable"):  # Opening a pipe would wait for ever.
+            raise UsageError(f"cannot use {self.location}: {entry.error or 'it is not a regular file or a folder'}")
+        name = "" if spelling.partition("?")[0].endswith("/") else name
+        json_lines = JSON_LINES_NAME.search(name)
+        self.exists = entry is not None
+        self.is_file = entry.kind != "folder" if entry else bool(json_lines or name.lower().endswith(".parquet"))
+        self.json_suffix = json_lines[0] if json_lines and self.is_file else ""
+        self.is_misnamed = not self.exists and not self.is_file and bool(_OTHER_FORMAT.search(name))
+
+
+class Output(Destination):
+    """The rows of `run`: a folder of shards, or one file whose shards are made in a hidden folder beside it."""
+
+    place: Workplace
+    """Set once the output is claimed."""
+
+    def __init__(self, spelling: str, part: tuple[int, int] = (0, 1)) -> None:
+        super().__init__(spelling, "the output must be a folder or NAME.parquet")
+        if self.is_misnamed or (self.json_suffix and not self.exists):
             advice = "name a folder or NAME.parquet; `htmlmill curate` can then write JSON Lines from it"
             raise UsageError(f"`run` writes only Parquet, so {self.location} would be misnamed; {advice}")
         if self.is_file and part[1] > 1:

@@ -31,6 +31,8 @@ class FileRecord(NamedTuple):
     since: int = 0
     """The serial of the run that first saw this content under this name."""
     url: str = ""
+    first_mtime: int = 0
+    """The time that a file with this content had when the output first saw it, if that is not `mtime`."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Recipe:
     settings: dict[str, Any]
     shard_bytes: int
     rows: str
-    """`rows_identity()`; in footers from 0.1.0, that release."""
+    """`rows_identity()`."""
     version: str
     """The release. One that changes no row redoes nothing, so it is only on record."""
 
@@ -98,8 +100,8 @@ class Footer:
     retry: bool = False
     problems: dict[str, str] = field(default_factory=dict)
     rows: int = 0
-    usable: int | None = None
-    """Rows that are `ok` and `content`. Release 0.1.0 did not count them."""
+    usable: int = 0
+    """Rows that are `ok` and of a usable kind."""
     gone: list[GoneUrl] = field(default_factory=list)
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     run: dict[str, float] = field(default_factory=dict)
@@ -111,10 +113,6 @@ class Footer:
     @property
     def of_page_files(self) -> bool:
         return self.kind == PAGE_FILES
-
-    @property
-    def usable_rows(self) -> int:
-        return self.counts.get("status", {}).get("ok", 0) if self.usable is None else self.usable
 
     @property
     def first_name(self) -> str:

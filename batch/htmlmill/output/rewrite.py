@@ -82,14 +82,14 @@ class RewriteTask:
 
     def _rows(self, files: dict[str, Rows], run: list[Shard]) -> Iterator[pa.RecordBatch]:
         """`files` are those that are open. The target stays so, because its footer is long."""
-        location = run[0].location
+        location, own = run[0].location, unpack_schema(run[0].footer.columns)
         for other in files.keys() - {location, self.target}:
             files.pop(other).close()
         try:
             if location not in files:
                 files[location] = Rows(self.place.storage, location)
             for batch in files[location].batches(run[0].start, run[-1].stop):
-                yield as_converted(batch, run[0].footer, self.schema)
+                yield as_converted(batch, own, run[0].footer.stored_as, self.schema)
         except READ_ERRORS as error:
             raise _Unreadable(f"its rows cannot be read back ({cause(error)})") from None
 
@@ -104,16 +104,18 @@ def _rows_from(batch: pa.RecordBatch, names: set[str]) -> Iterator[pa.RecordBatc
         start += count
 
 
-def as_converted(batch: pa.RecordBatch, footer: Footer, wanted: pa.Schema) -> pa.RecordBatch:
+def as_converted(
+    batch: pa.RecordBatch, columns: pa.Schema, stored_as: dict[str, str], wanted: pa.Schema
+) -> pa.RecordBatch:
     """Stored rows with the columns that their source gave them. One that is not in the wanted type goes back to its
     own first, so that it ends as it would in a fresh run, whatever types it has had.
     """
     stored = {name.lower(): column for name, column in zip(batch.schema.names, batch.columns, strict=True)}
-    kinds, fields, columns = {it.name.lower(): it.type for it in wanted}, [], []
-    for own in unpack_schema(footer.columns):
-        columns.append(column := stored[footer.stored_as.get(own.name, own.name).lower()])
+    kinds, fields, arrays = {it.name.lower(): it.type for it in wanted}, [], []
+    for own in columns:
+        arrays.append(column := stored[stored_as.get(own.name, own.name).lower()])
         fields.append(own.with_type(column.type) if column.type == kinds.get(own.name.lower()) else own)
-    return conform(pa.RecordBatch.from_arrays(columns, [it.name for it in fields]), pa.schema(fields))
+    return conform(pa.RecordBatch.from_arrays(arrays, [it.name for it in fields]), pa.schema(fields))
 
 
 def revised(shard: Shard, names: set[str], layout: str, is_moved: bool = True) -> Footer:

@@ -24,6 +24,8 @@ from htmlmill.sources.types import Damaged
 from htmlmill.storage import Storage
 
 SHARD_NAME = re.compile(r"part-[0-9a-f]{8}-\d{5,}-[0-9a-f]{16}\.parquet")
+_SAMPLED_GROUPS = 16
+_HTML_WITHIN = 8  # So many columns from the start.
 _COUNTED = ("status", "encoding", "encoding_source", "page_kind")
 
 
@@ -34,6 +36,8 @@ class Shard:
     footer: Footer
     start: int = 0
     """Its first row in the file. Small tables share a file, and a single-file output holds all its shards."""
+    row_bytes: tuple[int, int] = (0, 0)
+    """Of an average row of the file, as `bytes_per_row` gives them, if the file was read."""
 
     @property
     def stop(self) -> int:
@@ -45,11 +49,11 @@ def file_name(footers: list[Footer]) -> str:
     return first if len(footers) == 1 else f"{first.rpartition('-')[0]}-{digest([it.name for it in footers])}.parquet"
 
 
-def placed(footers: Iterable[tuple[Footer, str]], location: str) -> list[Shard]:
+def placed(footers: Iterable[tuple[Footer, str]], location: str, row_bytes: tuple[int, int] = (0, 0)) -> list[Shard]:
     """The shards of a file, from their footers and names."""
     shards: list[Shard] = []
     for footer, name in footers:
-        shards.append(Shard(name, location, footer, shards[-1].stop if shards else 0))
+        shards.append(Shard(name, location, footer, shards[-1].stop if shards else 0, row_bytes))
     return shards
 
 
@@ -68,7 +72,7 @@ def _continuation(shard: Shard, row: int) -> object:
     return shard.location, row, shard.footer.columns, shard.footer.stored_as, shard.footer.recipe
 
 
-def read_document(file: BinaryIO, location: str, **limits: int) -> Document:
+def read_document(file: BinaryIO, location: str, **limits: int) -> tuple[Document, pq.FileMetaData]:
     """Raises Damaged if the file is not Parquet with a footer of ours."""
     try:
         parquet = pq.ParquetFile(file, **limits)
@@ -82,14 +86,24 @@ def read_document(file: BinaryIO, location: str, **limits: int) -> Document:
         raise Damaged("it has no footer from htmlmill") from None
     if sum(footer.rows for footer, _ in document.shards) != parquet.metadata.num_rows:
         raise Damaged("its footer does not match its rows")
-    return document
+    return document, parquet.metadata
+
+
+def bytes_per_row(metadata: pq.FileMetaData) -> tuple[int, int]:
+    """With the HTML and without it, judged by a few row groups."""
+    count = metadata.num_row_groups
+    groups = [metadata.row_group(index) for index in range(0, count, count // _SAMPLED_GROUPS + 1)]
+    columns = [group.column(index) for group in groups for index in range(min(group.num_columns, _HTML_WITHIN))]
+    html = sum(it.total_uncompressed_size for it in columns if it.path_in_schema == "html_content")
+    whole, rows = sum(it.total_byte_size for it in groups), max(sum(it.num_rows for it in groups), 1)
+    return whole // rows, (whole - html) // rows
 
 
 def read_shards(storage: Storage, location: str) -> tuple[list[Shard], dict[str, str]]:
     """A file's shards, and the problems that it records."""
     with storage.open(location) as file:
-        document = read_document(file, location, **ANY_FOOTER)
-    return placed(document.shards, location), document.problems
+        document, metadata = read_document(file, location, **ANY_FOOTER)
+    return placed(document.shards, location, bytes_per_row(metadata)), document.problems
 
 
 class ShardWriter:

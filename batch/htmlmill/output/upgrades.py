@@ -1,12 +1,25 @@
 """Turns what earlier releases stored into today's form as it is read. No other file knows of those releases."""
 
+import re
 from functools import lru_cache
+from typing import Any
 
 import pyarrow as pa
 
 from htmlmill.output.footer import Footer, pack_schema, unpack_schema
+from htmlmill.rows.robots import directives
 from htmlmill.rows.schema import output_names
 from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
+
+
+def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
+    """Fills in a footer's JSON. Release 0.1.0 had no version for its rows, no digests and no kinds of page."""
+    if "rows" not in shard["recipe"]:
+        shard["recipe"]["rows"] = shard["recipe"]["version"]
+        shard["contents"] = [("", shard["serial"], "")] * len(shard["files"])
+    if shard.get("usable") is None:
+        shard["usable"] = shard["counts"].get("status", {}).get("ok", 0)
+    return shard
 
 
 def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
@@ -16,6 +29,19 @@ def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
         if footer.recipe.rows == "0.1.0":
             footer.columns = _with_facts_from_widening(footer.columns, stored)
         footer.columns, footer.stored_as = _without_clashes(_without_lost_columns(footer.columns, names))
+
+
+def unrecorded_problems(footers: list[Footer]) -> dict[str, str]:
+    """Release 0.1.0 did not record in a single file how its run had ended."""
+    return {name: it for footer in footers if footer.recipe.rows == "0.1.0" for name, it in footer.problems.items()}
+
+
+def upgraded_robots(robots: pa.Array, release: str) -> pa.Array:
+    """Release 0.2.0 left `none` as it was, and took what followed `crawl-delay:10` for a crawler's directives."""
+    if release != "0.2.0" or robots.null_count == len(robots):
+        return robots
+    lines = ("\n".join(re.sub(r"^crawl-delay:(?=\D)", "", word) for word in it or ()) for it in robots.to_pylist())
+    return pa.array(map(directives, lines), robots.type)
 
 
 def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:

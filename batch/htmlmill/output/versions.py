@@ -12,7 +12,7 @@ import pyarrow as pa
 from htmlmill import __version__
 from htmlmill.errors import UsageError
 from htmlmill.output.footer import FileRecord, Footer, Recipe
-from htmlmill.output.upgrades import upgrade_footers
+from htmlmill.output.upgrades import add_missing_keys, unrecorded_problems, upgrade_footers
 
 # Format 2 is format 1's document, compressed and stored before the Parquet footer, which then only points to it.
 # Every reader of the file parses that footer, and none by default takes one of over 100 MB.
@@ -61,13 +61,15 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
     shards, inherited = [], dict[str, Any]()
     for shard in document["shards"]:
         if "recipe" in shard:
-            stored = {"rows": shard["recipe"]["version"]} | shard["recipe"]
+            stored = add_missing_keys(shard)["recipe"]
             shard["recipe"] = recipes.setdefault(repr(stored), Recipe(*(stored[it.name] for it in fields(Recipe))))
         inherited |= {key: shard[key] for key in _INHERITED if key in shard}
         shards.append((_footer(inherited | shard), shard["name"]))
+    problems = document.get("problems", {})
     if older := [footer for footer, _ in shards if footer.recipe.version != __version__]:
         upgrade_footers(older, schema())
-    return Document(shards, document.get("problems", {}))
+        problems = problems or unrecorded_problems(older)
+    return Document(shards, problems)
 
 
 def _as_json(footer: Footer) -> dict[str, Any]:
@@ -80,8 +82,8 @@ def _as_json(footer: Footer) -> dict[str, Any]:
 
 
 def _footer(shard: dict[str, Any]) -> Footer:
-    contents = shard.get("contents") or [("", shard["serial"], "")] * len(shard["files"])
-    files = [FileRecord(*record[:5], *more[:3]) for record, more in zip(shard["files"], contents, strict=True)]
+    records = zip(shard["files"], shard["contents"], strict=True)
+    files = [FileRecord(*record[:5], *more[:4]) for record, more in records]
     known = {key: shard[key] for key in _KEYS if key in shard}
     known["files"] = files
     return Footer(**known)

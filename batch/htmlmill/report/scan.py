@@ -57,8 +57,6 @@ def scan(output: Output, with_samples: bool) -> Totals:
                 totals.samples += plain_rows(_uniform(next(rows.batches(row, row + 1)), shard, names))
         except READ_ERRORS as error:
             totals.unreadable[shard.location] = cause(error)
-    if output.is_file and newest.footer.recipe.rows == "0.1.0":  # That release did not record how its run ended.
-        totals.complete &= not damage
     return totals
 
 

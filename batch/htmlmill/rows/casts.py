@@ -31,6 +31,28 @@ def plain_type(kind: pa.DataType) -> pa.DataType:
     return kind.value_type if types.is_dictionary(kind) else _VIEWS.get(kind, kind)
 
 
+def plain_field(field: pa.Field) -> pa.Field:
+    """Arrow cannot pick rows from views, and a dictionary would bring the values of dropped rows along."""
+    kind = plain_type(field.type)
+    if types.is_struct(kind):
+        kind = pa.struct(map(plain_field, kind))
+    elif types.is_map(kind):
+        kind = pa.map_(plain_field(kind.key_field).type, plain_field(kind.item_field).type)
+    elif types.is_list(kind) or types.is_large_list(kind):
+        kind = (pa.list_ if types.is_list(kind) else pa.large_list)(plain_field(kind.value_field).type)
+    return pa.field(field.name, kind)
+
+
+def as_text(values: pa.Array) -> pa.Array:
+    """Values of any type as valid UTF-8. Other bytes come as hex digits."""
+    if values.type in (pa.string(), pa.large_string()):
+        values = values.cast(pa.large_binary())  # Nothing has checked the strings that passed through.
+    try:
+        return values.cast(pa.string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return pa.array([None if it is None else _spelled(it) for it in values.to_pylist()], pa.string())
+
+
 def is_text(kind: pa.DataType) -> bool:
     return kind in _TEXT or types.is_fixed_size_binary(kind)
 
@@ -110,6 +132,11 @@ def _to_text(array: pa.Array, facts: ValueFacts, path: Path) -> pa.Array:
 
 
 def _spelled(value: Any) -> str:
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return value.hex()
     return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
 
 

@@ -31,7 +31,7 @@ def _parse(declared: str) -> tuple[str, ...]:
 
 
 def _robots_tag(line: str) -> list[str]:
-    found, agent = [], ""
+    found, agent = list[str](), ""
     for part in re.split("[,;]", _MISSING_COMMA.sub(",", _UNAVAILABLE.sub(r"\1", line))):
         name, colon, rest = (it.strip() for it in part.partition(":"))
         # A crawler's name is followed by a directive, and no directive is a number.

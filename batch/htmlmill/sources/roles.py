@@ -1,6 +1,7 @@
 """Which input column is the page, its URL or its id."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -9,6 +10,22 @@ from htmlmill.options import Options
 from htmlmill.values import suggestion
 
 STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
+METHOD_NAMES = ("http_method", "request_method", "method")
+DATE_NAMES = (
+    "warc_date",
+    *(
+        f"{done}_{when}"
+        for done in ("crawled", "fetched", "scraped", "downloaded", "retrieved", "captured")
+        for when in ("at", "on")
+    ),
+    *(
+        f"{act}_{when}"
+        for act in ("crawl", "fetch", "scrape", "download", "capture")
+        for when in ("timestamp", "time", "date")
+    ),
+    *("date_download", "date_crawled", "last_crawled", "crawled", "fetched", "timestamp", "@timestamp"),
+)
+"""Those that say when a page was fetched. `date` is as often the day of its publication."""
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
 _ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
 
@@ -65,7 +82,11 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
 
 
 def is_carried(name: str, options: Options) -> bool:
-    return options.carry is None or any(is_same_name(name, wanted) for wanted in options.carry)
+    """What `curate` needs to tell which row of a page counts is carried whatever the user chooses."""
+    if options.carry is None:
+        return True
+    always = (*DATE_NAMES, *STATUS_NAMES, *METHOD_NAMES, *filter(None, [options.date_column]))
+    return any(is_same_name(name, wanted) for wanted in (*options.carry, *always))
 
 
 def is_needed(name: str, options: Options) -> bool:
@@ -85,7 +106,13 @@ def is_vague_name(name: str) -> bool:
 
 def is_same_name(name: str, wanted: str) -> bool:
     """A column may be called by its name in the input or in the output."""
-    return _plain(name).removeprefix("input_") == _plain(wanted).removeprefix("input_")
+    return _bare(name) == _bare(wanted)
+
+
+@lru_cache(maxsize=4096)
+def _bare(name: str) -> str:
+    """`crawledAt` is `crawled_at`."""
+    return _plain(name).removeprefix("input_").replace("_", "")
 
 
 def html_candidates(schema: pa.Schema, options: Options) -> list[str]:

@@ -9,7 +9,7 @@ import lzma
 import math
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
@@ -17,8 +17,7 @@ import pyarrow as pa
 import xxhash
 from pyarrow import types
 
-from htmlmill.curate.keys import as_text
-from htmlmill.rows.casts import is_list
+from htmlmill.rows.casts import as_text, is_list
 from htmlmill.storage import Storage
 
 JSON_LINES_NAME = re.compile(r"\.(?:jsonl|ndjson|json(?=\.))(?:\.(?:gz|zst|bz2|xz))?$", re.IGNORECASE)
@@ -50,18 +49,18 @@ class _Unclosed(io.RawIOBase):
         return self._file.write(data)
 
 
-def write_json_lines(file: BinaryIO, suffix: str, tables: Iterable[pa.Table]) -> Iterator[int]:
-    """`suffix` is such as `.jsonl.gz`. Yields the number of rows in each table."""
-    compressor = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda it: it)
+def write_json_lines(file: BinaryIO, suffix: str, batches: Iterable[pa.RecordBatch]) -> int:
+    """`suffix` is such as `.jsonl.gz`. Returns the number of rows."""
+    compressor, rows = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda it: it), 0
     with compressor(_Unclosed(file)) as stream:
-        for table in tables:
-            for batch in table.to_batches():
-                values = zip(*map(_json_values, batch.columns), strict=True)
-                text = "".join(f"{_line(dict(zip(table.column_names, row, strict=True)))}\n" for row in values)
-                for character in _LINE_BREAKS:
-                    text = text.replace(character, f"\\u{ord(character):04x}")
-                stream.write(text.encode())
-            yield len(table)
+        for batch in batches:
+            names, values = batch.column_names, zip(*map(_json_values, batch.columns), strict=True)
+            text = "".join(f"{_line(dict(zip(names, row, strict=True)))}\n" for row in values)
+            for character in _LINE_BREAKS:
+                text = text.replace(character, f"\\u{ord(character):04x}")
+            stream.write(text.encode())
+            rows += len(batch)
+    return rows
 
 
 def receipt_location(location: str) -> str:

@@ -1,0 +1,127 @@
+"""The first step: which page each row answers for, when it was fetched, and what is wrong with it if anything is."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.curate.columns import passed_fields
+from htmlmill.curate.dates import fetch_times, file_date
+from htmlmill.curate.rows import Rows
+from htmlmill.rows.casts import as_text, is_text
+from htmlmill.rows.derived.hashes import text_hashes
+from htmlmill.sources.roles import DATE_NAMES, METHOD_NAMES, STATUS_NAMES
+from htmlmill.urls.keys import page_keys, sites
+from htmlmill.urls.secrets import without_credentials
+
+REMOVALS = ("not_found", "redirect")
+"""The flaws that say that a page is gone. Any other is a passing failure, which says nothing about the page."""
+REMOVING_STATUSES = {404: "not_found", 410: "not_found", 301: "redirect", 308: "redirect"}
+_KINDS = pa.array([*REMOVALS, "http_error", "blocked", "needs_script"])
+_STATUSES = pa.array(["empty", "not_html", "too_large", "timeout", "error"])
+_NO_TEXT = text_hashes([b""])[0]
+
+
+def identify(rows: Rows) -> None:
+    """Sets `page_key`, and the marks `@has_url` and `@origin`. A key that a corpus brings along stays."""
+    _mark_origins(rows)
+    urls, given = rows.load("url", "page_key")
+    keys = page_keys(urls)
+    rows.set("@has_url", keys.is_valid())
+    rows.set("page_key", pc.coalesce(given, keys))
+    if len(unkeyed := rows.where(rows["page_key"].is_null())):
+        unkeyed.set("page_key", _id_keys(unkeyed))
+
+
+def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
+    """Sets `@fetched` in nanoseconds, `@is_dated` if the row says when, `@flaw`, `@http_status` and `@is_cut`."""
+    fields = [passed_fields(rows.schema, it) for it in ([*date_columns, *DATE_NAMES], STATUS_NAMES, METHOD_NAMES)]
+    rows.load("status", "page_kind", "text_hash", *(field.name for its in fields for field in its))
+    dates, statuses, methods = ([rows[field.name] for field in its] for its in fields)
+    _mark_times(rows, dates)
+    http_status = pc.coalesce(*map(_status_numbers, statuses), pa.nulls(len(rows), pa.int16()))
+    rows.set("@http_status", http_status)
+    rows.set("@flaw", _flaws(rows, http_status))
+    for field in (it for it in passed_fields(rows.schema, ["warc_truncated"]) if is_text(it.type)):
+        # A page that has outgrown the crawler's limit will never be whole again, so that cut does not count.
+        rows.set("@is_cut", pc.invert(pc.is_in(as_text(rows[field.name]).fill_null(""), pa.array(["", "length"]))))
+    for method in methods:
+        is_other = pc.match_substring_regex(as_text(method), r"(?i)^\s*(POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s*$")
+        rows.where(is_other).drop("not_get")
+
+
+def of_origins(rows: Rows, field: str) -> pa.Array:
+    """For each row, this field of its `Origin`."""
+    return pa.array([getattr(origin, field) for origin in rows.origins]).take(rows["@origin"])
+
+
+def site_of(rows: Rows) -> pa.Array:
+    """The host without `www.`. A mirror's pages have one without a URL. All other rows have the empty one."""
+    found = sites(rows["page_key"])
+    if (is_blank := pc.equal(found, "")).true_count:
+        found = pc.if_else(is_blank, rows["domain"].fill_null(""), found)
+    return found
+
+
+def _mark_origins(rows: Rows) -> None:
+    firsts, count = [], 0
+    for stretch in rows.stretches:
+        firsts.append(count)
+        count += len(stretch.origins)
+    origins = rows.by_stretch(firsts)
+    if count > len(firsts):
+        numbers, sources, start = [], rows["source"], 0
+        for stretch in rows.stretches:  # This is the first step, so all rows are there.
+            names = pa.array([origin.name for origin in stretch.origins])
+            numbers.append(pc.index_in(sources.slice(start, stretch.count), names).fill_null(0))
+            start += stretch.count
+        origins = pc.add(origins, pa.concat_arrays(numbers))
+    rows.set("@origin", origins.cast(pa.int32()))
+
+
+def _id_keys(rows: Rows) -> pa.Array:
+    """An id may be a URL, but keeps what looks like a fragment. A row with no id gets the one that `run` would give."""
+    keys = as_text(rows["id"])
+    if pc.any(pc.match_substring_regex(keys, "[@=]")).as_py():
+        keys = pa.array([it and without_credentials(it, may_lack_scheme=False) for it in keys.to_pylist()], pa.string())
+    if not (is_blank := pc.equal(pc.ascii_trim_whitespace(keys), "").fill_null(True)).true_count:
+        return keys
+    blank, origins, numbers = rows.where(is_blank), rows.origins, rows.data.remaining()["@origin"].to_pylist()
+    starts = {number: place for place, number in reversed(list(enumerate(numbers)))}
+    places = ((origins[numbers[it]], it - starts[numbers[it]]) for it in blank.places.to_pylist())
+    made = [f"{origin.name}#{origin.first_row + offset}" for origin, offset in places]
+    return pc.replace_with_mask(keys, is_blank, pa.array(made, pa.string()))
+
+
+def _mark_times(rows: Rows, dates: list[pa.Array]) -> None:
+    own = pc.coalesce(*map(fetch_times, dates), pa.nulls(len(rows), pa.int64()))
+    rows.set("@is_dated", own.is_valid())
+    if own.null_count:
+        for column in dates:
+            is_unread = pc.and_(own.is_null(), pc.not_equal(pc.ascii_trim_whitespace(as_text(column)), ""))
+            rows.count("unreadable_dates", of_origins(rows.where(is_unread), "name"))
+        of_files = pa.array([file_date(origin) or origin.first_mtime for origin in rows.origins], pa.int64())
+        own = pc.coalesce(own, of_files.take(rows["@origin"]))
+    rows.set("@fetched", own)
+
+
+def _status_numbers(column: pa.Array) -> pa.Array:
+    """Tables have it as a number, or as text such as "404 Not Found"."""
+    encoded = as_text(column).dictionary_encode()
+    digits = pc.struct_field(pc.extract_regex(encoded.dictionary, r"^\s*(?P<status>\d{3})\b"), 0)
+    return digits.cast(pa.int16()).take(encoded.indices)
+
+
+def _flaws(rows: Rows, http_status: pa.Array) -> pa.Array:
+    status, kind, text_hash = rows.load("status", "page_kind", "text_hash")
+    has_failed = pc.is_in(status, _STATUSES)
+    is_temporary = pc.and_(pc.equal(kind, "redirect"), pc.is_in(http_status, pa.array([300, 302, 303, 305, 307])))
+    cases = {
+        "not_modified": pc.and_(has_failed, pc.equal(http_status, 304)),
+        "temporary_redirect": is_temporary,
+        "kind": pc.is_in(kind, _KINDS),
+        "status": has_failed,
+        "empty": pc.equal(text_hash, _NO_TEXT).fill_null(True),
+    }
+    flaws = ({"kind": kind, "status": status}.get(name, name) for name in cases)
+    return pc.case_when(pc.make_struct(*cases.values(), field_names=list(cases)), *flaws)

@@ -1,0 +1,26 @@
+"""`--languages`."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.curate.rows import Rows
+from htmlmill.errors import UsageError
+from htmlmill.rows.derived import _pycld2
+from htmlmill.rows.derived.language import ISO_CODES
+from htmlmill.values import suggestion
+
+
+def check_languages(codes: tuple[str, ...]) -> None:
+    """A code that no row can have would drop a language without a word."""
+    names = {name.lower(): ISO_CODES.get(code, code) for name, code in _pycld2.LANGUAGES}
+    known = {names[name.lower()] or "und" for name in _pycld2.DETECTED_LANGUAGES}
+    for code in sorted(set(codes) - known - {"und"}):
+        meant = names.get(code) or ISO_CODES.get(code) or {"nb": "no"}.get(code) or re.split("[-_]", code)[0]
+        hint = suggestion(meant, [meant] if meant in known else [])
+        raise UsageError(f"languages: no text_language is {code!r}, as codes are ISO 639-1 such as en or de{hint}")
+
+
+def drop_other_languages(rows: Rows, codes: tuple[str, ...]) -> None:
+    rows.where(pc.invert(pc.is_in(rows["text_language"].fill_null("und"), pa.array(codes)))).drop("language")

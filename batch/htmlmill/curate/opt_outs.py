@@ -1,0 +1,21 @@
+"""Drops the pages that ask not to be used for training: by themselves, in a later answer, or through their site."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.curate.rows import Rows
+from htmlmill.rows.robots import OPT_OUTS
+
+
+def has_directive(rows: Rows, wanted: tuple[str, ...]) -> pa.Array:
+    robots = rows["robots"]
+    found = pc.list_parent_indices(robots).filter(pc.is_in(robots.flatten(), pa.array(wanted)))
+    return pc.is_in(pa.arange(0, len(rows)), found)
+
+
+def has_opt_out(rows: Rows) -> pa.Array:
+    return has_directive(rows, OPT_OUTS)
+
+
+def drop_opted_out(rows: Rows) -> None:
+    rows.where(pc.or_(has_opt_out(rows), rows["@opted_out_later"].is_valid())).drop("opted_out")

@@ -1,0 +1,49 @@
+"""The steps that make a corpus, in their order. steps.py says what a step is, and docs/corpus.md what each does."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from htmlmill.curate import near, placeholders, shared_ids
+from htmlmill.curate.answers import identify, read_answers
+from htmlmill.curate.duplicates import DROP_EQUAL
+from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
+from htmlmill.curate.inputs import Stretch
+from htmlmill.curate.languages import drop_other_languages
+from htmlmill.curate.opt_outs import drop_opted_out
+from htmlmill.curate.steps import Ledger, Steps
+from htmlmill.curate.where import Condition
+from htmlmill.options import CurateOptions
+
+
+@dataclass(frozen=True)
+class Call:
+    """What the steps are made from. It has been checked before any work."""
+
+    options: CurateOptions
+    stretches: list[Stretch]
+    conditions: list[Condition]
+
+
+def corpus_steps(call: Call, ledger: Ledger) -> Steps:
+    options = call.options
+    yield from current_rows(call.stretches, options.date_column, ledger)
+    if not options.keep_opted_out:
+        yield drop_opted_out
+    if options.languages:
+        yield partial(drop_other_languages, codes=options.languages)
+    yield from call.conditions
+    if options.duplicates != "keep":
+        yield DROP_EQUAL
+    if options.duplicates == "near":
+        yield from near.steps()
+
+
+def current_rows(stretches: list[Stretch], date_column: str | None, ledger: Ledger) -> Steps:
+    """These leave each page that exists with its last good row."""
+    chosen = {stretch.recipe.settings.get("date_column") or "" for stretch in stretches if stretch.recipe}
+    yield identify
+    yield partial(read_answers, date_columns=list(filter(None, [date_column, *sorted(chosen)])))
+    yield from shared_ids.steps([origin for stretch in stretches for origin in stretch.origins], ledger)
+    yield from placeholders.steps(ledger)
+    yield KEEP_THE_NEWEST
+    yield drop_unusable

@@ -1,0 +1,130 @@
+"""The files that tasks hand each other. Each appears whole, and writing one again does no harm."""
+
+import os
+import shutil
+import struct
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import BinaryIO, TypeVar
+
+import pyarrow as pa
+
+from htmlmill.storage import Local, Storage
+from htmlmill.storage.base import no_check
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+_OFFSET = struct.Struct("<Q")
+_REMOTE_THREADS = 16
+
+
+@dataclass(frozen=True)
+class Scratch:
+    storage: Storage
+    folder: str
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.storage, Local)
+
+    def at(self, name: str) -> str:
+        return f"{self.folder}/{name}"
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[BinaryIO]:
+        draft = self.at(f".{os.urandom(6).hex()}.tmp")
+        with open(draft, "w+b") if self.is_local else self.storage.open_draft(draft) as file:
+            yield file
+            file.flush()
+            if not self.is_local:
+                self.storage.publish(file, draft, self.at(name), no_check)
+        if self.is_local:  # It need not outlast a power cut, so it is not synced.
+            os.replace(draft, self.at(name))
+
+    def read(self, name: str, start: int = 0, size: int = -1) -> bytes:
+        with self.storage.open(self.at(name)) as file:
+            file.seek(start)
+            return file.read(size)
+
+    def write_columns(self, name: str, columns: dict[str, pa.Array]) -> None:
+        batch = pa.record_batch(columns)
+        with self.writing(name) as file, pa.ipc.new_file(file, batch.schema) as writer:
+            writer.write_batch(batch)
+
+    def read_column(self, name: str, index: int) -> pa.Array:
+        with self.storage.open(self.at(name)) as file:
+            options = pa.ipc.IpcReadOptions(included_fields=[index], use_threads=False)
+            return pa.ipc.open_file(file, options=options).get_batch(0).column(0)
+
+    def write_segments(self, name: str, count: int, batches: Iterable[tuple[int, pa.RecordBatch]]) -> None:
+        """Takes batches in the order of their segments' numbers. The file starts with where each segment does."""
+        sizes = [0] * count
+        with self.writing(name) as file:
+            file.seek(start := (count + 1) * _OFFSET.size)
+            for number, batch in batches:
+                sizes[number] += file.write(batch.serialize())
+            file.seek(0)
+            file.write(b"".join(map(_OFFSET.pack, accumulate(sizes, initial=start))))
+
+    def read_segments(self, names: list[str], numbers: range, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+        """These segments of each of the files."""
+
+        def read(name: str) -> bytes:
+            with self.storage.open(self.at(name)) as file:
+                file.seek(numbers.start * _OFFSET.size)
+                start, *_, stop = (it for (it,) in _OFFSET.iter_unpack(file.read((len(numbers) + 1) * _OFFSET.size)))
+                file.seek(start)
+                return file.read(stop - start)
+
+        for data in self._map(read, names):
+            for message in pa.ipc.MessageReader.open_stream(pa.py_buffer(data)):
+                yield pa.ipc.read_record_batch(message, schema)
+
+    def remove(self, names: list[str]) -> None:
+        list(self._map(self.storage.delete, list(map(self.at, names))))
+
+    def clear(self) -> None:
+        if self.is_local:
+            shutil.rmtree(self.folder, ignore_errors=True)
+        else:
+            self.remove(self.storage.names(self.folder))
+
+    def _map(self, function: Callable[[T], U], items: list[T]) -> Iterator[U]:
+        """A store answers slowly, but many requests at once."""
+        if self.is_local:
+            yield from map(function, items)
+            return
+        with ThreadPoolExecutor(_REMOTE_THREADS) as threads:
+            for start in range(0, len(items), _REMOTE_THREADS):
+                yield from threads.map(function, items[start : start + _REMOTE_THREADS])
+
+
+@contextmanager
+def scratch_in(storage: Storage, folder: str) -> Iterator[Scratch]:
+    """In a folder that the caller has claimed, so that what a killed call left can go."""
+    scratch = Scratch(storage, f"{folder}/scratch")
+    scratch.clear()
+    if scratch.is_local:
+        os.mkdir(scratch.folder, 0o700)
+    try:
+        yield scratch
+    except KeyboardInterrupt:
+        if scratch.is_local:  # A remote store may be what hangs.
+            scratch.clear()
+        raise
+    except BaseException:
+        with suppress(OSError):
+            scratch.clear()
+        raise
+    scratch.clear()
+
+
+@contextmanager
+def temporary_scratch() -> Iterator[Scratch]:
+    with tempfile.TemporaryDirectory(prefix="htmlmill-") as folder:
+        yield Scratch(Local(), folder)

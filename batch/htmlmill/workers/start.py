@@ -1,0 +1,31 @@
+"""Starts the executor that the options name."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from htmlmill.options import Options
+from htmlmill.workers.executor import Executor
+from htmlmill.workers.inline import Inline
+from htmlmill.workers.machine import usable_cores
+from htmlmill.workers.pool import Pool
+from htmlmill.workers.ray_pool import RayPool
+from htmlmill.workers.worker import tune_process
+
+
+@contextmanager
+def executor_for(options: Options, module: str, own_process: bool) -> Iterator[Executor]:
+    """`module` has the tasks. `own_process` says that this process was started for the job, and has not used Arrow."""
+    executor: Executor
+    if options.executor == "inline":
+        executor = Inline()
+    elif options.executor == "ray":
+        executor = RayPool(options.workers, options.page_timeout, module)
+    else:
+        executor = Pool(options.workers or usable_cores(), options.page_timeout, module)
+    with closing(executor):
+        if own_process and isinstance(executor, Pool):
+            tune_process()
+            if sys.platform == "linux":  # On macOS, system libraries do not survive a fork.
+                executor.fork_workers()
+        yield executor
