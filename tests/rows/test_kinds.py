@@ -4,6 +4,7 @@ import pytest
 import htmlmill
 from rows.kind_pages.blocked import BLOCKED
 from rows.kind_pages.content import CONTENT
+from rows.kind_pages.file_list import FILE_LIST, LIKE_A_FILE_LIST
 from rows.kind_pages.http_error import HTTP_ERROR
 from rows.kind_pages.needs_script import NEEDS_SCRIPT
 from rows.kind_pages.not_found import NOT_FOUND
@@ -15,7 +16,8 @@ KINDS = {
     "http_error": HTTP_ERROR,
     "redirect": REDIRECT,
     "needs_script": NEEDS_SCRIPT,
-    "content": CONTENT,
+    "file_list": FILE_LIST,
+    "content": CONTENT + LIKE_A_FILE_LIST,
 }
 SETTINGS = [
     {},
@@ -57,6 +59,11 @@ def test_a_page_has_its_kind_under_any_settings(kind, page):
 def test_the_http_status_comes_first(status, page, kind):
     batch = pa.record_batch({"html": pa.array([page], pa.string()), "http_status": [status]})
     assert htmlmill.convert_batch(batch)["page_kind"].to_pylist() == [kind]
+
+
+@pytest.mark.parametrize("page", FILE_LIST, ids=range(len(FILE_LIST)))
+def test_all_of_a_file_list_is_its_main_content(page):
+    assert htmlmill.convert(page, content="main").text == htmlmill.convert(page).text
 
 
 def test_an_error_page_keeps_its_status_and_text():

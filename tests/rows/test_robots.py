@@ -53,9 +53,16 @@ def test_an_archives_headers_reach_the_row(here):
         ),
         ("<meta name=tdm-reservation content=' 1 '>", ["tdm-reservation"]),
         ("<meta name=tdm-reservation content=0>", None),
+        ("<meta name=tdm-reservation content='1, 1'>", ["tdm-reservation"]),
+        ("<meta name=tdm-reservation content=10>", None),
+        ("<meta name=GoogleBot content='noindex, noai'>", ["googlebot:noindex", "googlebot:noai"]),
+        ("<meta name=CCBot content=nofollow><meta name=robots content=noai>", ["ccbot:nofollow", "noai"]),
+        ("<meta name=slurp content='max-snippet:-1, noarchive'>", ["slurp:max-snippet:-1", "slurp:noarchive"]),
+        ("<meta name=theme content=none><meta name=topic content='noindex explained'>", None),
+        ("<meta name=keywords content=noindex><meta name=chatbot content=enabled>", None),
         ("<!-- <meta name=robots content=noai> --><code>&lt;meta name=robots content=noai></code>", None),
     ],
-    ids=range(7),
+    ids=range(14),
 )
 def test_the_pages_own_directives(markup, expected, settings):
     assert htmlmill.convert(f"{markup}<p>Tides", **settings).robots == expected

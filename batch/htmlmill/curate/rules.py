@@ -8,6 +8,7 @@ from htmlmill.curate.reading import gathered
 from htmlmill.curate.workspace import DROPPED_COLUMNS, Workspace
 from htmlmill.options import CurateOptions
 from htmlmill.output.footer import Footer
+from htmlmill.rows.columns import USABLE_KINDS
 
 _TABLE = """
 CREATE TABLE rows (
@@ -22,7 +23,7 @@ CREATE TABLE gone (page UHUGEINT, since HUGEINT, kind TEXT);
 _ADD_GONE = "INSERT INTO gone SELECT md5_number(page_key), fetched::HUGEINT * (1::HUGEINT << 63), reason FROM batch"
 
 # A flaw is why a row is not usable. A passing one says nothing about the page, so an older row may stand in.
-_ADD_ROWS = """
+_ADD_ROWS = f"""
 INSERT INTO rows
 SELECT
     n, stretch, page_key,
@@ -31,11 +32,11 @@ SELECT
     fetched::HUGEINT * (1::HUGEINT << 63) + precedence, -- One number that orders by both.
     CASE
         WHEN status <> 'ok' AND is_not_modified THEN 'not_modified'
-        WHEN page_kind <> 'content' THEN page_kind
+        WHEN page_kind NOT IN {USABLE_KINDS} THEN page_kind
         WHEN status <> 'ok' THEN status
     END AS flaw,
     coalesce(page_kind IN ('http_error', 'blocked', 'needs_script'), false)
-        OR (coalesce(page_kind, 'content') = 'content' AND status <> 'ok'),
+        OR (coalesce(page_kind, 'content') IN {USABLE_KINDS} AND status <> 'ok'),
     is_cut AND flaw IS NULL,
     coalesce(list_has_any(robots, $1::TEXT[]), false),
     $2::TEXT[] IS NULL OR list_contains($2::TEXT[], coalesce(text_language, 'und')),

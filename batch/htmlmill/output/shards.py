@@ -18,6 +18,7 @@ from htmlmill.output.versions import Document, decode, encode
 from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
 from htmlmill.records import Heartbeat
 from htmlmill.rows.arrays import count_values
+from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import Damaged
@@ -108,7 +109,8 @@ class ShardWriter:
         counts = {name: count_values(batch[name]) for name in _COUNTED}
         for name, values in counts.items():
             self._counts[name].update(values)
-        self._usable += counts["status"]["ok"] if counts["page_kind"].keys() <= {"content"} else _count_usable(batch)
+        are_usable = counts["page_kind"].keys() <= set(USABLE_KINDS)
+        self._usable += counts["status"]["ok"] if are_usable else _count_usable(batch)
         if counts["status"]["empty"]:
             outcomes = zip(batch["status"].to_pylist(), batch["error"].to_pylist(), strict=True)
             self._counts["empty"].update(error for status, error in outcomes if status == "empty")
@@ -125,7 +127,7 @@ class ShardWriter:
 def _count_usable(batch: pa.RecordBatch) -> int:
     """Kept rows may have no kind."""
     outcomes = zip(batch["status"].to_pylist(), batch["page_kind"].to_pylist(), strict=True)
-    return sum(status == "ok" and kind in ("content", None) for status, kind in outcomes)
+    return sum(status == "ok" and kind in (*USABLE_KINDS, None) for status, kind in outcomes)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from htmlmill.report.totals import Row, Tally, Totals, commonest, sum_of
+from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.terminal import counted
 
 MAX_BARS = 15
@@ -97,7 +98,7 @@ def name_of(row: Row) -> str:
 
 def cause_of(row: Row) -> str:
     causes = {
-        row["page_kind"]: row["page_kind"] not in (None, "content"),
+        row["page_kind"]: row["page_kind"] not in (None, *USABLE_KINDS),
         f"HTTP {row['http_status']}": row["http_status"] not in (None, "200"),
         f"{row['status']}: {row['error']}": row["status"] != "ok",
     }

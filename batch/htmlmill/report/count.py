@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from htmlmill.records import HARMLESS
 from htmlmill.report.totals import NO_DOMAIN, Row, Tally, Totals
 from htmlmill.rows.arrays import count_values
+from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.urls.secrets import for_a_report
 
 _LISTED = ["id", "url", "source", "status", "error", "page_kind", "http_status"]
@@ -18,7 +19,8 @@ def with_outcome(batch: pa.RecordBatch) -> pa.RecordBatch:
     failed = pc.invert(pc.is_in(batch["status"], pa.array(HARMLESS)))
     # Rows from release 0.1.0 have no kind, but may have an HTTP status.
     by_http = pc.match_substring_regex(batch["http_status"], "^[345]").fill_null(False)
-    is_error_page = pc.coalesce(pc.not_equal(batch["page_kind"], "content"), by_http)
+    by_kind = pc.invert(pc.is_in(batch["page_kind"], pa.array(USABLE_KINDS)))
+    is_error_page = pc.if_else(pc.is_valid(batch["page_kind"]), by_kind, by_http)
     cases = pc.make_struct(failed, is_error_page, pc.equal(batch["status"], "empty"))
     return batch.append_column("outcome", pc.case_when(cases, "failed", "error_pages", "empty", "usable"))
 

@@ -18,6 +18,9 @@ ColumnType = str | list["ColumnType"] | dict[str, "ColumnType"]
 # Takes a batch's texts in UTF-8, with None where a page has none, and gives a value for each.
 Derivation = Callable[[Sequence[bytes | None]], list[Any]]
 
+# The values of `page_kind` for a page that is what its URL promised, and no message in its place.
+USABLE_KINDS = ("content", "plain_text", "file_list")
+
 _REPR_CHARACTERS = 60
 
 

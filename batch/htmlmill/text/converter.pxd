@@ -29,6 +29,8 @@ cdef class TextConverter:
     cdef Writer writer
     cdef Sections sections  # None unless they are wanted.
     cdef bint prefers_tree
+    cdef bint is_plain_text
+    cdef bint is_kept_whole  # Whether the page has no main content but all of it.
     cdef readonly Extractor extractor  # None unless only the main content is wanted.
     cdef Span results[RESULT_COUNT]  # Named by RESULT_NAMES. They hold until the next page.
     cdef float share  # How much of the page's text was kept.
@@ -37,6 +39,7 @@ cdef class TextConverter:
     cdef int record(self, Span page, Span url, Span content_type, Selection selection) except -1
     cdef int write(self) except -1
     cdef list written_sections(self)
+    cdef int _record_plain_text(self, Span text) except -1
     cdef int _record_in_one_pass(self, Span page, Span content_type, Selection selection) except -1
     cdef int _record_by_tree(self, Span page, Span content_type, Selection selection) except -1
     cdef Span _visit(self, Span page, Span content_type, Listener listener, Selection selection, int wrapper) except *

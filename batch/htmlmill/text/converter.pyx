@@ -3,10 +3,14 @@
 cimport cython
 
 from htmlmill.text.core.buffer cimport Buffer, whole
-from htmlmill.text.core.outline cimport Outline
-from htmlmill.text.core.scan cimport is_empty, span_of
+from htmlmill.text.core.outline cimport LISTING, Outline
+from htmlmill.text.core.scan cimport Bytes, contains, find_either, is_empty, literal, span, span_of, trimmed
+from htmlmill.text.parse.plain_text cimport is_plain_text
+from htmlmill.text.record.boxes cimport open_leaf
+from htmlmill.text.record.builder cimport Builder
 from htmlmill.text.record.metadata cimport SUMMARY, TITLE
 from htmlmill.text.record.share cimport count_outline
+from htmlmill.text.record.state cimport mended
 from htmlmill.text.record.tidy cimport tidy_outline
 from htmlmill.text.record.wrappers cimport wrapper_to_reveal
 from htmlmill.text.write.lines cimport write_outline
@@ -51,7 +55,10 @@ cdef class TextConverter:
 
     cdef int record(self, Span page, Span url, Span content_type, Selection selection) except -1:
         """Fill the formatter's outline and metadata. `selection` may be None. This chooses the engine."""
-        if selection is not None and selection.needs_tree:
+        self.is_plain_text = self.is_kept_whole = is_plain_text(page, content_type)
+        if self.is_plain_text:
+            self._record_plain_text(page)
+        elif selection is not None and selection.needs_tree:
             self._record_by_tree(page, content_type, selection)
         elif not self.prefers_tree:
             self._record_in_one_pass(page, content_type, selection)
@@ -71,7 +78,7 @@ cdef class TextConverter:
         if letters or self.extractor is not None:
             kept = count_outline(outline)
             letters += kept
-        if self.extractor is not None:
+        if self.extractor is not None and not self.is_kept_whole:
             self.extractor.keep_main(whole(&declared[<int>TITLE]), whole(&declared[<int>SUMMARY]))
             kept = count_outline(outline)
         self.share = <double>kept / letters if letters else 1
@@ -86,6 +93,27 @@ cdef class TextConverter:
 
     cdef list written_sections(self):
         return self.sections.describe(whole(&self.writer.out), self.results[0], self.formatter.anchors.by_heading)
+
+    cdef int _record_plain_text(self, Span text) except -1:
+        """No selector reaches into it. Only in a listing does Markdown keep indentation and columns."""
+        cdef Bytes stop
+        cdef Builder builder = self.formatter.builder
+        cdef bint is_listing = not builder.outline.markdown or _is_laid_out(text)
+        self.formatter.clear(0)
+        self.keep_missed = False
+        if is_listing:
+            open_leaf(builder, LISTING, 0)
+        text = mended(self.formatter, text)
+        while not is_empty(text):
+            stop = find_either(text.start, text.end, c"\f", c"\v")
+            if is_listing:
+                builder.copy(span(text.start, stop))
+                builder.copy(literal(b"\n"))
+            else:
+                builder.flow_lines(span(text.start, stop), True, False)
+                builder.end_line()
+            text.start = stop + (stop < text.end)
+        return builder.end_listing()
 
     cdef int _record_in_one_pass(self, Span page, Span content_type, Selection selection) except -1:
         cdef Listener listener = None if selection is None else self.matcher
@@ -141,3 +169,8 @@ cdef class TextConverter:
             results[RESULT_NAMES[index]] = None if is_empty(value) else (
                 (<const char*>value.start)[:value.end - value.start].decode("utf-8"))
         return results
+
+
+cdef bint _is_laid_out(Span text) noexcept:
+    text = trimmed(text)
+    return contains(text, b"\t") or contains(text, b"\n ") or contains(text, b"   ")

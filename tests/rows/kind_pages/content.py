@@ -138,10 +138,6 @@ CONTENT = [
         "Tide", "<h1>Tide</h1><img src=a.jpg><p>No comments found.</p><p>You must be logged in to post a comment.</p>"
     ),
     plain("Tide", "<h2>Tide</h2><img src=a.jpg><p>Please log in to view this attachment.</p>"),
-    bare(
-        "Index of /pub",
-        "<h1>Index of /pub</h1><pre><a href=../>../</a>\n<a href=404.html>404.html</a> 01-May-2020 12:00 404</pre>",
-    ),
     plain("Rope 12 mm", "<h1>Rope 12 mm</h1><p>€4 a metre</p><p>This product is currently unavailable.</p>"),
     plain("Rope 12 mm - Quay", "<h2>Rope 12 mm</h2><p>€4 a metre</p><p>Currently unavailable.</p>"),
     plain("Verboten - Wörterbuch", "<h1>verboten</h1><p>Adjektiv: nicht erlaubt. Englisch: forbidden.</p>"),

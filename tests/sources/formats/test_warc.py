@@ -215,7 +215,7 @@ def test_a_proxys_answer_before_the_response_is_passed_over(status):
 
 
 def test_a_page_about_http_keeps_its_first_lines():
-    assert one_row(b"HTTP/1.1 404 Not Found\n\nmeans this")["text"] == "HTTP/1.1 404 Not Found means this"
+    assert one_row(b"HTTP/1.1 404 Not Found\n\nmeans this")["text"] == "HTTP/1.1 404 Not Found\n\nmeans this"
 
 
 @pytest.mark.parametrize(

@@ -12,5 +12,6 @@ cdef class KindFinder:
     cdef Buffer scratch
 
     cdef object kind_of(self, TextConverter recorded, bint has_selection, Span page, Span url, Span content_type)
+    cdef object _judged(self, TextConverter recorded, bint has_selection, Span page, Span url, Span content_type)
     cdef bint _is_suspect(self, Formatter formatter, Span page, bint is_whole) except -1
     cdef object _evidence(self, Span page)

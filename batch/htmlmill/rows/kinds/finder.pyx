@@ -13,10 +13,11 @@ from htmlmill.text.core.outline cimport (
     CODE, HEADING, LINKED, VERBATIM, Element, Outline, Position, Run, box_at, element_at, is_text, run_at, spaced_text,
     table_at, text_of,
 )
-from htmlmill.text.core.scan cimport contains, is_empty
+from htmlmill.text.core.scan cimport contains, is_empty, span
 from htmlmill.text.record.clues cimport A_HEADING, IN_URL, Clue, clue_at, text_of_clue
 from htmlmill.text.record.metadata cimport TITLE
 
+from htmlmill.rows.kinds.file_lists import is_file_list
 from htmlmill.rows.kinds.judge import judge
 from htmlmill.rows.kinds.page import Evidence
 from htmlmill.text.core.rules import TAG_NAMES
@@ -32,6 +33,7 @@ cdef enum:
     MOST_TEXT = 100_000
     MOST_OF_SMALL = 12_000
     MOST_OF_TINY = 3000
+    LONGEST_PLAIN_MESSAGE = 300  # Some servers answer in plain text, as with "404 page not found".
 
 
 @cython.final
@@ -41,7 +43,17 @@ cdef class KindFinder:
 
     cdef object kind_of(self, TextConverter recorded, bint has_selection, Span page, Span url, Span content_type):
         """None for content. `recorded` has read the page, and not yet written it."""
-        if not self._is_suspect(recorded.formatter, page, not has_selection):
+        cdef int size = recorded.formatter.outline.text.size
+        if recorded.is_plain_text:
+            kind = self._judged(recorded, False, page, url, content_type) if size <= LONGEST_PLAIN_MESSAGE else None
+            return kind or "plain_text"
+        kind = self._judged(recorded, has_selection, page, url, content_type)
+        recorded.is_kept_whole = kind == "file_list"
+        return kind
+
+    cdef object _judged(self, TextConverter recorded, bint has_selection, Span page, Span url, Span content_type):
+        cdef bint may_be_list = _may_be_file_list(recorded.formatter, page)
+        if not (may_be_list or self._is_suspect(recorded.formatter, page, not has_selection)):
             return None
         if self.whole_page is None:
             self.whole_page = TextConverter(markdown=False, links=False, images=False, model=None, keeps_elements=True)
@@ -49,7 +61,9 @@ cdef class KindFinder:
             self.whole_page.record(page, url, content_type, None)
         except PageTooLargeError:
             return None
-        return judge(self._evidence(page)) if self._is_suspect(self.whole_page.formatter, page, True) else None
+        kind = judge(self._evidence(page)) if self._is_suspect(self.whole_page.formatter, page, True) else None
+        return "file_list" if may_be_list and (not kind or contains(page, b"<a ")) and is_file_list(
+            self._evidence(page)) else kind
 
     cdef bint _is_suspect(self, Formatter formatter, Span page, bint is_whole) except -1:
         cdef int size = formatter.outline.text.size + formatter.unselected.letters
@@ -94,6 +108,13 @@ cdef class KindFinder:
             refreshes=formatter.metadata.refreshes,
             has_script=formatter.wrappers.has_script,
         )
+
+
+cdef bint _may_be_file_list(Formatter formatter, Span page) noexcept:
+    cdef Span title = whole(&formatter.metadata.values[<int>TITLE])
+    if is_empty(title):
+        return contains(span(page.start, page.start + min(page.end - page.start, 200)), b"<pre>")
+    return title.start[0] == c"/" or contains(title, b" /") or contains(title, b"[/")
 
 
 cdef bint _has_message(Span text, bint is_prominent, bint may_be_wall=False) noexcept:

@@ -45,6 +45,26 @@ cdef Bytes append_reference(Buffer* out, Bytes p, Bytes end, bint in_attribute) 
     return p
 
 
+cdef bint is_reference(Span text, bint is_whole_word) noexcept:
+    """Whether the text starts with one. Without its semicolon, a name before "=" is a URL's parameter."""
+    cdef Bytes p = text.start + 1
+    cdef Py_ssize_t size = 0
+    if text.start[0] != c"&" or p == text.end:
+        return False
+    if p[0] == c"#":
+        return text.end - p > 1 and (is_digit(p[1]) or lower(p[1]) == c"x")
+    while p + size < text.end and size < LONGEST_NAME and is_alnum(p[size]):
+        size += 1
+    if p + size < text.end and p[size] in b";=":
+        return p[size] == c";" and (p[:size + 1] in NAMED or not is_whole_word)
+    if is_whole_word:
+        return p[:size] in NAMED
+    for size in range(min(size, LONGEST_BARE_NAME), 1, -1):
+        if p[:size] in NAMED:
+            return True
+    return False
+
+
 cdef Bytes _numeric(Buffer* out, Bytes p, Bytes end) except? NULL:
     cdef bint is_hex = p < end and lower(p[0]) == c"x"
     cdef unsigned int code = 0

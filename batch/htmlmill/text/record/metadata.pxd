@@ -33,4 +33,5 @@ cdef class Metadata:
     cdef int add_json_ld(self, Span script) except -1
     cdef int resolve(self, Span page_url) except -1
     cdef int _read_meta(self, int attribute, Attributes* attributes) except -1
+    cdef int _read_crawler_meta(self, Span name, Span value) except -1
     cdef int _resolve_field(self, int field) except -1

@@ -4,13 +4,14 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from htmlmill.text.core.attributes cimport has, raw_value, value_of
-from htmlmill.text.core.buffer cimport append, append_byte, release, reset, whole
+from htmlmill.text.core.buffer cimport append, append_byte, append_literal, append_lowered, release, reset, whole
 from htmlmill.text.core.mojibake cimport repair_mojibake
 from htmlmill.text.core.rules cimport (
     CLASS, CONTENT, HREF, HTTP_EQUIV, LANG, NAME, PROPERTY, REL, SLOT_COUNT, XML_LANG, slot_of, tag_id,
 )
 from htmlmill.text.core.scan cimport (
-    equals, find_mojibake, has_token, is_empty, literal, name_key, next_token, span_of, starts_with, trimmed,
+    contains, equals, find_either, find_mojibake, has_token, is_digit, is_empty, literal, name_key, next_token, span,
+    span_of, starts_with, trimmed,
 )
 from htmlmill.text.core.urls cimport append_resolved, append_target, as_base
 from htmlmill.text.publication.markup cimport is_author_label
@@ -20,7 +21,8 @@ from htmlmill.text.record.blanks cimport append_collapsed
 FIELD_NAMES = ("title", "lang", "description", "canonical_url")
 
 cdef enum Use:
-    DATE = <int>FIELD_COUNT, AUTHOR, LABEL, LABELLED, ROBOTS, RESERVATION, REFRESH, STATUS, NOT_FOUND_CLASS
+    DATE = <int>FIELD_COUNT, AUTHOR, LABEL, LABELLED, ROBOTS, RESERVATION, REFRESH, STATUS, NOT_FOUND_CLASS, DIRECTIVE,
+    VAGUE_DIRECTIVE
 
 # The <meta> names that fill a field, the most trusted first.
 FIELD_METAS = {
@@ -50,6 +52,10 @@ OTHER_METAS = {
     (STATUS, 0): "prerender-status-code render:status_code next-error",
     # Not <meta> names, but classes of <body> in WordPress, Magento and Shopify.
     (NOT_FOUND_CLASS, 0): "error404 cms-noroute-index cms-index-noroute cms-no-route template-404",
+    # Nor are these, but words in their content.
+    (DIRECTIVE, 0): "noindex nofollow noarchive nocache nosnippet noimageindex noai noimageai max-snippet "
+    "max-image-preview max-video-preview unavailable_after",
+    (VAGUE_DIRECTIVE, 0): "none all index follow archive notranslate noodp noydir standard large",
 }
 
 cdef enum:
@@ -80,6 +86,24 @@ cdef int _add_meta(bytes name, int use, int rank) except -1:
     cdef Span text = span_of(name)
     _meta(text)[0] = Meta(name_key(text.start, len(name), text.end), use, rank)
     return 0
+
+
+cdef Span _next_item(Span* items) noexcept:
+    """Take the first of a list that commas, semicolons, colons or blanks part. Empty at the list's end."""
+    while not is_empty(items[0]) and (items.start[0] <= c" " or items.start[0] in b",;:"):
+        items.start += 1
+    cdef Span item = span(items.start, items.start)
+    while item.end < items.end and item.end[0] > c" " and item.end[0] not in b",;:":
+        item.end += 1
+    items.start = item.end
+    return item
+
+
+cdef bint _has_item(Span items, const char* word) noexcept:
+    while not is_empty(items):
+        if equals(_next_item(&items), word):
+            return True
+    return False
 
 
 for _field, _names in FIELD_METAS.items():
@@ -180,7 +204,7 @@ cdef class Metadata:
         cdef Span name = trimmed(raw_value(attributes, attribute))
         cdef Meta* meta = NULL if is_empty(name) else _meta(name)
         if not (meta and meta.key):
-            return 0
+            return self._read_crawler_meta(name, raw_value(attributes, CONTENT)) if meta and attribute == NAME else 0
         cdef Span value = trimmed(value_of(attributes, CONTENT))
         if meta.use < FIELD_COUNT:
             self.offer(meta.use, meta.rank, value)
@@ -188,12 +212,33 @@ cdef class Metadata:
             self.clues.declare(clues.A_DATE, meta.rank, value)
         elif meta.use == AUTHOR or meta.use == LABELLED and self.has_author_label:
             self.clues.declare(clues.AN_AUTHOR, meta.rank, value)
-        elif meta.use == ROBOTS or meta.use == RESERVATION and equals(value, b"1"):
+        elif meta.use == ROBOTS or meta.use == RESERVATION and _has_item(value, b"1"):
             append_collapsed(&self.robots, value if meta.use == ROBOTS else name)
             append_byte(&self.robots, c"\n")
         self.has_author_label = meta.use == LABEL and is_author_label(value)
         self.refreshes |= meta.use == REFRESH
         self.says_not_found |= meta.use == STATUS and (starts_with(value, b"404") or equals(value, b"not-found"))
+        return 0
+
+    cdef int _read_crawler_meta(self, Span name, Span value) except -1:
+        """Any name is a crawler's if all that it is given are directives, and one of them can mean nothing else."""
+        cdef Span item, rest = value
+        cdef bint has_directive = False, is_named = contains(name, b"bot") or contains(name, b"spider") or (
+            contains(name, b"crawl"))
+        if find_either(name.start, name.end, c":", c" ") < name.end or equals(name, b"keywords"):
+            return 0
+        while not is_empty(item := _next_item(&rest)):
+            use = _meta(item).use
+            has_directive |= use == DIRECTIVE or use == VAGUE_DIRECTIVE and is_named
+            if equals(item, b"unavailable_after"):  # A date follows.
+                break
+            if not (is_named or use in (DIRECTIVE, VAGUE_DIRECTIVE) or is_digit(item.end[-1])):
+                return 0
+        if has_directive:
+            append_lowered(&self.robots, name)
+            append_literal(&self.robots, b": ")
+            append_collapsed(&self.robots, value)
+            append_byte(&self.robots, c"\n")
         return 0
 
     cdef int _resolve_field(self, int field) except -1:
