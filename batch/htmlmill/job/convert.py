@@ -15,8 +15,8 @@ from htmlmill.output.shards import file_name, shard_writer
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.batch import BatchConverter, assemble
 from htmlmill.rows.converter import PageConverter
-from htmlmill.sources.encoded_pages import with_pages_decoded
 from htmlmill.sources.reader import read_piece
+from htmlmill.sources.spelling import unspelled
 from htmlmill.sources.types import Fingerprint, Reading, Source, Unreadable, label
 from htmlmill.storage import Local, cause
 from htmlmill.workers.executor import Failed
@@ -88,8 +88,8 @@ def _rows(
     batches.pages_done = first_page
     name = pa.scalar(label(assignment.sources[0].name))
     read = read_piece(assignment.sources, assignment.piece, assignment.inspection.schema, reading)
-    if not assignment.inspection.roles:
-        read = with_pages_decoded(read, roles.html, reading.options.max_page_bytes)
+    if spelling := assignment.inspection.spelling:
+        read = unspelled(read, roles.html, spelling, reading.options.max_page_bytes)
     for batch, faults, flaws in read:
         before = batches.pages_done
         fatal = {page - before: fault for page, fault in reading.faults.items() if 0 <= page - before < len(batch)}

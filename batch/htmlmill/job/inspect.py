@@ -71,6 +71,8 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
             inspection = outcome.inspection
             if any(shard.footer.pieces == 1 for shard in unit.done.values()):  # Its cuts have been found wrong.
                 inspection = inspection.in_one_piece()
+            if inspection.doubt:
+                raise UsageError(inspection.doubt)
             if not (roles := inspection.roles or known_roles.get(id(inspection.schema))):
                 roles = known_roles[id(inspection.schema)] = find_roles(inspection.schema, options, source.location)
             findings.inspected[name] = Inspected(inspection, roles, outcome.checksum)

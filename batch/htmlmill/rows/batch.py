@@ -15,6 +15,8 @@ from htmlmill.rows.loop import PageArrays, convert_rows
 from htmlmill.rows.page import return_converter, take_converter
 from htmlmill.rows.schema import page_field, row_schema
 from htmlmill.sources.roles import Roles, find_roles
+from htmlmill.sources.spelling import find_spelling, strings_of, unspelled
+from htmlmill.sources.types import RawBatch
 
 # No value is longer than 1 GiB, so an array that ends once it is this long stays within Arrow's 2 GiB.
 FULL_BYTES = (1 << 30) - 1024
@@ -72,8 +74,12 @@ def convert_batch(batch: Any, **options: Any) -> Any:
     settings = options_of_call(options)
     (roles, schema), converter = _roles_and_schema(batch.schema, settings), take_converter(settings)
     batches, parts = BatchConverter(converter, roles), []
-    for whole in batch.to_batches() if isinstance(batch, pa.Table) else [batch]:
-        for raw, pages in batches.convert(whole):
+    given = batch.to_batches() if isinstance(batch, pa.Table) else [batch]
+    read: Iterator[RawBatch] = map(RawBatch, given)
+    if spelling := find_spelling((value for it in given for value in strings_of(it.column(roles.html))), "the batch"):
+        read = unspelled(read, roles.html, spelling, settings.max_page_bytes)
+    for whole, faults, _ in read:
+        for raw, pages in batches.convert(whole, faults):
             nulls = pa.nulls(len(raw), pa.string())
             ids = nulls if roles.id is None else raw.column(roles.id)
             parts.append(pa.RecordBatch.from_arrays(assemble(raw, roles, pages, ids, nulls), schema=schema))

@@ -22,6 +22,8 @@ cdef tuple SIGNATURES = (
     (b"From: <Saved by", "an MHTML file"),
     (b"MIME-Version:", "an MHTML file or a mail"),
     *((start, "in Base64") for start in (b"PCFET0NUWVBF", b"PCFkb2N0eXBl", b"PGh0bW", b"PEhUTU", b"H4sIA", b"H4sIC")),
+    *((start, "spelled in Python's b'…'") for start in (b"b'<", b'b"<')),
+    *((start, "in hex") for start in (b"\\x3c", b"\\\\x3c")),
 )
 
 cdef enum:

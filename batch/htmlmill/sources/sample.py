@@ -1,41 +1,57 @@
-"""What a table's first rows hold. That tells a table of pages from a site's data, or from a crawler's index."""
+"""What a table's first rows hold: how its pages are spelled, and whether it is a site's data or a crawler's index."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice
 
 import pyarrow as pa
 
-from htmlmill.sources.encoded_pages import as_bytes, decode_page
+from htmlmill.errors import UsageError
 from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.reader import FORMATS
-from htmlmill.sources.roles import holds_text
+from htmlmill.sources.roles import html_candidates
+from htmlmill.sources.spelling import find_spelling, page_of, strings_of
+from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import READ_ERRORS, Inspection, RawBatch, Reading, Source
 
 _MAX_BATCHES = 4
 _MAX_VALUES = 50
 
 
+def with_spelling(source: Source, inspection: Inspection, reading: Reading) -> Inspection:
+    names = html_candidates(inspection.schema, reading.options)
+    if len(names) != 1 or inspection.schema.types[html := inspection.schema.names.index(names[0])] == pa.null():
+        return inspection
+    values = (value for batch in _batches(source, inspection, reading) for value in strings_of(batch.column(html)))
+    try:
+        return inspection._replace(spelling=find_spelling(values, source.location))
+    except UsageError as error:
+        return inspection._replace(doubt=str(error))
+
+
 def sample_columns(source: Source, inspection: Inspection, reading: Reading) -> dict[str, Holds]:
     """For each column that has strings there, at any depth, the most that one of its first holds."""
-    schema, found, seen = inspection.schema, dict[str, Holds](), Counter[str]()
-    batches = FORMATS[source.kind].reader.read(source, inspection.pieces[0], schema, reading)
-    with suppress(*READ_ERRORS), closing(batches):  # type: ignore[type-var]
-        for batch in islice(batches, _MAX_BATCHES):
-            assert isinstance(batch, RawBatch)
-            for name, column in zip(schema.names, batch.columns.columns, strict=True):
-                for value in islice(_strings(column), _MAX_VALUES - seen[name]):
-                    seen[name] += 1
-                    found[name] = max(found.get(name, Holds.NOTHING), holds(decode_page(value, SNIFF_BYTES) or value))
-    return found
+    found = defaultdict[str, list[Holds]](list)
+    for batch in islice(_batches(source, inspection, reading), _MAX_BATCHES):
+        for name, column in zip(inspection.schema.names, batch.columns, strict=True):
+            found[name] += map(_holds, islice(strings_of(column), _MAX_VALUES - len(found[name])))
+    return {name: max(its) for name, its in found.items() if its}
 
 
-def _strings(column: pa.Array) -> Iterator[bytes]:
-    if pa.types.is_struct(column.type):
-        for member in column.flatten():
-            yield from _strings(member)
-    elif isinstance(column, pa.ListArray | pa.LargeListArray):
-        yield from _strings(column.values)
-    elif column.null_count < len(column) and holds_text(column.type):
-        yield from filter(None, (value.as_py() for value in as_bytes(column)))
+def _holds(value: bytes) -> Holds:
+    with suppress(UsageError):
+        value = page_of(value, find_spelling([value], ""), SNIFF_BYTES).values.get("html") or value
+    return holds(value)
+
+
+def _batches(source: Source, inspection: Inspection, reading: Reading) -> Iterator[pa.RecordBatch]:
+    """Damage is for the conversion to report."""
+    try:
+        for piece in inspection.pieces:
+            for batch in FORMATS[source.kind].reader.read(source, piece, inspection.schema, reading):
+                assert isinstance(batch, RawBatch)
+                yield batch.columns
+    except READ_ERRORS as error:
+        if is_access_error(error):
+            raise

@@ -134,6 +134,10 @@ class Inspection(NamedTuple):
     """The bytes that a reader may have to hold at once, if that is more than a batch."""
     uncut: Piece | None = None
     """Set if the cuts are guesses. A reader raises Unreadable at a wrong one, and this one piece then replaces all."""
+    spelling: tuple[str, ...] = ()
+    """How a table's pages are spelled out, if they are."""
+    doubt: str = ""
+    """Why that cannot be told. If the table is an input, the job ends before it has begun."""
 
     def in_one_piece(self) -> "Inspection":
         return self._replace(pieces=[self.uncut], uncut=None) if self.uncut else self

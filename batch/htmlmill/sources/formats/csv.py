@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import pyarrow as pa
@@ -15,19 +15,21 @@ from htmlmill.sources.formats.json_shapes import Shape, arrow_field
 from htmlmill.sources.formats.text_rows import NO_ROWS, NO_ROWS_ROLES, Block, TextRows, to_the_end
 from htmlmill.sources.html import has_markup
 from htmlmill.sources.roles import is_html_name, is_needed
+from htmlmill.sources.spelling import DUMP, shown_by, undo
 from htmlmill.sources.streams import Inflated, first_bytes, head_of
 from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading, Source
 from htmlmill.sources.value_facts import MAX_COLUMNS
 
 _NO_HEADER = "its first line holds a page, not the names of its columns; write it with a header, as with header=True"
-_NO_VALUES = (b"\x1a", b"```")  # The end of a file under DOS, and that of one copied from a README.
+_NO_VALUES = (b"\x1a", b"```", b"\\.")  # The end of a file under DOS, of one copied from a README, and of a dump.
+_MAYBE_DUMP = "its backslashes may be the escapes of a database's text dump, or the pages' own; export it as quoted CSV"
 
 
 class _Rows(TextRows):
     def __init__(self, source: Source, dialect: Dialect, reading: Reading) -> None:
         super().__init__(source, dialect.splitter, _least_bytes, FromUtf16 if dialect.is_utf16 else Inflated)
         names, self._limit = dialect.names, reading.options.max_page_bytes
-        self._splitter_of_cells, self._header = dialect.splitter(), [name.encode() for name in names]
+        self._dialect, self._quoted, self._header = dialect, dialect.quoted(), [name.encode() for name in names]
         self._fewest = 1 + max((at for at, name in enumerate(names) if is_html_name(name, reading.options)), default=0)
         self._room = bytearray()
         self.is_cut = False
@@ -51,7 +53,13 @@ class _Rows(TextRows):
     def _cells(self, block: Block, index: int) -> list[bytes] | str:
         """A row's cells, none if it is blank or repeats the header as joined files do, or what is wrong with it."""
         try:
-            cells = self._splitter_of_cells.cells(block.row(index), self._room)
+            if self._dialect.is_dump:
+                spelled = self._dialect.escaped_cells(block.row(index))
+                cells: list[bytes] | None = [it if it in _NO_VALUES else undo(it, DUMP) or b"" for it in spelled]
+            else:
+                cells = self._quoted.cells(block.row(index), self._room)
+        except ValueError:
+            return "has a backslash that is no escape, in a database's text dump"
         except EOFError:
             self.is_cut = True
             return "has a quote that is never closed"
@@ -83,11 +91,36 @@ def inspect(source: Source, reading: Reading) -> Inspection:
         if any(has_markup(name.encode()) for name in dialect.names):
             raise Damaged(_NO_HEADER)
         reading = replace(reading, first_rows_only=True)  # It will not be converted.
+    elif (is_dump := _is_dump(source, replace(dialect, is_dump=True), reading)) is not False:
+        inspection = _inspect(source, replace(dialect, is_dump=True), reading)[0]
+        return inspection if is_dump else inspection._replace(doubt=f"cannot read {source.location}: {_MAYBE_DUMP}")
     inspection, faults, has_backslashes = _inspect(source, dialect, reading)
     if faults and has_backslashes:  # Only the rows that break can tell which way quotes are escaped.
         other, other_faults, _ = _inspect(source, replace(dialect, has_backslashes=True), reading)
         return other if other_faults < faults else inspection
     return inspection
+
+
+def _is_dump(source: Source, dialect: Dialect, reading: Reading) -> bool | None:
+    """None if that cannot be told. It reads on until a page tells, which in most files the first does."""
+    html = next(at for at, name in enumerate(dialect.names) if is_html_name(name, reading.options))
+    has_nulls = has_escapes = False
+    with closing(_Rows(source, dialect, reading)) as table, suppress(Damaged):
+        for block in table.blocks(Piece(0, stop=-1, offset=dialect.offset), reading):
+            rows = () if block.is_too_large else map(block.row, range(len(block.bounds) - 1))
+            for cells in map(dialect.escaped_cells, rows):
+                if len(cells) == 1 and cells[0].strip() in (b"", *_NO_VALUES):
+                    continue
+                if len(cells) != len(dialect.names) or (page := cells[html]).lstrip().startswith(b'"'):
+                    return False
+                try:
+                    has_escapes |= undo(page, DUMP) not in (page, None)
+                except ValueError:
+                    return False
+                if shown_by(page) == DUMP:
+                    return True
+                has_nulls |= b"\\N" in cells
+    return has_nulls or (None if has_escapes and dialect.delimiter == b"\t" else False)
 
 
 def _inspect(source: Source, dialect: Dialect, reading: Reading) -> tuple[Inspection, int, bool]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from htmlmill.options import Options
-from htmlmill.sources.formats.row_ends import CsvRows
+from htmlmill.sources.formats.row_ends import CsvRows, Lines
 from htmlmill.sources.roles import is_html_name
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
 
@@ -27,9 +27,21 @@ class Dialect:
     """Where the rows begin."""
     is_utf16: bool = False
     has_backslashes: bool = False
+    is_dump: bool = False
+    """As PostgreSQL's COPY and `mysql --batch` write: a row is a line, a quote is a letter, and \\N is null."""
 
-    def splitter(self) -> CsvRows:
+    def splitter(self) -> Lines:
+        return Lines() if self.is_dump else self.quoted()
+
+    def quoted(self) -> CsvRows:
         return CsvRows(self.delimiter, self.has_backslashes, self.has_spaces)
+
+    def escaped_cells(self, row: memoryview) -> list[bytes]:
+        mark, line = self.delimiter, bytes(row).rstrip(b"\r\n")
+        if mark == b"\t":
+            return line.split(mark)
+        cells = re.findall(rb"((?:[^\\%b]++|\\.)*+)[%b]" % (mark, mark), line + mark) if b"\\" in line else []
+        return [cell.replace(b"\\" + mark, mark) for cell in cells] or line.split(mark)
 
 
 def find_dialect(head: bytes, options: Options) -> Dialect | None:
