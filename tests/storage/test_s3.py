@@ -7,10 +7,12 @@ import threading
 from pathlib import Path
 
 import pytest
+from werkzeug import Response
 
 from htmlmill.storage import locate
-from jobs import command, rows, run, start, texts, write_pages, write_rows
+from jobs import command, rows, run, start, texts, write, write_pages, write_rows
 from storage.buckets import KEY, SECRET
+from storage.mocks import served
 from storage.scenarios import ODD_KEYS, S3_KEYS, KeyScenarios, Scenarios, write_inputs
 
 
@@ -162,3 +164,43 @@ def test_wrong_calls_do_not_echo_credentials(s3):
 def test_a_secret_that_begins_like_a_port_stays_out_of_the_location(s3):
     uri = s3.uri("in")
     assert locate(f"s3://{KEY}:12/secret@{uri.rpartition('@')[2]}")[1] == locate(uri)[1]
+
+
+@pytest.fixture
+def proxy(s3, monkeypatch):
+    """Answers for the store itself, refuses tunnels, and keeps the address of each request."""
+    asked = []
+
+    def answer(environ, respond):
+        asked.append(f"{environ['REQUEST_METHOD']} {environ['REQUEST_URI']}")
+        if environ["REQUEST_METHOD"] == "CONNECT":
+            return Response(status=403)(environ, respond)
+        if environ["HTTP_HOST"].startswith(f"{s3.name}."):
+            environ |= {"HTTP_HOST": "localhost", "PATH_INFO": f"/{s3.name}{environ['PATH_INFO']}"}
+        target = f"{environ['PATH_INFO']}?{environ['QUERY_STRING']}"
+        return s3.server.app(environ | {"RAW_URI": target, "REQUEST_URI": target}, respond)
+
+    with served(answer) as server:
+        for name in ("HTTP_PROXY", "HTTPS_PROXY"):
+            monkeypatch.setenv(name, f"http://robin:proxypass@127.0.0.1:{server.port}")
+        yield asked
+
+
+@pytest.mark.parametrize("style", [None, "virtual"])
+def test_the_proxy_and_the_addressing_style_are_the_users(s3, proxy, monkeypatch, style):
+    s3.put("in/a.html", b"<p>a")
+    if style:
+        monkeypatch.setenv("AWS_CONFIG_FILE", str(write("config", f"[default]\ns3 =\n  addressing_style = {style}\n")))
+    assert run(s3.uri("in").replace("127.0.0.1", "localhost"), "out").exit_status == 0 and texts() == ["a"]
+    bucket = f"{s3.name}.localhost:{s3.port}" if style else f"localhost:{s3.port}/{s3.name}"
+    assert f"GET http://{bucket}/in/a.html" in proxy
+
+
+def test_https_goes_through_the_proxy_unless_the_host_is_exempt(s3, proxy, inject, monkeypatch):
+    inject("from htmlmill.storage import remote; remote._PAUSES = ()")
+    errors = command(["run", s3.uri("in").replace("scheme=http", "scheme=https"), "-o", "out"], status=2).stderr
+    assert "the proxy" in errors and "proxypass" not in errors and proxy[0].startswith("CONNECT")
+    proxy.clear()
+    s3.put("in/a.html", b"<p>a")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    assert run(s3.uri("in"), "out").converted == 1 and proxy == []

@@ -1,13 +1,17 @@
 """Google Cloud Storage, and the other file systems that Arrow knows, such as HDFS."""
 
+import os
 import re
 import shutil
+import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO, TypeVar
+from functools import lru_cache
+from typing import IO, Any, BinaryIO, TypeVar
 from urllib.parse import quote
 
 import pyarrow as pa
@@ -75,12 +79,30 @@ class ArrowStore(Remote):
         yield from files_outside(avoid, map(self._entry, self._list(folder, recursive=True)))
 
     def open(self, location: str) -> BinaryIO:
-        file = retry(lambda: self._call(self.system.open_input_file, self._path(location)))
-        return ranged_file(file.size(), lambda position, size: self._call(file.read_at, size, position))
+        file, version = self._open(location)
+        if not version:
+            return ranged_file(file.size(), lambda position, size: self._call(file.read_at, size, position))
+        copy = _unpacked(self, location, version)
+        return ranged_file(copy.tell(), lambda position, size: os.pread(copy.fileno(), size, position))
 
     def read(self, location: str, size: int) -> bytes:
-        with self.open(location) as file:
-            return file.read(size)
+        file, version = self._open(location)
+        if version:
+            return retry(lambda: b"".join(self.chunks(location, size)))
+        return ranged_file(file.size(), lambda position, size: self._call(file.read_at, size, position)).read(size)
+
+    def chunks(self, location: str, size: int) -> Iterator[bytes]:
+        """An object's first bytes, in one request and whatever size it is listed with."""
+        stream = self._call(lambda: self.system.open_input_stream(self._path(location), compression=None))
+        while size > 0 and (chunk := self._call(stream.read, min(size, READ_BYTES))):
+            size -= len(chunk)
+            yield chunk
+
+    def _open(self, location: str) -> tuple[Any, str]:
+        """With the object's version, if Google serves it unpacked. Its size is then unknown, and ranges are ignored."""
+        file = retry(lambda: self._call(self.system.open_input_file, self._path(location)))
+        facts = self._call(file.metadata) if self._is_bucket else {}
+        return file, repr(facts) if b"gzip" in facts.get("Content-Encoding", b"").lower() else ""
 
     def touch(self, location: str, before: Check = no_check) -> None:
         retry_checked(before, lambda: self._call(lambda: self._stream(location).close()))
@@ -137,6 +159,17 @@ class ArrowStore(Remote):
         if info.type == fs.FileType.Directory:
             return Entry(location, "folder")
         return Entry(location, "file", info.size, info.mtime_ns or 0)
+
+
+@lru_cache(maxsize=1)  # A table is opened again for each of its pieces.
+def _unpacked(store: ArrowStore, location: str, version: str) -> IO[bytes]:
+    def download() -> IO[bytes]:
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+        copy.writelines(store.chunks(location, sys.maxsize))
+        copy.flush()
+        return copy
+
+    return retry(download)
 
 
 def _interruptibly(call: Callable[[], T]) -> T:

@@ -62,7 +62,8 @@ def open_store(uri: Uri) -> tuple["S3", str]:
     uri.check_settings(_SETTINGS + _IGNORED_SETTINGS)
     if not uri.host:
         raise UsageError("an s3:// URI needs a bucket: s3://BUCKET/KEY")
-    settings, variables = uri.settings, {name: it for name, it in os.environ.items() if name.startswith("AWS_")}
+    settings = uri.settings
+    variables = {name: it for name, it in os.environ.items() if re.search("^AWS_|(?i:_proxy)$", name)}
     endpoint = (
         settings.get("endpoint_override")
         or variables.get("AWS_ENDPOINT_URL_S3")
@@ -83,12 +84,10 @@ def _client(access: _Access) -> Any:
     session.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=_time)
     config = Config(
         signature_version=None if access.key or session.get_credentials() else UNSIGNED,  # Public buckets need no key.
-        s3={"addressing_style": "path"} if access.endpoint else None,
         retries={"total_max_attempts": 1},  # Each new try of a change needs a new check of the lease.
         connect_timeout=CONNECT_SECONDS,
         read_timeout=SILENT_SECONDS,
         max_pool_connections=32,
-        proxies={},
         request_checksum_calculation="when_required",  # Many stores do not know the newer checksums.
         response_checksum_validation="when_required",
     )
@@ -207,7 +206,8 @@ class S3(ObjectStore):
         except exceptions.ClientError as error:
             raise self._meaning(error.response["ResponseMetadata"]["HTTPStatusCode"], error.response["Error"]) from None
         except (exceptions.BotoCoreError, *_BROKEN_CONNECTION) as error:
-            message = scrub(re.sub(r'((the )?endpoint URL: )?"?https?://\S+', "the store", str(error)), self.secrets)
+            message = re.sub(r"proxy URL: \S+", "the proxy", str(error))
+            message = scrub(re.sub(r'((the )?endpoint URL: )?"?https?://\S+', "the store", message), self.secrets)
             raise (Transient if isinstance(error, _BROKEN_CONNECTION) else Refused)(message) from None
 
     def _meaning(self, status: int, details: dict[str, str]) -> Exception:
