@@ -119,13 +119,18 @@ def test_a_dump_may_show_itself_by_a_null_alone():
     assert [(row["url"], row["text"]) for row in rows()] == [(None, "a\\b"), ("https://a.example/", None)]
 
 
-@pytest.mark.parametrize(
-    ("page", "cause"),
-    [(r"<p>C:\new", "may be the escapes of a database's text dump"), (r"<p>a</p>\n<p>\d", "others are not")],
-)
-def test_backslashes_that_may_or_may_not_be_escapes_end_the_job(page, cause):
+@pytest.mark.parametrize("page", [r"<p>C:\new", r"<p>a</p>\n<p>\d"])
+def test_backslashes_that_may_or_may_not_be_escapes_end_the_job(page):
     write("in.tsv", f"id\thtml\n1\t{page}\n")
-    assert cause in command("run in.tsv -o out", status=2).stderr and not os.path.exists("out")
+    assert "may be the escapes of a database's text dump" in command("run in.tsv -o out", status=2).stderr
+    assert not os.path.exists("out")
+
+
+def test_an_odd_page_in_a_file_of_its_own_ends_no_job():
+    for name, page in {"a": r"<p>a</p>\n<p>\d", "b": "b'<p>cut"}.items():
+        write(f"in/{name}.json", json_lines({"html": page}))
+    run()
+    assert [(row["status"], row["html_content"]) for row in rows()] == [("ok", r"<p>a</p>\n<p>\d"), ("error", None)]
 
 
 def test_a_quoted_file_is_no_dump():

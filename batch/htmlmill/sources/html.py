@@ -18,6 +18,7 @@ _MIME_HEADER = rb"(?:\xef\xbb\xbf)?[A-Za-z][\w-]*:.*\n(?:(?:[ \t]|[\w-]+:).*\n)*
 _SAVED_PAGE = rb"(?im)^(?:content-type:\s*multipart/related|from:.*saved by|content-location:)"
 _MAIL = rb"(?im)^(?:to|received):"
 SNIFF_BYTES = 1 << 14
+OWN_OUTPUT = "output of htmlmill"
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -55,6 +56,11 @@ def is_mhtml(data: bytes) -> bool:
     """A mail has the same form, but is not a saved page."""
     header = re.match(_MIME_HEADER, data[:SNIFF_BYTES])
     return header is not None and bool(re.search(_SAVED_PAGE, header[0])) and not re.search(_MAIL, header[0])
+
+
+def is_report(data: bytes) -> bool:
+    """Whether `htmlmill report --html` wrote it, in any release."""
+    return data.find(b"<title>htmlmill report</title>", 0, 512) >= 0
 
 
 def holds(data: bytes) -> Holds:

@@ -72,27 +72,32 @@ FORMATS = {  # Footers store the keys.
 def read_piece(sources: Sequence[Source], piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
     """The rows of one shard: a run of page files, or a piece of one table."""
     if sources[0].is_page_file:
-        return gather(_read_page_files(sources, piece, schema, reading), schema)
+        return gather(_read_page_files(sources, reading), schema)
     return _read_table(sources[0], piece, schema, reading)
 
 
-def _read_page_files(sources: Sequence[Source], piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record]:
+def _read_page_files(sources: Sequence[Source], reading: Reading) -> Iterator[Record]:
     """A file that cannot be read costs one row."""
     cursor = reading.heartbeat.cursor
     for index, source in enumerate(sources):
-        records, mark = [], -2 - index  # Pages count up from 0 on the cursor, so files count down from -2.
+        mark = -2 - index  # Pages count up from 0 on the cursor, so files count down from -2.
         if fault := reading.faults.get(mark):
             reading.problems[source.name] = fault.error
         else:
             cursor[0] = mark
             try:
-                records = list(files.read(source, piece, schema, reading))
+                found = files.read(source, reading)
             except READ_ERRORS as error:
                 reading.problems[source.name] = cause(error)
                 fault = Fault("error", f"the file cannot be read: {cause(error)}")
             cursor[0] = -1
         reading.heartbeat.advance(source.size)
-        yield from [files.failed(source, fault)] if fault else records
+        if fault:
+            yield files.named(source, Record({}, fault=fault))
+        elif isinstance(found, Record):
+            yield found
+        else:
+            reading.skipped[found] += 1
 
 
 def _read_table(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:

@@ -10,7 +10,9 @@ from htmlmill.values import suggestion
 
 STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
-_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
+CORPUS_NAMES = frozenset(("page_key", "text_hash"))
+"""What `curate` writes has both."""
+_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, *CORPUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
 
 
 class NoHtmlColumn(UsageError):

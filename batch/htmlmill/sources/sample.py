@@ -8,6 +8,7 @@ from itertools import islice
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
+from htmlmill.sources.bookmark import close_bookmarks
 from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.roles import html_candidates
@@ -55,3 +56,4 @@ def _batches(source: Source, inspection: Inspection, reading: Reading) -> Iterat
     except READ_ERRORS as error:
         if is_access_error(error):
             raise
+    close_bookmarks()  # The conversion may begin much later.

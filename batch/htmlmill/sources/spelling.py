@@ -85,9 +85,10 @@ def find_spelling(values: Iterable[bytes], where: str) -> tuple[str, ...]:
                 pages.append(undo(value, name) or b"")
             except ValueError:
                 others += has_markup(value) and shown_by(value) in (None, shown)
-        if count * _MAJORITY <= others:
+        is_alone = len(sample) == 1  # A crawl may have a file for each page, and one odd page must not end its job.
+        if count * _MAJORITY <= others or (is_alone and others and name == DUMP):
             break
-        if others * _MAJORITY > len(sample) - others:
+        if others * _MAJORITY > len(sample) - others and not is_alone:
             raise UsageError(f"some pages in {where} are spelled in {name} and others are not; write all in one way")
         sample, found = pages, [*found, name]
     return tuple(found)

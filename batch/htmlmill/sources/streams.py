@@ -8,33 +8,47 @@ from typing import IO, Any
 
 from htmlmill.sources.types import Damaged
 from htmlmill.storage import Unreachable, cause
+from htmlmill.storage.sized import SizedFile
 
 CHUNK_BYTES = 1 << 17
 GZIP, ZSTD, LZ4 = b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\x04\x22\x4d\x18"
 ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"
 """The skippable frame with which a WARC may begin."""
 _MAX_READ_BYTES = 1 << 24
+_MAX_DICTIONARY_BYTES = 16 << 20  # Twice what the standard for WARC asks of a reader.
 _ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _ZSTD_WINDOW_BITS = 31  # As `zstd --long=31` writes. The library's own limit is 27.
 
 
-def _opener(module: str, name: str = "open") -> Callable[[Any], Any]:
-    return lambda file: getattr(import_module(module), name)(file)
+def _opener(module: str) -> Callable[[Any], Any]:
+    return lambda file: import_module(module).open(file)
 
 
 def _open_zstd(file: Any) -> Any:
     zstd = import_module(_ZSTD_MODULE)
-    return zstd.open(file, options={zstd.DecompressionParameter.window_log_max: _ZSTD_WINDOW_BITS})
+    if (dictionary := dictionary_frame(file)[8:]).startswith(ZSTD):
+        dictionary = read_up_to(zstd.open(io.BytesIO(dictionary)), _MAX_DICTIONARY_BYTES + 1)
+    if len(dictionary) > _MAX_DICTIONARY_BYTES:
+        raise Damaged(f"its dictionary is over {_MAX_DICTIONARY_BYTES >> 20} MiB")
+    file.seek(0)
+    options = {zstd.DecompressionParameter.window_log_max: _ZSTD_WINDOW_BITS}
+    return zstd.open(file, options=options, zstd_dict=zstd.ZstdDict(dictionary, is_raw=True) if dictionary else None)
+
+
+def dictionary_frame(file: IO[bytes]) -> bytes:
+    """The first frame of a Zstandard archive, if that holds what all others need."""
+    file.seek(0)
+    head = file.read(8)
+    size = min(int.from_bytes(head[4:], "little"), _MAX_DICTIONARY_BYTES + 1)
+    return head + read_up_to(file, size) if head.startswith(ZSTD_DICTIONARY) else b""
 
 
 _OPENERS = {
     GZIP: _opener("gzip"),
     b"\xfd7zXZ\0": _opener("lzma"),
     **{b"BZh%d1AY" % level: _opener("bz2") for level in range(1, 10)},
-    ZSTD: _open_zstd,
-    b"\x50\x2a\x4d\x18": _open_zstd,  # pzstd starts with a skippable frame.
-    ZSTD_DICTIONARY: _opener("fastwarc.stream_io", "ZstdReader"),
-    LZ4: _opener("fastwarc.stream_io", "Lz4Reader"),
+    **dict.fromkeys([ZSTD, ZSTD_DICTIONARY, b"\x50\x2a\x4d\x18"], _open_zstd),  # pzstd starts with a skippable frame.
+    LZ4: _opener("lz4.frame"),
 }
 _MAGIC = tuple(_OPENERS)
 
@@ -58,14 +72,23 @@ def window_bytes(head: bytes) -> int:
     return int.from_bytes(head[start : start + (1 << (head[4] >> 6))], "little")
 
 
-class _Borrowed:
-    """A file that a decompressor may read but not close."""
+class _Stretch(SizedFile):
+    def __init__(self, file: IO[bytes], start: int, stop: int, prefix: bytes) -> None:
+        self._file, self._prefix, self._shift = file, prefix, start - len(prefix)
+        super().__init__(stop - self._shift)
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self.read, self.seek, self.tell = file.read, file.seek, file.tell
+    def readinto(self, buffer: Any) -> int:
+        if not (data := self._prefix[self._position : self._position + len(buffer)]):
+            self._file.seek(self._position + self._shift)
+            data = self._file.read(max(0, min(len(buffer), self._size - self._position)))
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)
 
-    def close(self) -> None:
-        pass
+
+def stretch(file: IO[bytes], start: int, stop: int, prefix: bytes = b"") -> io.BufferedReader:
+    """A file's bytes between two offsets, as a file of their own."""
+    return io.BufferedReader(_Stretch(file, start, stop, prefix), 1 << 16)
 
 
 class Inflated(io.RawIOBase):
@@ -77,18 +100,16 @@ class Inflated(io.RawIOBase):
     def __init__(self, file: IO[bytes], on_read: Callable[[], None] = lambda: None) -> None:
         self._file, self.on_read = file, on_read
         self._head = file.read(18)
+        file.seek(0)
         self.compressed, self.window_bytes = is_compressed(self._head), window_bytes(self._head)
         self.error: Exception | None = None
-        self._position, self._step = 0, CHUNK_BYTES
-        self._open()
+        self._position = 0
+        self._read: Callable[[int], bytes] | None = None
 
-    def _open(self) -> None:
-        self._file.seek(0)
-        self._stream: Any = self._file
-        for magic, opener in _OPENERS.items():
-            if self._head.startswith(magic):
-                self._stream = opener(_Borrowed(self._file))
-        self._read: Callable[[int], bytes] = getattr(self._stream, "read1", self._stream.read)
+    def _open(self) -> Callable[[int], bytes]:
+        opener = next((it for magic, it in _OPENERS.items() if self._head.startswith(magic)), None)
+        stream: Any = opener(self._file) if opener else self._file
+        return getattr(stream, "read1", stream.read)  # type: ignore[no-any-return]
 
     def readable(self) -> bool:
         return True
@@ -105,26 +126,21 @@ class Inflated(io.RawIOBase):
             self._position = self._file.seek(min(target, self._file.seek(0, io.SEEK_END)))
             return self._position
         if target < self._position:
-            self._position, self._step, self.error = 0, CHUNK_BYTES, None
-            self._open()
+            self._position, self._read, self.error = self._file.seek(0), None, None
         while self._position < target and self.read(target - self._position):
             pass
         return self._position
 
     def read(self, size: int = -1) -> bytes:
         self.on_read()
+        if self.error:
+            return b""
         try:
-            data = b"" if self.error else self._read(min(size, self._step) if size >= 0 else self._step)
+            self._read = self._read or self._open()
+            data = self._read(min(size, CHUNK_BYTES) if size >= 0 else CHUNK_BYTES)
         except Exception as error:  # Each decompressor has its own.
-            if self._step == 1 or hasattr(self._stream, "read1") or is_access_error(error):
-                self.error = error
-                return b""
-            # FastWARC's readers drop the good bytes of a read that fails, so approach the damage again byte by byte.
-            self._open()
-            for done in range(0, self._position, CHUNK_BYTES):
-                read_up_to(self._stream, min(CHUNK_BYTES, self._position - done))
-            self._step = 1
-            return self.read(size)
+            self.error = error
+            return b""
         self._position += len(data)
         return data
 
@@ -142,7 +158,7 @@ class Inflated(io.RawIOBase):
         if self.error and is_access_error(self.error):
             raise self.error
         if self.error:
-            cut = isinstance(self.error, EOFError) or "incomplete" in str(self.error)
+            cut = isinstance(self.error, EOFError)
             raise Damaged("it is cut short" if cut else f"it cannot be decompressed ({cause(self.error)})")
 
 

@@ -3,6 +3,7 @@ import io
 import os
 import random
 import tarfile
+import tracemalloc
 import zipfile
 
 import pytest
@@ -120,3 +121,43 @@ def test_an_archive_without_pages_is_no_input():
         run()
     write("in/a.html", "<p>a")
     assert run().skipped == {"image": 1}
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize("claimed", [None, 2_000_000])
+def test_a_member_is_inflated_no_further_than_the_limit(method, claimed):
+    data = zip_of(
+        {"a.html": b"<p>a", "big": b"<html>" + b" " * (size := 60_000_000), "c.html": MANY["000.html"]}, method
+    )
+    write("a.zip", data.replace((size + 6).to_bytes(4, "little"), (claimed or size + 6).to_bytes(4, "little")))
+    tracemalloc.start()
+    try:
+        run("a.zip", max_page_bytes="3MB", executor="inline")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert column("status") == ["ok", "error" if claimed else "too_large", "ok"] and texts() == ["0", "a"]
+    assert peak < size // 2
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_damage_in_a_member_is_found_whatever_its_method(method):
+    data = bytearray(zip_of({"a.html": MANY["000.html"], "b.html": b"<p>b"}, method))
+    data[2000] ^= 1
+    assert "its member a.html" in run(write("a.zip", bytes(data)), max_failed=1).errors()[0]
+    assert column("status") == ["error", "ok"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_wacz_of_wacz_files_gives_the_pages_of_all(method):
+    def crawl(number):
+        records = [warc_record(b"<p>%d" % at, number=at) for at in (number, number + 1)]
+        members = {f"archive/{at}.warc.gz": gzip.compress(it) for at, it in enumerate(records)}
+        return zip_of(members | {"pages/pages.jsonl": '{"id": 1}', "a.png": os.urandom(2 << 20)}, zipfile.ZIP_STORED)
+
+    members = {"a.wacz": crawl(0), "b.wacz": crawl(2), "datapackage.json": '{"profile": "multi-wacz-package"}'}
+    summary = run(write("all.wacz", zip_of(members, method)), shard_bytes=100)
+    assert (summary.exit_status, summary.left_out, column("text")) == (0, {}, ["0", "1", "2", "3"])
+    write("cut.wacz", zip_of(members | {"a.wacz": members["a.wacz"][:-50]}, method))
+    assert "its member a.wacz: it is a zip archive that is cut short" in run("cut.wacz", "cut").errors()[0]
+    assert texts("cut") == ["2", "3"]

@@ -1,8 +1,10 @@
 import os
 
+import polars
 import pyarrow as pa
 import pytest
 
+import htmlmill
 from jobs import SMALL, column, run, table, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -46,3 +48,17 @@ def test_a_column_that_parquet_cannot_hold_is_named_and_can_be_left_out():
     assert "cannot hold its column 'span'" in run("in.arrow").errors()[0]
     assert run("in.arrow", carry="kind").complete
     assert table().select(["text", "kind"]).to_pydict() == {"text": ["a", "b"], "kind": ["a", "b"]}
+
+
+@pytest.mark.parametrize("write_as", ["write_ipc", "write_ipc_stream", "write_parquet"])
+def test_categorical_columns_of_polars_keep_their_values(write_as):
+    kinds = {"kind": ["a", None, "b"], "rank": ["low", "high", None], "tags": [["a", "b"], None, []]}
+    types = {"html": polars.Categorical, "kind": polars.Categorical, "rank": polars.Enum(["low", "high"])}
+    types |= {"url": polars.Categorical, "tags": polars.List(polars.Categorical)}
+    frame = polars.DataFrame({"html": ["<p>a", "<p>b", "<p>a"], "url": ["https://a.example/"] * 3, **kinds}).cast(types)
+    os.mkdir("in")
+    getattr(frame, write_as)("in/a.parquet" if write_as == "write_parquet" else "in/a.arrow")
+    assert run(shard_bytes=300).exit_status == 0
+    assert table().select(kinds).to_pydict() == kinds
+    assert (column("text"), column("domain")) == (["a", "b", "a"], ["a.example"] * 3)
+    assert htmlmill.curate("out", "corpus.jsonl", quiet=True).exit_status == 0

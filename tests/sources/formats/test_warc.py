@@ -2,6 +2,7 @@ import gzip
 import random
 import re
 import zlib
+from pathlib import Path
 
 import brotli
 import pyarrow as pa
@@ -107,7 +108,7 @@ def read(data):
 HEARTBEAT = SharedHeartbeat(-1)
 
 
-@pytest.mark.parametrize("codec", [None, "gzip", "zstd"])
+@pytest.mark.parametrize("codec", [None, "gzip", "zstd", "lz4"])
 def test_a_cut_at_any_byte_is_reported_and_keeps_the_records_before_it(codec):
     record = warc_record(PAGE)
     record = pa.compress(record, codec, asbytes=True) if codec else record
@@ -240,3 +241,11 @@ def test_field_names_have_any_case(respell):
     write("in.warc", re.sub(rb"(?m)^[\w-]+:|application/http|response", lambda name: respell(name[0]), record) * 2)
     assert run("in.warc").exit_status == 0
     assert rows() == rows("expected")
+
+
+def test_no_password_or_token_reaches_the_footer():
+    url = "https://robin:PW@a.example/p?access_token=TOKEN&page=2"
+    write("in.warc", warc_record(b"gone", "Content-Type: text/plain", url=url, status="404 Not Found"))
+    run("in.warc", "out.parquet")
+    stored = Path("out.parquet").read_bytes()
+    assert b'"https://a.example/p?page=2"' in stored and not re.search(b"robin|:PW|TOKEN", stored)

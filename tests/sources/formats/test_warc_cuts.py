@@ -47,10 +47,12 @@ def test_an_archive_is_cut_between_records(codec):
     assert summary.rows == 60 and summary.shards_written > 8
 
 
-def test_the_pieces_of_a_zstd_archive_share_its_dictionary():
+@pytest.mark.parametrize(("size", "pack"), [(0, bytes), (8 << 20, bytes), (8 << 20, CODECS["zstd"])])
+def test_the_pieces_of_a_zstd_archive_share_its_dictionary(size, pack):
     zstd = import_module(_ZSTD_MODULE)
-    trained = zstd.train_dict(records(200), 4000)
-    head = ZSTD_DICTIONARY + len(trained.dict_content).to_bytes(4, "little") + trained.dict_content
+    content = zstd.train_dict(records(200), 4000).dict_content.ljust(size, b"x")
+    trained, stored = zstd.ZstdDict(content).as_digested_dict, pack(content)
+    head = ZSTD_DICTIONARY + len(stored).to_bytes(4, "little") + stored
     summary = cut_like_whole(head + b"".join(zstd.compress(it, zstd_dict=trained) for it in records()))
     assert summary.rows == 60 and summary.shards_written > 8
 

@@ -16,7 +16,7 @@ from htmlmill.sources.folders import is_part_of_saved_page
 from htmlmill.sources.formats import files, warc
 from htmlmill.sources.formats.archive_members import ERRORS, Archive, Member
 from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
-from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
+from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, Kind, by_content, by_name, shows_pages
 from htmlmill.sources.streams import head_of, is_access_error
 from htmlmill.sources.types import MIN_ROW_BYTES, PAGE_FILES, Damaged, Inspection, Piece, Reading, Record, Source, label
@@ -137,7 +137,7 @@ def _pages(source: Source, member: Member, kind: Kind, site: Site | None, readin
         if kind != PAGE:
             yield from warc.pages_of(member.open(), reading)
             return
-        page = files.page_in(member.open(), path, reading.options.max_page_bytes)
+        page = files.page_in(member.open(), path, member.size, reading.options.max_page_bytes)
     except ERRORS as error:
         if is_access_error(error):
             raise
@@ -146,6 +146,9 @@ def _pages(source: Source, member: Member, kind: Kind, site: Site | None, readin
         if kind != PAGE:
             return
         page = Record({}, fault=Fault("error", f"the file cannot be read: {reason}"))
+    if is_report(page.values.get("html", b"")):
+        reading.skipped[OWN_OUTPUT] += 1
+        return
     folders = label(posixpath.join(posixpath.dirname(source.name), posixpath.dirname(path)))
     url = site.url_of(_as_unpacked(source, path)) if site else ""
     yield files.with_name(page, label(f"{source.name}/{path}"), folders, url)

@@ -116,7 +116,7 @@ def _is_dump(source: Source, dialect: Dialect, reading: Reading) -> bool | None:
                 try:
                     has_escapes |= undo(page, DUMP) not in (page, None)
                 except ValueError:
-                    return False
+                    return None if shown_by(page) == DUMP and dialect.delimiter == b"\t" else False
                 if shown_by(page) == DUMP:
                     return True
                 has_nulls |= b"\\N" in cells

@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import IO
 
 from htmlmill.options import Options
 from htmlmill.sources.formats.row_ends import CsvRows, Lines
@@ -79,9 +81,12 @@ def _names(line: bytes, delimiter: bytes) -> tuple[str, ...]:
 class FromUtf16(Inflated):
     """The file in UTF-8. Excel and PowerShell save tables in UTF-16."""
 
-    def _open(self) -> None:
-        super()._open()
-        read, decoder, ahead = self._read, codecs.getincrementaldecoder("utf-16")("replace"), bytearray()
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self.compressed = True
+
+    def _open(self) -> Callable[[int], bytes]:
+        read, decoder, ahead = super()._open(), codecs.getincrementaldecoder("utf-16")("replace"), bytearray()
 
         def transcoded(size: int) -> bytes:
             while not ahead and (data := read(CHUNK_BYTES)):
@@ -90,4 +95,4 @@ class FromUtf16(Inflated):
             del ahead[:size]
             return data
 
-        self._read, self.compressed = transcoded, True
+        return transcoded

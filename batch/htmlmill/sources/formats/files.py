@@ -1,25 +1,19 @@
 """Page files: one page each, as HTML or MHTML."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import IO
 
-import pyarrow as pa
-
-from htmlmill.records import Fault, too_large
+from htmlmill.records import too_large
 from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, roles_with
-from htmlmill.sources.html import SNIFF_BYTES, is_mhtml, looks_like_html
+from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, is_mhtml, is_report, looks_like_html
 from htmlmill.sources.streams import Inflated, first_bytes, is_compressed, read_up_to
 from htmlmill.sources.types import Fingerprint, Inspection, Piece, Reading, Record, Source, fingerprint, label
 
 ROLES = roles_with(())
 _READ_WHOLE = 1 << 20  # A larger file is sniffed or measured first: it may be a film.
 _MHTML_GROWTH = 3  # Quoted-printable may triple a page.
-
-
-def inspect(source: Source, reading: Reading) -> Inspection:
-    return inspection(source.size, [source.name])
 
 
 def inspection(weight: int, names: Iterable[str] = ()) -> Inspection:
@@ -32,41 +26,40 @@ def is_named_mhtml(name: str) -> bool:
     return ".mht" in name.rpartition("/")[2].lower()
 
 
-def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record]:
+def read(source: Source, reading: Reading) -> Record | str:
+    """The file's page, or why it has none."""
     limit = reading.options.max_page_bytes
     if source.size > _READ_WHOLE and (source.doubtful or source.size > limit):
         with source.storage.open(source.location) as file:
-            head = first_bytes(file, SNIFF_BYTES)
-        is_other = source.doubtful and not is_page(head)
-        if is_other or source.size > limit:
-            reading.fingerprints[source.name] = Fingerprint(source.checksum())
-            if is_other:
-                reading.skipped["other file"] += 1
-                return
-            with source.storage.open(source.location) as file:
-                yield _named(source, page_in(file, source.name, limit) if is_mhtml(head) else _too_large(limit))
-            return
+            is_other = source.doubtful and not is_page(first_bytes(file, SNIFF_BYTES))
+            if is_other or source.size > limit:
+                reading.fingerprints[source.name] = Fingerprint(source.checksum())
+                file.seek(0)
+                return "other file" if is_other else named(source, page_in(file, source.name, source.size, limit))
     data = source.storage.read(source.location, source.size + 1)
-    if len(data) != source.size:  # It was rewritten after it was listed. The next run will see that as well.
+    if len(data) != source.size:  # It was rewritten after it was listed, or the store serves it unpacked.
         data = source.storage.read(source.location, max(limit, SNIFF_BYTES) + 1)
     reading.fingerprints[source.name] = fingerprint(data)
     if source.doubtful and not is_page(first_bytes(io.BytesIO(data), SNIFF_BYTES) if is_compressed(data) else data):
-        reading.skipped["other file"] += 1
-    elif is_compressed(data) or (data[:1] != b"<" and (is_mhtml(data) or is_named_mhtml(source.name))):
-        yield _named(source, page_in(io.BytesIO(data), source.name, limit))
+        return "other file"
+    if is_compressed(data) or (data[:1] != b"<" and (is_mhtml(data) or is_named_mhtml(source.name))):
+        page = page_in(io.BytesIO(data), source.name, len(data), limit)
     else:
-        yield _named(source, Record({"html": data}, len(data)) if len(data) <= limit else _too_large(limit))
+        page = Record({"html": data}, len(data)) if len(data) <= limit else _too_large(limit)
+    return OWN_OUTPUT if source.walked and is_report(page.values.get("html", b"")) else named(source, page)
 
 
 def is_page(head: bytes) -> bool:
     return is_mhtml(head) or looks_like_html(head)
 
 
-def page_in(file: IO[bytes], name: str, limit: int) -> Record:
+def page_in(file: IO[bytes], name: str, size: int, limit: int) -> Record:
     """The page of a file that may be compressed, and is read no further than the limit needs."""
     stream = Inflated(file)
     data = read_up_to(stream, SNIFF_BYTES)
     is_mime = is_mhtml(data) or (is_named_mhtml(name) and data[:1].isalpha())
+    if size > limit and not is_mime and not stream.compressed:
+        return _too_large(limit)
     most = _MHTML_GROWTH * limit + _READ_WHOLE if is_mime else limit
     data += read_up_to(stream, most + 1 - len(data))
     stream.check()
@@ -85,11 +78,7 @@ def with_name(page: Record, name: str, folders: str, url: str) -> Record:
     return page
 
 
-def failed(source: Source, fault: Fault) -> Record:
-    return _named(source, Record({}, fault=fault))
-
-
-def _named(source: Source, page: Record) -> Record:
+def named(source: Source, page: Record) -> Record:
     name = label(source.name)
     return with_name(page, name, name.rpartition("/")[0], source.url)
 

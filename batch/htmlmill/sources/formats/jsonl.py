@@ -13,7 +13,7 @@ from htmlmill.sources.formats.json_objects import Objects, Uses
 from htmlmill.sources.formats.json_scan import Use
 from htmlmill.sources.formats.json_shapes import arrow_array, arrow_field
 from htmlmill.sources.formats.text_rows import NO_ROWS, NO_ROWS_ROLES, Block, to_the_end
-from htmlmill.sources.roles import html_candidates
+from htmlmill.sources.roles import CORPUS_NAMES, html_candidates
 from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading, Source
 
 
@@ -29,7 +29,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
     fields = [arrow_field(key, shape) for key, shape in found.shapes.items()]
     html = html_candidates(pa.schema(fields), options)
     schema = pa.schema(field.with_type(pa.large_string()) if field.name in html else field for field in fields)
-    return Inspection(schema, pieces, in_order=True, memory=found.memory)
+    return Inspection(schema, pieces, in_order=True, is_output=found.shapes.keys() >= CORPUS_NAMES, memory=found.memory)
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:

@@ -12,6 +12,7 @@ from htmlmill.sources.formats.thrift import varint
 
 INT96_UNIT = "us"
 """Spark's. It reads no nanoseconds, and they end in the year 2262."""
+_VIEWS = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
 
 
 def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
@@ -33,11 +34,15 @@ def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) 
 
 
 def with_wide_dictionaries(schema: pa.Schema) -> pa.Schema:
-    """pandas numbers a few categories in 8 bits. Those of several row groups, read or written as one, may not fit."""
+    """pandas numbers a few categories in 8 bits. Those of several row groups, read or written as one, may not fit.
+
+    Polars keeps the categories as views, which Arrow can neither write to Parquet nor pick rows from.
+    """
 
     def widen(kind: pa.DataType) -> pa.DataType:
-        is_narrow = pa.types.is_dictionary(kind) and kind.index_type.bit_width < 32
-        return pa.dictionary(pa.int32(), kind.value_type, kind.ordered) if is_narrow else kind
+        if not pa.types.is_dictionary(kind) or (kind.index_type.bit_width >= 32 and kind.value_type not in _VIEWS):
+            return kind
+        return pa.dictionary(pa.int32(), _VIEWS.get(kind.value_type, kind.value_type), kind.ordered)
 
     return pa.schema(field.with_type(map_leaves(field.type, widen)) for field in schema)
 

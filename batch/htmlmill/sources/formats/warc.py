@@ -1,5 +1,6 @@
 """WARC archives: a row for each response or resource that is HTML."""
 
+import io
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import IO
@@ -13,11 +14,12 @@ from htmlmill.sources.formats.headers import Headers
 from htmlmill.sources.formats.http_body import undo
 from htmlmill.sources.formats.http_head import Response, media_type
 from htmlmill.sources.formats.pages import SCHEMA, WARC_COLUMNS, roles_with
-from htmlmill.sources.formats.warc_cuts import guess_cuts, stretch
+from htmlmill.sources.formats.warc_cuts import guess_cuts
 from htmlmill.sources.formats.warc_records import MAX_HEADER_BYTES, Records
 from htmlmill.sources.html import HTML_TYPES, SNIFF_BYTES, looks_like_html
-from htmlmill.sources.streams import Inflated, first_bytes, window_bytes
+from htmlmill.sources.streams import Inflated, dictionary_frame, first_bytes, stretch, window_bytes
 from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, Source, Unreadable
+from htmlmill.urls.secrets import without_credentials
 
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
 _GONE_OR_MOVED = (301, 302, 303, 307, 308, 404, 410)
@@ -26,13 +28,13 @@ _CUT_SHORT = "unspecified"  # The standard's word for a truncation whose reason 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
     with source.storage.open(source.location) as file:
-        memory = window_bytes(file.read(32))
+        memory, size = window_bytes(file.read(32)), file.seek(0, io.SEEK_END)  # A store may serve it unpacked.
         file.seek(0)
         if source.size and b"WARC/" not in first_bytes(file, 16):
             raise Damaged("it is not a WARC archive")
-        cuts = guess_cuts(file, source.size, reading.options.shard_bytes, reading.beat)
+        cuts = guess_cuts(file, size, reading.options.shard_bytes, reading.beat)
     pieces = [Piece(stop - start, offset=start) for start, stop in pairwise(cuts)]
-    uncut = Piece(source.size) if len(pieces) > 1 else None
+    uncut = Piece(size) if len(pieces) > 1 else None
     return Inspection(SCHEMA, pieces, not source.size, roles_with(WARC_COLUMNS), memory=memory, uncut=uncut)
 
 
@@ -40,7 +42,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     """A piece is `weight` bytes from `offset`."""
     stop = piece.offset + piece.weight
     with source.storage.open(source.location) as file:
-        part, done = stretch(file, piece.offset, stop), 0
+        part, done = stretch(file, piece.offset, stop, dictionary_frame(file) if piece.offset else b""), 0
         try:
             for page in pages_of(part, reading):
                 if piece.offset and not page.values["id"]:
@@ -49,7 +51,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
                 reading.heartbeat.advance(part.tell() - done)
                 done = part.tell()
         except Damaged as error:
-            if stop < source.size:
+            if stop < file.seek(0, io.SEEK_END):
                 raise Unreadable(f"it is damaged or cannot be cut at byte {stop:,}") from error
             raise
 
@@ -106,7 +108,7 @@ def _page(records: Records, headers: Headers, reading: Reading) -> Record | str:
 
 def _no_page(headers: Headers, response: Response, reading: Reading) -> str:
     if response.status in _GONE_OR_MOVED and (url := _url(headers)):
-        reading.gone.append((url, headers.get("warc-date"), response.status))
+        reading.gone.append((without_credentials(url), headers.get("warc-date"), response.status))
     return "response that is not HTML"
 
 

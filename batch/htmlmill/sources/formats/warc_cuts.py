@@ -7,39 +7,17 @@ from a few looks into the file, and each piece's reader proves the next cut, by 
 import io
 import re
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO
 
 from htmlmill.sources.formats.headers import Headers
-from htmlmill.sources.streams import GZIP, LZ4, ZSTD, ZSTD_DICTIONARY, head_of, is_compressed
-from htmlmill.storage.sized import SizedFile
+from htmlmill.sources.streams import GZIP, LZ4, ZSTD, ZSTD_DICTIONARY, dictionary_frame, head_of, is_compressed
 
 _COMPRESSION_RATIO = 5  # About that of pages that are compressed one by one.
 _LOOK_BYTES = 1 << 16
 _MAX_SEARCH_BYTES = 8 << 20
-_MAX_FRUITLESS_BYTES = (
-    64 << 20
-)  # An archive that shows no record in so many bytes is taken to be compressed as a whole.
+_MAX_FRUITLESS_BYTES = 64 << 20  # With no record in so many bytes, an archive is taken to be compressed as a whole.
 _MAX_TRIES = 100
 _RECORD = re.compile(rb"WARC/[0-9.]+\r?\n(.*?)\n\r?\n", re.DOTALL)
-
-
-class _Stretch(SizedFile):
-    def __init__(self, file: IO[bytes], prefix: bytes, start: int, stop: int) -> None:
-        self._file, self._prefix, self._shift = file, prefix, start - len(prefix)
-        super().__init__(stop - self._shift)
-
-    def readinto(self, buffer: Any) -> int:
-        if not (data := self._prefix[self._position : self._position + len(buffer)]):
-            self._file.seek(self._position + self._shift)
-            data = self._file.read(max(0, min(len(buffer), self._size - self._position)))
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
-
-
-def stretch(file: IO[bytes], start: int, stop: int) -> io.BufferedReader:
-    """The archive's bytes between two cuts, as an archive of their own."""
-    return io.BufferedReader(_Stretch(file, _dictionary(file) if start else b"", start, stop), _LOOK_BYTES)
 
 
 def guess_cuts(file: IO[bytes], size: int, shard_bytes: int, on_look: Callable[[], None]) -> list[int]:
@@ -49,7 +27,7 @@ def guess_cuts(file: IO[bytes], size: int, shard_bytes: int, on_look: Callable[[
     marks = {GZIP: GZIP, ZSTD: ZSTD, ZSTD_DICTIONARY: ZSTD, LZ4: LZ4}
     mark = next((marks[it] for it in marks if head.startswith(it)), None) if is_compressed(head) else b"WARC/"
     count = min(size * (_COMPRESSION_RATIO if is_compressed(head) else 1) // shard_bytes, size >> 8) if mark else 0
-    cuts, dictionary = [0], _dictionary(file)
+    cuts, dictionary = [0], dictionary_frame(file)
     for index in range(1, count):
         on_look()
         start, stop = size * index // count, size * (index + 1) // count
@@ -58,14 +36,6 @@ def guess_cuts(file: IO[bytes], size: int, shard_bytes: int, on_look: Callable[[
         elif len(cuts) == 1 and index * min(stop - start, _MAX_SEARCH_BYTES) > _MAX_FRUITLESS_BYTES:
             break
     return [*cuts, size]
-
-
-def _dictionary(file: IO[bytes]) -> bytes:
-    """The first frame of a Zstandard archive, if that holds what all others need."""
-    file.seek(0)
-    head = file.read(8)
-    size = min(int.from_bytes(head[4:], "little"), 2 * _MAX_SEARCH_BYTES)
-    return head + file.read(size) if head.startswith(ZSTD_DICTIONARY) else b""
 
 
 def _first_record(file: IO[bytes], mark: bytes, dictionary: bytes, start: int, stop: int) -> int | None:

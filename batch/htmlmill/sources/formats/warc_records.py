@@ -1,6 +1,6 @@
 """The records of a WARC stream, and whether they account for all its bytes.
 
-FastWARC is not used for this: it knows field names in one spelling only, and in the mode that reads the archives of old
+FastWARC is not used: it knows field names in one spelling only, and in the mode that reads the archives of old
 crawlers it passes over damage in silence.
 """
 

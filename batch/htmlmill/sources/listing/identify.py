@@ -1,13 +1,14 @@
 """Decides which of an input's files are sources, and of what kind."""
 
 import io
+import os
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from htmlmill.options import Options
 from htmlmill.sources.folders import mirror_host
-from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
+from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, Kind, by_content, by_name, shows_pages
 from htmlmill.sources.listing.found import Listing
 from htmlmill.sources.streams import head_of, is_compressed
@@ -28,6 +29,10 @@ def identify(
 ) -> tuple[list[Source], bool]:
     """The sources among an input's entries, and whether any of them shows pages. The rest is noted in the listing."""
     guesses = [by_name(entry.location.rpartition("/")[2]) for entry in entries]
+    # Among pages, the reader passes over a report. Alone, it would bring the columns of page files to the tables.
+    pages = (it.location for it, guess in zip(entries, guesses, strict=True) if guess == PAGE)
+    if isinstance(storage, Local) and not is_named and all(_is_report(storage, it) for it in pages):
+        guesses = [Kind(reason=OWN_OUTPUT) if guess == PAGE else guess for guess in guesses]
     pairs = zip(entries, guesses, strict=True)
     looks = [it.location for it, guess in pairs if guess is not PAGE and _needs_look(it, guess, top, is_named)]
     to_look_at, heads = set(looks), heads_of(storage, looks)
@@ -93,6 +98,10 @@ def heads_of(storage: Storage, locations: Sequence[str]) -> Iterator[bytes | OSE
             yield from threads.map(head, locations[start : start + _AT_ONCE])
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _is_report(storage: Storage, location: str) -> bool:
+    return os.path.isfile(location) and all(type(it) is bytes and is_report(it) for it in heads_of(storage, [location]))
 
 
 def _name(location: str) -> str:
