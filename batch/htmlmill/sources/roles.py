@@ -27,7 +27,9 @@ DATE_NAMES = (
 )
 """Those that say when a page was fetched. `date` is as often the day of its publication."""
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
-_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
+CORPUS_NAMES = frozenset(("page_key", "text_hash"))
+"""What `curate` writes has both."""
+_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, *CORPUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
 
 
 class NoHtmlColumn(UsageError):

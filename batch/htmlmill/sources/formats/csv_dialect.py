@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import IO
 
 from htmlmill.options import Options
-from htmlmill.sources.formats.row_ends import CsvRows
+from htmlmill.sources.formats.row_ends import CsvRows, Lines
 from htmlmill.sources.roles import is_html_name
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
 
@@ -27,9 +29,21 @@ class Dialect:
     """Where the rows begin."""
     is_utf16: bool = False
     has_backslashes: bool = False
+    is_dump: bool = False
+    """As PostgreSQL's COPY and `mysql --batch` write: a row is a line, a quote is a letter, and \\N is null."""
 
-    def splitter(self) -> CsvRows:
+    def splitter(self) -> Lines:
+        return Lines() if self.is_dump else self.quoted()
+
+    def quoted(self) -> CsvRows:
         return CsvRows(self.delimiter, self.has_backslashes, self.has_spaces)
+
+    def escaped_cells(self, row: memoryview) -> list[bytes]:
+        mark, line = self.delimiter, bytes(row).rstrip(b"\r\n")
+        if mark == b"\t":
+            return line.split(mark)
+        cells = re.findall(rb"((?:[^\\%b]++|\\.)*+)[%b]" % (mark, mark), line + mark) if b"\\" in line else []
+        return [cell.replace(b"\\" + mark, mark) for cell in cells] or line.split(mark)
 
 
 def find_dialect(head: bytes, options: Options) -> Dialect | None:
@@ -67,9 +81,12 @@ def _names(line: bytes, delimiter: bytes) -> tuple[str, ...]:
 class FromUtf16(Inflated):
     """The file in UTF-8. Excel and PowerShell save tables in UTF-16."""
 
-    def _open(self) -> None:
-        super()._open()
-        read, decoder, ahead = self._read, codecs.getincrementaldecoder("utf-16")("replace"), bytearray()
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self.compressed = True
+
+    def _open(self) -> Callable[[int], bytes]:
+        read, decoder, ahead = super()._open(), codecs.getincrementaldecoder("utf-16")("replace"), bytearray()
 
         def transcoded(size: int) -> bytes:
             while not ahead and (data := read(CHUNK_BYTES)):
@@ -78,4 +95,4 @@ class FromUtf16(Inflated):
             del ahead[:size]
             return data
 
-        self._read, self.compressed = transcoded, True
+        return transcoded
