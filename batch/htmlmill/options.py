@@ -79,6 +79,9 @@ class Options:
 class CurateOptions(Options):
     """A class of their own keeps these out of the recipe of `run`."""
 
+    preset: str | None = _option(
+        None, values.one_of(["search", "pretraining"]), "corpus", "search|pretraining", "start from these settings"
+    )
     duplicates: str = _choice("exact|near|keep", "corpus", "drop equal texts, nearly equal ones too, or neither")
     languages: tuple[str, ...] | None = _option(
         None, values.languages, "corpus", "CODE,...", "keep only these values of text_language, such as en,de"
@@ -87,6 +90,10 @@ class CurateOptions(Options):
         (), values.conditions, "corpus", "SQL", "keep only the rows that meet this; may repeat"
     )
     keep_opted_out: bool = _switch(False, "corpus", "keep pages that are marked noai or tdm-reservation")
+    drop_noindex: bool = _switch(False, "corpus", "drop pages that ask not to be in a search index")
+    drop_kinds: tuple[str, ...] = _option(
+        (), values.some_of(["plain_text", "file_list"]), "corpus", "KIND,...", "drop plain_text, file_list or both"
+    )
     dropped: str | None = _option(None, values.path, "corpus", "FILE.parquet", "list the rows that go, with reasons")
     columns: tuple[str, ...] | None = _option(
         None, values.names, "corpus", "NAME,...", "keep only these columns, page_key and text_hash (default: all)"
@@ -112,6 +119,9 @@ def make_options(*layers: Mapping[str, Any]) -> Options:
 
 
 def make_curate_options(*layers: Mapping[str, Any]) -> CurateOptions:
+    """A preset lies under all the layers, whichever of them names it."""
+    if preset := _merged(layers, ["preset"]).get("preset"):
+        layers = (read_config(os.path.join(os.path.dirname(__file__), "presets", f"{preset}.toml")), *layers)
     return CurateOptions(**_merged(layers, {*CURATE_NAMES, *DIFF_NAMES}))
 
 

@@ -27,6 +27,11 @@ def one_of(choices: list[str]) -> Callable[[Any], str]:
     return parse
 
 
+def some_of(choices: list[str]) -> Callable[[Any], tuple[str, ...]]:
+    """As `names`, and '' for none."""
+    return lambda value: tuple(sorted(set(map(one_of(choices), names(value)))))
+
+
 def boolean(value: Any) -> bool:
     if not isinstance(value, bool):
         raise UsageError(f"expected true or false, got {value!r}")

@@ -72,8 +72,9 @@ def chosen_columns(schema: pa.Schema, names: Collection[str] | None, with_html: 
     for name in names or ():
         if name.lower() not in known:
             raise UsageError(f"columns: the rows have no column {name!r}{suggestion(name, known)}")
-    wanted = {it.lower() for it in (schema.names if names is None else names)} | {"text_hash", PAGE_KEY.name}
-    return pa.schema(it for name, it in known.items() if name in wanted and (with_html or name != "html_content"))
+    names = [it for it in schema.names if with_html or it != "html_content"] if names is None else names
+    wanted = {*map(str.lower, names), "text_hash", PAGE_KEY.name}
+    return pa.schema(field for name, field in known.items() if name in wanted)
 
 
 def with_derived(schema: pa.Schema) -> pa.Schema:

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.rows import Rows
-from htmlmill.rows.robots import OPT_OUTS
+from htmlmill.rows.robots import NO_SEARCH, OPT_OUTS
 
 
 def has_directive(rows: Rows, wanted: tuple[str, ...]) -> pa.Array:
@@ -19,3 +19,7 @@ def has_opt_out(rows: Rows) -> pa.Array:
 
 def drop_opted_out(rows: Rows) -> None:
     rows.where(pc.or_(has_opt_out(rows), rows["@opted_out_later"].is_valid())).drop("opted_out")
+
+
+def drop_noindex(rows: Rows) -> None:
+    rows.where(has_directive(rows, NO_SEARCH)).drop("noindex")

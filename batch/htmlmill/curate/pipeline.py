@@ -8,8 +8,9 @@ from htmlmill.curate.answers import identify, read_answers
 from htmlmill.curate.duplicates import DROP_EQUAL
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
 from htmlmill.curate.inputs import Stretch
+from htmlmill.curate.kinds import drop_kinds
 from htmlmill.curate.languages import drop_other_languages
-from htmlmill.curate.opt_outs import drop_opted_out
+from htmlmill.curate.opt_outs import drop_noindex, drop_opted_out
 from htmlmill.curate.steps import Ledger, Steps
 from htmlmill.curate.where import Condition
 from htmlmill.options import CurateOptions
@@ -29,6 +30,10 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
     yield from current_rows(call.stretches, options.date_column, ledger)
     if not options.keep_opted_out:
         yield drop_opted_out
+    if options.drop_noindex:
+        yield drop_noindex
+    if options.drop_kinds:
+        yield partial(drop_kinds, kinds=options.drop_kinds)
     if options.languages:
         yield partial(drop_other_languages, codes=options.languages)
     yield from call.conditions

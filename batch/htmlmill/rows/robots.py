@@ -5,6 +5,7 @@ from functools import lru_cache
 
 OPT_OUTS = ("noai", "tdm-reservation", "ai-train=no", "train-ai=n")
 """The directives that forbid training on a page."""
+NO_SEARCH = ("noindex", "search=no", "search=n")
 
 # Their starts, so that a misspelt one is not taken for a crawler's name.
 _WITH_VALUES = ("max-", "unavailable", "crawl-delay", "revisit-after", "request-rate", "visit-time")
