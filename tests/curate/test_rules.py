@@ -200,12 +200,22 @@ def test_filters_judge_the_newest_row_and_bring_no_older_one_back():
         ("meta.tags[1] = 'news' or html_content like '%<b>%'", "ac"),
         ("columns('^n$') is null", "c"),
         ("true", "abc"),
+        ("text.upper() = 'B' or meta.tags[1].upper() = 'NEWS'", "ab"),
+        (["n > 0", "n < 2"], "a"),
+        ("not list_contains(robots, 'noindex')", "ac"),
+        ("robots is null", "ac"),
+        ("exists (select 1 from unnest(robots) as _(it) where it like 'no%')", "b"),
+        ("last_fetched >= '2024-05-02'", "c"),
         ("warc_date::timestamptz >= '2024-05-02'", "c"),
     ],
 )
 def test_where_reads_any_column(where, kept):
     odd = {"it's \"; DROP": "x", "meta": {"tags": ["news"]}, "reason": "mine", "stretch": 1}
-    crawl(fetch("a", "'); DROP TABLE rows; --", n=1, **odd), fetch("b", "b", n=2), fetch("c", "<b>c", day=2))
+    crawl(
+        fetch("a", "'); DROP TABLE rows; --", n=1, **odd),
+        fetch("b", "b", n=2, x_robots_tag="noindex"),
+        fetch("c", "<b>c", day=2),
+    )
     assert "".join(outcome(where=where)[0]) == kept
 
 
@@ -220,6 +230,9 @@ def test_where_reads_any_column(where, kept):
         ("where", "true limit 1", "expected one SQL condition"),
         ("where", "count(*) > 1", "aggregates"),
         ("where", "url in (select * from 'list.csv')", "where: "),
+        ("where", "text_words > (select avg(text_words) from batch)", "about one row"),
+        ("where", "url in (from query_table('batch') select url)", "about one row"),
+        ("where", "rank() over (order by url) = 1", "window"),
         ("where", "st_area(text) > 1", "where: "),
         ("languages", "english", "did you mean 'en'"),
         ("languages", "en-US", "did you mean 'en'"),
@@ -234,6 +247,21 @@ def test_a_wrong_filter_is_refused_before_anything_is_written(option, value, mes
     with pytest.raises(UsageError, match=message):
         curate(output="new/corpus", **{option: value})
     assert sorted(os.listdir()) == ["crawl", "list.csv", "rows"]
+
+
+def test_conditions_add_up_and_one_that_is_mostly_null_is_named():
+    crawl(fetch("a", "a", n=1), fetch("b", "b", n=2), fetch("c", "c"))
+    result = command(["curate", "rows", "-o", "corpus", "--where", "n > 0", "--where", "text <> 'b'", "--quiet"])
+    assert column("text", "corpus") == ["a"] and "'n > 0' is null for 1 of 3 rows" in result.stderr
+
+
+def test_pages_expire_by_any_kind_of_date_and_undated_ones_by_their_file():
+    dates = pa.array([datetime(2024, 5, 1, tzinfo=UTC), datetime(2025, 5, 1, tzinfo=UTC), None])
+    write_table("t.parquet", {"url": [SITE + it for it in "abc"], "warc_date": dates, "html": ["<p>a", "<p>b", "<p>c"]})
+    run("t.parquet", "rows")
+    assert list(outcome(where="last_fetched >= '2025-01-01'")[0]) == ["b", "c"]
+    crawl(fetch("a", "", 304, warc_date="2025-06-01"))
+    assert list(outcome(where="last_fetched >= '2025-01-01'")[0]) == ["a", "b", "c"]
 
 
 def test_a_condition_that_fails_on_a_row_does_not_quote_it():

@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 
 from htmlmill.errors import UsageError
 from htmlmill.output.destination import Output
-from htmlmill.output.shards import Shard
+from htmlmill.output.shards import Shard, neighbours
 from htmlmill.output.winners import winners
 from htmlmill.report.count import count, plain_rows, with_outcome
 from htmlmill.report.last_run import last_run, shards_of_last_run
+from htmlmill.report.outages import placeholder_sites
 from htmlmill.report.totals import Totals
 from htmlmill.rows.casts import plain_type
 from htmlmill.rows.schema import page_field
@@ -46,10 +47,13 @@ def scan(output: Output, with_samples: bool) -> Totals:
     for location, shards in groupby(sorted(kept, key=lambda it: (it.location, it.start)), lambda it: it.location):
         try:
             with closing(_open(output, location, _PAGE_COLUMNS, _STEP)) as rows:
-                for shard in shards:
-                    _add_shard(totals, picks, rows, shard, kept[shard], shard in latest)
+                for is_latest, alike in groupby(shards, latest.__contains__):
+                    for run in neighbours(alike):
+                        _add_shards(totals, picks, rows, run, set().union(*map(kept.__getitem__, run)), is_latest)
         except READ_ERRORS as error:
             totals.unreadable[location] = cause(error)
+    if not totals.unreadable:
+        totals.placeholder_sites = placeholder_sites(output, list(kept), latest)
     for shard, row in [place for its in picks.values() for place in its.values()] if with_samples else ():
         names = [*_PAGE_COLUMNS, "text", "html_content"]
         try:
@@ -93,11 +97,12 @@ def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.Record
     return pa.record_batch(columns | {"id": ids, "source": batch["source"]})
 
 
-def _add_shard(totals: Totals, picks: Picks, rows: Rows, shard: Shard, names: set[str], is_latest: bool) -> None:
-    footer, position = shard.footer, shard.start
-    totals.skipped.update(footer.counts.get("skipped", {}))
+def _add_shards(totals: Totals, picks: Picks, rows: Rows, run: list[Shard], names: set[str], is_latest: bool) -> None:
+    shard, position = run[0], run[0].start
+    for it in run:
+        totals.skipped.update(it.footer.counts.get("skipped", {}))
     labels = pa.array(map(label, names), pa.string())
-    for stored in rows.batches(shard.start, shard.start + footer.rows):
+    for stored in rows.batches(shard.start, run[-1].stop):
         batch = with_outcome(_uniform(stored, shard, _PAGE_COLUMNS))
         batch = batch.append_column("row", pa.arange(position, position := position + len(batch)))
         batch = batch.filter(pc.is_in(batch["source"], labels))

@@ -93,6 +93,8 @@ class Totals:
     failed_rows: list[Row] = field(default_factory=list)
     error_page_rows: list[Row] = field(default_factory=list)
     empty_rows: list[Row] = field(default_factory=list)
+    placeholder_sites: dict[str, int] = field(default_factory=dict)
+    """Sites that sent one notice in place of many pages in the last run, each with the number of such rows."""
     problems: dict[str, str] = field(default_factory=dict)
     """Inputs that could not be read whole."""
     unreadable: dict[str, str] = field(default_factory=dict)

@@ -30,7 +30,12 @@ def judge(totals: Totals) -> Verdict:
         return f"{count:,} of {pages} ({count / max(tally.pages, 1):.0%}) {what}"
 
     unusable = f"{share(tally.pages - tally.usable, 'cannot be used')}: {commonest(tally.causes, _MAX_NAMED)}"
+    notices = {
+        f"{site or NO_DOMAIN} sent one notice in place of {counted(count, 'page')}": count
+        for site, count in list(totals.placeholder_sites.items())[:_MAX_NAMED]
+    }
     bad = {
+        **dict.fromkeys(notices, sum(totals.placeholder_sites.values()) > _MOST_ERROR_PAGES * tally.pages),
         f"{counted(len(totals.unreadable), 'shard')} cannot be read": bool(totals.unreadable),
         _why_incomplete(totals): not totals.complete,
         share(tally.failed, "failed, more than --max-failed allows"): tally.failed > last.max_failed * tally.pages,
@@ -40,6 +45,7 @@ def judge(totals: Totals) -> Verdict:
         unusable: tally.error_pages > _MOST_ERROR_PAGES * tally.pages,
     }
     doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.pages} | _dead_domains(domains)
+    doubts |= dict.fromkeys(notices, True)
     reasons = list(dict.fromkeys(reason for reason, holds in [*bad.items(), *doubts.items()] if holds))
     if not reasons:
         return Verdict("good", [share(tally.usable, "are usable")])
