@@ -7,9 +7,11 @@ import pyarrow.compute as pc
 
 from htmlmill.curate.columns import passed_fields
 from htmlmill.curate.dates import fetch_times, file_date
+from htmlmill.curate.opt_outs import has_directive
 from htmlmill.curate.rows import Rows
 from htmlmill.rows.casts import as_text, is_text
 from htmlmill.rows.derived.hashes import text_hashes
+from htmlmill.rows.robots import OPT_OUTS
 from htmlmill.sources.roles import DATE_NAMES, METHOD_NAMES, STATUS_NAMES
 from htmlmill.urls.keys import page_keys, sites
 from htmlmill.urls.secrets import without_credentials
@@ -17,8 +19,8 @@ from htmlmill.urls.secrets import without_credentials
 REMOVALS = ("not_found", "redirect")
 """The flaws that say that a page is gone. Any other is a passing failure, which says nothing about the page."""
 REMOVING_STATUSES = {404: "not_found", 410: "not_found", 301: "redirect", 308: "redirect"}
-_KINDS = pa.array([*REMOVALS, "http_error", "blocked", "needs_script"])
-_STATUSES = pa.array(["empty", "not_html", "too_large", "timeout", "error"])
+_KINDS = (*REMOVALS, "http_error", "blocked", "needs_script")
+_STATUSES = ("empty", "not_html", "too_large", "timeout", "error")
 _NO_TEXT = text_hashes([b""])[0]
 
 
@@ -34,9 +36,15 @@ def identify(rows: Rows) -> None:
 
 
 def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
-    """Sets `@fetched` in nanoseconds, `@is_dated` if the row says when, `@flaw`, `@http_status` and `@is_cut`."""
+    """Sets `@fetched` in nanoseconds, `@is_dated` if the row says when, `@flaw`, `@http_status`, `@is_cut`,
+    `@is_opted_out`, and `@canonical`, the key that its canonical link names.
+    """
     fields = [passed_fields(rows.schema, it) for it in ([*date_columns, *DATE_NAMES], STATUS_NAMES, METHOD_NAMES)]
-    rows.load("status", "page_kind", "text_hash", *(field.name for its in fields for field in its))
+    names = ("status", "page_kind", "text_hash", "canonical_url", "robots")
+    _, _, text_hash, canonical, *_ = rows.load(*names, *(field.name for its in fields for field in its))
+    rows.set("text_hash", text_hash)  # Later passes then need not open the files.
+    rows.set("@canonical", page_keys(canonical))
+    rows.set("@is_opted_out", has_directive(rows, OPT_OUTS))
     dates, statuses, methods = ([rows[field.name] for field in its] for its in fields)
     _mark_times(rows, dates)
     http_status = pc.coalesce(*map(_status_numbers, statuses), pa.nulls(len(rows), pa.int16()))
@@ -114,12 +122,12 @@ def _status_numbers(column: pa.Array) -> pa.Array:
 
 def _flaws(rows: Rows, http_status: pa.Array) -> pa.Array:
     status, kind, text_hash = rows.load("status", "page_kind", "text_hash")
-    has_failed = pc.is_in(status, _STATUSES)
+    has_failed = pc.is_in(status, pa.array(_STATUSES))
     is_temporary = pc.and_(pc.equal(kind, "redirect"), pc.is_in(http_status, pa.array([300, 302, 303, 305, 307])))
     cases = {
         "not_modified": pc.and_(has_failed, pc.equal(http_status, 304)),
         "temporary_redirect": is_temporary,
-        "kind": pc.is_in(kind, _KINDS),
+        "kind": pc.is_in(kind, pa.array(_KINDS)),
         "status": has_failed,
         "empty": pc.equal(text_hash, _NO_TEXT).fill_null(True),
     }

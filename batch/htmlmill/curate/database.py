@@ -42,9 +42,9 @@ class Database:
         """No other statement may run until it is read to its end."""
         return self._connection.sql(sql).to_arrow_reader(_STREAM_ROWS)
 
-    def has(self, name: str) -> bool:
-        names = "SELECT table_name FROM duckdb_tables() UNION ALL SELECT view_name FROM duckdb_views WHERE NOT internal"
-        return (name,) in self._connection.execute(names).fetchall()
+    def names(self) -> list[str]:
+        """Of its tables and views."""
+        return [name for (name,) in self._connection.execute("SHOW TABLES").fetchall()]
 
     def _offer(self, batch: pa.Table | None) -> duckdb.DuckDBPyConnection:
         return self._connection if batch is None else self._connection.register("batch", batch)

@@ -6,7 +6,6 @@ import pyarrow.compute as pc
 from htmlmill.curate.answers import REMOVALS, REMOVING_STATUSES, of_origins
 from htmlmill.curate.dates import DAY, fetch_times, file_date
 from htmlmill.curate.inputs import Origin
-from htmlmill.curate.opt_outs import has_opt_out
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Comparison, Records, hashed, set_marks
 from htmlmill.rows.robots import OPT_OUTS, directives
@@ -149,9 +148,8 @@ SELECT judged.*, if(unordered.row IS NOT NULL, true, NULL) AS is_unordered FROM 
 
 
 def _records(rows: Rows) -> Records:
-    keys, canonical, _, _ = rows.load("page_key", "canonical_url", "robots", "text_hash")
-    loose, canonical = loose_keys(keys), page_keys(canonical)
-    rows.set("@canonical", canonical)
+    keys, canonical = rows.load("page_key", "@canonical")
+    loose = loose_keys(keys)
     is_variant = pc.and_(pc.not_equal(canonical, keys), pc.equal(loose_keys(canonical), loose))
     origins = rows["@origin"]
     columns = {
@@ -163,7 +161,7 @@ def _records(rows: Rows) -> Records:
         "flaw": rows["@flaw"],
         "is_by_status": pc.is_in(rows["@http_status"], pa.array(list(REMOVING_STATUSES), pa.int16())),
         "is_cut": rows["@is_cut"].cast(pa.bool_()).fill_null(False),
-        "is_opted_out": has_opt_out(rows),
+        "is_opted_out": rows["@is_opted_out"],
         "variant": pc.if_else(is_variant, canonical, None),
         "text": hashed(rows["text_hash"]),
         "origin": hashed(pa.array([it.path.encode(errors="replace") for it in rows.origins])).take(origins),

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from math import isqrt
 from typing import NamedTuple
 
 import pyarrow.parquet as pq
@@ -30,9 +31,9 @@ from htmlmill.sources.types import READ_ERRORS, GoneUrl, label
 from htmlmill.storage import Entry, Local, Storage, cause, locate
 
 PART_ROWS = 1 << 18
-PART_BYTES = 48 << 20
-"""Of all columns in one part, which makes one task and at most one file of a corpus."""
-_FEW_PARTS = 4096  # Parts grow beyond that many, because each partition reads from each of them.
+PART_BYTES = 24 << 20
+"""Of all columns in a part of a small input, which makes one task and at most one file of a corpus."""
+_MAX_PART_BYTES = 4 << 30
 _MAX_HELD_BYTES = 192 << 20  # Of the columns other than the HTML, which a task may hold whole.
 NOT_A_TABLE = "is not a corpus, not an output of `htmlmill run`, and not Parquet with `text` and a `url` or `id`"
 _RUN_AGAIN = "run `htmlmill run` on it again until that succeeds"
@@ -284,7 +285,9 @@ def in_fixed_order(inputs: Iterable[Input]) -> list[Stretch]:
 
 
 def in_parts(stretches: list[Stretch]) -> list[Part]:
-    most_bytes = max(PART_BYTES, sum(it.count * it.row_bytes[0] for it in stretches) // _FEW_PARTS)
+    total = sum(it.count * it.row_bytes[0] for it in stretches)
+    # Each part costs a task in every pass and a read in every partition, so they grow in size as they do in number.
+    most_bytes = min(max(PART_BYTES, isqrt(total * PART_BYTES)), _MAX_PART_BYTES)
 
     def share(stretch: Stretch) -> float:
         """Of a part."""

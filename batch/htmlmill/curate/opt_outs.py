@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.rows import Rows
-from htmlmill.rows.robots import NO_SEARCH, OPT_OUTS
+from htmlmill.rows.robots import NO_SEARCH
 
 
 def has_directive(rows: Rows, wanted: tuple[str, ...]) -> pa.Array:
@@ -13,12 +13,8 @@ def has_directive(rows: Rows, wanted: tuple[str, ...]) -> pa.Array:
     return pc.is_in(pa.arange(0, len(rows)), found)
 
 
-def has_opt_out(rows: Rows) -> pa.Array:
-    return has_directive(rows, OPT_OUTS)
-
-
 def drop_opted_out(rows: Rows) -> None:
-    rows.where(pc.or_(has_opt_out(rows), rows["@opted_out_later"].is_valid())).drop("opted_out")
+    rows.where(pc.or_(rows["@is_opted_out"], rows["@opted_out_later"].is_valid())).drop("opted_out")
 
 
 def drop_noindex(rows: Rows) -> None:

@@ -27,7 +27,7 @@ from htmlmill.workers.executor import Executor, Failed
 from htmlmill.workers.progress import progress
 
 PARTITION_RECORDS = 1 << 18
-_MAX_PARTITIONS = 4096
+_MAX_PARTITIONS = 1024  # Each reads from every part. Larger ones spill to disk.
 _INSERTED_AT_ONCE = 1 << 18
 
 
@@ -202,9 +202,16 @@ def _decide(
     ]
     decided = list(zip(tasks, workers.run(step.title, tasks), strict=True))
     workers.scratch.remove(names)
-    ledger.findings[step.title] += (finding for _, (_, findings) in decided for finding in findings)
-    answered = {task.name: schema for task, (schema, _) in decided if schema is not None}
+    ledger.findings[step.title] += (finding for _, it in decided for finding in it.findings)
+    ledger.answers[step.title] = sum(it.answers for _, it in decided)
+    answered = {task.name: it.schema for task, it in decided if it.answers}
     return Segments(list(answered), next(iter(answered.values()), None))
+
+
+class _Decided(NamedTuple):
+    findings: list[dict[str, Any]]
+    answers: int = 0
+    schema: pa.Schema = None
 
 
 @dataclass(frozen=True)
@@ -216,21 +223,21 @@ class _DecideTask(ScratchTask):
     partitions: range
     parts: int
 
-    def work(self) -> tuple[pa.Schema | None, list[dict[str, Any]]]:
-        """The schema of the answers, if there are any, and the findings."""
+    def work(self) -> _Decided:
         schema = self.records.schema
         with database(self.scratch.folder if self.scratch.is_local else "") as tables:
             tables.run("CREATE TABLE records AS FROM batch", batch=schema.empty_table())
             for table in _gathered(self.scratch.read_segments(self.records.names, self.partitions, schema)):
                 tables.run("INSERT INTO records FROM batch", batch=table)
             tables.run(self.decide) if isinstance(self.decide, str) else self.decide(tables)
-            findings = tables.query("FROM findings ORDER BY ALL").to_pylist() if tables.has("findings") else []
-            if not tables.has("answers"):
-                return None, findings
+            made = tables.names()
+            findings = tables.query("FROM findings ORDER BY ALL").to_pylist() if "findings" in made else []
+            if "answers" not in made:
+                return _Decided(findings)
             answers = tables.stream("FROM answers ORDER BY row")
             by_part = (_runs(table := pa.table(it), pc.shift_right(table["row"], PLACE_BITS)) for it in answers)
-            self.scratch.write_segments(self.name, self.parts, (run for runs in by_part for run in runs))
-            return answers.schema, findings
+            count = self.scratch.write_segments(self.name, self.parts, (run for runs in by_part for run in runs))
+            return _Decided(findings, count, answers.schema)
 
 
 def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 
 from htmlmill.curate.answers import REMOVALS, REMOVING_STATUSES, of_origins, site_of
 from htmlmill.curate.dates import DAY
+from htmlmill.curate.hashing import wording_hashes
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Comparison, Ledger, Records, Steps, hashed
-from htmlmill.curate.wording import wording_hashes
 
 MIN_PAGES = 5
 # A soft 404 or a stub that leads elsewhere is also what a site that works says of pages that it has really removed.
@@ -55,7 +55,9 @@ class _Notice(NamedTuple):
 
 
 def steps(ledger: Ledger) -> Steps:
-    yield Comparison("reading", _texts_by_page, _FIND_CHANGED)
+    yield (comparison := Comparison("reading", _texts_by_page, _FIND_CHANGED))
+    if ledger.answers[comparison.title] < 2 * MIN_PAGES:
+        return
     yield (comparison := Comparison("looking for outages", _wordings_by_site, _FIND_NOTICES))
     notices: dict[_Notice, int] = {}
     for found in ledger.findings[comparison.title]:

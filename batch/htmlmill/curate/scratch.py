@@ -61,15 +61,19 @@ class Scratch:
             options = pa.ipc.IpcReadOptions(included_fields=[index], use_threads=False)
             return pa.ipc.open_file(file, options=options).get_batch(0).column(0)
 
-    def write_segments(self, name: str, count: int, batches: Iterable[tuple[int, pa.RecordBatch]]) -> None:
-        """Takes batches in the order of their segments' numbers. The file starts with where each segment does."""
-        sizes = [0] * count
+    def write_segments(self, name: str, count: int, batches: Iterable[tuple[int, pa.RecordBatch]]) -> int:
+        """Takes batches in the order of their segments' numbers, and counts their rows. The file starts with where each
+        segment does.
+        """
+        sizes, rows = [0] * count, 0
         with self.writing(name) as file:
             file.seek(start := (count + 1) * _OFFSET.size)
             for number, batch in batches:
                 sizes[number] += file.write(batch.serialize())
+                rows += len(batch)
             file.seek(0)
             file.write(b"".join(map(_OFFSET.pack, accumulate(sizes, initial=start))))
+        return rows
 
     def read_segments(self, names: list[str], numbers: range, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
         """These segments of each of the files."""

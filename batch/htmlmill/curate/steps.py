@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import pyarrow as pa
-from xxhash import xxh3_64_intdigest
 
+from htmlmill.curate.hashing import hash_strings
 from htmlmill.curate.rows import Counts, Rows
 
 Records: TypeAlias = dict[str, pa.Array] | pa.Table | None
@@ -52,9 +52,13 @@ class Ledger:
 
     counts: Counts = field(default_factory=lambda: defaultdict(Counter))
     findings: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
-    """By the title of their comparison."""
+    answers: Counter[str] = field(default_factory=Counter)
+    """How many there were. These two go by the title of their comparison."""
 
 
 def hashed(values: pa.Array) -> pa.Array:
     """Strings as keys. Different ones may share a key, so SQL that must be exact compares the strings too."""
-    return pa.array(map(xxh3_64_intdigest, values.cast(pa.binary()).fill_null(b"").to_pylist()), pa.uint64())
+    values = values.cast(pa.binary()).fill_null(b"")
+    _, offsets, data = (memoryview(it or b"").cast("B") for it in values.buffers())
+    hashes = hash_strings(offsets.cast("i")[values.offset :][: len(values) + 1], data) if len(values) else b""
+    return pa.Array.from_buffers(pa.uint64(), len(values), [None, pa.py_buffer(hashes)])

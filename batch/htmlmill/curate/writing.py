@@ -24,7 +24,7 @@ FILES_WORTH_SPREADING = 16
 
 def count_edition(rows: Rows) -> None:
     """A step for the end of a list, which gives a result's mark its `edition`."""
-    hashes = hashed(pc.binary_join_element_wise(*rows.load("page_key", "text_hash"), "", null_handling="skip"))
+    hashes = pc.multiply(*map(hashed, rows.load("page_key", "text_hash")))
     rows.count("edition", {"": pc.sum(hashes).as_py() or 0})
 
 
