@@ -177,7 +177,7 @@ def _records(rows: Rows) -> Records:
 
 def _rowless_records(origin: Origin) -> pa.Table:
     """Of the answers that an archive has and that gave no row: revisits, and failures that are no HTML."""
-    urls, dates, statuses, robots = zip(*((*it, None)[:4] for it in origin.gone), strict=True)
+    urls, dates, statuses, robots = zip(*origin.gone, strict=True)
     keys = page_keys(pa.array(urls, pa.string()))
     others = {304: "not_modified"} | dict.fromkeys(range(200, 300), "revisit")
     columns = {

@@ -26,7 +26,7 @@ from htmlmill.output.swap import PART_NAME
 from htmlmill.output.winners import winners
 from htmlmill.sources.listing.find import find_sources
 from htmlmill.sources.parquet_rows import FOOTER_KEY, Rows
-from htmlmill.sources.types import READ_ERRORS, GoneUrl, label
+from htmlmill.sources.types import READ_ERRORS, RowlessAnswer, label
 from htmlmill.storage import Entry, Local, Storage, cause, locate
 
 PART_ROWS = 1 << 18
@@ -50,7 +50,7 @@ class Origin(NamedTuple):
     is_page_file: bool = False
     first_row: int = 0
     """How many of its rows come before this stretch."""
-    gone: tuple[GoneUrl, ...] = ()
+    gone: tuple[RowlessAnswer, ...] = ()
 
 
 @dataclass(frozen=True)

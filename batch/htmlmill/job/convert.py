@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from htmlmill.job.plan import Assignment
 from htmlmill.options import Options
+from htmlmill.output.answers import packed
 from htmlmill.output.commit import Workplace
 from htmlmill.output.footer import FileRecord, Footer, schema_digest, unpack_schema
 from htmlmill.output.shards import file_name, shard_writer
@@ -114,7 +115,7 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
 
 def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, digest: str) -> Footer:
     footer = replace(assignment.footer, problems=reading.problems, mounts=_mounts(assignment.sources))
-    footer.gone = reading.gone
+    footer.gone = packed(reading.gone)
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
     footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
     of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []

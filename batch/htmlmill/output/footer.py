@@ -15,7 +15,7 @@ from htmlmill.options import FIELDS, Options
 from htmlmill.rows.schema import page_schema
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
-from htmlmill.sources.types import PAGE_FILES, GoneUrl
+from htmlmill.sources.types import PAGE_FILES, RowlessAnswer
 
 
 class FileRecord(NamedTuple):
@@ -102,7 +102,7 @@ class Footer:
     rows: int = 0
     usable: int = 0
     """Rows that are `ok` and of a usable kind."""
-    gone: list[GoneUrl] = field(default_factory=list)
+    gone: Iterable[RowlessAnswer] = field(default_factory=list)
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     run: dict[str, float] = field(default_factory=dict)
     """For the report: when the rows were `converted`, how many were `added` and `changed`, the run's `parts`, and its

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from htmlmill import __version__
 from htmlmill.errors import UsageError
+from htmlmill.output.answers import read_answers, stored_answers
 from htmlmill.output.footer import FileRecord, Footer, Recipe
 from htmlmill.output.upgrades import add_missing_keys, unrecorded_problems, upgrade_footers
 
@@ -74,6 +75,7 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
 
 def _as_json(footer: Footer) -> dict[str, Any]:
     return {key: getattr(footer, key) for key in _KEYS} | {
+        **stored_answers(footer.gone),
         "name": footer.name,
         "files": [record[:5] for record in footer.files],
         "contents": [record[5:] for record in footer.files],
@@ -86,4 +88,5 @@ def _footer(shard: dict[str, Any]) -> Footer:
     files = [FileRecord(*record[:5], *more[:4]) for record, more in records]
     known = {key: shard[key] for key in _KEYS if key in shard}
     known["files"] = files
+    known["gone"] = read_answers(shard)
     return Footer(**known)

@@ -47,8 +47,9 @@ class BatchConverter:
         By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
         """
         roles, start, pages_before = self._roles, 0, self.pages_done
-        hints = (roles.url, roles.content_type, roles.domain, roles.http_status, roles.robots)
-        pages = PageArrays(batch.column(roles.html), *(None if at is None else batch.column(at) for at in hints))
+        hints = (roles.url, roles.content_type, roles.domain, roles.http_status)
+        given = [*(None if at is None else batch.column(at) for at in hints), roles.robots_of(batch)]
+        pages = PageArrays(batch.column(roles.html), *given)
         while True:
             columns = convert_rows(
                 self._converter, pages, start, self.names, faults, self._cursor, pages_before, FULL_BYTES

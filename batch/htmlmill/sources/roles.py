@@ -1,5 +1,6 @@
 """Which input column is the page, its URL or its id."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.options import Options
+from htmlmill.sources.opt_outs import HEADERS, robots_lines
 from htmlmill.values import suggestion
 
 STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
@@ -29,7 +31,8 @@ DATE_NAMES = (
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
 CORPUS_NAMES = frozenset(("page_key", "text_hash"))
 """What `curate` writes has both."""
-_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, *CORPUS_NAMES, "id", "url", "content_type", "x_robots_tag"))
+_HEADER_NAMES = tuple(name.replace("-", "_") for name in HEADERS)
+_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, *CORPUS_NAMES, *_HEADER_NAMES, "id", "url", "content_type"))
 
 
 class NoHtmlColumn(UsageError):
@@ -47,9 +50,21 @@ class Roles:
     domain: int | None = None
     http_status: int | None = None
     robots: int | None = None
-    """The values of the X-Robots-Tag headers, a line each, and `tdm-reservation` if that header reserves rights."""
+    """What `opt_outs.robots_lines` makes of the HTTP headers."""
     passed: tuple[int, ...] = ()
     """The columns that pass through."""
+    headers: tuple[tuple[str, int], ...] = ()
+    """A table's columns that hold such headers, if it has more than X-Robots-Tag."""
+
+    def robots_of(self, batch: pa.RecordBatch) -> pa.Array | None:
+        if not self.headers:
+            return None if self.robots is None else batch.column(self.robots)
+        rows = [defaultdict[str, list[str]](list) for _ in range(len(batch))]
+        for name, at in self.headers:  # A number may be among them, and a string need not be UTF-8.
+            column = batch.column(at) if holds_text(batch.column(at).type) else batch.column(at).cast(pa.string())
+            for row, value in zip(rows, column.cast(pa.large_binary()).to_pylist(), strict=True):
+                row[name] += value.decode(errors="replace").splitlines() if value else ()
+        return pa.array([robots_lines(row.__getitem__) for row in rows], pa.string())
 
 
 def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
@@ -80,7 +95,11 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
     statuses = (index for name in STATUS_NAMES for index in _positions(schema, name))
     http_status = next((index for index in statuses if schema.types[index].num_fields == 0), None)
     content_type, robots = (named("", name, text_only=True) for name in ("content_type", "x_robots_tag"))
-    return Roles(html, id, url, content_type, None, http_status, robots, passed)
+    headers = tuple(
+        (name, at) for name in HEADERS for at in _positions(schema, name) if not schema.types[at].num_fields
+    )
+    is_robots_alone = all(at == robots for _, at in headers)
+    return Roles(html, id, url, content_type, None, http_status, robots, passed, () if is_robots_alone else headers)
 
 
 def is_carried(name: str, options: Options) -> bool:

@@ -23,8 +23,16 @@ MIN_ROW_BYTES = 256
 """What a row costs however short it is."""
 _SAMPLE_BYTES = 1 << 20
 
-GoneUrl = tuple[str, str | None, int]
-"""The URL, date and status of an answer that is no page, but says that a page has gone or moved. `curate` heeds it."""
+
+class RowlessAnswer(NamedTuple):
+    """An answer that gives no row, but says something about a page. Footers keep it in `gone`, for `curate`."""
+
+    url: str
+    """Without its credentials."""
+    date: str | None
+    status: int
+    robots: str | None = None
+    """What a row would have got as its role `robots`. For a site's tdmrep.json it is `opt_outs.tdmrep_line`."""
 
 
 class Damaged(Exception):
@@ -157,7 +165,7 @@ class Reading:
     """Notes on parts of a source that may hold pages, but cannot be read."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why a source, by name, could not be read whole."""
-    gone: list[GoneUrl] = field(default_factory=list)
+    gone: list[RowlessAnswer] = field(default_factory=list)
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     """Of page files, by name."""
     first_rows_only: bool = False

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from htmlmill.records import Fault
-from htmlmill.sources.addresses import Site, find_site
+from htmlmill.sources.addresses import Site, find_site, tdmrep_url
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.folders import is_part_of_saved_page
 from htmlmill.sources.formats import files, warc
@@ -18,13 +18,26 @@ from htmlmill.sources.formats.archive_members import ERRORS, Archive, Member
 from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, Kind, by_content, by_name, shows_pages
-from htmlmill.sources.streams import head_of, is_access_error
-from htmlmill.sources.types import MIN_ROW_BYTES, PAGE_FILES, Damaged, Inspection, Piece, Reading, Record, Source, label
+from htmlmill.sources.opt_outs import MAX_TDMREP_BYTES, TDMREP, tdmrep_line
+from htmlmill.sources.streams import head_of, is_access_error, read_up_to
+from htmlmill.sources.types import (
+    MIN_ROW_BYTES,
+    PAGE_FILES,
+    Damaged,
+    Inspection,
+    Piece,
+    Reading,
+    Record,
+    RowlessAnswer,
+    Source,
+    label,
+)
 from htmlmill.storage import cause
 
 _HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:__MACOSX|\.git|\.hg|\.svn)/")
 _LINK, _REPLACED = Kind(reason="link in an archive"), Kind(reason="member that a later one replaces")
 _FRAME, _INNER = Kind(reason="part of a saved page"), Kind(reason="table or archive in an archive", note="unpack it")
+_RULES = Kind(reason="tdmrep.json")
 _MEMBER_BYTES = 700  # What zipfile keeps of each.
 
 
@@ -89,6 +102,8 @@ def _kind(member: Member, reading: Reading) -> Kind:
     if not member.stream:
         return _LINK
     kind, head = by_name(name), b""
+    if f"/{member.name}".endswith(TDMREP):
+        return _RULES
     if kind.doubtful or kind.format == "jsonl":
         try:
             head = head_of(member.open(), SNIFF_BYTES)
@@ -119,11 +134,11 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     if plan.note:
         reading.left_out.append(plan.note)
     reading.skipped.update(kind.reason for kind in plan.kinds if not kind.format)
-    if any(kind.format for kind in plan.kinds):
+    if any(kind.format or kind == _RULES for kind in plan.kinds):
         with bookmarked(source, reading.options, lambda: Archive(source)) as archive:
             archive.stream.on_read = reading.beat
             for kind, member in zip(plan.kinds, archive.members(piece.offset), strict=False):
-                if kind.format:
+                if kind.format or kind == _RULES:
                     yield from _pages(source, member, kind, plan.site, reading)
                 reading.heartbeat.advance(member.size if kind.format else 0)
     if plan.damage:
@@ -133,7 +148,13 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 def _pages(source: Source, member: Member, kind: Kind, site: Site | None, reading: Reading) -> Iterator[Record]:
     """A broken member costs only itself."""
     path = _path(member)
+    url = site.url_of(_as_unpacked(source, path)) if site else ""
     try:
+        if kind == _RULES:
+            if url := tdmrep_url(_as_unpacked(source, path), url):
+                rules = tdmrep_line(read_up_to(member.open(), MAX_TDMREP_BYTES + 1))
+                reading.gone.append(RowlessAnswer(url, None, 200, rules))
+            return
         if kind != PAGE:
             yield from warc.pages_of(member.open(), reading)
             return
@@ -150,5 +171,4 @@ def _pages(source: Source, member: Member, kind: Kind, site: Site | None, readin
         reading.skipped[OWN_OUTPUT] += 1
         return
     folders = label(posixpath.join(posixpath.dirname(source.name), posixpath.dirname(path)))
-    url = site.url_of(_as_unpacked(source, path)) if site else ""
     yield files.with_name(page, label(f"{source.name}/{path}"), folders, url)

@@ -66,8 +66,3 @@ def promises_more(response: Response, body_bytes: int) -> bool:
         return False
     lengths = {part.strip() for value in headers.all("content-length") for part in value.split(",")}
     return bool(lengths) and all(re.fullmatch("[0-9]{1,30}", it) and int(it) > body_bytes for it in lengths)
-
-
-def robots(headers: Headers) -> str | None:
-    is_reserved = "1" in headers.all("tdm-reservation")
-    return "\n".join([*headers.all("x-robots-tag"), *["tdm-reservation"] * is_reserved]) or None

@@ -17,9 +17,10 @@ SCHEMA = pa.schema(
         "http_status": pa.int32(),
         "content_type": pa.string(),
         "warc_truncated": pa.string(),
+        "http_method": pa.string(),
     }
 )
-WARC_COLUMNS = ("warc_date", "http_status", "content_type", "warc_truncated")
+WARC_COLUMNS = ("warc_date", "http_status", "content_type", "warc_truncated", "http_method")
 MHTML_COLUMNS = ("warc_date",)
 _ROLES = ("html", "id", "url", "domain", "robots", "http_status", "content_type")
 

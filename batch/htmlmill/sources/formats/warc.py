@@ -1,6 +1,8 @@
-"""WARC archives: a row for each response or resource that is HTML."""
+"""WARC archives: a row for each response or resource that is HTML, and a note of what other answers say."""
 
 import io
+import math
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import IO
@@ -16,13 +18,18 @@ from htmlmill.sources.formats.http_head import Response, media_type
 from htmlmill.sources.formats.pages import SCHEMA, WARC_COLUMNS, roles_with
 from htmlmill.sources.formats.warc_cuts import guess_cuts
 from htmlmill.sources.formats.warc_records import MAX_HEADER_BYTES, Records
+from htmlmill.sources.formats.warc_requests import REACH, Exchanges, Message
 from htmlmill.sources.html import HTML_TYPES, SNIFF_BYTES, looks_like_html
+from htmlmill.sources.opt_outs import MAX_TDMREP_BYTES, TDMREP, robots_lines, tdmrep_line
 from htmlmill.sources.streams import Inflated, dictionary_frame, first_bytes, stretch, window_bytes
-from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, Source, Unreadable
+from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, RowlessAnswer, Source, Unreadable
 from htmlmill.urls.secrets import without_credentials
 
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
-_GONE_OR_MOVED = (301, 302, 303, 307, 308, 404, 410)
+_GONE_OR_MOVED = {*range(300, 400), 404, 410} - {304}
+_ANSWERS = ("response", "resource", "revisit")
+_TDMREP = re.compile(rf"[^/]*//[^/?#]*{re.escape(TDMREP)}(?:[?#]|$)")
+_MAX_ROBOTS_CHARACTERS = 10_000  # No more are parsed.
 _CUT_SHORT = "unspecified"  # The standard's word for a truncation whose reason is not known.
 
 
@@ -42,81 +49,119 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     """A piece is `weight` bytes from `offset`."""
     stop = piece.offset + piece.weight
     with source.storage.open(source.location) as file:
-        part, done = stretch(file, piece.offset, stop, dictionary_frame(file) if piece.offset else b""), 0
+        size, dictionary = file.seek(0, io.SEEK_END), dictionary_frame(file)
+        part, done = stretch(file, piece.offset, stop, dictionary if piece.offset else b""), 0
+        rest = stretch(file, stop, size, dictionary) if stop < size else None
         try:
-            for page in pages_of(part, reading):
+            for page in pages_of(part, reading, not piece.offset, rest):
                 if piece.offset and not page.values["id"]:
                     raise Unreadable("a page without an id is numbered from the archive's start")
                 yield page
                 reading.heartbeat.advance(part.tell() - done)
                 done = part.tell()
         except Damaged as error:
-            if stop < file.seek(0, io.SEEK_END):
+            if rest:
                 raise Unreadable(f"it is damaged or cannot be cut at byte {stop:,}") from error
             raise
 
 
-def pages_of(file: IO[bytes], reading: Reading) -> Iterator[Record]:
-    records = Records(Inflated(file, reading.beat))
-    while headers := records.next():
-        if isinstance(found := _page(records, headers, reading), Record):
-            yield found
-        else:
-            reading.skipped[found] += 1
-    records.check()
+def pages_of(
+    file: IO[bytes], reading: Reading, is_first: bool = True, rest: IO[bytes] | None = None
+) -> Iterator[Record]:
+    """A cut may part a request from its answer. So the first records after it, in `rest`, go to the piece before it,
+    and each of the two readers sees all that lies within reach of its own records."""
+    exchanges, number, first, stop = Exchanges(), 0, 0 if is_first else REACH + 1, math.inf
+
+    def pages(now: float) -> Iterator[Record]:
+        for answer in exchanges.settled(now):
+            if answer.rowless and answer.method in (None, "GET"):
+                reading.gone.append(answer.rowless)
+            if answer.page:
+                answer.page.values["http_method"] = answer.method
+                yield answer.page
+
+    for part in filter(None, (file, rest)):
+        stop = number + REACH + 1 if part is rest else stop
+        records = Records(Inflated(part, reading.beat))
+        while headers := records.next():
+            kind = (headers.get("warc-type") or "unknown").lower()
+            number += kind != "continuation"
+            if number >= stop + REACH or (number >= stop and not exchanges.waiting and not exchanges.unanswered):
+                break
+            is_ours, reason = first <= number < stop, f"{kind if kind.isalpha() else 'unknown'} record"
+            if kind == "request":
+                exchanges.add_request(Message.of(number, headers), records.read(64))
+            elif kind in _ANSWERS:
+                answer = Message.of(number, headers, _url(headers))
+                reason = _read_answer(answer, kind, records, headers, reading) if is_ours else ""
+                exchanges.add_answer(answer, is_ours)
+            if is_ours and reason:
+                reading.skipped[reason] += 1
+            yield from pages(number)
+        if part is rest or not rest:
+            yield from pages(math.inf)
+        records.check()
+    if rest and any(first <= it.number < stop for it in exchanges.unanswered.values()):
+        raise Unreadable("the answer to one of its requests may lie far into the next piece")
 
 
-def _page(records: Records, headers: Headers, reading: Reading) -> Record | str:
-    """The record's page, or why it has none."""
-    kind, most = (headers.get("warc-type") or "unknown").lower(), reading.options.max_page_bytes
-    if kind not in ("response", "resource"):
-        return f"{kind if kind.isalpha() else 'unknown'} record"
-    response, start = _response(records, headers, kind)
-    content_type = http_head.content_type(response.headers)
+def _read_answer(answer: Message, kind: str, records: Records, headers: Headers, reading: Reading) -> str:
+    """Gives the answer its page, and what it says besides. Returns why it has no page, if it has none."""
+    (response, start), url, most = _response(records, headers, kind), answer.url, reading.options.max_page_bytes
+    status, content_type = response.status, http_head.content_type(response.headers)
     is_html = media_type(content_type) in HTML_TYPES
-    identified = media_type(headers.get("warc-identified-payload-type"))
-    if not (is_html or media_type(content_type) in _VAGUE_TYPES or identified in HTML_TYPES):
-        return _no_page(headers, response, reading)
+    is_identified = media_type(headers.get("warc-identified-payload-type")) in HTML_TYPES
+    may_be_page = is_html or is_identified or media_type(content_type) in _VAGUE_TYPES
+    is_tdmrep = bool(_TDMREP.match(url or "")) and (status == 200 or kind == "resource")
 
+    def note(status: int, robots: str | None) -> None:
+        answer.rowless = (
+            RowlessAnswer(without_credentials(url), headers.get("warc-date"), status, robots) if url else None
+        )
+
+    if kind != "revisit" and (may_be_page or is_tdmrep):
+        body, page = _body(records, headers, response, start, max(most, MAX_TDMREP_BYTES) if is_tdmrep else most)
+        if is_tdmrep and not page.flaw and not page.values["warc_truncated"]:  # Half a file must lift no reservation.
+            note(200, tdmrep_line(body))
+        if is_html or (may_be_page and looks_like_html(body)):
+            page.values.update(id=answer.id, url=url, warc_date=headers.get("warc-date"), http_status=status)
+            page.values.update(content_type=content_type, robots=robots_lines(response.headers.all))
+            answer.page = page
+            return ""
+        may_be_page &= not body
+    # A revisit of a page shows that it is back. Some sites send their opt-out with each image and script as well.
+    is_revisited = kind == "revisit" and (is_html or is_tdmrep or (may_be_page and status == 200))
+    if status and not answer.rowless and (may_be_page or is_revisited or (status >= 300 and status != 304)):
+        robots = robots_lines(response.headers.all)
+        if robots or is_revisited or status in _GONE_OR_MOVED:
+            note(status, robots and robots[:_MAX_ROBOTS_CHARACTERS])
+    if kind == "revisit":
+        return "revisit record"
+    is_bare = not status and kind == "response" and (is_identified or media_type(content_type) in _VAGUE_TYPES)
+    return "record without HTTP headers" if is_bare else "response that is not HTML"
+
+
+def _body(records: Records, headers: Headers, response: Response, start: bytes, most: int) -> tuple[bytes, Record]:
+    """The body, cut a little past the limit, and the row that it would make."""
     limit = max(most, SNIFF_BYTES)
     stored_limit = limit + limit // 8  # Chunk sizes take room too.
     stored, truncated = _payload(records, headers, start, stored_limit + 1)
     declared = " ".join([*response.headers.all("transfer-encoding"), *response.headers.all("content-encoding")])
-    body = undo(stored, declared.lower(), limit)
-    if not is_html and not looks_like_html(body.page):
-        is_response = response.status or kind == "resource"
-        return _no_page(headers, response, reading) if is_response else "record without HTTP headers"
-    values = {
-        "id": headers.get("warc-record-id"),
-        "url": _url(headers),
-        "warc_date": headers.get("warc-date"),
-        "http_status": response.status,
-        "content_type": content_type,
-        "warc_truncated": truncated,
-        "robots": http_head.robots(response.headers),
-    }
+    body, flaw = undo(stored, declared.lower(), limit), None
     if len(body.page) > most or len(stored) > stored_limit:
-        return Record(values, fault=too_large(most))
-    flaw = None
+        return body.page, Record({"warc_truncated": truncated}, fault=too_large(most))
     if records.left:
         flaw = "the archive ends inside this page"
     elif not truncated and _is_cut(response, len(stored), body.is_whole):
-        values["warc_truncated"] = _CUT_SHORT
-        flaw = "the page's compression breaks off" if body.is_compressed else None
-    return Record(values | {"html": body.page}, len(body.page), flaw=flaw)
-
-
-def _no_page(headers: Headers, response: Response, reading: Reading) -> str:
-    if response.status in _GONE_OR_MOVED and (url := _url(headers)):
-        reading.gone.append((without_credentials(url), headers.get("warc-date"), response.status))
-    return "response that is not HTML"
+        truncated, flaw = _CUT_SHORT, "the page's compression breaks off" if body.is_compressed else None
+    return body.page, Record({"html": body.page, "warc_truncated": truncated}, len(body.page), flaw=flaw)
 
 
 def _response(records: Records, headers: Headers, kind: str) -> tuple[Response, bytes]:
     """The HTTP head, for which the record's own stands in where there is none, and the first bytes of the body."""
     is_http = media_type(headers.get("content-type")) == "application/http"
     data = records.read(SNIFF_BYTES)
-    response = http_head.parse_response(data) if is_http or kind == "response" else None
+    response = http_head.parse_response(data) if is_http or kind != "resource" else None
     if response and response.size > len(data) // 2:  # The head, or one that follows it, may go on.
         data += records.read(MAX_HEADER_BYTES)
         response = http_head.parse_response(data)
