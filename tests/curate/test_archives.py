@@ -46,3 +46,57 @@ def test_a_redirect_that_leads_back_in_the_same_second_removes_nothing():
 def test_a_download_that_broke_off_gives_way_only_to_a_whole_and_usable_one(first, cut, stays, reason):
     crawl(fetch("a", "whole", day=1, **first), fetch("a", "half", day=2, warc_truncated=cut))
     assert outcome() == ({"a": stays}, [("a", reason)])
+
+
+def answer(day, body=b"", *headers, path="a", **settings):
+    record = warc_record(body, *headers, url=SITE + path, number=f"{path}{day}", **settings)
+    write(f"crawl/{day}-{len(path)}.warc", record.replace(b"2024-05-06T", b"2024-05-%02dT" % day))
+    run("crawl", "rows", executor="inline")
+
+
+@pytest.mark.parametrize(
+    ("header", "settings"),
+    [
+        ("X-Robots-Tag: noai", {"status": "304 Not Modified"}),
+        ("X-Robots-Tag: noai\r\nContent-Type: text/plain", {"status": "503 Busy"}),
+        ("Content-Signal: search=yes, ai-train=no", {"kind": "revisit"}),
+        ("Content-Usage: train-ai=n\r\nContent-Type: text/html", {"kind": "revisit"}),
+        ("tdm-reservation: 1, 1", {"status": "302 Found"}),
+    ],
+)
+def test_an_opt_out_counts_in_any_later_answer_until_one_lacks_it(header, settings):
+    answer(1, b"<p>page"), answer(2, b"", header, **settings)
+    assert outcome() == ({}, [("a", "opted_out")])
+    answer(3, kind="revisit")
+    assert outcome() == ({"a": "page"}, [])
+
+
+def test_a_revisit_has_the_say_of_its_status():
+    answer(1, b"<p>page"), answer(2, kind="revisit", status="404 Not Found")
+    assert outcome() == ({}, [("a", "not_found")])
+    answer(3, kind="revisit")
+    assert outcome(where="last_fetched >= '2024-05-03'") == ({"a": "page"}, [])
+    answer(4, b"<title>Page not found</title><h1>Page not found</h1>"), answer(5, kind="revisit")
+    assert outcome()[0] == {}
+
+
+RULES = {
+    ".well-known/tdmrep.json": '[{"location": "/news/open", "tdm-reservation": 0}, {"location": "/news/", '
+    '"tdm-reservation": 1}, {"location": "/*.php$", "tdm-reservation": 1}]',
+    "robots.txt": "User-agent: *\nContent-Signal: /news/ search=yes, ai-train=no\nContent-Usage: /*.php$ train-ai=n\n"
+    "Content-Usage: /news/open train-ai=y # Ours\n\nUser-agent: OneBot\nContent-Usage: train-ai=n",
+}
+
+
+@pytest.mark.parametrize("is_archive", [False, True])
+@pytest.mark.parametrize("path", RULES)
+def test_a_site_reserves_pages_in_its_own_files_for_as_long_as_it_has_them(path, is_archive):
+    paths = ["news/a", "news/open", "x.php", "x.php?page=2", "other"]
+    crawl(*(fetch(it, it) for it in paths), fetch("", "elsewhere", url="https://other.example/news/a"))
+    for day, (status, kept) in enumerate([(200, 4), (503, 4), (404, 6)], 1):
+        if is_archive:
+            answer(day, RULES[path].encode(), "Content-Type: text/plain", path=path, status=f"{status} X")
+        else:
+            crawl(fetch(path, status=status, day=day, html=RULES[path]), name=f"rules-{day}")
+        found = outcome(drop_kinds="plain_text")[0]
+        assert len(found) == kept and {"news/open", "x.php?page=2", "other"} < found.keys()

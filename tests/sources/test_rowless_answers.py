@@ -45,7 +45,9 @@ def request(method, number, names=None):
     [
         *(("response", it, [PLAIN], b"no", None) for it in (300, 301, 302, 303, 307, 308, 404, 410)),
         ("response", 404, ["Server: a"], b"", None),
+        *((kind, 304, ["Server: a"], b"", None) for kind in ("response", "revisit")),
         ("response", 304, [NOAI], b"", "noai"),
+        ("response", 304, [PLAIN, NOAI], b"", "noai"),
         ("response", 204, ["tdm-reservation: 1, 1"], b"", "tdm-reservation"),
         ("response", 503, [PLAIN, NOAI, "Content-Signal: ai-train=no"], b"later", "noai\ncontent-signal: ai-train=no"),
         ("response", 301, ["Content-Usage: train-ai=n"], b"", "content-usage: train-ai=n"),
@@ -68,7 +70,6 @@ def test_other_answers_are_not():
         *(warc_record(b"\x89PNG", IMAGE, NOAI, kind=kind) for kind in ("response", "revisit")),
         warc_record(b"\x89PNG", NOAI),
         warc_record(b"", IMAGE, NOAI, status="304 Not Modified"),
-        *(warc_record(b"", "Server: a", kind=kind, status="304 Not Modified") for kind in ("response", "revisit")),
         warc_record(b"later", PLAIN, "tdm-reservation: 0", status="503 Busy"),
         warc_record(b"<p>gone", HTML, NOAI, status="404 Not Found"),
         b"WARC/1.1\r\nWARC-Type: revisit\r\nWARC-Target-URI: https://example.org/\r\nContent-Length: 0\r\n\r\n\r\n\r\n",

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from htmlmill.curate import near, placeholders, shared_ids
+from htmlmill.curate import near, placeholders, shared_ids, site_rules
 from htmlmill.curate.answers import identify, read_answers
 from htmlmill.curate.duplicates import DROP_EQUAL
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
-from htmlmill.curate.inputs import Stretch
+from htmlmill.curate.inputs import Origin, Stretch
 from htmlmill.curate.kinds import drop_kinds
 from htmlmill.curate.languages import drop_other_languages
 from htmlmill.curate.opt_outs import drop_noindex, drop_opted_out
@@ -30,6 +30,7 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
     yield from current_rows(call.stretches, options.date_column, ledger)
     if not options.keep_opted_out:
         yield drop_opted_out
+        yield from site_rules.steps(_origins(call.stretches), ledger)
     if options.drop_noindex:
         yield drop_noindex
     if options.drop_kinds:
@@ -48,7 +49,12 @@ def current_rows(stretches: list[Stretch], date_column: str | None, ledger: Ledg
     chosen = {stretch.recipe.settings.get("date_column") or "" for stretch in stretches if stretch.recipe}
     yield identify
     yield partial(read_answers, date_columns=list(filter(None, [date_column, *sorted(chosen)])))
-    yield from shared_ids.steps([origin for stretch in stretches for origin in stretch.origins], ledger)
+    yield site_rules.note_rule_files
+    yield from shared_ids.steps(_origins(stretches), ledger)
     yield from placeholders.steps(ledger)
     yield KEEP_THE_NEWEST
     yield drop_unusable
+
+
+def _origins(stretches: list[Stretch]) -> list[Origin]:
+    return [origin for stretch in stretches for origin in stretch.origins]

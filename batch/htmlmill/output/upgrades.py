@@ -10,15 +10,20 @@ from htmlmill.output.footer import Footer, pack_schema, unpack_schema
 from htmlmill.rows.robots import directives
 from htmlmill.rows.schema import output_names
 from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
+from htmlmill.urls.secrets import without_credentials
 
 
 def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
-    """Fills in a footer's JSON. Release 0.1.0 had no version for its rows, no digests and no kinds of page."""
+    """Mends a footer's JSON. Release 0.1.0 had no version for its rows, no digests and no kinds of page, and 0.2.0
+    kept the secrets in the URLs of `gone`.
+    """
     if "rows" not in shard["recipe"]:
         shard["recipe"]["rows"] = shard["recipe"]["version"]
         shard["contents"] = [("", shard["serial"], "")] * len(shard["files"])
     if shard.get("usable") is None:
         shard["usable"] = shard["counts"].get("status", {}).get("ok", 0)
+    if shard["recipe"]["version"] == "0.2.0":
+        shard["gone"] = [(without_credentials(url), *rest) for url, *rest in shard["gone"]]
     return shard
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from htmlmill.sources.folders import host_of, mirror_host
-from htmlmill.sources.opt_outs import TDMREP
+from htmlmill.sources.opt_outs import rule_file
 from htmlmill.urls.hosts import unicode_host
 
 _PORT = re.compile(r"[:+_](\d{2,5})$")  # As wget spells it on Unix and on Windows, and as HTTrack does.
@@ -37,13 +37,13 @@ class Site(NamedTuple):
         return start + _encoded(name) + "".join(f"?{_encoded(it, '?[]')}" for it in query)
 
 
-def tdmrep_url(path: str, url: str) -> str:
-    """The URL of a file if it is a site's tdmrep.json. Without a `url`, the folder that it lies in must name a host."""
-    if not path.endswith(TDMREP):
+def rule_file_url(path: str, url: str) -> str:
+    """A file's URL, if it is a site's tdmrep.json or robots.txt. Without a `url`, its folder must name a host."""
+    if not (name := rule_file(path)):
         return ""
-    root = posixpath.basename(path.removesuffix(TDMREP))
-    url = url or (f"https://{_authority(root)}{TDMREP}" if host_of(root) else "")
-    return url if urlsplit(url).path == TDMREP else ""
+    root = posixpath.basename(path.removesuffix(name))
+    url = url or (f"https://{_authority(root)}{name}" if host_of(root) else "")
+    return url if urlsplit(url).path == name else ""
 
 
 def find_site(base: str, top: str, paths: Iterable[str]) -> Site:

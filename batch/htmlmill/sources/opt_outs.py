@@ -1,12 +1,15 @@
-"""What HTTP headers and a site's tdmrep.json ask of those who use a crawl, as lines for rows/robots.py to parse."""
+"""What HTTP headers and a site's own files ask of those who use a crawl, as lines for later stages to parse."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 
 HEADERS = ("x-robots-tag", "tdm-reservation", "content-signal", "content-usage")
-TDMREP = "/.well-known/tdmrep.json"
-MAX_TDMREP_BYTES = 4 << 20
+MAX_RULES_BYTES = 4 << 20
 _MAX_RULE_CHARACTERS = 64 << 10
+_MAX_ROBOTS_TXT_BYTES = 500 << 10  # As much as RFC 9309 asks a crawler to read.
+_TRAINING = re.compile(r"(?<![\w-])(?:ai-train|train-ai)\s*=\s*([yn])", re.IGNORECASE)
+_WIDER_THAN_TRAINING = re.compile(r"(?<![\w-])(?:all|bots|tdm|ai)\s*=\s*([yn])", re.IGNORECASE)
 
 
 def robots_lines(values_of: Callable[[str], Iterable[str]]) -> str | None:
@@ -21,7 +24,7 @@ def robots_lines(values_of: Callable[[str], Iterable[str]]) -> str | None:
 def tdmrep_line(data: bytes) -> str:
     """The file's rules in their order, since the first that matches counts (W3C's TDM Reservation Protocol)."""
     try:
-        found = json.loads(data) if len(data) <= MAX_TDMREP_BYTES else []
+        found = json.loads(data) if len(data) <= MAX_RULES_BYTES else []
     except (ValueError, RecursionError):
         found = []
     rules, size = list[tuple[str, int]](), 0
@@ -34,3 +37,36 @@ def tdmrep_line(data: bytes) -> str:
                 rules.append(("/", 1))
                 break
     return f"tdmrep: {json.dumps(rules, separators=(',', ':'))}"
+
+
+def robots_txt_line(data: bytes) -> str:
+    """What its Content-Signal and Content-Usage lines say to all crawlers about training, as rules like tdmrep.json's.
+
+    The longest path counts, and of two that are as long the stricter (the IETF's draft-ietf-aipref-attach).
+    """
+    rules, agents, is_in_rules = set[tuple[str, int]](), list[str](), False
+    for line in data[:_MAX_ROBOTS_TXT_BYTES].decode("utf-8-sig", "replace").splitlines():
+        name, _, value = (it.strip() for it in line.partition("#")[0].partition(":"))
+        if name.lower() == "user-agent":
+            agents, is_in_rules = [*([] if is_in_rules else agents), value], False
+        is_in_rules |= name.lower() in ("allow", "disallow", *HEADERS[2:])
+        if name.lower() in HEADERS[2:] and (not agents or "*" in agents):
+            path, preferences = [*value.split(maxsplit=1), ""][:2] if value.startswith("/") else ("", value)
+            for answer in _TRAINING.findall(preferences) or _WIDER_THAN_TRAINING.findall(preferences):
+                rules.add((path, int(answer.lower() == "n")))
+    ordered = sorted(rules, key=lambda rule: (-len(rule[0]), -rule[1], rule[0]))
+    return f"robots.txt: {json.dumps(ordered, separators=(',', ':'))}"
+
+
+RULE_FILES = {"/.well-known/tdmrep.json": tdmrep_line, "/robots.txt": robots_txt_line}
+"""The files in which a site speaks for its pages, each with its parser."""
+RULE_FILE_URL = re.compile(rf"^[^/]*//[^/?#]*(?:{'|'.join(map(re.escape, RULE_FILES))})(?=[?#]|$)")
+
+
+def rule_file(path: str) -> str:
+    """Which of those a path or a URL ends in, if any."""
+    return next(filter(path.endswith, RULE_FILES)) if path.endswith(tuple(RULE_FILES)) else ""
+
+
+def rules_line(path: str, data: bytes) -> str:
+    return RULE_FILES[rule_file(path)](data)

@@ -32,7 +32,7 @@ class RowlessAnswer(NamedTuple):
     date: str | None
     status: int
     robots: str | None = None
-    """What a row would have got as its role `robots`. For a site's tdmrep.json it is `opt_outs.tdmrep_line`."""
+    """What a row would have got as its role `robots`. For a site's own rules it is `opt_outs.rules_line`."""
 
 
 class Damaged(Exception):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from htmlmill.records import Fault
-from htmlmill.sources.addresses import Site, find_site, tdmrep_url
+from htmlmill.sources.addresses import Site, find_site, rule_file_url
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.folders import is_part_of_saved_page
 from htmlmill.sources.formats import files, warc
@@ -18,7 +18,7 @@ from htmlmill.sources.formats.archive_members import ERRORS, Archive, Member
 from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, Kind, by_content, by_name, shows_pages
-from htmlmill.sources.opt_outs import MAX_TDMREP_BYTES, TDMREP, tdmrep_line
+from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rule_file, rules_line
 from htmlmill.sources.streams import head_of, is_access_error, read_up_to
 from htmlmill.sources.types import (
     MIN_ROW_BYTES,
@@ -37,7 +37,7 @@ from htmlmill.storage import cause
 _HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:__MACOSX|\.git|\.hg|\.svn)/")
 _LINK, _REPLACED = Kind(reason="link in an archive"), Kind(reason="member that a later one replaces")
 _FRAME, _INNER = Kind(reason="part of a saved page"), Kind(reason="table or archive in an archive", note="unpack it")
-_RULES = Kind(reason="tdmrep.json")
+_RULES = Kind(reason=files.RULES)
 _MEMBER_BYTES = 700  # What zipfile keeps of each.
 
 
@@ -102,7 +102,7 @@ def _kind(member: Member, reading: Reading) -> Kind:
     if not member.stream:
         return _LINK
     kind, head = by_name(name), b""
-    if f"/{member.name}".endswith(TDMREP):
+    if rule_file(f"/{member.name}"):
         return _RULES
     if kind.doubtful or kind.format == "jsonl":
         try:
@@ -151,8 +151,8 @@ def _pages(source: Source, member: Member, kind: Kind, site: Site | None, readin
     url = site.url_of(_as_unpacked(source, path)) if site else ""
     try:
         if kind == _RULES:
-            if url := tdmrep_url(_as_unpacked(source, path), url):
-                rules = tdmrep_line(read_up_to(member.open(), MAX_TDMREP_BYTES + 1))
+            if url := rule_file_url(_as_unpacked(source, path), url):
+                rules = rules_line(url, read_up_to(member.open(), MAX_RULES_BYTES + 1))
                 reading.gone.append(RowlessAnswer(url, None, 200, rules))
             return
         if kind != PAGE:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import IO
 
 from htmlmill.records import too_large
-from htmlmill.sources.addresses import tdmrep_url
+from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, roles_with
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, is_mhtml, is_report, looks_like_html
-from htmlmill.sources.opt_outs import MAX_TDMREP_BYTES, tdmrep_line
+from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rules_line
 from htmlmill.sources.streams import Inflated, first_bytes, is_compressed, read_up_to
 from htmlmill.sources.types import (
     Fingerprint,
@@ -25,6 +25,7 @@ from htmlmill.sources.types import (
 )
 
 ROLES = roles_with(())
+RULES = "file of a site's rules"
 _READ_WHOLE = 1 << 20  # A larger file is sniffed or measured first: it may be a film.
 _MHTML_GROWTH = 3  # Quoted-printable may triple a page.
 
@@ -42,12 +43,12 @@ def is_named_mhtml(name: str) -> bool:
 def read(source: Source, reading: Reading) -> Record | str:
     """The file's page, or why it has none."""
     limit = reading.options.max_page_bytes
-    if source.doubtful and (url := tdmrep_url(source.location, source.url)):
-        data = source.storage.read(source.location, MAX_TDMREP_BYTES + 1)
+    if source.doubtful and (url := rule_file_url(source.location, source.url)):
+        data = source.storage.read(source.location, MAX_RULES_BYTES + 1)
         reading.fingerprints[source.name] = fingerprint(data)
         date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(source.mtime // 10**9))  # Its shard has many files.
-        reading.gone.append(RowlessAnswer(url, date, 200, tdmrep_line(data)))
-        return "tdmrep.json"
+        reading.gone.append(RowlessAnswer(url, date, 200, rules_line(url, data)))
+        return RULES
     if source.size > _READ_WHOLE and (source.doubtful or source.size > limit):
         with source.storage.open(source.location) as file:
             is_other = source.doubtful and not is_page(first_bytes(file, SNIFF_BYTES))

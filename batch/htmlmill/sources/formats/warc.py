@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import IO
@@ -20,15 +19,14 @@ from htmlmill.sources.formats.warc_cuts import guess_cuts
 from htmlmill.sources.formats.warc_records import MAX_HEADER_BYTES, Records
 from htmlmill.sources.formats.warc_requests import REACH, Exchanges, Message
 from htmlmill.sources.html import HTML_TYPES, SNIFF_BYTES, looks_like_html
-from htmlmill.sources.opt_outs import MAX_TDMREP_BYTES, TDMREP, robots_lines, tdmrep_line
+from htmlmill.sources.opt_outs import MAX_RULES_BYTES, RULE_FILE_URL, robots_lines, rules_line
 from htmlmill.sources.streams import Inflated, dictionary_frame, first_bytes, stretch, window_bytes
 from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, RowlessAnswer, Source, Unreadable
 from htmlmill.urls.secrets import without_credentials
 
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
-_GONE_OR_MOVED = {*range(300, 400), 404, 410} - {304}
+_TELLING = {*range(300, 400), 404, 410}  # The page has gone, has moved, or is as it was.
 _ANSWERS = ("response", "resource", "revisit")
-_TDMREP = re.compile(rf"[^/]*//[^/?#]*{re.escape(TDMREP)}(?:[?#]|$)")
 _MAX_ROBOTS_CHARACTERS = 10_000  # No more are parsed.
 _CUT_SHORT = "unspecified"  # The standard's word for a truncation whose reason is not known.
 
@@ -112,17 +110,17 @@ def _read_answer(answer: Message, kind: str, records: Records, headers: Headers,
     is_html = media_type(content_type) in HTML_TYPES
     is_identified = media_type(headers.get("warc-identified-payload-type")) in HTML_TYPES
     may_be_page = is_html or is_identified or media_type(content_type) in _VAGUE_TYPES
-    is_tdmrep = bool(_TDMREP.match(url or "")) and (status == 200 or kind == "resource")
+    has_rules = (status == 200 or kind == "resource") and RULE_FILE_URL.match(url or "")
 
     def note(status: int, robots: str | None) -> None:
         answer.rowless = (
             RowlessAnswer(without_credentials(url), headers.get("warc-date"), status, robots) if url else None
         )
 
-    if kind != "revisit" and (may_be_page or is_tdmrep):
-        body, page = _body(records, headers, response, start, max(most, MAX_TDMREP_BYTES) if is_tdmrep else most)
-        if is_tdmrep and not page.flaw and not page.values["warc_truncated"]:  # Half a file must lift no reservation.
-            note(200, tdmrep_line(body))
+    if kind != "revisit" and (may_be_page or has_rules):
+        body, page = _body(records, headers, response, start, max(most, MAX_RULES_BYTES) if has_rules else most)
+        if has_rules and not page.flaw and not page.values["warc_truncated"]:  # Half a file must lift no reservation.
+            note(200, rules_line(has_rules[0], body))
         if is_html or (may_be_page and looks_like_html(body)):
             page.values.update(id=answer.id, url=url, warc_date=headers.get("warc-date"), http_status=status)
             page.values.update(content_type=content_type, robots=robots_lines(response.headers.all))
@@ -130,10 +128,15 @@ def _read_answer(answer: Message, kind: str, records: Records, headers: Headers,
             return ""
         may_be_page &= not body
     # A revisit of a page shows that it is back. Some sites send their opt-out with each image and script as well.
-    is_revisited = kind == "revisit" and (is_html or is_tdmrep or (may_be_page and status == 200))
-    if status and not answer.rowless and (may_be_page or is_revisited or (status >= 300 and status != 304)):
+    is_revisited = kind == "revisit" and (is_html or has_rules or (may_be_page and status == 200))
+    has_usual_type = media_type(content_type) == "text/plain"  # Some servers give it to any answer without a body.
+    if (
+        status
+        and not answer.rowless
+        and (may_be_page or is_revisited or (status >= 300 and (status != 304 or has_usual_type)))
+    ):
         robots = robots_lines(response.headers.all)
-        if robots or is_revisited or status in _GONE_OR_MOVED:
+        if robots or is_revisited or status in _TELLING:
             note(status, robots and robots[:_MAX_ROBOTS_CHARACTERS])
     if kind == "revisit":
         return "revisit record"

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from htmlmill.options import Options
-from htmlmill.sources.addresses import tdmrep_url
+from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, Kind, by_content, by_name, shows_pages
 from htmlmill.sources.listing.found import Listing
-from htmlmill.sources.opt_outs import TDMREP
+from htmlmill.sources.opt_outs import rule_file
 from htmlmill.sources.streams import head_of, is_compressed
 from htmlmill.sources.types import Source
 from htmlmill.storage import Entry, Local, Storage, cause
@@ -49,7 +49,7 @@ def identify(
                 _note_unreadable(listing, location, kind, found, is_named)
                 continue
             kind, head = by_content(_name(location), kind, found, options, is_named), found
-        if location.endswith(TDMREP) and (options.base_url or tdmrep_url(location, "")):
+        if rule_file(location) and (options.base_url or rule_file_url(location, "")):
             kind = MAYBE_PAGE  # It goes with the site's pages, whose reader takes note of it.
         if (
             kind is not PAGE
