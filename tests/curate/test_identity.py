@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import time
 import unicodedata
 from datetime import UTC, date, datetime
 
 import pyarrow as pa
 import pytest
+from deltalake import DeltaTable, write_deltalake
 
 from curate.nights import SITE, crawl, curate, fetch, outcome, prose
 from jobs import command, json_lines, run, write, write_table
@@ -191,6 +193,26 @@ def test_answers_that_cannot_be_put_in_order_are_named_even_in_a_quiet_call(file
     run("crawl", "rows", executor="inline")
     [warning] = command("curate rows -o corpus --quiet").stderr.splitlines()
     assert "for 1 page" in warning and f"crawl/{name}.jsonl" in warning and "--date-column" in warning
+
+
+@pytest.mark.parametrize("is_dated", [False, True])
+def test_compacting_a_delta_table_does_not_make_its_rows_newer(is_dated):
+    def append(site, path, text, day):
+        row = {"site": [site], "url": [SITE + path], "html": [f"<p>{text}"]}
+        write_deltalake(
+            "crawl",
+            pa.table(row | {"fetched_at": [f"2025-03-0{day}"]} if is_dated else row),
+            mode="append",
+            partition_by="site",
+        )
+        time.sleep(0.02)
+
+    append("x", "a", "stale", 1), append("x", "b", "other", 1), append("y", "a", "fresh", 2)
+    run("crawl", "rows", executor="inline")
+    assert DeltaTable("crawl").optimize.compact()["numFilesAdded"] == 1
+    for rows in ("rows", "fresh"):
+        run("crawl", rows, executor="inline")
+        assert outcome(rows)[0] == {"a": "fresh", "b": "other"}
 
 
 def test_dates_that_cannot_be_read_are_named():

@@ -126,7 +126,7 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
         # Touching or copying a file does not make its rows newer.
         seen = [was] if footer.of_page_files and was else assignment.lookalikes
         times = [old.first_mtime or old.mtime for old in seen if _may_be_same(old, it.size, content)]
-        first_mtime = min(times) if times and min(times) != it.mtime else 0
+        first_mtime = min(times) if times and min(times) != it.mtime else it.rows_mtime
         footer.files.append(FileRecord(it.name, it.size, it.mtime, it.ctime, *content, since, it.url, first_mtime))
     return footer
 

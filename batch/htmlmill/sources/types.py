@@ -66,6 +66,8 @@ class Source:
     """The address that --base-url gives it."""
     top: str = ""
     """The folder that stands for that base."""
+    rows_mtime: int = 0
+    """When its rows were written, if a log says that they were only copied to it."""
     base: str = ""
     name: str = ""
 

@@ -1,9 +1,11 @@
 """The files that a Delta table's log counts as live."""
 
+import json
 import os
 import re
 import shutil
 import tempfile
+from collections import defaultdict
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -20,8 +22,11 @@ _CHECKED_FEATURES = {"deletionvectors", "columnmapping"}
 _COPY = "copy it to a new table or to plain Parquet"
 
 
-def live_files(storage: Storage, root: str) -> set[str]:
-    """Raises Damaged if these files alone would not give the table's rows."""
+def live_files(storage: Storage, root: str) -> dict[str, int]:
+    """Each with the time of its newest rows if it only holds those of older files, and else 0.
+
+    Raises Damaged if these files alone would not give the table's rows.
+    """
     try:
         from deltalake import DeltaTable
     except ImportError:
@@ -37,6 +42,7 @@ def live_files(storage: Storage, root: str) -> set[str]:
             features, metadata = table.protocol().reader_features or [], table.metadata()
             files = pa.table(table.get_add_actions(flatten=True))
             has_vectors = any(_plain(it) == "deletionvectors" for it in features) and _has_vectors(table)
+            times = _times_of_copies(f"{scratch}/{LOG}")
         except Exception as error:  # deltalake has no common base for its own.
             reason = cause(error).replace(scratch, root)
             raise Damaged(f"it is a Delta table whose log cannot be read ({reason}); {_COPY}") from None
@@ -52,7 +58,24 @@ def live_files(storage: Storage, root: str) -> set[str]:
         raise Damaged(refusal("a Delta table with files outside its folder, as a shallow clone has", _COPY))
     if any(len(partitions(path)) < len(metadata.partition_columns) for path in paths):
         raise Damaged(refusal("a Delta table whose folders do not name its partitions", _COPY))
-    return {f"{root}/{path}" for path in paths}
+    return {f"{root}/{path}": times.get(path, 0) for path in paths}
+
+
+def _times_of_copies(log: str) -> dict[str, int]:
+    """OPTIMIZE and DELETE move old rows into new files. The commits that the log still has say which, and from where."""
+    written, copies = dict[str, int](), dict[str, int]()
+    for name in sorted(filter(re.compile(r"\d{20}\.json").fullmatch, os.listdir(log))):
+        with open(f"{log}/{name}", "rb") as file:
+            actions = [json.loads(line) for line in file if line.strip()]
+        is_deletion = any(it.get("commitInfo", {}).get("operation") == "DELETE" for it in actions)
+        sources = defaultdict(list)
+        for path in (unquote(it["remove"]["path"]) for it in actions if "remove" in it):
+            sources[os.path.dirname(path)].append(written.get(path, 0))
+        for added in (it["add"] for it in actions if "add" in it):
+            written[path := unquote(added["path"])] = added["modificationTime"] * 10**6
+            if (is_deletion or not added["dataChange"]) and (newest := max(sources[os.path.dirname(path)], default=0)):
+                written[path] = copies[path] = newest
+    return copies
 
 
 def _plain(feature: str) -> str:

@@ -34,6 +34,7 @@ def find_sources(inputs: list[str], output: frozenset[str], options: Options) ->
     if len(listing.barren) == len(inputs):  # Among others it does no harm, as in `run mirror/*`.
         raise no_pages(listing, listing.barren[0])
     finder.drop_repeats()
+    finder.lakes.date_copies()
     if not options.prune:  # Only what a log has dropped goes unasked.
         listing.unseen += finder.lakes.unlisted_files()
     if options.base_url:

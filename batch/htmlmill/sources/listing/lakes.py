@@ -19,7 +19,7 @@ _DELTA, _HUDI, _ICEBERG = "a Delta table", "a Hudi table", "an Iceberg table"
 class Lakes:
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
-        self._live: dict[str, set[str]] = {}
+        self._live: dict[str, dict[str, int]] = {}
         self._titles: dict[str, str | None] = {}  # Of the folders that have been looked at.
 
     def live_entries(
@@ -45,6 +45,11 @@ class Lakes:
         for location in sorted(set(wanted) - listed):  # It may have been committed since the folder was listed.
             kept.append(storage.stat(location) or Entry(location, "unreadable", error="it is in the log, but missing"))
         return sorted(kept)
+
+    def date_copies(self) -> None:
+        for location, time in (it for files in self._live.values() for it in files.items()):
+            if source := self.listing.sources.get(location):
+                source.rows_mtime = time
 
     def unlisted_files(self) -> list[str]:
         return [it for files in self._live.values() for it in files if it not in self.listing.sources]
@@ -81,9 +86,9 @@ class Lakes:
                     self._titles[folder] = _ICEBERG
         return self._titles[folder]
 
-    def _live_files(self, storage: Storage, root: str, title: str) -> set[str]:
+    def _live_files(self, storage: Storage, root: str, title: str) -> dict[str, int]:
         if root not in self._live:
-            self._live[root] = set()
+            self._live[root] = {}
             try:
                 if title != _DELTA:
                     raise Damaged(refusal(title, "export its rows as plain Parquet"))
