@@ -29,7 +29,9 @@ def repeated(pages: Path, path: Path, times: int) -> Path:
 
 
 def short_rows(folder: Path, count: int) -> Path:
-    """A third of the rows fetch a page again, one fetch in fifty fails, and a tenth of the pages are duplicates."""
+    """Half of the pages are one site's, and a tenth are duplicates. A third of the rows fetch a page again, half of
+    those find it changed, and one fetch in fifty fails.
+    """
     folder.mkdir(exist_ok=True)
     for start in range(0, count, _FILE_ROWS):
         if (path := folder / f"{start:09}.parquet").exists():
@@ -40,11 +42,15 @@ def short_rows(folder: Path, count: int) -> Path:
         columns = {
             "id": [f"<urn:uuid:{chance.getrandbits(128):032x}>" for _ in rows],
             "url": [
-                f"https://www.site-{page % 50_000}.example/articles/2024/a-story-of-the-day-{page}" for page in pages
+                f"https://www.site-{page % 50_000 * (page % 2)}.example/articles/2024/a-story-of-the-day-{page}"
+                for page in pages
             ],
             "warc_date": pc.strftime(seconds, "%Y-%m-%dT%H:%M:%SZ"),
             "http_status": [503 if chance.random() < 0.02 else 200 for _ in rows],
-            "html": [_short_page(page - (page % 10 == 1)) for page in pages],
+            "html": [
+                _short_page(page - (page % 10 == 1)) + " Updated." * (row > count * 5 // 6)
+                for row, page in zip(rows, pages, strict=True)
+            ],
         }
         pq.write_table(pa.table(columns), path, compression="zstd", row_group_size=25_000)
     return folder

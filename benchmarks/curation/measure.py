@@ -79,12 +79,15 @@ def against_a_copy(pages: Path, folder: Path, rounds: int) -> None:
     race("The pages ten times over, under distinct URLs", commands, output, rounds)
 
 
-def growth(folder: Path, rounds: int, duplicates: str) -> None:
+def growth(folder: Path, rounds: int, duplicates: str, counts: list[int]) -> None:
     commands, output = {}, folder / "out"
-    for count in (1_000_000, 10_000_000):
+    for count in counts:
         rows = rows_of(apart(crawls.short_rows, folder / f"short-{count}", count))
         commands[f"{count:,} rows"] = mill("curate", rows, "-o", output, "--duplicates", duplicates)
     race(f"Short rows, --duplicates {duplicates}", commands, output, rounds)
+    cost(mill("curate", rows, "-o", old := folder / "old", "--where", "last_fetched < '2023-11-20'"))
+    cost(mill("curate", rows, "-o", new := folder / "new"))
+    race(f"The changes of {count:,} rows", {"diff": mill("diff", old, new, "-o", output / "c.parquet")}, output, rounds)
 
 
 def near_quality(rows: Path, folder: Path) -> None:
@@ -119,6 +122,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--content", default="main", help="for the near duplicates")
     parser.add_argument("--duplicates", default="exact", help="for the short rows")
+    parser.add_argument("--rows", type=int, nargs="+", default=[5_000_000, 50_000_000], help="how many short rows")
     parser.add_argument("--datatrove", type=Path, default=sys.executable, help="a Python that has datatrove")
     parser.add_argument("--folder", type=Path, help="keep the inputs here, for the next time")
     args = parser.parse_args()
@@ -127,7 +131,7 @@ def main() -> None:
         if "copy" in args.only:
             against_a_copy(args.pages, folder, args.rounds)
         if "growth" in args.only:
-            growth(folder, args.rounds, args.duplicates)
+            growth(folder, args.rounds, args.duplicates, args.rows)
         if {"near", "datatrove"} & set(args.only):
             crawl = apart(crawls.with_copies, args.pages, folder / f"copies-{args.content}.parquet", args.content)
             rows = rows_of(crawl, "--no-html")

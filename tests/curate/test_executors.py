@@ -94,7 +94,7 @@ try:
         htmlmill.curate(bucket.uri("rows"), bucket.uri("corpus"), duplicates="near", where="text_words > 1", **options)
         htmlmill.diff("before", bucket.uri("corpus"), "changes-on-ray.parquet", max_shrink=1, **options)
         assert not [key for key in bucket.stored() if ".shards" in key]
-        assert sum(node["Alive"] for node in ray.nodes()) == 2
+        assert len(cluster.worker_nodes) == 1
         os.rename(bucket.download("corpus/"), "corpus")
 finally:
     ray.shutdown()

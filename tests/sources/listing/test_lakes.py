@@ -88,7 +88,7 @@ def test_a_log_in_a_store_is_copied_from_a_late_checkpoint():
         DeltaTable("in/t").create_checkpoint()
     add("e")
     root = os.path.abspath("in/t")
-    assert live_files(Store(), root) == live_files(Local(), root) == set(DeltaTable(root).file_uris())
+    assert live_files(Store(), root).keys() == live_files(Local(), root).keys() == set(DeltaTable(root).file_uris())
 
 
 VECTOR = {

@@ -62,7 +62,7 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
 
 
 def _times_of_copies(log: str) -> dict[str, int]:
-    """OPTIMIZE and DELETE move old rows into new files. The commits that the log still has say which, and from where."""
+    """OPTIMIZE and DELETE move old rows into new files. The commits that the log still has say which."""
     written, copies = dict[str, int](), dict[str, int]()
     for name in sorted(filter(re.compile(r"\d{20}\.json").fullmatch, os.listdir(log))):
         with open(f"{log}/{name}", "rb") as file:
