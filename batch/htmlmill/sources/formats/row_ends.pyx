@@ -58,8 +58,10 @@ cdef class JsonItems(Lines):
 cdef class CsvRows(Lines):
     """Rows of CSV, and their cells.
 
-    The csv module takes longer than converting the pages would. Arrow's reader needs a block as large as the longest
-    row, and does not say where a row begins, so it could not share a file among workers.
+    Neither library passes the tests. Both take a backslash for an escape everywhere or nowhere, so they garble
+    `C:\\new` in a cell that Spark left without quotes. Arrow's reader takes a file that ends inside quotes for whole,
+    fails on a row that is longer than its block, and does not say where a row begins, which workers need to share a
+    file. The csv module is a quarter as fast as this, and each of its two passes takes as long as the conversion.
     """
 
     cdef unsigned char delimiter
