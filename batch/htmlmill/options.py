@@ -43,7 +43,9 @@ class Options:
     max_page_bytes: int = _option(64 << 20, values.size, "page", "SIZE", "larger pages get too_large (default: 64MiB)")
     domains: tuple[DomainRule, ...] = _option((), values.domain_rules, "page", None, "settings by domain; no flag")
 
-    html_column: str | None = _option(None, values.name, "input", "C", "the input's column of HTML")
+    html_column: str | None = _option(
+        None, values.columns, "input", "C,...", "the input's column of HTML: the first of these that a table has"
+    )
     url_column: str | None = _option(None, values.name, "input", "C", "the input's column of URLs")
     id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
     date_column: str | None = _option(None, values.name, "input", "C", "the input's column of fetch times")

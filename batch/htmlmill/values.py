@@ -52,6 +52,11 @@ def names(value: Any) -> tuple[str, ...]:
     return tuple(sorted({word.strip() for word in words} - {""}))
 
 
+def columns(value: Any) -> str:
+    """A list, or one string with commas. It stays a string, as the recipes of stored outputs have it."""
+    return name(",".join(map(name, value)) if isinstance(value, list | tuple) else value)
+
+
 def languages(value: Any) -> tuple[str, ...]:
     """An empty list is more likely an unset variable than a wish for no language, or for all."""
     if not (codes := names(value)):

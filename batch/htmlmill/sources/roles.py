@@ -1,6 +1,7 @@
 """Which input column is the page, its URL or its id."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -35,10 +36,6 @@ _HEADER_NAMES = tuple(name.replace("-", "_") for name in HEADERS)
 _ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, *CORPUS_NAMES, *_HEADER_NAMES, "id", "url", "content_type"))
 
 
-class NoHtmlColumn(UsageError):
-    """The table may simply not be a table of pages."""
-
-
 @dataclass(frozen=True)
 class Roles:
     """Positions of columns in an input's batches. Names will not do: Parquet allows two columns to share one."""
@@ -70,31 +67,32 @@ class Roles:
 def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
     columns = f"its columns are {', '.join(f'{field.name} ({field.type})' for field in schema) or 'none'}"
 
-    def named(option: str, usual: str, text_only: bool) -> int | None:
-        wanted = getattr(options, option, None)
+    def lacking(kind: str, wanted: str) -> UsageError:
+        hint = suggestion(wanted, set(schema.names) - {wanted})
+        return UsageError(f"{where} has no {kind} {wanted!r}; {columns}{hint}")
+
+    def named(wanted: str | None, usual: str, text_only: bool) -> int | None:
         found = [i for i in _positions(schema, wanted or usual) if not text_only or holds_text(schema.types[i])]
         if wanted and not found:
-            kind, hint = "text column" if text_only else "column", suggestion(wanted, set(schema.names) - {wanted})
-            error = NoHtmlColumn if option == "html_column" else UsageError
-            raise error(f"{where} has no {kind} {wanted!r}; {columns}{hint}")
+            raise lacking("text column" if text_only else "column", wanted)
         return found[0] if found else None
 
-    named("html_column", "", text_only=True)
-    candidates = html_candidates(schema, options)
+    if not (candidates := html_candidates(schema, options)) and options.html_column:
+        raise lacking("text column", options.html_column)
     if not candidates:
-        raise NoHtmlColumn(f"{where} has no column of HTML with a usual name; choose one with --html-column: {columns}")
+        raise UsageError(f"{where} has no column of HTML with a usual name; choose one with --html-column: {columns}")
     if len(candidates) > 1:
         choices = " or ".join(candidates)
         raise UsageError(f"the HTML in {where} could be {choices}; choose one with --html-column: {columns}")
     html = schema.names.index(candidates[0])
-    id, url = named("id_column", "id", text_only=False), named("url_column", "url", text_only=True)
+    id, url = named(options.id_column, "id", text_only=False), named(options.url_column, "url", text_only=True)
     if html in (id, url):
         raise UsageError(f"the column {candidates[0]!r} of {where} cannot be both the HTML and its id or URL")
     passed = tuple(index for index in range(len(schema)) if index not in (html, id, url))
     passed = tuple(index for index in passed if is_carried(schema.names[index], options))
     statuses = (index for name in STATUS_NAMES for index in _positions(schema, name))
     http_status = next((index for index in statuses if schema.types[index].num_fields == 0), None)
-    content_type, robots = (named("", name, text_only=True) for name in ("content_type", "x_robots_tag"))
+    content_type, robots = (named(None, name, text_only=True) for name in ("content_type", "x_robots_tag"))
     headers = tuple(
         (name, at) for name in HEADERS for at in _positions(schema, name) if not schema.types[at].num_fields
     )
@@ -112,12 +110,12 @@ def is_carried(name: str, options: Options) -> bool:
 
 def is_needed(name: str, options: Options) -> bool:
     """Whether a column may have a role or pass through. A reader can leave out all others."""
-    chosen = filter(None, (options.html_column, options.url_column, options.id_column))
+    chosen = filter(None, (*_html_names(options), options.url_column, options.id_column))
     return is_carried(name, options) or _plain(name) in _ROLE_NAMES or _plain(name) in map(_plain, chosen)
 
 
 def is_html_name(name: str, options: Options) -> bool:
-    return _plain(name) == _plain(options.html_column) if options.html_column else _plain(name) in _HTML_NAMES
+    return _plain(name) in map(_plain, _html_names(options))
 
 
 def is_vague_name(name: str) -> bool:
@@ -137,10 +135,16 @@ def _bare(name: str) -> str:
 
 
 def html_candidates(schema: pa.Schema, options: Options) -> list[str]:
-    if options.html_column:
-        return [schema.names[index] for index in _positions(schema, options.html_column)[:1]]
-    usual = [field for field in schema if _plain(field.name) in _HTML_NAMES and holds_text(field.type)]
-    return [field.name for field in usual if field.type != pa.null()] or [field.name for field in usual[:1]]
+    """Of the names that the user chose, the first counts. Of the usual ones, several leave a doubt."""
+    positions = dict.fromkeys(at for name in _html_names(options) for at in _positions(schema, name))
+    found = [field for field in map(schema.field, positions) if holds_text(field.type)]
+    names = [field.name for field in found if field.type != pa.null()] or [field.name for field in found[:1]]
+    return names[:1] if options.html_column else names
+
+
+def _html_names(options: Options) -> Sequence[str]:
+    """A column's own name may have a comma."""
+    return (chosen, *filter(None, chosen.split(","))) if (chosen := options.html_column) else _HTML_NAMES
 
 
 def _positions(schema: pa.Schema, name: str) -> list[int]:
