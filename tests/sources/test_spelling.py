@@ -59,6 +59,13 @@ def test_a_column_has_one_spelling_however_it_is_cut(name):
         assert htmlmill.convert_batch(batch)["html_content"].to_pylist() == expected
 
 
+@pytest.mark.parametrize("name", ["pandas", "hex", "base64"])
+def test_spaces_around_a_spelled_page_mean_nothing(name):
+    write("in.csv", "html\n" + f" {SPELLINGS[name](b'<p>a')} \n" * 2)
+    run("in.csv")
+    assert column("text") == ["a", "a"]
+
+
 def test_base64_is_decoded_as_bytes():
     page = "<meta charset=windows-1251><p>Привет"
     raw = [page.encode("cp1251"), b"%PDF-1.7 and so on", gzip.compress(b"<p>" + bytes(9_000_000)), b"Too many requests"]
@@ -133,10 +140,10 @@ def test_an_odd_page_in_a_file_of_its_own_ends_no_job():
     assert [(row["status"], row["html_content"]) for row in rows()] == [("ok", r"<p>a</p>\n<p>\d"), ("error", None)]
 
 
-def test_a_quoted_file_is_no_dump():
+def test_a_quoted_file_is_no_dump_but_may_have_its_nulls():
     write("in.tsv", 'note\thtml\n\\N\t<p>a\nb\t"<p>C:\\new ""c"""\n')
     run("in.tsv")
-    assert (column("note"), column("text")) == (["\\N", "b"], ["a", 'C:\\new "c"'])
+    assert (column("note"), column("text")) == ([None, "b"], ["a", 'C:\\new "c"'])
 
 
 @pytest.mark.parametrize(

@@ -37,13 +37,13 @@ _PREFIX = rb"\A(?:\\x|0x|data:[^,]{0,100};base64,)"
 def undo(value: bytes, name: str) -> bytes | None:
     """Raises ValueError if the value is not spelled so, or is cut short."""
     if name == HEX:
-        return binascii.a2b_hex(re.sub(_PREFIX, b"", value).rstrip())
+        return binascii.a2b_hex(re.sub(_PREFIX, b"", value.strip()))
     if name in (BASE64, UNPADDED):
-        code = re.sub(_PREFIX, b"", value).translate(bytes.maketrans(b"-_", b"+/"), b"\r\n").rstrip()
+        code = re.sub(_PREFIX, b"", value.strip()).translate(bytes.maketrans(b"-_", b"+/"), b"\r\n")
         page = binascii.a2b_base64(code + b"=" * (-len(code) % 4 if name == UNPADDED else 0), strict_mode=True)
         if len(code) > 12 or page.isascii() or not code.isalpha():  # Else it is a word, such as None.
             return page
-    elif match := re.fullmatch(_ESCAPED[name], value):
+    elif match := re.fullmatch(_ESCAPED[name], value.strip() if name == PYTHON else value):
         return codecs.escape_decode(match[match.lastindex or 0])[0]
     if (name, value) != (DUMP, b"\\N"):
         raise ValueError(name)
@@ -52,14 +52,14 @@ def undo(value: bytes, name: str) -> bytes | None:
 
 def shown_by(value: bytes) -> str | None:
     """The spelling that a value shows, if it can hardly be meant as it stands."""
-    if re.match(rb"""b['"](?:[^<]{0,1024}<|\\x|[\w+/]{8})""", value):
+    if re.match(rb""" *b['"](?:[^<]{0,1024}<|\\x|[\w+/]{8})""", value):
         return PYTHON
-    if b"\n" not in value and b"\\" in value and not re.match(rb"\\x[0-9a-fA-F]{6}", value):
+    if b"\n" not in value and b"\\" in value and not re.match(rb" *\\x[0-9a-fA-F]{6}", value):
         if re.fullmatch(_ESCAPED[DUCKDB] + rb".{0,3}", value) and re.search(rb"\\x..", value):
             return DUCKDB
         return DUMP if re.search(_DUMPED, re.sub(_SCRIPT, b"", value)) else None
     for name in () if b"<" in value[:1024] else (HEX, BASE64):
-        code = re.sub(_PREFIX, b"", value[:1200]).translate(None, b"\r\n")
+        code = re.sub(_PREFIX, b"", value[:1200].strip()).translate(None, b"\r\n")
         with suppress(ValueError):
             head = undo(code[: len(code) // 4 * 4], name) or b""
             is_noise = name == BASE64 and re.match(_NOISE, value)
@@ -77,7 +77,7 @@ def find_spelling(values: Iterable[bytes], where: str) -> tuple[str, ...]:
             break
     while len(found) < _MAX_LAYERS and (votes := Counter(filter(None, map(shown_by, sample)))):
         [(shown, count)] = votes.most_common(1)
-        ends = {"=" if it.endswith(b"=") else len(it.translate(None, b"\r\n")) % 4 for it in map(bytes.rstrip, sample)}
+        ends = {"=" if it.endswith(b"=") else len(it.translate(None, b"\r\n")) % 4 for it in map(bytes.strip, sample)}
         name = UNPADDED if shown == BASE64 and {2, 3} <= ends and "=" not in ends else shown
         pages, others = [], votes.total() - count
         for value in sample:

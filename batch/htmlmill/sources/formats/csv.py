@@ -65,7 +65,9 @@ class _Rows(TextRows):
             return "has a quote that is never closed"
         if cells is None:
             return "has text after a closing quote"
-        if all(not cell or cell.isspace() or cell in _NO_VALUES for cell in cells):
+        if b"\\N" in cells:  # Null, as MySQL and Hive write it also between quoted cells.
+            cells = [b"" if cell == b"\\N" else cell for cell in cells]
+        elif all(not cell or cell.isspace() or cell in _NO_VALUES for cell in cells):
             return []
         if cells[1:] == self._header[1:] and cells[0].removeprefix(BOM_UTF8) == self._header[0]:
             return []
