@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from htmlmill.options import Options
 from htmlmill.records import Fault, Heartbeat
-from htmlmill.sources.formats.json_first_pass import FirstPass, first_pass, stretches
+from htmlmill.sources.formats.jsonl import FirstPass, first_pass, stretches
 from htmlmill.sources.types import READ_ERRORS, Reading, Source
 from htmlmill.storage import cause
 from htmlmill.workers.executor import Executor, Failed

@@ -1,14 +1,19 @@
-"""The URL that --base-url gives a file, from its path."""
+"""The URLs that --base-url gives files, from their paths."""
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
+from htmlmill.errors import UsageError
 from htmlmill.sources.folders import host_of, mirror_host
+from htmlmill.sources.html import is_named_mhtml
 from htmlmill.sources.opt_outs import rule_file
+from htmlmill.sources.types import Source
 from htmlmill.urls.hosts import unicode_host
 
 _PORT = re.compile(r"[:+_](\d{2,5})$")  # As wget spells it on Unix and on Windows, and as HTTrack does.
@@ -97,3 +102,29 @@ def _path(names: list[str]) -> str:
 
 def _encoded(text: str, also_safe: str = "") -> str:
     return quote(_OWN_PERCENT.sub("%25", text), _IN_A_PATH + also_safe, errors="surrogateescape")
+
+
+def assign_urls(sources: Collection[Source], folders: Collection[str], base: str) -> None:
+    """`folders` are those that the inputs name. A file belongs to the outermost one above it.
+
+    Page files that are named count as their common folder, so that `site/*` in a shell gives what `site` does.
+    """
+    named = {tuple(it.location.split("/")[:-1]) for it in sources if it.is_page_file and not it.walked}
+    common = takewhile(lambda names: len(set(names)) == 1, zip(*named, strict=False))
+    tops = {*folders, "/".join(names[0] for names in common)} - {""}
+    by_folder, by_top = defaultdict[str, list[Source]](list), defaultdict[str, list[Source]](list)
+    for source in sources:
+        if source.is_page_file or source.kind == "archive":  # A table's rows have URLs of their own, or none.
+            by_folder[source.location.rpartition("/")[0]].append(source)
+    for folder, its in by_folder.items():
+        above = [folder[:at] for at, letter in enumerate(f"{folder}/") if letter == "/" and folder[:at] in tops]
+        by_top[above[0] if above else folder] += its
+    sites = [find_site(base, top, (it.location for it in its)) for top, its in by_top.items()]
+    mirrors, is_from_root = frozenset().union(*(it.mirrors for it in sites)), any(it.is_from_root for it in sites)
+    for top, its in by_top.items():
+        site = sites[0]._replace(top=top, mirrors=mirrors, is_from_root=is_from_root)
+        for source in its:
+            source.url, source.top = site.url_of(source.location), top
+    pages = [it for it in sources if it.is_page_file and not it.doubtful and not is_named_mhtml(it.location)]
+    if pages and base.endswith("://") and not any(it.url for it in pages):
+        raise UsageError(f"base_url: no folder above {pages[0].location} is named like a host; give {base}example.org/")

@@ -6,18 +6,13 @@ therefore reads on from where it stopped, and passes over each byte at most once
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import IO, Any, TypeVar
 
 from htmlmill.options import Options
 from htmlmill.sources.types import Source
 
-
-class Closable(Protocol):
-    def close(self) -> None: ...
-
-
-Reader = TypeVar("Reader", bound=Closable)
-_kept: list[tuple[tuple[Source, Options], Any]] = []
+Reader = TypeVar("Reader")
+_kept: list[tuple[tuple[Source, Options], IO[bytes], Any]] = []
 
 
 def close_bookmarks() -> None:
@@ -27,16 +22,14 @@ def close_bookmarks() -> None:
 
 
 @contextmanager
-def bookmarked(source: Source, options: Options, open_reader: Callable[[], Reader]) -> Iterator[Reader]:
+def bookmarked(source: Source, options: Options, new_reader: Callable[[IO[bytes]], Reader]) -> Iterator[Reader]:
     """The reader that last served this source, or a new one. After an error it is not used again."""
-    previous, reader = _kept.pop() if _kept else (None, None)
-    if reader is not None and previous != (source, options):
-        reader.close()
-    if reader is None or previous != (source, options):
-        reader = open_reader()
+    if _kept and _kept[-1][0] != (source, options):
+        close_bookmarks()
+    key, file, reader = _kept.pop() if _kept else ((source, options), source.open(), None)
     try:
-        yield reader
+        yield (reader := reader or new_reader(file))
     except BaseException:
-        reader.close()
+        file.close()
         raise
-    _kept.append(((source, options), reader))
+    _kept.append((key, file, reader))

@@ -58,6 +58,10 @@ def is_mhtml(data: bytes) -> bool:
     return header is not None and bool(re.search(_SAVED_PAGE, header[0])) and not re.search(_MAIL, header[0])
 
 
+def is_named_mhtml(name: str) -> bool:
+    return ".mht" in name.rpartition("/")[2].lower()
+
+
 def is_report(data: bytes) -> bool:
     """Whether `htmlmill report --html` wrote it, in any release."""
     return data.find(b"<title>htmlmill report</title>", 0, 512) >= 0

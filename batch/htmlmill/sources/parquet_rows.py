@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from itertools import accumulate
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -20,19 +21,12 @@ _SETTINGS = {"pre_buffer": False, "buffer_size": 1 << 20, "page_checksum_verific
 MAX_STEP = 64  # Rows in one read. The next rows may be far larger than the last, and nothing says so beforehand.
 
 
-class Rows:
+class FileRows:
     """A Parquet file that gives any range of rows, fastest when each range starts at or after the last one's end."""
 
-    def __init__(
-        self, storage: Storage, location: str, columns: list[str] | None = None, step: int = MAX_STEP, **settings: Any
-    ) -> None:
-        """`settings` are further ones of `ParquetFile`."""
-        self._stream = storage.open(location)
-        try:
-            self.file = pq.ParquetFile(self._stream, **_SETTINGS, **settings)
-        except BaseException:
-            self._stream.close()
-            raise
+    def __init__(self, file: IO[bytes], columns: list[str] | None = None, step: int = MAX_STEP, **more: Any) -> None:
+        """`more` are further settings of `ParquetFile`."""
+        self.file = pq.ParquetFile(file, **_SETTINGS, **more)
         metadata = self.file.metadata
         self.groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
         self.starts = [0, *accumulate(group.num_rows for group in self.groups)]
@@ -42,10 +36,6 @@ class Rows:
         self._categorical = [index for index, kind in enumerate(types) if pa.types.is_dictionary(kind)]
         self._reads: Iterator[pa.RecordBatch] | None = None
         self._position, self._step = 0, 1
-
-    def close(self) -> None:
-        self._reads = None
-        self._stream.close()
 
     def batches(self, start: int, stop: int, on_skip: Callable[[], None] = lambda: None) -> Iterator[pa.RecordBatch]:
         group = bisect_right(self.starts, start) - 1
@@ -80,3 +70,10 @@ class Rows:
             budget, most = min(BATCH_BYTES + shared, 4 * BATCH_BYTES), max(most, BATCH_ROWS)
         self._step = max(1, min(2 * self._step, most, int(budget / max(row_bytes, 1))))
         return batch, size
+
+
+class Rows(FileRows):
+    def __init__(self, storage: Storage, location: str, columns: list[str] | None = None, step: int = MAX_STEP) -> None:
+        with ExitStack() as stack:
+            super().__init__(stack.enter_context(storage.open(location)), columns, step)
+            self.close = stack.pop_all().close

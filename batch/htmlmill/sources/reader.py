@@ -8,7 +8,6 @@ from typing import Protocol, cast
 import pyarrow as pa
 
 from htmlmill.records import Fault
-from htmlmill.sources.batches import gather
 from htmlmill.sources.formats import files
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import (
@@ -21,6 +20,7 @@ from htmlmill.sources.types import (
     Record,
     Source,
     Unreadable,
+    gather,
 )
 from htmlmill.storage import Entry, cause
 
@@ -63,9 +63,7 @@ FORMATS = {  # Footers store the keys.
     "jsonl": Format("JSON", "jsonl", ("jsonl", "ndjson"), doubtful_suffixes=("json", "jl"), may_lack_pages=True),
     "csv": Format("CSV", "csv", doubtful_suffixes=("csv", "tsv"), may_lack_pages=True),
     "warc": Format("WARC", "warc", ("warc",), (b"WARC/",)),
-    "archive": Format(
-        "tar, zip and WACZ", "archive", ("wacz",), doubtful_suffixes=("tar", "tgz", "tbz2", "txz", "zip")
-    ),
+    "archive": Format("tar, zip and WACZ", "archive", ("wacz",), (), ("tar", "tgz", "tbz2", "txz", "zip")),
 }
 
 

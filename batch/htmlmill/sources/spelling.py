@@ -12,11 +12,10 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.records import Fault
-from htmlmill.sources.batches import gather
 from htmlmill.sources.html import has_markup
 from htmlmill.sources.roles import holds_text
 from htmlmill.sources.streams import Inflated, is_compressed, read_up_to
-from htmlmill.sources.types import RawBatch, Record
+from htmlmill.sources.types import RawBatch, Record, gather
 
 PYTHON, DUMP, DUCKDB = "Python's b'…'", "the escapes of a database's text dump", "the escapes of a DuckDB blob"
 HEX, BASE64, UNPADDED = "hex", "Base64", "Base64 without padding"

@@ -99,6 +99,7 @@ class Inflated(io.RawIOBase):
 
     def __init__(self, file: IO[bytes], on_read: Callable[[], None] = lambda: None) -> None:
         self._file, self.on_read = file, on_read
+        file.seek(0)
         self._head = file.read(18)
         file.seek(0)
         self.compressed, self.window_bytes = is_compressed(self._head), window_bytes(self._head)
@@ -171,18 +172,9 @@ def read_up_to(stream: Any, size: int) -> bytes:
     return b"".join(chunks)
 
 
-def first_bytes(file: IO[bytes], size: int) -> bytes:
-    """A file's first bytes after decompression, which goes no further."""
-    stream = Inflated(file)
-    data = read_up_to(stream, size)
-    stream.check()
-    return data
-
-
-def head_of(file: IO[bytes], size: int) -> bytes:
-    """Like `first_bytes`, but as far as they can be read. Damage is for the file's reader to report."""
-    stream = Inflated(file)
-    data = read_up_to(stream, size)
-    if stream.error and is_access_error(stream.error):
-        raise stream.error
+def head_of(file: IO[bytes], size: int, must_be_sound: bool = False) -> bytes:
+    """A file's first bytes after decompression, as far as they can be read. Its reader will report damage."""
+    data = read_up_to(stream := Inflated(file), size)
+    if must_be_sound or (stream.error and is_access_error(stream.error)):
+        stream.check()
     return data

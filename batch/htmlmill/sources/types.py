@@ -2,9 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import pyarrow as pa
 from xxhash import xxh3_128, xxh3_128_hexdigest
@@ -75,9 +75,12 @@ class Source:
     def is_page_file(self) -> bool:
         return self.kind == PAGE_FILES
 
+    def open(self) -> BinaryIO:
+        return self.storage.open(self.location)
+
     def checksum(self) -> int:
         """That of its `fingerprint`, reading no more than it needs."""
-        with self.storage.open(self.location) as file:
+        with self.open() as file:
             head = file.read(_SAMPLE_BYTES)
             file.seek(max(_SAMPLE_BYTES, self.size - _SAMPLE_BYTES))
             return zlib.crc32(file.read(_SAMPLE_BYTES), zlib.crc32(head))
@@ -85,7 +88,7 @@ class Source:
     def digest(self, index: int = 0, count: int = 1, on_read: Callable[[], None] = lambda: None) -> str:
         """The hash of one of `count` equal stretches of the file. A table's shards each record one."""
         start, stop, hashed = self.size * index // count, self.size * (index + 1) // count, xxh3_128()
-        with self.storage.open(self.location) as file:
+        with self.open() as file:
             file.seek(start)
             for position in range(start, stop, _SAMPLE_BYTES):
                 hashed.update(file.read(min(_SAMPLE_BYTES, stop - position)))
@@ -196,3 +199,36 @@ class RawBatch(NamedTuple):
     columns: pa.RecordBatch
     faults: Mapping[int, Fault] = {}
     flaws: Mapping[int, str] = {}
+
+
+def gather(records: Iterable[Record | RawBatch], schema: pa.Schema) -> Iterator[RawBatch]:
+    """If the reader fails, the records before the failure still come out."""
+    held: list[Record] = []
+    size = 0
+    try:
+        for record in records:
+            if isinstance(record, RawBatch):
+                full, held, size = held, [], 0
+                yield from [_batch(full, schema), record] if full else [record]
+                continue
+            held.append(record)
+            size += record.size
+            if size >= BATCH_BYTES or len(held) >= BATCH_ROWS:
+                full, held, size = held, [], 0
+                yield _batch(full, schema)
+    except Exception:
+        if held:
+            yield _batch(held, schema)
+        raise
+    if held:
+        yield _batch(held, schema)
+
+
+def _batch(records: list[Record], schema: pa.Schema) -> RawBatch:
+    rows, fields = [record.values for record in records], zip(schema.names, schema.types, strict=True)
+    columns = [pa.array([row.get(name) for row in rows], kind) for name, kind in fields]
+    return RawBatch(
+        pa.RecordBatch.from_arrays(columns, schema=schema),
+        {index: record.fault for index, record in enumerate(records) if record.fault},
+        {index: record.flaw for index, record in enumerate(records) if record.flaw},
+    )

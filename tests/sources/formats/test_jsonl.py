@@ -10,8 +10,8 @@ import pyarrow as pa
 import pytest
 
 from htmlmill import UsageError
-from htmlmill.sources.formats.json_objects import Uses
 from htmlmill.sources.formats.json_scan import Use, parse_objects
+from htmlmill.sources.formats.jsonl import Uses
 from jobs import SMALL, column, json_lines, rows, run, table, write
 
 pytestmark = pytest.mark.usefixtures("here")

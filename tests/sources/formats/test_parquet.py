@@ -10,9 +10,9 @@ import pytest
 
 from htmlmill import UsageError
 from htmlmill.options import Options
-from htmlmill.sources.formats import parquet_table
+from htmlmill.sources.formats import parquet
 from htmlmill.sources.parquet_rows import Rows
-from htmlmill.sources.types import BATCH_BYTES, READ_ERRORS, Source
+from htmlmill.sources.types import BATCH_BYTES, READ_ERRORS
 from htmlmill.storage import Local
 from htmlmill.workers.process import Worker
 from jobs import SMALL, column, rows, run, table, write, write_rows, write_table
@@ -139,7 +139,7 @@ def test_columns_that_are_not_carried_are_not_read(here):
 
 @pytest.fixture
 def all_pages_are_large(monkeypatch):
-    monkeypatch.setattr(parquet_table, "_LARGE_PAGE_BYTES", 2000)
+    monkeypatch.setattr(parquet, "_LARGE_PAGE_BYTES", 2000)
 
 
 @pytest.mark.usefixtures("all_pages_are_large")
@@ -166,7 +166,8 @@ def test_large_pages_are_read_as_arrow_reads_them(kind, settings):
         required, [list(map(str, values))]
     )
     pq.write_table(pages, "in.parquet", **settings)
-    with closing(parquet_table.Table(Source(Local(), "in.parquet", "parquet", 0, 0, 0, False), Options())) as reader:
+    with open("in.parquet", "rb") as file:
+        reader = parquet.Table(file, Options())
         assert reader.memory and len(reader._large) == (0 if settings == {"compression": "lz4"} else 2)
         for start, stop in [(5, 9), (9, 1500), (1510, 1511), (2900, 3000), (0, 3000)]:
             batches = list(reader.batches(start, stop, lambda: None))
@@ -183,9 +184,8 @@ def test_damage_to_a_large_page_is_an_error_of_the_file(here):
     for at in [*range(4, 30), *range(end - 240, end - 190)] * 4:
         write("in.parquet", data[:at] + random.randbytes(1) + data[at + 1 :])
         try:
-            with closing(
-                parquet_table.Table(Source(Local(), "in.parquet", "parquet", 0, 0, 0, False), Options())
-            ) as reader:
+            with open("in.parquet", "rb") as file:
+                reader = parquet.Table(file, Options())
                 outcomes[sum(map(len, reader.batches(0, 200, lambda: None)))] += 1
         except READ_ERRORS:
             outcomes["error"] += 1

@@ -10,7 +10,7 @@ import pytest
 
 from htmlmill.options import Options
 from htmlmill.sources.formats import warc
-from htmlmill.sources.formats.http_body import undo
+from htmlmill.sources.formats.http import undo
 from htmlmill.sources.types import Damaged, Piece, Reading, Source
 from htmlmill.storage import Local
 from htmlmill.workers.heartbeat import SharedHeartbeat

@@ -1,11 +1,20 @@
-"""tar and zip archives of page files or of WARC files, which WACZ is. Members count as they would in a folder."""
+"""tar and zip archives of page files or of WARC files, which WACZ is. Members count as they would in a folder, and
+nothing is ever unpacked to a file."""
 
+import copy
+import io
+import lzma
 import os
 import posixpath
 import re
-from collections.abc import Iterator
-from contextlib import closing
-from typing import NamedTuple
+import struct
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import IO, Any, NamedTuple, cast
 
 import pyarrow as pa
 
@@ -14,12 +23,11 @@ from htmlmill.sources.addresses import Site, find_site, rule_file_url
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.folders import is_part_of_saved_page
 from htmlmill.sources.formats import files, warc
-from htmlmill.sources.formats.archive_members import ERRORS, Archive, Member
-from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
-from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
+from htmlmill.sources.formats.files import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
+from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_named_mhtml, is_report
 from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, Kind, by_content, by_name, shows_pages
 from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rule_file, rules_line
-from htmlmill.sources.streams import head_of, is_access_error, read_up_to
+from htmlmill.sources.streams import CHUNK_BYTES, Inflated, head_of, is_access_error, read_up_to, stretch
 from htmlmill.sources.types import (
     MIN_ROW_BYTES,
     PAGE_FILES,
@@ -34,11 +42,130 @@ from htmlmill.sources.types import (
 )
 from htmlmill.storage import cause
 
+# zipfile raises RuntimeError for a password or a method that it lacks, and ValueError for some offsets.
+ERRORS = (
+    Damaged, OSError, EOFError, RuntimeError, ValueError, struct.error, zlib.error, lzma.LZMAError,
+    tarfile.TarError, zipfile.BadZipFile,
+)  # fmt: skip
+_ENCRYPTED_FLAG, _END_MARK_FLAG, _UTF8_FLAG = 1, 2, 0x800
+_BY_MAGIC = (zipfile.ZIP_BZIP2, 93, 95)  # Also Zstandard and xz.
+_SMALL_BYTES = 1 << 20
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:__MACOSX|\.git|\.hg|\.svn)/")
 _LINK, _REPLACED = Kind(reason="link in an archive"), Kind(reason="member that a later one replaces")
 _FRAME, _INNER = Kind(reason="part of a saved page"), Kind(reason="table or archive in an archive", note="unpack it")
 _RULES = Kind(reason=files.RULES)
 _MEMBER_BYTES = 700  # What zipfile keeps of each.
+
+
+class Member(NamedTuple):
+    name: str
+    size: int
+    place: int
+    """From where `members` can go on with it."""
+    stream: Callable[[], IO[bytes] | None] | None
+    """None for a link or a device."""
+
+    def open(self) -> IO[bytes]:
+        """A small one is read at once: going back in a compressed archive would start that again."""
+        if not self.stream or not (file := self.stream()):
+            raise Damaged("it is no regular file")
+        return io.BytesIO(file.read(_SMALL_BYTES + 1)) if self.size <= _SMALL_BYTES else file
+
+
+class Archive:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.stream, self._damage = file, Inflated(file), ""
+        self._buffer = io.BufferedReader(self.stream, CHUNK_BYTES)
+        self._zipped = self._list_zip() if self._buffer.peek(4).startswith(_ZIP_MAGIC) else None
+
+    def members(self, place: int = 0) -> Iterator[Member]:
+        if (zipped := self._zipped) is None:
+            yield from self._tar_members(place)
+        else:
+            yield from (zipped[index]._replace(place=index) for index in range(place, len(zipped)))
+        if self._damage:
+            raise Damaged(self._damage)
+
+    def _list_zip(self) -> list[Member]:
+        """A WACZ in it counts as a folder: Browsertrix joins the WACZ files of several crawls so."""
+        if self.stream.compressed:
+            raise Damaged("it is a zip archive that was compressed again; decompress it")
+        members = list[Member]()
+        for member in _zip_members(self._file):
+            try:
+                is_wacz = member.stream and member.name.lower().endswith(".wacz") and "/._" not in f"/{member.name}"
+                members += _zip_members(member.open(), f"{member.name}/") if is_wacz else [member]
+            except ERRORS as error:
+                if is_access_error(error):
+                    raise
+                self._damage = f"its member {label(member.name)}: {cause(error)}"
+        return members
+
+    def _tar_members(self, place: int | None) -> Iterator[Member]:
+        while place is not None:
+            self._buffer.seek(place)
+            try:
+                archive = tarfile.TarFile(fileobj=self._buffer, encoding="utf-8", errors="surrogateescape")
+                while info := archive.next():
+                    archive.members.clear()  # type: ignore[attr-defined]
+                    if not info.isdir():
+                        stream = partial(archive.extractfile, info) if info.isreg() else None
+                        yield Member(info.name, info.size, place, stream)
+                    place = archive.offset
+            except (tarfile.TarError, ValueError, OverflowError) as error:
+                self.stream.check()
+                problem = f"it is cut short or broken ({cause(error)})"
+                raise Damaged(problem if place else "it is neither a tar nor a zip archive") from None
+            place = self._past_the_end(archive.offset)
+
+    def _past_the_end(self, offset: int) -> int | None:
+        """Where an archive that was appended begins. tarfile takes any broken header for the end, so check that."""
+        self._buffer.seek(offset)
+        end = offset
+        while (block := self._buffer.read(tarfile.BLOCKSIZE)) == bytes(tarfile.BLOCKSIZE):
+            end += len(block)
+        self.stream.check()
+        if end == offset:
+            raise Damaged("it is cut short" if len(block) < tarfile.BLOCKSIZE else "a member's header is broken")
+        return end if block.strip(b"\0") else None
+
+
+def _zip_members(file: IO[bytes], folder: str = "") -> list[Member]:
+    try:
+        archive, members = zipfile.ZipFile(file), []
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, struct.error) as error:
+        raise Damaged(f"it is a zip archive that is cut short or broken ({cause(error)})") from None
+    for info in archive.filelist:
+        name, is_link = info.filename.replace("\\", "/"), info.external_attr >> 28 == 0o12
+        if not info.flag_bits & _UTF8_FLAG:  # macOS and Linux write UTF-8 without saying so.
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        if not name.endswith("/"):
+            stream = None if is_link else partial(_unzip, file, archive, info)
+            members.append(Member(folder + name, info.file_size, 0, stream))
+    return members
+
+
+def _unzip(file: IO[bytes], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    """zipfile bounds what it inflates at once only for Deflate, and seeks in a member by reading all before it."""
+    method = info.compress_type
+    is_stored_wacz = method == zipfile.ZIP_STORED and info.filename.lower().endswith(".wacz")
+    if info.flag_bits & _ENCRYPTED_FLAG or not (is_stored_wacz or method in (zipfile.ZIP_LZMA, *_BY_MAGIC)):
+        return archive.open(info)
+    file.seek(info.header_offset + 26)  # The lengths of the name and the extra field end the member's own header.
+    start = info.header_offset + 30 + sum(struct.unpack("<HH", file.read(4)))
+    packed = stretch(file, start, stop := start + info.compress_size)
+    if is_stored_wacz:
+        return packed
+    if method == zipfile.ZIP_LZMA:  # Its five bytes of settings and a size make the header of an .lzma file.
+        size = struct.pack("<q", -1 if info.flag_bits & _END_MARK_FLAG else info.file_size)
+        inflated: Any = lzma.open(stretch(file, start + 9, stop, packed.read(9)[4:] + size))  # noqa: SIM115
+    else:
+        inflated = Inflated(packed)
+    plain = copy.copy(info)  # As a stored member, it has its CRC checked.
+    plain.compress_type, plain.compress_size = zipfile.ZIP_STORED, info.file_size
+    return cast(IO[bytes], zipfile.ZipExtFile(inflated, "r", plain))
 
 
 class _Plan(NamedTuple):
@@ -51,7 +178,8 @@ class _Plan(NamedTuple):
 
 def inspect(source: Source, reading: Reading) -> Inspection:
     members, kinds, damage = list[Member](), list[Kind](), ""
-    with closing(Archive(source)) as archive:
+    with source.open() as file:
+        archive = Archive(file)
         archive.stream.on_read = reading.beat
         try:
             for member in archive.members():
@@ -81,7 +209,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
     pieces = _pieces(members, kinds, site, reading.options.shard_bytes)
     pieces[-1] = pieces[-1]._replace(detail=pieces[-1].detail._replace(note=note, damage=damage))
     has_warc = any(kind.format == "warc" for kind in kinds)
-    has_mhtml = any(it == PAGE and files.is_named_mhtml(member.name) for member, it in zip(members, kinds, strict=True))
+    has_mhtml = any(it == PAGE and is_named_mhtml(member.name) for member, it in zip(members, kinds, strict=True))
     roles = roles_with(WARC_COLUMNS if has_warc else MHTML_COLUMNS if has_mhtml else ())
     return Inspection(SCHEMA, pieces, is_empty and not damage, roles, in_order=True, memory=memory)
 
@@ -135,7 +263,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
         reading.left_out.append(plan.note)
     reading.skipped.update(kind.reason for kind in plan.kinds if not kind.format)
     if any(kind.format or kind == _RULES for kind in plan.kinds):
-        with bookmarked(source, reading.options, lambda: Archive(source)) as archive:
+        with bookmarked(source, reading.options, Archive) as archive:
             archive.stream.on_read = reading.beat
             for kind, member in zip(plan.kinds, archive.members(piece.offset), strict=False):
                 if kind.format or kind == _RULES:

@@ -5,16 +5,19 @@ their offsets on trust.
 """
 
 import io
+import mmap
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import pairwise
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from htmlmill.options import Options
 from htmlmill.sources.bookmark import bookmarked
-from htmlmill.sources.formats.arrow_batches import Batches
-from htmlmill.sources.streams import is_access_error
+from htmlmill.sources.formats.parquet_types import with_wide_dictionaries
+from htmlmill.sources.roles import is_needed
+from htmlmill.sources.streams import Inflated, head_of, is_access_error, read_up_to
 from htmlmill.sources.types import (
     BATCH_BYTES,
     BATCH_ROWS,
@@ -26,7 +29,66 @@ from htmlmill.sources.types import (
     Reading,
     Source,
 )
-from htmlmill.storage import cause
+from htmlmill.storage import Local, cause
+
+_FILE_MAGIC = b"ARROW1\0\0"
+_ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
+
+
+class _Exact(io.RawIOBase):
+    """Arrow takes a short read for the end."""
+
+    def __init__(self, stream: Inflated) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        return read_up_to(self._stream, size)
+
+
+class Batches:
+    """A plain local file is mapped, so that only the rows that are used are ever read."""
+
+    def __init__(self, file: IO[bytes], is_local: bool, options: Options) -> None:
+        self._file, self._options, self._is_file = file, options, head_of(file, len(_FILE_MAGIC)) == _FILE_MAGIC
+        self._stream = Inflated(file)
+        is_mapped = is_local and not self._stream.compressed
+        self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_mapped else None
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._batch: Any = None
+        self._index, mapped = -1, self._map and pa.py_buffer(self._map)
+        if self._is_file and not self._stream.compressed:
+            self._reader = pa.ipc.open_file(mapped or self._file, options=_ONE_THREAD)
+        else:  # A file holds a stream behind its first bytes.
+            self._stream.seek(len(_FILE_MAGIC) if self._is_file else 0)
+            self._reader = pa.ipc.open_stream(mapped or _Exact(self._stream), options=_ONE_THREAD)
+        schema = self._reader.schema
+        self._columns = [index for index, name in enumerate(schema.names) if is_needed(name, self._options)]
+        self.schema = with_wide_dictionaries(pa.schema(schema.field(it).remove_metadata() for it in self._columns))
+
+    def get(self, index: int) -> pa.RecordBatch | None:
+        """None past the last."""
+        if isinstance(self._reader, pa.ipc.RecordBatchFileReader) and index != self._index:
+            self._batch = None
+            self._batch = self._reader.get_batch(index) if index < self._reader.num_record_batches else None
+            self._index = index
+        if index < self._index:
+            self._rewind()
+        while self._index < index:
+            self._batch = None
+            self._batch, self._index = next(self._reader, None), self._index + 1
+        if self._batch is None:
+            self._stream.check()
+        return None if self._batch is None else self._batch.select(self._columns)
+
+    def release(self) -> None:
+        """Or every page of the file that has been read would count as this process's memory."""
+        if self._map:
+            self._map.madvise(mmap.MADV_DONTNEED)
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
@@ -35,7 +97,8 @@ def inspect(source: Source, reading: Reading) -> Inspection:
         raise Damaged("it is empty")
     target, pieces, piece = reading.options.shard_bytes, list[Piece](), Piece(0)
     index = largest = 0
-    with closing(Batches(source, reading.options)) as batches:
+    with source.open() as file:
+        batches = Batches(file, isinstance(source.storage, Local), reading.options)
         _check_types(batches.schema)
         while not (reading.first_rows_only and index):
             try:
@@ -79,7 +142,8 @@ def _check_types(schema: pa.Schema) -> None:
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
-    with bookmarked(source, reading.options, lambda: Batches(source, reading.options)) as batches:
+    is_local = isinstance(source.storage, Local)
+    with bookmarked(source, reading.options, lambda file: Batches(file, is_local, reading.options)) as batches:
         index, first, left = piece.offset, piece.line, piece.stop - piece.start
         while left > 0:
             for part in _small_batches(batches.get(index), first, left):

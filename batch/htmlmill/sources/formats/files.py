@@ -1,17 +1,19 @@
-"""Page files: one page each, as HTML or MHTML."""
+"""Page files: one page each, as HTML or MHTML. Archives of them and WARC have the same columns."""
 
 import io
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import IO
+
+import pyarrow as pa
 
 from htmlmill.records import too_large
 from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.folders import mirror_host
-from htmlmill.sources.formats.pages import MHTML_COLUMNS, SCHEMA, roles_with
-from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, is_mhtml, is_report, looks_like_html
+from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, is_mhtml, is_named_mhtml, is_report, looks_like_html
 from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rules_line
-from htmlmill.sources.streams import Inflated, first_bytes, is_compressed, read_up_to
+from htmlmill.sources.roles import Roles
+from htmlmill.sources.streams import Inflated, head_of, is_compressed, read_up_to
 from htmlmill.sources.types import (
     Fingerprint,
     Inspection,
@@ -24,20 +26,41 @@ from htmlmill.sources.types import (
     label,
 )
 
-ROLES = roles_with(())
+SCHEMA = pa.schema(
+    {
+        "html": pa.large_binary(),
+        "id": pa.string(),
+        "url": pa.string(),
+        "domain": pa.string(),
+        "robots": pa.string(),
+        "warc_date": pa.string(),  # As written: real archives hold dates that do not exist.
+        "http_status": pa.int32(),
+        "content_type": pa.string(),
+        "warc_truncated": pa.string(),
+        "http_method": pa.string(),
+    }
+)
+WARC_COLUMNS = ("warc_date", "http_status", "content_type", "warc_truncated", "http_method")
+MHTML_COLUMNS = ("warc_date",)
+_ROLES = ("html", "id", "url", "domain", "robots", "http_status", "content_type")
 RULES = "file of a site's rules"
 _READ_WHOLE = 1 << 20  # A larger file is sniffed or measured first: it may be a film.
 _MHTML_GROWTH = 3  # Quoted-printable may triple a page.
+
+
+def roles_with(passed: Collection[str]) -> Roles:
+    """`passed` names the columns that the source fills, and that so pass through."""
+    roles = {name: SCHEMA.names.index(name) for name in _ROLES}
+    return Roles(**roles, passed=tuple(index for index, name in enumerate(SCHEMA.names) if name in passed))
+
+
+ROLES = roles_with(())
 
 
 def inspection(weight: int, names: Iterable[str] = ()) -> Inspection:
     """Page files are all alike, so the job never has to look into one beforehand."""
     roles = roles_with(MHTML_COLUMNS) if any(map(is_named_mhtml, names)) else ROLES
     return Inspection(SCHEMA, [Piece(weight)], roles=roles)
-
-
-def is_named_mhtml(name: str) -> bool:
-    return ".mht" in name.rpartition("/")[2].lower()
 
 
 def read(source: Source, reading: Reading) -> Record | str:
@@ -50,22 +73,21 @@ def read(source: Source, reading: Reading) -> Record | str:
         reading.gone.append(RowlessAnswer(url, date, 200, rules_line(url, data)))
         return RULES
     if source.size > _READ_WHOLE and (source.doubtful or source.size > limit):
-        with source.storage.open(source.location) as file:
-            is_other = source.doubtful and not is_page(first_bytes(file, SNIFF_BYTES))
+        with source.open() as file:
+            is_other = source.doubtful and not is_page(head_of(file, SNIFF_BYTES, must_be_sound=True))
             if is_other or source.size > limit:
                 reading.fingerprints[source.name] = Fingerprint(source.checksum())
-                file.seek(0)
                 return "other file" if is_other else named(source, page_in(file, source.name, source.size, limit))
     data = source.storage.read(source.location, source.size + 1)
     if len(data) != source.size:  # It was rewritten after it was listed, or the store serves it unpacked.
         data = source.storage.read(source.location, max(limit, SNIFF_BYTES) + 1)
     reading.fingerprints[source.name] = fingerprint(data)
-    if source.doubtful and not is_page(first_bytes(io.BytesIO(data), SNIFF_BYTES) if is_compressed(data) else data):
+    if source.doubtful and not is_page(head_of(io.BytesIO(data), SNIFF_BYTES, must_be_sound=True)):
         return "other file"
     if is_compressed(data) or (data[:1] != b"<" and (is_mhtml(data) or is_named_mhtml(source.name))):
         page = page_in(io.BytesIO(data), source.name, len(data), limit)
     else:
-        page = Record({"html": data}, len(data)) if len(data) <= limit else _too_large(limit)
+        page = _whole(data, limit)
     return OWN_OUTPUT if source.walked and is_report(page.values.get("html", b"")) else named(source, page)
 
 
@@ -79,12 +101,12 @@ def page_in(file: IO[bytes], name: str, size: int, limit: int) -> Record:
     data = read_up_to(stream, SNIFF_BYTES)
     is_mime = is_mhtml(data) or (is_named_mhtml(name) and data[:1].isalpha())
     if size > limit and not is_mime and not stream.compressed:
-        return _too_large(limit)
+        return Record({}, fault=too_large(limit))
     most = _MHTML_GROWTH * limit + _READ_WHOLE if is_mime else limit
     data += read_up_to(stream, most + 1 - len(data))
     stream.check()
     if not is_mime:
-        return Record({"html": data}, len(data)) if len(data) <= limit else _too_large(limit)
+        return _whole(data, limit)
     from htmlmill.sources.formats.mhtml import page_of
 
     page = page_of(data, len(data) <= most, limit)
@@ -103,5 +125,5 @@ def named(source: Source, page: Record) -> Record:
     return with_name(page, name, name.rpartition("/")[0], source.url)
 
 
-def _too_large(limit: int) -> Record:
-    return Record({}, fault=too_large(limit))
+def _whole(data: bytes, limit: int) -> Record:
+    return Record({"html": data}, len(data)) if len(data) <= limit else Record({}, fault=too_large(limit))

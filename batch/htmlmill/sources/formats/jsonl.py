@@ -1,20 +1,179 @@
-"""JSON objects, one a line or in an array. Any of them may bring a new field or a wider type, so the inspection reads
-the whole file, though it passes over the strings."""
+"""JSON objects, one a line or in an array. Any of them may bring a new field or a wider type, so a first pass reads
+the whole file, though it passes over the strings. Workers share that for a large file that can be entered anywhere."""
 
-from collections.abc import Iterator
-from typing import Any
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import IO, Any
 
 import pyarrow as pa
 
-from htmlmill.records import Fault
+from htmlmill.records import Fault, too_large
 from htmlmill.sources.bookmark import bookmarked
-from htmlmill.sources.formats.json_first_pass import FirstPass, first_pass, stretches
-from htmlmill.sources.formats.json_objects import Objects, Uses
-from htmlmill.sources.formats.json_scan import Use
-from htmlmill.sources.formats.json_shapes import arrow_array, arrow_field
-from htmlmill.sources.formats.text_rows import NO_ROWS, NO_ROWS_ROLES, Block, to_the_end
-from htmlmill.sources.roles import CORPUS_NAMES, html_candidates
+from htmlmill.sources.formats.json_scan import Use, parse_objects
+from htmlmill.sources.formats.json_shapes import Shape, add_rows, add_shapes, arrow_array, arrow_field, valid_text
+from htmlmill.sources.formats.row_ends import JsonItems, Lines
+from htmlmill.sources.formats.text_rows import NO_END, NO_ROWS, NO_ROWS_ROLES, Block, TextRows, to_the_end
+from htmlmill.sources.roles import CORPUS_NAMES, html_candidates, is_needed
+from htmlmill.sources.streams import Inflated, head_of
 from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading, Source
+from htmlmill.sources.value_facts import MAX_COLUMNS
+
+_PREAMBLE = rb"(?:\xef\xbb\xbf)?(?:\s|(?://|```).*+)*+"
+_ARRAY = re.compile(rb"%b\[\s*(?:null\s*,\s*)*[{\]]" % _PREAMBLE)
+_NOT_BY_LINES = re.compile(rb"%b\{(?:[ \t]*[\r\n]|[^\n]*\}\r\{)" % _PREAMBLE)
+_REMARK = re.compile(rb"(?://|```)[^\n]*")  # As a file has that was typed, or copied from a README.
+_BLANK = b"\xef\xbb\xbf\x1a \t\r\n"
+_BOM = b"\xef\xbb\xbf"
+_MAX_STRETCHES = 256
+
+
+class Uses(dict[str, Use]):
+    def __init__(self, decide: Callable[[str], Use]) -> None:
+        self._decide = decide
+
+    def __missing__(self, key: str) -> Use:
+        use = self._decide(key)
+        return self.setdefault(key, use) if len(self) < 2 * MAX_COLUMNS else use
+
+
+class Objects(TextRows):
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        if b"\0" in (head := head_of(file, 1 << 12))[:4]:
+            raise Damaged("it is in UTF-16 or UTF-32, and JSON must be UTF-8; convert it, as with `iconv -f UTF-16`")
+        self.is_array = bool(_ARRAY.match(head))
+        self.noun = "item" if self.is_array or _NOT_BY_LINES.match(head) else "line"
+        super().__init__(Inflated(file), size, Lines if self.noun == "line" else JsonItems)
+        self.first = Piece(0, offset=len(_BOM) if head.startswith(_BOM) else 0)
+
+    def parsed(self, block: Block, uses: Uses, limit: int) -> tuple[list[dict[str, Any]], dict[int, Fault], pa.Array]:
+        """The rows that are not blank, what is wrong with some, and their pages."""
+        if block.is_too_large:
+            fault = Fault("too_large", f"{self.noun} {block.number}: {too_large(limit).error}")
+            return [{}], {0: fault}, pa.nulls(1, pa.large_string())
+        faults: dict[int, Fault] = {}
+        blanks = 0
+
+        def parse_odd(index: int) -> tuple[dict[str, Any] | None, bytes | None]:
+            nonlocal blanks
+            item = self.parse(block, index)
+            if item is None:
+                blanks += 1
+                return None, None
+            if isinstance(item, Fault):
+                faults[index - blanks] = item
+                return {}, None
+            row = {name: value for key, value in item.items() if uses[name := valid_text(key)] != Use.SKIP}
+            page = next((row.pop(key) for key in list(row) if uses[key] == Use.PAGE and type(row[key]) is str), None)
+            return row, None if page is None else valid_text(page).encode()
+
+        pages = pa.allocate_buffer(block.size)
+        rows, ends, has_page = parse_objects(
+            block.data, block.bounds, self.noun == "item", uses, parse_odd, memoryview(pages).cast("B")
+        )
+        buffers = [pa.array(has_page, pa.bool_()).buffers()[1], pa.array(ends, pa.int64()).buffers()[1], pages]
+        return rows, faults, pa.Array.from_buffers(pa.large_string(), len(rows), buffers)
+
+    def parse(self, block: Block, index: int) -> dict[str, Any] | Fault | None:
+        """An object, what is wrong with the row, or None if it is blank."""
+        text, where = bytes(block.row(index)), f"{self.noun} {block.number + index}"
+        text = text.strip(b"[], \t\r\n") if self.noun == "item" else text.rstrip(b", \t\r\n")
+        if not (content := text.strip(_BLANK)) or _REMARK.fullmatch(content):
+            return None
+        try:
+            value = json.loads(text.decode("utf-8-sig"), strict=False)
+        except UnicodeDecodeError:
+            return Fault("error", f"{where} is not UTF-8, which JSON must be")
+        except json.JSONDecodeError as error:
+            return Fault("error", f"{where} is not valid JSON ({error.msg}: column {error.pos + 1})")
+        except (ValueError, RecursionError):
+            return Fault("error", f"{where} is not valid JSON (too large or deep)")
+        return value if isinstance(value, dict) else Fault("error", f"{where} is not a JSON object")
+
+    def is_cut(self, last: Block) -> bool:
+        """Whether a file that ends with this block ends too soon."""
+        end = bytes(last.row(len(last.bounds) - 2)).strip(_BLANK)
+        if self.is_array and last.is_unfinished:
+            return not end.rstrip(b"` \r\n").endswith(b"]") or b"{" in end
+        if self.is_array:
+            return not end.endswith(b"```")
+        return last.is_unfinished and end.startswith(b"{") and isinstance(self.parse(last, 0), Fault)
+
+    def least_bytes(self, data: bytearray, start: int, end: int) -> int:
+        size = end - start
+        return max(size // 6, size - 4 * data.count(b"\\u", start, end) - data.count(b"\\", start, end) // 2)
+
+
+@dataclass
+class FirstPass:
+    """Of a stretch of a file. Its rows and lines are counted from the stretch's start."""
+
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    pieces: list[Piece] = field(default_factory=list)
+    lines: int = 0
+    has_object: bool = False
+    faults: dict[str, Fault] = field(default_factory=dict)
+    """The first of each status, as long as there has been no object."""
+    memory: int = 0
+
+    def add(self, later: "FirstPass") -> None:
+        rows = self.pieces[-1].stop if self.pieces else 0
+        for piece in later.pieces:
+            self.pieces.append(
+                piece._replace(start=rows + piece.start, stop=rows + piece.stop, line=self.lines + piece.line)
+            )
+        add_shapes(self.shapes, later.shapes)
+        _check_width(self.shapes)
+        self.lines, self.has_object = self.lines + later.lines, self.has_object or later.has_object
+        self.faults, self.memory = later.faults | self.faults, max(self.memory, later.memory)
+
+
+def stretches(source: Source, shard_bytes: int) -> list[tuple[int, int]]:
+    """Offsets between which rows begin. They follow from the file's name and size alone."""
+    step = shard_bytes * max(2, source.size // shard_bytes // _MAX_STRETCHES)
+    is_plain = source.location.lower().endswith((".jsonl", ".ndjson", ".json", ".jl"))
+    starts = range(0, max(source.size - step // 2, 1) if is_plain else 1, step)
+    return list(zip(starts, [*starts[1:], NO_END], strict=True))
+
+
+def first_pass(source: Source, start: int, stop: int, reading: Reading) -> FirstPass:
+    """If the file turns out to be an array or compressed, its first stretch is all of it."""
+    options, found = reading.options, FirstPass()
+    uses = Uses(lambda key: Use.SHAPE if is_needed(key, options) else Use.SKIP)
+
+    def look(block: Block) -> int:
+        rows, faults, _ = objects.parsed(block, uses, options.max_page_bytes)
+        # That pass does not look into strings, so only a true parse can show that the file is JSON at all.
+        items = (
+            faults.values() if block.is_too_large else (objects.parse(block, it) for it in range(len(block.bounds) - 1))
+        )
+        for item in () if found.has_object else items:
+            if isinstance(item, dict):
+                found.has_object = True
+                break
+            if item:
+                found.faults.setdefault(item.status, item)
+        add_rows(found.shapes, rows, block.size)
+        _check_width(found.shapes)
+        uses.update((key, Use.SKIP) for key, shape in found.shapes.items() if shape == "text")
+        return len(rows)
+
+    with source.open() as file:
+        objects = Objects(file, source.size)
+        can_enter = objects.noun == "line" and not objects.stream.compressed
+        if can_enter or not start:
+            first = objects.next_line(start, reading) if start else objects.first
+            found.pieces = objects.cut(first, reading, look, stop if can_enter else NO_END)
+            found.lines, found.memory = objects.number, min(objects.stream.window_bytes, objects.offset)
+        if not found.has_object:
+            objects.stream.check()
+    return found
+
+
+def _check_width(shapes: dict[str, Shape]) -> None:
+    if len(shapes) > MAX_COLUMNS:
+        raise Damaged(f"it has more than {MAX_COLUMNS:,} different fields; name those to keep with --carry")
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
@@ -37,7 +196,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     uses = Uses(lambda key: known.get(key, Use.SKIP))
     html = next((name for name, use in known.items() if use == Use.PAGE), None)
     fields, is_cut = list(zip(schema.names, schema.types, strict=True)), False
-    with bookmarked(source, reading.options, lambda: Objects(source)) as objects:
+    with bookmarked(source, reading.options, lambda file: Objects(file, source.size)) as objects:
         for block in objects.blocks(piece, reading):
             rows, faults, pages = objects.parsed(block, uses, reading.options.max_page_bytes)
             is_cut = piece.stop < 0 and not block.is_too_large and objects.is_cut(block)

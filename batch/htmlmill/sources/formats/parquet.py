@@ -1,23 +1,138 @@
-"""Parquet."""
+"""Parquet: the columns that the job needs, whatever the size of their pages."""
 
-from collections.abc import Iterator
-from contextlib import closing
-from itertools import pairwise
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
+from typing import IO, Any
 
 import pyarrow as pa
 
+from htmlmill.options import Options
 from htmlmill.sources.bookmark import bookmarked
-from htmlmill.sources.formats.parquet_facts import schema_with_facts
-from htmlmill.sources.formats.parquet_table import Table
-from htmlmill.sources.parquet_rows import CORPUS_KEY, FOOTER_KEY, MAX_STEP
-from htmlmill.sources.types import MIN_ROW_BYTES, Inspection, Piece, RawBatch, Reading, Source
+from htmlmill.sources.formats.parquet_pages import is_readable, pages_of, values_of
+from htmlmill.sources.formats.parquet_types import INT96_UNIT, readable_metadata, with_instants
+from htmlmill.sources.parquet_rows import CORPUS_KEY, FOOTER_KEY, MAX_STEP, FileRows
+from htmlmill.sources.roles import is_needed
+from htmlmill.sources.types import (
+    BATCH_BYTES,
+    BATCH_ROWS,
+    MIN_ROW_BYTES,
+    Damaged,
+    Inspection,
+    Piece,
+    RawBatch,
+    Reading,
+    Source,
+)
+from htmlmill.sources.value_facts import ValueFacts, leaves_of, with_facts
 
+_LARGE_PAGE_BYTES = 48 << 20
+_PAGE_ROWS = 1024  # Arrow's writer puts this many values in a data page, however long they are, unless told otherwise.
+# What reading a page takes, as a multiple of its size. Measured on HTML in Snappy: 1.3 and 2.3, and pages vary.
+_OWN_COST, _ARROWS_COST = 1.6, 2.8
 _MAX_REPEATS_BYTES = 16 << 20  # Writers give a dictionary up well before this size.
+_EXACT_IN_A_DOUBLE = 2**53
+_NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3}
+
+
+class Table:
+    def __init__(self, file: IO[bytes], options: Options) -> None:
+        self._file, first = file, FileRows(file).file
+        metadata, names = readable_metadata(first), first.schema_arrow.names
+        pages = {leaf: size for leaf in range(metadata.num_columns) if (size := self._large_page(metadata, leaf))}
+        needed = [name for name in names if is_needed(name, options)]
+        # Names that repeat, or that are also paths into a struct, cannot be chosen one by one.
+        can_choose = len(set(names)) == len(names) and not any(it.rpartition(".")[0] in names for it in names)
+        needed = needed if can_choose and needed else names
+        own = [leaf for leaf in pages if can_choose and _is_flat_strings(metadata, leaf, needed)]
+        self._large = {metadata.schema.column(leaf).path: _Column(self._file, metadata, leaf) for leaf in own}
+        paths = {leaf: metadata.schema.column(leaf).path for leaf in pages}
+        pages = {leaf: it for leaf, it in pages.items() if {paths[leaf], paths[leaf].split(".")[0]} & set(needed)}
+        self.memory = int(sum(it * (_OWN_COST if leaf in own else _ARROWS_COST) for leaf, it in pages.items()))
+        if pages.keys() - own:  # Arrow's own allocator holds on to each large buffer that it has outgrown.
+            pa.set_memory_pool(pa.system_memory_pool())
+        others = [name for name in needed if name not in self._large]
+        settings = {"metadata": metadata, "coerce_int96_timestamp_unit": INT96_UNIT}
+        self.rows = FileRows(file, None if others == names else others, **settings)
+        self.whole_schema = with_instants(self.rows.file)
+        self.schema = pa.schema(field for field in self.whole_schema if field.name in needed)
+
+    def batches(self, start: int, stop: int, on_skip: Callable[[], None]) -> Iterator[pa.RecordBatch]:
+        for batch in self._joined(start, stop, on_skip) if self._large else self.rows.batches(start, stop, on_skip):
+            yield batch if batch.schema == self.schema else batch.cast(self.schema)
+
+    def _joined(self, start: int, stop: int, on_skip: Callable[[], None]) -> Iterator[pa.RecordBatch]:
+        while start < stop:
+            values: dict[str, list[bytes | None]] = {name: [] for name in self._large}
+            end, size = start, 0
+            while end < min(stop, start + BATCH_ROWS) and size < BATCH_BYTES // 2:
+                for name, column in self._large.items():
+                    values[name].append(value := column.at(end, self.rows.starts))
+                    size += len(value or b"")
+                end += 1
+            columns = {name: _array(its, self.schema.field(name).type) for name, its in values.items()}
+            if len(columns) < len(self.schema):
+                others = pa.concat_batches(list(self.rows.batches(start, end, on_skip)))
+                columns |= zip(others.schema.names, others.columns, strict=True)
+            yield pa.RecordBatch.from_arrays([columns[name] for name in self.schema.names], self.schema.names)
+            start = end
+
+    def _large_page(self, metadata: Any, leaf: int) -> int:
+        """About how large a column's pages get, if they are large. The first of its largest chunk speak for all."""
+        chunks = (metadata.row_group(index).column(leaf) for index in range(metadata.num_row_groups))
+        chunk = max(chunks, key=lambda it: it.total_uncompressed_size, default=None)
+        if chunk is None or chunk.total_uncompressed_size < _LARGE_PAGE_BYTES:
+            return 0
+        pages = list(islice(pages_of(self._file, chunk), 2))
+        usual = chunk.total_uncompressed_size * min(pages[-1].values, _PAGE_ROWS) // chunk.num_values if pages else 0
+        size: int = max([usual, *(page.size for page in pages)])
+        return size if size >= _LARGE_PAGE_BYTES else 0
+
+
+class _Column:
+    def __init__(self, file: Any, metadata: Any, leaf: int) -> None:
+        self._file, self._metadata, self._leaf = file, metadata, leaf
+        self._values: Iterator[memoryview | None] = iter(())
+        self._row = self._stop = 0
+
+    def at(self, row: int, starts: list[int]) -> bytes | None:
+        """It is fastest for rows that follow each other. `starts` has the first row of each row group."""
+        if not self._row <= row < min(self._stop, self._row + _PAGE_ROWS):
+            group = bisect_right(starts, row) - 1
+            chunk = self._metadata.row_group(group).column(self._leaf)
+            is_optional = self._metadata.schema.column(self._leaf).max_definition_level > 0
+            self._values = values_of(self._file, chunk, is_optional, row - starts[group])
+            self._row, self._stop = row, starts[group + 1]
+        while self._row < row:
+            self._next()
+        value = self._next()
+        return None if value is None else bytes(value)
+
+    def _next(self) -> memoryview | None:
+        self._row += 1
+        for value in self._values:
+            return value
+        raise Damaged("it holds fewer rows than its footer says")
+
+
+def _is_flat_strings(metadata: Any, leaf: int, names: list[str]) -> bool:
+    column, groups = metadata.schema.column(leaf), map(metadata.row_group, range(metadata.num_row_groups))
+    is_flat = column.path in names and not column.max_repetition_level and column.max_definition_level < 2
+    is_plain = column.logical_type.type in ("STRING", "NONE")
+    return bool(is_flat and is_plain and all(is_readable(it.column(leaf)) for it in groups if it.num_rows))
+
+
+def _array(values: list[bytes | None], kind: pa.DataType) -> pa.Array:
+    """A view, since a cast would refuse what is not UTF-8, which the converter mends."""
+    is_text = "string" in str(kind)
+    if "large" in str(kind):
+        return pa.array(values, pa.large_binary()).view(pa.large_string() if is_text else pa.large_binary())
+    return pa.array(values, pa.binary()).view(pa.string() if is_text else pa.binary())
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
-    with closing(Table(source, reading.options)) as table:
+    with source.open() as file:
+        table = Table(file, reading.options)
         rows, pieces = table.rows, _pieces(table, reading.options.shard_bytes)
         facts = schema_with_facts(rows.file.metadata, table.whole_schema)
         return Inspection(
@@ -31,7 +146,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
-    with bookmarked(source, reading.options, lambda: Table(source, reading.options)) as table:
+    with bookmarked(source, reading.options, lambda file: Table(file, reading.options)) as table:
         for batch in table.batches(piece.start, piece.stop, reading.beat):
             reading.heartbeat.advance(piece.weight * len(batch) // (piece.stop - piece.start))
             yield RawBatch(batch)
@@ -73,3 +188,31 @@ def _repeated_row_bytes(table: Table) -> int:
     first = next((start for start, group in zip(rows.starts, rows.groups, strict=False) if _is_repeats(group)), None)
     sample = 0 if first is None else sum(batch.nbytes for batch in table.batches(first, first + MAX_STEP, lambda: None))
     return max(sample // MAX_STEP, MIN_ROW_BYTES)
+
+
+def schema_with_facts(metadata: Any, schema: pa.Schema) -> pa.Schema:
+    """The footer's statistics tell. A column that has none is taken to be wide."""
+    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+    fields, first = [], 0
+    for field in schema:
+        leaves = list(enumerate(leaves_of(field.type), first))
+        first += len(leaves)
+        limits = [(index, limit) for index, kind in leaves if (limit := _limit(kind))]
+        is_narrow = all(_is_within(it.column(index), limit) for it in groups if it.num_rows for index, limit in limits)
+        fields.append(with_facts(field, ValueFacts(wide=())) if is_narrow else field.remove_metadata())
+    return pa.schema(fields)
+
+
+def _limit(kind: pa.DataType) -> int | None:
+    if pa.types.is_timestamp(kind) and kind.unit != "ns":
+        return (2**63 - 1) // _NANOSECONDS[kind.unit]
+    return _EXACT_IN_A_DOUBLE if kind in (pa.int64(), pa.uint64()) else None
+
+
+def _is_within(chunk: Any, limit: int) -> bool:
+    statistics = chunk.statistics
+    if statistics is None or not statistics.has_min_max or chunk.physical_type == "INT96":
+        return statistics is not None and statistics.has_null_count and statistics.null_count == chunk.num_values
+    # The raw bounds are signed, so an unsigned maximum past 2**63 looks smaller than the minimum or than zero.
+    is_unsigned = "isSigned=false" in str(statistics.logical_type)
+    return bool((0 if is_unsigned else -limit) <= statistics.min_raw <= statistics.max_raw <= limit)

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from htmlmill.sources.formats.thrift import varint
+from htmlmill.sources.formats.parquet_pages import varint
 
 INT96_UNIT = "us"
 """Spark's. It reads no nanoseconds, and they end in the year 2262."""

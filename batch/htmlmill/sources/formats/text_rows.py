@@ -8,7 +8,7 @@ import pyarrow as pa
 from htmlmill.sources.formats.row_ends import Lines
 from htmlmill.sources.roles import Roles
 from htmlmill.sources.streams import Inflated
-from htmlmill.sources.types import BATCH_BYTES, BATCH_ROWS, MIN_ROW_BYTES, Piece, Reading, Source
+from htmlmill.sources.types import BATCH_BYTES, BATCH_ROWS, MIN_ROW_BYTES, Piece, Reading
 
 NO_ROWS = pa.schema({"html": pa.null(), "id": pa.null()})
 """The columns of a file that names none. A null id fits beside ids of any type."""
@@ -45,26 +45,15 @@ def to_the_end(pieces: list[Piece], first: Piece, reading: Reading) -> list[Piec
 
 
 class TextRows:
-    def __init__(
-        self,
-        source: Source,
-        splitter: Callable[[], Lines],
-        weigh: Callable[[bytearray, int, int], int],
-        stream: type[Inflated] = Inflated,
-    ) -> None:
-        """`weigh` gives the least that a stretch of a row can come to once its escapes are undone."""
-        self._file, self._new_splitter, self._weigh = source.storage.open(source.location), splitter, weigh
-        try:
-            self.stream = stream(self._file)
-        except BaseException:
-            self._file.close()
-            raise
-        self._data, self._splitter = bytearray(_BUFFER_BYTES if source.size > _SMALL_FILE else _SMALL_FILE), splitter()
+    def __init__(self, stream: Inflated, size: int, splitter: Callable[[], Lines]) -> None:
+        self.stream, self._new_splitter, self._splitter = stream, splitter, splitter()
+        self._data = bytearray(_BUFFER_BYTES if size > _SMALL_FILE else _SMALL_FILE)
         self._start = self._searched = self._filled = 0
         self.offset = self.number = 0
 
-    def close(self) -> None:
-        self._file.close()
+    def least_bytes(self, data: bytearray, start: int, end: int) -> int:
+        """The least that a stretch of a row can come to once its escapes are undone."""
+        raise NotImplementedError
 
     def cut(self, first: Piece, reading: Reading, look: Callable[[Block], int], stop: int = NO_END) -> list[Piece]:
         """Reads the rows that begin from a piece's start to an offset. `look` sees each block and counts its rows."""
@@ -134,7 +123,7 @@ class TextRows:
         return None
 
     def _is_over(self, end: int, limit: int) -> bool:
-        return end - self._start > limit and self._weigh(self._data, self._start, end) > limit
+        return end - self._start > limit and self.least_bytes(self._data, self._start, end) > limit
 
     def _fill(self) -> bool:
         """Moves the unfinished row to the front, and reads on behind it. False at the file's end."""

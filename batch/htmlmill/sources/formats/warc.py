@@ -2,7 +2,10 @@
 
 import io
 import math
+import re
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import IO
 from urllib.parse import quote_from_bytes
@@ -10,20 +13,21 @@ from urllib.parse import quote_from_bytes
 import pyarrow as pa
 
 from htmlmill.records import too_large
-from htmlmill.sources.formats import http_head
+from htmlmill.sources.formats import http
+from htmlmill.sources.formats.files import SCHEMA, WARC_COLUMNS, roles_with
 from htmlmill.sources.formats.headers import Headers
-from htmlmill.sources.formats.http_body import undo
-from htmlmill.sources.formats.http_head import Response, media_type
-from htmlmill.sources.formats.pages import SCHEMA, WARC_COLUMNS, roles_with
-from htmlmill.sources.formats.warc_cuts import guess_cuts
-from htmlmill.sources.formats.warc_records import MAX_HEADER_BYTES, Records
-from htmlmill.sources.formats.warc_requests import REACH, Exchanges, Message
+from htmlmill.sources.formats.http import Response, media_type, undo
+from htmlmill.sources.formats.warc_records import MAX_HEADER_BYTES, Records, guess_cuts
 from htmlmill.sources.html import HTML_TYPES, SNIFF_BYTES, looks_like_html
 from htmlmill.sources.opt_outs import MAX_RULES_BYTES, RULE_FILE_URL, robots_lines, rules_line
-from htmlmill.sources.streams import Inflated, dictionary_frame, first_bytes, stretch, window_bytes
+from htmlmill.sources.streams import Inflated, dictionary_frame, head_of, stretch, window_bytes
 from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, RowlessAnswer, Source, Unreadable
 from htmlmill.urls.secrets import without_credentials
 
+REACH = 8
+"""How far apart a request and its answer may be. Crawlers write them together, with at most some metadata between."""
+_REQUEST_LINE = re.compile(rb"\s*(?!CONNECT )([A-Z-]{1,20}) \S", re.IGNORECASE)
+_METHOD_IN_URL = re.compile(r"[?&]__wb_method=([A-Za-z-]{1,20})")  # As pywb and Browsertrix add it.
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
 _TELLING = {*range(300, 400), 404, 410}  # The page has gone, has moved, or is as it was.
 _ANSWERS = ("response", "resource", "revisit")
@@ -31,11 +35,76 @@ _MAX_ROBOTS_CHARACTERS = 10_000  # No more are parsed.
 _CUT_SHORT = "unspecified"  # The standard's word for a truncation whose reason is not known.
 
 
+@dataclass(slots=True)
+class Message:
+    """A request or an answer."""
+
+    number: int
+    id: str | None
+    concurrent: list[str]
+    url: str | None
+    method: str | None = None
+    is_request: bool = False
+    page: Record | None = None
+    rowless: RowlessAnswer | None = None
+
+    @classmethod
+    def of(cls, number: int, headers: Headers, url: str | None = None) -> "Message":
+        return cls(number, headers.get("warc-record-id"), headers.all("warc-concurrent-to"), url)
+
+    def belongs_with(self, other: "Message") -> bool:
+        return self.is_request != other.is_request and (self.id in other.concurrent or other.id in self.concurrent)
+
+
+class Exchanges:
+    """Finds the method of each answer's request. Either of the two may come first, and name the other."""
+
+    def __init__(self) -> None:
+        self._recent, self.waiting = deque[Message](), deque[Message]()
+        self.unanswered: dict[str | None, Message] = {}
+        """Requests other than GET, by the ids that they have or name. wpull may write their answers much later."""
+
+    def add_request(self, request: Message, start: bytes) -> None:
+        if not (line := _REQUEST_LINE.match(start)):
+            return
+        request.method, request.is_request = line[1].decode().upper(), True
+        answers = self._partners(request)
+        for answer in answers:
+            answer.method = answer.method or request.method
+        if request.method != "GET" and not answers:
+            self.unanswered |= dict.fromkeys([request.id, *request.concurrent], request)
+
+    def add_answer(self, answer: Message, is_ours: bool) -> None:
+        """One that is not ours belongs to another piece, whose reader sees no further back than REACH."""
+        marked = _METHOD_IN_URL.search(answer.url or "")
+        answer.method, requests = marked[1].upper() if marked else None, self._partners(answer)
+        if is_ours and self.unanswered:
+            earlier = filter(None, map(self.unanswered.get, [answer.id, *answer.concurrent]))
+            requests += filter(answer.belongs_with, earlier)
+        for request in requests:
+            answer.method = answer.method or request.method
+            for id in (request.id, *request.concurrent):
+                self.unanswered.pop(id, None)
+        if answer.page or answer.rowless:
+            self.waiting.append(answer)
+
+    def settled(self, number: float) -> Iterator[Message]:
+        """The answers, in order, about which no record after this one can say more."""
+        while self.waiting and (self.waiting[0].method or number - self.waiting[0].number >= REACH):
+            yield self.waiting.popleft()
+
+    def _partners(self, message: Message) -> list[Message]:
+        while self._recent and message.number - self._recent[0].number > REACH:
+            self._recent.popleft()
+        found = list(filter(message.belongs_with, self._recent))
+        self._recent.append(message)
+        return found
+
+
 def inspect(source: Source, reading: Reading) -> Inspection:
-    with source.storage.open(source.location) as file:
+    with source.open() as file:
         memory, size = window_bytes(file.read(32)), file.seek(0, io.SEEK_END)  # A store may serve it unpacked.
-        file.seek(0)
-        if source.size and b"WARC/" not in first_bytes(file, 16):
+        if source.size and b"WARC/" not in head_of(file, 16, must_be_sound=True):
             raise Damaged("it is not a WARC archive")
         cuts = guess_cuts(file, size, reading.options.shard_bytes, reading.beat)
     pieces = [Piece(stop - start, offset=start) for start, stop in pairwise(cuts)]
@@ -46,7 +115,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record]:
     """A piece is `weight` bytes from `offset`."""
     stop = piece.offset + piece.weight
-    with source.storage.open(source.location) as file:
+    with source.open() as file:
         size, dictionary = file.seek(0, io.SEEK_END), dictionary_frame(file)
         part, done = stretch(file, piece.offset, stop, dictionary if piece.offset else b""), 0
         rest = stretch(file, stop, size, dictionary) if stop < size else None
@@ -106,16 +175,15 @@ def pages_of(
 def _read_answer(answer: Message, kind: str, records: Records, headers: Headers, reading: Reading) -> str:
     """Gives the answer its page, and what it says besides. Returns why it has no page, if it has none."""
     (response, start), url, most = _response(records, headers, kind), answer.url, reading.options.max_page_bytes
-    status, content_type = response.status, http_head.content_type(response.headers)
+    status, content_type = response.status, http.content_type(response.headers)
     is_html = media_type(content_type) in HTML_TYPES
     is_identified = media_type(headers.get("warc-identified-payload-type")) in HTML_TYPES
     may_be_page = is_html or is_identified or media_type(content_type) in _VAGUE_TYPES
     has_rules = (status == 200 or kind == "resource") and RULE_FILE_URL.match(url or "")
 
     def note(status: int, robots: str | None) -> None:
-        answer.rowless = (
-            RowlessAnswer(without_credentials(url), headers.get("warc-date"), status, robots) if url else None
-        )
+        if url:
+            answer.rowless = RowlessAnswer(without_credentials(url), headers.get("warc-date"), status, robots)
 
     if kind != "revisit" and (may_be_page or has_rules):
         body, page = _body(records, headers, response, start, max(most, MAX_RULES_BYTES) if has_rules else most)
@@ -164,10 +232,10 @@ def _response(records: Records, headers: Headers, kind: str) -> tuple[Response, 
     """The HTTP head, for which the record's own stands in where there is none, and the first bytes of the body."""
     is_http = media_type(headers.get("content-type")) == "application/http"
     data = records.read(SNIFF_BYTES)
-    response = http_head.parse_response(data) if is_http or kind != "resource" else None
+    response = http.parse_response(data) if is_http or kind != "resource" else None
     if response and response.size > len(data) // 2:  # The head, or one that follows it, may go on.
         data += records.read(MAX_HEADER_BYTES)
-        response = http_head.parse_response(data)
+        response = http.parse_response(data)
     response = response or Response(None, Headers(b"") if is_http else headers, 0)
     return response, data[response.size :]
 
@@ -185,9 +253,9 @@ def _payload(records: Records, first: Headers, start: bytes, limit: int) -> tupl
 
 
 def _is_cut(response: Response, stored_bytes: int, is_whole: bool | None) -> bool:
-    if is_whole is False or http_head.is_partial(response):
+    if is_whole is False or http.is_partial(response):
         return True
-    return is_whole is None and response.status is not None and http_head.promises_more(response, stored_bytes)
+    return is_whole is None and response.status is not None and http.promises_more(response, stored_bytes)
 
 
 def _url(headers: Headers) -> str | None:

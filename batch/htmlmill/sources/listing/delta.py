@@ -11,8 +11,8 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from htmlmill.sources.folders import partitions
+from htmlmill.sources.kinds import refusal
 from htmlmill.sources.types import Damaged
-from htmlmill.sources.unread import refusal
 from htmlmill.storage import Local, Storage, cause
 
 LOG = "_delta_log"

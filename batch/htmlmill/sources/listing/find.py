@@ -6,10 +6,10 @@ from functools import cache
 
 from htmlmill.errors import UsageError
 from htmlmill.options import Options
+from htmlmill.sources.addresses import assign_urls
 from htmlmill.sources.folders import host_of, is_part_of_saved_page, is_partition
-from htmlmill.sources.listing.exclude import excluder
-from htmlmill.sources.listing.expand import expand
-from htmlmill.sources.listing.found import Listing as Listing
+from htmlmill.sources.listing.globs import excluder, expand
+from htmlmill.sources.listing.identify import Listing as Listing
 from htmlmill.sources.listing.identify import identify
 from htmlmill.sources.listing.lakes import Lakes
 from htmlmill.sources.reader import FORMATS
@@ -38,8 +38,6 @@ def find_sources(inputs: list[str], output: frozenset[str], options: Options) ->
     if not options.prune:  # Only what a log has dropped goes unasked.
         listing.unseen += finder.lakes.unlisted_files()
     if options.base_url:
-        from htmlmill.sources.listing.urls import assign_urls
-
         assign_urls(listing.sources.values(), finder.folders, options.base_url)
     return listing
 

@@ -3,15 +3,16 @@
 import io
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 from htmlmill.options import Options
 from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, Kind, by_content, by_name, shows_pages
-from htmlmill.sources.listing.found import Listing
 from htmlmill.sources.opt_outs import rule_file
 from htmlmill.sources.streams import head_of, is_compressed
 from htmlmill.sources.types import Source
@@ -19,11 +20,36 @@ from htmlmill.storage import Entry, Local, Storage, cause
 
 # Spark keeps unfinished files in such folders, and other writers under hidden names.
 _HIDDEN_FOLDER = re.compile(r"/\.|/_[^/=]*/")
-_KNOWN_HIDDEN_FOLDER = r"/\.|/_(?:temporary|tmp|started|spark_|delta_|change_data|impala_|_MACOSX)[^/]*/"
+_KNOWN_HIDDEN_FOLDER = re.compile(r"/\.|/_(?:temporary|tmp|started|spark_|delta_|change_data|impala_|_MACOSX)[^/]*/")
 _HIDDEN_NOTE = "tables in a folder whose name begins with _ count as unfinished; name that folder as an input"
 _NO_FILES = ("dangling", "unreadable", "special")
 _REMOTE_THREADS = 32
 _AT_ONCE = 512
+
+
+@dataclass
+class Listing:
+    sources: dict[str, Source] = field(default_factory=dict)
+    """By location, in input order."""
+    parents: list[str] = field(default_factory=list)
+    """For each input, the folder above everything that must be part of its files' names."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    problems: dict[str, str] = field(default_factory=dict)
+    """Locations that could not be listed, with the cause."""
+    unseen: list[str] = field(default_factory=list)
+    """Locations below which files may exist although none was found."""
+    barren: list[str] = field(default_factory=list)
+    """Inputs that hold files but no pages."""
+    logged: set[str] = field(default_factory=set)
+    """Folders whose own log says which files count. The rows of their other files go, even without --prune."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Locations that may hold pages and are not read, with the cause and the remedy. Some are problems as well."""
+
+    def leave_out(self, location: str, note: str, is_failure: bool) -> None:
+        self.left_out[location] = note
+        self.unseen.append(location)
+        if is_failure:
+            self.problems[location] = note
 
 
 def identify(
@@ -51,13 +77,8 @@ def identify(
             kind, head = by_content(_name(location), kind, found, options, is_named), found
         if rule_file(location) and (options.base_url or rule_file_url(location, "")):
             kind = MAYBE_PAGE  # It goes with the site's pages, whose reader takes note of it.
-        if (
-            kind is not PAGE
-            and kind.is_table
-            and not is_named
-            and _HIDDEN_FOLDER.search(path := location.removeprefix(top))
-        ):
-            is_meant = re.search(_KNOWN_HIDDEN_FOLDER, path) or (kind.doubtful and holds(head) < Holds.PAGES)
+        if kind is not PAGE and kind.is_table and not is_named and _HIDDEN_FOLDER.search(location, len(top)):
+            is_meant = _KNOWN_HIDDEN_FOLDER.search(location, len(top)) or (kind.doubtful and holds(head) < Holds.PAGES)
             kind = HIDDEN if is_meant else HIDDEN._replace(note=_HIDDEN_NOTE)
         if kind.format:
             has_pages = has_pages or not kind.doubtful or shows_pages(kind, head, options)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from htmlmill.sources.folders import is_partition
-from htmlmill.sources.listing.found import Listing
+from htmlmill.sources.kinds import refusal
+from htmlmill.sources.listing.identify import Listing
 from htmlmill.sources.types import Damaged
-from htmlmill.sources.unread import refusal
 from htmlmill.storage import Entry, Storage, cause
 
 _ICEBERG_LOG = r"(?:v\d+|\d{5,}-[0-9a-f-]{36})(?:\.gz)?\.metadata\.json(?:\.gz)?"

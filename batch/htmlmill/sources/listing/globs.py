@@ -1,14 +1,16 @@
-"""One input, which may be a file, a folder or a glob, as the entries that it stands for."""
+"""Globs: the entries that an input stands for, and those that --exclude leaves out."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 
 from htmlmill.errors import UsageError
 from htmlmill.storage import Entry, Storage
 
 _WILDCARD = re.compile(r"[*?[]")
+_START = "/"  # No name can be this, so it ties a pattern to where a path starts.
 
 
 def expand(storage: Storage, location: str, output: frozenset[str]) -> tuple[str, list[Entry], bool]:
@@ -55,3 +57,30 @@ def fits(names: list[str], pattern: list[str]) -> bool:
     if pattern[0] == "**":
         return fits(names, pattern[1:]) or fits(names[1:], pattern)
     return fnmatchcase(names[0], pattern[0]) and fits(names[1:], pattern[1:])
+
+
+def excluder(globs: Sequence[str], top: str) -> Callable[[str], bool]:
+    """A glob may match the end of a path, from the input's own name down. One that begins with a slash starts below
+    the input instead. Any glob with a slash may also be a path as the shell would take it."""
+    globs = [glob.rstrip("/").removesuffix("/**") for glob in globs]
+    inside = [_backwards(glob) + [_START] * glob.startswith("/") for glob in globs]
+    paths = [it if "://" in it else os.path.realpath(os.path.expanduser(it)) for it in globs if "/" in it]
+    whole, depth = [[*_backwards(path), _START] for path in paths], len(_backwards(top))
+
+    def matches(location: str) -> bool:
+        names = _backwards(location)
+        below = len(names) - depth
+        ends = {True: [*names[:below], _START], False: names[: below + 1]}
+        is_inside = any(fits(ends[pattern[-1] == _START], pattern) for pattern in inside)
+        return is_inside or any(fits([*names, _START], pattern) for pattern in whole)
+
+    def is_excluded(location: str) -> bool:
+        is_in_input = bool(globs) and len(location) >= max(len(top), 1)
+        return is_in_input and (is_folder_excluded(location.rpartition("/")[0]) or matches(location))
+
+    is_folder_excluded = cache(is_excluded)
+    return is_excluded
+
+
+def _backwards(path: str) -> list[str]:
+    return [name for name in reversed(path.split("/")) if name]
