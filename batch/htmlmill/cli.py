@@ -19,7 +19,7 @@ from htmlmill.options import (
     read_config,
 )
 from htmlmill.terminal import say, say_bug
-from htmlmill.values import conditions, globs, suggestion
+from htmlmill.values import conditions, globs, paths, suggestion
 
 _GROUPS = {"page": "text and encoding", "input": "the input", "corpus": "which rows stay", "job": "the job"}
 
@@ -200,5 +200,5 @@ def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> Non
         if field.type is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         elif metavar:
-            action = "append" if field.metadata["parse"] in (globs, conditions) else "store"
+            action = "append" if field.metadata["parse"] in (globs, conditions, paths) else "store"
             group.add_argument(flag, action=action, metavar=metavar, help=help)

@@ -94,6 +94,18 @@ class CurateOptions(Options):
     drop_kinds: tuple[str, ...] = _option(
         (), values.some_of(["plain_text", "file_list"]), "corpus", "KIND,...", "drop plain_text, file_list or both"
     )
+    drop_urls: tuple[str, ...] = _option(
+        (), values.paths, "corpus", "FILE", "drop the hosts, URL prefixes and globs in this list; may repeat"
+    )
+    quality: tuple[str, ...] = _option(
+        (), values.some_of(["gopher", "c4", "fineweb"]), "corpus", "SET,...", "apply the rules of gopher, c4, fineweb"
+    )
+    thresholds: Mapping[str, Mapping[str, float | None]] | None = _option(
+        None, values.thresholds, "corpus", None, "of --quality; no flag"
+    )
+    mask: tuple[str, ...] = _option(
+        (), values.some_of(["email", "ip"]), "corpus", "email,ip", "replace these addresses, and leave html_content out"
+    )
     dropped: str | None = _option(None, values.path, "corpus", "FILE.parquet", "list the rows that go, with reasons")
     columns: tuple[str, ...] | None = _option(
         None, values.names, "corpus", "NAME,...", "keep only these columns, page_key and text_hash (default: all)"
@@ -122,7 +134,9 @@ def make_curate_options(*layers: Mapping[str, Any]) -> CurateOptions:
     """A preset lies under all the layers, whichever of them names it."""
     if preset := _merged(layers, ["preset"]).get("preset"):
         layers = (read_config(os.path.join(os.path.dirname(__file__), "presets", f"{preset}.toml")), *layers)
-    return CurateOptions(**_merged(layers, {*CURATE_NAMES, *DIFF_NAMES}))
+    settings = _merged(layers, {*CURATE_NAMES, *DIFF_NAMES})
+    settings.setdefault("html", not settings.get("mask"))
+    return CurateOptions(**settings)
 
 
 def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict[str, Any]:

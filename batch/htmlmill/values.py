@@ -8,6 +8,9 @@ from typing import Any
 from htmlmill.errors import UsageError
 from htmlmill.urls.hosts import DomainRule, host_name
 
+Thresholds = Mapping[str, Mapping[str, float | None]]
+"""By language, with "" for all, and by rule."""
+
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
 _MAX_SIZE = 1 << 62  # Compiled code holds sizes in 64 bits.
 
@@ -59,8 +62,32 @@ def languages(value: Any) -> tuple[str, ...]:
     return tuple(sorted({code.lower() for code in codes}))
 
 
+def thresholds(value: Any) -> Thresholds:
+    """A table of rules, in which a table for a language may stand."""
+    if not isinstance(value, Mapping):
+        raise UsageError("expected a table [thresholds] with lines such as gopher_few_words = 20")
+    tables = {key.lower(): it for key, it in value.items() if isinstance(it, Mapping)}
+    tables[""] = {key: it for key, it in value.items() if not isinstance(it, Mapping)}
+    return {language: {rule: _limit(rule, it) for rule, it in table.items()} for language, table in tables.items()}
+
+
+def _limit(rule: str, value: Any) -> float | None:
+    if value is False:
+        return None
+    if isinstance(value, str) and value.endswith("%"):
+        return share(value)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not value >= 0:
+        raise UsageError(f"{rule}: expected a number from 0, or false to turn the rule off, got {value!r}")
+    return float(value)
+
+
 def path(value: Any) -> str:
     return name(os.fsdecode(value) if isinstance(value, os.PathLike) else value)
+
+
+def paths(value: Any) -> tuple[str, ...]:
+    """A list, or one."""
+    return tuple(map(path, value if isinstance(value, list | tuple) else [value]))
 
 
 def conditions(value: Any) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ import pytest
 
 from faults import CRASH, on_poison, write_poison
 from isolation import can_isolate, isolated_command
-from jobs import COMMAND, SMALL, assert_complete, command, json_lines, rows, run, write, write_pages, write_rows
+from jobs import COMMAND, SMALL, assert_complete, command, json_lines, rows, run, table, write, write_pages, write_rows
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -61,6 +61,19 @@ def test_a_page_that_kills_its_worker_fails_alone_on_ray(isolated, inject):
     inject(on_poison(CRASH))
     summary = json.loads(isolated(*ON_RAY))
     assert summary["status"] == {"ok": 39, "error": 1}
+
+
+def test_a_pretraining_corpus_on_ray_equals_a_local_one(isolated):
+    pages = [
+        {"url": f"https://{it}.org/", "html": f"<p>Home<p>{f'Ask {it}@corp.com or {it * 2}. ' * 5}"} for it in "abc"
+    ]
+    run(write("in.jsonl", json_lines(*pages)), "rows")
+    write("list.txt", "b.org")
+    words = "curate rows --preset pretraining --quality c4 --drop-urls list.txt -o"
+    command(f"{words} local")
+    summary = json.loads(isolated(*COMMAND, *words.split(), "out", "--executor", "ray", "--json"))
+    assert (summary["dropped"], summary["masked"]["email"], summary["removed_lines"]) == ({"listed_url": 1}, 10, 2)
+    assert table("out") == table("local")
 
 
 def test_tasks_ask_for_their_memory_but_never_for_more_than_a_node_has(isolated):

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -12,8 +13,11 @@ import pyarrow.compute as pc
 from htmlmill.curate.columns import chosen_columns, passed_fields, with_one_schema
 from htmlmill.curate.inputs import in_fixed_order, in_parts, open_input
 from htmlmill.curate.languages import check_languages
+from htmlmill.curate.listed_urls import read_url_lists
+from htmlmill.curate.masks import Masks, check_masks
 from htmlmill.curate.passes import PartState, run_steps
 from htmlmill.curate.pipeline import Call, corpus_steps
+from htmlmill.curate.quality import check_thresholds
 from htmlmill.curate.rows import REASON, Rows
 from htmlmill.curate.session import TASKS, Refused, announce, session, shrinkage
 from htmlmill.curate.steps import Ledger
@@ -52,30 +56,33 @@ def curate_job(
         raise UsageError("name at least one table, such as a folder that `htmlmill run` wrote")
     with executor_for(options, TASKS, own_process) as executor:
         check_languages(options.languages or ())
+        check_thresholds(options.thresholds or {})
+        check_masks(options)
         corpus, dropped = Result(output, "corpus"), Result(options.dropped, "dropped") if options.dropped else None
         inputs = list({(it.files[0].storage, it.location): it for it in map(open_input, spellings)}.values())
         summary, ledger = CorpusSummary(label(corpus.location)), Ledger()
+        listed_urls, masks = read_url_lists(options.drop_urls, summary.warnings), Masks(options.mask)
         with session(inputs, list(filter(None, [corpus, dropped])), executor, options, config) as workers:
             stretches, schema = with_one_schema(in_fixed_order(inputs))
             _check_date_column(options.date_column, schema)
             columns = chosen_columns(schema, options.columns, options.html)
-            call = Call(options, stretches, [Condition.checked(it, schema) for it in options.where])
+            call = Call(options, stretches, [Condition.checked(it, schema) for it in options.where], listed_urls)
             states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
-            states = run_steps(
-                chain(corpus_steps(call, ledger), [count_outcomes, count_edition]), states, workers, ledger
-            )
+            counting = [partial(masks.count, columns)] * bool(options.mask) + [count_outcomes, count_edition]
+            states = run_steps(chain(corpus_steps(call, ledger), counting), states, workers, ledger)
             summary.rows_in, summary.rows_out = sum(it.count for it in stretches), sum(it.remaining for it in states)
             summary.previous_rows = corpus.previous.rows
-            sum_up(summary, ledger.counts, not options.keep_opted_out)
+            sum_up(summary, masks.in_counts(ledger.counts), not options.keep_opted_out)
             if refusal := _refusal(summary, options.max_shrink):
                 summary.refused = refusal
                 raise Refused
             edition = f"{ledger.counts['edition'].total() % 2**64:x}"
-            write(corpus, columns, states, Rows.batches, Mark("corpus", summary.rows_out, edition=edition), workers)
+            mark = Mark("corpus", summary.rows_out, edition=edition)
+            write(corpus, columns, states, masks.in_batches(Rows.batches), mark, workers)
             if dropped:
                 ids = schema.field("id") if "id" in schema.names else pa.field("id", pa.string())
                 mark = Mark("dropped", summary.rows_in - summary.rows_out)
-                write(dropped, _DROPPED.insert(0, ids), states, _dropped_rows, mark, workers)
+                write(dropped, _DROPPED.insert(0, ids), states, masks.in_batches(_dropped_rows), mark, workers)
     announce(summary, started, options)
     return summary
 

@@ -10,7 +10,10 @@ from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
 from htmlmill.curate.inputs import Origin, Stretch
 from htmlmill.curate.kinds import drop_kinds
 from htmlmill.curate.languages import drop_other_languages
+from htmlmill.curate.listed_urls import UrlFilter
+from htmlmill.curate.masks import Masks
 from htmlmill.curate.opt_outs import drop_noindex, drop_opted_out
+from htmlmill.curate.quality import QualityFilter
 from htmlmill.curate.steps import Ledger, Steps
 from htmlmill.curate.where import Condition
 from htmlmill.options import CurateOptions
@@ -23,11 +26,16 @@ class Call:
     options: CurateOptions
     stretches: list[Stretch]
     conditions: list[Condition]
+    listed_urls: UrlFilter
 
 
 def corpus_steps(call: Call, ledger: Ledger) -> Steps:
     options = call.options
     yield from current_rows(call.stretches, options.date_column, ledger)
+    if options.mask and len({it.file.table for it in call.stretches}) > 1:
+        yield Masks(options.mask).drop_earlier_copies()
+    if options.drop_urls:
+        yield call.listed_urls
     if not options.keep_opted_out:
         yield drop_opted_out
         yield from site_rules.steps(_origins(call.stretches), ledger)
@@ -37,7 +45,11 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
         yield partial(drop_kinds, kinds=options.drop_kinds)
     if options.languages:
         yield partial(drop_other_languages, codes=options.languages)
+    if options.quality:
+        yield QualityFilter(options.quality, options.thresholds or {})
     yield from call.conditions
+    if options.mask:
+        yield Masks(options.mask).mask_texts
     if options.duplicates != "keep":
         yield DROP_EQUAL
     if options.duplicates == "near":

@@ -11,7 +11,7 @@ from htmlmill.curate.importing import import_tables
 from htmlmill.curate.inputs import Input
 from htmlmill.curate.passes import Workers
 from htmlmill.curate.scratch import scratch_in, temporary_scratch
-from htmlmill.options import Options
+from htmlmill.options import CurateOptions, Options
 from htmlmill.output.commit import SUCCESS
 from htmlmill.output.result import Result
 from htmlmill.terminal import printable, say
@@ -29,7 +29,7 @@ class Refused(Exception):
 
 @contextmanager
 def session(
-    inputs: list[Input], results: list[Result], executor: Executor, options: Options, config: str | None
+    inputs: list[Input], results: list[Result], executor: Executor, options: CurateOptions, config: str | None
 ) -> Iterator[Workers]:
     """Unless the block raises Refused, the results are committed after it. The first is the one that make waits for."""
     locations = sorted({table.location for table in inputs})
@@ -57,7 +57,7 @@ def session(
             for result in reversed(results):
                 result.commit()
         for result in results:
-            result.stamp([*locations, *(f"{it}/{SUCCESS}" for it in locations)], config)
+            result.stamp([*locations, *(f"{it}/{SUCCESS}" for it in locations), *options.drop_urls], config)
 
 
 def is_little(inputs: list[Input]) -> bool:

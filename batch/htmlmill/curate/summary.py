@@ -36,6 +36,10 @@ class CorpusSummary:
     """Tables without URLs that give the same ids to different pages. Their keys start with these names."""
     unchecked_opt_outs: int = 0
     """Rows that were stored with neither `robots` nor the page, so that its `<meta>` cannot be read."""
+    removed_lines: int = 0
+    """By C4's rules, from the pages that passed `--quality`."""
+    masked: dict[str, int] = field(default_factory=dict)
+    """Addresses in the corpus, by kind."""
     previous_rows: int | None = None
     """Those of the corpus that was there before."""
     warnings: list[str] = field(default_factory=list)
@@ -53,6 +57,8 @@ class CorpusSummary:
         apart = ", ".join(it or "(no name)" for it in self.tables_kept_apart[:_MAX_NAMED])
         details = {
             "dropped": listed(self.dropped),
+            "removed": self.removed_lines and f"{counted(self.removed_lines, 'line')} by C4's rules",
+            "masked": listed(self.masked),
             "last good row kept": self.kept_last_good and f"{counted(self.kept_last_good, 'page')} whose newest failed",
             "superseded by id": self.superseded_by_id and f"{counted(self.superseded_by_id, 'row')} without a URL",
             "same ids, other pages": apart
@@ -90,6 +96,7 @@ def sum_up(summary: CorpusSummary, counts: Counts, heeds_opt_outs: bool) -> None
         counts["totals"][it] for it in ("kept_last_good", "superseded_by_id")
     )
     summary.unchecked_opt_outs = counts["totals"]["unchecked_opt_outs"] * heeds_opt_outs
+    summary.removed_lines, summary.masked = counts["totals"]["removed_lines"], dict(sorted(counts["masked"].items()))
     summary.unordered, summary.tables_kept_apart = counts["unordered"].total(), sorted(counts["tables_kept_apart"])
     if summary.placeholder_sites:
         what = "one notice came in place of many pages, which keep their last good rows"

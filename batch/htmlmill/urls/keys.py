@@ -37,14 +37,14 @@ _BEFORE_THE_SITE = r"^(?:(?:https?:)?//)?(?:www\.)?"
 def page_key(url: str) -> str:
     """Empty if the URL holds nothing but a fragment."""
     address, _, fragment = without_login(url.strip(string.whitespace)).partition("#")
-    route = f"#{_without_parameters(_respelled(match[0]))}" if (match := _ROUTE.match(fragment)) else ""
+    route = f"#{_without_parameters(respelled(match[0]))}" if (match := _ROUTE.match(fragment)) else ""
     parts = _PARTS.fullmatch(address)
     if not parts or not parts[2] or not domain_of(address):  # A path, a URN or the like has no rules of spelling.
         return address and _without_parameters(address) + route
     scheme, port = (parts[1] or "").lower(), parts[3] or ""
     port = "" if port == _DEFAULT_PORTS.get(scheme, "") else port
-    rest = _without_parameters(_without_dots(_respelled(parts[4] or "/")) + _respelled(parts[5] or ""))
-    return f"{scheme}{_ascii_host(parts[2])}{port and ':'}{port}{rest.removesuffix('?')}{route}"
+    rest = _without_parameters(_without_dots(respelled(parts[4] or "/")) + respelled(parts[5] or ""))
+    return f"{scheme}{ascii_host(parts[2])}{port and ':'}{port}{rest.removesuffix('?')}{route}"
 
 
 def page_keys(urls: pa.Array) -> pa.Array:
@@ -59,11 +59,14 @@ def page_keys(urls: pa.Array) -> pa.Array:
 def loose_keys(keys: pa.Array) -> pa.Array:
     """Equal for keys that differ only in the scheme, `www.` or the slash that ends the path."""
     for start in ("https://", "http://", "//", "www."):
-        if (has_it := pc.starts_with(keys, start)).true_count:
-            keys = pc.if_else(
-                has_it, pc.binary_slice(keys.view(pa.binary()), len(start), 2**31).view(pa.string()), keys
-            )
+        keys = without_start(keys, start)
     return pc.replace_substring(pc.ascii_rtrim(keys, "/"), "/?", "?", max_replacements=1)
+
+
+def without_start(texts: pa.Array, start: str) -> pa.Array:
+    if not (has_it := pc.starts_with(texts, start)).true_count:
+        return texts
+    return pc.if_else(has_it, pc.binary_slice(texts.view(pa.binary()), len(start), 2**31).view(pa.string()), texts)
 
 
 def sites(keys: pa.Array) -> pa.Array:
@@ -74,8 +77,8 @@ def sites(keys: pa.Array) -> pa.Array:
 
 def path_matches(pattern: str, path: str) -> bool:
     """As in robots.txt: a pattern is a path's start, `*` stands for anything and a last `$` for the end (RFC 9309)."""
-    first, *others = _respelled(pattern).removesuffix("$").split("*")
-    path, at = _respelled(path), len(first)
+    first, *others = respelled(pattern).removesuffix("$").split("*")
+    path, at = respelled(path), len(first)
     if not path.startswith(first):
         return False
     for part in others:
@@ -85,7 +88,7 @@ def path_matches(pattern: str, path: str) -> bool:
     return not pattern.endswith("$") or (path.endswith(others[-1]) if others else at == len(path))
 
 
-def _respelled(text: str) -> str:
+def respelled(text: str) -> str:
     return _TO_RESPELL.sub(_one_spelling, text)
 
 
@@ -108,7 +111,7 @@ def _without_dots(path: str) -> str:
     return "/" + "/".join(kept + [""] * (names[-1] in (".", "..")))
 
 
-def _ascii_host(host: str) -> str:
+def ascii_host(host: str) -> str:
     if host.isascii() and "%" not in host:
         return host.lower().rstrip(".")
     labels = unicode_host(host.lower()).rstrip(".").split(".")

@@ -1,0 +1,119 @@
+"""`--drop-urls`. The lists are read once and travel to the workers as hashes. urls/lists.py says what a line means."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.curate.rows import Rows
+from htmlmill.curate.steps import hashed
+from htmlmill.errors import UsageError
+from htmlmill.sources.streams import CHUNK_BYTES, Inflated
+from htmlmill.sources.types import READ_ERRORS, label
+from htmlmill.storage import cause, locate
+from htmlmill.terminal import counted
+from htmlmill.urls import lists
+from htmlmill.urls.keys import page_keys, without_start
+
+_BYTES_AT_ONCE = 8 << 20
+_MOST_UNREAD = 1000
+_GLOBS_AT_ONCE = 100  # More would outgrow the memory that Arrow's regular expressions may use.
+
+
+class _Matcher:
+    def __init__(self, all_entries: Iterable[lists.Entries]) -> None:
+        self.longest_prefix, self.globs, hashes = 0, list[str](), list[pa.Array]()
+        for entries in all_entries:
+            prefixes = pa.concat_arrays(entries.prefixes)
+            hashes += map(hashed, [*entries.hosts, prefixes, _sites(prefixes).unique()])
+            self.longest_prefix = max(self.longest_prefix, pc.max(pc.binary_length(prefixes)).as_py() or 0)
+            self.globs += entries.globs
+        self.hashes = pa.chunked_array(hashes, pa.uint64()).combine_chunks().sort()
+
+    def covers(self, urls: pa.Array, hosts: pa.Array) -> pa.Array:
+        encoded = hosts.dictionary_encode()
+        found = self._has_any(encoded.dictionary, lists.hosts_that_cover).take(encoded.indices)
+        if self.longest_prefix:
+            bare = without_start(urls, "www.")
+            may_be = self._has(_sites(bare))
+            covered = self._has_any(bare.filter(may_be), lambda it: lists.prefixes_that_cover(it, self.longest_prefix))
+            found = pc.or_(found, pc.replace_with_mask(may_be, may_be, covered))
+        for texts, is_for_urls in ((urls, True), (hosts, False)):
+            patterns = [lists.glob_pattern(it) for it in self.globs if lists.is_for_urls(it) == is_for_urls]
+            for start in range(0, len(patterns), _GLOBS_AT_ONCE):
+                pattern = "|".join(patterns[start : start + _GLOBS_AT_ONCE])
+                found = pc.or_(found, pc.match_substring_regex(texts, pattern))
+        return found
+
+    def _has(self, entries: pa.Array) -> pa.Array:
+        if not len(self.hashes):
+            return pa.repeat(False, len(entries))
+        places = pc.search_sorted(self.hashes, wanted := hashed(entries)).cast(pa.int64())
+        return pc.equal(self.hashes.take(pc.min_element_wise(places, len(self.hashes) - 1)), wanted)
+
+    def _has_any(self, texts: pa.Array, entries_for: Callable[[str], Iterable[str]]) -> pa.Array:
+        entries = pa.array((list(entries_for(it)) for it in texts.to_pylist()), pa.list_(pa.string()))
+        return pc.is_in(pa.arange(0, len(texts)), pc.list_parent_indices(entries).filter(self._has(entries.flatten())))
+
+
+@dataclass(frozen=True)
+class UrlFilter:
+    listed: _Matcher
+    excepted: _Matcher
+
+    def __call__(self, rows: Rows) -> None:
+        """A mirror's page has no URL, but its folder may name its host."""
+        urls, keys, domains = rows.load("url", "page_key", "domain")
+        urls = lists.as_listed(pc.coalesce(page_keys(urls), keys))
+        hosts = pc.struct_field(pc.extract_regex(urls, r"^(?P<host>\[[^\]]*\]|[^/:?#]*)"), 0)
+        hosts = pc.if_else(rows["@has_url"], hosts, pc.coalesce(domains, "")).fill_null("")
+        is_listed = self.listed.covers(urls, hosts)
+        is_excepted = self.excepted.covers(urls.filter(is_listed), hosts.filter(is_listed))
+        rows.where(is_listed).where(pc.invert(is_excepted)).drop("listed_url")
+
+
+def read_url_lists(spellings: Iterable[str], warnings: list[str]) -> UrlFilter:
+    exceptions: list[str] = []
+    listed = _Matcher(entries for it in spellings for entries in _entries(it, exceptions, warnings))
+    return UrlFilter(listed, _Matcher([lists.entries_of(pa.array(exceptions, pa.string()))] if exceptions else []))
+
+
+def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Iterator[lists.Entries]:
+    """A public list has some lines that mean nothing. A file of mostly such lines is no list."""
+    lines_before, read, unread = 0, 0, list[int]()
+    for lines in _lines(spelling):
+        yield (entries := lists.entries_of(lines))
+        exceptions += entries.exceptions
+        unread += (lines_before + place + 1 for place in entries.unread)
+        lines_before, read = lines_before + len(lines), read + len(entries)
+        if len(unread) > read + _MOST_UNREAD:
+            break
+    if unread:
+        others = f" and {counted(len(unread) - 1, 'later one')}" * (len(unread) > 1)
+        what = f"{label(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"
+        if len(unread) > read:
+            raise UsageError(f"drop_urls: {what}; write one of them on each line")
+        warnings.append(f"{what}; the rest of it applies")
+
+
+def _lines(spelling: str) -> Iterator[pa.Array]:
+    storage, location = locate(spelling)
+    try:
+        with storage.open(location) as file:
+            buffered = io.BufferedReader(stream := Inflated(file), CHUNK_BYTES)
+            reader = io.TextIOWrapper(buffered, "utf-8", errors="replace")
+            while text := reader.read(_BYTES_AT_ONCE) + reader.readline():
+                if "\0" in text:
+                    advice = "save it as UTF-8, or take the list out of its archive"
+                    raise UsageError(f"drop_urls: {label(spelling)} is not text in UTF-8; {advice}")
+                yield pc.split_pattern(pa.array([text.removesuffix("\n")]), "\n").flatten()
+            stream.check()
+    except READ_ERRORS as error:
+        raise UsageError(f"drop_urls: cannot read {label(spelling)}: {cause(error)}") from None
+
+
+def _sites(urls: pa.Array) -> pa.Array:
+    """Entries that say that a site has prefixes. The space keeps them apart from those for hosts."""
+    return pc.binary_join_element_wise(pc.list_element(pc.split_pattern(urls, "/", max_splits=1), 0), " ", "")

@@ -1,0 +1,133 @@
+"""`--mask`: replaces addresses in all of htmlmill's own columns.
+
+`text` is masked before duplicates are found. The other columns are masked as they are written, so that all steps see
+the true keys, and none can let an address through.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from hashlib import blake2b
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.curate.addresses import KINDS
+from htmlmill.curate.rows import Counts, Rows
+from htmlmill.curate.steps import Comparison, Records, hashed
+from htmlmill.curate.texts import rewrite
+from htmlmill.curate.writing import Batches
+from htmlmill.errors import UsageError
+from htmlmill.options import CurateOptions
+from htmlmill.rows.casts import is_text
+from htmlmill.rows.schema import OWN_NAMES
+
+# These tell pages apart. In them an example holds a digest of the whole value, so that no two become equal.
+_KEYS = {"page_key", "duplicate_of", "id", "url", "canonical_url", "source"}
+_MASKED = {*OWN_NAMES, *_KEYS} - {"text", "text_hash", "domain"}
+# The server that has a page is no person, and without it none of its keys would be a URL that works.
+_SERVER = re.compile(r"(?:(?:[a-zA-Z]+:)?//(?:[^/?#@]*@)?)?\[?")
+_DIGEST = "-[0-9a-f]{16}"
+
+_FIND_OLDER = """
+CREATE VIEW answers AS SELECT row, 'superseded' AS reason FROM records
+QUALIFY row_number() OVER (PARTITION BY page_key ORDER BY fetched DESC, row DESC) > 1
+"""
+
+
+def check_masks(options: CurateOptions) -> None:
+    if options.mask and (options.html or "html_content" in map(str.lower, options.columns or ())):
+        remedy = "add --no-html" if options.html else "take it out of --columns"
+        raise UsageError(f"html_content would keep every address that --mask hides; {remedy}, or give --mask ''")
+
+
+@dataclass(frozen=True)
+class Masks:
+    kinds: tuple[str, ...]
+
+    def mask_texts(self, rows: Rows) -> None:
+        """Each row is marked with its counts, since it may yet go."""
+        rows = rows.where(self._may_have_one(rows["text"]))
+        texts, counts = [], []
+        for old in rows["text"]:
+            counts.append(its := Counter[str]())
+            new = self._masked(old.as_py(), its)
+            texts.append(new if its else None)
+        if any(counts):
+            rewrite(rows, pa.array(texts, pa.string()))
+            for kind in self.kinds:
+                rows.set(f"@masked_{kind}", pa.array([its[kind] for its in counts], pa.int64()))
+
+    def drop_earlier_copies(self) -> Comparison:
+        """A page's key in a masked corpus and its key in rows from `run` do not meet until both are masked."""
+        return Comparison("comparing masked keys", self._masked_keys, _FIND_OLDER)
+
+    def count(self, columns: pa.Schema, rows: Rows) -> None:
+        """The step for the rows that stay."""
+        counts = Counter({kind: pc.sum(rows[f"@masked_{kind}"].cast(pa.int64())).as_py() or 0 for kind in self.kinds})
+        names = [name for name in columns.names if name in _MASKED]
+        for name, column in zip(names, rows.load(*names), strict=True):
+            self._column(column, counts, name in _KEYS)
+        rows.count("masked", counts)
+
+    def in_counts(self, counts: Counts) -> Counts:
+        """The summary names files, and a page file's name may be its URL."""
+        masked = counts.copy()
+        for name, counter in counts.items() if self.kinds else ():
+            keys = [self._masked(it, Counter(), is_key=True) if isinstance(it, str) else it for it in counter]
+            masked[name] = Counter(dict(zip(keys, counter.values(), strict=True)))
+        return masked
+
+    def in_batches(self, batches: Batches) -> Batches:
+        return partial(self._batches, batches) if self.kinds else batches
+
+    def _batches(self, batches: Batches, rows: Rows, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+        for batch in batches(rows, schema):
+            named = zip(schema.names, batch.columns, strict=True)
+            columns = [self._column(it, Counter(), name in _KEYS) if name in _MASKED else it for name, it in named]
+            yield pa.record_batch(columns, schema=batch.schema)
+
+    def _masked(self, text: str, counts: Counter[str], is_key: bool = False) -> str:
+        suffix = f"-{blake2b(text.encode(errors='replace'), digest_size=8).hexdigest()}" if is_key else ""
+        for name in self.kinds:
+            kind, pieces, done = KINDS[name], list[str](), 0
+            for start, end in kind.find(text):
+                if not (is_key and _is_server(text, start, end)):
+                    pieces += text[done:start], kind.example(text[start:end], suffix)
+                    counts[name], done = counts[name] + 1, end
+            text = "".join([*pieces, text[done:]])
+        return text
+
+    def _may_have_one(self, texts: pa.Array) -> pa.Array:
+        return pc.match_substring_regex(texts, "|".join(KINDS[it].sign for it in self.kinds)).fill_null(False)
+
+    def _column(self, column: pa.Array, counts: Counter[str], is_key: bool = False) -> pa.Array:
+        """Strings at any depth."""
+        if pa.types.is_list(column.type):
+            values = self._column(column.flatten(), counts)
+            ends = pc.cumulative_sum(pc.list_value_length(column).fill_null(0))
+            offsets = pa.concat_arrays([pa.array([0], ends.type), ends])
+            return pa.ListArray.from_arrays(offsets, values, column.type, mask=column.is_null())
+        if pa.types.is_struct(column.type):
+            members = [self._column(it, counts) for it in column.flatten()]
+            return pa.StructArray.from_arrays(members, fields=list(column.type), mask=column.is_null())
+        if not is_text(column.type) or pa.types.is_fixed_size_binary(column.type):
+            return column
+        raw = column.cast(pa.binary())  # An id may be bytes, or a string that is no UTF-8.
+        if not (is_suspect := self._may_have_one(raw.view(pa.string()))).true_count:
+            return column
+        texts = (it.decode(errors="surrogateescape") for it in raw.filter(is_suspect).to_pylist())
+        masked = pa.array([self._masked(it, counts, is_key).encode(errors="surrogateescape") for it in texts])
+        return pc.replace_with_mask(raw, is_suspect, masked).cast(options=pc.CastOptions.unsafe(column.type))
+
+    def _masked_keys(self, rows: Rows) -> Records:
+        keys = self._column(rows["page_key"], Counter(), is_key=True)
+        has_digest = pc.match_substring_regex(keys, _DIGEST)
+        rows, keys = rows.where(has_digest), keys.filter(has_digest)
+        return {"key": hashed(keys), "row": rows.ids, "page_key": keys, "fetched": rows["@fetched"]}
+
+
+def _is_server(url: str, start: int, end: int) -> bool:
+    return bool(_SERVER.fullmatch(url, 0, start)) and url[end : end + 1] in ("/", ":", "]", "?", "")

@@ -1,0 +1,158 @@
+"""Lists of hosts and URLs as people keep them: plain, as a hosts file, or in Adblock's syntax.
+
+A line becomes entries of one spelling, in lower case and Punycode, without the scheme:
+
+    example.org         the host and its subdomains
+    *.example.org       the subdomains alone
+    example.org/blog    the URLs that start so, with or without `www.`
+    ad*.example.org     a glob for hosts
+    */tag/*             a glob for URLs, which has a slash or starts with two stars
+
+All but globs are found by looking up the few entries that could cover a URL, so their number costs a URL nothing.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.urls.keys import ascii_host, page_key, page_keys, respelled, without_start
+
+_ADDRESS = r"(?:\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]*:[0-9a-f]*(?:%\w+)?)"
+_HOSTS_LINE = re.compile(rf"{_ADDRESS}\s+([^#]+)(?:#.*)?")
+_COMMENT = re.compile(r"(?:^|\s)(?:[#!;]|//\s).*|^\[[a-z .0-9]*\]$")
+_HIDES_ELEMENTS = re.compile(r"[^/\s]*#[@?$%]*#")
+_ADBLOCK = re.compile(r"\|\|?(?P<rule>[^$|]+)\|?(?:\$(?P<options>.*))?")
+_FOR_WHOLE_PAGES = {"", "all", "doc", "document", "important", "popup", "third-party", "3p"}
+_PARTS = re.compile(
+    r"(?P<scheme>(?:[a-z*]+:)?//)?(?:[^/?#@]*@(?=.*/))?(?P<host>[^/?#]+?)(?P<port>:\d+)?(?P<rest>[/?#].*)?"
+)
+_HOST = re.compile(r"[\w*?-]+(?:\.[\w*?-]+)*|\[[0-9a-f:.]+\]")
+_FILE_ENDINGS = "html?|php|aspx?|jsp|cgi|pdf|docx?|txt|xml|json|csv|rss|js|css|jpe?g|png|gif|svg|gz|exe"
+_URL_GLOB = re.compile(rf"\*(?:[^/]*\*|\.(?:{_FILE_ENDINGS})|.*=.*)")
+_GLOB = re.compile(r".\*|^\*(?:[^.]|.*/)|^[^/]*\?")
+_CUT = re.compile(r"(?<![a-z0-9])|(?![a-z0-9])")
+
+# Arrow reads the usual lines, at a twentieth of the cost.
+_NAME = r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+"
+_BEFORE_A_NAME = ("0.0.0.0 ", "0.0.0.0\t", "127.0.0.1 ", "127.0.0.1\t", "||", ".")
+_PLAIN_HOST = rf"^(?:(?:(?:0\.0\.0\.0|127\.0\.0\.1)[ \t]+|\.|\*\.)?{_NAME}|\|\|{_NAME}\^)$"
+_PLAIN_URL = rf"^(?:https?://{_NAME}|(?:https?://)?{_NAME}/[^\s*#|^$\",]*)$"
+_REMARK = r"[ \t]+#.*"
+
+
+@dataclass
+class Entries:
+    hosts: list[pa.Array] = field(default_factory=list)
+    prefixes: list[pa.Array] = field(default_factory=list)
+    globs: list[str] = field(default_factory=list)
+    exceptions: list[str] = field(default_factory=list)
+    """Adblock's, as lines without their `@@`."""
+    unread: list[int] = field(default_factory=list)
+    """The places of the lines that are none of these, and no comment."""
+
+    def __len__(self) -> int:
+        return sum(map(len, [*self.hosts, *self.prefixes, self.globs, self.exceptions]))
+
+
+def entries_of(lines: pa.Array) -> Entries:
+    lines = pc.utf8_trim(pc.ascii_lower(lines), " \t\r\ufeff\xa0")  # Lists get joined, each with its byte order mark.
+    if pc.match_substring(lines, "#").true_count:
+        lines = pc.replace_substring_regex(lines, _REMARK, "")
+    is_host = pc.match_substring_regex(lines, _PLAIN_HOST)
+    is_url = pc.match_substring_regex(lines, _PLAIN_URL)
+    hosts = reduce(without_start, _BEFORE_A_NAME, pc.ascii_rtrim(lines.filter(is_host), "^"))
+    found, others = Entries([pc.ascii_ltrim_whitespace(hosts)], [_prefixes(lines.filter(is_url))]), list[str]()
+    places = pc.indices_nonzero(pc.invert(pc.or_(is_host, is_url)))
+    for place, line in zip(places.to_pylist(), lines.take(places).to_pylist(), strict=True):
+        if line.startswith("@@"):
+            found.exceptions.append(line[2:])
+        elif None in (its := [_entry(word) for word in _words(line)]):
+            found.unread.append(place)
+        else:
+            others += filter(None, its)
+    found.globs = list(filter(_GLOB.search, others))
+    plain = pa.array(set(others) - set(found.globs), pa.string())
+    found.hosts.append(plain.filter(pc.invert(has_path := pc.match_substring(plain, "/"))))
+    found.prefixes.append(plain.filter(has_path))
+    return found
+
+
+def as_listed(keys: pa.Array) -> pa.Array:
+    """Pages' keys in the spelling of the entries, but with their `www.`."""
+    return reduce(without_start, ("https://", "http://", "ftp://", "//"), pc.ascii_lower(keys))
+
+
+def hosts_that_cover(host: str) -> Iterator[str]:
+    """`www.example.org` stands for `example.org` too, but not for its other subdomains."""
+    yield from (host, f"www.{host}")
+    while host := host.partition(".")[2]:
+        yield from (host, f"*.{host}")
+
+
+def prefixes_that_cover(url: str, longest: int) -> Iterator[str]:
+    """A prefix does not end within a word or a number: `/user/12` is not meant for `/user/123`."""
+    return (url[: it.start()] for it in _CUT.finditer(url[: longest + 1], url.find("/") + 1))
+
+
+def glob_pattern(glob: str) -> str:
+    """For Arrow. A glob for hosts covers their subdomains. In one for URLs, `?` is the start of the query."""
+    if not is_for_urls(glob):
+        return rf"(?:^|\.){_pattern(glob, '.*').replace(re.escape('?'), '.')}$"
+    host, slash, rest = glob.partition("/")
+    return rf"^(?:www\.)?{_pattern(host, '[^/]*' if slash and host != '*' else '.*')}{slash}{_pattern(rest, '.*')}$"
+
+
+def _pattern(glob: str, star: str) -> str:
+    return star.join(map(re.escape, re.split(r"\*+", glob)))
+
+
+def is_for_urls(glob: str) -> bool:
+    return "/" in glob or glob.startswith("**")
+
+
+def _words(line: str) -> list[str]:
+    """What a line names."""
+    if not line or line[0] in "#!" or _HIDES_ELEMENTS.match(line):
+        return []
+    if hosts := _HOSTS_LINE.fullmatch(line):  # It also gives the machine its own names.
+        return [it for it in hosts[1].split() if "." in it and it != "0.0.0.0"]
+    if not (line := _COMMENT.sub("", line).strip()):
+        return []
+    if rule := _ADBLOCK.fullmatch(line):  # One for a page's scripts or images says nothing about the page.
+        is_for_pages = _FOR_WHOLE_PAGES.issuperset((rule["options"] or "").split(","))
+        written = rule["rule"].rstrip("^").replace("^", "*")
+        return [written + "*" * ("*" in written and "/" in written)] * is_for_pages
+    return [line.strip("\"',")]
+
+
+def _entry(word: str) -> str | None:
+    if _URL_GLOB.fullmatch(word) and "/" not in word:
+        return f"*{_escaped(word)}"
+    if _HOST.fullmatch(word) and "?" in word and not word.endswith("?"):
+        return word
+    if not (parts := _PARTS.fullmatch(word)) or re.search(r"\s(?:https?://|\s)|\t", word):
+        return None
+    host, port = ascii_host(parts["host"]).lstrip("."), parts["port"] or ""
+    rest = "/" if parts["rest"] == "/*" else parts["rest"] or ""
+    if not _HOST.fullmatch(host) or not (host + rest).strip("*./"):
+        return None
+    if rest in ("", "/") if "*" in host else not (parts["scheme"] or port or rest.partition("#")[0]):
+        return host
+    host = host.removeprefix("www.")
+    if "*" in host + rest:
+        return f"{host}{port}/{_escaped(rest.removeprefix('/'))}" + "*" * ("*" not in rest)
+    start = "https://host" if port == ":443" else "http://host"
+    return host + page_key(start + port + rest).removeprefix(start).lower()
+
+
+def _escaped(glob: str) -> str:
+    return respelled(glob).lower()
+
+
+def _prefixes(urls: pa.Array) -> pa.Array:
+    keys = page_keys(pc.binary_join_element_wise("http://", as_listed(urls), ""))
+    return without_start(as_listed(keys), "www.")
