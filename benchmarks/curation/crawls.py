@@ -1,9 +1,11 @@
 """The benchmark's crawls. One that exists is not made again."""
 
+import gzip
 import random
 from hashlib import blake2b
 from html import escape
 from pathlib import Path
+from uuid import UUID
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -78,3 +80,26 @@ def with_copies(pages: Path, path: Path, content: str) -> Path:
     html = [f"<title>{escape(title or '')}</title><pre>{escape(text)}</pre>" for _, title, text in texts]
     pq.write_table(pa.table({"url": [url for url, _, _ in texts], "html": html}), path, **_SETTINGS)
     return path
+
+
+def archives(tables: list[Path], folder: Path, count: int) -> Path:
+    """The pages, dealt out in turn to WARC files that are packed as Common Crawl's are. A URL is taken once."""
+    if folder.exists():
+        return folder
+    folder.mkdir()
+    pages = {row["url"]: row for it in tables for row in pq.read_table(it).to_pylist() if row.get("url")}
+    for number, (url, row) in enumerate(pages.items()):
+        response = f"HTTP/1.1 200 OK\r\nContent-Type: {row.get('content_type') or 'text/html'}\r\n\r\n".encode()
+        headers = {
+            "WARC-Type": "response",
+            "WARC-Record-ID": f"<urn:uuid:{UUID(int=number)}>",
+            "WARC-Date": "2025-01-01T12:00:00Z",
+            "WARC-Target-URI": url,
+            "WARC-Identified-Payload-Type": "text/html",
+            "Content-Type": "application/http; msgtype=response",
+            "Content-Length": len(body := response + (row["html"] or b"")),
+        }
+        head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        with (folder / f"{number % count}.warc.gz").open("ab") as file:
+            file.write(gzip.compress(f"WARC/1.0\r\n{head}\r\n".encode() + body + b"\r\n\r\n", 6))
+    return folder
