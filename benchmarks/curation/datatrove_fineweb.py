@@ -16,6 +16,7 @@ from datatrove.pipeline.readers import JsonlReader, ParquetReader, WarcReader
 from datatrove.pipeline.writers import JsonlWriter, ParquetWriter
 from datatrove.utils.lid import FT176LID
 from loguru import logger
+from tldextract import TLDExtract
 
 
 def quality() -> list:
@@ -42,7 +43,9 @@ def whole_pipeline(crawl: str, output: str, workers: str, language_model: str) -
     """The steps of datatrove's examples/fineweb.py, less the count of tokens and the files of dropped pages."""
     FT176LID.MODEL_URL, config, count = language_model, minhash.MinhashConfig(), int(workers)
     kept, signatures, buckets, clusters = (f"{output}/{it}" for it in ("kept", "signatures", "buckets", "clusters"))
-    reading = [WarcReader(crawl), filters.URLFilter(), Trafilatura(favour_precision=True), filters.LanguageFilter("en")]
+    url_filter = filters.URLFilter()
+    url_filter.tldextractor = TLDExtract(suffix_list_urls=())  # Its own copy of the suffixes, with no download.
+    reading = [WarcReader(crawl), url_filter, Trafilatura(favour_precision=True), filters.LanguageFilter("en")]
     finishing = [minhash.MinhashDedupFilter(clusters), PIIFormatter(), ParquetWriter(f"{output}/corpus")]
     stages = [
         ([*reading, *quality(), JsonlWriter(kept)], count),

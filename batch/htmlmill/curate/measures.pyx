@@ -8,7 +8,7 @@ import unicodedata
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy, memmove, memset
 
 ctypedef const unsigned char* Bytes
@@ -150,7 +150,7 @@ cdef class Measurer:
     cdef list stop_words, phrases
     cdef bint has_spaces, is_english, removes_lines
     cdef double fewest_words, longest_word, short_line
-    cdef unsigned char starts_phrase[1024]
+    cdef unsigned char starts_phrase[1 << 12]
     cdef Totals totals
     cdef Items tokens, lines, paragraphs, kept_lines
     cdef Tally tally, stop_hashes
@@ -278,7 +278,8 @@ cdef class Measurer:
             elif traits & IN_WORD or (_is_apostrophe(code) if run else _clings(code)) and _is_word_next(p, end):
                 p = _word_end(start, p, end, self.is_english, &traits)
                 size = _characters(Span(start, p))
-                line.may_have_phrase |= end - start > 1 and self.starts_phrase[_initials(start)]
+                if end - start >= 4 and self.starts_phrase[_initials(start)]:
+                    line.may_have_phrase = True
             else:
                 while p < end and (p[0] == code == c"." or _clings(code) and _clings(p[0])):
                     p += 1
@@ -286,7 +287,7 @@ cdef class Measurer:
                 dots = size // 3 if code == c"." else code == 0x2026
                 self.totals.ellipses += dots
                 self.totals.hashes += code == c"#"
-                has_ended |= traits & ENDS_SENTENCE and not dots
+                has_ended |= traits & ENDS_SENTENCE != 0 and not dots
             run += size if not traits & ALONE else 1
             line.longest_word = max(line.longest_word, run)
             line.tokens += 1
@@ -371,7 +372,7 @@ cdef class Measurer:
         for index in range(count):
             grams[index].hash, grams[index].start = self.tokens.hash(index), index
         for n in range(2, LONGEST_GRAM + 1):
-            count -= count and grams[count - 1].start + n > self.tokens.count
+            count -= count > 0 and grams[count - 1].start + n > self.tokens.count
             self.tally.clear(count)
             for index in range(count):
                 grams[index].hash = _mixed(grams[index].hash * ODD + self.tokens.hash(grams[index].start + n - 1))
@@ -416,6 +417,10 @@ cdef inline Bytes _word_end(Bytes start, Bytes p, Bytes end, bint is_english, un
     cdef unsigned int code
     cdef unsigned char before = traits[0], following
     while p < end:
+        while p < end and c"a" <= p[0] <= c"z" and before & LETTER:
+            p += 1
+        if p == end or p[0] == c" ":
+            break
         after = p
         code = _next(&after, end)
         following = _traits(code)
@@ -506,8 +511,10 @@ cdef unsigned char _learn(unsigned int code) except 0:
 
 
 cdef inline unsigned int _initials(Bytes p) noexcept:
-    """Two ASCII letters, whatever their case, as a number."""
-    return (p[0] & 31) << 5 | p[1] & 31
+    """Twelve bits for four ASCII letters, whatever their case."""
+    cdef uint32_t four
+    memcpy(&four, p, 4)
+    return (four | 0x20202020U) * ODD >> 52
 
 
 # Markdown, and C4's citations
@@ -586,7 +593,7 @@ cdef Py_ssize_t _without_signs(Span line, unsigned char* out) noexcept:
             p += 1
             continue
         elif byte == c"|" and is_row:
-            size -= size and out[size - 1] == c" "
+            size -= size > 0 and out[size - 1] == c" "
             continue
         elif byte == c"[":
             if depth == MOST_OPEN_BRACKETS:
