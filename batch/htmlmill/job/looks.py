@@ -11,7 +11,7 @@ from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.kinds import is_archive
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.roles import html_candidates
-from htmlmill.sources.sample import sample_columns, with_spelling
+from htmlmill.sources.sample import sampled
 from htmlmill.sources.streams import head_of, is_access_error
 from htmlmill.sources.types import READ_ERRORS, Inspection, Reading, Source
 from htmlmill.storage import cause
@@ -73,8 +73,7 @@ class InspectTask:
             reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True, first_passes={})
             with suppress(*READ_ERRORS):
                 inspection = reader.inspect(source, reading)
-        sample = sample_columns(source, inspection, reading) if source.doubtful or not columns else {}
-        inspection = with_spelling(source, inspection, reading) if columns else inspection
+        inspection, sample = sampled(source, inspection, reading, columns)
         return Look(inspection, html_columns=columns, sample=sample)
 
     def _head(self) -> bytes:

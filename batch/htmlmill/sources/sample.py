@@ -1,9 +1,9 @@
 """What a table's first rows hold: how its pages are spelled, and whether it is a site's data or a crawler's index."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import pyarrow as pa
 
@@ -11,7 +11,6 @@ from htmlmill.errors import UsageError
 from htmlmill.sources.bookmark import close_bookmarks
 from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.reader import FORMATS
-from htmlmill.sources.roles import html_candidates
 from htmlmill.sources.spelling import find_spelling, page_of, strings_of
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import READ_ERRORS, Inspection, RawBatch, Reading, Source
@@ -20,24 +19,27 @@ _MAX_BATCHES = 4
 _MAX_VALUES = 50
 
 
-def with_spelling(source: Source, inspection: Inspection, reading: Reading) -> Inspection:
-    names = html_candidates(inspection.schema, reading.options)
-    if len(names) != 1 or inspection.schema.types[html := inspection.schema.names.index(names[0])] == pa.null():
-        return inspection
-    values = (value for batch in _batches(source, inspection, reading) for value in strings_of(batch.column(html)))
-    try:
-        return inspection._replace(spelling=find_spelling(values, source.location))
-    except UsageError as error:
-        return inspection._replace(doubt=str(error))
-
-
-def sample_columns(source: Source, inspection: Inspection, reading: Reading) -> dict[str, Holds]:
-    """For each column that has strings there, at any depth, the most that one of its first holds."""
-    found = defaultdict[str, list[Holds]](list)
-    for batch in islice(_batches(source, inspection, reading), _MAX_BATCHES):
-        for name, column in zip(inspection.schema.names, batch.columns, strict=True):
+def sampled(
+    source: Source, inspection: Inspection, reading: Reading, html: Sequence[str]
+) -> tuple[Inspection, dict[str, Holds]]:
+    """The inspection with its spelling, if `html` names one column. If the table may be no input, also the most that
+    one of the first strings of each column holds, at any depth."""
+    schema, found, batches = (
+        inspection.schema,
+        defaultdict[str, list[Holds]](list),
+        _batches(source, inspection, reading),
+    )
+    first = list(islice(batches, _MAX_BATCHES if source.doubtful or not html else 0))
+    for batch in first:
+        for name, column in zip(schema.names, batch.columns, strict=True):
             found[name] += map(_holds, islice(strings_of(column), _MAX_VALUES - len(found[name])))
-    return {name: max(its) for name, its in found.items() if its}
+    if len(html) == 1 and schema.types[at := schema.names.index(html[0])] != pa.null():
+        values = (value for batch in chain(first, batches) for value in strings_of(batch.column(at)))
+        try:
+            inspection = inspection._replace(spelling=find_spelling(values, source.location))
+        except UsageError as error:
+            inspection = inspection._replace(doubt=str(error))
+    return inspection, {name: max(its) for name, its in found.items() if its}
 
 
 def _holds(value: bytes) -> Holds:

@@ -14,19 +14,18 @@ class Headers:
 
     def raw(self, name: str) -> list[bytes]:
         """`name` is in lower case."""
-        values, search, end = [], _field(name).search, 0
-        while match := search(self._lower, end):
-            value = self._block[match.start(1) : (end := match.end())].strip()
-            values.append(b" ".join(map(bytes.strip, value.split(b"\n"))) if b"\n" in value else value)
-        return values
+        return [self._value(it) for it in _field(name).finditer(self._lower)]
 
     def all(self, name: str) -> list[str]:
-        return [*map(_text, self.raw(name))]
+        return [*map(_text, self.raw(name))] if _field(name).search(self._lower) else []
 
     def get(self, name: str) -> str | None:
         """The first value, if it is not blank."""
-        values = self.raw(name)
-        return (_text(values[0]) or None) if values else None
+        return (_text(self._value(match)) or None) if (match := _field(name).search(self._lower)) else None
+
+    def _value(self, match: re.Match[bytes]) -> bytes:
+        value = self._block[match.start(1) : match.end()].strip()
+        return b" ".join(map(bytes.strip, value.split(b"\n"))) if b"\n" in value else value
 
     def number(self, name: str) -> int | None:
         value = self.get(name) or ""

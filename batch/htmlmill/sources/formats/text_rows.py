@@ -47,7 +47,8 @@ def to_the_end(pieces: list[Piece], first: Piece, reading: Reading) -> list[Piec
 class TextRows:
     def __init__(self, stream: Inflated, size: int, splitter: Callable[[], Lines]) -> None:
         self.stream, self._new_splitter, self._splitter = stream, splitter, splitter()
-        self._data = bytearray(_BUFFER_BYTES if size > _SMALL_FILE else _SMALL_FILE)
+        small = _SMALL_FILE if stream.compressed else min(2 * size + 4096, _SMALL_FILE)  # There may be millions.
+        self._data = bytearray(_BUFFER_BYTES if size > _SMALL_FILE else small)
         self._start = self._searched = self._filled = 0
         self.offset = self.number = 0
 
