@@ -9,8 +9,8 @@ import pyarrow as pa
 import pytest
 
 from htmlmill import UsageError
-from htmlmill.job.departures import Departures
 from htmlmill.job.inspect import Findings, Inspected
+from htmlmill.job.names import AbsentSources
 from htmlmill.job.plan import make_plan
 from htmlmill.job.reconcile import in_input_order, reconcile
 from htmlmill.job.units import make_units, with_shards
@@ -71,18 +71,18 @@ class Store:
         units, shards = self.view(make_units(sorted(sources, key=lambda it: it.name), options.shard_bytes), options)
         stored = {record.name for shard in shards for record in shard.footer.files}
         absent = stored - {it.name for it in sources}
-        departures = Departures(absent, absent if options.prune else set())
+        absent = AbsentSources(absent, absent if options.prune else set())
         findings = Findings({unit.first.name: inspected(unit) for unit in units if unit.needs_work})
-        plan = make_plan(units, shards, findings, departures, options, "/out")
+        plan = make_plan(units, shards, findings, absent, options, "/out")
         assignments = [it for file in plan.files for it in file]
         for work in assignments:
             records = [FileRecord(it.name, it.size, it.mtime, it.ctime, it.mtime) for it in work.sources]
             problems = {it.name: "damaged" for it in work.sources if it.name in damaged}
             footer = replace(work.footer, files=records, rows=len(records), layout=schema_digest(plan.schema))
-            self.change(add=replace(footer, problems=problems, retry=bool(problems)))
+            self.change(add=replace(footer, counts={"decoder": {}}, problems=problems, retry=bool(problems)))
         while True:
             units, shards = self.view(units, options)
-            steps = reconcile(units, shards, departures, options, plan.serial)
+            steps = reconcile(units, shards, absent, options, plan.serial)
             if not steps.obsolete and not steps.to_rewrite:
                 self.order = [shard.footer.first_name for shard in in_input_order(steps.kept, units)]
                 return len(assignments), steps

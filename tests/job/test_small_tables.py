@@ -59,6 +59,15 @@ def test_one_changes_or_goes_without_its_neighbours(output):
     assert "19 pages" in command(f"curate {output} -o corpus").stderr
 
 
+def test_a_file_of_one_object_gives_the_row_that_a_line_would():
+    odd = '{"ID": 9007199254740993, "html": "<html>é\\ud800", "n": 1.0, "n": NaN, "o": {"\\udc00": [1, "x"]}, "e": {}}'
+    for output in ("json", "jsonl"):
+        write(f"in.{output}", odd)
+        run(f"in.{output}", output, executor="inline")
+    assert str(rows("json")).replace("in.json", "in.jsonl") == str(rows("jsonl"))
+    assert column("text", "json") == ["é\ufffd"]
+
+
 def test_values_do_not_depend_on_the_neighbours():
     for number, value in enumerate([3, 0.5]):
         write(f"in/{number}.json", json.dumps({"html": "<html><p>page", "n": value}))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import pyarrow.parquet as pq
 
 from htmlmill.errors import JobError, UsageError
-from htmlmill.job.bases import join
+from htmlmill.job.names import join
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
 from htmlmill.output.footer import Recipe, pack_schema

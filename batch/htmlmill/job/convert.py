@@ -107,6 +107,8 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
     # A Parquet file's null id is its author's. A broken line or record has merely lost its id.
     if own is not None and (not own.null_count or own.type != pa.string() or assignment.footer.kind == "parquet"):
         return own
+    if own is None and len(raw) == 1:
+        return pa.array([f"{name}#{first}"])
     import pyarrow.compute as pc  # Slow to import, and inputs with ids of their own never need it.
 
     made = pc.binary_join_element_wise(name, pa.arange(first, first + len(raw)).cast(pa.string()), "#")

@@ -1,23 +1,20 @@
 """One run, from top to bottom: list the inputs, plan, convert, reconcile, sum up."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow as pa
 
-from htmlmill.job.bases import present_bases
-from htmlmill.job.changes import ChangeDetector
 from htmlmill.job.convert import ConvertTask
-from htmlmill.job.departures import name_sources
 from htmlmill.job.finish import finish
-from htmlmill.job.guessed_cuts import redo_uncut
 from htmlmill.job.inspect import inspect_units
-from htmlmill.job.kinds import decide_kinds
-from htmlmill.job.limits import check_limits
+from htmlmill.job.names import name_sources, present_bases
+from htmlmill.job.non_inputs import decide_kinds
 from htmlmill.job.plan import Assignment, Plan, make_plan
 from htmlmill.job.state import Job
-from htmlmill.job.summary import Summary
-from htmlmill.job.units import make_units
+from htmlmill.job.summary import Summary, check_limits
+from htmlmill.job.units import ChangeDetector, make_units
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
 from htmlmill.output.shards import placed
@@ -67,7 +64,7 @@ def _plan(job: Job, listing: Listing) -> Plan:
     """Gathers what the plan depends on. Nothing is written yet."""
     options, shards = job.options, job.output.shards()
     bases = present_bases(listing, shards, job.output.location)
-    job.departures = name_sources(listing, shards, bases.by_name, options.prune)
+    job.absent = name_sources(listing, shards, bases.by_name, options.prune)
     job.changes = ChangeDetector(bases.outdated)
     decide_kinds(listing, shards, options)
     for location, problem in listing.problems.items():
@@ -77,15 +74,19 @@ def _plan(job: Job, listing: Listing) -> Plan:
     job.refresh()
     with_rows = {record.name for shard in shards if shard.footer.rows for record in shard.footer.files}
     findings = inspect_units(job.units, with_rows, options, job.executor)
-    strays = {it.first.location: findings.strays[it.first.name] for it in job.units if it.first.name in findings.strays}
-    job.units = [unit for unit in job.units if unit.first.location not in strays]
-    job.summary.skipped.update(stray.reason for stray in strays.values())
-    notes |= {location: stray.note for location, stray in strays.items() if stray.note}
+    others = {
+        it.first.location: findings.non_inputs[it.first.name]
+        for it in job.units
+        if it.first.name in findings.non_inputs
+    }
+    job.units = [unit for unit in job.units if unit.first.location not in others]
+    job.summary.skipped.update(other.reason for other in others.values())
+    notes |= {location: other.note for location, other in others.items() if other.note}
     job.summary.left_out = {label(location): note for location, note in notes.items()}
     for unit in job.units:
         if failure := findings.failures.get(unit.first.name):
             job.note_problem(unit.first.location, failure)
-    plan = make_plan(job.units, job.shards, findings, job.departures, options, job.output.location)
+    plan = make_plan(job.units, job.shards, findings, job.absent, options, job.output.location)
     job.serial = plan.serial
     return plan
 
@@ -142,3 +143,26 @@ def _sum_up(job: Job, kept: Kept) -> None:
     check_limits(summary, footers, job.options)
     summary.problems = dict(sorted(summary.problems.items()))
     summary.workers_lost = job.executor.workers_lost
+
+
+def redo_uncut(job: Job, failed: Collection[Assignment], written: Collection[str]) -> list[Assignment]:
+    """The files of the failed pieces, each in one piece. `written` names the shards of this run.
+
+    A piece's shard proves that the next piece begins with a record. Those after a gap may hold what only looked like
+    pages, so they go at once. Those before it are a version of the file that loses to the whole one.
+    """
+    job.refresh()
+    units, uncut = {unit.first.name: unit for unit in job.units}, []
+    for name, assignment in {it.sources[0].name: it for it in failed}.items():
+        done = units[name].done
+        gap = min(set(range(len(done) + 1)) - done.keys())
+        job.output.remove([shard.location for index, shard in done.items() if index > gap])
+        redone = [shard for shard in done.values() if shard.name in written]
+        job.summary.converted -= sum(shard.footer.rows for shard in redone)
+        job.summary.shards_written -= len(redone)
+        footer = replace(assignment.footer, piece=0, pieces=1, edition=assignment.footer.edition + 1)
+        inspection = assignment.inspection.in_one_piece()
+        uncut.append(
+            replace(assignment, piece=inspection.pieces[0], inspection=inspection, footer=footer, previous=None)
+        )
+    return uncut

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from htmlmill.job.bases import join
+from htmlmill.job.names import join
 from htmlmill.job.reconcile import Reconciliation, in_input_order, reconcile
 from htmlmill.job.state import Job
 from htmlmill.output.rewrite import RewriteTask
@@ -18,7 +18,7 @@ def finish(job: Job) -> Kept:
     is_sound &= _note_damage(job)
     has_failed = bool(job.summary.problems or job.summary.refused_shrink)
     job.summary.complete = is_sound and not last.is_pending and not has_failed
-    job.summary.pruned = 0 if last.is_pending else len(job.departures.pruned - job.renamed)
+    job.summary.pruned = 0 if last.is_pending else len(job.absent.pruned - job.renamed)
     job.summary.renamed = len(job.renamed)
     # A part that saw others still at work must not undo the mark of one that has finished since.
     if job.summary.complete or has_failed:
@@ -27,11 +27,11 @@ def finish(job: Job) -> Kept:
 
 
 def _reconcile(job: Job) -> Reconciliation:
-    steps = reconcile(job.units, job.shards, job.departures, job.options, job.serial)
+    steps = reconcile(job.units, job.shards, job.absent, job.options, job.serial)
     job.renamed |= steps.renamed
     if loss := steps.refused_loss:
         job.summary.refused_shrink = f"from {loss.before:,} {loss.unit} to {loss.after:,}"
-        job.departures = replace(job.departures, pruned=set())  # The next round would see less of a loss.
+        job.absent = replace(job.absent, pruned=set())  # The next round would see less of a loss.
     if steps.conflict:
         job.note_problem(job.output.location, steps.conflict)
     return steps

@@ -2,14 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from htmlmill.errors import UsageError
-from htmlmill.job.looks import InspectTask, InspectTasks, Look
-from htmlmill.job.strays import Stray, Strays
+from htmlmill.job.inspect_tasks import InspectTask, InspectTasks, TableFacts, first_passes_in_parallel
+from htmlmill.job.non_inputs import NonInput, NonInputFinder, other_outputs
 from htmlmill.job.units import Unit
 from htmlmill.options import Options
-from htmlmill.output.shards import SHARD_NAME
 from htmlmill.sources.formats import files
 from htmlmill.sources.roles import Roles, find_roles
 from htmlmill.sources.streams import window_bytes
@@ -35,33 +33,33 @@ class Findings:
 
     inspected: dict[str, Inspected] = field(default_factory=dict)
     failures: dict[str, Failed] = field(default_factory=dict)
-    strays: dict[str, Stray] = field(default_factory=dict)
+    non_inputs: dict[str, NonInput] = field(default_factory=dict)
     """Tables that merely lie in an input folder."""
 
 
 def inspect_units(units: list[Unit], known: set[str], options: Options, executor: Executor) -> Findings:
     """`known` names the files that have rows in the output."""
-    strays = Strays(units, known, options)
+    finder = NonInputFinder(units, known, options)
 
     def is_ours(unit: Unit) -> bool:
         return unit.first.is_page_file or unit.is_spread or unit.belongs_to(options.shard)
 
     # Each part of a split job must learn which pieces there are, and which files to expect no shard from.
-    wanted = [unit for unit in units if unit.needs_work and (is_ours(unit) or strays.is_possible(unit.first))]
+    wanted = [unit for unit in units if unit.needs_work and (is_ours(unit) or finder.is_possible(unit.first))]
     tables = [unit for unit in wanted if not unit.first.is_page_file]
     memory = _window_of_largest([unit.first for unit in tables])
-    first_passes = _first_passes([unit.first for unit in tables if is_ours(unit)], options, executor)
+    first_passes = first_passes_in_parallel([unit.first for unit in tables if is_ours(unit)], options, executor)
     tasks = [InspectTask(it.first, options, is_ours(it), memory, first_passes.get(it.first.name, {})) for it in tables]
-    outcomes = _looks(tasks, options, executor)
-    findings = Findings(strays=strays.find(outcomes))
-    findings.strays |= _other_outputs(units, outcomes, known, findings.strays)
+    outcomes = _inspect_all(tasks, options, executor)
+    findings = Findings(non_inputs=finder.find(outcomes))
+    findings.non_inputs |= other_outputs(units, outcomes, known, findings.non_inputs)
     known_roles: dict[int, Roles] = {}
     for unit in wanted:
         source, name = unit.first, unit.first.name
         if source.is_page_file:
             weight = sum(it.size for it in unit.sources)
-            outcomes[name] = Look(files.inspection(weight, (it.name for it in unit.sources)))
-        if name in findings.strays:
+            outcomes[name] = TableFacts(files.inspection(weight, (it.name for it in unit.sources)))
+        if name in findings.non_inputs:
             continue
         if isinstance(outcome := outcomes[name], Failed):
             findings.failures[name] = outcome
@@ -77,51 +75,30 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
                 roles = known_roles[id(inspection.schema)] = find_roles(inspection.schema, options, source.location)
             findings.inspected[name] = Inspected(inspection, roles, outcome.checksum)
     empty = [name for name, it in findings.inspected.items() if it.inspection.is_empty]
-    if empty and len(empty) + len(findings.strays) == len(units):
+    if empty and len(empty) + len(findings.non_inputs) == len(units):
         first = next(unit.first for unit in units if unit.first.name == empty[0])
         raise UsageError(f"no pages in {first.location}: it has {'none' if first.kind == 'archive' else 'no rows'}")
     return findings
 
 
-def _looks(tasks: list[InspectTask], options: Options, executor: Executor) -> dict[str, Look | Failed]:
+def _inspect_all(tasks: list[InspectTask], options: Options, executor: Executor) -> dict[str, TableFacts | Failed]:
     """By each source's name. Small tables travel together, and again alone if that fails."""
     small = [it for it in tasks if it.source.size < _SMALL_BYTES]
     step = max(1, min(len(small) // _FEWEST_TASKS, _MOST_TOGETHER))
     groups = [[it] for it in tasks if it.source.size >= _SMALL_BYTES]
     groups += (small[start : start + step] for start in range(0, len(small), step))
-    looks: dict[str, Look | Failed] = {}
+    found: dict[str, TableFacts | Failed] = {}
     while groups:
         waiting, groups = list(map(InspectTasks, groups)), []
         with progress("inspecting", sum(it.weight for it in waiting), options.quiet, " files") as on_tick:
             for task, outcome in executor.run(waiting, on_tick):
                 if not isinstance(outcome, Failed):
-                    looks |= outcome
+                    found |= outcome
                 elif len(task.tasks) > 1:
                     groups += ([it] for it in task.tasks)
                 else:
-                    looks[task.tasks[0].source.name] = outcome
-    return looks
-
-
-def _first_passes(sources: list[Source], options: Options, executor: Executor) -> dict[str, dict[int, Any]]:
-    if not (large := [it for it in sources if it.kind == "jsonl" and it.size > options.shard_bytes]):
-        return {}
-    from htmlmill.job.first_passes import first_passes_in_parallel
-
-    return first_passes_in_parallel(large, options, executor)
-
-
-def _other_outputs(
-    units: list[Unit], outcomes: dict[str, Look | Failed], known: set[str], strays: dict[str, Stray]
-) -> dict[str, Stray]:
-    """Shards of htmlmill are input only where there is no other. `run . -o second` must not read `first` as well."""
-    outputs = {name for name, it in outcomes.items() if isinstance(it, Look) and it.inspection.is_output}
-    sources = (it for unit in units for it in unit.sources if not (it.doubtful and it.is_page_file))
-    names = (source.name for source in sources if source.name not in strays)
-    if all(name in outputs or SHARD_NAME.fullmatch(name.rpartition("/")[2]) for name in names):
-        return {}
-    walked = {unit.first.name for unit in units if unit.first.walked}
-    return dict.fromkeys(outputs & walked - known, Stray("output of htmlmill"))
+                    found[task.tasks[0].source.name] = outcome
+    return found
 
 
 def _window_of_largest(sources: list[Source]) -> int:

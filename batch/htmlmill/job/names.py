@@ -1,18 +1,84 @@
-"""Gives each input file the name that stands for it in rows and footers.
+"""Which of today's input files is which of those that the output knows, and which of those are absent.
 
-A name is a path from a base folder, by default the one that holds the inputs. So it does not depend on the working
-directory or on where the output is. No two files share one. A file that the output already knows keeps its name,
-unless the folders in a fresh one would give its rows another domain or other partitions.
+A file stands in rows and footers by its name: a path from a base folder, by default the one that holds the inputs. So
+it does not depend on the working directory or on where the output is. No two files share one. A file that the output
+already knows keeps its name, unless the folders in a fresh one would give its rows another domain or other partitions.
 """
 
 import os
-from collections import defaultdict
-from functools import lru_cache
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
-from htmlmill.job.bases import join, path_of, store_of
-from htmlmill.sources.folders import mirror_host, partitions
+from htmlmill.output.footer import FileRecord, digest
+from htmlmill.output.shards import Shard
+from htmlmill.sources.folders import partitions
 from htmlmill.sources.listing.find import Listing
 from htmlmill.sources.types import Source, label
+from htmlmill.urls.mirrors import mirror_host
+
+_FROM_ODD_PART = re.compile(r"/(?:/|\.\.?(?:/|$)).*", re.S)
+
+
+@dataclass(frozen=True)
+class AbsentSources:
+    names: set[str] = field(default_factory=set)
+    """All, but for those where the listing could not look."""
+    pruned: set[str] = field(default_factory=set)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Earlier names of today's sources, each with the present one."""
+    namesakes: list[list[str]] = field(default_factory=list)
+    """Groups of absent names that stand for one file. A crash while its name was changing leaves those."""
+    is_gone: Callable[[str], bool] = lambda name: True
+    """Whether an absent file is surely no longer in its place."""
+
+    @cached_property
+    def pruning(self) -> str:
+        return digest(sorted(self.pruned)) if self.pruned else ""
+
+
+def name_sources(listing: Listing, shards: list[Shard], bases: dict[str, str], prune: bool) -> AbsentSources:
+    """Names today's sources, and says what became of the output's others. `bases` has each stored name's folder."""
+    known = stored_names(listing, bases)
+    hidden, logged = _prefixes(_unseen(listing, shards, bases)), _prefixes(listing.logged)
+    others = bases.keys() - {name for names in known.values() for name in names}
+    absent = {name for name in others if not f"{join(bases[name], name)}/".startswith(hidden)}
+    pruned = absent if prune else {name for name in absent if join(bases[name], name).startswith(logged)}
+    # A name that is being pruned is free, so that tonight's file gets the ids that it would in a fresh output.
+    aliases = assign_names(listing, known, {name: it for name, it in bases.items() if name not in pruned}, prune)
+    reused = {source.name for source in listing.sources.values()} if pruned else set()
+
+    @cache
+    def is_gone(name: str) -> bool:
+        location = join(bases[name], name)
+        if not (store := store_of(location)):
+            return not os.path.lexists(location)
+        storages = (source.storage for source in listing.sources.values() if source.location.startswith(f"{store}/"))
+        try:
+            return (storage := next(storages, None)) is not None and not storage.stat(location)
+        except OSError:
+            return False
+
+    by_location = defaultdict(list)
+    for name in absent - reused:
+        by_location[join(bases[name], name)].append(name)
+    namesakes = [names for names in by_location.values() if len(names) > 1]
+    return AbsentSources(absent - reused, pruned - reused, aliases, namesakes, is_gone)
+
+
+def _unseen(listing: Listing, shards: list[Shard], bases: dict[str, str]) -> set[str]:
+    unseen = set(listing.unseen)
+    for shard in shards:
+        mounts = (join(bases[shard.footer.first_name], folder) for folder in shard.footer.mounts)
+        unseen.update(folder for folder in mounts if os.path.exists(folder) and not os.path.ismount(folder))
+    return unseen
+
+
+def _prefixes(folders: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{folder}/" for folder in folders)
 
 
 def stored_names(listing: Listing, bases: dict[str, str]) -> dict[str, list[str]]:
@@ -86,3 +152,71 @@ def _folders_meaning(folders: str) -> object:
 
 def _real(location: str) -> str:
     return os.path.realpath(location) if location.startswith("/") else location
+
+
+class Bases(NamedTuple):
+    by_name: dict[str, str]
+    outdated: set[tuple[str, ...]]
+    """Recorded bases whose files have moved away from the output."""
+
+
+def join(base: str, name: str) -> str:
+    return f"{base.rstrip('/')}/{name}" if base else name
+
+
+def recorded_base(base: str, output: str) -> list[str]:
+    """A base as footers hold it: relative to the output, to survive a move of both, and absolute."""
+    is_near = base and store_of(base) == store_of(output)
+    return [os.path.relpath(path_of(base), path_of(output)) if is_near else "", base]
+
+
+def present_bases(listing: Listing, shards: list[Shard], output: str) -> Bases:
+    records: dict[tuple[str, ...], list[FileRecord]] = {}
+    for shard in sorted(shards, key=lambda shard: shard.footer.serial):
+        key = tuple(shard.footer.base)
+        records[key] = records.pop(key, [])  # The base that was used last has the last word on a name.
+        records[key] += shard.footer.files
+    bases = Bases({}, set())
+    for (relative, absolute), files in records.items():
+        names = [record.name for record in files]
+        base = store_of(output) + os.path.normpath(os.path.join(path_of(output), relative)) if relative else absolute
+        output_has_moved = base != absolute
+        if output_has_moved:  # With its input, or without.
+            base = max(base, absolute, key=lambda it: _evidence(it, names, listing))
+        if not any(join(base, name) in listing.sources for name in names) and not os.path.lexists(join(base, names[0])):
+            found, votes = _rediscovered(files, listing)
+            if votes and output_has_moved:
+                base = found
+            elif 2 * votes > len(files) and not store_of(base):
+                base = found
+                bases.outdated.add((relative, absolute))
+        bases.by_name.update(dict.fromkeys(names, base))
+    return bases
+
+
+def _rediscovered(files: list[FileRecord], listing: Listing) -> tuple[str, int]:
+    """The folder that holds most of these files, by their names, sizes and times, and how many."""
+    known = defaultdict(list)
+    for record in files:
+        known[os.path.basename(record.name), record.size, record.mtime].append(f"/{record.name}")
+    found = Counter(
+        source.location.removesuffix(name) or "/"
+        for source in listing.sources.values()
+        for name in known.get((os.path.basename(source.location), source.size, source.mtime), ())
+        if source.location.endswith(name)
+    )
+    return max(found.items(), key=lambda it: it[1], default=("", 0))
+
+
+def _evidence(base: str, names: list[str], listing: Listing) -> tuple[int, bool]:
+    return sum(join(base, name) in listing.sources for name in names), os.path.lexists(join(base, names[0]))
+
+
+def store_of(location: str) -> str:
+    """`s3://bucket` for a URI, and nothing for a path."""
+    return "" if location.startswith("/") else "/".join(location.split("/")[:3])
+
+
+def path_of(location: str) -> str:
+    """The path in the store, up to any part of a key that os.path would tidy away. Such parts belong to the name."""
+    return _FROM_ODD_PART.sub("", location.removeprefix(store_of(location))) or "/"

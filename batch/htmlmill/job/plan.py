@@ -9,9 +9,8 @@ from typing import Any
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
-from htmlmill.job.bases import recorded_base
-from htmlmill.job.departures import Departures
 from htmlmill.job.inspect import Findings, Inspected
+from htmlmill.job.names import AbsentSources, recorded_base
 from htmlmill.job.units import Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import FileRecord, Footer, Recipe, common_schema, pack_schema
@@ -62,14 +61,14 @@ def make_plan(
     units: list[Unit],
     shards: Collection[Shard],
     findings: Findings,
-    departures: Departures,
+    absent: AbsentSources,
     options: Options,
     output: str,
 ) -> Plan:
     """Raises UsageError if the rows would not fit together."""
     recipe, current = Recipe.of(options), current_shards(units)
     redone = (unit for unit in units if unit.first.name not in findings.failures)
-    going = departures.pruned.union(departures.aliases, (source.name for unit in redone for source in unit.sources))
+    going = absent.pruned.union(absent.aliases, (source.name for unit in redone for source in unit.sources))
     staying = [shard for shard, names in winners(shards, current).items() if shard in current or not names <= going]
     _check_settings(staying, recipe, output)
 
@@ -102,7 +101,7 @@ def make_plan(
             pieces=len(found.inspection.pieces),
             serial=serial,
             edition=max(map(_edition, unit.done.values()), default=editions.get(_identity(record), -1) + 1),
-            pruning=departures.pruning,
+            pruning=absent.pruning,
         )
         footers.append(footer)
         made = _assignments(unit, found, list(constants.values()), footer, earlier, options)

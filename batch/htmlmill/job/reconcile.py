@@ -7,12 +7,12 @@ is mended by the next run, and the parts of a split job need no coordinator: eac
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
-from htmlmill.job.departures import Departures
-from htmlmill.job.renames import renamed_sources
+from htmlmill.job.names import AbsentSources
 from htmlmill.job.shrinkage import ROWS, USABLE_ROWS, Shrinkage, restored, shrinkage, shrunk_sources
 from htmlmill.job.units import Part, Unit, current_shards
 from htmlmill.options import Options
@@ -50,19 +50,19 @@ class Reconciliation:
 
 
 def reconcile(
-    units: list[Unit], shards: Collection[Shard], departures: Departures, options: Options, serial: int
+    units: list[Unit], shards: Collection[Shard], absent: AbsentSources, options: Options, serial: int
 ) -> Reconciliation:
     """`serial` is this run's."""
     pending = {source.name for unit in units if _is_pending(unit, options.shard) for source in unit.sources}
     best = winners(shards, current_shards(units))
-    renamed = renamed_sources(best, departures)
-    kept, loss = without(best, renamed | departures.pruned), None
+    renamed = renamed_sources(best, absent)
+    kept, loss = without(best, renamed | absent.pruned), None
     shrunk = {measure: shrunk_sources(shards, best, measure) for measure in (ROWS, USABLE_ROWS)}
     if pending:  # Only the last part can tell how much the output would shrink.
         kept, pending = without(best, renamed), pending.union(*shrunk.values())
     else:
-        at_risk = (measure for measure, sources in shrunk.items() if sources or departures.pruned)
-        losses = (shrinkage(shards, kept, serial, departures.pruning, measure) for measure in at_risk)
+        at_risk = (measure for measure, sources in shrunk.items() if sources or absent.pruned)
+        losses = (shrinkage(shards, kept, serial, absent.pruning, measure) for measure in at_risk)
         if loss := next((it for it in losses if it.exceeds(options.max_shrink)), None):
             kept = restored(without(best, renamed), shrunk[ROWS] | shrunk[USABLE_ROWS])
     obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
@@ -90,3 +90,59 @@ def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
 
 def _is_pending(unit: Unit, part: Part) -> bool:
     return not unit.is_whole and part[1] > 1 and (unit.is_spread or not unit.belongs_to(part))
+
+
+class _Content(NamedTuple):
+    size: int
+    checksum: int
+    digests: tuple[str, ...]
+    """One for each piece."""
+    since: int
+    is_sound: bool
+
+    def equals(self, other: "_Content") -> bool:
+        """Size and checksum are taken to be equal. They are all there is for a table in an object store."""
+        comparable = len(self.digests) == len(other.digests) and all(self.digests + other.digests)
+        return not comparable or self.digests == other.digests
+
+
+def renamed_sources(kept: Kept, absent: AbsentSources) -> set[str]:
+    """A file that is gone was renamed if another file has its content.
+
+    Two files that came in one run and always were alike are two files, and the rows of one stay when it goes.
+    """
+    if not absent.names and not absent.aliases:
+        return set()
+    contents = _contents(kept)
+    sound = {name for name, content in contents.items() if content.is_sound}
+    alike = defaultdict(set)
+    for name in sound - absent.names - absent.aliases.keys():
+        alike[contents[name][:2]].add(contents[name])
+    renamed = {old for old, new in absent.aliases.items() if new in sound}
+    for names in absent.namesakes:
+        ranked = sorted((contents[it].is_sound, contents[it].since, it) for it in names if it in contents)
+        renamed.update(name for *_, name in ranked[:-1])
+    for name in absent.names & contents.keys():
+        was = contents[name]
+        if any(it.since != was.since and it.equals(was) for it in alike.get(was[:2], ())) and absent.is_gone(name):
+            renamed.add(name)
+    return renamed
+
+
+def _contents(kept: Kept) -> dict[str, _Content]:
+    contents, tables = {}, defaultdict[str, list[Shard]](list)
+    for shard, names in kept.items():
+        if not shard.footer.of_page_files:
+            tables[shard.footer.first_name].append(shard)
+            continue
+        for it in shard.footer.files:
+            if it.name in names:
+                is_sound = it.name not in shard.footer.problems
+                contents[it.name] = _Content(it.size, it.checksum, (it.digest,), it.since, is_sound)
+    for name, shards in tables.items():
+        footers = sorted((shard.footer for shard in shards), key=lambda footer: footer.piece)
+        records = [footer.files[0] for footer in footers]
+        is_sound = len(footers) == footers[0].pieces and not any(footer.problems for footer in footers)
+        digests, since = tuple(it.digest for it in records), min(it.since for it in records)
+        contents[name] = _Content(records[0].size, records[0].checksum, digests, since, is_sound)
+    return contents

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from htmlmill.job.changes import ChangeDetector
-from htmlmill.job.departures import Departures
+from htmlmill.job.names import AbsentSources
 from htmlmill.job.summary import Summary
-from htmlmill.job.units import Unit, with_shards
+from htmlmill.job.units import ChangeDetector, Unit, with_shards
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
 from htmlmill.output.footer import Recipe
@@ -23,7 +22,7 @@ class Job:
     summary: Summary
     units: list[Unit] = field(default_factory=list)
     shards: list[Shard] = field(default_factory=list)
-    departures: Departures = field(default_factory=Departures)
+    absent: AbsentSources = field(default_factory=AbsentSources)
     serial: int = 0
     has_joined: bool = False
     renamed: set[str] = field(default_factory=set)

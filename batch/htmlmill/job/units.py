@@ -1,8 +1,8 @@
-"""Divides the sources into units of work, and finds the shards that each unit already has."""
+"""Divides the sources into units of work, and finds the shards of each that are up to date."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 
@@ -11,6 +11,7 @@ from htmlmill.output.shards import Shard
 from htmlmill.output.winners import piece_rank
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.types import Source
+from htmlmill.storage import Local
 
 Part = tuple[int, int]
 """I and N of `--shard I/N`."""
@@ -61,7 +62,7 @@ def with_shards(
     """The units, each with its shards that are up to date."""
     candidates = defaultdict(list)
     for shard in sorted(shards, key=piece_rank):
-        if shard.footer.recipe.key == recipe.key and not shard.footer.trimmed:
+        if shard.footer.recipe.key == recipe.key and not shard.footer.is_trimmed:
             candidates[shard.footer.first_name, len(shard.footer.files)].append(shard)
 
     def matches(unit: Unit, footer: Footer) -> bool:
@@ -105,3 +106,35 @@ def _runs(sources: Iterable[Source], mean_bytes: int) -> Iterator[list[Source]]:
             run = []
     if run:
         yield run
+
+
+class ChangeDetector:
+    """Reads a file only when its times leave a doubt, and then once in a run."""
+
+    def __init__(self, outdated_bases: Collection[tuple[str, ...]] = ()) -> None:
+        """Shards that record one of the `outdated_bases` are made again, so that they say where their files are."""
+        self._outdated_bases = outdated_bases
+        self._verdicts: dict[tuple[FileRecord, int], bool] = {}
+
+    def is_unchanged(self, source: Source, record: FileRecord, footer: Footer) -> bool:
+        if (source.name, source.size, source.mtime, source.url) != (record.name, record.size, record.mtime, record.url):
+            return False
+        if self._outdated_bases and tuple(footer.base) in self._outdated_bases:
+            return False
+        if source.ctime == record.ctime:
+            return True
+        if not record.digest and not isinstance(source.storage, Local):  # Its ETag differs, and is all there is.
+            return False
+        # The file was moved, copied or given other permissions, or else rewritten with its old size and time.
+        if (key := (record, footer.piece)) not in self._verdicts:
+            self._verdicts[key] = _has_content(source, record, footer)
+        return self._verdicts[key]
+
+
+def _has_content(source: Source, record: FileRecord, footer: Footer) -> bool:
+    try:
+        if record.digest:
+            return source.digest(footer.piece, footer.pieces) == record.digest
+        return source.checksum() == record.checksum
+    except OSError:
+        return False

@@ -96,7 +96,6 @@ class Footer:
     revision: int = 0
     origin: str = ""
     """The name of the shard that this one is a revision of."""
-    trimmed: bool = False
     retry: bool = False
     problems: dict[str, str] = field(default_factory=dict)
     rows: int = 0
@@ -124,6 +123,11 @@ class Footer:
         """Equal for the pieces of one reading. A change time differs between copies of a file, so it is left out."""
         files = tuple((it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files)
         return files, self.recipe.key, self.edition
+
+    @property
+    def is_trimmed(self) -> bool:
+        """Some of its sources' rows were taken out since it was made, and with them the counts of its reading."""
+        return "decoder" not in self.counts
 
     @property
     def is_whole_table(self) -> bool:

@@ -126,7 +126,7 @@ def revised(shard: Shard, names: set[str], layout: str, is_moved: bool = True) -
         # The copy then outranks the shard, and no name ever comes back after its shard was found obsolete.
         new.revision, new.origin = old.revision + 1, old.origin or shard.name
     if trim:
-        new.trimmed, new.counts = True, {}
+        new.counts = {}
         new.files = [record for record in old.files if record.name in names]
         new.problems = {name: problem for name, problem in old.problems.items() if name in names}
     return new

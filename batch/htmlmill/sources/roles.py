@@ -149,10 +149,12 @@ def _html_names(options: Options) -> Sequence[str]:
 
 def _positions(schema: pa.Schema, name: str) -> list[int]:
     """The exact name first, then its other spellings."""
-    found = [index for index, other in enumerate(schema.names) if name and _plain(other) == _plain(name)]
-    return sorted(found, key=lambda index: schema.names[index] != name)
+    names, wanted = schema.names, _plain(name)
+    found = [index for index, other in enumerate(names) if name and _plain(other) == wanted]
+    return sorted(found, key=lambda index: names[index] != name)
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 

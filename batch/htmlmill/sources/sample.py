@@ -23,7 +23,7 @@ def sampled(
     source: Source, inspection: Inspection, reading: Reading, html: Sequence[str]
 ) -> tuple[Inspection, dict[str, Holds]]:
     """The inspection with its spelling, if `html` names one column. If the table may be no input, also the most that
-    one of the first strings of each column holds, at any depth."""
+    one of the first strings holds, at any depth, of those columns or else of each."""
     schema, found, batches = (
         inspection.schema,
         defaultdict[str, list[Holds]](list),
@@ -32,7 +32,8 @@ def sampled(
     first = list(islice(batches, _MAX_BATCHES if source.doubtful or not html else 0))
     for batch in first:
         for name, column in zip(schema.names, batch.columns, strict=True):
-            found[name] += map(_holds, islice(strings_of(column), _MAX_VALUES - len(found[name])))
+            if name in html or not html:
+                found[name] += map(_holds, islice(strings_of(column), _MAX_VALUES - len(found[name])))
     if len(html) == 1 and schema.types[at := schema.names.index(html[0])] != pa.null():
         values = (value for batch in chain(first, batches) for value in strings_of(batch.column(at)))
         try:

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 
 from faults import forbid
-from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.html import looks_like_html
+from htmlmill.urls.mirrors import mirror_host
 from jobs import column, command, json_lines, rows, run, texts, warc_record, write, write_pages, write_table
 
 pytestmark = pytest.mark.usefixtures("here")

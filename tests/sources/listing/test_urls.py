@@ -3,7 +3,7 @@ import os
 import pytest
 
 from htmlmill import UsageError
-from htmlmill.sources.addresses import find_site
+from htmlmill.urls.mirrors import find_site
 from jobs import column, command, json_lines, rows, run, tar_of, texts, write
 
 pytestmark = pytest.mark.usefixtures("here")

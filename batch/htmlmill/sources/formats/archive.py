@@ -19,7 +19,7 @@ from typing import IO, Any, NamedTuple, cast
 import pyarrow as pa
 
 from htmlmill.records import Fault
-from htmlmill.sources.addresses import Site, find_site, rule_file_url
+from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.folders import is_part_of_saved_page
 from htmlmill.sources.formats import files, warc
@@ -41,6 +41,7 @@ from htmlmill.sources.types import (
     label,
 )
 from htmlmill.storage import cause
+from htmlmill.urls.mirrors import Site, find_site
 
 # zipfile raises RuntimeError for a password or a method that it lacks, and ValueError for some offsets.
 ERRORS = (

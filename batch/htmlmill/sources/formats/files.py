@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from htmlmill.records import too_large
 from htmlmill.sources.addresses import rule_file_url
-from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, is_mhtml, is_named_mhtml, is_report, looks_like_html
 from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rules_line
 from htmlmill.sources.roles import Roles
@@ -25,6 +24,7 @@ from htmlmill.sources.types import (
     fingerprint,
     label,
 )
+from htmlmill.urls.mirrors import mirror_host
 
 SCHEMA = pa.schema(
     {

@@ -139,7 +139,7 @@ def arrow_array(values: list[Any], kind: pa.DataType) -> pa.Array:
 def _fit(value: Any, kind: pa.DataType) -> Any:
     if value is None or pa.types.is_null(kind):
         return None
-    if pa.types.is_string(kind):
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
         return valid_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     if pa.types.is_struct(kind):
         return {valid_text(key): _fit(item, kind.field(valid_text(key)).type) for key, item in value.items()}

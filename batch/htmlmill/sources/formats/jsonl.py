@@ -5,10 +5,12 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import IO, Any
 
 import pyarrow as pa
 
+from htmlmill.options import Options
 from htmlmill.records import Fault, too_large
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.formats.json_scan import Use, parse_objects
@@ -19,6 +21,7 @@ from htmlmill.sources.roles import CORPUS_NAMES, html_candidates, is_needed
 from htmlmill.sources.streams import Inflated, head_of
 from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading, Source
 from htmlmill.sources.value_facts import MAX_COLUMNS
+from htmlmill.storage import Entry, Storage
 
 _PREAMBLE = rb"(?:\xef\xbb\xbf)?(?:\s|(?://|```).*+)*+"
 _ARRAY = re.compile(rb"%b\[\s*(?:null\s*,\s*)*[{\]]" % _PREAMBLE)
@@ -26,7 +29,9 @@ _NOT_BY_LINES = re.compile(rb"%b\{(?:[ \t]*[\r\n]|[^\n]*\}\r\{)" % _PREAMBLE)
 _REMARK = re.compile(rb"(?://|```)[^\n]*")  # As a file has that was typed, or copied from a README.
 _BLANK = b"\xef\xbb\xbf\x1a \t\r\n"
 _BOM = b"\xef\xbb\xbf"
-_MAX_STRETCHES = 256
+_MAX_RANGES = 256
+_MAX_LONE_BYTES = 1 << 20
+_IS_LONE = "one object"
 
 
 class Uses(dict[str, Use]):
@@ -129,9 +134,9 @@ class FirstPass:
         self.faults, self.memory = later.faults | self.faults, max(self.memory, later.memory)
 
 
-def stretches(source: Source, shard_bytes: int) -> list[tuple[int, int]]:
+def byte_ranges(source: Source, shard_bytes: int) -> list[tuple[int, int]]:
     """Offsets between which rows begin. They follow from the file's name and size alone."""
-    step = shard_bytes * max(2, source.size // shard_bytes // _MAX_STRETCHES)
+    step = shard_bytes * max(2, source.size // shard_bytes // _MAX_RANGES)
     is_plain = source.location.lower().endswith((".jsonl", ".ndjson", ".json", ".jl"))
     starts = range(0, max(source.size - step // 2, 1) if is_plain else 1, step)
     return list(zip(starts, [*starts[1:], NO_END], strict=True))
@@ -176,10 +181,34 @@ def _check_width(shapes: dict[str, Shape]) -> None:
         raise Damaged(f"it has more than {MAX_COLUMNS:,} different fields; name those to keep with --carry")
 
 
+def _lone_object(source: Source, options: Options) -> dict[str, Any] | None:
+    """The needed fields, if the file is small and one plain object. Crawlers that write one for each page leave very
+    many such files, and this reads each at a quarter of the cost."""
+    if source.size > min(_MAX_LONE_BYTES, options.max_page_bytes) or not source.location.endswith(".json"):
+        return None
+    file = Entry(source.location, "file", source.size, source.mtime, source.ctime)
+    value = _small_json(source.storage, file)  # type: ignore[arg-type]
+    if not isinstance(value, dict) or not 0 < len(value) <= MAX_COLUMNS:
+        return None
+    return {name: item for key, item in value.items() if is_needed(name := valid_text(key), options)}
+
+
+@lru_cache(maxsize=1)
+def _small_json(storage: Storage, file: Entry) -> object:
+    try:
+        return json.loads(storage.read(file.location, file.size + 1).decode())
+    except (ValueError, RecursionError):
+        return None
+
+
 def inspect(source: Source, reading: Reading) -> Inspection:
     found, options = FirstPass(), reading.options
-    for start, stop in stretches(source, options.shard_bytes)[: 1 if reading.first_rows_only else None]:
-        found.add(reading.first_passes.get(start) or first_pass(source, start, stop, reading))
+    if (row := _lone_object(source, options)) is not None:
+        found.pieces, found.has_object = [Piece(source.size, 0, 1, detail=_IS_LONE)], True
+        add_rows(found.shapes, [row], source.size)
+    else:
+        for start, stop in byte_ranges(source, options.shard_bytes)[: 1 if reading.first_rows_only else None]:
+            found.add(reading.first_passes.get(start) or first_pass(source, start, stop, reading))
     pieces = to_the_end(found.pieces, Piece(0), reading)
     if not found.has_object:
         if "error" in found.faults and "too_large" not in found.faults:
@@ -196,6 +225,11 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     uses = Uses(lambda key: known.get(key, Use.SKIP))
     html = next((name for name, use in known.items() if use == Use.PAGE), None)
     fields, is_cut = list(zip(schema.names, schema.types, strict=True)), False
+    if piece.detail == _IS_LONE and (row := _lone_object(source, reading.options)) is not None:
+        values = [row.get(name) for name in schema.names]
+        columns = [arrow_array([it], kind) for it, kind in zip(values, schema.types, strict=True)]
+        yield RawBatch(pa.RecordBatch.from_arrays(columns, schema=schema))
+        return
     with bookmarked(source, reading.options, lambda file: Objects(file, source.size)) as objects:
         for block in objects.blocks(piece, reading):
             rows, faults, pages = objects.parsed(block, uses, reading.options.max_page_bytes)

@@ -7,7 +7,7 @@ from functools import cache
 from htmlmill.errors import UsageError
 from htmlmill.options import Options
 from htmlmill.sources.addresses import assign_urls
-from htmlmill.sources.folders import host_of, is_part_of_saved_page, is_partition
+from htmlmill.sources.folders import is_part_of_saved_page, is_partition
 from htmlmill.sources.listing.globs import excluder, expand
 from htmlmill.sources.listing.identify import Listing as Listing
 from htmlmill.sources.listing.identify import identify
@@ -15,6 +15,7 @@ from htmlmill.sources.listing.lakes import Lakes
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.types import label
 from htmlmill.storage import Entry, Storage, cause, locate
+from htmlmill.urls.mirrors import host_of
 
 
 def find_sources(inputs: list[str], output: frozenset[str], options: Options) -> Listing:

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 from htmlmill.options import Options
 from htmlmill.sources.addresses import rule_file_url
-from htmlmill.sources.folders import mirror_host
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
 from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, Kind, by_content, by_name, shows_pages
 from htmlmill.sources.opt_outs import rule_file
 from htmlmill.sources.streams import head_of, is_compressed
 from htmlmill.sources.types import Source
 from htmlmill.storage import Entry, Local, Storage, cause
+from htmlmill.urls.mirrors import mirror_host
 
 # Spark keeps unfinished files in such folders, and other writers under hidden names.
 _HIDDEN_FOLDER = re.compile(r"/\.|/_[^/=]*/")

@@ -1,5 +1,6 @@
-"""The task in which a worker looks into one table."""
+"""The tasks in which workers look into tables."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 from htmlmill.options import Options
 from htmlmill.records import Fault, Heartbeat
+from htmlmill.sources.formats.jsonl import FirstPass, byte_ranges, first_pass
 from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.kinds import is_archive
 from htmlmill.sources.reader import FORMATS
@@ -15,10 +17,10 @@ from htmlmill.sources.sample import sampled
 from htmlmill.sources.streams import head_of, is_access_error
 from htmlmill.sources.types import READ_ERRORS, Inspection, Reading, Source
 from htmlmill.storage import cause
-from htmlmill.workers.executor import Failed
+from htmlmill.workers.executor import Executor, Failed
 
 
-class Look(NamedTuple):
+class TableFacts(NamedTuple):
     inspection: Inspection
     checksum: int = -1
     html_columns: Sequence[str] = ()
@@ -47,14 +49,14 @@ class InspectTask:
     first_passes: Mapping[int, Any] = field(default_factory=dict)
     weight: int = 0
 
-    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Look | Failed:
+    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> TableFacts | Failed:
         reading = Reading(self.options, heartbeat, first_passes=self.first_passes)
         try:
             if not self.is_ours:
-                look = self._look(replace(reading, first_rows_only=True))
-                if any(not self.source.doubtful or look.sample.get(it) == Holds.PAGES for it in look.html_columns):
-                    return look._replace(is_partial=True)
-            return self._look(reading)._replace(checksum=self.source.checksum())
+                facts = self._facts(replace(reading, first_rows_only=True))
+                if any(not self.source.doubtful or facts.sample.get(it) == Holds.PAGES for it in facts.html_columns):
+                    return facts._replace(is_partial=True)
+            return self._facts(reading)._replace(checksum=self.source.checksum())
         except READ_ERRORS as error:
             with suppress(OSError):
                 if not is_access_error(error):
@@ -62,19 +64,19 @@ class InspectTask:
                     return Unfit(cause(error), holds=self._holds(head), is_list=head.lstrip().startswith(b"["))
             return Failed(cause(error))
 
-    def _look(self, reading: Reading) -> Look:
+    def _facts(self, reading: Reading) -> TableFacts:
         source, reader = self.source, FORMATS[self.source.kind].reader
         inspection = reader.inspect(source, reading)
         if inspection.roles:
             is_unparsed = source.doubtful and FORMATS[source.kind].may_lack_pages  # It is empty, or one huge value.
-            return Look(inspection, sample={"": self._holds(self._head())} if is_unparsed else {})
+            return TableFacts(inspection, sample={"": self._holds(self._head())} if is_unparsed else {})
         columns = html_candidates(inspection.schema, self.options)
         if not columns and self.options.carry is not None:  # The pages may be in a column that was passed over.
             reading = replace(reading, options=replace(self.options, carry=None), first_rows_only=True, first_passes={})
             with suppress(*READ_ERRORS):
                 inspection = reader.inspect(source, reading)
         inspection, sample = sampled(source, inspection, reading, columns)
-        return Look(inspection, html_columns=columns, sample=sample)
+        return TableFacts(inspection, html_columns=columns, sample=sample)
 
     def _head(self) -> bytes:
         with self.source.storage.open(self.source.location) as file:
@@ -96,12 +98,38 @@ class InspectTasks(NamedTuple):
     def memory(self) -> int:
         return self.tasks[0].memory
 
-    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> dict[str, Look | Failed]:
+    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> dict[str, TableFacts | Failed]:
         """Equal schemas come back as one object, which saves the driver most of its work on each table."""
-        looks, schemas = {}, dict[bytes, Any]()
+        found, schemas = {}, dict[bytes, Any]()
         for task in self.tasks:
-            if isinstance(look := task.run(heartbeat, faults), Look):
-                schema = schemas.setdefault(look.inspection.schema.serialize().to_pybytes(), look.inspection.schema)
-                look = look._replace(inspection=look.inspection._replace(schema=schema))
-            looks[task.source.name] = look
-        return looks
+            if isinstance(facts := task.run(heartbeat, faults), TableFacts):
+                schema = schemas.setdefault(facts.inspection.schema.serialize().to_pybytes(), facts.inspection.schema)
+                facts = facts._replace(inspection=facts.inspection._replace(schema=schema))
+            found[task.source.name] = facts
+        return found
+
+
+class FirstPassTask(NamedTuple):
+    source: Source
+    start: int
+    stop: int
+    options: Options
+    weight: int = 0
+    memory: int = 0
+
+    def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> FirstPass | Failed:
+        try:
+            return first_pass(self.source, self.start, self.stop, Reading(self.options, heartbeat))
+        except READ_ERRORS as error:
+            return Failed(cause(error))
+
+
+def first_passes_in_parallel(sources: list[Source], options: Options, executor: Executor) -> dict[str, dict[int, Any]]:
+    """By each source's name. A stretch that fails is left to the inspection, which then says what is wrong."""
+    parts = ((source, byte_ranges(source, options.shard_bytes)) for source in sources if source.kind == "jsonl")
+    tasks = [FirstPassTask(source, *stretch, options) for source, its in parts if len(its) > 1 for stretch in its]
+    first_passes = defaultdict[str, dict[int, Any]](dict)
+    for task, outcome in executor.run(tasks):
+        if not isinstance(outcome, Failed):
+            first_passes[task.source.name][task.start] = outcome
+    return first_passes
