@@ -102,10 +102,20 @@ def test_a_set_applies_only_its_own_rules():
 
 def test_c4_removes_lines_and_citations_and_keeps_paragraphs():
     litter = ["Skip this", "Please enable JavaScript {now}.", "This site uses cookies.", f"One is {'x' * 1001} long."]
-    cited = GOOD.replace("mail.", "mail.[12][citation needed]").replace("town.", "town [sic].[edit]")
+    cited = GOOD.replace("mail.", "mail.[12][citation needed]").replace("town.", "town[] [sic][0].[edit]")
     text = "\n\n".join([litter[0], cited, *litter[1:], "  No mark ends this line"])
-    assert verdicts([text], quality="c4") == [f"{GOOD.replace('town.', 'town [sic].')}\n\n  No mark ends this line"]
+    assert verdicts([text], quality="c4") == [
+        f"{GOOD.replace('town.', 'town[] [sic][0].')}\n\n  No mark ends this line"
+    ]
     assert curate("texts.parquet", quality="c4").lines()[-1] == "  removed: 4 lines by C4's rules"
+
+
+def test_the_signs_of_a_list_are_no_words():
+    markers = ["* [ ] ", "  * [x] ", "12. "] * 7
+    text = "\n".join(
+        [GOOD, *(f"{it}Pack {a} {b}." for it, a, b in zip(markers, WORDS[::2], WORDS[1::2], strict=False))]
+    )
+    assert verdicts([text], quality="gopher") == [text]
 
 
 def test_markdown_gets_the_verdict_of_plain_text_and_stays_whole():

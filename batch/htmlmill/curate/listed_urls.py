@@ -2,7 +2,10 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +20,9 @@ from htmlmill.terminal import counted
 from htmlmill.urls import lists
 from htmlmill.urls.keys import page_keys, without_start
 
-_BYTES_AT_ONCE = 8 << 20
+T = TypeVar("T")
+
+_BYTES_AT_ONCE, _THREADS = 4 << 20, 4
 _MOST_UNREAD = 1000
 _GLOBS_AT_ONCE = 100  # More would outgrow the memory that Arrow's regular expressions may use.
 
@@ -30,7 +35,7 @@ class _Matcher:
             hashes += map(hashed, [*entries.hosts, prefixes, _sites(prefixes).unique()])
             self.longest_prefix = max(self.longest_prefix, pc.max(pc.binary_length(prefixes)).as_py() or 0)
             self.globs += entries.globs
-        self.hashes = pa.chunked_array(hashes, pa.uint64()).combine_chunks().sort()
+        self.hashes = _sorted(pa.chunked_array(hashes, pa.uint64()))
 
     def covers(self, urls: pa.Array, hosts: pa.Array) -> pa.Array:
         encoded = hosts.dictionary_encode()
@@ -83,11 +88,11 @@ def read_url_lists(spellings: Iterable[str], warnings: list[str]) -> UrlFilter:
 def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Iterator[lists.Entries]:
     """A public list has some lines that mean nothing. A file of mostly such lines is no list."""
     lines_before, read, unread = 0, 0, list[int]()
-    for lines in _lines(spelling):
-        yield (entries := lists.entries_of(lines))
+    for lines, entries in _in_threads(lambda it: (len(it), lists.entries_of(it)), _lines(spelling)):
+        yield entries
         exceptions += entries.exceptions
         unread += (lines_before + place + 1 for place in entries.unread)
-        lines_before, read = lines_before + len(lines), read + len(entries)
+        lines_before, read = lines_before + lines, read + len(entries)
         if len(unread) > read + _MOST_UNREAD:
             break
     if unread:
@@ -112,6 +117,19 @@ def _lines(spelling: str) -> Iterator[pa.Array]:
             stream.check()
     except READ_ERRORS as error:
         raise UsageError(f"drop_urls: cannot read {label(spelling)}: {cause(error)}") from None
+
+
+def _sorted(hashes: pa.ChunkedArray) -> pa.Array:
+    ranges = pc.shift_right(hashes, pa.scalar(62, pa.uint64()))
+    quarters = (hashes.filter(pc.equal(ranges, pa.scalar(it, pa.uint64()))).combine_chunks() for it in range(4))
+    return pa.concat_arrays(_in_threads(pa.Array.sort, quarters))
+
+
+def _in_threads(function: Callable[[pa.Array], T], arrays: Iterator[pa.Array]) -> Iterator[T]:
+    """The workers wait meanwhile, so their cores are free."""
+    with ThreadPoolExecutor(_THREADS) as threads:
+        while some := list(islice(arrays, _THREADS)):
+            yield from threads.map(function, some)
 
 
 def _sites(urls: pa.Array) -> pa.Array:

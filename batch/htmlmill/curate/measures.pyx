@@ -527,6 +527,8 @@ cdef int _skip_markers(Line* line, bint is_markdown) except -1:
         p = start = line.text.start
         if p[0] == c"*" or is_markdown and p[0] in b"-+:>":
             p += 1
+        elif line.has_bullet and (_starts(line.text, "[ ]") or _starts(line.text, "[x]")):
+            p += 3
         elif is_markdown and p[0] == c"#":
             while p < end and p[0] == c"#":
                 p += 1
@@ -666,9 +668,11 @@ cdef inline Bytes _citation_end(Bytes start, Bytes end) noexcept:
     p += 1
     if _starts(Span(p, end), "edit") or _starts(Span(p, end), "citation needed"):
         p += 4 if p[0] == c"e" else 15
-    else:
+    elif p < end and c"1" <= p[0] <= c"9":  # C4 also takes `[]` and `[0]`, which only code has.
         while p < end and c"0" <= p[0] <= c"9":
             p += 1
+    else:
+        return start
     p += _starts(Span(p, end), "\\")
     return p + 1 if _starts(Span(p, end), "]") else start
 

@@ -36,7 +36,7 @@ _URL_GLOB = re.compile(rf"\*(?:[^/]*\*|\.(?:{_FILE_ENDINGS})|.*=.*)")
 _GLOB = re.compile(r".\*|^\*(?:[^.]|.*/)|^[^/]*\?")
 _CUT = re.compile(r"(?<![a-z0-9])|(?![a-z0-9])")
 
-# Arrow reads the usual lines, at a twentieth of the cost.
+# Arrow reads the usual lines, of which there may be millions.
 _NAME = r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+"
 _BEFORE_A_NAME = ("0.0.0.0 ", "0.0.0.0\t", "127.0.0.1 ", "127.0.0.1\t", "||", ".")
 _PLAIN_HOST = rf"^(?:(?:(?:0\.0\.0\.0|127\.0\.0\.1)[ \t]+|\.|\*\.)?{_NAME}|\|\|{_NAME}\^)$"
@@ -63,10 +63,11 @@ def entries_of(lines: pa.Array) -> Entries:
     if pc.match_substring(lines, "#").true_count:
         lines = pc.replace_substring_regex(lines, _REMARK, "")
     is_host = pc.match_substring_regex(lines, _PLAIN_HOST)
-    is_url = pc.match_substring_regex(lines, _PLAIN_URL)
+    places = pc.indices_nonzero(pc.invert(is_host))
+    is_url = pc.match_substring_regex(lines.take(places), _PLAIN_URL)
     hosts = reduce(without_start, _BEFORE_A_NAME, pc.ascii_rtrim(lines.filter(is_host), "^"))
-    found, others = Entries([pc.ascii_ltrim_whitespace(hosts)], [_prefixes(lines.filter(is_url))]), list[str]()
-    places = pc.indices_nonzero(pc.invert(pc.or_(is_host, is_url)))
+    found = Entries([pc.ascii_ltrim_whitespace(hosts)], [_prefixes(lines.take(places.filter(is_url)))])
+    places, others = places.filter(pc.invert(is_url)), list[str]()
     for place, line in zip(places.to_pylist(), lines.take(places).to_pylist(), strict=True):
         if line.startswith("@@"):
             found.exceptions.append(line[2:])
