@@ -47,6 +47,7 @@ def whole_job(crawl: Path, python: Path, language_model: Path, folder: Path, rou
     def ours() -> list[Cost]:
         for it in (rows, corpus):
             shutil.rmtree(it, ignore_errors=True)
+        os.sync()
         return list(map(cost, commands))
 
     shutil.rmtree(theirs, ignore_errors=True)
@@ -58,6 +59,7 @@ def whole_job(crawl: Path, python: Path, language_model: Path, folder: Path, rou
         run, curate = (median(getattr(turn[step], name) for turn in turns) for step in (0, 1))
         ratio = getattr(other, name) / (run + curate)
         print(f"  {name}: run {run:.2f} + curate {curate:.2f}, datatrove {getattr(other, name):.0f}: {ratio:.1f} x")
+    print("  htmlmill's turns:", *(f"{sum(it.seconds for it in turn):.1f}" for turn in turns))
     agreement(corpus, dropped, theirs / "corpus")
 
 
