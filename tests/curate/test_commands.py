@@ -55,7 +55,7 @@ def test_one_config_serves_both_commands_and_curates_keys_redo_no_rows():
 
 def test_every_option_has_its_flag_and_its_line_in_the_manual():
     usage, manual = command("curate --help").stdout.replace(",", " "), (ROOT / "docs" / "options.md").read_text()
-    assert [name for name in CURATE_NAMES if f"--{name.replace('_', '-')} " not in usage] == []
+    assert [name for name in CURATE_NAMES if f"--{name.replace('_', '-')} " not in usage] == ["thresholds"]  # A table.
     assert [name for name in CURATE_NAMES if f"`{name}`" not in manual] == []
 
 

@@ -7,7 +7,7 @@ import pytest
 import htmlmill
 from curate.nights import crawl, curate, fetch, pages
 from htmlmill.curate import inputs, job
-from jobs import command, table
+from jobs import command, table, write
 from storage.conftest import azure, s3  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -37,6 +37,14 @@ def test_two_nights_in_a_store_give_what_they_give_on_this_machine(bucket):
     out = bucket.download("out/")
     for remote, local in (("latest", "local-1"), ("d.parquet", "dropped.parquet"), ("c.parquet", "changes.parquet")):
         assert table(f"{out}/{remote}").to_pylist() == table(local).to_pylist()
+
+
+def test_a_blocklist_may_be_in_a_store(bucket):
+    crawl(*pages(3))
+    bucket.upload(write("lists/urls.txt", "example.org/1\nexample.org/2\nno list"))
+    summary = curate(drop_urls=bucket.uri("lists/urls.txt"))
+    assert summary.dropped == {"listed_url": 2} and "line 3" in summary.warnings[0]
+    assert not any(it in summary.warnings[0] for it in bucket.secrets)
 
 
 def test_what_a_store_holds_is_replaced_only_in_one_step_and_only_if_it_is_a_corpus(bucket):

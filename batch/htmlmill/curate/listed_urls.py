@@ -19,6 +19,7 @@ from htmlmill.storage import cause, locate
 from htmlmill.terminal import counted
 from htmlmill.urls import lists
 from htmlmill.urls.keys import page_keys, without_start
+from htmlmill.urls.secrets import for_a_message
 
 T = TypeVar("T")
 
@@ -97,7 +98,7 @@ def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Itera
             break
     if unread:
         others = f" and {counted(len(unread) - 1, 'later one')}" * (len(unread) > 1)
-        what = f"{label(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"
+        what = f"{_named(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"
         if len(unread) > read:
             raise UsageError(f"drop_urls: {what}; write one of them on each line")
         warnings.append(f"{what}; the rest of it applies")
@@ -112,11 +113,15 @@ def _lines(spelling: str) -> Iterator[pa.Array]:
             while text := reader.read(_BYTES_AT_ONCE) + reader.readline():
                 if "\0" in text:
                     advice = "save it as UTF-8, or take the list out of its archive"
-                    raise UsageError(f"drop_urls: {label(spelling)} is not text in UTF-8; {advice}")
+                    raise UsageError(f"drop_urls: {_named(spelling)} is not text in UTF-8; {advice}")
                 yield pc.split_pattern(pa.array([text.removesuffix("\n")]), "\n").flatten()
             stream.check()
     except READ_ERRORS as error:
-        raise UsageError(f"drop_urls: cannot read {label(spelling)}: {cause(error)}") from None
+        raise UsageError(f"drop_urls: cannot read {_named(spelling)}: {cause(error)}") from None
+
+
+def _named(spelling: str) -> str:
+    return for_a_message(label(spelling))
 
 
 def _sorted(hashes: pa.ChunkedArray) -> pa.Array:
