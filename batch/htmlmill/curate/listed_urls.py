@@ -2,7 +2,10 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,8 +19,11 @@ from htmlmill.storage import cause, locate
 from htmlmill.terminal import counted
 from htmlmill.urls import lists
 from htmlmill.urls.keys import page_keys, without_start
+from htmlmill.urls.secrets import for_a_message
 
-_BYTES_AT_ONCE = 8 << 20
+T = TypeVar("T")
+
+_BYTES_AT_ONCE, _THREADS = 4 << 20, 4
 _MOST_UNREAD = 1000
 _GLOBS_AT_ONCE = 100  # More would outgrow the memory that Arrow's regular expressions may use.
 
@@ -30,7 +36,7 @@ class _Matcher:
             hashes += map(hashed, [*entries.hosts, prefixes, _sites(prefixes).unique()])
             self.longest_prefix = max(self.longest_prefix, pc.max(pc.binary_length(prefixes)).as_py() or 0)
             self.globs += entries.globs
-        self.hashes = pa.chunked_array(hashes, pa.uint64()).combine_chunks().sort()
+        self.hashes = _sorted(pa.chunked_array(hashes, pa.uint64()))
 
     def covers(self, urls: pa.Array, hosts: pa.Array) -> pa.Array:
         encoded = hosts.dictionary_encode()
@@ -83,16 +89,16 @@ def read_url_lists(spellings: Iterable[str], warnings: list[str]) -> UrlFilter:
 def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Iterator[lists.Entries]:
     """A public list has some lines that mean nothing. A file of mostly such lines is no list."""
     lines_before, read, unread = 0, 0, list[int]()
-    for lines in _lines(spelling):
-        yield (entries := lists.entries_of(lines))
+    for lines, entries in _in_threads(lambda it: (len(it), lists.entries_of(it)), _lines(spelling)):
+        yield entries
         exceptions += entries.exceptions
         unread += (lines_before + place + 1 for place in entries.unread)
-        lines_before, read = lines_before + len(lines), read + len(entries)
+        lines_before, read = lines_before + lines, read + len(entries)
         if len(unread) > read + _MOST_UNREAD:
             break
     if unread:
         others = f" and {counted(len(unread) - 1, 'later one')}" * (len(unread) > 1)
-        what = f"{label(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"
+        what = f"{_named(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"
         if len(unread) > read:
             raise UsageError(f"drop_urls: {what}; write one of them on each line")
         warnings.append(f"{what}; the rest of it applies")
@@ -107,11 +113,28 @@ def _lines(spelling: str) -> Iterator[pa.Array]:
             while text := reader.read(_BYTES_AT_ONCE) + reader.readline():
                 if "\0" in text:
                     advice = "save it as UTF-8, or take the list out of its archive"
-                    raise UsageError(f"drop_urls: {label(spelling)} is not text in UTF-8; {advice}")
+                    raise UsageError(f"drop_urls: {_named(spelling)} is not text in UTF-8; {advice}")
                 yield pc.split_pattern(pa.array([text.removesuffix("\n")]), "\n").flatten()
             stream.check()
     except READ_ERRORS as error:
-        raise UsageError(f"drop_urls: cannot read {label(spelling)}: {cause(error)}") from None
+        raise UsageError(f"drop_urls: cannot read {_named(spelling)}: {cause(error)}") from None
+
+
+def _named(spelling: str) -> str:
+    return for_a_message(label(spelling))
+
+
+def _sorted(hashes: pa.ChunkedArray) -> pa.Array:
+    ranges = pc.shift_right(hashes, pa.scalar(62, pa.uint64()))
+    quarters = (hashes.filter(pc.equal(ranges, pa.scalar(it, pa.uint64()))).combine_chunks() for it in range(4))
+    return pa.concat_arrays(_in_threads(pa.Array.sort, quarters))
+
+
+def _in_threads(function: Callable[[pa.Array], T], arrays: Iterator[pa.Array]) -> Iterator[T]:
+    """The workers wait meanwhile, so their cores are free."""
+    with ThreadPoolExecutor(_THREADS) as threads:
+        while some := list(islice(arrays, _THREADS)):
+            yield from threads.map(function, some)
 
 
 def _sites(urls: pa.Array) -> pa.Array:
