@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from htmlmill.curate.chunk import ChunkSummary, chunk
     from htmlmill.curate.diff import DiffSummary, diff
     from htmlmill.curate.job import curate
     from htmlmill.curate.summary import CorpusSummary
@@ -17,12 +18,14 @@ if TYPE_CHECKING:
 
 __version__ = "0.3.0"
 __all__ = [
+    "ChunkSummary",
     "CorpusSummary",
     "Decoded",
     "DiffSummary",
     "Page",
     "Summary",
     "UsageError",
+    "chunk",
     "convert",
     "convert_batch",
     "curate",
@@ -43,6 +46,8 @@ _HOMES = {
     "Summary": "job.summary",
     "curate": "curate.job",
     "CorpusSummary": "curate.summary",
+    "chunk": "curate.chunk",
+    "ChunkSummary": "curate.chunk",
     "diff": "curate.diff",
     "DiffSummary": "curate.diff",
 }

@@ -11,6 +11,7 @@ from htmlmill import __version__
 from htmlmill.errors import BUG, UsageError, describe_bug
 from htmlmill.options import (
     ALL_FIELDS,
+    CHUNK_NAMES,
     CURATE_NAMES,
     DIFF_NAMES,
     FIELDS,
@@ -21,7 +22,13 @@ from htmlmill.options import (
 from htmlmill.terminal import say, say_bug
 from htmlmill.values import columns, conditions, globs, paths, suggestion
 
-_GROUPS = {"page": "text and encoding", "input": "the input", "corpus": "which rows stay", "job": "the job"}
+_GROUPS = {
+    "page": "text and encoding",
+    "input": "the input",
+    "corpus": "which rows stay",
+    "chunks": "the size",
+    "job": "the job",
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -82,6 +89,14 @@ def _curate(arguments: argparse.Namespace) -> int:
     from htmlmill.curate.job import curate_job
 
     return curate_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
+
+
+def _chunk(arguments: argparse.Namespace) -> int:
+    options = make_curate_options(*_layers(arguments))
+    _prepare(arguments)
+    from htmlmill.curate.chunk import chunk_job
+
+    return chunk_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
 
 
 def _diff(arguments: argparse.Namespace) -> int:
@@ -150,7 +165,7 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
 def _parser() -> _Parser:
     parser = _Parser(prog="htmlmill", description="Raw HTML bytes in, html_content and text rows in Parquet out.")
     parser.add_argument("--version", action="version", version=f"htmlmill {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="run|show|report|curate|diff")
+    commands = parser.add_subparsers(required=True, metavar="run|show|report|curate|chunk|diff")
 
     run = commands.add_parser("run", help="convert pages to Parquet", usage="%(prog)s INPUT... -o OUT [options]")
     run.add_argument("inputs", nargs="+", metavar="INPUT", help="a file of pages, a folder or a glob")
@@ -177,14 +192,21 @@ def _parser() -> _Parser:
     curate.add_argument("-o", "--output", required=True, metavar="CORPUS", help=kinds)
     _add_options(curate, CURATE_NAMES)
 
+    usage = "%(prog)s CORPUS... -o CHUNKS [options]"
+    chunk = commands.add_parser("chunk", help="cut pages into pieces to embed", usage=usage)
+    chunk.add_argument("inputs", nargs="+", metavar="CORPUS", help="a corpus, or any table that `curate` takes")
+    chunk.add_argument("-o", "--output", required=True, metavar="CHUNKS", help=kinds)
+    _add_options(chunk, CHUNK_NAMES)
+
     usage = "%(prog)s OLD NEW -o FILE.parquet [options]"
-    diff = commands.add_parser("diff", help="list the pages that were added, changed or deleted", usage=usage)
-    diff.add_argument("old", metavar="OLD", help="a corpus, or Parquet with text and url")
+    diff = commands.add_parser("diff", help="list the pages or chunks that were added, changed or deleted", usage=usage)
+    diff.add_argument("old", metavar="OLD", help="a corpus, chunks, or Parquet with text and url")
     diff.add_argument("new", metavar="NEW", help="a later one")
     diff.add_argument("-o", "--output", required=True, metavar="FILE.parquet", help="where the changes go")
     _add_options(diff, DIFF_NAMES)
 
-    for command, handler in ((run, _run), (show, _show), (report, _report), (curate, _curate), (diff, _diff)):
+    handlers = {run: _run, show: _show, report: _report, curate: _curate, chunk: _chunk, diff: _diff}
+    for command, handler in handlers.items():
         command.set_defaults(handler=handler, flags=list(command._option_string_actions))
     return parser
 

@@ -11,8 +11,8 @@ from htmlmill.urls.hosts import DomainRule
 
 
 def _option(default: Any, parse: Callable[[Any], Any], scope: str, metavar: str | None, help: str) -> Any:
-    """`scope` is "page" (shapes one page's row), "input" (shapes which rows there are), "job" (shapes no row) or
-    "corpus" (shapes which rows `curate` keeps).
+    """`scope` is "page" (shapes one page's row), "input" (shapes which rows there are), "job" (shapes no row),
+    "corpus" (shapes which rows `curate` keeps) or "chunks" (shapes their size).
     """
     return field(default=default, metadata={"parse": parse, "scope": scope, "metavar": metavar, "help": help})
 
@@ -112,6 +112,12 @@ class CurateOptions(Options):
     columns: tuple[str, ...] | None = _option(
         None, values.names, "corpus", "NAME,...", "keep only these columns, page_key and text_hash (default: all)"
     )
+    max_chars: int | None = _option(None, values.count, "chunks", "N", "the most characters in a chunk (default: 1500)")
+    max_tokens: int | None = _option(None, values.count, "chunks", "N", "or the most tokens, with --tokenizer")
+    tokenizer: str | None = _option(None, values.path, "chunks", "FILE", "the model's tokenizer.json")
+    ignore: tuple[str, ...] = _option(
+        (), values.conditions, "job", "REGEX", "changes within a match do not count; may repeat"
+    )
     missing_ok: bool = _switch(False, "job", "take an OLD that does not exist as empty")
 
 
@@ -124,7 +130,8 @@ CURATE_NAMES = (
     "date_column",
     *_JOB_NAMES,
 )
-DIFF_NAMES = ("missing_ok", *_JOB_NAMES)
+CHUNK_NAMES = ("max_chars", "max_tokens", "tokenizer", "ignore", "keep_opted_out", "date_column", *_JOB_NAMES)
+DIFF_NAMES = ("ignore", "missing_ok", *_JOB_NAMES)
 _DEFAULTS = Options()
 
 
@@ -136,7 +143,7 @@ def make_curate_options(*layers: Mapping[str, Any]) -> CurateOptions:
     """A preset lies under all the layers, whichever of them names it."""
     if preset := _merged(layers, ["preset"]).get("preset"):
         layers = (read_config(os.path.join(os.path.dirname(__file__), "presets", f"{preset}.toml")), *layers)
-    settings = _merged(layers, {*CURATE_NAMES, *DIFF_NAMES})
+    settings = _merged(layers, {*CURATE_NAMES, *CHUNK_NAMES, *DIFF_NAMES})
     settings.setdefault("html", not settings.get("mask"))
     return CurateOptions(**settings)
 
@@ -169,7 +176,15 @@ def layers_of_call(keywords: Mapping[str, Any], names: Collection[str]) -> list[
     others = {key: value for key, value in keywords.items() if key != "config"}
     for key in others:
         if _field_name(key)[0] not in names:
-            command = "run" if key in FIELDS else "curate" if key in CURATE_NAMES else "diff"
+            command = (
+                "run"
+                if key in FIELDS
+                else "curate"
+                if key in CURATE_NAMES
+                else "diff"
+                if key in DIFF_NAMES
+                else "chunk"
+            )
             raise UsageError(f"{key!r} is an option of `{command}`, not of this function")
     return [read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others]
 

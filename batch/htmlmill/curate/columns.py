@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill import __version__
-from htmlmill.curate.inputs import Stretch
+from htmlmill.curate.inputs import Input, Stretch
 from htmlmill.errors import UsageError
 from htmlmill.output.footer import pack_schema, unpack_schema
 from htmlmill.rows.batch import convert_batch
@@ -75,6 +75,12 @@ def chosen_columns(schema: pa.Schema, names: Collection[str] | None, with_html: 
     names = [it for it in schema.names if with_html or it != "html_content"] if names is None else names
     wanted = {*map(str.lower, names), "text_hash", PAGE_KEY.name}
     return pa.schema(field for name, field in known.items() if name in wanted)
+
+
+def check_texts(inputs: list[Input], consequence: str) -> None:
+    for table in inputs:
+        if any(it.count and "text" not in unpack_schema(it.columns).names for it in table.stretches):
+            raise UsageError(f"{table.location} has no column `text`, so {consequence}; keep it with --columns")
 
 
 def with_derived(schema: pa.Schema) -> pa.Schema:

@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.curate.chunks import refuse_chunks
 from htmlmill.curate.columns import chosen_columns, passed_fields, with_one_schema
 from htmlmill.curate.inputs import in_fixed_order, in_parts, open_input
 from htmlmill.curate.languages import check_languages
@@ -63,8 +64,9 @@ def curate_job(
         summary, ledger = CorpusSummary(label(corpus.location)), Ledger()
         listed_urls, masks = read_url_lists(options.drop_urls, summary.warnings), Masks(options.mask)
         with session(inputs, list(filter(None, [corpus, dropped])), executor, options, config) as workers:
+            refuse_chunks(inputs)
             stretches, schema = with_one_schema(in_fixed_order(inputs))
-            _check_date_column(options.date_column, schema)
+            check_date_column(options.date_column, schema)
             columns = chosen_columns(schema, options.columns, options.html)
             call = Call(options, stretches, [Condition.checked(it, schema) for it in options.where], listed_urls)
             states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
@@ -87,7 +89,7 @@ def curate_job(
     return summary
 
 
-def _check_date_column(name: str | None, schema: pa.Schema) -> None:
+def check_date_column(name: str | None, schema: pa.Schema) -> None:
     if name and not passed_fields(schema, [name]):
         raise UsageError(f"date_column: the rows have no column {name!r}{suggestion(name, schema.names)}")
 

@@ -1,4 +1,4 @@
-"""What `curate` and `diff` do around their steps: claim the results, start the workers, and commit in the end."""
+"""What `curate`, `chunk` and `diff` do around their steps: claim the results, start the workers, and commit."""
 
 import json
 import sys
@@ -78,8 +78,8 @@ def announce(summary: Any, started: float, options: Options) -> None:
         print(json.dumps(vars(summary) | {"exit_status": summary.exit_status}, indent=2))
 
 
-def shrinkage(before: int, after: int, max_shrink: float) -> str:
+def shrinkage(before: int, after: int, max_shrink: float, noun: str = "pages") -> str:
     """How a corpus would shrink, if that is more than is allowed."""
     if before and (before - after) / before > max_shrink:
-        return f"from {before:,} pages to {after:,}, more than --max-shrink allows"
+        return f"from {before:,} {noun} to {after:,}, more than --max-shrink allows"
     return ""

@@ -32,9 +32,14 @@ from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import READ_ERRORS
 from htmlmill.storage import Entry, Storage, cause
 
-Kind = Literal["corpus", "dropped", "changes"]
+Kind = Literal["corpus", "chunks", "dropped", "changes"]
 
-NOUNS = {"corpus": "a corpus", "dropped": "a list of dropped rows", "changes": "a list of changes"}
+NOUNS = {
+    "corpus": "a corpus",
+    "chunks": "a table of chunks",
+    "dropped": "a list of dropped rows",
+    "changes": "a list of changes",
+}
 _LISTS = ("dropped", "changes")  # These are always one Parquet file.
 _FORMAT = 1
 
