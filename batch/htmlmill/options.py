@@ -108,6 +108,11 @@ class CurateOptions(Options):
     mask: tuple[str, ...] = _option(
         (), values.some_of(["email", "ip"]), "corpus", "email,ip", "replace these addresses, and leave html_content out"
     )
+    min_words: int = _option(0, values.whole_number, "corpus", "N", "drop stubs: pages with fewer words")
+    max_repetition: float = _option(
+        1.0, values.share, "corpus", "SHARE", "drop pages of which more repeats itself, as a log does"
+    )
+    drop_templates: bool = _switch(False, "corpus", "remove the lines that a site repeats on many of its pages")
     dropped: str | None = _option(None, values.path, "corpus", "FILE.parquet", "list the rows that go, with reasons")
     columns: tuple[str, ...] | None = _option(
         None, values.names, "corpus", "NAME,...", "keep only these columns, page_key and text_hash (default: all)"

@@ -127,6 +127,12 @@ def count(value: Any) -> int:
     return int(value)
 
 
+def whole_number(value: Any) -> int:
+    if not str(value).strip().isdecimal() or int(value) >= _MAX_SIZE:
+        raise UsageError(f"expected a whole number from 0, got {value!r}")
+    return int(value)
+
+
 def size(value: Any) -> int:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]i?|)b?", str(value).strip().lower())
     if not match or not 1 <= (total := float(match[1]) * _UNITS[match[2]]) < _MAX_SIZE:

@@ -89,6 +89,8 @@ def test_changes_have_the_same_columns_whatever_form_the_chunks_have():
         assert len(changes(*pair)) == 3
         schemas.append(table("changes.parquet").schema)
     assert schemas == schemas[:1] * 4 and changes("copy.parquet", "c.jsonl") == []
+    pq.write_table(table("chunks").drop_columns("path").append_column("path", [["a > b"] * 3]), "copy.parquet")
+    assert "is no list" in command("diff copy.parquet chunks -o changes.parquet", 2).stderr
 
 
 @pytest.mark.parametrize("name", ["chunks", "chunks.jsonl"])

@@ -111,3 +111,7 @@ def test_an_edit_changes_few_chunks_however_long_the_section_is(joint):
         edited = [*parts[:at], *sentences(f"new {number}", number % 3), *parts[at + number % 2 :]]
         added.append((Counter(pieces(joint.join(edited))) - old).total())
     assert 0.5 < mean(added) < 1.5 and max(added) <= 6
+
+
+def test_a_sea_of_blank_lines_is_passed_over():
+    assert pieces("a" + " \n" * 500_000 + " b") == ["a", " b"]

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from curate.nights import crawl, curate, fetch, outcome
+from curate.nights import crawl, curate, fetch, outcome, prose
 from htmlmill.curate import job
 from htmlmill.curate.duplicates import DROP_EQUAL
 from htmlmill.curate.texts import REMOVED_LINE, rewrite
@@ -48,10 +48,10 @@ def test_hash_words_and_sections_follow_a_rewritten_text_before_duplicates_are_f
 
 def test_a_preset_lies_under_the_config_and_the_flags():
     listing = "<title>Index of /a</title><h1>Index of /a</h1><pre><a href=../>../</a>\n<a href=x.txt>x.txt</a></pre>"
-    crawl(fetch("a", html=listing), fetch("b", "hidden", x_robots_tag="none"), fetch("c"))
+    crawl(fetch("a", html=listing), fetch("b", "hidden", x_robots_tag="none"), fetch("c", prose(1)))
     assert outcome(preset="search")[1] == [("a", "file_list"), ("b", "noindex")]
     assert "html_content" not in table("corpus").column_names
-    write("c.toml", 'preset = "search"\ndrop_kinds = []\nhtml = true')
+    write("c.toml", 'preset = "search"\ndrop_kinds = []\nmin_words = 0\nhtml = true')
     assert outcome(config="c.toml", drop_noindex=False)[1] == [] and all(column("html_content", "corpus"))
 
 

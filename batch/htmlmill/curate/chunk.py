@@ -14,9 +14,8 @@ from htmlmill.curate.ignoring import one_pattern
 from htmlmill.curate.inputs import Input, Stretch, in_fixed_order, in_parts, open_input
 from htmlmill.curate.job import check_date_column
 from htmlmill.curate.limits import limit_of
-from htmlmill.curate.opt_outs import drop_opted_out
 from htmlmill.curate.passes import PartState, run_steps
-from htmlmill.curate.pipeline import current_rows
+from htmlmill.curate.pipeline import current_rows, opt_outs
 from htmlmill.curate.session import TASKS, Refused, announce, session, shrinkage
 from htmlmill.curate.steps import Ledger, Steps
 from htmlmill.curate.summary import CorpusSummary, count_outcomes, sum_up
@@ -73,7 +72,7 @@ def chunk_job(
 
             def steps() -> Steps:
                 yield from _current_pages(inputs, stretches, options, ledger)
-                yield from [drop_opted_out] * heeds_opt_outs
+                yield from opt_outs(stretches, ledger) if heeds_opt_outs else ()
                 yield from (partial(mark_cuts, limit=limit, ignored=ignored), count_outcomes, count_edition)
 
             states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]

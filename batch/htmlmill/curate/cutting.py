@@ -22,9 +22,8 @@ _DECIDING_CHARACTERS = 48
 _LINE = re.compile(r"\n++")
 _LINE_END = r"\n(?<![\n:：]\n)(?<!\*\*\n)"  # A colon, or a line in bold, announces what follows.
 # The best kind first. A cut comes after a match. An indented line goes on with a list item or a listing.
+_PARAGRAPH = re.compile(rf"{_LINE_END}(?:[ \t\r]*\n)++")
 _BREAKS = (
-    re.compile(rf"{_LINE_END}(?:[ \t\r]*\n)++(?=\S)"),
-    re.compile(rf"{_LINE_END}(?:[ \t\r]*\n)++"),
     re.compile(rf"{_LINE_END}(?=[^\s:])"),
     _LINE,
     re.compile(
@@ -123,6 +122,8 @@ class _Cutter:
     def _choices(self, first: int, last: int) -> Iterator[list[int]]:
         """The places of each kind, the best kind first."""
         yield self._free(self._headings[bisect_left(self._headings, first) : bisect_right(self._headings, last)])
+        paragraphs = self._free(self._places(_PARAGRAPH, first, last))
+        yield from ([it for it in paragraphs if not self._text[it].isspace()], paragraphs)
         for pattern in _BREAKS:
             yield self._free(self._places(pattern, first, last))
         yield self._places(_LINE, first, last)

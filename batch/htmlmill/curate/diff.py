@@ -25,7 +25,7 @@ from htmlmill.errors import UsageError
 from htmlmill.job.run import Location
 from htmlmill.options import DIFF_NAMES, CurateOptions, layers_of_call, make_curate_options
 from htmlmill.output.result import Mark, Result
-from htmlmill.rows.casts import conform
+from htmlmill.rows.casts import conform, is_list
 from htmlmill.sources.types import label
 from htmlmill.terminal import counted
 from htmlmill.workers.start import executor_for
@@ -98,7 +98,7 @@ def diff_job(
             states: list[PartState] = []
             for corpus in corpora:  # The new rows come first, so that they have the lower ids.
                 stretches, schema = with_one_schema(corpus.stretches)
-                schema = _with_chunk_types(schema) if is_of_chunks else schema
+                schema = _with_chunk_types(schema, corpus.location) if is_of_chunks else schema
                 first_old = len(states) if corpus is not corpora[0] else None
                 states += [PartState(len(states) + at, part, schema) for at, part in enumerate(in_parts(stretches))]
             first_old = len(states) if first_old is None else first_old
@@ -138,8 +138,10 @@ def _are_chunks(tables: list[Input]) -> bool:
     return True in kinds
 
 
-def _with_chunk_types(schema: pa.Schema) -> pa.Schema:
+def _with_chunk_types(schema: pa.Schema, location: str) -> pa.Schema:
     """JSON Lines does not tell the type of a column that is null or empty throughout."""
+    if "path" in schema.names and not is_list(schema.field("path").type):
+        raise UsageError(f"the column `path` of {location} is no list; compare chunks as `htmlmill chunk` wrote them")
     own = [field for field in CHUNK if field.name != PAGE_KEY.name]
     others = [field for field in schema if field.name not in CHUNK.names]
     return pa.schema(own + others if "chunk_key" in schema.names else own)

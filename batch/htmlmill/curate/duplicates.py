@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.columns import from_text
-from htmlmill.curate.rows import REASON, Rows
+from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Comparison, Records, hashed, set_marks
-from htmlmill.curate.texts import may_have_links, without_link_targets
+from htmlmill.curate.texts import REWRITTEN, may_have_links, without_link_targets
 
 KEY_ORDER = "printf('%08d', length(page_key)) || page_key"
 """Sorts the shortest key first, and then by the alphabet."""
@@ -38,7 +38,7 @@ FROM records JOIN survivors USING (text);
 
 _FIND_SURVIVORS = """
 CREATE VIEW answers AS
-SELECT copy.row, went.reason, went.duplicate_of
+SELECT copy.row, if(went.reason = 'duplicate', copy.reason, went.reason) AS reason, went.duplicate_of
 FROM records AS copy JOIN records AS went USING (page_key) WHERE copy.row IS NOT NULL AND went.row IS NULL;
 """
 
@@ -55,15 +55,21 @@ DROP_EQUAL = Comparison("finding duplicates", _by_text, _FIND_EQUAL)
 
 
 def _by_survivor(rows: Rows) -> Records:
-    """Each duplicate under the key of its survivor, and under its own."""
-    if not len(rows := rows.dropped().having("@duplicate_of")):
+    """Each duplicate under the key of its survivor. Each page that may have been a survivor, under its own."""
+    rows = rows.dropped()
+    copies = rows.having("@duplicate_of")
+    if not len(went := rows.where(pc.or_(rows["@duplicate_of"].is_valid(), rows[REWRITTEN].is_valid()))):
         return None
-    keys, survivors, reasons = rows.load("page_key", "@duplicate_of", REASON)
-    names = pa.concat_arrays([survivors, keys])
-    ids = pa.concat_arrays([rows.ids, pa.nulls(len(rows), pa.int64())])
-    twice = {name: pa.concat_arrays([it, it]) for name, it in (("reason", reasons), ("duplicate_of", survivors))}
-    return {"key": hashed(names), "page_key": names, "row": ids} | twice
+    names = pa.concat_arrays([copies["@duplicate_of"].cast(pa.string()), went["page_key"]])
+    ids = pa.concat_arrays([copies.ids, pa.nulls(len(went), pa.int64())])
+    marks = {
+        name: pa.concat_arrays([it[f"@{name}"].cast(pa.string()) for it in (copies, went)])
+        for name in ("reason", "duplicate_of")
+    }
+    return {"key": hashed(names), "page_key": names, "row": ids} | marks
 
 
 FOLLOW_SURVIVORS = Comparison("following duplicates", _by_survivor, _FIND_SURVIVORS, set_marks)
-"""The duplicates of a page that has since gone as another's get that one, so that each names a page that stays."""
+"""The duplicates of a page that has since gone as another's get that one, so that each names a page that stays. Those
+of a page that has gone for its rewritten text share its reason.
+"""

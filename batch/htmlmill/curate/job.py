@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.curate.account import FIND_LOSSES, account_of
 from htmlmill.curate.chunks import refuse_chunks
 from htmlmill.curate.columns import chosen_columns, passed_fields, with_one_schema
 from htmlmill.curate.inputs import in_fixed_order, in_parts, open_input
@@ -71,7 +72,7 @@ def curate_job(
             call = Call(options, stretches, [Condition.checked(it, schema) for it in options.where], listed_urls)
             states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
             counting = [partial(masks.count, columns)] * bool(options.mask) + [count_outcomes, count_edition]
-            states = run_steps(chain(corpus_steps(call, ledger), counting), states, workers, ledger)
+            states = run_steps(chain(corpus_steps(call, ledger), counting, [FIND_LOSSES]), states, workers, ledger)
             summary.rows_in, summary.rows_out = sum(it.count for it in stretches), sum(it.remaining for it in states)
             summary.previous_rows = corpus.previous.rows
             sum_up(summary, masks.in_counts(ledger.counts), not options.keep_opted_out)
@@ -79,7 +80,7 @@ def curate_job(
                 summary.refused = refusal
                 raise Refused
             edition = f"{ledger.counts['edition'].total() % 2**64:x}"
-            mark = Mark("corpus", summary.rows_out, edition=edition)
+            mark = Mark("corpus", summary.rows_out, edition=edition, account=account_of(summary, ledger))
             write(corpus, columns, states, masks.in_batches(Rows.batches), mark, workers)
             if dropped:
                 ids = schema.field("id") if "id" in schema.names else pa.field("id", pa.string())

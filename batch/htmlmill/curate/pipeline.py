@@ -1,11 +1,12 @@
 """The steps that make a corpus, in their order. steps.py says what a step is, and docs/corpus.md what each does."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from htmlmill.curate import near, placeholders, shared_ids, site_rules
+from htmlmill.curate import near, placeholders, shared_ids, site_rules, templates
 from htmlmill.curate.answers import identify, read_answers
-from htmlmill.curate.duplicates import DROP_EQUAL
+from htmlmill.curate.duplicates import DROP_EQUAL, FOLLOW_SURVIVORS
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
 from htmlmill.curate.inputs import Origin, Stretch
 from htmlmill.curate.kinds import drop_kinds
@@ -14,7 +15,9 @@ from htmlmill.curate.listed_urls import UrlFilter
 from htmlmill.curate.masks import Masks
 from htmlmill.curate.opt_outs import drop_noindex, drop_opted_out
 from htmlmill.curate.quality import QualityFilter
+from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Ledger, Steps
+from htmlmill.curate.thin_pages import drop_repetitive, drop_stubs
 from htmlmill.curate.where import Condition
 from htmlmill.options import CurateOptions
 
@@ -37,8 +40,7 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
     if options.drop_urls:
         yield call.listed_urls
     if not options.keep_opted_out:
-        yield drop_opted_out
-        yield from site_rules.steps(_origins(call.stretches), ledger)
+        yield from opt_outs(call.stretches, ledger)
     if options.drop_noindex:
         yield drop_noindex
     if options.drop_kinds:
@@ -47,13 +49,19 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
         yield partial(drop_other_languages, codes=options.languages)
     if options.quality:
         yield QualityFilter(options.quality, options.thresholds or {})
-    yield from call.conditions
+    yield from (filters := list(_filters_of_text(call)))
     if options.mask:
         yield Masks(options.mask).mask_texts
     if options.duplicates != "keep":
         yield DROP_EQUAL
     if options.duplicates == "near":
         yield from near.steps()
+    if options.drop_templates:
+        yield from templates.steps()
+        # What is left of a page is judged again.
+        yield from (partial(_if_trimmed, step=step) for step in filters)
+        if options.duplicates != "keep":
+            yield from (DROP_EQUAL, FOLLOW_SURVIVORS)
 
 
 def current_rows(stretches: list[Stretch], date_column: str | None, ledger: Ledger) -> Steps:
@@ -66,6 +74,25 @@ def current_rows(stretches: list[Stretch], date_column: str | None, ledger: Ledg
     yield from placeholders.steps(ledger)
     yield KEEP_THE_NEWEST
     yield drop_unusable
+
+
+def opt_outs(stretches: list[Stretch], ledger: Ledger) -> Steps:
+    yield drop_opted_out
+    yield from site_rules.steps(_origins(stretches), ledger)
+
+
+def _filters_of_text(call: Call) -> Iterator[Callable[[Rows], None]]:
+    options = call.options
+    if options.min_words:
+        yield partial(drop_stubs, fewest=options.min_words)
+    if options.max_repetition < 1:
+        yield partial(drop_repetitive, most=options.max_repetition)
+    yield from call.conditions
+
+
+def _if_trimmed(rows: Rows, step: Callable[[Rows], None]) -> None:
+    if len(trimmed := rows.having(templates.LOST_LINES)):
+        step(trimmed)
 
 
 def _origins(stretches: list[Stretch]) -> list[Origin]:

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from htmlmill.curate.answers import site_of
 from htmlmill.curate.rows import REASON, Counts, Rows
+from htmlmill.curate.templates import LOST_LINES
 from htmlmill.output.footer import unpack_schema
 from htmlmill.terminal import counted, listed
 from htmlmill.urls.secrets import for_a_report
@@ -26,6 +27,8 @@ class CorpusSummary:
     """Rows, by reason."""
     kept_last_good: int = 0
     """Pages whose row is an older one, because the newest fetch failed."""
+    trimmed_pages: int = 0
+    """Pages that have lost template lines."""
     placeholder_sites: dict[str, int] = field(default_factory=dict)
     """Sites that sent one notice in place of many pages, each with the number of such rows."""
     unordered: int = 0
@@ -60,6 +63,7 @@ class CorpusSummary:
             "removed": self.removed_lines and f"{counted(self.removed_lines, 'line')} by C4's rules",
             "masked": listed(self.masked),
             "last good row kept": self.kept_last_good and f"{counted(self.kept_last_good, 'page')} whose newest failed",
+            "templates removed": self.trimmed_pages and f"from {counted(self.trimmed_pages, 'page')}",
             "superseded by id": self.superseded_by_id and f"{counted(self.superseded_by_id, 'row')} without a URL",
             "same ids, other pages": apart
             and f"{apart}; if these are dumps of one table, name them alike but for a date",
@@ -81,6 +85,7 @@ def count_outcomes(rows: Rows) -> None:
     ]
     totals = {
         "kept_last_good": len(rows.having("@is_stand_in")),
+        "trimmed_pages": len(rows.having(LOST_LINES)),
         "superseded_by_id": len(dropped.where(pc.and_not(pc.equal(reasons, "superseded"), dropped["@has_url"]))),
         "unchecked_opt_outs": rows.by_stretch(is_unchecked).true_count,
     }
@@ -95,6 +100,7 @@ def sum_up(summary: CorpusSummary, counts: Counts, heeds_opt_outs: bool) -> None
     summary.kept_last_good, summary.superseded_by_id = (
         counts["totals"][it] for it in ("kept_last_good", "superseded_by_id")
     )
+    summary.trimmed_pages = counts["totals"]["trimmed_pages"]
     summary.unchecked_opt_outs = counts["totals"]["unchecked_opt_outs"] * heeds_opt_outs
     summary.removed_lines, summary.masked = counts["totals"]["removed_lines"], dict(sorted(counts["masked"].items()))
     summary.unordered, summary.tables_kept_apart = counts["unordered"].total(), sorted(counts["tables_kept_apart"])

@@ -9,6 +9,8 @@ from htmlmill.curate.columns import from_text
 from htmlmill.curate.rows import Rows
 
 REMOVED_LINE = "\0"
+REWRITTEN = "@is_rewritten"
+_TEXTS_AT_ONCE = 1024
 _LINK_TARGET = r"\]\((?:<[^<>\n]*>|(?:[^\s()\\]|\\.|\([^\s()]*\))*)\)"
 
 
@@ -34,18 +36,26 @@ def rewrite(rows: Rows, texts: pa.Array) -> None:
 
     A new text must have as many lines as the old, so that sections can follow: `REMOVED_LINE` stands for one that goes.
     """
-    rows, texts = rows.where(texts.is_valid()), texts.drop_null()
+    if texts.null_count:
+        rows, texts = rows.where(texts.is_valid()), texts.drop_null()
     if not len(rows):
         return
-    sections = rows["sections"].to_pylist() if "sections" in rows.schema.names else [None] * len(rows)
-    olds = rows["text"].to_pylist() if any(sections) else [""] * len(rows)
-    results = list(map(_followed, olds, texts.to_pylist(), sections))
+    has_sections = "sections" in rows.schema.names and rows["sections"].null_count < len(rows)
+    given = pa.table({"new": texts} | {name: rows[name] for name in ("text", "sections") if has_sections})
+    made = pa.concat_tables(_rewritten(*batch.columns) for batch in given.to_batches(_TEXTS_AT_ONCE))
+    for name in made.column_names:
+        rows.set(name, made[name])
+    rows.set(REWRITTEN, pa.repeat(True, len(rows)))
+    rows.where(pc.equal(made["text"], "").combine_chunks()).drop("empty")
+
+
+def _rewritten(new: pa.Array, old: pa.Array | None = None, sections: pa.Array | None = None) -> pa.Table:
+    olds = [""] * len(new) if old is None else old.to_pylist()
+    lists = [None] * len(new) if sections is None else sections.to_pylist()
+    results = list(map(_followed, olds, new.to_pylist(), lists))
     texts = pa.array([text for text, _ in results], pa.string())
-    for name, values in ({"text": texts} | from_text(texts, ["text_hash", "text_words"])).items():
-        rows.set(name, values)
-    if any(sections):
-        rows.set("sections", pa.array([its for _, its in results], rows.field("sections").type))
-    rows.where(pc.equal(texts, "")).drop("empty")
+    moved = {} if sections is None else {"sections": pa.array([its for _, its in results], sections.type)}
+    return pa.table({"text": texts} | from_text(texts, ["text_hash", "text_words"]) | moved)
 
 
 def _followed(old: str, new: str, sections: list[Any] | None) -> tuple[str, list[Any] | None]:

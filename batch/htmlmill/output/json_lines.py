@@ -29,11 +29,13 @@ _COMPRESSORS: dict[str, Callable[[Any], Any]] = {
 }
 _LINE_BREAKS = "\x85\u2028\u2029"  # JSON allows them in strings, but some readers end a line there.
 _CHUNK_BYTES = 1 << 20
+_MAX_RECEIPT_BYTES = 4 << 20
 
 
 class Receipt(NamedTuple):
     digest: str
     rows: int
+    account: dict[str, Any] | None = None
 
 
 class _Unclosed(io.RawIOBase):
@@ -71,13 +73,19 @@ def receipt_location(location: str) -> str:
 def read_receipts(storage: Storage, location: str) -> list[Receipt]:
     """There are two once a file has been replaced, because the file and its receipt cannot change in one step."""
     try:
-        return [Receipt(**it) for it in json.loads(storage.read(receipt_location(location), 4096))["files"]]
+        return [
+            Receipt(**it) for it in json.loads(storage.read(receipt_location(location), _MAX_RECEIPT_BYTES))["files"]
+        ]
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return []
 
 
 def encode_receipts(receipts: Iterable[Receipt]) -> bytes:
-    return f"{json.dumps({'files': [it._asdict() for it in dict.fromkeys(receipts)]})}\n".encode()
+    """Of two for the same file, the first counts."""
+    files: dict[str, dict[str, Any]] = {}
+    for receipt in receipts:
+        files.setdefault(receipt.digest, receipt._asdict())
+    return f"{json.dumps({'files': list(files.values())})}\n".encode()
 
 
 def file_digest(file: BinaryIO) -> str:

@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Literal
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -53,6 +53,8 @@ class Mark:
     parts: int = 1
     edition: str = ""
     """A digest of the keys and text hashes, which tells the files of two results apart."""
+    account: dict[str, Any] | None = field(default=None, compare=False)
+    """How a corpus was made. Only its first file has this, and none from release 0.2.0."""
 
 
 def part_name(index: int) -> str:
@@ -98,7 +100,7 @@ class Parts:
 
     def write(self, index: int, batches: Iterable[pa.RecordBatch]) -> int:
         draft = self.place.draft(like=f"{self.place.location}/{part_name(0)}")
-        rows = _write_parquet(draft, self.schema, batches, self.mark)
+        rows = _write_parquet(draft, self.schema, batches, replace(self.mark, account=None) if index else self.mark)
         draft.commit(f"{self.folder}/{part_name(index)}")
         return rows
 
@@ -128,7 +130,7 @@ class Result(Destination):
             raise UsageError(f"cannot write {self.location}: {reason}; name a folder inside it")
         self.kind = kind
         self._draft: Draft | None = None
-        self._rows, self._is_changed = 0, True
+        self._mark, self._is_changed = Mark(kind, 0), True
 
     @property
     def file(self) -> str:
@@ -162,7 +164,7 @@ class Result(Destination):
 
     def write_file(self, schema: pa.Schema, batches: Iterable[pa.RecordBatch], mark: Mark) -> int:
         """The whole result as one file, which is all that an object store can replace in one step."""
-        self._rows, self._draft = mark.rows, self.place.draft(like=self.file)
+        self._mark, self._draft = mark, self.place.draft(like=self.file)
         if not self.json_suffix:
             return _write_parquet(self._draft, schema, batches, mark)
         with self._draft.writing() as file:
@@ -187,6 +189,10 @@ class Result(Destination):
             if self._files() != self.previous.files:
                 raise JobError(f"something else changed {self.location} meanwhile, so it was left as it is")
             self._is_changed = not self._equals_previous()
+            if self._draft and self.json_suffix:
+                receipt = Receipt(file_digest(self._draft.file), self._mark.rows, self._mark.account)
+                if receipt != self.previous.receipt:
+                    self._write_receipt(receipt)
             if not self._is_changed:
                 return
             if self._draft is None:
@@ -194,8 +200,6 @@ class Result(Destination):
                 self.place.claim.check()
                 self._swap.commit()
             else:
-                if self.json_suffix:
-                    self._write_receipt(Receipt(file_digest(self._draft.file), self._rows))
                 self._draft.commit(self.file)
                 for entry in (it for it in self.previous.files if it.location != self.file):
                     self.place.delete(entry.location)
