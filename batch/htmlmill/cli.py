@@ -180,8 +180,8 @@ def _parser() -> _Parser:
     show.add_argument("--content-type", metavar="TYPE", help="the page's HTTP Content-Type header")
     _add_options(show, [name for name, field in FIELDS.items() if field.metadata["scope"] == "page"])
 
-    report = commands.add_parser("report", help="sum up an output and list its failed rows")
-    report.add_argument("output", metavar="OUT", help="a folder or file that `htmlmill run` wrote")
+    report = commands.add_parser("report", help="sum up the rows of a run, a corpus or its chunks")
+    report.add_argument("output", metavar="OUT", help="a folder or file that `run`, `curate` or `chunk` wrote")
     report.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
     report.add_argument("--html", dest="html_path", metavar="FILE", help="also write a page with charts and samples")
 

@@ -140,3 +140,24 @@ def test_no_report_shows_a_password_or_a_token():
     shown = command("report out --html report.html").stdout + command("report out --json").stdout
     shown += Path("report.html").read_text()
     assert "CRET" not in shown and "robin" not in shown and "https://a.example/p?page=2&api_key=***" in shown
+
+
+def test_a_site_s_last_night_is_shown_apart_from_its_earlier_ones():
+    write_night("in/1.warc", {"up.example": [200] * 60, "down.example": [200] * 39 + [404], "old.example": [200]})
+    run()
+    assert "beside the earlier ones" not in command("report out").stdout
+    write_night("in/2.warc", {"up.example": [200] * 30, "down.example": [503] * 3 + [200]})
+    run()
+    command("report out --html report.html")
+    rows = html.parse("report.html").xpath("//section[contains(h2, 'beside the earlier ones')]//tr[td]")
+    assert [[cell.text for cell in row] for row in rows] == [
+        ["down.example", "4", "25%", "16", "40", "98%", "16", "3 × HTTP 503"],
+        ["up.example", "30", "100%", "16", "60", "100%", "16", None],
+        ["old.example", "0", None, None, "1", "100%", "16", None],
+    ]
+    down = report()["domains"]["down.example"]
+    assert (down["pages"], down["last_run"]["causes"], down["earlier"]["causes"]) == (
+        44,
+        {"HTTP 503": 3},
+        {"HTTP 404": 1},
+    )

@@ -1,4 +1,4 @@
-"""`htmlmill report`: what an output holds, read from its rows, however many runs it took to make them."""
+"""`htmlmill report`: what an output of `run`, `curate` or `chunk` holds."""
 
 import json
 import os
@@ -6,28 +6,38 @@ import sys
 
 from htmlmill.errors import UsageError
 from htmlmill.output.destination import Output
+from htmlmill.report.corpus import is_result, read_contents
+from htmlmill.report.layout import Table
+from htmlmill.report.of_corpus import corpus_report
+from htmlmill.report.of_rows import rows_report
 from htmlmill.report.page import render
 from htmlmill.report.plain import lines
 from htmlmill.report.scan import scan
 from htmlmill.report.verdict import judge
+from htmlmill.storage import locate
 from htmlmill.terminal import printable
 
 
 def report(destination: str, *, as_json: bool, html_path: str | None) -> int:
-    output = Output(destination)
-    if html_path and f"{os.path.realpath(html_path)}/".startswith(f"{output.location}/"):
+    location = locate(destination)[1]
+    real = os.path.realpath(location) if location.startswith("/") else location
+    if html_path and f"{os.path.realpath(html_path)}/".startswith(f"{real}/"):
         raise UsageError("write the report outside the output, where readers expect only Parquet files")
-    totals = scan(output, with_samples=bool(html_path))
-    verdict = judge(totals)
+    if destination and is_result(destination):
+        contents = read_contents(destination)
+        found, figures, status = corpus_report(contents), vars(contents), 0
+    else:
+        totals = scan(Output(destination), with_samples=bool(html_path))
+        verdict, status = judge(totals), int(bool(totals.unreadable))
+        figures = {"verdict": verdict.word, "reasons": verdict.reasons} | totals.as_json() if as_json else {}
+        found = rows_report(totals, verdict)
+    found = found._replace(parts=[it for it in found.parts if not isinstance(it, Table) or it.rows])
     if html_path:
         try:
             with open(html_path, "w", encoding="utf-8") as file:
-                file.write(render(totals, verdict))
+                file.write(render(found))
         except OSError as error:
             raise UsageError(f"cannot write {html_path}: {error.strerror}") from None
-    if as_json:
-        text = json.dumps({"verdict": verdict.word, "reasons": verdict.reasons} | totals.as_json(), indent=2)
-    else:
-        text = "\n".join(map(printable, lines(totals, verdict)))
+    text = json.dumps(figures, indent=2) if as_json else "\n".join(map(printable, lines(found)))
     sys.stdout.buffer.write(f"{text}\n".encode())
-    return int(bool(totals.unreadable))
+    return status

@@ -1,27 +1,13 @@
-"""The report as one HTML page with no scripts and no requests. All text passes through `_element`, which escapes it."""
+"""A report as one HTML page with no scripts and no requests. All text passes through `_element`, which escapes it."""
 
 import re
 from html import escape
 from importlib.resources import files
 
-from htmlmill.report.contents import (
-    MAX_BARS,
-    Table,
-    as_text,
-    breakdowns,
-    cause_of,
-    domain_tables,
-    name_of,
-    overview,
-    row_tables,
-)
-from htmlmill.report.totals import Row, Totals
-from htmlmill.report.verdict import Verdict
+from htmlmill.report.layout import SAMPLE_CHARACTERS, Bar, Cell, Chart, Report, Sample, Table, as_text
 from htmlmill.terminal import printable
 
-_MAX_ROWS = 200
-_OPEN_ROWS = 10  # A longer list of rows starts folded.
-_SAMPLE_CHARACTERS = 3000
+_OPEN_ROWS = 10  # Of a longer list of details, the rest starts folded.
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -32,22 +18,23 @@ class _Markup(str):
     """HTML that this module made."""
 
 
-def render(totals: Totals, verdict: Verdict) -> str:
+def render(report: Report) -> str:
     style = _Markup(files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
-    reasons = _element("ul", *(_element("li", reason) for reason in verdict.reasons))
+    reasons = _element("ul", *(_element("li", reason) for reason in report.reasons))
     facts = (
-        _element(tag, text) for pair in overview(totals).items() for tag, text in zip(("dt", "dd"), pair, strict=True)
+        _element(tag, text) for pair in report.overview.items() for tag, text in zip(("dt", "dd"), pair, strict=True)
     )
     body = [
-        _element("p", f"htmlmill report on {totals.output}", kind="quiet"),
-        _element("header", _element("h1", verdict.word.capitalize()), reasons, kind=verdict.word),
+        _element("p", f"htmlmill report on {report.output}", kind="quiet"),
+        _element("header", _element("h1", report.heading.capitalize()), reasons, kind=report.heading),
         _element("dl", *facts),
-        *map(_table, domain_tables(totals)),
-        _element("div", *(_chart(title, counts) for title, counts in breakdowns(totals).items()), kind="charts"),
-        *(_table(table, folded=len(table.rows) > _OPEN_ROWS) for table in row_tables(totals, _MAX_ROWS)),
+        *(
+            _table(it) if isinstance(it, Table) else _element("div", *map(_chart, it), kind="charts")
+            for it in report.parts
+        ),
     ]
-    if totals.samples:
-        body += [_element("h2", "Samples"), *map(_sample, totals.samples)]
+    if report.samples:
+        body += [_element("h2", report.samples_title), *map(_sample, report.samples)]
     return f"{_HEAD}{_element('style', style)}{_element('body', *body)}</html>\n"
 
 
@@ -60,48 +47,48 @@ def _escaped(text: str) -> str:
     return escape(re.sub(r"[^\t\n]+", lambda line: printable(line[0]), text.replace("\r\n", "\n")))
 
 
-def _chart(title: str, counts: list[tuple[str, int]]) -> _Markup:
-    rows = []
-    for index, (name, count) in enumerate(counts):
-        # The sum of all the rest would dwarf the other bars.
-        bar = _Markup(f'<div class="bar" style="width:{count / counts[0][1]:.1%}"></div>' * (index < MAX_BARS))
-        rows.append(_element("tr", _element("th", name), _element("td", bar), _cell(count)))
-    return _element("section", _element("h2", title), _element("table", *rows, kind="chart"))
+def _chart(chart: Chart) -> _Markup:
+    most = max(count for _, count in chart.counts)
+    rows = [(name, Bar(count / most), count) for name, count in chart.counts]
+    rows += [(chart.others[0], Bar(0), chart.others[1])] if chart.others else []
+    cells = (_element("tr", _element("th", name), _cell(bar), _cell(count)) for name, bar, count in rows)
+    return _element("section", _element("h2", chart.title), _element("table", *cells, kind="chart"))
 
 
-def _table(table: Table, folded: bool = False) -> _Markup:
+def _table(table: Table) -> _Markup:
     title, shown = table.title, len(table.rows)
-    title += f" ({shown:,} of {table.total:,})" if table.total > shown else f" ({shown:,})" * folded
+    title += f" ({shown:,} of {table.total:,})" * (table.total > shown)
     kinds = ("" if isinstance(value, str) else "number" for value in table.rows[0])
     head = _element("tr", *(_element("th", text, kind=kind) for text, kind in zip(table.headings, kinds, strict=True)))
-    rows = _element("table", head, *(_element("tr", *map(_cell, row)) for row in table.rows), kind="list")
-    if folded:
-        return _element("details", _element("summary", _element("h2", title)), rows)
-    return _element("section", _element("h2", title), rows)
+    rows = [_element("tr", *map(_cell, row)) for row in table.rows]
+    if not table.is_detail or shown <= _OPEN_ROWS:
+        return _element("section", _element("h2", title), _element("table", head, *rows, kind="list"), kind="wide")
+    # The style sheet shows the later rows of the one table once this is opened, so that their columns line up.
+    more = _element("details", _element("summary", f"{shown - _OPEN_ROWS:,} more"))
+    body = _element("tbody", head, *rows[:_OPEN_ROWS]), _element("tbody", *rows[_OPEN_ROWS:], kind="later")
+    return _element("section", _element("h2", title), _element("table", *body, kind="list"), more, kind="wide")
 
 
-def _cell(value: str | int | float | None) -> _Markup:
+def _cell(value: Cell) -> _Markup:
+    if isinstance(value, Bar):
+        bar = f'<div class="bar" style="width:{value.share:.1%}"></div>' * (value.share > 0)
+        return _element("td", _Markup(bar), kind="drawn")
     return _element("td", as_text(value), kind="" if isinstance(value, str) else "number")
 
 
-def _sample(row: Row) -> _Markup:
-    facts = [cause_of(row), row["text_language"], row["encoding"] and f"{row['encoding']} ({row['encoding_source']})"]
-    facts.append(row["replacements"] and f"undecodable byte sequences: {row['replacements']:,}")
-    source = row.get("html_content") or ""
-    # The head of a real page is many screens of scripts and styles, and says little about its text.
-    body = re.search(r"<body[\s>]", source, re.IGNORECASE) if len(source) > _SAMPLE_CHARACTERS else None
-    sides = [
-        ("Source, from <body>" if body else "Source", source[body.start() if body else 0 :]),
-        ("Text", row["text"]),
-    ]
+def _sample(sample: Sample) -> _Markup:
+    has_titles = len(sample.sides) > 1
+    sides = (
+        _element("div", *[_element("h4", title)] * has_titles, _text(text)) for title, text in sample.sides.items()
+    )
     return _element(
         "article",
-        _element("h3", name_of(row)),
-        _element("p", " · ".join(filter(None, facts)), kind="quiet"),
-        _element("div", *(_side(title, text) for title, text in sides), kind="sides"),
+        _element("h3", sample.name),
+        _element("p", " · ".join(sample.facts), kind="quiet"),
+        _element("div", *sides, kind="sides" * has_titles),
     )
 
 
-def _side(title: str, text: str | None) -> _Markup:
-    shown = text[:_SAMPLE_CHARACTERS] + "…" * (len(text) > _SAMPLE_CHARACTERS) if text else "(none)"
-    return _element("div", _element("h4", title), _element("pre", shown, kind="" if text else "quiet"))
+def _text(text: str | None) -> _Markup:
+    shown = text[:SAMPLE_CHARACTERS] + "…" * (len(text) > SAMPLE_CHARACTERS) if text else "(none)"
+    return _element("pre", shown, kind="" if text else "quiet")

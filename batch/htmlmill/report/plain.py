@@ -1,39 +1,44 @@
-"""The report as lines for a terminal."""
+"""A report as lines for a terminal."""
 
 from collections.abc import Iterator
 
-from htmlmill.report.contents import Table, as_text, breakdowns, domain_tables, overview, row_tables
-from htmlmill.report.totals import Totals
-from htmlmill.report.verdict import Verdict
+from htmlmill.report.layout import Bar, Report, Table, as_text
 
 _MAX_ROWS = 20
+_SAMPLES, _SAMPLE_CHARACTERS = 5, 200
 
 
-def lines(totals: Totals, verdict: Verdict) -> Iterator[str]:
-    yield f"{verdict.word.upper()}: {totals.output}"
-    yield from (f"  {reason}" for reason in verdict.reasons)
+def lines(report: Report) -> Iterator[str]:
+    yield f"{report.heading.upper()}: {report.output}"
+    yield from (f"  {reason}" for reason in report.reasons)
     yield ""
-    yield from (f"{title + ':':12}{text}" for title, text in overview(totals).items())
-    for table in domain_tables(totals):
-        yield from _table(table)
-    for title, counts in breakdowns(totals).items():
-        yield from ("", title)
-        yield from (f"  {count:>11,}  {name}" for name, count in counts)
-    for table in row_tables(totals, _MAX_ROWS):
-        yield from _table(table)
+    yield from (f"{title + ':':12}{text}" for title, text in report.overview.items())
+    for part in report.parts:
+        if isinstance(part, Table):
+            yield from _table(part)
+            continue
+        for chart in part:
+            yield from ("", chart.title)
+            yield from (f"  {count:>11,}  {name}" for name, count in filter(None, [*chart.counts, chart.others]))
+    if texts := [(it.name, it.sides["Text"] or "") for it in report.samples[:_SAMPLES] if len(it.sides) == 1]:
+        yield from ("", report.samples_title)
+        for name, text in texts:
+            words = " ".join(text.split())
+            yield from (f"  {name}", f"    {words[:_SAMPLE_CHARACTERS]}" + "…" * (len(words) > _SAMPLE_CHARACTERS))
 
 
 def _table(table: Table) -> Iterator[str]:
     yield from ("", table.title)
-    cells = [list(map(as_text, row)) for row in table.rows]
-    if len(table.headings) == 2:
-        yield from (f"  {name}: {cause}" for name, cause in cells)
+    rows = table.rows[:_MAX_ROWS] if table.is_detail else table.rows
+    shown = [index for index, cell in enumerate(rows[0]) if not isinstance(cell, Bar)]
+    cells = [[as_text(row[index]) for index in shown] for row in (table.headings, *rows)]
+    if len(shown) == 2:
+        yield from (f"  {name}: {cause}" for name, cause in cells[1:])
     else:
-        cells.insert(0, list(table.headings))
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        aligners = [str.ljust if isinstance(value, str) else str.rjust for value in table.rows[0]]
+        aligners = [str.ljust if isinstance(rows[0][index], str) else str.rjust for index in shown]
         for row in cells:
             padded = (align(cell, width) for align, cell, width in zip(aligners, row, widths, strict=True))
             yield f"  {'  '.join(padded)}".rstrip()
-    if table.total > len(table.rows):
-        yield f"  and {table.total - len(table.rows):,} more; see --json"
+    if (more := max(table.total, len(table.rows)) - len(rows)) > 0:
+        yield f"  and {more:,} more; see --json"

@@ -27,6 +27,10 @@ class Tally:
     causes: Counter[str] = field(default_factory=Counter)
     """Why rows are not usable."""
 
+    def without(self, other: "Tally") -> "Tally":
+        counts = {name: getattr(self, name) - getattr(other, name) for name in self.__slots__}
+        return Tally(**counts)
+
     def add(self, other: "Tally") -> None:
         for name in self.__slots__:
             if name != "causes":
@@ -101,10 +105,18 @@ class Totals:
     """Shards that could not be read for this report."""
     samples: list[Row] = field(default_factory=list)
 
+    def last_and_earlier(self) -> dict[str, tuple[Tally, Tally]]:
+        """Each domain's rows from the last run, and its others."""
+        last = {name: self.last_run.domains.get(name, Tally()) for name in self.domains}
+        return {name: (last[name], tally.without(last[name])) for name, tally in self.domains.items()}
+
     def as_json(self) -> dict[str, Any]:
         values = {name: dict(it.most_common()) if isinstance(it, Counter) else it for name, it in vars(self).items()}
         del values["samples"]
-        values["domains"] = {name: tally.as_json() for name, tally in self.domains.items()}
+        values["domains"] = {
+            name: self.domains[name].as_json() | {"last_run": last.as_json(), "earlier": earlier.as_json()}
+            for name, (last, earlier) in self.last_and_earlier().items()
+        }
         values["last_run"] = vars(self.last_run) | sum_of(self.last_run.domains).as_json()
         del values["last_run"]["domains"]
         for key, name in {

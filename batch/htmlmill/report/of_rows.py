@@ -1,28 +1,34 @@
-"""What a report says, for plain.py and page.py to lay out."""
+"""What the report on an output of `run` says."""
 
 import json
+import re
 from collections import Counter
-from typing import NamedTuple
 
+from htmlmill.report.layout import SAMPLE_CHARACTERS, Chart, Report, Sample, Table, chart_of_largest
 from htmlmill.report.totals import Row, Tally, Totals, commonest, sum_of
+from htmlmill.report.verdict import Verdict
 from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.terminal import counted
 
-MAX_BARS = 15
 _MAX_DOMAINS = 20
+_MAX_ROWS = 200
 _MAX_SETTING_CHARACTERS = 80
 
 
-class Table(NamedTuple):
-    title: str
-    headings: tuple[str, ...]
-    rows: list[tuple[str | int | float | None, ...]]
-    """An int is a count and a float a share."""
-    total: int = 0
-    """How many rows there are, if these are not all."""
+def rows_report(totals: Totals, verdict: Verdict) -> Report:
+    parts: list[Table | list[Chart]] = [
+        Table("Inputs not read whole", ("File", "Cause"), list(totals.problems.items())),
+        Table("Unreadable shards", ("File", "Cause"), list(totals.unreadable.items())),
+        *_last_run_apart(totals),
+        *_domain_tables(totals),
+        _breakdowns(totals),
+        *_row_tables(totals),
+    ]
+    samples = list(map(_sample, totals.samples))
+    return Report(totals.output, verdict.word, verdict.reasons, _overview(totals), parts, samples)
 
 
-def overview(totals: Totals) -> dict[str, str]:
+def _overview(totals: Totals) -> dict[str, str]:
     last, state = totals.last_run, "complete" if totals.complete else "incomplete"
     tally = sum_of(totals.domains)
     done = f"converted {counted(last.converted, 'page')}"
@@ -39,8 +45,7 @@ def overview(totals: Totals) -> dict[str, str]:
     }
 
 
-def breakdowns(totals: Totals) -> dict[str, list[tuple[str, int]]]:
-    """The largest counts of each kind, with the rest summed up."""
+def _breakdowns(totals: Totals) -> list[Chart]:
     kinds = {
         "Kind of page": totals.page_kind,
         "HTTP status": totals.http_status,
@@ -50,34 +55,56 @@ def breakdowns(totals: Totals) -> dict[str, list[tuple[str, int]]]:
         "Encoding source": totals.encoding_source,
         "Skipped, not pages": totals.skipped,
     }
-    return {title: _largest(counts) for title, counts in kinds.items() if counts}
+    return [chart_of_largest(title, counts) for title, counts in kinds.items() if counts]
 
 
-def domain_tables(totals: Totals) -> list[Table]:
-    """Problems first. A table with no rows is left out."""
+def _last_run_apart(totals: Totals) -> list[Table]:
+    """Many good nights would hide a site's bad one in the sums. Those whose pages have got worse come first."""
+    if totals.last_run.converted >= totals.rows:
+        return []
+
+    def worsening(pair: tuple[Tally, Tally]) -> tuple[int, int]:
+        last, earlier = pair
+        usual = earlier.usable / earlier.pages if earlier.pages else 1
+        return -max(round(usual * last.pages) - last.usable, 0), -last.pages - earlier.pages
+
+    pairs = sorted(totals.last_and_earlier().items(), key=lambda it: (worsening(it[1]), it[0]))
+    headings = ("Domain", "Pages", "Usable", "Words a page", "Earlier pages", "Usable then", "Words then", "Causes")
+    rows = [
+        (
+            name,
+            *(cell for it in pair for cell in (it.pages, it.usable / it.pages if it.pages else None, it.mean_words)),
+            _causes(pair[0]),
+        )
+        for name, pair in pairs[:_MAX_DOMAINS]
+    ]
+    return [Table("The last run by domain, beside the earlier ones", headings, rows, len(pairs), is_detail=True)]
+
+
+def _domain_tables(totals: Totals) -> list[Table]:
     domains = sorted(totals.domains.items())
     troubled = sorted((it for it in domains if _trouble(it[1])), key=lambda it: -_trouble(it[1]))
     largest = sorted(domains, key=lambda it: -it[1].pages)
-    tables = [
-        Table("Inputs not read whole", ("File", "Cause"), list(totals.problems.items())),
-        Table("Unreadable shards", ("File", "Cause"), list(totals.unreadable.items())),
+    scope = ", in all runs" * (totals.last_run.converted < totals.rows)
+    return [
         Table(
-            "Domains with the most trouble",
+            f"Domains with the most trouble{scope}",
             ("Domain", "Pages", "Usable", "Causes"),
             [(name, it.pages, it.usable, _causes(it)) for name, it in troubled[:_MAX_DOMAINS]],
             len(troubled),
+            is_detail=True,
         ),
         Table(
-            "Largest domains",
+            f"Largest domains{scope}",
             ("Domain", "Pages", "Usable", "Words a page", "Text kept"),
             [(name, it.pages, it.usable, it.mean_words, it.mean_share) for name, it in largest[:_MAX_DOMAINS]],
             len(largest),
+            is_detail=True,
         ),
     ]
-    return [table for table in tables if table.rows]
 
 
-def row_tables(totals: Totals, most: int) -> list[Table]:
+def _row_tables(totals: Totals) -> list[Table]:
     tally = sum_of(totals.domains)
     lists = {
         "Failed rows": (totals.failed_rows, tally.failed),
@@ -85,18 +112,23 @@ def row_tables(totals: Totals, most: int) -> list[Table]:
         "Empty rows": (totals.empty_rows, tally.empty),
     }
     return [
-        Table(title, ("Page", "Cause"), [(name_of(row), cause_of(row)) for row in rows[:most]], total)
+        Table(
+            title,
+            ("Page", "Cause"),
+            [(_name_of(row), _cause_of(row)) for row in rows[:_MAX_ROWS]],
+            total,
+            is_detail=True,
+        )
         for title, (rows, total) in lists.items()
-        if total
     ]
 
 
-def name_of(row: Row) -> str:
+def _name_of(row: Row) -> str:
     id = str(row["id"])
     return str(row["url"] or (id if id.startswith(row["source"]) else f"{id} in {row['source']}"))
 
 
-def cause_of(row: Row) -> str:
+def _cause_of(row: Row) -> str:
     causes = {
         row["page_kind"]: row["page_kind"] not in (None, *USABLE_KINDS),
         f"HTTP {row['http_status']}": row["http_status"] not in (None, "200"),
@@ -105,10 +137,14 @@ def cause_of(row: Row) -> str:
     return ", ".join(cause for cause, holds in causes.items() if holds) or "ok"
 
 
-def as_text(value: str | int | float | None) -> str:
-    if isinstance(value, str | None):
-        return value or ""
-    return f"{value:.0%}" if isinstance(value, float) else f"{value:,}"
+def _sample(row: Row) -> Sample:
+    facts = [_cause_of(row), row["text_language"], row["encoding"] and f"{row['encoding']} ({row['encoding_source']})"]
+    facts.append(row["replacements"] and f"undecodable byte sequences: {row['replacements']:,}")
+    source = row.get("html_content") or ""
+    # The head of a real page is many screens of scripts and styles, and says little about its text.
+    body = re.search(r"<body[\s>]", source, re.IGNORECASE) if len(source) > SAMPLE_CHARACTERS else None
+    sides = {"Source, from <body>" if body else "Source": source[body.start() if body else 0 :], "Text": row["text"]}
+    return Sample(_name_of(row), list(filter(None, facts)), sides)
 
 
 def _trouble(tally: Tally) -> int:
@@ -124,9 +160,3 @@ def _setting(name: str, value: object) -> str:
         return counted(len(value), "domain rule")
     text = json.dumps(value, ensure_ascii=False)
     return f"{name} = {text[:_MAX_SETTING_CHARACTERS]}" + "…" * (len(text) > _MAX_SETTING_CHARACTERS)
-
-
-def _largest(counts: Counter[str]) -> list[tuple[str, int]]:
-    top = counts.most_common(MAX_BARS)
-    rest = counts.total() - sum(count for _, count in top)
-    return top + [(f"({counted(len(counts) - len(top), 'other')})", rest)] * bool(rest)

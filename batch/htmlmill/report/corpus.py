@@ -1,0 +1,156 @@
+"""What is in a corpus, or in its chunks. What went is in the account that `curate` left with it."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.curate.account import shown, shown_site
+from htmlmill.curate.answers import site_of
+from htmlmill.curate.chunks import holds_chunks
+from htmlmill.curate.columns import with_one_schema
+from htmlmill.curate.importing import import_tables
+from htmlmill.curate.inputs import Input, in_parts, open_input
+from htmlmill.curate.passes import PartState, Workers, run_steps
+from htmlmill.curate.rows import Rows
+from htmlmill.curate.scratch import temporary_scratch
+from htmlmill.curate.session import TASKS, is_little
+from htmlmill.curate.steps import Ledger, hashed
+from htmlmill.errors import UsageError
+from htmlmill.options import Options
+from htmlmill.output.json_lines import JSON_LINES_NAME, file_digest, read_receipts
+from htmlmill.output.result import read_mark
+from htmlmill.output.swap import PART_NAME
+from htmlmill.report.layout import SAMPLE_CHARACTERS
+from htmlmill.report.totals import NO_DOMAIN, Row
+from htmlmill.sources.types import label
+from htmlmill.storage import cause, locate
+from htmlmill.urls.secrets import for_a_report
+from htmlmill.workers.start import executor_for
+
+_LISTED = 20
+_LENGTHS = (0, 10, 30, 100, 300, 1_000, 3_000, 10_000, 100_000)  # In words.
+
+
+@dataclass
+class Contents:
+    """`report --json` prints this."""
+
+    output: str
+    kind: str
+    rows: int = 0
+    words: int = 0
+    rows_in: int | None = None
+    """This and the next four are the account, which a corpus from release 0.2.0 lacks."""
+    dropped: dict[str, int] | None = None
+    dropped_by_site: list[Row] | None = None
+    trimmed_pages: int | None = None
+    template_lines: list[Row] | None = None
+    sites: dict[str, int] = field(default_factory=dict)
+    text_language: dict[str, int] = field(default_factory=dict)
+    lengths: dict[str, int] = field(default_factory=dict)
+    largest: list[Row] = field(default_factory=list)
+    sample: list[Row] = field(default_factory=list)
+
+
+def is_result(spelling: str) -> bool:
+    """Whether `curate`, `chunk` or `diff` may have written it."""
+    storage, location = locate(spelling)
+    try:
+        if not (entry := storage.stat(location)) or entry.kind not in ("file", "folder"):
+            return False
+        if entry.kind == "file":
+            return bool(JSON_LINES_NAME.search(location) or read_mark(storage, location))
+        return any(read_mark(storage, f"{location}/{it}") for it in storage.names(location) if PART_NAME.fullmatch(it))
+    except OSError as error:
+        raise UsageError(f"cannot read {location}: {cause(error)}") from None
+
+
+def read_contents(spelling: str) -> Contents:
+    table, ledger = open_input(spelling), Ledger()
+    account = _account(table) or {}
+    options = Options(executor="inline" if is_little([table]) else "local")
+    with temporary_scratch() as scratch, executor_for(options, TASKS, own_process=False) as executor:
+        import_tables([table], workers := Workers(executor, scratch, quiet=True))
+        stretches, schema = with_one_schema(table.stretches)
+        size = sum(it.count for it in stretches)
+        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
+        run_steps([partial(_count, seed=size)], states, workers, ledger)
+    counts, kind = ledger.counts, "chunks" if holds_chunks(table) else "corpus"
+    contents = Contents(label(table.location), kind, size, counts["words"].total())
+    for name in account.keys() & vars(contents).keys():
+        setattr(contents, name, account[name])
+    sites = Counter[str]()
+    for site, pages in counts["sites"].items():
+        sites[shown_site(site) or NO_DOMAIN] += pages
+    contents.sites = _most_first(sites)
+    contents.text_language = _most_first(counts["languages"])
+    if found := counts["lengths"]:
+        contents.lengths = {_length_name(it): found[it] for it in range(min(found), max(found) + 1)}
+    contents.largest, contents.sample = (
+        [dict(fields) for _, fields in sorted(counts[name], key=lambda it: it[0])[:_LISTED]]
+        for name in ("largest", "sample")
+    )
+    return contents
+
+
+def _account(table: Input) -> dict[str, Any] | None:
+    first = table.files[0]
+    with first.reading():
+        if table.kind != "json_lines":
+            return mark.account if (mark := read_mark(first.storage, first.location)) else None
+        real = os.path.realpath(first.location) if first.location.startswith("/") else first.location
+        with first.storage.open(first.location) as file:
+            digest = file_digest(file)
+        return next((it.account for it in read_receipts(first.storage, real) if it.digest == digest), None)
+
+
+def _count(rows: Rows, seed: int) -> None:
+    if not len(rows):
+        return
+    keys, hashes, words, languages = rows.load("page_key", "text_hash", "text_words", "text_language")
+    rows.count("sites", site_of(rows))
+    rows.count("words", {"": pc.sum(words).as_py() or 0})
+    if {"text", "text_language"}.intersection(rows.schema.names):
+        rows.count("languages", languages.fill_null("und"))
+    lengths = pa.repeat(-1, len(rows))
+    for least in _LENGTHS:
+        lengths = pc.add(lengths, pc.greater_equal(words, least).cast(pa.int64()))
+    rows.count("lengths", lengths)
+    # The same corpus gives the same sample, and the next night's another.
+    lots = hashed(pc.binary_join_element_wise(f"{seed}", keys, hashes, ""))
+    _offer(rows, "sample", lots, ["text_language", "text"])
+    _offer(rows.where(words.is_valid()), "largest", pc.negate(words.drop_null()), [])
+
+
+def _offer(rows: Rows, name: str, ranks: pa.Array, more: list[str]) -> None:
+    """The part's rows with the lowest ranks."""
+    is_first = pc.less_equal(pc.rank(ranks, tiebreaker="first"), _LISTED)
+    names = ["page_key", "title", "text_words", *more]
+    found = pa.table(rows.where(is_first).load(*names), names).to_pylist()
+    for rank, id, row in zip(
+        ranks.filter(is_first).to_pylist(), rows.where(is_first).ids.to_pylist(), found, strict=True
+    ):
+        rows.count(name, {((rank, id), tuple((key, _safe(key, value)) for key, value in row.items())): 1})
+
+
+def _safe(name: str, value: Any) -> Any:
+    if name == "text" and value:  # A secret that the cut would halve must still be known for one.
+        return for_a_report(value[: 2 * SAMPLE_CHARACTERS])[: SAMPLE_CHARACTERS + 1]
+    return shown(value) if isinstance(value, str) else value
+
+
+def _length_name(index: int) -> str:
+    return (
+        f"{_LENGTHS[index]:,} to {_LENGTHS[index + 1] - 1:,}"
+        if index + 1 < len(_LENGTHS)
+        else f"{_LENGTHS[index]:,} or more"
+    )
+
+
+def _most_first(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda it: (-it[1], it[0])))

@@ -1,0 +1,89 @@
+"""What the report on a corpus says."""
+
+from collections import Counter
+
+from htmlmill.report.corpus import Contents
+from htmlmill.report.layout import Bar, Cell, Chart, Report, Sample, Table, chart_of_largest
+from htmlmill.report.totals import NO_DOMAIN, Row, commonest
+from htmlmill.terminal import counted
+
+# In the order of curate's steps. None stands for any other reason.
+_REASONS = {
+    "not_get": "answers to a form",
+    "superseded": "a newer row has the page",
+    "not_found": "the page is gone",
+    "redirect": "the page has moved",
+    "temporary_redirect": "led elsewhere for now",
+    "not_modified": "unchanged since an earlier row",
+    "http_error": "a server's error",
+    "placeholder": "a notice in place of the page",
+    "blocked": "a refusal or a wall",
+    "needs_script": "a shell for a script",
+    "truncated": "the download broke off",
+    "empty": "no text",
+    "not_html": "not a page",
+    "too_large": "not converted",
+    "timeout": "not converted",
+    "error": "not converted",
+    "listed_url": "in a list of --drop-urls",
+    "opted_out": "reserved by the page or its site",
+    "noindex": "asks not to be indexed",
+    "file_list": "a listing of a folder",
+    "plain_text": "a text file",
+    "language": "not among --languages",
+    None: "a rule of --quality",
+    "stub": "under --min-words",
+    "repetitive": "over --max-repetition",
+    "where": "does not meet --where",
+    "duplicate": "another page has its text",
+    "near_duplicate": "another page has nearly its text",
+}
+
+
+def corpus_report(contents: Contents) -> Report:
+    noun = "chunk" if contents.kind == "chunks" else "page"
+    size = counted(contents.rows, noun) + f" from {counted(contents.rows_in or 0, 'row')}" * bool(contents.rows_in)
+    overview = {"Sites": f"{len(contents.sites.keys() - {NO_DOMAIN}):,}"}
+    if contents.words:
+        overview["Words"] = f"{contents.words:,}, or {round(contents.words / contents.rows):,} a {noun}"
+    if contents.trimmed_pages:
+        overview["Templates"] = f"removed from {counted(contents.trimmed_pages, 'page')}"
+    if contents.kind == "corpus" and contents.rows_in is None:
+        overview["Dropped"] = "not known: this corpus is from release 0.2.0, or has lost its receipt; curate it again"
+    charts = [
+        Chart(f"Words a {noun}", list(contents.lengths.items())),
+        chart_of_largest("Language", Counter(contents.text_language)),
+        chart_of_largest("Site", Counter(contents.sites)),
+    ]
+    lines = [(it["pages"], it["site"] or NO_DOMAIN, it["line"]) for it in contents.template_lines or ()]
+    largest = [(it["text_words"], it["page_key"], it["title"] or "") for it in contents.largest]
+    parts: list[Table | list[Chart]] = [
+        Table("From rows to pages", ("Reason", "Meaning", "Dropped", "Left", ""), _funnel(contents)),
+        Table("Sites that lost most pages", ("Site", "Kept", "Dropped", "Reasons"), _losses(contents), is_detail=True),
+        [chart for chart in charts if chart.counts],
+        Table(f"Largest {noun}s", ("Words", "Page", "Title"), largest, is_detail=True),
+        Table("Template lines that went", ("Pages", "Site", "Line"), lines, is_detail=True),
+    ]
+    samples = [_sample(row) for row in contents.sample if row["text"]]
+    return Report(contents.output, contents.kind, [size], overview, parts, samples, "A random sample")
+
+
+def _funnel(contents: Contents) -> list[tuple[Cell, ...]]:
+    if not (left := contents.rows_in or 0):
+        return []
+    dropped, order, rows_in = contents.dropped or {}, list(_REASONS), left
+    steps: list[tuple[Cell, ...]] = [("all rows", "", None, left, Bar(1))]
+    for reason in sorted(dropped, key=lambda it: (order.index(it if it in order else None), -dropped[it])):
+        left -= dropped[reason]
+        steps.append((reason, _REASONS.get(reason, _REASONS[None]), dropped[reason], left, Bar(left / rows_in)))
+    return steps
+
+
+def _losses(contents: Contents) -> list[tuple[Cell, ...]]:
+    sites = ((it["site"] or NO_DOMAIN, Counter[str](it["dropped"])) for it in contents.dropped_by_site or ())
+    return [(site, contents.sites.get(site, 0), reasons.total(), commonest(reasons, 3)) for site, reasons in sites]
+
+
+def _sample(row: Row) -> Sample:
+    facts = [row["title"], row["text_language"], counted(row["text_words"] or 0, "word")]
+    return Sample(row["page_key"], list(filter(None, facts)), {"Text": row["text"]})
