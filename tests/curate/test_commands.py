@@ -14,7 +14,7 @@ import pytest
 
 import htmlmill
 from curate.nights import crawl, fetch, pages
-from htmlmill.options import CURATE_NAMES
+from htmlmill.options import CHUNK_NAMES, CURATE_NAMES, DIFF_NAMES
 from jobs import COMMAND, command, snapshot, table, texts, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -53,10 +53,13 @@ def test_one_config_serves_both_commands_and_curates_keys_redo_no_rows():
         htmlmill.run("crawl", "other", languages="en")
 
 
-def test_every_option_has_its_flag_and_its_line_in_the_manual():
-    usage, manual = command("curate --help").stdout.replace(",", " "), (ROOT / "docs" / "options.md").read_text()
-    assert [name for name in CURATE_NAMES if f"--{name.replace('_', '-')} " not in usage] == ["thresholds"]  # A table.
-    assert [name for name in CURATE_NAMES if f"`{name}`" not in manual] == []
+@pytest.mark.parametrize(("word", "names"), [("curate", CURATE_NAMES), ("chunk", CHUNK_NAMES), ("diff", DIFF_NAMES)])
+def test_every_option_has_its_flag_and_its_line_in_the_manual(word, names):
+    usage, manual = command(f"{word} --help").stdout.replace(",", " "), (ROOT / "docs" / "options.md").read_text()
+    assert [name for name in names if f"--{name.replace('_', '-')} " not in usage] == ["thresholds"] * (
+        word == "curate"
+    )
+    assert [name for name in names if f"`{name}`" not in manual] == []
 
 
 @pytest.mark.parametrize(
