@@ -210,7 +210,7 @@ def test_filters_judge_the_newest_row_and_bring_no_older_one_back():
     ],
 )
 def test_where_reads_any_column(where, kept):
-    odd = {"it's \"; DROP": "x", "meta": {"tags": ["news"]}, "reason": "mine", "stretch": 1}
+    odd = {"it's \"; DROP": "x", "meta": {"tags": ["news"]}, "reason": "mine", "row_range": 1}
     crawl(
         fetch("a", "'); DROP TABLE rows; --", n=1, **odd),
         fetch("b", "b", n=2, x_robots_tag="noindex"),

@@ -73,16 +73,16 @@ def site_of(rows: Rows) -> pa.Array:
 
 def _mark_origins(rows: Rows) -> None:
     firsts, count = [], 0
-    for stretch in rows.stretches:
+    for row_range in rows.ranges:
         firsts.append(count)
-        count += len(stretch.origins)
-    origins = rows.by_stretch(firsts)
+        count += len(row_range.origins)
+    origins = rows.by_range(firsts)
     if count > len(firsts):
         numbers, sources, start = [], rows["source"], 0
-        for stretch in rows.stretches:  # This is the first step, so all rows are there.
-            names = pa.array([origin.name for origin in stretch.origins])
-            numbers.append(pc.index_in(sources.slice(start, stretch.count), names).fill_null(0))
-            start += stretch.count
+        for row_range in rows.ranges:  # This is the first step, so all rows are there.
+            names = pa.array([origin.name for origin in row_range.origins])
+            numbers.append(pc.index_in(sources.slice(start, row_range.count), names).fill_null(0))
+            start += row_range.count
         origins = pc.add(origins, pa.concat_arrays(numbers))
     rows.set("@origin", origins.cast(pa.int32()))
 

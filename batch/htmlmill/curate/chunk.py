@@ -11,7 +11,7 @@ from htmlmill.curate.answers import identify
 from htmlmill.curate.chunks import CHUNK, chunk_batches, mark_cuts, refuse_chunks
 from htmlmill.curate.columns import check_texts, with_one_schema
 from htmlmill.curate.ignoring import one_pattern
-from htmlmill.curate.inputs import Input, Stretch, in_fixed_order, in_parts, open_input
+from htmlmill.curate.inputs import Input, RowRange, in_fixed_order, in_parts, open_input
 from htmlmill.curate.job import check_date_column
 from htmlmill.curate.limits import limit_of
 from htmlmill.curate.passes import PartState, run_steps
@@ -67,17 +67,17 @@ def chunk_job(
         with session(inputs, [result], executor, options, config) as workers:
             refuse_chunks(inputs)
             check_texts(inputs, "there is nothing to cut")
-            stretches, schema = with_one_schema(in_fixed_order(inputs))
+            ranges, schema = with_one_schema(in_fixed_order(inputs))
             check_date_column(options.date_column, schema)
 
             def steps() -> Steps:
-                yield from _current_pages(inputs, stretches, options, ledger)
-                yield from opt_outs(stretches, ledger) if heeds_opt_outs else ()
+                yield from _current_pages(inputs, ranges, options, ledger)
+                yield from opt_outs(ranges, ledger) if heeds_opt_outs else ()
                 yield from (partial(mark_cuts, limit=limit, ignored=ignored), count_outcomes, count_edition)
 
-            states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
+            states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]
             states = run_steps(steps(), states, workers, ledger)
-            summary.rows_in, summary.rows_out = sum(it.count for it in stretches), sum(it.remaining for it in states)
+            summary.rows_in, summary.rows_out = sum(it.count for it in ranges), sum(it.remaining for it in states)
             summary.chunks, summary.without_sections = (
                 ledger.counts["totals"][it] for it in ("chunks", "without_sections")
             )
@@ -92,12 +92,12 @@ def chunk_job(
     return summary
 
 
-def _current_pages(inputs: list[Input], stretches: list[Stretch], options: CurateOptions, ledger: Ledger) -> Steps:
+def _current_pages(inputs: list[Input], ranges: list[RowRange], options: CurateOptions, ledger: Ledger) -> Steps:
     """Any table but one corpus may hold error pages, and several rows for a page."""
     if [it.kind for it in inputs] == ["corpus"]:
         yield identify
     else:
-        yield from current_rows(stretches, options.date_column, ledger)
+        yield from current_rows(ranges, options.date_column, ledger)
 
 
 def _refusal(summary: ChunkSummary, max_shrink: float) -> str:

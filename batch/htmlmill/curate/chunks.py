@@ -38,7 +38,7 @@ def holds_chunks(table: Input) -> bool:
     return any(
         {"page_key", "chunk_key", "text_hash"} <= (names := set(unpack_schema(it.columns).names))
         and not names & {"id", "url"}
-        for it in table.stretches
+        for it in table.ranges
     )
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill import __version__
-from htmlmill.curate.inputs import Input, Stretch
+from htmlmill.curate.inputs import Input, RowRange
 from htmlmill.errors import UsageError
 from htmlmill.output.footer import pack_schema, unpack_schema
 from htmlmill.rows.batch import convert_batch
@@ -45,25 +45,25 @@ def passed_fields(schema: pa.Schema, names: Iterable[str]) -> list[pa.Field]:
     return [field for name in names for field in passed if is_same_name(field.name, name)]
 
 
-def with_one_schema(stretches: list[Stretch]) -> tuple[list[Stretch], pa.Schema]:
-    """The schema depends on the stretches' order only for the order and the spelling of the inputs' own columns."""
-    stretches = _without_page_key(stretches)
+def with_one_schema(ranges: list[RowRange]) -> tuple[list[RowRange], pa.Schema]:
+    """The schema depends on the ranges' order only for the order and the spelling of the inputs' own columns."""
+    ranges = _without_page_key(ranges)
     sources: dict[str, str] = {}
-    for stretch in stretches:
-        sources.setdefault(stretch.columns, stretch.origins[0].name)
+    for row_range in ranges:
+        sources.setdefault(row_range.columns, row_range.origins[0].name)
     columns = defaultdict[str, list[tuple[str, pa.Field]]](list, {name: [] for name in OWN_NAMES})
-    for name in DERIVED if any(it.recipe for it in stretches) else ["text_hash"]:
+    for name in DERIVED if any(it.recipe for it in ranges) else ["text_hash"]:
         columns[name].append(("", page_field(name)))
     for packed, source in sources.items():
         for field in unpack_schema(packed):
             columns[field.name.lower()].append((source, field))
     schema = pa.schema(_common(fields) for fields in columns.values() if fields)
     # One output stores all its rows in these very types, so that any neighbours among them can be read as one.
-    kinds = {(it.file.table, it.recipe and it.recipe.version, bool(it.stored_as)) for it in stretches}
+    kinds = {(it.file.table, it.recipe and it.recipe.version, bool(it.stored_as)) for it in ranges}
     if len(sources) > 1 and [kind[1:] for kind in kinds] == [(__version__, False)]:
         packed = pack_schema(schema)
-        stretches = [replace(stretch, columns=packed) for stretch in stretches]
-    return stretches, pa.schema(plain_field(field) for field in schema if field.name != PAGE_KEY.name)
+        ranges = [replace(row_range, columns=packed) for row_range in ranges]
+    return ranges, pa.schema(plain_field(field) for field in schema if field.name != PAGE_KEY.name)
 
 
 def chosen_columns(schema: pa.Schema, names: Collection[str] | None, with_html: bool) -> pa.Schema:
@@ -79,7 +79,7 @@ def chosen_columns(schema: pa.Schema, names: Collection[str] | None, with_html: 
 
 def check_texts(inputs: list[Input], consequence: str) -> None:
     for table in inputs:
-        if any(it.count and "text" not in unpack_schema(it.columns).names for it in table.stretches):
+        if any(it.count and "text" not in unpack_schema(it.columns).names for it in table.ranges):
             raise UsageError(f"{table.location} has no column `text`, so {consequence}; keep it with --columns")
 
 
@@ -120,22 +120,22 @@ def _from_page(own: pa.Schema, read: Callable[[pa.Schema], pa.RecordBatch]) -> d
     return {name: rows[name] for name in _FROM_PAGE}
 
 
-def _without_page_key(stretches: list[Stretch]) -> list[Stretch]:
+def _without_page_key(ranges: list[RowRange]) -> list[RowRange]:
     """A crawl's own column `page_key` gets another name."""
-    schemas = {packed: unpack_schema(packed) for packed in {it.columns for it in stretches if it.recipe}}
+    schemas = {packed: unpack_schema(packed) for packed in {it.columns for it in ranges if it.recipe}}
     taken = {name for schema in schemas.values() for name in schema.names}
 
-    def renamed(stretch: Stretch) -> Stretch:
-        for index, name in enumerate((schema := schemas[stretch.columns]).names):
+    def renamed(row_range: RowRange) -> RowRange:
+        for index, name in enumerate((schema := schemas[row_range.columns]).names):
             if name.lower() == PAGE_KEY.name:
                 field = schema.field(index).with_name(free_name(name, taken))
-                stored_as = stretch.stored_as | {field.name: name}
-                return replace(stretch, columns=pack_schema(schema.set(index, field)), stored_as=stored_as)
-        return stretch
+                stored_as = row_range.stored_as | {field.name: name}
+                return replace(row_range, columns=pack_schema(schema.set(index, field)), stored_as=stored_as)
+        return row_range
 
     if PAGE_KEY.name not in map(str.lower, taken):
-        return stretches
-    return [renamed(it) if it.recipe else it for it in stretches]
+        return ranges
+    return [renamed(it) if it.recipe else it for it in ranges]
 
 
 def _common(fields: list[tuple[str, pa.Field]]) -> pa.Field:

@@ -97,10 +97,10 @@ def diff_job(
                 check_texts(corpora, "--ignore has nothing to match")
             states: list[PartState] = []
             for corpus in corpora:  # The new rows come first, so that they have the lower ids.
-                stretches, schema = with_one_schema(corpus.stretches)
+                ranges, schema = with_one_schema(corpus.ranges)
                 schema = _with_chunk_types(schema, corpus.location) if is_of_chunks else schema
                 first_old = len(states) if corpus is not corpora[0] else None
-                states += [PartState(len(states) + at, part, schema) for at, part in enumerate(in_parts(stretches))]
+                states += [PartState(len(states) + at, part, schema) for at, part in enumerate(in_parts(ranges))]
             first_old = len(states) if first_old is None else first_old
             records = partial(_records, first_old=first_old, is_of_chunks=is_of_chunks, ignored=ignored)
             steps: list[Step] = [identify, comparison := Comparison("comparing", records, _COMPARE), _keep_changes]
@@ -111,7 +111,7 @@ def diff_job(
                 if is_of_chunks:
                     raise UsageError(f"{where} holds a chunk_key twice, so it is not the chunks of one corpus")
                 raise UsageError(f"{where} holds a page_key twice, so it is not one corpus; curate its rows")
-            size, noun = sum(it.count for it in corpora[0].stretches), "chunks" if is_of_chunks else "pages"
+            size, noun = sum(it.count for it in corpora[0].ranges), "chunks" if is_of_chunks else "pages"
             _sum_up(summary, ledger, size, noun, options.max_shrink)
             if summary.refused:
                 raise Refused
@@ -132,7 +132,7 @@ def _open_corpus(spelling: str) -> Input:
 
 def _are_chunks(tables: list[Input]) -> bool:
     """An empty table goes with either."""
-    filled = [table for table in tables if any(it.count for it in table.stretches)] or tables[:1]
+    filled = [table for table in tables if any(it.count for it in table.ranges)] or tables[:1]
     if len(kinds := {holds_chunks(table): table.location for table in filled}) > 1:
         raise UsageError(f"{kinds[True]} holds chunks and {kinds[False]} holds pages; compare two of a kind")
     return True in kinds

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from htmlmill.curate.columns import PAGE_KEY, free_name, from_text, own_field
-from htmlmill.curate.inputs import NOT_A_TABLE, PART_BYTES, File, Input, Stretch, origin_of, whole_file
+from htmlmill.curate.inputs import NOT_A_TABLE, PART_BYTES, File, Input, RowRange, origin_of, whole_file
 from htmlmill.curate.passes import ScratchTask, Workers
 from htmlmill.curate.scratch import Scratch
 from htmlmill.errors import UsageError
@@ -37,16 +37,16 @@ _ROWS_IN_A_READ = 256
 
 
 def import_tables(inputs: list[Input], workers: Workers) -> None:
-    """Gives each input that has no stretches those of its copy."""
+    """Gives each input that has no ranges those of its copy."""
     pieces = [
         (table, file, rows)
         for table in inputs
-        for file in table.files * (not table.stretches)
+        for file in table.files * (not table.ranges)
         for rows in (_row_ranges(file) if table.kind == "parquet" else [None])
     ]
     tasks = [_ImportTask(workers.scratch, file, rows, number) for number, (_, file, rows) in enumerate(pieces)]
     for (table, *_), copies in zip(pieces, workers.run("importing", tasks), strict=True):
-        table.stretches += copies
+        table.ranges += copies
 
 
 def _row_ranges(file: File) -> list[range]:
@@ -77,7 +77,7 @@ class _ImportTask(ScratchTask):
     """None for JSON Lines."""
     number: int
 
-    def work(self) -> list[Stretch]:
+    def work(self) -> list[RowRange]:
         with self.file.reading():
             if self.rows is None:
                 copies = [self._copy([batch], index) for index, batch in enumerate(_json_batches(self.file))]
@@ -89,7 +89,7 @@ class _ImportTask(ScratchTask):
         self.file.check()
         return copies
 
-    def _copy(self, batches: Iterable[pa.RecordBatch], index: int) -> Stretch:
+    def _copy(self, batches: Iterable[pa.RecordBatch], index: int) -> RowRange:
         name, first = f"imported-{self.number}-{index}", next(batches := iter(batches))
         with self.scratch.writing(name) as file:
             with parquet_writer(file, first.schema) as writer:

@@ -34,7 +34,7 @@ PART_ROWS = 1 << 18
 PART_BYTES = 24 << 20
 """Of all columns in a part of a small input, which makes one task and at most one file of a corpus."""
 _MAX_PART_BYTES = 4 << 30
-_MAX_HELD_BYTES = 192 << 20  # Of the columns other than the HTML, which a task may hold whole.
+_MAX_HELD_BYTES = 96 << 20  # Of the columns other than the HTML, which a task may hold whole.
 NOT_A_TABLE = "is not a corpus, not an output of `htmlmill run`, and not Parquet with `text` and a `url` or `id`"
 _RUN_AGAIN = "run `htmlmill run` on it again until that succeeds"
 
@@ -50,7 +50,7 @@ class Origin(NamedTuple):
     """The serial of the run that first saw its content."""
     is_page_file: bool = False
     first_row: int = 0
-    """How many of its rows come before this stretch."""
+    """How many of its rows come before this range."""
     gone: tuple[RowlessAnswer, ...] = ()
 
 
@@ -86,7 +86,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class RowRange:
     """Some neighbouring rows of a file that htmlmill wrote."""
 
     file: File
@@ -101,7 +101,7 @@ class Stretch:
     """Set for rows as `run` left them."""
 
 
-Part = list[Stretch]
+Part = list[RowRange]
 
 
 @dataclass
@@ -110,7 +110,7 @@ class Input:
     kind: str
     """`rows` from `run`, the kind of a result, `json_lines`, or `parquet` for any other table."""
     files: list[File]
-    stretches: list[Stretch] = field(default_factory=list)
+    ranges: list[RowRange] = field(default_factory=list)
     """Of the last two kinds there are none until they are imported."""
 
 
@@ -200,9 +200,9 @@ def _check_whole(shards: list[Shard], location: str) -> None:
 
 
 def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) -> Input:
-    """A stretch for each shard."""
+    """A range for each shard."""
     files = {it: File(output.storage, it, output.location, entry) for it in {shard.location for shard in shards}}
-    first_mtimes, rows_before, stretches = Counter[str](), Counter[str](), []
+    first_mtimes, rows_before, ranges = Counter[str](), Counter[str](), []
     for record in (record for shard in shards for record in shard.footer.files):
         # Each piece of a table vouches only for its own stretch of the bytes.
         first_mtimes[record.name] = max(first_mtimes[record.name], record.first_mtime or record.mtime)
@@ -215,35 +215,30 @@ def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) 
         origins[0] = origins[0]._replace(first_row=first_row, gone=tuple(footer.gone))
         rows_before[footer.first_name] += footer.rows
         place = files[shard.location], shard.start, footer.rows, shard.row_bytes
-        stretches.append(Stretch(*place, footer.columns, origins, footer.stored_as, footer.recipe))
-    return Input(output.location, "rows", list(files.values()), stretches)
+        ranges.append(RowRange(*place, footer.columns, origins, footer.stored_as, footer.recipe))
+    return Input(output.location, "rows", list(files.values()), ranges)
 
 
 def _open_result(storage: Storage, location: str, locations: list[str]) -> Input:
     files = [File(storage, it, location, storage.stat(it) or Entry(it, "dangling")) for it in locations]
-    marks, stretches = set(), list[Stretch]()
+    marks, ranges = set(), list[RowRange]()
     for file in files:
         with file.reading():
             marks.add(mark := read_mark(storage, file.location))
             if mark:
                 with closing(Rows(storage, file.location)) as rows:
-                    stretches.append(whole_file(file, rows.file, origin_of(file, sum(it.count for it in stretches))))
+                    ranges.append(whole_file(file, rows.file, origin_of(file, sum(it.count for it in ranges))))
     mark, is_in_order = (
         marks.pop(),
         locations in ([location], [f"{location}/{part_name(n)}" for n in range(len(files))]),
     )
-    if (
-        marks
-        or not mark
-        or not is_in_order
-        or (len(files), sum(it.count for it in stretches)) != (mark.parts, mark.rows)
-    ):
+    if marks or not mark or not is_in_order or (len(files), sum(it.count for it in ranges)) != (mark.parts, mark.rows):
         for file in files:
             file.check()
         raise UsageError(f"{location} is not one whole corpus: a file is missing, damaged or another's")
     if mark.kind in ("dropped", "changes"):
         raise UsageError(f"{location} is not a corpus but {NOUNS[mark.kind]}")
-    return Input(location, mark.kind, files, stretches)
+    return Input(location, mark.kind, files, ranges)
 
 
 def origin_of(file: File, first_row: int = 0) -> Origin:
@@ -251,9 +246,9 @@ def origin_of(file: File, first_row: int = 0) -> Origin:
     return Origin(label(name), file.location, mtime, mtime, first_row=first_row)
 
 
-def whole_file(file: File, parquet: pq.ParquetFile, origin: Origin) -> Stretch:
+def whole_file(file: File, parquet: pq.ParquetFile, origin: Origin) -> RowRange:
     columns = pack_schema(parquet.schema_arrow.remove_metadata())
-    return Stretch(file, 0, parquet.metadata.num_rows, bytes_per_row(parquet.metadata), columns, [origin])
+    return RowRange(file, 0, parquet.metadata.num_rows, bytes_per_row(parquet.metadata), columns, [origin])
 
 
 def _open_other(spelling: str, storage: Storage, location: str) -> Input:
@@ -273,66 +268,68 @@ def _open_other(spelling: str, storage: Storage, location: str) -> Input:
     return Input(location, "parquet", [File(storage, it, location, storage.stat(it)) for it in locations])
 
 
-def in_fixed_order(inputs: Iterable[Input]) -> list[Stretch]:
+def in_fixed_order(inputs: Iterable[Input]) -> list[RowRange]:
     """Two outputs may each have a source of one name. A later release knows more about a page, so it comes later."""
 
-    def place(stretch: Stretch) -> tuple[object, ...]:
-        origin, recipe = stretch.origins[0], stretch.recipe
+    def place(row_range: RowRange) -> tuple[object, ...]:
+        origin, recipe = row_range.origins[0], row_range.recipe
         release = [int(it) for it in recipe.version.split(".") if it.isdigit()] if recipe else []
-        return origin.name, release, origin.mtime, recipe.key if recipe else "", stretch.file.table, origin.first_row
+        return origin.name, release, origin.mtime, recipe.key if recipe else "", row_range.file.table, origin.first_row
 
-    return sorted((stretch for table in inputs for stretch in table.stretches), key=place)
+    return sorted((row_range for table in inputs for row_range in table.ranges), key=place)
 
 
-def in_parts(stretches: list[Stretch]) -> list[Part]:
-    total = sum(it.count * it.row_bytes[0] for it in stretches)
+def in_parts(ranges: list[RowRange]) -> list[Part]:
+    total = sum(it.count * it.row_bytes[0] for it in ranges)
     # Each part costs a task in every pass and a read in every partition, so they grow in size as they do in number.
     most_bytes = min(max(PART_BYTES, isqrt(total * PART_BYTES)), _MAX_PART_BYTES)
 
-    def share(stretch: Stretch) -> float:
+    def share(row_range: RowRange) -> float:
         """Of a part."""
-        return stretch.count * max(
-            1 / PART_ROWS, stretch.row_bytes[0] / most_bytes, stretch.row_bytes[1] / _MAX_HELD_BYTES
+        return row_range.count * max(
+            1 / PART_ROWS, row_range.row_bytes[0] / most_bytes, row_range.row_bytes[1] / _MAX_HELD_BYTES
         )
 
     parts, room = list[Part](), 0.0
-    for whole in stretches:
-        for stretch in _cut(whole, int(share(whole) - 1e-9) + 1):
-            if not parts or share(stretch) > room + 1e-9:
+    for whole in ranges:
+        for row_range in _cut(whole, int(share(whole) - 1e-9) + 1):
+            if not parts or share(row_range) > room + 1e-9:
                 parts.append([])
                 room = 1.0
-            parts[-1].append(stretch)
-            room -= share(stretch)
+            parts[-1].append(row_range)
+            room -= share(row_range)
     return [list(_joined(part)) for part in parts]
 
 
-def _joined(stretches: list[Stretch]) -> Iterator[Stretch]:
+def _joined(ranges: list[RowRange]) -> Iterator[RowRange]:
     """Small tables that follow each other in a file are read as one."""
-    run: list[Stretch] = []
-    for stretch in stretches:
-        if run and _continuation(run[-1], run[-1].start + run[-1].count) != _continuation(stretch, stretch.start):
+    run: list[RowRange] = []
+    for row_range in ranges:
+        if run and _continuation(run[-1], run[-1].start + run[-1].count) != _continuation(row_range, row_range.start):
             yield _as_one(run)
             run = []
-        run.append(stretch)
+        run.append(row_range)
     if run:
         yield _as_one(run)
 
 
-def _continuation(stretch: Stretch, row: int) -> object:
-    return stretch.file, row, stretch.columns, stretch.stored_as, stretch.recipe
+def _continuation(row_range: RowRange, row: int) -> object:
+    return row_range.file, row, row_range.columns, row_range.stored_as, row_range.recipe
 
 
-def _as_one(run: list[Stretch]) -> Stretch:
+def _as_one(run: list[RowRange]) -> RowRange:
     origins: dict[str, Origin] = {}
-    for origin in (it for stretch in run for it in stretch.origins):
+    for origin in (it for row_range in run for it in row_range.origins):
         known = origins.setdefault(origin.name, origin)
         if known is not origin:  # The next piece of one table.
             origins[origin.name] = known._replace(gone=known.gone + origin.gone)
     return replace(run[0], count=sum(it.count for it in run), origins=list(origins.values()))
 
 
-def _cut(stretch: Stretch, pieces: int) -> Iterator[Stretch]:
-    pieces = max(min(pieces, stretch.count), 1)
-    for start, stop in pairwise(stretch.count * index // pieces for index in range(pieces + 1)):
-        origins = [it._replace(first_row=it.first_row + start, gone=()) for it in stretch.origins] if start else None
-        yield replace(stretch, start=stretch.start + start, count=stop - start, origins=origins or stretch.origins)
+def _cut(row_range: RowRange, pieces: int) -> Iterator[RowRange]:
+    pieces = max(min(pieces, row_range.count), 1)
+    for start, stop in pairwise(row_range.count * index // pieces for index in range(pieces + 1)):
+        origins = [it._replace(first_row=it.first_row + start, gone=()) for it in row_range.origins] if start else None
+        yield replace(
+            row_range, start=row_range.start + start, count=stop - start, origins=origins or row_range.origins
+        )

@@ -66,14 +66,14 @@ def curate_job(
         listed_urls, masks = read_url_lists(options.drop_urls, summary.warnings), Masks(options.mask)
         with session(inputs, list(filter(None, [corpus, dropped])), executor, options, config) as workers:
             refuse_chunks(inputs)
-            stretches, schema = with_one_schema(in_fixed_order(inputs))
+            ranges, schema = with_one_schema(in_fixed_order(inputs))
             check_date_column(options.date_column, schema)
             columns = chosen_columns(schema, options.columns, options.html)
-            call = Call(options, stretches, [Condition.checked(it, schema) for it in options.where], listed_urls)
-            states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
+            call = Call(options, ranges, [Condition.checked(it, schema) for it in options.where], listed_urls)
+            states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]
             counting = [partial(masks.count, columns)] * bool(options.mask) + [count_outcomes, count_edition]
             states = run_steps(chain(corpus_steps(call, ledger), counting, [FIND_LOSSES]), states, workers, ledger)
-            summary.rows_in, summary.rows_out = sum(it.count for it in stretches), sum(it.remaining for it in states)
+            summary.rows_in, summary.rows_out = sum(it.count for it in ranges), sum(it.remaining for it in states)
             summary.previous_rows = corpus.previous.rows
             sum_up(summary, masks.in_counts(ledger.counts), not options.keep_opted_out)
             if refusal := _refusal(summary, options.max_shrink):

@@ -108,8 +108,9 @@ class _Passed(NamedTuple):
 
 def run_steps(steps: Iterable[Step], states: list[PartState], workers: Workers, ledger: Ledger) -> list[PartState]:
     scratch, token = workers.scratch, os.urandom(8).hex()
-    rows = sum(stretch.count for state in states for stretch in state.part)
-    partitions = min(1 << (rows // PARTITION_RECORDS).bit_length(), _MAX_PARTITIONS)
+    rows = sum(row_range.count for state in states for row_range in state.part)
+    # Long texts make many parts, and may make many records of each row.
+    partitions = min(1 << max(rows // PARTITION_RECORDS, len(states) - 1).bit_length(), _MAX_PARTITIONS)
     before, answers = None, Segments([])
     for number, (own, after) in enumerate(_passes(steps)):
         name, title = f"{token}-{number}", after.title if after else "finishing"
@@ -180,7 +181,7 @@ def _read_pass(scratch: Scratch, name: str) -> _Pass:
 
 
 def _runs(table: pa.Table, numbers: pa.ChunkedArray) -> Iterator[tuple[int, pa.RecordBatch]]:
-    """The table's stretches of equal numbers."""
+    """The table's runs of equal numbers."""
     encoded, start = pc.run_end_encode(numbers.combine_chunks()), 0
     for number, stop in zip(encoded.values.to_pylist(), encoded.run_ends.to_pylist(), strict=True):
         yield from ((number, batch) for batch in table.slice(start, stop - start).to_batches())

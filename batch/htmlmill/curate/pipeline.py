@@ -8,7 +8,7 @@ from htmlmill.curate import near, placeholders, shared_ids, site_rules, template
 from htmlmill.curate.answers import identify, read_answers
 from htmlmill.curate.duplicates import DROP_EQUAL, FOLLOW_SURVIVORS
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
-from htmlmill.curate.inputs import Origin, Stretch
+from htmlmill.curate.inputs import Origin, RowRange
 from htmlmill.curate.kinds import drop_kinds
 from htmlmill.curate.languages import drop_other_languages
 from htmlmill.curate.listed_urls import UrlFilter
@@ -27,20 +27,20 @@ class Call:
     """What the steps are made from. It has been checked before any work."""
 
     options: CurateOptions
-    stretches: list[Stretch]
+    ranges: list[RowRange]
     conditions: list[Condition]
     listed_urls: UrlFilter
 
 
 def corpus_steps(call: Call, ledger: Ledger) -> Steps:
     options = call.options
-    yield from current_rows(call.stretches, options.date_column, ledger)
-    if options.mask and len({it.file.table for it in call.stretches}) > 1:
+    yield from current_rows(call.ranges, options.date_column, ledger)
+    if options.mask and len({it.file.table for it in call.ranges}) > 1:
         yield Masks(options.mask).drop_earlier_copies()
     if options.drop_urls:
         yield call.listed_urls
     if not options.keep_opted_out:
-        yield from opt_outs(call.stretches, ledger)
+        yield from opt_outs(call.ranges, ledger)
     if options.drop_noindex:
         yield drop_noindex
     if options.drop_kinds:
@@ -64,21 +64,21 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
             yield from (DROP_EQUAL, FOLLOW_SURVIVORS)
 
 
-def current_rows(stretches: list[Stretch], date_column: str | None, ledger: Ledger) -> Steps:
+def current_rows(ranges: list[RowRange], date_column: str | None, ledger: Ledger) -> Steps:
     """These leave each page that exists with its last good row."""
-    chosen = {stretch.recipe.settings.get("date_column") or "" for stretch in stretches if stretch.recipe}
+    chosen = {row_range.recipe.settings.get("date_column") or "" for row_range in ranges if row_range.recipe}
     yield identify
     yield partial(read_answers, date_columns=list(filter(None, [date_column, *sorted(chosen)])))
     yield site_rules.note_rule_files
-    yield from shared_ids.steps(_origins(stretches), ledger)
+    yield from shared_ids.steps(_origins(ranges), ledger)
     yield from placeholders.steps(ledger)
     yield KEEP_THE_NEWEST
     yield drop_unusable
 
 
-def opt_outs(stretches: list[Stretch], ledger: Ledger) -> Steps:
+def opt_outs(ranges: list[RowRange], ledger: Ledger) -> Steps:
     yield drop_opted_out
-    yield from site_rules.steps(_origins(stretches), ledger)
+    yield from site_rules.steps(_origins(ranges), ledger)
 
 
 def _filters_of_text(call: Call) -> Iterator[Callable[[Rows], None]]:
@@ -95,5 +95,5 @@ def _if_trimmed(rows: Rows, step: Callable[[Rows], None]) -> None:
         step(trimmed)
 
 
-def _origins(stretches: list[Stretch]) -> list[Origin]:
-    return [origin for stretch in stretches for origin in stretch.origins]
+def _origins(ranges: list[RowRange]) -> list[Origin]:
+    return [origin for row_range in ranges for origin in row_range.origins]

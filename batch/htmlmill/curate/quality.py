@@ -189,7 +189,7 @@ def _languages(rows: Rows) -> pa.Array:
 
 def _is_markdown(rows: Rows) -> pa.Array:
     """Plain text may have Markdown's links. Only the text itself tells how that of another table was made."""
-    settings = [it.recipe and it.recipe.settings for it in rows.stretches]
+    settings = [it.recipe and it.recipe.settings for it in rows.ranges]
     said = [it and (it.get("format") == "markdown" or bool(it.get("links") or it.get("images"))) for it in settings]
-    known = rows.by_stretch(said).cast(pa.bool_())
+    known = rows.by_range(said).cast(pa.bool_())
     return pc.coalesce(known, pc.match_substring_regex(rows["text"], _MARKDOWN), False) if known.null_count else known

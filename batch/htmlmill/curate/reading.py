@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.columns import derived
-from htmlmill.curate.inputs import File, Part, Stretch
+from htmlmill.curate.inputs import File, Part, RowRange
 from htmlmill.output.footer import unpack_schema
 from htmlmill.output.rewrite import as_converted
 from htmlmill.output.upgrades import upgraded_robots
@@ -29,40 +29,40 @@ class PartReader:
         for file in list(self._open):
             self._close(file)
 
-    def batches(self, schema: pa.Schema, places: pa.Array) -> Iterator[tuple[Stretch, pa.RecordBatch]]:
+    def batches(self, schema: pa.Schema, places: pa.Array) -> Iterator[tuple[RowRange, pa.RecordBatch]]:
         """The rows at these rising places in the part, at most a row group at a time."""
         first = 0
-        for stretch in self._part:
-            if len(own := _between(places, first, first + stretch.count)):
-                with stretch.file.reading():
-                    for batch in self._of_stretch(stretch, schema, pc.add(own, stretch.start - first)):
-                        yield stretch, batch
-            first += stretch.count
+        for row_range in self._part:
+            if len(own := _between(places, first, first + row_range.count)):
+                with row_range.file.reading():
+                    for batch in self._of_range(row_range, schema, pc.add(own, row_range.start - first)):
+                        yield row_range, batch
+            first += row_range.count
 
-    def _of_stretch(self, stretch: Stretch, schema: pa.Schema, rows: pa.Array) -> Iterator[pa.RecordBatch]:
-        starts, own = self._file(stretch.file).starts, unpack_schema(stretch.columns)
+    def _of_range(self, row_range: RowRange, schema: pa.Schema, rows: pa.Array) -> Iterator[pa.RecordBatch]:
+        starts, own = self._file(row_range.file).starts, unpack_schema(row_range.columns)
         for group in range(bisect_right(starts, rows[0].as_py()) - 1, bisect_right(starts, rows[-1].as_py())):
             if len(wanted := _between(rows, starts[group], starts[group + 1])):
-                read = partial(self._read, stretch, group, pc.subtract(wanted, starts[group]))
+                read = partial(self._read, row_range, group, pc.subtract(wanted, starts[group]))
                 batch, made = read(schema), derived(schema.names, own, read)
-                if stretch.recipe and "robots" in schema.names and "robots" in own.names:
-                    made["robots"] = upgraded_robots(batch["robots"], stretch.recipe.version)
+                if row_range.recipe and "robots" in schema.names and "robots" in own.names:
+                    made["robots"] = upgraded_robots(batch["robots"], row_range.recipe.version)
                 columns = [made.get(name, column) for name, column in zip(schema.names, batch.columns, strict=True)]
                 yield pa.record_batch(columns, schema=schema) if made else batch
 
-    def _read(self, stretch: Stretch, group: int, indices: pa.Array, schema: pa.Schema) -> pa.RecordBatch:
+    def _read(self, row_range: RowRange, group: int, indices: pa.Array, schema: pa.Schema) -> pa.RecordBatch:
         """htmlmill's row groups are small, so they are read whole, which is fastest."""
-        file, names = self._file(stretch.file).file, {name.lower() for name in schema.names}
-        own = pa.schema(field for field in unpack_schema(stretch.columns) if field.name.lower() in names)
+        file, names = self._file(row_range.file).file, {name.lower() for name in schema.names}
+        own = pa.schema(field for field in unpack_schema(row_range.columns) if field.name.lower() in names)
         if not len(own):
             return pa.record_batch([pa.nulls(len(indices), kind) for kind in schema.types], schema=schema)
         spellings = {name.lower(): name for name in file.schema_arrow.names}
-        stored = [spellings[stretch.stored_as.get(name, name).lower()] for name in own.names]
-        if self._last is None or self._last[0] != (stretch.file, group, stored):  # Small shards share a group.
-            self._last = (stretch.file, group, stored), file.read_row_group(group, stored, use_threads=False)
+        stored = [spellings[row_range.stored_as.get(name, name).lower()] for name in own.names]
+        if self._last is None or self._last[0] != (row_range.file, group, stored):  # Small shards share a group.
+            self._last = (row_range.file, group, stored), file.read_row_group(group, stored, use_threads=False)
         first, count = indices[0].as_py(), indices[-1].as_py() - indices[0].as_py() + 1
         [whole] = self._last[1].slice(first, count).combine_chunks().to_batches()
-        batch = conform(as_converted(whole, own, stretch.stored_as, schema), schema)
+        batch = conform(as_converted(whole, own, row_range.stored_as, schema), schema)
         return batch if count == len(indices) else batch.take(pc.subtract(indices, first))
 
     def _file(self, file: File) -> Rows:

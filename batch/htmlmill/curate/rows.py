@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.columns import own_field
-from htmlmill.curate.inputs import Origin, Part, Stretch
+from htmlmill.curate.inputs import Origin, Part, RowRange
 from htmlmill.curate.reading import PartReader
 from htmlmill.curate.scratch import Scratch
 
@@ -43,7 +43,7 @@ class PartData:
 
     @cached_property
     def size(self) -> int:
-        return sum(stretch.count for stretch in self.part)
+        return sum(row_range.count for row_range in self.part)
 
     @cached_property
     def reader(self) -> PartReader:
@@ -113,19 +113,19 @@ class Rows:
     def ids(self) -> pa.Array:
         return pc.add(self.places, self.data.number << PLACE_BITS)
 
-    def by_stretch(self, values: list[Any]) -> pa.Array:
-        """For each row its stretch's value, from one for each of `stretches`."""
-        repeated = [pa.repeat(index, stretch.count) for index, stretch in enumerate(self.stretches)]
+    def by_range(self, values: list[Any]) -> pa.Array:
+        """For each row its range's value, from one for each of `ranges`."""
+        repeated = [pa.repeat(index, row_range.count) for index, row_range in enumerate(self.ranges)]
         return pa.array(values).take(self._picked(pa.concat_arrays(repeated)))
 
     @property
-    def stretches(self) -> list[Stretch]:
+    def ranges(self) -> list[RowRange]:
         return self.data.part
 
     @property
     def origins(self) -> list[Origin]:
         """The mark `@origin` counts in this list."""
-        return [origin for stretch in self.stretches for origin in stretch.origins]
+        return [origin for row_range in self.ranges for origin in row_range.origins]
 
     def where(self, mask: pa.Array) -> "Rows":
         """Null counts as false."""

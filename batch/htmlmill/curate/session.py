@@ -61,10 +61,10 @@ def session(
 
 
 def is_little(inputs: list[Input]) -> bool:
-    stretches = [stretch for table in inputs for stretch in table.stretches]
-    unread = [file.entry.size for table in inputs if not table.stretches for file in table.files if file.entry]
-    size = sum(it.count * it.row_bytes[0] for it in stretches) + 4 * sum(unread)  # Text packs to about a quarter.
-    return size < FEW_BYTES and sum(it.count for it in stretches) < FEW_ROWS
+    ranges = [row_range for table in inputs for row_range in table.ranges]
+    unread = [file.entry.size for table in inputs if not table.ranges for file in table.files if file.entry]
+    size = sum(it.count * it.row_bytes[0] for it in ranges) + 4 * sum(unread)  # Text packs to about a quarter.
+    return size < FEW_BYTES and sum(it.count for it in ranges) < FEW_ROWS
 
 
 def announce(summary: Any, started: float, options: Options) -> None:

@@ -80,14 +80,13 @@ def count_outcomes(rows: Rows) -> None:
     if len(notices := dropped.where(pc.equal(reasons, "placeholder"))):
         rows.count("placeholder_sites", site_of(notices))
     is_unchecked = [
-        bool(it.recipe) and {"robots", "html_content"}.isdisjoint(unpack_schema(it.columns).names)
-        for it in rows.stretches
+        bool(it.recipe) and {"robots", "html_content"}.isdisjoint(unpack_schema(it.columns).names) for it in rows.ranges
     ]
     totals = {
         "kept_last_good": len(rows.having("@is_stand_in")),
         "trimmed_pages": len(rows.having(LOST_LINES)),
         "superseded_by_id": len(dropped.where(pc.and_not(pc.equal(reasons, "superseded"), dropped["@has_url"]))),
-        "unchecked_opt_outs": rows.by_stretch(is_unchecked).true_count,
+        "unchecked_opt_outs": rows.by_range(is_unchecked).true_count,
     }
     rows.count("totals", totals)
 

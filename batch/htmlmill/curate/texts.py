@@ -16,8 +16,8 @@ _LINK_TARGET = r"\]\((?:<[^<>\n]*>|(?:[^\s()\\]|\\.|\([^\s()]*\))*)\)"
 
 def may_have_links(rows: Rows) -> Rows:
     """Nothing says how the text of another table was made."""
-    settings = [stretch.recipe.settings if stretch.recipe else {"links": True} for stretch in rows.stretches]
-    return rows.where(rows.by_stretch([bool(it.get("links") or it.get("images")) for it in settings]))
+    settings = [row_range.recipe.settings if row_range.recipe else {"links": True} for row_range in rows.ranges]
+    return rows.where(rows.by_range([bool(it.get("links") or it.get("images")) for it in settings]))
 
 
 def without_link_targets(rows: Rows) -> pa.Array:

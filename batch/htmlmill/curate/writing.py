@@ -49,7 +49,7 @@ def _in_files(states: list[PartState]) -> list[list[PartState]]:
     """Old nights have few rows left, and so share a file."""
     files, room = [list[PartState]()], 1.0
     for state in (it for it in states if it.remaining):
-        share = state.remaining / sum(stretch.count for stretch in state.part)
+        share = state.remaining / sum(row_range.count for row_range in state.part)
         if share > room + 1e-9:
             files.append([])
             room = 1.0

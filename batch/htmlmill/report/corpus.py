@@ -76,9 +76,9 @@ def read_contents(spelling: str) -> Contents:
     options = Options(executor="inline" if is_little([table]) else "local")
     with temporary_scratch() as scratch, executor_for(options, TASKS, own_process=False) as executor:
         import_tables([table], workers := Workers(executor, scratch, quiet=True))
-        stretches, schema = with_one_schema(table.stretches)
-        size = sum(it.count for it in stretches)
-        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
+        ranges, schema = with_one_schema(table.ranges)
+        size = sum(it.count for it in ranges)
+        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]
         run_steps([partial(_count, seed=size)], states, workers, ledger)
     counts, kind = ledger.counts, "chunks" if holds_chunks(table) else "corpus"
     contents = Contents(label(table.location), kind, size, counts["words"].total())

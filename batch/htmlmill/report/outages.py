@@ -28,15 +28,15 @@ def placeholder_sites(output: Output, shards: list[Shard], latest: set[Shard]) -
     if sum(shard.footer.rows for shard in tables) < 2 * MIN_PAGES:
         return {}
     rows, ledger = rows_input(output, tables), Ledger()
-    stretches, schema = with_one_schema(in_fixed_order([rows]))
+    ranges, schema = with_one_schema(in_fixed_order([rows]))
 
     def steps() -> Steps:
-        yield from current_rows(stretches, None, ledger)
+        yield from current_rows(ranges, None, ledger)
         yield partial(_count_sites, sources=sorted({label(shard.footer.first_name) for shard in latest}))
 
     options = Options(executor="inline" if is_little([rows]) else "local")
     with temporary_scratch() as scratch, executor_for(options, TASKS, own_process=False) as executor:
-        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(stretches))]
+        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]
         run_steps(steps(), states, Workers(executor, scratch, quiet=True), ledger)
     return dict(ledger.counts["sites"].most_common())
 
