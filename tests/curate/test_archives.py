@@ -1,9 +1,10 @@
 """What only an archive can say about a fetch."""
 
+import pyarrow.parquet as pq
 import pytest
 
-from curate.nights import SITE, crawl, fetch, outcome
-from jobs import run, warc_record, write
+from curate.nights import SITE, crawl, curate, fetch, outcome
+from jobs import run, table, warc_record, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -100,3 +101,25 @@ def test_a_site_reserves_pages_in_its_own_files_for_as_long_as_it_has_them(path,
             crawl(fetch(path, status=status, day=day, html=RULES[path]), name=f"rules-{day}")
         found = outcome(drop_kinds="plain_text")[0]
         assert len(found) == kept and {"news/open", "x.php?page=2", "other"} < found.keys()
+
+
+@pytest.mark.parametrize("settings", [None, {"format": "markdown"}, {"format": "markdown", "html": False}])
+@pytest.mark.parametrize("path", RULES)
+def test_neither_an_outage_nor_another_host_lifts_a_sites_rules(path, settings):
+    answers = [(SITE, 200, RULES[path]), (SITE, 200, "<h1>Back soon</h1>"), ("https://www.example.org/", 404, "No")]
+    for day, (site, status, body) in enumerate(answers, 1):
+        if settings:
+            crawl(fetch("", status=status, day=day, html=body, url=site + path), name=f"{day}", **settings)
+        else:
+            write(f"crawl/{day}.warc", warc_record(body.encode(), "Server: a", url=site + path, status=f"{status} X"))
+            run(f"crawl/{day}.warc", "rows", executor="inline")
+    crawl(fetch("news/a", "reserved"), fetch("other"), **settings or {})
+    assert {"news/a", "other"} & outcome()[0].keys() == {"other"}
+
+
+def test_a_copy_of_an_archives_rows_is_named_for_what_it_lacks():
+    answer(1, b"<p>page")
+    pq.write_table(table("rows"), "scored.parquet")
+    assert "score or rewrite the corpus" in curate("scored.parquet").warnings[0]
+    pq.write_table(table("corpus"), "scored.parquet")
+    assert curate("scored.parquet").warnings == []

@@ -82,6 +82,7 @@ def numbered(word, count=2):
         ("news", "blog", ["news", "blog"]),
         ("news/pages", "blog/pages", ["news-pages", "blog-pages"]),
         ("part-0", "part-1", ["part-0", "part-1"]),
+        ("wiki.en", "wiki.de", ["wiki-en", "wiki-de"]),
     ],
 )
 def test_tables_that_give_their_ids_to_other_pages_are_both_kept(first, second, prefixes):
@@ -128,6 +129,8 @@ def test_so_do_dumps_with_any_names_that_have_pages_in_common():
         ("timestamp", 1740823200999, 1740823201),
         ("timestamp", "1740823200000000000", "1740823200000001"),
         ("timestamp", 20250301100000, 20250301100001),
+        ("crawl_ts", {"$date": "2025-03-01T10:00:00Z"}, {"$date": "2025-03-01T10:00:01Z"}),
+        ("scraped_date", "2025-03-01 11:00 AM", "Sat, 01 Mar 2025 1:00:00 PM"),
         ("crawl_date", "2025/3/9", "2025/03/10 00:00"),
         ("scraped_at", "2025-03-01 10:00:00 +0200 EET", "2025-03-01T10:00:00+01:00[Europe/Berlin]"),
     ],
@@ -156,6 +159,8 @@ def test_any_column_can_be_named(dates):
         ("z-2025-03-01", "a-2025-03-02"),
         ("2025/03/09/pages", "2025/03/10/pages"),
         ("year=2025/month=9/day=30/a", "year=2025/month=10/day=1/a"),
+        ("2025-9-30", "2025-10-1"),
+        ("2025-03-01_09-00-00", "2025-03-01_10-00-00"),
         ("crawl_20250301T2300", "crawl_20250301T2330"),
     ],
 )
@@ -213,6 +218,53 @@ def test_compacting_a_delta_table_does_not_make_its_rows_newer(is_dated):
     for rows in ("rows", "fresh"):
         run("crawl", rows, executor="inline")
         assert outcome(rows)[0] == {"a": "fresh", "b": "other"}
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"), [("2025-03-01-20", "2025-03-01-24"), ("MAIN-2024-51", "MAIN-2025-05"), ("2025-03-01", "latest")]
+)
+def test_other_numbers_in_a_path_and_dates_above_all_the_files_count_for_nothing(older, newer):
+    (
+        dump(f"2024-01-15/{older}.jsonl", undated("older"), mtime=1.75e9),
+        dump(f"2024-01-15/{newer}.jsonl", undated("newer")),
+    )
+    run("2024-01-15", "rows", executor="inline")
+    assert outcome()[0] == {"a": "newer"}
+
+
+def test_a_night_that_equals_an_earlier_one_is_no_copy():
+    for night, status in enumerate([200, 404, 200], 1):
+        dump(f"crawl/night-{night}.jsonl", undated("page", http_status=status), mtime=night * 86400)
+        run("crawl", "rows", executor="inline")
+    assert outcome()[0] == {"a": "page"}
+
+
+def test_of_answers_that_cannot_be_put_in_order_an_opt_out_holds():
+    crawl(undated("one", x_robots_tag="noai"), undated("two"))
+    assert outcome()[0] == {}
+
+
+@pytest.mark.parametrize(
+    ("good", "moved", "day", "stays"),
+    [
+        ("~a", "~a?utm_source=feed", 2, True),
+        ("~a", "%7Ea", 2, True),
+        ("%7Ea", "~a", 1, True),
+        ("~a?gclid=1", "~a", 2, False),
+        ("%7Ea#x", "%7Ea", 1, False),
+    ],
+)
+def test_a_redirect_from_another_spelling_leads_to_the_page_itself(good, moved, day, stays):
+    crawl(fetch(good), fetch(moved, "", 301, warc_date=f"2024-05-0{day}T00:00:01Z"))
+    assert bool(outcome()[0]) == stays
+
+
+def test_tables_of_two_outputs_are_told_apart_by_their_folders_and_not_joined_by_failures():
+    for name in ("news", "blog"):
+        pages = [{"id": f"document-{n:09}", "html": f"<p>{name} {n}" * n} for n in range(3)]
+        dump(f"{name}/pages.jsonl", *pages)
+        run(f"{name}/pages.jsonl", f"rows-{name}", executor="inline")
+    assert len(outcome(["rows-news", "rows-blog"])[0]) == 4
 
 
 def test_dates_that_cannot_be_read_are_named():

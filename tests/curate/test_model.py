@@ -29,6 +29,7 @@ EVENTS |= dict.fromkeys([404, 301, 302, 503, 304], 1)
 class Page:
     text: str | None = None
     """Of its last good row."""
+    spelled: str = ""
     is_gone: bool = False
     is_reserved: bool = False
     is_reserved_since: bool = False
@@ -75,7 +76,9 @@ def night(chance, model, day, is_archive):
         elif event not in ("post", "revisit"):
             event = "page"
         model.answer(url, event, text, header)
-        yield chance.choice(SPELLINGS)(url), status, how, kind, text and f"<p>{text}", header
+        spelled = page.spelled if event == 301 and page.text else chance.choice(SPELLINGS)(url)
+        model.pages[url].spelled = spelled if event == "page" else page.spelled
+        yield spelled, status, how, kind, text and f"<p>{text}", header
     if chance.random() < 0.3:
         model.reserved["https://c.example/"] = f"https://c.example/{(start := chance.choice('def'))}"
         rules = json.dumps([{"location": f"/{start}", "tdm-reservation": 1}])

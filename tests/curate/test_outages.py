@@ -23,6 +23,7 @@ def night(day, texts, **settings):
     [
         "We are having a little nap. See you soon!",
         "Wir sind gleich zurück. Anfrage {number:x}f3, um 02:{number:02} Uhr",
+        "The page index.php?p={path} is resting",
         "Sign in to read https://example.org/{path} or go back",
         "网站正在升级{number}，请稍后访问/{path}。",
         "<a href='/login?next=/{path}'>Members' door</a>",
@@ -80,6 +81,13 @@ def test_a_soft_404_or_a_stub_removes_pages_unless_it_is_all_that_the_site_sends
     assert outcome()[0] == GOOD
     crawl(*(fetch(f"fresh-{n}", prose(n, 9), day=2) for n in range(8)), name="more")
     assert sorted(outcome()[0]) == [f"fresh-{n}" for n in range(8)]
+
+
+def test_soft_404s_remove_pages_if_the_sites_others_have_not_changed():
+    others = {f"same-{n}": prose(n, 9) for n in range(20)}
+    night(1, GOOD | others), night(2, GOOD, html="<title>Page not found</title><h1>Page not found</h1>")
+    crawl(*(fetch(path, "", 304, day=2) for path in others), name="unchanged")
+    assert outcome()[0] == others
 
 
 @pytest.mark.parametrize("carry", [None, ""])

@@ -42,6 +42,21 @@ def test_text_and_a_url_are_enough():
     assert column("text_language", "other") == ["en", None]
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("tdm_reservation", True),
+        ("content_signal", "ai-train=no"),
+        ("robots", "noai"),
+        ("x_robots_tag", ["noai"]),
+        ("status", "404"),
+    ],
+)
+def test_its_own_columns_of_opt_outs_and_statuses_count(name, value):
+    write_table("t.parquet", {"url": [SITE + "a", SITE + "b"], "text": ["a", "b"], name: [value, None]})
+    assert outcome("t.parquet")[0] == {"b": "b"}
+
+
 def test_a_folder_with_partitions_and_only_ids(monkeypatch):
     monkeypatch.setattr(importing, "_TASK_BYTES", 1)
     write_table("t/lang=en/0.parquet", {"id": [1, None, None], "text": ["a", "b", "c"]}, row_group_size=1)

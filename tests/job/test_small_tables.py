@@ -68,6 +68,12 @@ def test_a_file_of_one_object_gives_the_row_that_a_line_would():
     assert column("text", "json") == ["é\ufffd"]
 
 
+def test_a_lone_text_in_pythons_spelling_is_undone():
+    write("in/a.json", json.dumps({"html": str(b"Week 3\nDue Friday.")}))
+    run("in/a.json")
+    assert texts() == ["Week 3\nDue Friday."]
+
+
 def test_values_do_not_depend_on_the_neighbours():
     for number, value in enumerate([3, 0.5]):
         write(f"in/{number}.json", json.dumps({"html": "<html><p>page", "n": value}))

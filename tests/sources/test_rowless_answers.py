@@ -111,7 +111,7 @@ def test_a_sites_tdmrep_file_is_noted_whatever_its_type_unless_it_broke_off():
         warc_record(RULES[:30], PLAIN, f"Content-Length: {len(RULES)}", url=TDMREP),
         warc_record(RULES, PLAIN, url="https://example.org/~ann/.well-known/tdmrep.json"),
     )
-    assert [it[2:] for it in gone()] == [(200, LINE), (200, LINE), (200, "tdmrep: []"), (200, None), (404, None)]
+    assert [it[2:] for it in gone()] == [(200, LINE), (200, LINE), (200, None), (200, None), (404, None)]
 
 
 @pytest.mark.parametrize(
@@ -122,12 +122,13 @@ def test_a_sites_tdmrep_file_is_noted_whatever_its_type_unless_it_broke_off():
             b'[{"location": "/a", "tdm-reservation": 2}, {"tdm-reservation": 1}, 3, {"location": "/"}]',
             [["/a", 0], ["/", 0]],
         ),
-        *((it, []) for it in (b"", b"[" * 9999, b"\xff", RULES[:-1], b'{"location": "/", "tdm-reservation": 1}')),
+        *((it, []) for it in (b"", b'{"location": "/", "tdm-reservation": 1}')),
+        *((it, None) for it in (b"[" * 9999, b"\xff", RULES[:-1])),
     ],
     ids=range(7),
 )
 def test_the_rules_of_a_tdmrep_file(data, rules):
-    assert json.loads(tdmrep_line(data).removeprefix("tdmrep: ")) == rules
+    assert json.loads((tdmrep_line(data) or "null").removeprefix("tdmrep: ")) == rules
 
 
 def test_a_long_tdmrep_file_is_bounded_and_loses_no_reservation():

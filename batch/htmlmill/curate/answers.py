@@ -1,17 +1,21 @@
 """The first step: which page each row answers for, when it was fetched, and what is wrong with it if anything is."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.columns import passed_fields
-from htmlmill.curate.dates import fetch_times, file_date
+from htmlmill.curate.dates import fetch_times, file_time
 from htmlmill.curate.opt_outs import has_directive
 from htmlmill.curate.rows import Rows
+from htmlmill.curate.steps import hashed
 from htmlmill.rows.casts import as_text, is_text
 from htmlmill.rows.derived.hashes import text_hashes
-from htmlmill.rows.robots import OPT_OUTS
+from htmlmill.rows.robots import OPT_OUTS, is_opt_out
+from htmlmill.sources.opt_outs import HEADERS, robots_lines
 from htmlmill.sources.roles import DATE_NAMES, METHOD_NAMES, STATUS_NAMES
 from htmlmill.urls.keys import page_keys, sites
 from htmlmill.urls.secrets import without_credentials
@@ -37,18 +41,21 @@ def identify(rows: Rows) -> None:
 
 def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
     """Sets `@fetched` in nanoseconds, `@is_dated` if the row says when, `@flaw`, `@http_status`, `@is_cut`,
-    `@is_opted_out`, and `@canonical`, the key that its canonical link names.
+    `@is_opted_out`, `@spelling`, and `@canonical`, the key that its canonical link names.
     """
-    fields = [passed_fields(rows.schema, it) for it in ([*date_columns, *DATE_NAMES], STATUS_NAMES, METHOD_NAMES)]
-    names = ("status", "page_kind", "text_hash", "canonical_url", "robots")
-    _, _, text_hash, canonical, *_ = rows.load(*names, *(field.name for its in fields for field in its))
+    schema = rows.schema
+    fields = [passed_fields(schema, [*date_columns, *DATE_NAMES], nested=True)]
+    fields += [passed_fields(schema, STATUS_NAMES), passed_fields(schema, METHOD_NAMES)]
+    names = ("status", "page_kind", "text_hash", "canonical_url", "robots", "url")
+    status, _, text_hash, canonical, *_ = rows.load(*names, *(field.name for its in fields for field in its))
     rows.set("text_hash", text_hash)  # Later passes then need not open the files.
     rows.set("@canonical", page_keys(canonical))
-    rows.set("@is_opted_out", has_directive(rows, OPT_OUTS))
+    rows.set("@is_opted_out", _opts_out(rows))
+    rows.set("@spelling", spellings(rows["url"], rows["page_key"]))
     dates, statuses, methods = ([rows[field.name] for field in its] for its in fields)
     _mark_times(rows, dates)
-    http_status = pc.coalesce(*map(_status_numbers, statuses), pa.nulls(len(rows), pa.int16()))
-    rows.set("@http_status", http_status)
+    # Another table's own `status` may be the HTTP status.
+    rows.set("@http_status", http_status := pc.coalesce(*map(_status_numbers, [*statuses, status])))
     rows.set("@flaw", _flaws(rows, http_status))
     for field in (it for it in passed_fields(rows.schema, ["warc_truncated"]) if is_text(it.type)):
         # A page that has outgrown the crawler's limit will never be whole again, so that cut does not count.
@@ -56,6 +63,16 @@ def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
     for method in methods:
         is_other = pc.match_substring_regex(as_text(method), r"(?i)^\s*(POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s*$")
         rows.where(is_other).drop("not_get")
+
+
+def spellings(urls: pa.Array, keys: pa.Array) -> pa.Array:
+    """A hash of each URL as it was asked for, or 0 if that was its key."""
+    if not (is_odd := pc.not_equal(urls, keys).fill_null(False)).true_count:
+        return pa.repeat(pa.scalar(0, pa.uint64()), len(keys))
+    asked = pc.list_element(pc.split_pattern(urls, "#", max_splits=1), 0)
+    return pc.if_else(
+        pc.and_(is_odd, pc.not_equal(asked, keys)).fill_null(False), hashed(asked), pa.scalar(0, pa.uint64())
+    )
 
 
 def of_origins(rows: Rows, field: str) -> pa.Array:
@@ -68,6 +85,21 @@ def site_of(rows: Rows) -> pa.Array:
     found = sites(rows["page_key"])
     if (is_blank := pc.equal(found, "")).true_count:
         found = pc.if_else(is_blank, rows["domain"].fill_null(""), found)
+    return found
+
+
+def _opts_out(rows: Rows) -> pa.Array:
+    """A table may have the headers in columns that `run` has not read, or could not for their type."""
+    found = has_directive(rows, OPT_OUTS)
+    for header in (*HEADERS, "robots"):
+        for field in passed_fields(rows.schema, [header], nested=True):
+            encoded, name = as_text(rows[field.name]).dictionary_encode(), HEADERS[0] if header == "robots" else header
+            lines = (
+                robots_lines(defaultdict(list, {name: [re.sub(r'[]["]', "", it)]}).__getitem__)
+                for it in encoded.dictionary.to_pylist()
+            )
+            verdicts = pa.array([is_opt_out(it) for it in lines], pa.bool_())
+            found = pc.or_(found, verdicts.take(encoded.indices).fill_null(False))
     return found
 
 
@@ -108,7 +140,7 @@ def _mark_times(rows: Rows, dates: list[pa.Array]) -> None:
         for column in dates:
             is_unread = pc.and_(own.is_null(), pc.not_equal(pc.ascii_trim_whitespace(as_text(column)), ""))
             rows.count("unreadable_dates", of_origins(rows.where(is_unread), "name"))
-        of_files = pa.array([file_date(origin) or origin.first_mtime for origin in rows.origins], pa.int64())
+        of_files = pa.array(map(file_time, rows.origins), pa.int64())
         own = pc.coalesce(own, of_files.take(rows["@origin"]))
     rows.set("@fetched", own)
 
@@ -122,8 +154,13 @@ def _status_numbers(column: pa.Array) -> pa.Array:
 
 def _flaws(rows: Rows, http_status: pa.Array) -> pa.Array:
     status, kind, text_hash = rows.load("status", "page_kind", "text_hash")
+    if kind.null_count:
+        kinds = {
+            code: REMOVING_STATUSES.get(code, "redirect" if code < 400 else "http_error") for code in range(300, 600)
+        }
+        kind = pc.coalesce(kind, pa.array(kinds.values()).take(pc.index_in(http_status, pa.array(kinds, pa.int16()))))
     has_failed = pc.is_in(status, pa.array(_STATUSES))
-    is_temporary = pc.and_(pc.equal(kind, "redirect"), pc.is_in(http_status, pa.array([300, 302, 303, 305, 307])))
+    is_temporary = pc.and_(pc.equal(kind, "redirect"), pc.is_in(http_status, pa.array([300, 302, 303, 304, 305, 307])))
     cases = {
         "not_modified": pc.and_(has_failed, pc.equal(http_status, 304)),
         "temporary_redirect": is_temporary,

@@ -72,7 +72,7 @@ def chunk_job(
 
             def steps() -> Steps:
                 yield from _current_pages(inputs, ranges, options, ledger)
-                yield from opt_outs(ranges, ledger) if heeds_opt_outs else ()
+                yield from opt_outs(ledger) if heeds_opt_outs else ()
                 yield from (partial(mark_cuts, limit=limit, ignored=ignored), count_outcomes, count_edition)
 
             states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]

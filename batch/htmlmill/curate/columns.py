@@ -16,7 +16,7 @@ from htmlmill.rows.casts import plain_field
 from htmlmill.rows.columns import COLUMNS, FROM_TEXT
 from htmlmill.rows.schema import OWN_NAMES, page_field
 from htmlmill.rows.widening import unify
-from htmlmill.sources.roles import STATUS_NAMES, is_same_name
+from htmlmill.sources.roles import STATUS_NAMES, bare_name
 from htmlmill.sources.value_facts import facts_of, with_facts
 from htmlmill.urls.hosts import domain_of
 from htmlmill.values import suggestion
@@ -39,10 +39,13 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return name
 
 
-def passed_fields(schema: pa.Schema, names: Iterable[str]) -> list[pa.Field]:
-    """The columns with these names that came from the crawl and hold single values, in the order of the names."""
-    passed = [field for field in schema if field.name not in OWN_NAMES and not field.type.num_fields]
-    return [field for name in names for field in passed if is_same_name(field.name, name)]
+def passed_fields(schema: pa.Schema, names: Iterable[str], nested: bool = False) -> list[pa.Field]:
+    """The crawl's columns with these names, in the names' order. `nested` admits lists and the like."""
+    passed = defaultdict(list)
+    for field in schema:
+        if field.name not in OWN_NAMES and field.type.num_fields <= nested:
+            passed[bare_name(field.name)].append(field)
+    return [field for name in names for field in passed.get(bare_name(name), ())]
 
 
 def with_one_schema(ranges: list[RowRange]) -> tuple[list[RowRange], pa.Schema]:

@@ -12,6 +12,7 @@ from htmlmill.curate.inputs import Origin
 from htmlmill.rows.casts import as_text
 
 DAY = 86_400 * 10**9
+SAME_NIGHT = DAY // 4
 _YEARS = range(1990, 2100)  # Others are placeholders, such as 1970 or 9999, which would hold a row in place for ever.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _FIRST, _LAST = (int(datetime(year, 1, 1, tzinfo=UTC).timestamp()) for year in (_YEARS.start, _YEARS.stop))
@@ -21,17 +22,21 @@ _NO_DAY = re.compile(r"\d{4}(-\d\d)?")
 _DIGITS_ONLY = re.compile(r"(\d{8})(\d{4}|\d{6}|\d{9})?")
 _YEAR_FIRST = re.compile(r"^(\d{4})[/.-](\d\d?)[/.-](\d\d?)\b")
 _NAMED_ZONE = re.compile(r"\s*\[.*\]$|(?<=[+-]\d{4}) [A-Z]{2,5}$|\s*\b(?:UTC|GMT)(?=$|[+-])")
+# A number after the day may count parts, so a time of day must be spelled as one.
 _IN_A_PATH = re.compile(
-    r"""(?<![0-9])(?:year=)?((?:19|20)\d\d)(?:
-        [-_./](?:month=)?(\d\d|(?<==)\d)(?:[-_./](?:day=)?(\d\d|(?<==)\d))? | (\d\d)(\d\d)
-    )(?:[-_T ./]?(?:hour=)?([01]\d|2[0-3])(?:[-_:.]?([0-5]\d)(?:[-_:.]?([0-5]\d)\d{0,3})?)?)?(?![0-9])""",
-    re.VERBOSE,
+    r"""(?<![0-9])(?:year=)?((?:19|20)\d\d)(?:[-_./](?:month=)?(\d\d?)[-_./](?:day=)?(\d\d?) | (\d\d)(\d\d))
+    (?:(?:T|/hour=|[-_ ]?(?=\d\d[-_:.]?\d\d[-_:.]?\d\d)|(?=\d{4}))
+       ([01]\d|2[0-3])(?:[-_:.]?([0-5]\d)(?:[-_:.]?([0-5]\d)\d{0,3})?)?)?(?![0-9])""",
+    re.VERBOSE | re.IGNORECASE,
 )
+_TWELVE_HOURS = re.compile(r"\b(\d\d?)(:\d\d(?::\d\d)?)\s*([AP])\.?M\b\.?", re.IGNORECASE)
 _RANDOM_NAME = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{16,}")
 
 
 def fetch_times(dates: pa.Array) -> pa.Array:
     """Nanoseconds since 1970, or null where a value is no date."""
+    while pa.types.is_struct(dates.type) and dates.type.num_fields == 1:  # As in MongoDB's {"$date": ...}.
+        dates = dates.flatten()[0]
     try:  # Arrow reads ISO 8601 with a zone, as archives have it, a hundred times as fast.
         if pa.types.is_string(dates.type) or pa.types.is_timestamp(dates.type):
             times = dates.cast(_NANOSECONDS).cast(pa.int64())
@@ -43,12 +48,9 @@ def fetch_times(dates: pa.Array) -> pa.Array:
     return pa.array(map(_nanoseconds, encoded.dictionary.to_pylist()), pa.int64()).take(encoded.indices)
 
 
-def file_date(origin: Origin) -> int | None:
-    """The last date in the path. Below the top of a mirror, that would be an article's and not the crawl's."""
-    path = origin.path
-    if origin.is_page_file:
-        path = path[: len(path) - len(origin.name)] + origin.name.rpartition("/")[0].partition("/")[0]
-    return _date_in(path)
+def file_time(origin: Origin) -> int:
+    """For what does not say when it was fetched."""
+    return path_date(origin.path) or origin.first_mtime
 
 
 def without_dates(path: str) -> str:
@@ -56,10 +58,11 @@ def without_dates(path: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _date_in(path: str) -> int | None:
+def path_date(path: str) -> int | None:
+    """The last, if it has several."""
     for year, month, day, plain_month, plain_day, *time in reversed(_IN_A_PATH.findall(_RANDOM_NAME.sub("", path))):
         try:
-            numbers = [int(it) for it in (year, month or plain_month, day or plain_day or 1, *filter(None, time))]
+            numbers = [int(it) for it in (year, month or plain_month, day or plain_day, *filter(None, time))]
             return _since_1970(datetime(*numbers))  # type: ignore[arg-type]
         except ValueError:
             continue
@@ -68,6 +71,7 @@ def _date_in(path: str) -> int | None:
 
 def _nanoseconds(written: str) -> int | None:
     """WARC 1.1 allows any precision from a year to a nanosecond, and ARC wrote digits alone."""
+    written = _TWELVE_HOURS.sub(lambda it: f"{int(it[1]) % 12 + 12 * (it[3] in 'pP'):02}{it[2]}", written)
     text = _NAMED_ZONE.sub("", written.strip().upper())
     if _NO_DAY.fullmatch(text):
         text = f"{text}-01-01"[:10]

@@ -39,7 +39,7 @@ def wording_hashes(bytes text not None):
         if c" " < byte < 0x80:
             word = word * ODD + byte
             has_digit |= c"0" <= byte <= c"9"
-            is_address |= byte == c"/" or byte == c"%"
+            is_address |= byte == c"/" or byte == c"%" or byte == c"="
             continue
         if word and not is_address:
             with_numbers = _added(with_numbers, word)

@@ -1,14 +1,17 @@
 """Which of a page's rows counts. docs/corpus.md has the same rules in words."""
 
+from collections.abc import Iterable
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.answers import REMOVALS, REMOVING_STATUSES, of_origins
-from htmlmill.curate.dates import DAY, fetch_times, file_date
+from htmlmill.curate.answers import REMOVALS, REMOVING_STATUSES, of_origins, spellings
+from htmlmill.curate.dates import DAY, SAME_NIGHT, fetch_times, file_time, path_date
 from htmlmill.curate.inputs import Origin
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Comparison, Records, hashed, set_marks
-from htmlmill.rows.robots import OPT_OUTS, directives
+from htmlmill.rows.robots import is_opt_out
+from htmlmill.sources.types import RowlessAnswer
 from htmlmill.urls.keys import loose_keys, page_keys
 
 _SCHEMA = pa.schema(
@@ -20,6 +23,7 @@ _SCHEMA = pa.schema(
         "file_time": pa.int64(),
         "flaw": pa.string(),
         "is_by_status": pa.bool_(),  # The HTTP status says that the page is gone.
+        "spelling": pa.uint64(),
         "is_cut": pa.bool_(),
         "is_opted_out": pa.bool_(),
         "variant": pa.string(),  # The canonical link, if it differs only in the scheme, `www.` or the last slash.
@@ -31,7 +35,6 @@ _SCHEMA = pa.schema(
     }
 )
 _SAME_COPY = 60 * 10**9  # Files that one run first saw with times this close were likely copied together.
-_SAME_NIGHT = DAY // 4
 
 # A row outranks an answer of the same moment that gave none, as when a redirect sets a cookie and leads back.
 _PUT_IN_ORDER = f"""
@@ -48,19 +51,25 @@ DROP TABLE records;
 """
 
 # A download that broke off gives way to a whole and usable row. A revisit shows that a page is back as it last was.
-_SET_ASIDE = """
+# A redirect from another spelling of the URL, as with a tracking parameter, most likely leads to the page itself.
+_SET_ASIDE = f"""
 CREATE TABLE exceptions AS
 SELECT page_key,
     max(turn) FILTER (flaw = 'revisit') AS revisited,
     if(max(turn) FILTER (is_answer AND NOT is_cut) = max(turn) FILTER (flaw IS NULL AND NOT is_cut),
-        max(turn) FILTER (flaw IS NULL AND NOT is_cut), NULL) AS last_whole
-FROM history GROUP BY page_key HAVING revisited IS NOT NULL OR bool_or(is_cut);
+        max(turn) FILTER (flaw IS NULL AND NOT is_cut), NULL) AS last_whole,
+    arg_max(spelling, turn) FILTER (flaw IS NULL) AS good_spelling,
+    max(fetched) FILTER (flaw IS NULL) AS good_at
+FROM history SEMI JOIN (FROM history WHERE is_cut OR flaw IN ('revisit', 'redirect')) USING (page_key)
+GROUP BY page_key;
 
 CREATE OR REPLACE TABLE history AS
 SELECT history.* EXCLUDE (flaw, is_answer),
     if(is_cut AND flaw IS NULL AND turn > last_whole, 'truncated', flaw) AS flaw,
     is_answer AND NOT coalesce(is_cut AND flaw IS NULL AND turn > last_whole, false)
-        AND NOT coalesce(is_by_status AND turn < revisited, false) AS is_answer
+        AND NOT coalesce(is_by_status AND turn < revisited, false)
+        AND NOT coalesce(flaw = 'redirect' AND spelling <> good_spelling
+            AND (spelling <> 0 OR fetched < good_at + {SAME_NIGHT}), false) AS is_answer
 FROM history LEFT JOIN exceptions USING (page_key);
 """
 
@@ -108,7 +117,7 @@ SELECT page_key, any_opt_out, if(named.flaw IS NULL, nullif(head, page_key), NUL
     CASE
         WHEN last_good < best THEN 'superseded'
         WHEN last_good < named.good THEN named.flaw
-        WHEN named.flaw = 'not_found' AND named."at" > answered_at + {_SAME_NIGHT} THEN 'not_found'
+        WHEN named.flaw = 'not_found' AND named."at" > answered_at + {SAME_NIGHT} THEN 'not_found'
     END AS lost_as
 FROM members WHERE is_alive;
 CREATE OR REPLACE TABLE pages AS FROM pages LEFT JOIN variants USING (page_key);
@@ -117,7 +126,7 @@ CREATE OR REPLACE TABLE pages AS FROM pages LEFT JOIN variants USING (page_key);
 _FIND_UNORDERED = f"""
 CREATE TABLE last AS SELECT history.* FROM history JOIN pages USING (page_key) WHERE turn = last_answer;
 CREATE TABLE unordered AS
-SELECT DISTINCT last.row FROM last JOIN history AS other USING (page_key)
+SELECT last.row, bool_or(other.is_opted_out) AS may_be_opted_out FROM last JOIN history AS other USING (page_key)
 WHERE other.is_answer AND other.row IS NOT NULL
     AND (other.flaw IS DISTINCT FROM last.flaw OR (last.flaw IS NULL AND other.text <> last.text))
     AND (
@@ -125,7 +134,8 @@ WHERE other.is_answer AND other.row IS NOT NULL
         OR NOT (other.is_dated OR other.has_path_date OR last.is_dated OR last.has_path_date)
     )
     AND (other.origin = last.origin OR other.file_time = last.file_time
-        OR (other.run = last.run AND abs(other.file_time - last.file_time) < {_SAME_COPY}));
+        OR (other.run = last.run AND abs(other.file_time - last.file_time) < {_SAME_COPY}))
+GROUP BY ALL;
 """
 
 _JUDGE = """
@@ -143,7 +153,9 @@ SELECT row,
     if(reason IS NULL, confirmed_at, NULL) AS confirmed_at
 FROM history JOIN pages USING (page_key) WHERE row IS NOT NULL;
 CREATE VIEW answers AS
-SELECT judged.*, if(unordered.row IS NOT NULL, true, NULL) AS is_unordered FROM judged LEFT JOIN unordered USING (row);
+SELECT judged.* REPLACE (if(may_be_opted_out, true, opted_out_later) AS opted_out_later),
+    if(unordered.row IS NOT NULL, true, NULL) AS is_unordered
+FROM judged LEFT JOIN unordered USING (row);
 """
 
 
@@ -160,33 +172,37 @@ def _records(rows: Rows) -> Records:
         "file_time": of_origins(rows, "first_mtime"),
         "flaw": rows["@flaw"],
         "is_by_status": pc.is_in(rows["@http_status"], pa.array(list(REMOVING_STATUSES), pa.int16())),
+        "spelling": rows["@spelling"],
         "is_cut": rows["@is_cut"].cast(pa.bool_()).fill_null(False),
         "is_opted_out": rows["@is_opted_out"],
         "variant": pc.if_else(is_variant, canonical, None),
         "text": hashed(rows["text_hash"]),
-        "origin": hashed(pa.array([it.path.encode(errors="replace") for it in rows.origins])).take(origins),
+        "origin": hashed(pa.array([f"{it.path} {it.name}".encode(errors="replace") for it in rows.origins])).take(
+            origins
+        ),
         "run": of_origins(rows, "run"),
         "is_dated": rows["@is_dated"],
-        "has_path_date": pa.array([file_date(it) is not None for it in rows.origins]).take(origins),
+        "has_path_date": pa.array([path_date(it.path) is not None for it in rows.origins]).take(origins),
     }
-    without_rows = (_rowless_records(origin) for origin in rows.origins if origin.gone)
+    without_rows = (_rowless_records(origin, answers) for origin in rows.origins for answers in origin.gone)
     return pa.concat_tables([pa.table(columns, _SCHEMA), *without_rows])
 
 
-def _rowless_records(origin: Origin) -> pa.Table:
+def _rowless_records(origin: Origin, answers: Iterable[RowlessAnswer]) -> pa.Table:
     """Of the answers that an archive has and that gave no row: revisits, and failures that are no HTML."""
-    urls, dates, statuses, robots = zip(*origin.gone, strict=True)
-    keys = page_keys(pa.array(urls, pa.string()))
+    urls, dates, statuses, robots = zip(*answers, strict=True)
+    keys = page_keys(asked := pa.array(urls, pa.string()))
     others = {304: "not_modified"} | dict.fromkeys(range(200, 300), "revisit")
     columns = {
         "key": hashed(loose_keys(keys)),
         "page_key": keys,
-        "fetched": fetch_times(pa.array(dates, pa.string())).fill_null(file_date(origin) or origin.first_mtime),
+        "fetched": fetch_times(pa.array(dates, pa.string())).fill_null(file_time(origin)),
         "file_time": [origin.first_mtime] * len(keys),
         "flaw": [REMOVING_STATUSES.get(it) or others.get(it, "http_error") for it in statuses],
         "is_by_status": [it in REMOVING_STATUSES for it in statuses],
         "is_cut": [False] * len(keys),
-        "is_opted_out": [any(word in OPT_OUTS for word in directives(it or "") or ()) for it in robots],
+        "is_opted_out": list(map(is_opt_out, robots)),
+        "spelling": spellings(asked, keys),
     }
     return pa.table({it.name: columns.get(it.name, pa.nulls(len(keys))) for it in _SCHEMA}, _SCHEMA)
 

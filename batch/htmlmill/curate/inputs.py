@@ -5,6 +5,7 @@ All of this follows from the footers, so it does not depend on the order of the 
 
 import base64
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -18,8 +19,9 @@ import pyarrow.parquet as pq
 from htmlmill.errors import JobError, UsageError
 from htmlmill.job.names import join
 from htmlmill.options import Options
+from htmlmill.output.answers import rough_count
 from htmlmill.output.destination import Output
-from htmlmill.output.footer import Recipe, pack_schema
+from htmlmill.output.footer import Footer, Recipe, pack_schema
 from htmlmill.output.json_lines import JSON_LINES_NAME
 from htmlmill.output.result import NOUNS, part_name, read_mark
 from htmlmill.output.shards import SHARD_NAME, Shard, bytes_per_row
@@ -44,6 +46,7 @@ class Origin(NamedTuple):
 
     name: str
     path: str
+    """What may say when it was crawled, and which table it is. `in_fixed_order` takes off what all have in common."""
     first_mtime: int
     mtime: int
     run: int = 0
@@ -51,7 +54,8 @@ class Origin(NamedTuple):
     is_page_file: bool = False
     first_row: int = 0
     """How many of its rows come before this range."""
-    gone: tuple[RowlessAnswer, ...] = ()
+    gone: tuple[Iterable[RowlessAnswer], ...] = ()
+    """Those of each of its shards, which stay packed until they are gone through."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,11 @@ class RowRange:
     stored_as: dict[str, str] = field(default_factory=dict)
     recipe: Recipe | None = None
     """Set for rows as `run` left them."""
+
+    @property
+    def answers(self) -> int:
+        """Roughly how many answers it stands for, with and without a row."""
+        return self.count + sum(rough_count(answers) for origin in self.origins for answers in origin.gone)
 
 
 Part = list[RowRange]
@@ -209,14 +218,19 @@ def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) 
     for shard in sorted(shards, key=lambda it: (it.footer.first_name, it.footer.piece, it.name)):
         footer, first_row = shard.footer, rows_before[shard.footer.first_name]
         origins = [
-            Origin(label(name), join(footer.base[1], name), first_mtimes[name], mtime, since, footer.of_page_files)
+            Origin(label(name), _telling_path(name, footer), first_mtimes[name], mtime, since, footer.of_page_files)
             for name, _, mtime, _, _, _, since, *_ in footer.files
         ]
-        origins[0] = origins[0]._replace(first_row=first_row, gone=tuple(footer.gone))
+        origins[0] = origins[0]._replace(first_row=first_row, gone=(footer.gone,) * bool(footer.gone))
         rows_before[footer.first_name] += footer.rows
         place = files[shard.location], shard.start, footer.rows, shard.row_bytes
         ranges.append(RowRange(*place, footer.columns, origins, footer.stored_as, footer.recipe))
     return Input(output.location, "rows", list(files.values()), ranges)
+
+
+def _telling_path(name: str, footer: Footer) -> str:
+    """Below the top of a mirror, a date would be an article's and not the crawl's."""
+    return join(footer.base[1], name.rpartition("/")[0].partition("/")[0] + "/" if footer.of_page_files else name)
 
 
 def _open_result(storage: Storage, location: str, locations: list[str]) -> Input:
@@ -276,7 +290,15 @@ def in_fixed_order(inputs: Iterable[Input]) -> list[RowRange]:
         release = [int(it) for it in recipe.version.split(".") if it.isdigit()] if recipe else []
         return origin.name, release, origin.mtime, recipe.key if recipe else "", row_range.file.table, origin.first_row
 
-    return sorted((row_range for table in inputs for row_range in table.ranges), key=place)
+    ranges = sorted((row_range for table in inputs for row_range in table.ranges), key=place)
+    shared = len(_shared_folder([origin.path for it in ranges for origin in it.origins]))
+    return [replace(it, origins=[origin._replace(path=origin.path[shared:]) for origin in it.origins]) for it in ranges]
+
+
+def _shared_folder(paths: list[str]) -> str:
+    """A date in it says nothing about any one file. It ends before the year or month of a date that goes on below."""
+    folder = os.path.commonprefix(paths).rpartition("/")[0] + "/"  # noqa: RUF071
+    return re.sub(r"(?:\d{4}(?:[-_./](?:month=)?\d\d?)?/|^/)$", "", folder)
 
 
 def in_parts(ranges: list[RowRange]) -> list[Part]:
@@ -286,9 +308,8 @@ def in_parts(ranges: list[RowRange]) -> list[Part]:
 
     def share(row_range: RowRange) -> float:
         """Of a part."""
-        return row_range.count * max(
-            1 / PART_ROWS, row_range.row_bytes[0] / most_bytes, row_range.row_bytes[1] / _MAX_HELD_BYTES
-        )
+        by_bytes = row_range.count * max(row_range.row_bytes[0] / most_bytes, row_range.row_bytes[1] / _MAX_HELD_BYTES)
+        return max(by_bytes, row_range.answers / PART_ROWS)
 
     parts, room = list[Part](), 0.0
     for whole in ranges:

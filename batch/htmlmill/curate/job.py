@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from htmlmill.curate.account import FIND_LOSSES, account_of
 from htmlmill.curate.chunks import refuse_chunks
 from htmlmill.curate.columns import chosen_columns, passed_fields, with_one_schema
-from htmlmill.curate.inputs import in_fixed_order, in_parts, open_input
+from htmlmill.curate.inputs import Input, in_fixed_order, in_parts, open_input
 from htmlmill.curate.languages import check_languages
 from htmlmill.curate.listed_urls import read_url_lists
 from htmlmill.curate.masks import Masks, check_masks
@@ -30,6 +30,7 @@ from htmlmill.errors import UsageError
 from htmlmill.job.run import Location
 from htmlmill.job.shrinkage import MIN_ROWS
 from htmlmill.options import CURATE_NAMES, CurateOptions, layers_of_call, make_curate_options
+from htmlmill.output.footer import unpack_schema
 from htmlmill.output.result import Mark, Result
 from htmlmill.rows.casts import as_text, is_text
 from htmlmill.sources.types import label
@@ -67,6 +68,7 @@ def curate_job(
         with session(inputs, list(filter(None, [corpus, dropped])), executor, options, config) as workers:
             refuse_chunks(inputs)
             ranges, schema = with_one_schema(in_fixed_order(inputs))
+            summary.warnings += _lost_answers(inputs)
             check_date_column(options.date_column, schema)
             columns = chosen_columns(schema, options.columns, options.html)
             call = Call(options, ranges, [Condition.checked(it, schema) for it in options.where], listed_urls)
@@ -90,8 +92,19 @@ def curate_job(
     return summary
 
 
+def _lost_answers(inputs: list[Input]) -> list[str]:
+    """A copy of the rows that `run` made of archives lacks the answers that only its footers have."""
+    copies = (it for it in inputs if it.kind == "parquet")
+    what = "has rows from archives, but not their revisits, nor the 404s and opt-outs that were no HTML"
+    return [
+        f"{it.location} {what}; curate the output of `run` first, and score or rewrite the corpus"
+        for it in copies
+        if "warc_truncated" in (names := unpack_schema(it.ranges[0].columns).names) and "page_key" not in names
+    ]
+
+
 def check_date_column(name: str | None, schema: pa.Schema) -> None:
-    if name and not passed_fields(schema, [name]):
+    if name and not passed_fields(schema, [name], nested=True):
         raise UsageError(f"date_column: the rows have no column {name!r}{suggestion(name, schema.names)}")
 
 

@@ -108,7 +108,7 @@ class _Passed(NamedTuple):
 
 def run_steps(steps: Iterable[Step], states: list[PartState], workers: Workers, ledger: Ledger) -> list[PartState]:
     scratch, token = workers.scratch, os.urandom(8).hex()
-    rows = sum(row_range.count for state in states for row_range in state.part)
+    rows = sum(it.answers for state in states for it in state.part)
     # Long texts make many parts, and may make many records of each row.
     partitions = min(1 << max(rows // PARTITION_RECORDS, len(states) - 1).bit_length(), _MAX_PARTITIONS)
     before, answers = None, Segments([])

@@ -8,7 +8,7 @@ from htmlmill.curate import near, placeholders, shared_ids, site_rules, template
 from htmlmill.curate.answers import identify, read_answers
 from htmlmill.curate.duplicates import DROP_EQUAL, FOLLOW_SURVIVORS
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
-from htmlmill.curate.inputs import Origin, RowRange
+from htmlmill.curate.inputs import RowRange
 from htmlmill.curate.kinds import drop_kinds
 from htmlmill.curate.languages import drop_other_languages
 from htmlmill.curate.listed_urls import UrlFilter
@@ -40,7 +40,7 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
     if options.drop_urls:
         yield call.listed_urls
     if not options.keep_opted_out:
-        yield from opt_outs(call.ranges, ledger)
+        yield from opt_outs(ledger)
     if options.drop_noindex:
         yield drop_noindex
     if options.drop_kinds:
@@ -70,15 +70,15 @@ def current_rows(ranges: list[RowRange], date_column: str | None, ledger: Ledger
     yield identify
     yield partial(read_answers, date_columns=list(filter(None, [date_column, *sorted(chosen)])))
     yield site_rules.note_rule_files
-    yield from shared_ids.steps(_origins(ranges), ledger)
+    yield from shared_ids.steps([origin for row_range in ranges for origin in row_range.origins], ledger)
     yield from placeholders.steps(ledger)
     yield KEEP_THE_NEWEST
     yield drop_unusable
 
 
-def opt_outs(ranges: list[RowRange], ledger: Ledger) -> Steps:
+def opt_outs(ledger: Ledger) -> Steps:
     yield drop_opted_out
-    yield from site_rules.steps(_origins(ranges), ledger)
+    yield from site_rules.steps(ledger)
 
 
 def _filters_of_text(call: Call) -> Iterator[Callable[[Rows], None]]:
@@ -93,7 +93,3 @@ def _filters_of_text(call: Call) -> Iterator[Callable[[Rows], None]]:
 def _if_trimmed(rows: Rows, step: Callable[[Rows], None]) -> None:
     if len(trimmed := rows.having(templates.LOST_LINES)):
         step(trimmed)
-
-
-def _origins(ranges: list[RowRange]) -> list[Origin]:
-    return [origin for row_range in ranges for origin in row_range.origins]

@@ -13,10 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.curate.answers import REMOVALS, REMOVING_STATUSES, of_origins, site_of
-from htmlmill.curate.dates import DAY
+from htmlmill.curate.dates import DAY, SAME_NIGHT, fetch_times
 from htmlmill.curate.hashing import wording_hashes
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Comparison, Ledger, Records, Steps, hashed
+from htmlmill.urls.keys import page_keys, sites
 
 MIN_PAGES = 5
 # A soft 404 or a stub that leads elsewhere is also what a site that works says of pages that it has really removed.
@@ -66,7 +67,7 @@ def steps(ledger: Ledger) -> Steps:
     if notices:
         yield partial(_mark_notices, notices=notices)
         yield Comparison("weighing outages")
-        since, shown = ledger.counts["rows_since_notice"], ledger.counts["rows_with_notice"]
+        since, shown = ledger.counts["answers_since_notice"], ledger.counts["rows_with_notice"]
         yield partial(
             _set_flaws, everywhere=[site for site in since if shown[site] >= _SHARE_FOR_REMOVALS * since[site]]
         )
@@ -108,15 +109,29 @@ def _mark_notices(rows: Rows, notices: dict[_Notice, int]) -> None:
     starts: dict[int, int] = {}
     for notice, since in notices.items():
         starts[notice.site] = min(since, starts.get(notice.site, since))
-    rows = _answered_with_a_page(rows)
     places = pc.index_in(hashed(site_of(rows)), pa.array(starts, pa.uint64()))
-    rows = rows.where(pc.greater_equal(rows["@fetched"], pa.array(starts.values(), pa.int64()).take(places)))
-    sites = hashed(site_of(rows))
-    found = zip(sites.to_pylist(), _wordings(rows)[0].to_pylist(), rows["@fetched"].to_pylist(), strict=True)
+    # The crawl may have met the notice earlier that night, on a new page. Undated rows have one time for a whole file.
+    rows.set("@late", pc.add(rows["@fetched"], pc.if_else(rows["@is_dated"], SAME_NIGHT, 0)))
+    recent = rows.where(pc.greater_equal(rows["@late"], pa.array(starts.values(), pa.int64()).take(places)))
+    rows.count("answers_since_notice", hashed(site_of(recent.where(pc.equal(recent["@flaw"], "not_modified")))))
+    rows.count("answers_since_notice", _confirmations(rows, starts))
+    rows.count("answers_since_notice", names := hashed(site_of(rows := _answered_with_a_page(recent))))
+    found = zip(names.to_pylist(), _wordings(rows)[0].to_pylist(), rows["@late"].to_pylist(), strict=True)
     is_notice = pa.array([notices.get(_Notice(site, it), time + 1) <= time for site, it, time in found], pa.bool_())
-    rows.where(is_notice).set("@notice_of", sites.filter(is_notice))
-    rows.count("rows_since_notice", sites)
-    rows.count("rows_with_notice", Counter(sites.filter(is_notice).to_pylist()))
+    rows.where(is_notice).set("@notice_of", names.filter(is_notice))
+    rows.count("rows_with_notice", names.filter(is_notice))
+
+
+def _confirmations(rows: Rows, starts: dict[int, int]) -> Counter[int]:
+    """By site, the revisits and the 304s that gave no row."""
+    counts = Counter[int]()
+    for answers in (it for origin in rows.origins for it in origin.gone):
+        urls, dates, statuses, _ = zip(*answers, strict=True)
+        names, times = hashed(sites(page_keys(pa.array(urls)))), fetch_times(pa.array(dates, pa.string())).fill_null(0)
+        for site, time, status in zip(names.to_pylist(), times.to_pylist(), statuses, strict=True):
+            if status in (200, 304) and site in starts and time + SAME_NIGHT >= starts[site]:
+                counts[site] += 1
+    return counts
 
 
 def _set_flaws(rows: Rows, everywhere: list[int]) -> None:

@@ -24,7 +24,10 @@ _WHEN = re.compile(
     r"|copy|backup|bak|dump|export|snapshot|full|delta|updated?|run|crawl"
 )
 _PART = re.compile(r"(?<![a-z])(?:part|shard|chunk|batch|train)[-_]?\d+")
-_UNIQUE_CHARACTERS = 16  # A longer id is a URL, a hash or a UUID, which no other table would give to another page.
+_SUFFIXES = re.compile(
+    r"(?:\.(?:jsonl?|ndjson|jl|[ct]sv|parquet|pq|arrows?|feather|ipc|snappy|gz|zstd?|bz2|xz|lz4|\d+))+$"
+)
+_UNIQUE = "(?i)/|[0-9a-f-]{16}"  # A URL, a hash or a UUID, which no other table would give to another page.
 _SHARED_SHARE = 0.1  # Of the ids that two tables have, so many must have the same text.
 _NIGHTS_APART = 3600 * 10**9
 
@@ -42,7 +45,8 @@ SELECT first AS one, "table" AS other, false AS has_same_text, count(*) AS ids,
     max(abs(fetched - first_fetched)) AS apart
 FROM paired WHERE first <> "table" GROUP BY ALL
 UNION ALL
-SELECT first_with_text, "table", true, count(*), 0 FROM paired WHERE first_with_text <> "table" GROUP BY ALL
+SELECT first_with_text, "table", true, count(*), 0 FROM paired
+WHERE first_with_text <> "table" AND text IS NOT NULL GROUP BY ALL
 """
 
 
@@ -56,24 +60,28 @@ def steps(origins: list[Origin], ledger: Ledger) -> Steps:
 
 
 def _table_of(origin: Origin) -> str:
-    """The words of its name that do not say when, less its suffixes."""
-    folder, _, name = without_dates(origin.name.lower()).rpartition("/")
-    path = f"{folder}/{re.sub(r'(?<=.)[.][a-z].*', '', name)}"
+    """The words of its path that do not say when, less its suffixes."""
+    path = _SUFFIXES.sub("", without_dates(origin.path.lower()))
     words = [it for it in re.findall(r"[^\W\d_]+", _PART.sub("", path)) if not _WHEN.fullmatch(it)]
     return "-".join(words + _PART.findall(path))
 
 
-def _by_short_ids(rows: Rows) -> tuple[Rows, pa.Array]:
+def _by_plain_ids(rows: Rows) -> tuple[Rows, pa.Array]:
     """Each with its table."""
     rows = rows.where(pc.invert(pc.or_(rows["@has_url"], of_origins(rows, "is_page_file"))))
-    rows = rows.where(pc.less(pc.binary_length(rows["page_key"]), _UNIQUE_CHARACTERS))
+    rows = rows.where(pc.invert(pc.match_substring_regex(rows["page_key"], _UNIQUE)))
     return rows, pa.array(map(_table_of, rows.origins) if len(rows) else [], pa.string()).take(rows["@origin"])
 
 
 def _records(rows: Rows) -> Records:
-    rows, tables = _by_short_ids(rows)
+    rows, tables = _by_plain_ids(rows)
     keys, texts, fetched = rows.load("page_key", "text_hash", "@fetched")
-    return {"key": hashed(keys), "table": tables, "text": hashed(texts), "fetched": fetched}
+    return {
+        "key": hashed(keys),
+        "table": tables,
+        "text": pc.if_else(rows["@flaw"].is_null(), hashed(texts), None),
+        "fetched": fetched,
+    }
 
 
 def _prefixes(pairs: list[dict[str, object]]) -> dict[str, str]:
@@ -108,7 +116,7 @@ def _prefixes(pairs: list[dict[str, object]]) -> dict[str, str]:
 
 
 def _add_prefixes(rows: Rows, prefixes: dict[str, str]) -> None:
-    rows, tables = _by_short_ids(rows)
+    rows, tables = _by_plain_ids(rows)
     known = pc.index_in(tables, pa.array(prefixes))
     starts = pa.array([prefix and f"{prefix}#" for prefix in prefixes.values()]).take(known).fill_null("")
     rows.set("page_key", pc.binary_join_element_wise(starts, rows["page_key"], ""))

@@ -1,5 +1,6 @@
 """Works out which shards to make. It reads and writes nothing, and finds what is wrong with the job as a whole."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ from htmlmill.sources.value_facts import ValueFacts, with_facts
 
 _SMALL_SHARE = 8  # A table is small if this many would fit in a shard.
 _MOST_SHARING = 256
+_NIGHT = re.compile(r"\d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
 _ONLY_ADDING = ("sections", "date_column")
 """The settings that change no column of a row, so that rows made without them can stay."""
 
@@ -105,7 +107,8 @@ def make_plan(
         )
         footers.append(footer)
         made = _assignments(unit, found, list(constants.values()), footer, earlier, options)
-        lookalikes = tables.get((first.size, found.checksum))
+        lookalikes = tables.get((first.size, found.checksum), [])
+        lookalikes = [it for it in lookalikes if not _is_another_night(first.name, it.first_name, absent)]
         assignments += _with_lookalikes(made, lookalikes) if lookalikes else made
     schema = common_schema(footers, options)
     if len({footer.first_name for footer in footers}) >= len(units) and not findings.failures:
@@ -153,6 +156,11 @@ def _assignments(
         if unit.belongs_to(options.shard, index) and (previous is None or previous.footer.retry):
             its, name = replace(footer, piece=index), previous.name if previous else None
             yield Assignment(unit.sources, piece, inspection, found.roles, constants, its, name, its_earlier)
+
+
+def _is_another_night(name: str, other: str, absent: AbsentSources) -> bool:
+    """`night-3` that equals `night-1` is no copy: the pages have changed back."""
+    return name != other and _NIGHT.sub("0", name) == _NIGHT.sub("0", other) and other not in absent.names
 
 
 def _with_lookalikes(assignments: Iterator[Assignment], footers: list[Footer]) -> Iterator[Assignment]:

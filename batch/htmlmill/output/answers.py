@@ -12,6 +12,7 @@ from typing import Any
 from htmlmill.sources.types import RowlessAnswer
 
 _MOST_LISTED = 100
+_PACKED_BYTES = 8  # An entry takes at least about this much.
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class _Packed:
     def __iter__(self) -> Iterator[RowlessAnswer]:
         yield from self.listed
         yield from starmap(RowlessAnswer, json.loads(zlib.decompress(base64.b64decode(self.more))))
+
+
+def rough_count(answers: Iterable[RowlessAnswer]) -> int:
+    return len(answers.more) // _PACKED_BYTES if isinstance(answers, _Packed) else len(list(answers))
 
 
 def packed(answers: Iterable[RowlessAnswer]) -> Iterable[RowlessAnswer]:

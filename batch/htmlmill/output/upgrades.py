@@ -23,7 +23,9 @@ def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
     if shard.get("usable") is None:
         shard["usable"] = shard["counts"].get("status", {}).get("ok", 0)
     if shard["recipe"]["version"] == "0.2.0":
-        shard["gone"] = [(without_credentials(url), *rest) for url, *rest in shard["gone"]]
+        gone = [[without_credentials(url), *rest] for url, *rest in shard["gone"]]
+        if gone != shard["gone"]:  # With no layout, the next run writes it again.
+            shard["gone"], shard["layout"] = gone, ""
     return shard
 
 

@@ -8,6 +8,7 @@ HEADERS = ("x-robots-tag", "tdm-reservation", "content-signal", "content-usage")
 MAX_RULES_BYTES = 4 << 20
 _MAX_RULE_CHARACTERS = 64 << 10
 _MAX_ROBOTS_TXT_BYTES = 500 << 10  # As much as RFC 9309 asks a crawler to read.
+_ROBOTS_TXT_NAMES = {"user-agent", "allow", "disallow", "sitemap", *HEADERS[2:]}
 _TRAINING = re.compile(r"(?<![\w-])(?:ai-train|train-ai)\s*=\s*([yn])", re.IGNORECASE)
 _WIDER_THAN_TRAINING = re.compile(r"(?<![\w-])(?:all|bots|tdm|ai)\s*=\s*([yn])", re.IGNORECASE)
 
@@ -15,18 +16,18 @@ _WIDER_THAN_TRAINING = re.compile(r"(?<![\w-])(?:all|bots|tdm|ai)\s*=\s*([yn])",
 def robots_lines(values_of: Callable[[str], Iterable[str]]) -> str | None:
     """`values_of` gives the values of one of the headers. A proxy joins those that repeat, as in `1, 1`."""
     lines = [*values_of("x-robots-tag")]
-    if any(part.strip() in ("1", "1.0") for value in values_of("tdm-reservation") for part in value.split(",")):
+    if any(part.strip() in ("1", "1.0", "true") for value in values_of("tdm-reservation") for part in value.split(",")):
         lines.append("tdm-reservation")
     lines += (f"{name}: {value}" for name in HEADERS[2:] for value in values_of(name) if value)
     return "\n".join(lines) or None
 
 
-def tdmrep_line(data: bytes) -> str:
+def tdmrep_line(data: bytes) -> str | None:
     """The file's rules in their order, since the first that matches counts (W3C's TDM Reservation Protocol)."""
     try:
-        found = json.loads(data) if len(data) <= MAX_RULES_BYTES else []
+        found = json.loads(data) if 0 < len(data) <= MAX_RULES_BYTES else []
     except (ValueError, RecursionError):
-        found = []
+        return None
     rules, size = list[tuple[str, int]](), 0
     for rule in found if isinstance(found, list) else ():
         if isinstance(rule, dict) and isinstance(location := rule.get("location"), str):
@@ -39,14 +40,16 @@ def tdmrep_line(data: bytes) -> str:
     return f"tdmrep: {json.dumps(rules, separators=(',', ':'))}"
 
 
-def robots_txt_line(data: bytes) -> str:
+def robots_txt_line(data: bytes) -> str | None:
     """What its Content-Signal and Content-Usage lines say to all crawlers about training, as rules like tdmrep.json's.
 
     The longest path counts, and of two that are as long the stricter (the IETF's draft-ietf-aipref-attach).
     """
     rules, agents, is_in_rules = set[tuple[str, int]](), list[str](), False
+    names = set[str]()
     for line in data[:_MAX_ROBOTS_TXT_BYTES].decode("utf-8-sig", "replace").splitlines():
         name, _, value = (it.strip() for it in line.partition("#")[0].partition(":"))
+        names.add(name.lower())
         if name.lower() == "user-agent":
             agents, is_in_rules = [*([] if is_in_rules else agents), value], False
         is_in_rules |= name.lower() in ("allow", "disallow", *HEADERS[2:])
@@ -54,6 +57,8 @@ def robots_txt_line(data: bytes) -> str:
             path, preferences = [*value.split(maxsplit=1), ""][:2] if value.startswith("/") else ("", value)
             for answer in _TRAINING.findall(preferences) or _WIDER_THAN_TRAINING.findall(preferences):
                 rules.add((path, int(answer.lower() == "n")))
+    if any(names) and names.isdisjoint(_ROBOTS_TXT_NAMES):
+        return None
     ordered = sorted(rules, key=lambda rule: (-len(rule[0]), -rule[1], rule[0]))
     return f"robots.txt: {json.dumps(ordered, separators=(',', ':'))}"
 
@@ -68,5 +73,6 @@ def rule_file(path: str) -> str:
     return next(filter(path.endswith, RULE_FILES)) if path.endswith(tuple(RULE_FILES)) else ""
 
 
-def rules_line(path: str, data: bytes) -> str:
+def rules_line(path: str, data: bytes) -> str | None:
+    """None for what is no such file, as when a site that is down sends one notice for every URL."""
     return RULE_FILES[rule_file(path)](data)

@@ -14,19 +14,12 @@ from htmlmill.values import suggestion
 
 STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
 METHOD_NAMES = ("http_method", "request_method", "method")
+_FETCHING = "crawl crawled fetch fetched scrape scraped download downloaded capture captured retrieved".split()
 DATE_NAMES = (
     "warc_date",
-    *(
-        f"{done}_{when}"
-        for done in ("crawled", "fetched", "scraped", "downloaded", "retrieved", "captured")
-        for when in ("at", "on")
-    ),
-    *(
-        f"{act}_{when}"
-        for act in ("crawl", "fetch", "scrape", "download", "capture")
-        for when in ("timestamp", "time", "date")
-    ),
-    *("date_download", "date_crawled", "last_crawled", "crawled", "fetched", "timestamp", "@timestamp"),
+    *(f"{word}_{when}" for word in _FETCHING for when in ("at", "timestamp", "ts", "datetime", "time", "date", "on")),
+    *(f"{when}_{word}" for word in _FETCHING for when in ("date", "last")),
+    *("crawled", "fetched", "timestamp", "@timestamp"),
 )
 """Those that say when a page was fetched. `date` is as often the day of its publication."""
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
@@ -125,11 +118,11 @@ def is_vague_name(name: str) -> bool:
 
 def is_same_name(name: str, wanted: str) -> bool:
     """A column may be called by its name in the input or in the output."""
-    return _bare(name) == _bare(wanted)
+    return bare_name(name) == bare_name(wanted)
 
 
 @lru_cache(maxsize=4096)
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     """`crawledAt` is `crawled_at`."""
     return _plain(name).removeprefix("input_").replace("_", "")
 

@@ -51,7 +51,7 @@ def undo(value: bytes, name: str) -> bytes | None:
 
 def shown_by(value: bytes) -> str | None:
     """The spelling that a value shows, if it can hardly be meant as it stands."""
-    if re.match(rb""" *b['"](?:[^<]{0,1024}<|\\x|[\w+/]{8})""", value):
+    if re.match(rb""" *b['"](?:[^<]{0,1024}<|\\x|[\w+/]{8}|.*\\[nrt].*['"]\Z|['"]\Z)""", value):
         return PYTHON
     if b"\n" not in value and b"\\" in value and not re.match(rb" *\\x[0-9a-fA-F]{6}", value):
         if re.fullmatch(_ESCAPED[DUCKDB] + rb".{0,3}", value) and re.search(rb"\\x..", value):

@@ -75,17 +75,10 @@ def sites(keys: pa.Array) -> pa.Array:
     return pc.struct_field(found, 0).fill_null("")
 
 
-def path_matches(pattern: str, path: str) -> bool:
-    """As in robots.txt: a pattern is a path's start, `*` stands for anything and a last `$` for the end (RFC 9309)."""
-    first, *others = respelled(pattern).removesuffix("$").split("*")
-    path, at = respelled(path), len(first)
-    if not path.startswith(first):
-        return False
-    for part in others:
-        if (at := path.find(part, at)) < 0:
-            return False
-        at += len(part)
-    return not pattern.endswith("$") or (path.endswith(others[-1]) if others else at == len(path))
+def path_pattern(rule: str) -> str:
+    """A rule of robots.txt for RE2: a path's start, where `*` stands for anything and a last `$` for the end."""
+    parts = respelled(rule).removesuffix("$").split("*")
+    return f"^{'.*'.join(map(re.escape, parts))}{'$' * rule.endswith('$')}"
 
 
 def respelled(text: str) -> str:

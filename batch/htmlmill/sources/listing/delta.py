@@ -62,18 +62,18 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
 
 
 def _times_of_copies(log: str) -> dict[str, int]:
-    """OPTIMIZE and DELETE move old rows into new files. The commits that the log still has say which."""
+    """OPTIMIZE and edits move old rows into new files. The commits that the log still has say which."""
     written, copies = dict[str, int](), dict[str, int]()
     for name in sorted(filter(re.compile(r"\d{20}\.json").fullmatch, os.listdir(log))):
         with open(f"{log}/{name}", "rb") as file:
             actions = [json.loads(line) for line in file if line.strip()]
-        is_deletion = any(it.get("commitInfo", {}).get("operation") == "DELETE" for it in actions)
+        is_edit = any(it.get("commitInfo", {}).get("operation") in ("DELETE", "UPDATE", "MERGE") for it in actions)
         sources = defaultdict(list)
         for path in (unquote(it["remove"]["path"]) for it in actions if "remove" in it):
             sources[os.path.dirname(path)].append(written.get(path, 0))
         for added in (it["add"] for it in actions if "add" in it):
             written[path := unquote(added["path"])] = added["modificationTime"] * 10**6
-            if (is_deletion or not added["dataChange"]) and (newest := max(sources[os.path.dirname(path)], default=0)):
+            if (is_edit or not added["dataChange"]) and (newest := max(sources[os.path.dirname(path)], default=0)):
                 written[path] = copies[path] = newest
     return copies
 
