@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 PYTHON ?= python3
 
 BIN := .venv/bin
-COMPILED := setup.py $(shell find batch -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+COMPILED := setup.py $(shell find batch -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: help run corpus wheel test test-interop lint bench fuzz train cross-validate clean
@@ -48,7 +48,7 @@ lint: .venv/built .venv/extra-test ## Run ruff, mypy, import-linter and cython-l
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(COMPILED))
+	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(COMPILED))
 
 bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS=FILE.parquet; ONLY=NAME runs one part
 	@test -n "$(CORPUS)" || { echo "name a Parquet file of pages: make bench CORPUS=FILE.parquet" >&2; exit 2; }

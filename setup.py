@@ -19,15 +19,19 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # Cython spells the bytes of `x in b"\x93"` as plain chars, which x86-64 and macOS would take for negative.
-FLAGS = ["-funsigned-char"]
+FLAGS = ["-funsigned-char", "-Wno-unused-function"]  # No stage calls all that it includes.
 if "CFLAGS" not in os.environ:
     FLAGS += ["-O3", "-g0"]  # Some Pythons build with -O2. Debug tables would triple the wheel and the build's time.
 
-DETECTOR = Extension("htmlmill.rows.derived._pycld2", [])
+DETECTOR = Extension("htmlmill.rows._pycld2", [])
 
 
 class BuildWithDetector(build_ext):
     """pycld2 has no wheel for Arm. With its extension inside htmlmill's wheel, no user needs a compiler."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = os.cpu_count()  # An editable install forgets the options of `setup`.
 
     def build_extension(self, extension: Extension) -> None:
         if extension is not DETECTOR:
@@ -52,12 +56,15 @@ extensions = [
     )
     for path in sorted(ROOT.rglob("*.pyx"))
 ]
-compiled = cythonize(
-    extensions, build_dir="build/c", include_path=[str(ROOT)], compiler_directives=DIRECTIVES, quiet=True
-)
 
-setup(
-    ext_modules=[*compiled, DETECTOR],
-    cmdclass={"build_ext": BuildWithDetector},
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":  # On macOS, the processes of `cythonize` import this file again.
+    compiled = cythonize(
+        extensions,
+        build_dir="build/c",
+        include_path=[str(ROOT)],
+        compiler_directives=DIRECTIVES,
+        nthreads=os.cpu_count(),
+        quiet=True,
+    )
+    compiled.sort(key=lambda it: -os.path.getsize(it.sources[0]))  # No core is left alone with a long one at the end.
+    setup(ext_modules=[*compiled, DETECTOR], cmdclass={"build_ext": BuildWithDetector})

@@ -43,6 +43,12 @@ PAGES: dict[str, Callable[[int], str]] = {
     "nested footers": repeat("<div class=has-footer><div class=site-footer><h1>a</h1><nav class=related><h2>1 comment"),
     "terms of a manual": repeat("<dl><dt><a href=#a>a()</a><dd><pre>a</pre></dl>"),
     "unclosed TeX": repeat(r"\( \[ $a \begin{b} c~"),
+    "nested permalinks": repeat("<span class=headerlink><i class=material-icons>star</i><b class=old-price>$1</b>"),
+    "nested hidden labels": repeat("<span aria-hidden=true><i class=sr-only>ab</i>ab"),
+    "drawn formulas": repeat("<div><span class=MathJax>a</span><script type=math/tex>a</script>"),
+    "nested invisible text": repeat("<div style=visibility:hidden>a<b style=visibility:visible>b"),
+    "headlines and dates": repeat("<article><h1>Not found</h1><time class=author>1 May 2020</time>"),
+    "empty elements": lambda size: "<title>404</title>a" + "<i class=a hidden></i><main><h1></h1>" * (size // 37),
     "mojibake": repeat("cafÃ© IRMÃ” ö"),
 }
 

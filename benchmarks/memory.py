@@ -18,7 +18,7 @@ PAGES: dict[str, Callable[[], str]] = {
     "44,000 attributes": lambda: f"<p {' '.join(f'a{n}=1' for n in range(44_000))}>text",
     "a 60 MB table": lambda: "<table>" + "<tr><td>12345</td><td>abcdef</td><td>6.75</td></tr>" * 1_175_000,
     "60 MB of tiny cells": lambda: "<table>" + "<tr><td>1<td>2<td>3<td>4" * 2_500_000,
-    "60 MB of tiny items": lambda: "<li>a" * 5_990_000 + "<ul>" * 1_000_000 + "<table></table>" * 1_700_000,
+    "60 MB of tiny items": lambda: "<li>a" * 4_990_000 + "<!--" + "-" * 35_000_000,
     "5 MB of tiny lines": lambda: "<p>a" * 999_000 + "<i>b</i>" * 100,
 }
 # Rows are read in another process, because a child's peak starts from its parent's.

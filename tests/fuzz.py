@@ -12,9 +12,10 @@ import pyarrow as pa
 import htmlmill
 from htmlmill.options import make_options
 from htmlmill.rows.batch import BatchConverter
+from htmlmill.rows.columns import column_names
 from htmlmill.rows.converter import PageConverter
 from htmlmill.sources.roles import Roles
-from htmlmill.text.core.rules import TAG_NAMES
+from htmlmill.text.core import TAG_NAMES
 from random_clues import URLS, clues
 from random_pages import MARKUP, interface, selectable, tag_soup, well_formed
 
@@ -59,7 +60,7 @@ def check(converter, page, url):
     offsets = pa.py_buffer(bytes(4) + len(page).to_bytes(4, sys.byteorder))
     html = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.foreign_buffer(address, len(page))])
     [(_, columns)] = converter.convert(pa.record_batch({"html": html, "url": pa.array([url], pa.string())}))
-    rows = pa.record_batch(columns, converter.names)
+    rows = pa.record_batch(columns, column_names(converter.options))
     rows.validate(full=True)  # Checks that every string is UTF-8.
     row = {name: rows[name][0].as_py() for name in ("status", "error", "text", "sections") if name in rows.schema.names}
     LIBC.free(ctypes.c_void_p(address))

@@ -13,8 +13,10 @@ def test_compiled_modules_import_only_from_their_own_layer_and_below():
     package = ROOT / "batch/htmlmill"
     imports = [
         (path.relative_to(package), imported)
-        for path in [*package.rglob("*.pyx"), *package.rglob("*.pxd")]
-        for imported in re.findall(r"^\s*(?:from|c?import) htmlmill\.(\w+)", path.read_text(), re.MULTILINE)
+        for path in [*package.rglob("*.pyx"), *package.rglob("*.px[di]")]
+        for imported in re.findall(
+            r'^\s*(?:from |c?import |include ")htmlmill[./](\w+)', path.read_text(), re.MULTILINE
+        )
     ]
     assert imports
     assert [(path, name) for path, name in imports if depth[name] < depth[path.parts[0]]] == []

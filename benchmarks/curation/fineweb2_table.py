@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from htmlmill.rows.derived import _pycld2
-from htmlmill.rows.derived.language import ISO_CODES
+from htmlmill.rows import _pycld2
+from htmlmill.rows.derived import ISO_CODES
 
 HEAD = """\
 # Thresholds and stop words of FineWeb-2, by Hugging Face (github.com/huggingface/fineweb-2, Apache 2.0), for the values

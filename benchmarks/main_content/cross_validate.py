@@ -9,11 +9,10 @@ from pathlib import Path
 from statistics import mean
 
 from footers import changes
+from htmlmill.text.converter import TextConverter
 from labelled import PERMISSIVE_MANUALS, LabelledPage, load, passage_f1, word_f1, word_recall
 from train import converter, make_examples, train
 from unspaced import convert_unspaced
-
-from htmlmill.text.converter import TextConverter
 
 FOLDS = 5
 CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -43,7 +42,7 @@ def held_out(
 
 
 def report(corpus: str, results: list[tuple[LabelledPage, TextConverter]]) -> None:
-    texts = [(page, engine.with_visitor(page.utf8, b"", b"")["text"] or "") for page, engine in results]
+    texts = [(page, engine.text_of(page.utf8)) for page, engine in results]
     print(f"{corpus}, {len(texts)} pages")
     if texts[0][0].main_text is None:
         print(f"  passage F1 {passage_f1(texts):.4f}")

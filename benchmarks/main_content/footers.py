@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 import pyarrow.parquet as pq
+from htmlmill.text.converter import TextConverter
 
 import htmlmill
-from htmlmill.text.converter import TextConverter
-from htmlmill.text.main.model import shipped_model
+from htmlmill.text.main import shipped_model
 
 LINES = (
     b"<p>Last updated 2031-03-14 09:26:53 UTC</p>",
@@ -31,9 +31,7 @@ def with_line(utf8: bytes, line: bytes) -> bytes:
 
 def changes(engine: TextConverter, utf8: bytes) -> list[bool]:
     """For each of the lines, whether it changes the kept text. A page without any text is not counted."""
-    before, *after = (
-        engine.with_visitor(page, b"", b"")["text"] for page in (utf8, *(with_line(utf8, line) for line in LINES))
-    )
+    before, *after = (engine.text_of(page) for page in (utf8, *(with_line(utf8, line) for line in LINES)))
     return [text != before for text in after] if before else []
 
 

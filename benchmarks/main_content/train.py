@@ -11,19 +11,17 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+from htmlmill.text.converter import TextConverter
 from labelled import Floats, LabelledPage, load, targets
 from numpy.typing import NDArray
 from unnamed import without_names, without_tags
 
-from htmlmill.text.converter import TextConverter
-from htmlmill.text.main.extractor import FEATURES, LOCAL_FEATURES
-from htmlmill.text.main.forest import LEAF_UNIT, Forest
-from htmlmill.text.main.model import Model
+from htmlmill.text.main import FEATURES, FOREST_NAMES, LEAF_UNIT, LOCAL_FEATURES, Forest
 
 Trees = list[list[list[int]]]
 Forests = dict[str, Trees]
 
-SEED = 1
+SEED = 2
 # Most blocks are menu entries that weigh next to nothing. A sample of them, made this heavy, trains much faster.
 LIGHTEST = 0.006
 # Most labelled pages are articles, so rarer kinds count for more. A manual's pages all have one design, and count less.
@@ -90,7 +88,7 @@ class View:
 
 def converter(forests: Forests) -> TextConverter:
     """A forest that is not trained yet changes no belief."""
-    model = Model(*(Forest(forests.get(name, [])) for name in Model._fields))
+    model = {name: Forest(forests.get(name, [])) for name in FOREST_NAMES}
     return TextConverter(markdown=False, links=False, images=False, model=model)
 
 
@@ -103,7 +101,7 @@ def make_examples(pages: list[LabelledPage]) -> list[Example]:
     for page in pages:
         for rewrite, part in VARIANTS if not page.is_packaged_manual else [(bytes, 1)]:
             variant = replace(page, utf8=rewrite(page.utf8))
-            engine.with_visitor(variant.utf8, b"", b"")
+            engine.text_of(variant.utf8)
             if seen:
                 target, weight = targets(variant, seen.pop())
                 examples.append(Example(variant, target.clip(0, 1), weight * part, part))
@@ -150,7 +148,7 @@ def _kind_weight(page: LabelledPage) -> float:
 
 def _view(engine: TextConverter, example: Example) -> View:
     assert engine.extractor
-    engine.with_visitor(example.page.utf8, b"", b"")
+    engine.text_of(example.page.utf8)
     matrix, judged, page, beliefs = engine.extractor.features()
     blocks = np.frombuffer(matrix, np.uint8).reshape(FEATURES, -1).T[: len(beliefs)]
     return View(blocks, judged, np.frombuffer(page, np.uint8), np.array(beliefs) / 255)

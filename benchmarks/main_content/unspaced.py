@@ -20,5 +20,5 @@ def convert_unspaced(engine: TextConverter, utf8: bytes) -> str:
         code = codes.setdefault(match[3], min(_FIRST_CHARACTER + len(codes), _LAST_CHARACTER))
         return chr(code).ljust(round(len(match[3].strip()) / _LETTERS_PER_CHARACTER), _FILLER)
 
-    text = engine.with_visitor(_MARKUP_OR_WORD.sub(rewrite, utf8.decode()).encode(), b"", b"")["text"] or ""
+    text = engine.text_of(_MARKUP_OR_WORD.sub(rewrite, utf8.decode()).encode())
     return text.translate({code: word for word, code in codes.items()} | {ord(_FILLER): ""})

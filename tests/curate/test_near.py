@@ -4,7 +4,7 @@ import pytest
 
 from curate.nights import crawl, fetch, outcome, prose
 from htmlmill.curate.shingles import SHINGLE_BYTES, compare, shingles
-from htmlmill.rows.derived.words import word_counts
+from htmlmill.rows.derived import word_counts
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -7,7 +7,7 @@ import pytest
 
 from encoding.texts import LEGACY, encode
 from htmlmill.encoding import Decoder
-from htmlmill.encoding.plain import is_plain, is_utf8
+from htmlmill.encoding.scan import is_plain, is_utf8
 
 PIECES = [
     *(encode(text[:12], encoding) for text, encoding in LEGACY),

@@ -7,9 +7,7 @@ import duckdb
 import pytest
 
 import htmlmill
-from htmlmill.rows.derived.language import languages
-from htmlmill.rows.derived.prose import prose_sample
-from htmlmill.rows.derived.words import word_counts
+from htmlmill.rows.derived import languages, prose_sample, word_counts
 
 GERMAN = "<p>Die Fähre legt jeden Morgen um sechs Uhr am Nordkai ab und ist gegen Mittag wieder im Hafen.</p>"
 ENGLISH = "<p>We use cookies to improve your experience, and by staying here you agree to our use of them.</p>"

@@ -6,7 +6,7 @@ from random import Random
 import pyarrow as pa
 import pytest
 
-from htmlmill.rows.lists import array_of
+from htmlmill.rows.arrays import array_of
 
 VALUES = {
     pa.string(): ["", "a", "é\0世界"],

@@ -1,16 +1,16 @@
 """Small pages that could cost a great deal. benchmarks/memory.py measures them at full size."""
 
 import pytest
+from htmlmill.text.converter import TextConverter
 
 import htmlmill
-from htmlmill.text.converter import TextConverter
-from htmlmill.text.limits import PageTooLargeError
-from htmlmill.text.main.model import shipped_model
+from htmlmill.compiled.limits import PageTooLargeError
+from htmlmill.text.main import shipped_model
 
 
 def convert(html, url=b"", markdown=False, model=None):
     converter = TextConverter(markdown=markdown, links=markdown, images=False, model=model)
-    return converter.with_visitor(html, url, b"")["text"]
+    return converter.text_of(html, url)
 
 
 @pytest.mark.parametrize("tag", [b"<i>", b"<div>", b"<x-y>", b"<svg><foreignObject>", b"<table><td>", b"<math><mi>"])
@@ -20,9 +20,13 @@ def test_unclosed_tags_keep_their_text(tag, model):
     assert convert(html, model=model).split() == ["Surface", "Bedrock"]
 
 
-def test_too_many_lines_are_refused():
-    with pytest.raises(PageTooLargeError, match="6 million"):
-        convert(b"<p>a" * 6_000_001)
+@pytest.mark.parametrize(
+    ("piece", "count", "limit"),
+    [(b"<p>a", 5_000_001, "10 million elements"), (b"<ul>", 6_000_001, "6 million lines"), (b"<a id>", 6_000_001, "6 million attr")],
+)
+def test_too_many_parts_are_refused(piece, count, limit):
+    with pytest.raises(PageTooLargeError, match=limit):
+        convert(piece * count)
 
 
 @pytest.mark.parametrize("line", [b"<td>a", b"a<br>"])
@@ -41,8 +45,8 @@ def test_links_cannot_multiply_a_page_without_end():
 def test_a_converter_goes_on_after_a_refusal():
     converter = TextConverter(markdown=False, links=False, images=False, model=shipped_model())
     with pytest.raises(PageTooLargeError):
-        converter.with_visitor(b"<b><pre>" + b"<i>a</i>" * 1_000_001, b"", b"")
-    assert converter.with_visitor(b"<p>Closed  today.", b"", b"")["text"] == "Closed today."
+        converter.text_of(b"<b><pre>" + b"<i>a</i>" * 1_000_001)
+    assert converter.text_of(b"<p>Closed  today.") == "Closed today."
 
 
 @pytest.mark.parametrize("drop", [".ad", ".ad:last-child, b:nth-last-child(900), b + .ad:empty"])

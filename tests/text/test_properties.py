@@ -8,7 +8,7 @@ import turbohtml
 from markdown_it import MarkdownIt
 
 import htmlmill
-from htmlmill.text.core.rules import TAG_NAMES
+from htmlmill.text.core import TAG_NAMES
 from random_pages import interface, tag_soup, well_formed
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -6,7 +6,7 @@ from lxml import etree
 from lxml.cssselect import CSSSelector
 
 import htmlmill
-from htmlmill.text.select import selection_of
+from htmlmill.text.record import selection_of
 from random_pages import TYPES, selectable, selector, tag_soup, well_formed
 
 PAGE = """<title>Tides</title><nav>Menu</nav>

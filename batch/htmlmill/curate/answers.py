@@ -13,7 +13,7 @@ from htmlmill.curate.opt_outs import has_directive
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import hashed
 from htmlmill.rows.casts import as_text, is_text
-from htmlmill.rows.derived.hashes import text_hashes
+from htmlmill.rows.derived import text_hashes
 from htmlmill.rows.robots import OPT_OUTS, is_opt_out
 from htmlmill.sources.opt_outs import HEADERS, robots_lines
 from htmlmill.sources.roles import DATE_NAMES, METHOD_NAMES, STATUS_NAMES

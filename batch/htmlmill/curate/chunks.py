@@ -19,7 +19,7 @@ from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import hashed
 from htmlmill.errors import UsageError
 from htmlmill.output.footer import unpack_schema
-from htmlmill.rows.derived.hashes import text_hashes
+from htmlmill.rows.derived import text_hashes
 
 CHUNK = pa.schema(
     dict.fromkeys(["page_key", "chunk_key", "link", "title"], pa.string())

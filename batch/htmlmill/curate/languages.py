@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 
 from htmlmill.curate.rows import Rows
 from htmlmill.errors import UsageError
-from htmlmill.rows.derived import _pycld2
-from htmlmill.rows.derived.language import ISO_CODES
+from htmlmill.rows import _pycld2
+from htmlmill.rows.derived import ISO_CODES
 from htmlmill.values import suggestion
 
 

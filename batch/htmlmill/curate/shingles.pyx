@@ -9,8 +9,8 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from htmlmill.rows.derived.words cimport count_words
-from htmlmill.text.core.scan cimport Bytes, Span, code_point, is_alnum, is_blank, lower, next_character, span, span_of
+include "htmlmill/compiled/spans.pxi"
+include "htmlmill/rows/derived/words.pxi"
 
 cdef enum:
     WORDS = 5

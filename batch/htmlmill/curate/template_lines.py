@@ -11,7 +11,7 @@ from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
-from htmlmill.rows.derived.words import word_counts
+from htmlmill.rows.derived import word_counts
 
 MAX_LINE = 2000
 """A longer line is a page's own."""

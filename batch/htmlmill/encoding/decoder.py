@@ -5,17 +5,16 @@ from codecs import BOM_UTF8
 from collections import Counter
 from dataclasses import replace
 
+from htmlmill.charsets import canonical_name
 from htmlmill.encoding import explain
-from htmlmill.encoding.damage import census_of
 from htmlmill.encoding.decoded import Decoded
 from htmlmill.encoding.labels import Label, declared_labels
 from htmlmill.encoding.legacy import LABEL_BITS, LegacyChooser
 from htmlmill.encoding.mixed import are_utf8, read_mixed, valid_words
-from htmlmill.encoding.plain import is_plain, is_utf8
 from htmlmill.encoding.ranking import Ranking
 from htmlmill.encoding.readers import as_decoded, read_page, reader
 from htmlmill.encoding.repair import repaired, stray_text
-from htmlmill.encoding.sample import sample_of
+from htmlmill.encoding.scan import census_of, is_plain, is_utf8, sample_of
 from htmlmill.encoding.signatures import evident_encoding, marked_encoding
 
 # Legacy text holds valid UTF-8 by chance: about one character for four faults in GBK or Thai, more on a short page.
@@ -62,6 +61,12 @@ class Decoder:
         if notes is not None:
             notes.append(explain.verdict(decoded))
         return decoded
+
+    def overrules(self, label: str) -> bool:
+        """Whether valid UTF-8 beats this first label with no more ado. It is counted if so."""
+        is_legacy = not (canonical_name(label) or "utf-").startswith("utf-")
+        self.counts["overruled_labels"] += is_legacy
+        return is_legacy
 
     def from_text(self, text: str | bytes) -> Decoded:
         """A page that is text already: a str, or the bytes of a string column. Its labels no longer apply."""

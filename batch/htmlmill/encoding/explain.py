@@ -1,9 +1,9 @@
 """The lines of `htmlmill show --explain` that stand before and after those of the ranking."""
 
 from htmlmill.charsets import canonical_name
-from htmlmill.encoding.damage import census_of
 from htmlmill.encoding.decoded import Decoded
 from htmlmill.encoding.labels import written_labels
+from htmlmill.encoding.scan import census_of
 from htmlmill.encoding.signatures import marked_encoding
 
 _PLACES = {"header": "the HTTP header", "meta": "the page"}

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from htmlmill.charsets import canonical_name
-from htmlmill.encoding.prescan import header_label, page_labels
+from htmlmill.encoding.scan import header_label, page_labels
 
 # A page put together from templates can have several labels, but never needs more than these to be understood.
 _MOST_META_LABELS = 8

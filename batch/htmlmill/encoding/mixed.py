@@ -9,11 +9,10 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from htmlmill.encoding.damage import utf8_words
-from htmlmill.encoding.plain import is_utf8
 from htmlmill.encoding.priors import COMMON
 from htmlmill.encoding.ranking import bits_of
 from htmlmill.encoding.readers import Reader, reader
+from htmlmill.encoding.scan import is_utf8, utf8_words
 
 # Bits that the UTF-8 reading must save. Calibrated on the plain and the mixed pages of benchmarks/encodings_compare.py.
 _CHANCE_BITS = 8  # a word that saves less is no evidence that its page is mixed
@@ -44,7 +43,7 @@ _DENSE = ("gbk", "gb18030", "big5", "euc-jp", "euc-kr", "windows-874")
 _WIDE_CHARACTER = re.compile(rb"[\xe2-\xf4]|\xe0[\xb8\xb9]")  # Asian scripts, punctuation and emoji; Thai
 
 _ASCII = bytes(range(0x80))
-# These bytes stand for themselves in every encoding: see is_separator in scan.pxd.
+# These bytes stand for themselves in every encoding: see is_separator in scan/damage.pxi.
 _MARKUP = re.compile(rb'([<>"\n]+)')
 _SEPARATORS = re.compile(rb"([\x00-\x2f\x3a-\x3f]+)")
 _CHARACTER = rb"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})"

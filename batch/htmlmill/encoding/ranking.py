@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from htmlmill.encoding.fluency import cost_of
-from htmlmill.encoding.letter_table import LetterTable
 from htmlmill.encoding.priors import COMMON, LATIN, LOOK_ALIKES, rarity_under
 from htmlmill.encoding.readers import reader
+from htmlmill.encoding.scan import LetterTable, cost_of
 
 # Bits per letter. Of 2,800 legacy web pages, the right reading was under these three in 97%, 99.6% and 99.9%. In
 # non-Latin scripts the best wrong reading, look-alikes aside, was under them in none, 1% and 39%.

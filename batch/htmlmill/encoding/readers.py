@@ -6,8 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from htmlmill.encoding.decoded import Decoded
-from htmlmill.encoding.plain import is_utf8
-from htmlmill.encoding.single_byte import Transcoder
+from htmlmill.encoding.scan import Transcoder, is_utf8
 
 Reader = Callable[[bytes], str]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 
-from htmlmill.encoding.damage import stray_spans
+from htmlmill.encoding.scan import stray_spans
 
 # Enough stray words to fill a sample several times over.
 _MOST_STRAYS_READ = 200

@@ -3,7 +3,7 @@
 import re
 
 from htmlmill.encoding.labels import Label
-from htmlmill.encoding.plain import HEAD_BYTES, is_utf8
+from htmlmill.encoding.scan import HEAD_BYTES, is_utf8
 
 # UTF-32LE stands before UTF-16LE, whose mark it starts with.
 _MARKS = {"\ufeff".encode(name): name for name in ("utf-8", "utf-32le", "utf-32be", "utf-16le", "utf-16be")}

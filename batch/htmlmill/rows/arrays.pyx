@@ -1,133 +1,148 @@
-"""Reads and builds Arrow string arrays without a Python object for each value. A null is a span that starts at NULL."""
+"""Takes the pages of Arrow arrays through the converter, and gathers their rows in Arrow arrays."""
 
-cimport cython
-from libc.stdint cimport INT32_MAX, uintptr_t
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from libc.stdint cimport uintptr_t
 
-from htmlmill.rows.row cimport as_str
-from htmlmill.text.core.buffer cimport append, append_byte, grow, release, whole
-from htmlmill.text.core.scan cimport Bytes, literal, same_bytes, span
+from htmlmill.rows.converter cimport PageConverter, RawPage, Row, column_number
 
+import re
 from collections import Counter
 
 import pyarrow as pa
 
-cdef object STRING = pa.string(), NO_BYTES = pa.py_buffer(b"")
-cdef set SMALL_TYPES = {pa.binary().id, STRING.id}, LARGE_TYPES = {pa.large_binary().id, pa.large_string().id}
-cdef Py_ssize_t MOST_ROOM = 64 << 20
+from htmlmill.rows.columns import COLUMNS
+from htmlmill.rows.schema import page_field
+
+include "htmlmill/compiled/spans.pxi"
+include "htmlmill/compiled/buffers.pxi"
+include "arrays/columns.pxi"
+
+cdef int HTML = column_number("html_content"), TEXT = column_number("text")
+cdef list TYPES = [page_field(name).type for name in COLUMNS], COLUMN_FORMS = [FORMS.get(it, OBJECTS) for it in TYPES]
+cdef list DERIVATIONS = [column.from_text for column in COLUMNS.values()]
+cdef set TEXT_TYPES = {pa.string().id, pa.large_string().id, pa.string_view().id}
+cdef object _STATUS = re.compile(rb"\s*(\d{3})(?:\.0+)?(?:\s|$)")
 
 
-@cython.final
-cdef class InputArray:
-    def __init__(self, array):
-        """`array` may have any binary or string type, or be None, which stands for all nulls."""
-        if array is None or array.null_count == len(array):
-            return
-        type_id = array.type.id
-        self.array = array if type_id in SMALL_TYPES or type_id in LARGE_TYPES else array.cast(pa.large_binary())
-        validity, offsets, self.data = self.array.buffers()
-        self.first, self.size = self.array.offset, len(array)
-        self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
-        if type_id in SMALL_TYPES:
-            self.offsets = <const int32_t*><uintptr_t>offsets.address
+cdef class PageArrays:
+    """A batch of raw pages. `domain` serves where the URL names no host."""
+
+    cdef InputArray html, url, content_type, domain, robots
+    cdef list status_numbers
+    cdef Py_ssize_t size
+    cdef bint is_text
+
+    def __init__(self, html, url, content_type, domain, http_status, robots):
+        self.html, self.url = InputArray(html), InputArray(url)
+        self.content_type, self.domain = InputArray(content_type), InputArray(domain)
+        self.robots = InputArray(robots)
+        if http_status is not None:
+            self.status_numbers = _status_numbers(http_status)
+        self.size, self.is_text = len(html), _holds_text(html.type)
+
+    cdef RawPage get(self, Py_ssize_t row) noexcept:
+        cdef RawPage page
+        page.html, page.url, page.is_text = self.html.get(row), self.url.get(row), self.is_text
+        page.content_type, page.domain = self.content_type.get(row), self.domain.get(row)
+        page.robots = self.robots.get(row)
+        page.http_status = 0 if self.status_numbers is None else self.status_numbers[row]
+        return page
+
+
+def convert_rows(
+    PageConverter converter not None,
+    PageArrays pages not None,
+    Py_ssize_t start,
+    faults,
+    flaws,
+    cursor,
+    int64_t pages_before,
+    Py_ssize_t full_bytes,
+):
+    """The converter's columns for the pages from `start`, until they end or a column is full.
+
+    `cursor` shows the page being converted, counting `pages_before` as well.
+    """
+    cdef Row row = converter.row
+    cdef RawPage page
+    cdef Py_ssize_t index, place
+    cdef int64_t* shown = _writable_number(cursor)
+    cdef bint has_faults = bool(faults or flaws), is_full = False
+    cdef OutputArray array
+    cdef int column
+    cdef list texts = [], arrays = [new_array(TYPES[column], COLUMN_FORMS[column]) for column in converter.columns]
+    for place, column in enumerate(converter.columns):
+        if column == HTML:
+            (<OutputArray>arrays[place]).origin, (<OutputArray>arrays[place]).origin_start = pages.html, start
+        elif column == TEXT:  # Room for what most pages give, since growing step by step would copy it all again.
+            reserve(&(<OutputArray>arrays[place]).values, min(TEXT_PER_PAGE * (pages.size - start), <int>MOST_ROOM))
+    for index in range(start, pages.size):
+        PyErr_CheckSignals()
+        shown[0], page = pages_before + index, pages.get(index)
+        if has_faults and index in faults:
+            converter.refuse(&page, faults[index].status, faults[index].error)
         else:
-            self.large_offsets = <const int64_t*><uintptr_t>offsets.address
-        self.values = <Bytes><uintptr_t>self.data.address if self.data and self.data.size else literal(b"").start
-
-    cdef Span get(self, Py_ssize_t row) noexcept:
-        row += self.first
-        if not self.values or self.validity and not self.validity[row >> 3] >> (row & 7) & 1:
-            return span(NULL, NULL)
-        if self.offsets:
-            return span(self.values + self.offsets[row], self.values + self.offsets[row + 1])
-        return span(self.values + self.large_offsets[row], self.values + self.large_offsets[row + 1])
-
-
-@cython.final
-cdef class OutputArray:
-    def __init__(self, InputArray origin=None, Py_ssize_t origin_start=0):
-        """As long as the values are `origin`'s own, one after another, the column shares its bytes."""
-        cdef int32_t zero = 0
-        self.origin, self.origin_start = origin, origin_start
-        append(&self.offsets, span(<Bytes>&zero, <Bytes>(&zero + 1)))
-
-    def __dealloc__(self):
-        release(&self.validity.bits)
-        release(&self.offsets)
-        release(&self.values)
-
-    cdef int add(self, Span value) except -1:
-        """Returns the bytes of all values so far."""
-        if self.origin is not None and value.start != value.end:
-            is_own = value.start == self.origin.get(self.origin_start + self.validity.rows).start
-            if is_own and self.shared.end in (NULL, value.start):
-                self.shared = span(self.shared.start if self.shared.start else value.start, value.end)
-            else:
-                self._stop_sharing(value)
-        if self.origin is None:
-            append(&self.values, value)
-        cdef Py_ssize_t size = self.values.size + (self.shared.end - self.shared.start)
-        if size > INT32_MAX:
-            raise OverflowError("an array of strings holds less than 2 GiB")
-        cdef int32_t offset = size
-        append(&self.offsets, span(<Bytes>&offset, <Bytes>(&offset + 1)))
-        add_validity(&self.validity, value.start != NULL)
-        return offset
-
-    cdef int _stop_sharing(self, Span next_value) except -1:
-        """Makes room for the rest at once, since growing step by step would copy it all again."""
-        cdef Py_ssize_t row, size = (self.shared.end - self.shared.start) + (next_value.end - next_value.start)
-        cdef Span value
-        for row in range(self.origin_start + self.validity.rows + 1, self.origin.size):
-            if size > MOST_ROOM:
-                break
-            value = self.origin.get(row)
-            size += value.end - value.start
-        grow(&self.values, min(size + size // 16, MOST_ROOM))
-        append(&self.values, self.shared)
-        self.origin, self.shared = None, span(NULL, NULL)
-        return 0
-
-    cdef object finish(self):
-        if self.shared.start:
-            values = self.origin.data.slice(self.shared.start - self.origin.values, self.shared.end - self.shared.start)
-        else:
-            values = lend(self, &self.values)
-        buffers = [validity_buffer(self, &self.validity), lend(self, &self.offsets), values]
-        return pa.Array.from_buffers(STRING, self.validity.rows, buffers, self.validity.nulls)
+            converter.convert(&page)
+        if has_faults and index in flaws:
+            converter.fail("error", flaws[index])
+        for place, column in enumerate(converter.columns):
+            if DERIVATIONS[column] is None:
+                array = <OutputArray>arrays[place]
+                is_full |= array.add_string(row.strings[column]) >= full_bytes if array.form == STRINGS else (
+                    array.add(row.objects[column]))
+        texts.append(as_bytes(row.strings[TEXT]))
+        if is_full:
+            break
+    shown[0] = -1
+    row.clear()
+    for place, column in enumerate(converter.columns):
+        for value in DERIVATIONS[column](texts) if DERIVATIONS[column] else ():
+            (<OutputArray>arrays[place]).add(value)
+    return [(<OutputArray>it).finish() for it in arrays]
 
 
-def count_values(array):
-    """How often each string occurs. Arrow can count too, but only after an import that would delay every job."""
+def doubtful_values(array):
+    """Those that may spell a page in some other way. A page's own start is a tag, and a dump has no line feed."""
     cdef InputArray values = InputArray(array)
+    cdef Py_ssize_t row, size = len(array)
     cdef Span value
-    cdef Py_ssize_t first, row = 0, size = len(array)
-    counts = Counter()
-    while row < size:
-        value, first = values.get(row), row
-        while row < size and _is_same_value(value, values.get(row)):
-            row += 1
-        if value.start:
-            counts[as_str(value)] += row - first
-    return counts
+    cdef bint has_lines = False
+    for row in range(size):
+        value = values.get(row)
+        has_lines = has_lines or find_far(value.start, value.end, c"\n") < value.end
+    doubtful = []
+    for row in range(size):
+        value = values.get(row)
+        if not (has_lines and contains(first_bytes(value, 1024), b"<") and first_byte(value) != c"b"):
+            doubtful.append(as_bytes(first_bytes(value, 2048) if has_lines else value))
+    return doubtful
 
 
-cdef inline bint _is_same_value(Span one, Span other) noexcept:
-    return (one.start == NULL) == (other.start == NULL) and same_bytes(one, other)
+cdef int64_t* _writable_number(view) except NULL:
+    if not isinstance(view, memoryview) or view.readonly or view.nbytes < 8:
+        raise TypeError("the cursor must be a writable memoryview of eight bytes")
+    return <int64_t*>PyMemoryView_GET_BUFFER(view).buf
 
 
-cdef int add_validity(Validity* validity, bint is_valid) except -1:
-    if validity.rows % 8 == 0:
-        append_byte(&validity.bits, 0)
-    validity.bits.data[validity.bits.size - 1] |= is_valid << validity.rows % 8
-    validity.rows += 1
-    validity.nulls += not is_valid
-    return 0
+cdef list _status_numbers(column):
+    """Tables have it as a number, or as text such as "404 Not Found". A column of another type holds none."""
+    cdef InputArray values
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if _holds_text(kind) or kind in (pa.binary(), pa.large_binary(), pa.binary_view()):
+        values = InputArray(column)  # It may not be valid UTF-8.
+        return [_status_number(as_bytes(values.get(row))) for row in range(len(column))]
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return [_status_number(value) for value in column.to_pylist()]
+    return None
 
 
-cdef object validity_buffer(owner, Validity* validity):
-    return lend(owner, &validity.bits) if validity.nulls else None
+cdef int _status_number(value) except -1:
+    if type(value) is not int:
+        found = _STATUS.match(value if isinstance(value, bytes) else str(value).encode())
+        value = int(found[1]) if found else 0
+    return value if 100 <= value <= 999 else 0
 
 
-cdef object lend(owner, Buffer* buffer):
-    """Arrow keeps `owner` alive, which frees the memory in the end."""
-    return pa.foreign_buffer(<uintptr_t>whole(buffer).start, buffer.size, owner) if buffer.size else NO_BYTES
+cdef bint _holds_text(arrow_type) except -1:
+    return (arrow_type.value_type if isinstance(arrow_type, pa.DictionaryType) else arrow_type).id in TEXT_TYPES

@@ -8,14 +8,12 @@ import pyarrow as pa
 from htmlmill.errors import UsageError
 from htmlmill.options import Options, options_of_call
 from htmlmill.records import Fault
-from htmlmill.rows.columns import column_names
+from htmlmill.rows.arrays import PageArrays, convert_rows, doubtful_values
 from htmlmill.rows.converter import PageConverter
-from htmlmill.rows.lists import array_of
-from htmlmill.rows.loop import PageArrays, convert_rows
 from htmlmill.rows.page import return_converter, take_converter
-from htmlmill.rows.schema import page_field, row_schema
+from htmlmill.rows.schema import row_schema
 from htmlmill.sources.roles import Roles, find_roles
-from htmlmill.sources.spelling import find_spelling, strings_of, unspelled
+from htmlmill.sources.spelling import find_spelling, shown_by, strings_of, unspelled
 from htmlmill.sources.types import RawBatch
 
 # No value is longer than 1 GiB, so an array that ends once it is this long stays within Arrow's 2 GiB.
@@ -33,9 +31,7 @@ class BatchConverter:
     """
 
     def __init__(self, converter: PageConverter, roles: Roles, cursor: memoryview | None = None) -> None:
-        self._converter, self._roles = converter, roles
-        self.names = column_names(converter.options)
-        self._types = [page_field(name).type for name in self.names]
+        self._converter, self._roles, self.options = converter, roles, converter.options
         self._cursor = memoryview(bytearray(8)).cast("q") if cursor is None else cursor
         self.pages_done = 0
 
@@ -51,13 +47,8 @@ class BatchConverter:
         given = [*(None if at is None else batch.column(at) for at in hints), roles.robots_of(batch)]
         pages = PageArrays(batch.column(roles.html), *given)
         while True:
-            columns = convert_rows(
-                self._converter, pages, start, self.names, faults, self._cursor, pages_before, FULL_BYTES
-            )
-            count = len(columns["status"])
-            if flawed := {index - start: flaw for index, flaw in flaws.items() if start <= index < start + count}:
-                _mark_failed(columns, flawed)
-            arrays = [_as_array(columns[name], kind) for name, kind in zip(self.names, self._types, strict=True)]
+            arrays = convert_rows(self._converter, pages, start, faults, flaws, self._cursor, pages_before, FULL_BYTES)
+            count = len(arrays[0])
             yield batch if count == len(batch) else batch.slice(start, count), arrays
             self.pages_done += count
             if (start := start + count) == len(batch):
@@ -77,7 +68,7 @@ def convert_batch(batch: Any, **options: Any) -> Any:
     batches, parts = BatchConverter(converter, roles), []
     given = batch.to_batches() if isinstance(batch, pa.Table) else [batch]
     read: Iterator[RawBatch] = map(RawBatch, given)
-    if spelling := find_spelling((value for it in given for value in strings_of(it.column(roles.html))), "the batch"):
+    if spelling := _spelling([it.column(roles.html) for it in given]):
         read = unspelled(read, roles.html, spelling, settings.max_page_bytes)
     for whole, faults, _ in read:
         for raw, pages in batches.convert(whole, faults):
@@ -93,6 +84,13 @@ def assemble(raw: pa.RecordBatch, roles: Roles, pages: list[pa.Array], ids: pa.A
     return [ids, *pages, sources, *map(raw.column, roles.passed)]
 
 
+def _spelling(columns: list[pa.Array]) -> tuple[str, ...]:
+    """Reading every page for it would take as long as converting them."""
+    if not any(shown_by(value) for column in columns for value in doubtful_values(column) if value):
+        return ()
+    return find_spelling((value for column in columns for value in strings_of(column)), "the batch")
+
+
 def _roles_and_schema(given: pa.Schema, options: Options) -> tuple[Roles, pa.Schema]:
     for known, known_options, roles, schema in _last_call[:]:
         if known_options == options and known.equals(given, check_metadata=True):
@@ -101,17 +99,6 @@ def _roles_and_schema(given: pa.Schema, options: Options) -> tuple[Roles, pa.Sch
     schema = row_schema(given, roles, options)
     _last_call[:] = [(given, options, roles, schema)]
     return roles, schema
-
-
-def _as_array(values: Any, kind: pa.DataType) -> pa.Array:
-    return array_of(values, kind) if isinstance(values, list) else values
-
-
-def _mark_failed(columns: dict[str, Any], flaws: Mapping[int, str]) -> None:
-    statuses, errors = columns["status"].to_pylist(), columns["error"].to_pylist()
-    for index, flaw in flaws.items():
-        statuses[index], errors[index] = "error", flaw
-    columns.update(status=statuses, error=errors)
 
 
 def _joined(parts: list[pa.RecordBatch]) -> pa.RecordBatch:

@@ -8,9 +8,7 @@ from typing import Any, TypedDict
 
 from htmlmill.options import Options
 from htmlmill.rows.deferred import HasDeferredFields
-from htmlmill.rows.derived.hashes import text_hashes
-from htmlmill.rows.derived.language import languages
-from htmlmill.rows.derived.words import word_counts
+from htmlmill.rows.derived import languages, text_hashes, word_counts
 
 # An alias that `pyarrow.type_for_alias` knows, a list that holds the items' type, or a dict of a struct's fields.
 # Arrow's own types will not do, because converting one page must not pay for importing Arrow.
@@ -89,11 +87,6 @@ for _name in DEFERRED:
 
 def column_names(options: Options) -> list[str]:
     return [name for name, column in COLUMNS.items() if not column.option or getattr(options, column.option)]
-
-
-def derive(texts: Sequence[bytes | None]) -> dict[str, list[Any]]:
-    """The columns that follow from the text alone. This runs once a batch."""
-    return {name: derivation(texts) for name, derivation in FROM_TEXT.items()}
 
 
 def _shortened(text: str) -> str:

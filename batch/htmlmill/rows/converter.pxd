@@ -1,9 +1,33 @@
 cimport cython
 
-from htmlmill.rows.kinds.finder cimport KindFinder
-from htmlmill.rows.row cimport RawPage, Row
+from htmlmill.compiled.types cimport Span
 from htmlmill.text.converter cimport TextConverter
-from htmlmill.text.core.scan cimport Span
+from htmlmill.text.core cimport Document
+
+cdef enum:
+    MAX_COLUMNS = 64
+
+
+# A page as its reader gave it. What it lacks is a span that starts at NULL.
+cdef struct RawPage:
+    Span html
+    Span url
+    Span content_type
+    Span domain  # Serves where the URL names no host.
+    Span robots  # The robots headers, a line each.
+    int http_status  # Or 0.
+    bint is_text  # From a str or a string column, which no label may decode again.
+
+
+@cython.final
+cdef class Row:
+    cdef Span strings[MAX_COLUMNS]
+    cdef list objects
+    cdef bint has_objects
+
+    cdef int clear(self) except -1
+    cdef int set(self, int column, value) except -1
+    cdef object get(self, int column)
 
 
 @cython.final
@@ -11,8 +35,8 @@ cdef class PageConverter:
     cdef readonly object options, decoder
     cdef readonly list bugs
     cdef Row row
-    cdef KindFinder kinds
-    cdef dict formatters
+    cdef list columns  # The numbers of those that the options ask for.
+    cdef dict text_converters
     cdef Py_ssize_t max_page_bytes
     cdef bint has_plain_url
     cdef object settings_for, general_settings, notes
@@ -21,7 +45,9 @@ cdef class PageConverter:
     cdef int refuse(self, RawPage* page, status, error) except -1
     cdef int _start_row(self, RawPage* page) except -1
     cdef int _decode(self, RawPage* page, settings) except -1
-    cdef int _format(self, RawPage* page, settings) except -1
-    cdef int _describe(self, RawPage* page, TextConverter formatter, kind) except -1
-    cdef TextConverter _formatter(self, content)
-    cdef int _fail(self, status, error) except -1
+    cdef int _convert_text(self, RawPage* page, settings) except -1
+    cdef int _describe(self, RawPage* page, Document document) except -1
+    cdef TextConverter _text_converter(self, content)
+    cdef int fail(self, status, error) except -1
+
+cdef int column_number(str name) except -1

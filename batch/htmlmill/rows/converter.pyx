@@ -3,29 +3,26 @@
 Each step answers the ordinary case without a Python object, and asks Python about the rest.
 """
 
-cimport cython
 from cpython.datetime cimport date_new, import_datetime
 
-from htmlmill.encoding.plain cimport is_plain_utf8, is_valid_utf8
-from htmlmill.rows.kinds.status cimport is_whole_anyway, kind_by_status
-from htmlmill.rows.row cimport as_bytes, as_str, column_number
-from htmlmill.rows.sniff cimport announced_format, is_binary
-from htmlmill.text.converter cimport RESULT_COUNT
-from htmlmill.text.core.buffer cimport whole
-from htmlmill.text.core.scan cimport Bytes, find_byte, is_digit, is_empty, literal, span, span_of, starts_with
-from htmlmill.text.publication.dates cimport Date
+from htmlmill.encoding.scan cimport PlainPage, as_plain_utf8, is_valid_utf8
+from htmlmill.text cimport publication
+from htmlmill.text.publication cimport Metadata
 
-from htmlmill.urls.secrets import without_secret_parameters
-from htmlmill.urls.hosts import absolute_url, domain_of
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large
-from htmlmill.rows.columns import COLUMNS, DEFERRED, page_of
+from htmlmill.rows.columns import COLUMNS, DEFERRED, Page, column_names, page_of
 from htmlmill.rows.robots import directives
 from htmlmill.rows.settings import settings_by_domain
-from htmlmill.text.converter import RESULT_NAMES
-from htmlmill.text.limits import PageTooLargeError
-from htmlmill.text.main.model import shipped_model
+from htmlmill.urls.hosts import absolute_url, domain_of
+from htmlmill.urls.secrets import without_secret_parameters
+
+include "htmlmill/compiled/spans.pxi"
+include "htmlmill/compiled/buffers.pxi"
+include "htmlmill/urls/plain_host.pxi"
+include "converter/row.pxi"
+include "converter/sniff.pxi"
 
 cdef int URL = column_number("url"), DOMAIN = column_number("domain"), HTML = column_number("html_content")
 cdef int TEXT = column_number("text"), STATUS = column_number("status"), ERROR = column_number("error")
@@ -33,8 +30,9 @@ cdef int ENCODING = column_number("encoding"), ENCODING_SOURCE = column_number("
 cdef int REPLACEMENTS = column_number("replacements")
 cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots"), SHARE = column_number("text_share")
 cdef int PUBLISHED_DATE = column_number("published_date"), SECTIONS = column_number("sections")
-cdef int RESULT_COLUMNS[RESULT_COUNT]
-RESULT_COLUMNS = [column_number(name) for name in RESULT_NAMES]
+# In the order of `Field` in text/publication.pxd.
+cdef int FIELD_COLUMNS[<int>publication.ROBOTS]
+FIELD_COLUMNS = [column_number(it) for it in ("title", "lang", "description", "canonical_url", "published", "byline")]
 cdef dict READY_COLUMNS = {name: column_number(name) for name in COLUMNS if name not in DEFERRED}
 
 cdef Span NULL_VALUE = span(NULL, NULL)
@@ -55,13 +53,14 @@ cdef class PageConverter:
     def __init__(self, options):
         self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
         self.decoder = Decoder(options.detector, options.domain_cache)
-        self.formatters = {}
+        self.text_converters = {}
         self.settings_for = settings_by_domain(options)
         self.general_settings = None if options.domains else self.settings_for(None)
-        self.row, self.bugs, self.kinds = Row(), [], KindFinder()
+        self.row, self.bugs = Row(), []
+        self.columns = [column_number(name) for name in column_names(options)]
 
     def page(self, html, url, content_type, list notes=None):
-        """One row as a Page. `notes` receives the reasons for its encoding."""
+        """One row as a Page. `notes` receives the reasons for its encoding and its kind."""
         cdef RawPage raw
         raw.is_text = isinstance(html, str)
         html = html[:self.max_page_bytes + 1].encode("utf-8", "surrogatepass") if raw.is_text else html
@@ -72,7 +71,7 @@ cdef class PageConverter:
         self.convert(&raw)
         self.notes = None
         values = {name: self.row.get(column) for name, column in READY_COLUMNS.items()}
-        utf8 = html if self.row.strings[HTML].start == raw.html.start else self.row.objects[HTML]
+        utf8 = html if self.row.strings[HTML].start == raw.html.start else as_bytes(self.row.strings[HTML])
         self.row.clear()
         return page_of(values, utf8 if self.options.html else None)
 
@@ -82,30 +81,30 @@ cdef class PageConverter:
         try:
             settings = self.general_settings or self.settings_for(self.row.get(DOMAIN))
             self._decode(page, settings)
-            self._format(page, settings)
+            self._convert_text(page, settings)
         except _NotConverted as refusal:
-            self._fail(refusal.args[0], refusal.args[1])
+            self.fail(refusal.args[0], refusal.args[1])
         except (PageTooLargeError, MemoryError) as error:
-            self._fail("too_large", str(error) or "out of memory")
+            self.fail("too_large", str(error) or "out of memory")
         except Exception as error:
             self.bugs.append(describe_bug(error))
-            self._fail("error", f"{A_BUG}: {type(error).__name__}: {error}")
+            self.fail("error", f"{A_BUG}: {type(error).__name__}: {error}")
         return 0
 
     cdef int refuse(self, RawPage* page, status, error) except -1:
         self._start_row(page)
-        return self._fail(status, error)
+        return self.fail(status, error)
 
     cdef int _start_row(self, RawPage* page) except -1:
         self.row.clear()
-        cdef Span host = _plain_host(page.url)
+        cdef Span host = plain_host(page.url) if is_valid_utf8(page.url) else NULL_VALUE
         self.row.strings[URL], self.row.strings[DOMAIN] = page.url, host if host.start else page.domain
         self.has_plain_url = host.start != NULL or not page.url.start
         if not self.has_plain_url:
             url = as_str(page.url)
             self.row.set(URL, url)
             self.row.set(DOMAIN, domain_of(url) or as_str(page.domain))
-        self.row.strings[KIND] = kind_by_status(page.http_status)
+        self.row.strings[KIND] = _kind_by_status(page.http_status)
         if page.robots.start:
             self.row.set(ROBOTS, directives(as_str(page.robots)))
         return 0
@@ -114,7 +113,8 @@ cdef class PageConverter:
         cdef Span html = page.html, header = page.content_type
         cdef Span* strings = self.row.strings
         cdef Py_ssize_t size = html.end - html.start
-        cdef bint is_plain
+        cdef bint is_plain = False
+        cdef PlainPage plain
         if not html.start:
             raise _NotConverted("empty", "the page is null")
         if size > self.max_page_bytes:
@@ -123,10 +123,12 @@ cdef class PageConverter:
             raise _NotConverted("not_html", f"the page is {kind}")
 
         if page.is_text:
-            is_plain = is_valid_utf8(html.start, size) and not starts_with(html, b"\xef\xbb\xbf")
-        else:
-            is_plain = not settings.encoding and self.notes is None and is_plain_utf8(
-                html.start, size, header.start, header.end - header.start)
+            is_plain = is_valid_utf8(html) and not starts_with(html, b"\xef\xbb\xbf")
+        elif not settings.encoding and self.notes is None:
+            plain = as_plain_utf8(html, header)
+            is_plain = plain.utf8.start != NULL and (
+                is_empty(plain.other_label) or self.decoder.overrules(as_str(plain.other_label)))
+            html = plain.utf8 if is_plain else html
         decoded = None
         if not is_plain:
             decoded = self.decoder.from_text(as_bytes(html)) if page.is_text else self.decoder.decode(
@@ -140,7 +142,8 @@ cdef class PageConverter:
 
         if is_plain:
             strings[HTML], strings[ENCODING] = html, literal(b"utf-8")
-            strings[ENCODING_SOURCE] = literal(b"given" if page.is_text else b"utf8")
+            strings[ENCODING_SOURCE] = literal(
+                b"given" if page.is_text else b"utf8" if html.start == page.html.start else b"bom")
         else:
             self.row.set(HTML, decoded.utf8)
             self.row.set(ENCODING, decoded.encoding)
@@ -148,58 +151,58 @@ cdef class PageConverter:
             self.row.set(REPLACEMENTS, decoded.replacements)
         return 0
 
-    cdef int _format(self, RawPage* page, settings) except -1:
+    cdef int _convert_text(self, RawPage* page, settings) except -1:
         cdef Span* strings = self.row.strings
-        cdef TextConverter formatter = self._formatter(settings.content)
-        cdef Span* results = formatter.results
+        cdef TextConverter converter = self._text_converter(settings.content)
+        cdef Document document = converter.document
         cdef Span base = page.url
-        cdef int index
-        if not self.has_plain_url or find_byte(base.start, base.end, c"=") < base.end:
-            absolute = without_secret_parameters(absolute_url(as_str(base))).encode()
+        if not self.has_plain_url or _may_have_secrets(base):
+            url = as_str(base)
+            absolute = without_secret_parameters(url if self.has_plain_url else absolute_url(url)).encode()
             base = span_of(absolute)
-        formatter.record(strings[HTML], base, page.content_type, settings.selection)
-        kind = self.kinds.kind_of(formatter, settings.selection is not None, strings[HTML], base, page.content_type)
-        formatter.write()
-        if results[0].end - results[0].start > MAX_VALUE_BYTES:
-            raise _NotConverted("too_large", "the page's text is over 1 GiB")
-        if formatter.sections is not None:
-            self.row.set(SECTIONS, formatter.written_sections())
-        for index in range(<int>RESULT_COUNT):
-            strings[RESULT_COLUMNS[index]] = NULL_VALUE if is_empty(results[index]) else results[index]
-        strings[STATUS] = literal(b"ok")
-        self._describe(page, formatter, kind)
-        if not strings[TEXT].start:
-            strings[TEXT] = literal(b"")
-            missed = formatter.keep_missed and f"nothing on the page matches keep = {settings.keep!r}"
-            self._fail("empty", missed or "the page shows no text")
+        converter.convert(strings[HTML], base, page.content_type, settings.selection)
+        if converter.sections is not None:
+            self.row.set(SECTIONS, converter.sections)
+        self.row.set(SHARE, converter.share)
+        strings[TEXT], strings[STATUS] = literal(b"") if is_empty(document.text) else document.text, literal(b"ok")
+        self._describe(page, document)
+        if is_empty(document.text):
+            missed = document.outline.keep_missed and f"nothing on the page matches keep = {settings.keep!r}"
+            self.fail("empty", missed or "the page shows no text")
         return 0
 
-    cdef int _describe(self, RawPage* page, TextConverter formatter, kind) except -1:
-        """`kind` is the one that the page itself shows. Of those, only a block overrules the HTTP status."""
-        cdef Date date = formatter.publication.date
-        cdef Span robots = whole(&formatter.formatter.metadata.robots)
-        if not self.row.strings[KIND].start or is_whole_anyway(page.http_status, self.row.strings[HTML]):
-            self.row.strings[KIND] = literal(b"content")
-            if kind is not None:
-                self.row.set(KIND, kind)
-        elif kind == "blocked" and page.http_status >= 400 and page.http_status not in (404, 410):
-            self.row.set(KIND, kind)
-        self.row.set(SHARE, formatter.share)
-        if date.year:
-            self.row.set(PUBLISHED_DATE, date_new(date.year, date.month, date.day))
-        if not is_empty(robots):
-            self.row.set(ROBOTS, directives(as_str(page.robots) or "", as_str(robots)))
+    cdef int _describe(self, RawPage* page, Document document) except -1:
+        """Of the kinds that the page itself shows, only a block overrules the HTTP status."""
+        cdef Metadata* metadata = &document.metadata
+        cdef Span kind = literal(document.kind)
+        for field in range(<int>publication.ROBOTS):
+            if metadata.fields[field].size:
+                self.row.strings[FIELD_COLUMNS[field]] = whole(&metadata.fields[field])
+        if not self.row.strings[KIND].start or _is_whole_anyway(page.http_status, self.row.strings[HTML]) or (
+                equals(kind, b"blocked") and page.http_status >= 400 and page.http_status not in (404, 410)):
+            self.row.strings[KIND] = kind
+        if self.notes is not None and not equals(kind, b"content"):
+            self.notes.append(f"page_kind is {as_str(kind)}: {document.kind_reason.decode()}")
+        if metadata.year:
+            self.row.set(PUBLISHED_DATE, date_new(metadata.year, metadata.month, metadata.day))
+        if metadata.fields[<int>publication.ROBOTS].size:
+            metas = as_str(whole(&metadata.fields[<int>publication.ROBOTS]))
+            self.row.set(ROBOTS, directives(as_str(page.robots) or "", metas))
         return 0
 
-    cdef TextConverter _formatter(self, content):
-        if (formatter := self.formatters.get(content)) is None:
-            options, model = self.options, shipped_model() if content == "main" else None
-            formatter = self.formatters[content] = TextConverter(
+    cdef TextConverter _text_converter(self, content):
+        if (converter := self.text_converters.get(content)) is None:
+            options, model = self.options, None
+            if content == "main":
+                from htmlmill.text.main import shipped_model
+
+                model = shipped_model()
+            converter = self.text_converters[content] = TextConverter(
                 markdown=options.format == "markdown", links=options.links, images=options.images, model=model,
                 engine=options.engine, sections=options.sections)
-        return formatter
+        return converter
 
-    cdef int _fail(self, status, error) except -1:
+    cdef int fail(self, status, error) except -1:
         self.row.set(STATUS, status)
         return self.row.set(ERROR, error)
 
@@ -208,14 +211,25 @@ cdef Span _nullable(bytes value) noexcept:
     return NULL_VALUE if value is None else span_of(value)
 
 
-cdef Span _plain_host(Span url) noexcept:
-    """The host of a URL such as "https://example.org/a", which needs none of the care that domains.py takes."""
-    cdef Bytes start = url.start + (8 if starts_with(url, b"https://") else 7 if starts_with(url, b"http://") else 0)
-    cdef Bytes end = start
-    while end < url.end and (c"a" <= end[0] <= c"z" or is_digit(end[0]) or end[0] in b".-"):
-        end += 1
-    if start == url.start or end == start or start[0] == c"." or end[-1] == c"." or end < url.end and end[0] != c"/":
-        return NULL_VALUE
-    if not c" " < url.end[-1] < 0x7F or not is_valid_utf8(url.start, url.end - url.start):
-        return NULL_VALUE
-    return span(start, end)
+cdef inline bint _may_have_secrets(Span url) noexcept:
+    return find_byte(url.start, url.end, c"=") < url.end
+
+
+cdef inline Span _kind_by_status(int status) noexcept:
+    """NULL if it leaves that to the page. A status that promises no whole page is an error until one is seen."""
+    if status in (404, 410):
+        return literal(b"not_found")
+    if status in (401, 402, 403, 407, 451, 511, 999):  # Some sites answer crawlers with 999.
+        return literal(b"blocked")
+    if 300 <= status < 400 and status != 304:
+        return literal(b"redirect")
+    return span(NULL, NULL) if status in (0, 200, 201, 202, 203, 226) else literal(b"http_error")
+
+
+cdef inline bint _is_whole_anyway(int status, Span page) noexcept:
+    """A crawler may store its cached copy with a 304, and a range that it asked for may hold the whole page."""
+    cdef Py_ssize_t edge = min(page.end - page.start, 2048)
+    if status == 206:
+        return contains(span(page.start, page.start + edge), b"<html") and contains(
+            span(page.end - edge, page.end), b"</html")
+    return status == 304 and edge > 0

@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from htmlmill.options import Options
-from htmlmill.text.select import selection_of
-from htmlmill.text.select.selection import Selection
+from htmlmill.text.record import Selection, selection_of
 from htmlmill.urls.hosts import DomainRules
 
 _REMEMBERED_DOMAINS = 10_000

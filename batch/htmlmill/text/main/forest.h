@@ -1,36 +1,58 @@
-/* Sends 64 blocks down one decision tree at once, without a branch.
+/* Sends 32 blocks down a forest's trees, without a branch.
  *
  * A tree is its splits in the order they were grown. Split i moves the blocks in leaf `leaf` whose feature is over
- * the threshold to the new leaf i + 1.
+ * the threshold to the new leaf i, from 1. Each split must wait for the one before, so four trees go side by side.
  */
 #ifndef HTMLMILL_FOREST_H
 #define HTMLMILL_FOREST_H
 
-#include "htmlmill/text/core/scan.h"
+#include "htmlmill/compiled/search.h"
 
-#define HM_LANES 64
+enum { HM_LANES = 32, HM_PARTS = HM_LANES / 16, HM_ABREAST = 4, HM_MOST_LEAVES = 32 };
 
 typedef struct {
     uint8_t leaf, feature, threshold;
 } hm_split;
 
-HM_INLINE void add_tree(const hm_split *splits, int split_count, const int32_t *leaf_values, hm_bytes matrix,
-                        size_t stride, int32_t *scores) {
-    hm_vector leaves[HM_LANES / 16] = {{0}};
-    for (int i = 0; i < split_count; i++) {
-        hm_split split = splits[i];
+/* For 16 blocks. It may read HM_MOST_LEAVES values. */
+HM_INLINE void hm_add_values(hm_vector leaves, const int16_t *values, int32_t *scores) {
+#if defined(__aarch64__) && !defined(__ARM_BIG_ENDIAN)
+    uint8x16x4_t table = vld1q_u8_x4((const uint8_t *)values);
+    uint8x16_t low = leaves + leaves, high = low + 1;
+    for (int half = 0; half < 2; half++, scores += 8) {
+        int16x8_t found = (int16x8_t)vqtbl4q_u8(table, half ? vzip2q_u8(low, high) : vzip1q_u8(low, high));
+        vst1q_s32(scores, vaddw_s16(vld1q_s32(scores), vget_low_s16(found)));
+        vst1q_s32(scores + 4, vaddw_high_s16(vld1q_s32(scores + 4), found));
+    }
+#else
+    uint8_t reached[16];
+    memcpy(reached, &leaves, 16);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < 16; lane++) scores[lane] += values[reached[lane]];
+#endif
+}
+
+/* Adds HM_ABREAST trees. Their splits follow each other, and so do their values. */
+HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf_count, hm_bytes matrix, size_t stride,
+                         int32_t *scores) {
+    hm_vector leaves[HM_ABREAST][HM_PARTS] = {{{0}}};
+    for (int i = 1; i < leaf_count; i++) {
 #pragma GCC unroll 4
-        for (int part = 0; part < HM_LANES / 16; part++) {
-            hm_vector features;
-            memcpy(&features, matrix + split.feature * stride + 16 * part, 16);
-            hm_vector moved = (hm_vector)((leaves[part] == split.leaf) & (features > split.threshold));
-            leaves[part] = (leaves[part] & ~moved) | (moved & (uint8_t)(i + 1));
+        for (int tree = 0; tree < HM_ABREAST; tree++) {
+            const hm_split *split = &splits[tree * leaf_count + i];
+#pragma GCC unroll 2
+            for (int part = 0; part < HM_PARTS; part++) {
+                hm_vector features, *leaf = &leaves[tree][part];
+                memcpy(&features, matrix + split->feature * stride + 16 * part, 16);
+                hm_vector moved = (hm_vector)((*leaf == split->leaf) & (features > split->threshold));
+                *leaf = (*leaf & ~moved) | (moved & (uint8_t)i);
+            }
         }
     }
-    uint8_t reached[HM_LANES];
-    memcpy(reached, leaves, HM_LANES);
-#pragma GCC unroll 8
-    for (int lane = 0; lane < HM_LANES; lane++) scores[lane] += leaf_values[reached[lane]];
+#pragma GCC unroll 4
+    for (int tree = 0; tree < HM_ABREAST; tree++)
+        for (int part = 0; part < HM_PARTS; part++)
+            hm_add_values(leaves[tree][part], values + tree * leaf_count, scores + 16 * part);
 }
 
 #endif

@@ -1,0 +1,1 @@
+"""What every compiled module includes: spans of bytes, vector searches and growing buffers."""

@@ -1,3 +1,0 @@
-from htmlmill.encoding.letter_table import LetterTable
-
-def cost_of(table: LetterTable, text: str, limit: int) -> tuple[int, float] | None: ...

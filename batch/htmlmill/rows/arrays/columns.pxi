@@ -1,0 +1,182 @@
+# Reads and builds Arrow arrays without a Python object for each value. A null string is a span that starts at NULL.
+
+from cpython.datetime cimport date
+
+cdef enum:
+    MOST_ROOM = 64 << 20
+    TEXT_PER_PAGE = 8 << 10
+
+# How an array is built. For the few rows of a batch, `pyarrow.array` takes several times as long.
+cdef enum Form:
+    STRINGS, INTEGERS, FLOATS, DATES, STRING_LISTS, OBJECTS
+
+cdef object STRING = pa.string(), NO_BYTES = pa.py_buffer(b"")
+cdef object from_buffers = pa.Array.from_buffers, foreign_buffer = pa.foreign_buffer
+cdef set SMALL_TYPES = {pa.binary().id, STRING.id}, LARGE_TYPES = {pa.large_binary().id, pa.large_string().id}
+cdef dict FORMS = {STRING: STRINGS, pa.int32(): INTEGERS, pa.float32(): FLOATS, pa.date32(): DATES,
+                   pa.list_(STRING): STRING_LISTS}
+cdef int EPOCH = date(1970, 1, 1).toordinal()
+
+
+@cython.final
+cdef class InputArray:
+    cdef object array
+    cdef object data
+    cdef const unsigned char* validity
+    cdef const int32_t* offsets
+    cdef const int64_t* large_offsets
+    cdef const unsigned char* values
+    cdef Py_ssize_t first
+    cdef Py_ssize_t size
+
+    def __init__(self, array):
+        """`array` may have any binary or string type, or be None, which stands for all nulls."""
+        if array is None or array.null_count == len(array):
+            return
+        type_id = array.type.id
+        self.array = array if type_id in SMALL_TYPES or type_id in LARGE_TYPES else array.cast(pa.large_binary())
+        validity, offsets, self.data = self.array.buffers()
+        self.first, self.size = self.array.offset, len(array)
+        self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
+        if type_id in SMALL_TYPES:
+            self.offsets = <const int32_t*><uintptr_t>offsets.address
+        else:
+            self.large_offsets = <const int64_t*><uintptr_t>offsets.address
+        self.values = <Bytes><uintptr_t>self.data.address if self.data and self.data.size else literal(b"").start
+
+    cdef Span get(self, Py_ssize_t row) noexcept:
+        row += self.first
+        if not self.values or self.validity and not self.validity[row >> 3] >> (row & 7) & 1:
+            return span(NULL, NULL)
+        if self.offsets:
+            return span(self.values + self.offsets[row], self.values + self.offsets[row + 1])
+        return span(self.values + self.large_offsets[row], self.values + self.large_offsets[row + 1])
+
+
+@cython.final
+cdef class OutputArray:
+    cdef object kind
+    cdef Form form
+    cdef Py_ssize_t rows, nulls
+    cdef Buffer validity
+    cdef Buffer numbers  # Four bytes for each row: its value, or where its string or list ends.
+    cdef Buffer values
+    cdef OutputArray items
+    cdef list objects
+    # As long as the strings are `origin`'s own, one after another, the array shares its bytes.
+    cdef InputArray origin
+    cdef Py_ssize_t origin_start
+    cdef Span shared
+
+    def __dealloc__(self):
+        release(&self.validity)
+        release(&self.numbers)
+        release(&self.values)
+
+    cdef int add_string(self, Span value) except -1:
+        """Returns the bytes of all values so far."""
+        if self.origin is not None and value.start != value.end:
+            is_own = value.start == self.origin.get(self.origin_start + self.rows).start
+            if is_own and self.shared.end in (NULL, value.start):
+                self.shared = span(self.shared.start if self.shared.start else value.start, value.end)
+            else:
+                self._stop_sharing(value)
+        if self.origin is None:
+            append(&self.values, value)
+        cdef Py_ssize_t size = self.values.size + size_of(self.shared)
+        if size > INT32_MAX:
+            raise OverflowError("an array of strings holds less than 2 GiB")
+        (<int32_t*>self._add_row(value.start != NULL))[0] = size
+        return size
+
+    cdef int add(self, value) except -1:
+        cdef bytes utf8
+        if self.form == STRINGS:
+            utf8 = None if value is None else (<str?>value).encode()
+            self.add_string(span(NULL, NULL) if utf8 is None else span_of(utf8))
+        elif self.form == OBJECTS:
+            self.objects.append(value)
+        elif self.form == STRING_LISTS:
+            for item in value or ():
+                self.items.add(item)
+            (<int32_t*>self._add_row(value is not None))[0] = self.items.rows
+        elif self.form == FLOATS:
+            (<float*>self._add_row(value is not None))[0] = value or 0
+        else:
+            (<int32_t*>self._add_row(value is not None))[0] = (
+                0 if value is None else value if self.form == INTEGERS else value.toordinal() - EPOCH)
+        return 0
+
+    cdef inline void* _add_row(self, bint is_valid) except NULL:
+        if self.rows % 8 == 0:
+            append_byte(&self.validity, 0)
+        self.validity.data[self.validity.size - 1] |= is_valid << self.rows % 8
+        self.rows += 1
+        self.nulls += not is_valid
+        return extend(&self.numbers, 4)
+
+    cdef int _stop_sharing(self, Span next_value) except -1:
+        """Makes room for the rest at once, since growing step by step would copy it all again."""
+        cdef Py_ssize_t row, size = (self.shared.end - self.shared.start) + (next_value.end - next_value.start)
+        cdef Span value
+        for row in range(self.origin_start + self.rows + 1, self.origin.size):
+            if size > MOST_ROOM:
+                break
+            value = self.origin.get(row)
+            size += value.end - value.start
+        grow(&self.values, min(size + size // 16, MOST_ROOM))
+        append(&self.values, self.shared)
+        self.origin, self.shared = None, span(NULL, NULL)
+        return 0
+
+    cdef object finish(self):
+        if self.form == OBJECTS:
+            return pa.array(self.objects, self.kind)
+        buffers = [self._lend(&self.validity) if self.nulls else None, self._lend(&self.numbers)]
+        if self.form == STRING_LISTS:
+            return from_buffers(self.kind, self.rows, buffers, self.nulls, 0, [self.items.finish()])
+        if self.shared.start:
+            buffers.append(self.origin.data.slice(self.shared.start - self.origin.values, size_of(self.shared)))
+        elif self.form == STRINGS:
+            buffers.append(self._lend(&self.values))
+        return from_buffers(self.kind, self.rows, buffers, self.nulls)
+
+    cdef object _lend(self, Buffer* buffer):
+        """Arrow keeps this object alive, which frees the memory in the end."""
+        return foreign_buffer(<uintptr_t>buffer.data, buffer.size, self) if buffer.size else NO_BYTES
+
+
+cdef OutputArray new_array(kind, Form form):
+    cdef OutputArray array = OutputArray.__new__(OutputArray)
+    array.kind, array.form = kind, form
+    array.objects = [] if form == OBJECTS else None
+    array.items = new_array(STRING, STRINGS) if form == STRING_LISTS else None
+    if form in (STRINGS, STRING_LISTS):
+        append_repeated(&array.numbers, 0, 4)
+    return array
+
+
+def array_of(values, kind):
+    cdef OutputArray array = new_array(kind, FORMS.get(kind, OBJECTS))
+    for value in values:
+        array.add(value)
+    return array.finish()
+
+
+def count_values(array):
+    """How often each string occurs. Arrow can count too, but only after an import that would delay every job."""
+    cdef InputArray values = InputArray(array)
+    cdef Span value
+    cdef Py_ssize_t first, row = 0, size = len(array)
+    counts = Counter()
+    while row < size:
+        value, first = values.get(row), row
+        while row < size and _is_same_value(value, values.get(row)):
+            row += 1
+        if value.start:
+            counts[as_str(value)] += row - first
+    return counts
+
+
+cdef inline bint _is_same_value(Span one, Span other) noexcept:
+    return (one.start == NULL) == (other.start == NULL) and same_bytes(one, other)

@@ -1,0 +1,152 @@
+# A sample of a text's running prose, from all over it.
+#
+# Menus, listings and addresses say little about a page's language, and a banner at its top is often in another.
+
+# Memory that serves one text after another. It starts as zeros.
+cdef struct Sampler:
+    Stack lines
+    Buffer sample
+
+cdef enum:
+    PROSE_LINE = 60  # Bytes. Shorter lines are mostly menus, labels and code.
+    LEAST_PROSE = 120  # With less, the short lines are all there is to go by.
+    WINDOWS = 6
+    LONGEST_WORD = 48  # A longer stretch without a space is cut, as in Chinese.
+
+cdef struct Line:
+    Span text
+    Py_ssize_t weight
+
+
+def prose_sample(bytes text not None, Py_ssize_t size):
+    """For tests, which cannot call `take_sample`."""
+    cdef Sampler sampler
+    memset(&sampler, 0, sizeof(Sampler))
+    try:
+        sample = take_sample(&sampler, span_of(text), size)
+        return sample.start[:sample.end - sample.start]
+    finally:
+        release_sampler(&sampler)
+
+
+cdef Span take_sample(Sampler* sampler, Span text, Py_ssize_t size) except *:
+    """About `size` bytes of words, with no control or noncharacter, and with a NUL after them."""
+    total = _find_lines(text, PROSE_LINE, &sampler.lines)
+    if total < LEAST_PROSE:
+        total = _find_lines(text, 1, &sampler.lines)
+    reset(&sampler.sample)
+    _take_windows(&sampler.lines, total, size, &sampler.sample)
+    append_byte(&sampler.sample, 0)
+    return part(&sampler.sample, 0, sampler.sample.size - 1)
+
+
+cdef void release_sampler(Sampler* sampler) noexcept:
+    release(&sampler.lines.memory)
+    release(&sampler.sample)
+
+
+cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except -1:
+    """Returns their weight in all."""
+    cdef Py_ssize_t total = 0, weight
+    cdef bint in_listing = False
+    cdef Span line
+    cdef Bytes bracket
+    cdef Line* found
+    restart(lines, sizeof(Line))
+    while text.start < text.end:
+        if shortest == PROSE_LINE:
+            text.start = _skip_short_lines(text)
+        bracket = find_either_wide(text.start, text.end, c"\n", c"]")
+        line = span(text.start, find_byte(bracket, text.end, c"\n") if bracket < text.end and (
+            bracket[0] == c"]") else bracket)
+        text.start = min(line.end + 1, text.end)
+        if starts_with(line, b"```"):
+            in_listing = not in_listing
+        elif line.end - line.start >= shortest and (shortest == 1 or not (in_listing or _is_code(line))):
+            weight = line.end - line.start - _size_of_targets(span(bracket, line.end))
+            if weight >= shortest:
+                found = <Line*>push(lines)
+                found.text, found.weight = line, weight
+                total += weight
+    return total
+
+
+cdef inline Bytes _skip_short_lines(Span text) noexcept:
+    """Several at a step, as most lines are short. It stops early near a backtick, which may start a fence."""
+    cdef uint64_t ends
+    while text.end - text.start > 64 and not mask_of_either(text.start, c"`", c"`"):
+        ends = mask_of_either(text.start, c"\n", c"\n") & (1ULL << PROSE_LINE) - 1
+        if not ends:
+            break
+        text.start += 64 - leading_zeros(ends)
+    return text.start
+
+
+cdef bint _is_code(Span line) noexcept:
+    return line.end[-1] in b";{}" or line.start[0] in b"{<$\t"
+
+
+cdef Py_ssize_t _size_of_targets(Span line) noexcept:
+    """Those of Markdown's links, in the rest of a line from its first "]"."""
+    cdef Py_ssize_t size = 0
+    cdef Bytes p = line.start, end
+    while p + 1 < line.end:
+        end = find_byte(p, line.end, c")") if p[1] == c"(" else p + 1
+        size += end - p
+        p = find_byte(end, line.end, c"]")
+    return size
+
+
+cdef int _take_windows(Stack* lines, Py_ssize_t total, Py_ssize_t size, Buffer* sample) except -1:
+    """Cuts the prose into equal stretches, and takes the start of each."""
+    cdef Py_ssize_t stride = total // WINDOWS + 1, window = size // WINDOWS, passed = 0, next_start = 0, wanted = 0
+    cdef Py_ssize_t before, skipped
+    cdef Line* line
+    cdef Bytes p
+    if total <= size:
+        stride = window = total + size
+    for index in range(lines.count):
+        line = <Line*>at(lines, index)
+        p = line.text.start
+        while p < line.text.end and (wanted > 0 or next_start < passed + line.weight):
+            if wanted <= 0:
+                skipped = (line.text.end - line.text.start) * max(0, next_start - passed) // line.weight
+                p = max(p, _word_start(line.text, line.text.start + skipped))
+                wanted, next_start = window, next_start + stride
+            before = sample.size
+            p = _take_word(span(p, line.text.end), sample)
+            wanted -= max(1, sample.size - before)
+        passed += line.weight
+    return 0
+
+
+cdef Bytes _word_start(Span line, Bytes p) noexcept:
+    cdef Bytes start = p
+    while start > line.start and start[-1] != c" " and p - start < LONGEST_WORD:
+        start -= 1
+    while start > line.start and start[0] & 0xC0 == 0x80:
+        start -= 1
+    return start
+
+
+cdef Bytes _take_word(Span rest, Buffer* sample) except NULL:
+    """Returns where the next begins. Addresses and identifiers are passed over."""
+    cdef Bytes p = rest.start
+    cdef unsigned int code
+    cdef bint is_word = True
+    while p < rest.end and p - rest.start < LONGEST_WORD and is_letter(p[0]):  # Most words are no more than this.
+        p += 1
+    while p < rest.end and (p - rest.start < LONGEST_WORD or not is_word):
+        code = code_point(p, rest.end)
+        if is_blank(code) or code == c"]" or 0xFDD0 <= code <= 0xFDEF or code & 0xFFFE == 0xFFFE:
+            break
+        if code >= 0x80 and not is_word:
+            return p
+        is_word &= code not in (c"/", c"_", c"=", c"@", c"\\", c"{")
+        p = next_character(p, rest.end)
+    if is_word and p > rest.start:
+        append(sample, span(rest.start, p))
+        append_byte(sample, c" ")
+    if p + 1 < rest.end and p[0] == c"]" and p[1] == c"(":
+        return find_byte(p, rest.end, c")")
+    return next_character(p, rest.end) if p == rest.start else p + (p < rest.end and p[0] == c" ")

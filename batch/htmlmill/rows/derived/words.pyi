@@ -1,3 +1,0 @@
-from collections.abc import Sequence
-
-def word_counts(texts: Sequence[bytes | None]) -> list[int | None]: ...

@@ -1,1 +1,0 @@
-"""`page_kind`: whether a page is what its URL promised, or a message that stands in its place."""

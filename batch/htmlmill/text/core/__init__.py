@@ -1,1 +1,0 @@
-"""The small compiled types that the rest of `text` is built on."""

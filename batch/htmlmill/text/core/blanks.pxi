@@ -1,0 +1,74 @@
+# What counts as blank space, and the one space character that a stretch of it leaves: its *gap*.
+
+cdef enum:
+    ZERO_WIDTH_SPACE = 0x200B
+
+
+cdef inline unsigned int joined_gaps(unsigned int first, unsigned int second) noexcept:
+    """One special space between two words, such as a no-break space, is kept. Several blanks make a plain one."""
+    if first | second <= c" " or not first or not second:
+        return first | second
+    return first if second == ZERO_WIDTH_SPACE else second if first == ZERO_WIDTH_SPACE else c" "
+
+
+cdef inline Bytes skip_blanks(Bytes p, Span text, unsigned int* gap) noexcept:
+    """To the next word of the text. The blanks on the way are joined to `gap`."""
+    cdef unsigned int code
+    while p < text.end and not c" " < p[0] < 0x7F:
+        if 0 < p[0] <= c" ":
+            gap[0], p = c" ", find_non_space(p + 1, text.end)
+            continue
+        code = code_point(p, text.end)
+        if is_private(code) and _icons_end(p, text) > p:
+            gap[0], p = c" ", _icons_end(p, text)
+            continue
+        if not is_unseen(code):
+            if not is_blank(code):
+                break
+            gap[0] = joined_gaps(gap[0], code if code >= 0xA0 and code not in (0x2028, 0x2029) else c" ")
+        p = next_character(p, text.end)
+    return p
+
+
+cdef inline Bytes words_end(Bytes p, Bytes end, bint is_padded) noexcept:
+    """Of words between single spaces that start at `p`. `is_padded` says that 16 bytes past `end` may be read."""
+    p = find_odd_space(p + 1, end, is_padded)
+    return p - (p[-1] == c" ")
+
+
+cdef inline Bytes _icons_end(Bytes p, Span text) noexcept:
+    """Past a private-use character that stands alone, or its repeats, as icon fonts have them. In a word it stays."""
+    cdef Span glyph = span(p, next_character(p, text.end))
+    cdef Span rest = span(glyph.end, text.end)
+    if not is_blank(last_code(span(text.start, p))):
+        return p
+    while starts_with_bytes(rest, glyph):
+        rest.start += size_of(glyph)
+    return rest.start if is_empty(rest) or is_blank(code_point(rest.start, rest.end)) else p
+
+
+cdef int append_collapsed(Buffer* out, Span text) except -1:
+    """Text as one trimmed line with plain spaces, for titles, descriptions and formulas."""
+    cdef Py_ssize_t start = out.size
+    cdef Bytes stop
+    cdef unsigned int code
+    cdef bint has_gap = False
+    while not is_empty(text):
+        code = code_point(text.start, text.end)
+        if is_blank(code) or is_unseen(code):
+            has_gap = has_gap or not is_unseen(code) and code != ZERO_WIDTH_SPACE
+            text.start = next_character(text.start, text.end)
+            continue
+        if has_gap and out.size > start:
+            append_byte(out, c" ")
+        stop = words_end(text.start, text.end, False)
+        append(out, span(text.start, stop))
+        text.start, has_gap = stop, False
+    return 0
+
+
+cdef inline Span mended(Buffer* room, Span text, bint is_expected) except *:
+    """With mojibake repaired. `is_expected` says that the page has needed that before."""
+    if find_mojibake(text.start, text.end, False) < text.end and repair_mojibake(room, text, is_expected):
+        return whole(room)
+    return text

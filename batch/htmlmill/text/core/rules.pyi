@@ -1,1 +1,0 @@
-TAG_NAMES: list[str]

@@ -1,1 +1,0 @@
-"""The two engines. Each turns a page into head, text and tail events for the formatter."""

@@ -1,0 +1,180 @@
+# Takes line numbers and copy buttons out of listings, and from beside them.
+
+cdef enum:
+    LONGEST_BUTTON = 40  # Bytes.
+    MOST_READ = 256
+    WIDEST_PADDING = 8
+
+
+cdef void drop_gutters(Outline* outline) noexcept:
+    """Beside a listing means with no text between."""
+    cdef Node* node = outline.root if outline.contexts & IN_LISTING else outline.end
+    cdef Node* neighbour
+    # What goes if a listing follows it.
+    cdef Node* start = NULL
+    cdef Node* end = NULL
+    while (node := node + 1) < outline.end:
+        if node.role == ROLE_PREFORMATTED and not node.signs & IS_HIDDEN and start and end.position == node.position:
+            erase(outline, start, end)
+            start = NULL
+        if is_element(node) and text_size(node) and not node.signs & IS_ERASED and _belongs_to_listing(outline, node):
+            neighbour = text_before(outline, node)
+            if neighbour != NULL and neighbour.context & IN_LISTING and (
+                    node.role != ROLE_CELL or node.signs & IS_NAMED):
+                erase(outline, node, after(node))
+            elif start and node.position <= end.position:
+                end = max(end, after(node))
+            else:
+                start, end = node, after(node)
+        if node.role == ROLE_PREFORMATTED and not node.signs & IS_ERASED:
+            _clean_listing(outline, node)
+        if node.signs & (IS_HIDDEN | IS_ERASED) or node.role == ROLE_PREFORMATTED:
+            node = after(node) - 1
+
+
+cdef bint _belongs_to_listing(Outline* outline, Node* element) noexcept:
+    """Whether it would be line numbers or a copy button, if a listing were beside it."""
+    cdef Span text = trimmed(text_in(outline, element))
+    cdef Node* last
+    if parent_of(element).marks & CODE or is_empty(text):
+        return False
+    if not is_digit(text.start[0]):
+        return element.role != ROLE_PREFORMATTED and (element.signs & HAS_OWN_TEXT or not element.breaks) and (
+            _is_copy_button(outline, element, text))
+    if element.role == ROLE_CELL and _counts_lines(outline, element):
+        return True
+    # Prism and others name a listing that is to get line numbers so, and it may be a program's numeric output.
+    if not (_has_only_numbers(text) and kinds_of(outline, element) & (CLASS_LINE_NUMBER | CLASS_LISTING) == (
+            CLASS_LINE_NUMBER)):
+        return False
+    last = first_text_in(element) if element.context & IN_LISTING else text_before(outline, after(element))
+    return not (last and last.marks & CODE)
+
+
+cdef bint _is_copy_button(Outline* outline, Node* element, Span text) noexcept:
+    cdef bint says_copy = starts_with(text, b"copy") and not starts_with(text, b"copyr") or starts_with(text, b"copied")
+    if size_of(text) > LONGEST_BUTTON:
+        return False
+    if element.signs & IS_CONTROL:
+        return says_copy or kinds_of(outline, element) & CLASS_COPY != 0
+    # On marketing pages "copy" is also a name for prose.
+    if not (says_copy or element.context & IN_LISTING) or not element.signs & HAS_CLASS:
+        return False
+    return (kinds_of(outline, element) | (kinds_of(outline, parent_of(element)) if says_copy else 0)) & CLASS_COPY != 0
+
+
+cdef bint _has_only_numbers(Span text) noexcept:
+    """Of a long text only the end is read, so that elements inside each other do not all read the same numbers."""
+    text.start = text.end - min(size_of(text), MOST_READ)
+    while not is_empty(text) and (is_digit(text.start[0]) or text.start[0] in b" \t\r\n.:|\xc2\xa0"):
+        text.start += 1
+    return is_empty(text)
+
+
+cdef bint _counts_lines(Outline* outline, Node* cell) noexcept:
+    """Whether it starts a row of a table with no headers, and counts up by one on each of several lines."""
+    cdef Node* node = cell
+    cdef Span text, line
+    cdef int number, previous = -1, count = 0, texts = 0
+    if parent_of(cell).position < cell.position:
+        return False
+    while (node := node + 1) < after(cell):
+        if node.role == ROLE_TABLE:
+            return False
+        texts += is_text_node(node)
+        text = text_in(outline, node) if is_text_node(node) else literal(b"")
+        while not is_empty(line := next_token(&text)):
+            number = take_number(&line)
+            if not is_empty(line) or count and number != previous + 1:
+                return False
+            previous, count = number, count + 1
+    if count < 2 or texts == 1 and not contains(text_in(outline, cell), b"\n"):
+        return False
+    node = ancestor(cell, 3)
+    for _ in range(min(cell + 1 - node, DEEPEST_LOOK)):
+        if node.tag in (TAG_TH, TAG_THEAD):
+            return False
+        node += 1
+    return True
+
+
+cdef void _clean_listing(Outline* outline, Node* listing) noexcept:
+    cdef Node* node = listing
+    cdef Span text
+    while (node := node + 1) < after(listing):
+        if not (is_element(node) and text_size(node)):
+            continue
+        if _is_line_number(outline, node):
+            if not _is_named_line_number(outline, node):
+                continue
+            listing.signs |= HAD_LINE_NUMBERS
+        elif not (node.signs & IS_CONTROL and not parent_of(node).marks & CODE
+                  or _is_copy_button(outline, node, trimmed(text_in(outline, node)))):
+            continue
+        erase(outline, node, after(node))
+        node = after(node) - 1
+    if not listing.signs & HAD_LINE_NUMBERS and _has_unnamed_numbers(outline, listing):
+        listing.signs |= HAD_LINE_NUMBERS
+        node = listing
+        while node := _next_line_number(outline, node, listing):
+            erase(outline, node, after(node))
+            node = after(node) - 1
+
+
+cdef bint _is_line_number(Outline* outline, Node* element) noexcept:
+    """By its text and its place alone."""
+    cdef Span text = text_in(outline, element)
+    for _ in range(WIDEST_PADDING):
+        text.start += 2 if starts_with(text, b"\xc2\xa0") else first_byte(text) in b" \t\r\n"
+    if not is_digit(first_byte(text)) or element.role == ROLE_CODE or not _has_only_numbers(text):
+        return False
+    cdef Node* node = element
+    for _ in range(DEEPEST_LOOK):
+        if is_text_node(node):
+            return text_in(outline, node).end[-1] in b"\r\n"
+        if node.role == ROLE_PREFORMATTED or is_element(node) and not node.signs & (IS_HIDDEN | IS_ERASED) and (
+                node.breaks or line_name(outline, node) and node != element):
+            return True
+        node -= 1
+    return False
+
+
+cdef inline bint _is_named_line_number(Outline* outline, Node* element) noexcept:
+    return element.signs & IS_ARIA_HIDDEN or kinds_of(outline, element) & CLASS_LINE_NUMBER or (
+        element.signs & IS_LINK and starts_with(href_or_id(outline, element), b"#"))
+
+
+cdef Node* _next_line_number(Outline* outline, Node* node, Node* listing) noexcept:
+    while (node := node + 1) < after(listing):
+        if is_element(node) and text_size(node) and not node.signs & IS_ERASED and _is_line_number(outline, node):
+            return node
+    return NULL
+
+
+cdef bint _has_unnamed_numbers(Outline* outline, Node* listing) noexcept:
+    """They start every line and count up. So may a column of data, but there a blank or a comma follows each."""
+    cdef Node* node = _next_line_number(outline, listing, listing) if listing.length > 4 else NULL
+    cdef Span number, rest = text_in(outline, listing)
+    cdef int value, previous = 0, count = 0
+    cdef bint touches_code = False
+    while node:
+        number = text_in(outline, node)
+        if count:
+            rest.start = min(find_byte(rest.start, number.start, c"\n") + 1, number.start)
+        if rest.start != number.start:
+            return False
+        rest.start = number.end
+        touches_code |= number.end[-1] == c" " or is_letter(first_byte(rest)) and not _ends_line(node)
+        number = trimmed(number)
+        value = take_number(&number)
+        if value < 0 or not is_empty(number) or count and value != previous + 1:
+            return False
+        previous, count, node = value, count + 1, _next_line_number(outline, after(node) - 1, listing)
+    return count > 1 and touches_code and is_empty(trimmed(span(find_byte(rest.start, rest.end, c"\n"), rest.end)))
+
+
+cdef bint _ends_line(Node* element) noexcept:
+    cdef Node* node = after(element)
+    while node.length and not (is_text_node(node) or node.breaks) and node - element < DEEPEST_LOOK:
+        node += 1
+    return node.breaks

@@ -1,0 +1,145 @@
+# What is part of the interface and not of the text: an icon font's ligature, a permalink's sign, a formula's drawing.
+#
+# The text must look the part too, so a name alone never costs a page its words.
+
+cdef enum:
+    LONGEST_LITTER = 64  # Bytes.
+    LONGEST_PRICE = 24
+    HEADING_ANCESTORS = 3
+
+
+cdef int drop_icon_ligatures(Outline* outline) except -1:
+    """An icon font draws a word such as "arrow_back" as a picture. It stays as a note, which may label a cell."""
+    cdef Node* node = outline.root
+    cdef Span text
+    while (node := node + 1) < outline.end:
+        if is_text_node(node) & (parent_of(node).signs & IS_NAMED != 0) & (
+                text_size(node) == text_size(parent_of(node))) & _is_short(node) and (
+                _is_ligature(outline, parent_of(node), text := trimmed(text_in(outline, node)))):
+            erase_text(outline, node)
+            node.role, node.values = ROLE_NOTE, outline.notes.size
+            append(&outline.notes, text)
+            append_byte(&outline.notes, 0)
+    return 0
+
+
+cdef inline bint _is_ligature(Outline* outline, Node* element, Span text) noexcept:
+    cdef bint has_underscore = False
+    cdef Bytes p = text.start
+    if first_byte(text) == c"_":
+        return False
+    while p < text.end and (c"a" <= p[0] <= c"z" or is_digit(p[0]) or p[0] == c"_"):
+        has_underscore |= p[0] == c"_"
+        p += 1
+    if not text.start < p == text.end or not _may_hold_litter(element) or (
+            is_digit(text.start[0]) and not has_underscore):
+        return False
+    cdef uint32_t kinds = kinds_of(outline, element)
+    return element.signs & IS_ICON_FONT or kinds & CLASS_ICON_FONT or (
+        kinds & CLASS_ICON and (has_underscore or element.signs & IS_ARIA_HIDDEN or element.tag == TAG_I))
+
+
+cdef inline bint _is_short(Node* node) noexcept:
+    return <unsigned int>(text_size(node) - 1) < LONGEST_LITTER
+
+
+cdef inline bint _may_hold_litter(Node* element) noexcept:
+    """Code is exact."""
+    return not (element.context & IN_LISTING or parent_of(element).marks & CODE)
+
+
+cdef void drop_permalinks(Outline* outline) noexcept:
+    cdef Node* node = outline.root
+    while (node := node + 1) < outline.end:
+        if (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node) and _is_permalink(outline, node):
+            erase(outline, node, after(node))
+            node.signs |= IS_NAMED  # Like any icon, it parts the words around it.
+            node = after(node) - 1
+
+
+cdef inline bint _is_permalink(Outline* outline, Node* element) noexcept:
+    """Its text is one sign, or is only for screen readers."""
+    cdef Span text = trimmed(text_in(outline, element))
+    if _is_link_sign(text):
+        return _may_hold_litter(element) and (element.signs & HAS_OWN_TEXT or not element.breaks) and (
+            kinds_of(outline, element) & CLASS_PERMALINK
+            or element.signs & IS_LINK and contains(href_or_id(outline, element), b"#") and (
+                _is_at_heading(outline, element) or element.signs & IS_ARIA_HIDDEN
+                or kinds_of(outline, parent_of(element)) & CLASS_PERMALINK))
+    if element.signs & (IS_LINK | HAS_OWN_TEXT) != IS_LINK or first_byte(href_or_id(outline, element)) != c"#":
+        return False
+    cdef Closed child = closed_since(outline, text_before(outline, after(element)), element)
+    cdef Node* parent = parent_of(element)
+    return child.element != NULL and child.element.position - element.position <= 4 and _may_hold_litter(element) and (
+        kinds_of(outline, child.named) & CLASS_FOR_SCREEN_READERS and _is_at_heading(outline, element)
+        and (kinds_of(outline, element) & CLASS_PERMALINK
+             or parent.signs & HAS_OWN_TEXT and parent.position < element.position))
+
+
+cdef inline bint _is_link_sign(Span text) noexcept:
+    if not 0 < size_of(text) < 8 or code_point(text.start, text.end) not in (
+            c"#", 0xA7, 0xB6, 0x221E, 0x25C6, 0x260D, 0x2693, 0x26D3, 0x1F517):
+        return False
+    text.start = next_character(text.start, text.end)
+    return is_empty(text) or size_of(text) == 3 and starts_with(text, b"\xef\xb8")  # A variation selector.
+
+
+cdef bint _is_at_heading(Outline* outline, Node* element) noexcept:
+    """Whether it is in a heading, term or caption, or straight after one."""
+    for level in range(1, HEADING_ANCESTORS + 1):
+        if ancestor(element, level).signs & IS_HEADING:
+            return True
+    return closed_since(outline, text_before(outline, element), parent_of(element)).signs & IS_HEADING and (
+        kinds_of(outline, element) & CLASS_PERMALINK)
+
+
+cdef void strike_old_prices(Outline* outline) noexcept:
+    """And any short text whose last class strikes it out, where utility frameworks put that."""
+    cdef Node* node = outline.root
+    while (node := node + 1) < outline.end:
+        if (node.signs & HAS_CLASS != 0) & _is_short(node) and _is_old_price(outline, node):
+            node.signs |= IS_STRUCK
+            for inner in range(node.length):
+                node[inner].marks |= STRUCK
+            node = after(node) - 1
+
+
+cdef inline bint _is_old_price(Outline* outline, Node* element) noexcept:
+    cdef Span text = trimmed(text_in(outline, element))
+    if is_empty(text) or not (is_digit(text.start[0]) or is_digit(text.end[-1])
+                              or ends_with(classes_of(outline, element), b"-through")):
+        return False
+    return (element.signs & HAS_OWN_TEXT or not element.breaks or is_digit(text.start[0])) and (
+        _may_hold_litter(element) and kinds_of(outline, element) & (
+            CLASS_STRUCK | (CLASS_OLD_PRICE if size_of(text) <= LONGEST_PRICE else 0)))
+
+
+cdef void drop_formula_drawings(Outline* outline) noexcept:
+    """A formula appears once. MathJax draws it before its MathML or its TeX, and KaTeX and MediaWiki after."""
+    cdef Node* node = outline.root if outline.contexts & IN_MATH else outline.end
+    cdef Node* last_text = NULL
+    cdef Node* start = NULL  # Of the drawings of the next formula.
+    cdef Node* end = outline.root
+    while (node := node + 1) < outline.end:
+        if node.signs & IS_ARIA_HIDDEN and _is_drawn_again(outline, node, last_text):
+            hide(outline, node)
+        if node.signs & IS_HIDDEN:
+            node = after(node) - 1
+        elif node.signs & IS_DRAWING and node >= end:
+            # One straight after another is the same formula's, unless that one had its own MathML.
+            if not (start and last_text and last_text < end and last_text.role == ROLE_WORDS
+                    and not has_gap(last_text, node)):
+                start = node
+            end = after(node)
+        elif is_text_node(node):
+            if start and node.role >= ROLE_FORMULA and (
+                    node < end or parent_of(node).role == ROLE_TEX and (not last_text or last_text < end)):
+                erase(outline, start, node)
+                start = node if node < end else NULL
+            last_text = node
+
+
+cdef inline bint _is_drawn_again(Outline* outline, Node* element, Node* last_text) noexcept:
+    return last_text and last_text.role >= ROLE_FORMULA and (
+        starts_with(classes_of(outline, element), b"katex-html")
+        or element.role == ROLE_MATH and has(element, ATTR_ALT) and not has_gap(last_text, element))

@@ -1,0 +1,208 @@
+# Reads dates as pages write them. The day is the written one: no clock or time zone has a say.
+
+# How a page's language reads 3/4/2024.
+cdef enum Order:
+    UNKNOWN_ORDER, DAY_FIRST, MONTH_FIRST
+
+cdef struct Date:
+    int year  # 0 if there is no date.
+    int month
+    int day
+    int minute  # Of the day, or -1 unless both a time and its zone are given.
+    int offset  # Minutes ahead of UTC.
+    Span written
+
+cdef enum:
+    JOINS_PARTS = 16
+    BEFORE_DIGITS = 24  # Bytes, from within a month's name.
+    FIRST_YEAR = 1600
+    LAST_YEAR = 2099
+    # A number in a URL is more likely a date if it is one of the web's years.
+    FIRST_URL_YEAR = 1995
+    LAST_URL_YEAR = 2039
+
+cdef struct Part:
+    Span text
+    int number  # A month's too. -1 for another word.
+    int digits  # 0 for a month's name.
+    unsigned char before  # The sign between it and the part before, or a space, or "j" for a word such as 年.
+
+cdef Phrases DATE_WORDS = load_phrases(
+    {JOINS_PARTS: vocabulary.BETWEEN_PARTS, **dict(enumerate(vocabulary.MONTHS, 1))}, False)
+cdef Date NO_DATE
+
+
+cdef Order order_of(Span language) noexcept:
+    """Themes declare plain English on sites from everywhere."""
+    if equals(language, b"en-us") or equals(language, b"en_us"):
+        return MONTH_FIRST
+    is_unknown = is_empty(language) or equals(language, b"en") or equals(language, b"en-ca")
+    return UNKNOWN_ORDER if is_unknown or starts_with(language, b"zh") or starts_with(language, b"ja") else DAY_FIRST
+
+
+cdef Date find_date(Span text, Order order) noexcept:
+    """The first in the text."""
+    cdef Part first, second, third
+    cdef Date date
+    text.start = _skip_to_digits(text)
+    second = _take_part(&text)
+    third = _take_part(&text)
+    while not is_empty(text):
+        first, second = second, third
+        third = _take_part(&text)
+        if first.number < 0 or second.number < 0 or third.number < 0:
+            continue
+        date = _date_of(first, second, third, order)
+        if not first.digits and third.digits == 2 and first_byte(text) == c":":  # As in "Mon May 6 09:30:00 PDT 2024".
+            while not is_empty(text) and (third.digits != 4 or third.before != c" "):
+                third = _take_part(&text)
+            date = _date_of(first, second, third, order)
+        if date.year:
+            date.written = span(first.text.start, third.text.end)
+            if starts_with(text, b"\xe6\x97\xa5") or starts_with(text, b"\xec\x9d\xbc"):  # 日 and 일
+                date.written.end += 3
+            _read_time(&date, text)
+            return date
+    return NO_DATE
+
+
+cdef Date read_declared(Span value, Order order) noexcept:
+    """A value that is meant as a date may also be 20240506, or count the seconds or milliseconds since 1970."""
+    value = trimmed(value)
+    cdef Bytes p = value.start
+    while p < value.end and is_digit(p[0]):
+        p += 1
+    if p - value.start in (8, 12, 14):
+        return _compact(value.start)
+    if p - value.start in (10, 13) and p == value.end and value.start[0] == c"1":
+        return _from_seconds(<int64_t>_digits(value.start, 5) * 100_000 + _digits(value.start + 5, 5))
+    return NO_DATE if first_byte(value) == c"-" else find_date(value, order)
+
+
+cdef Date date_in_path(Span path) noexcept:
+    """One that starts a segment, with more after it: a path that ends with a day lists that day's pages."""
+    cdef Date date
+    cdef Span rest
+    while (found := find_byte(path.start, path.end, c"/")) < path.end:
+        rest = path = span(found + 1, path.end)
+        if path.end - path.start < 10 or take_number(&rest) < FIRST_URL_YEAR:
+            continue
+        if rest.start - path.start == 8:
+            date = _compact(path.start)
+        elif rest.start - path.start == 4 and _digits(rest.start + 1, 4) >= 0 and (
+                rest.start[0] == rest.start[5] == c"/"):
+            date = _checked(_digits(path.start, 4), _digits(rest.start + 1, 2), _digits(rest.start + 3, 2))
+            rest.start += 5
+        else:
+            date = find_date(span(path.start, path.start + min(path.end - path.start, 14)), UNKNOWN_ORDER)
+            # In /2024/05/12-tips, the last number is no day.
+            if not date.year or date.written.start != path.start or date.written.end == path.end or (
+                    path.start[4] == c"/" and date.written.end[0] != c"/"):
+                continue
+            rest.start = date.written.end
+        if FIRST_URL_YEAR <= date.year <= LAST_URL_YEAR and rest.end - rest.start > 1 and not (
+                is_alnum(rest.start[0]) or starts_with(rest, b"/page/")):
+            return date
+    return NO_DATE
+
+
+cdef int day_number(Date date) noexcept:
+    """Days since the start of 1970."""
+    cdef int year = date.year - (date.month < 3), month = (date.month + 9) % 12
+    return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + date.day - 719_469
+
+
+cdef Bytes _skip_to_digits(Span text) noexcept:
+    """To a word that is no later than the start of the first date. Reading words is slow."""
+    cdef Bytes p = text.start
+    while p < text.end and not is_digit(p[0]):
+        p += 1
+    if p < text.end:
+        p -= min(p - text.start, BEFORE_DIGITS)
+        while p > text.start and p[-1] > c" ":
+            p -= 1
+    return p
+
+
+cdef Part _take_part(Span* text) noexcept:
+    cdef Part part
+    cdef Bytes start = text.start
+    cdef uint32_t meaning = take_phrase(&DATE_WORDS, text, &part.text)
+    cdef Span between = trimmed(span(start, part.text.start)), digits
+    part.before = between.start[0] if between.end - between.start == 1 else c" " if is_empty(between) else c"?"
+    if meaning == JOINS_PARTS:
+        meaning, part.before = take_phrase(&DATE_WORDS, text, &part.text), c"j"
+    digits = part.text
+    part.number = meaning if 0 < meaning < JOINS_PARTS else take_number(&digits)
+    part.digits = digits.start - part.text.start
+    return part
+
+
+cdef Date _date_of(Part first, Part second, Part third, Order order) noexcept:
+    if second.digits > 2 or first.digits == 3 or second.before == c":" or third.before == c":":
+        return NO_DATE
+    if first.digits == 4:
+        return _checked(first.number, second.number, third.number) if 0 < third.digits <= 2 else NO_DATE
+    cdef int year = third.number
+    if third.digits == 2 and first.digits == second.digits == 2 and second.before == third.before == c".":
+        year += 2000 if year < 40 else 1900 if year >= 90 else 0
+    if not first.digits:
+        return _checked(year, first.number, second.number) if second.digits else NO_DATE
+    if second.digits and (second.before != third.before or second.before not in b"./-j"):
+        return NO_DATE
+    if second.digits and second.before in b"/-" and first.number <= 12 and first.number != second.number:
+        if second.number > 12 or order == MONTH_FIRST:
+            return _checked(year, first.number, second.number)
+        if order == UNKNOWN_ORDER:
+            return NO_DATE
+    return _checked(year, second.number, first.number)
+
+
+cdef void _read_time(Date* date, Span rest) noexcept:
+    """As ISO 8601 has it, give or take a space."""
+    if rest.end - rest.start < 7 or rest.start[0] not in b"T " or rest.start[3] != c":":
+        return
+    cdef int hour = _digits(rest.start + 1, 2), minute = _digits(rest.start + 4, 2)
+    rest.start += 6
+    while not is_empty(rest) and (is_digit(rest.start[0]) or rest.start[0] in b":. "):
+        rest.start += 1
+    if rest.end - rest.start >= 5 and rest.start[0] in b"+-":
+        date.offset = 60 * _digits(rest.start + 1, 2) + max(0, _digits(rest.end - 2, 2))
+        date.offset *= -1 if rest.start[0] == c"-" else 1
+    elif first_byte(rest) not in b"ZUG":
+        return
+    date.minute = 60 * hour + minute if hour >= 0 and minute >= 0 else -1
+
+
+cdef Date _checked(int year, int month, int day) noexcept:
+    """The days that stand for "none" in Unix, SQL Server and Excel are refused."""
+    cdef Date date = NO_DATE
+    cdef bint is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    cdef int days = 28 + is_leap if month == 2 else 30 if month in (4, 6, 9, 11) else 31
+    if FIRST_YEAR <= year <= LAST_YEAR and 1 <= month <= 12 and 1 <= day <= days and (
+            year * 10_000 + month * 100 + day not in (1970_01_01, 1969_12_31, 1900_01_01, 1899_12_30, 1753_01_01)):
+        date.year, date.month, date.day, date.minute = year, month, day, -1
+    return date
+
+
+cdef Date _compact(Bytes p) noexcept:
+    return _checked(_digits(p, 4), _digits(p + 4, 2), _digits(p + 6, 2))
+
+
+cdef Date _from_seconds(int64_t seconds) noexcept:
+    cdef Date date = _checked(2001, 1, 1)
+    cdef int days = seconds // 86_400
+    while day_number(_checked(date.year + 1, 1, 1)) <= days:
+        date.year += 1
+    while date.month < 12 and day_number(_checked(date.year, date.month + 1, 1)) <= days:
+        date.month += 1
+    date.day += days - day_number(date)
+    date.minute = seconds % 86_400 // 60
+    return date
+
+
+cdef int _digits(Bytes p, int count) noexcept:
+    """The number of exactly so many digits, or -1."""
+    cdef Span text = span(p, p + count)
+    cdef int number = take_number(&text)
+    return number if is_empty(text) else -1

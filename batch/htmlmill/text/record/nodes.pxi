@@ -1,0 +1,464 @@
+# Makes the outline's nodes of an engine's events. An element gets what its own tag and attributes say, and what it
+# inherits. Whatever depends on its text or its neighbours is left to the passes.
+
+import re
+
+cdef enum:
+    MOST_NODES = 10_000_000
+    LONGEST_EMOJI = 48  # Bytes, as in a family or in ":slightly_smiling_face:".
+    LONGEST_MASKED = 512
+    ITEM_ANCESTORS = 8
+
+cdef enum Action:
+    KEEP = 1
+    DROP = 2
+
+# An open element, and what to restore when it ends.
+cdef struct Frame:
+    int node
+    uint8_t switched_marks
+    uint8_t outer_spacing
+    uint8_t outer_context
+
+cdef struct Recording:
+    Outline* outline
+    Stack frames  # The first stands for the page.
+    int current  # The innermost open element.
+    unsigned int gap  # Since the last node.
+    uint32_t selection  # The signs that the next node gets from --keep and --drop.
+    int kept  # How many open elements --keep matches. One more if there is no --keep.
+    int dropped
+    uint8_t marks
+    uint8_t spacing
+    uint8_t context
+    Buffer repaired
+    MathMl math
+
+cdef uint64_t TELLING_ATTRIBUTES = (1ULL << ATTR_HIDDEN | 1ULL << ATTR_POPOVER | 1ULL << ATTR_DATA_CFEMAIL
+                                    | 1ULL << ATTR_STYLE | 1ULL << ATTR_ARIA_HIDDEN | 1ULL << ATTR_ROLE)
+# The roles that neither depend on the context nor change it.
+cdef uint64_t ORDINARY_ROLES = 1 | 1ULL << ROLE_METADATA | 1ULL << ROLE_SUPERSCRIPT | 1ULL << ROLE_INPUT | (
+    1ULL << ROLE_SOURCE | (1ULL << ROLE_IMAGE) - (1ULL << ROLE_HEADING) - (1ULL << ROLE_PREFORMATTED))
+# A version or an IP address, an image for dense screens, a Git remote, or a file or unit whose ending is no domain.
+NO_ADDRESS = (
+    r"(?a)[!-?A-~]+@(v?\d+(\.(\d+|x))+(-[\w.+-]*\d|\.\d+[.-][\w.+-]+)?|latest|next)"
+    r"|git@[\w.-]+"
+    r"|[!-?A-~]+@[\w.-]+\.(png|jpe?g|gif|svg|webp|avif|css|m?js|json|html|tgz|service|socket|timer|target)"
+)
+
+
+cdef int start_recording(Recording* recording, Span page, bint has_references) except -1:
+    cdef Outline* outline = recording.outline
+    restart(&outline.nodes, sizeof(Node))
+    set_limit(&outline.nodes.memory, MOST_NODES * sizeof(Node), b"over 10 million elements and pieces of text")
+    restart(&outline.values, sizeof(Value))
+    set_limit(&outline.values.memory, MOST_RECORDS * sizeof(Value), b"over 6 million attributes")
+    reset(&outline.text)
+    reset(&outline.notes)
+    reserve(&outline.text, size_of(page))
+    outline.source, outline.has_references = page, has_references
+    outline.has_mojibake = outline.has_script = outline.is_plain_text = outline.has_keep = outline.keep_missed = False
+    outline.signs = outline.contexts = outline.unselected_letters = 0
+    restart(&recording.frames, sizeof(Frame))
+    restart(&recording.math.open, sizeof(MathElement))
+    push_zeroed(&recording.frames)
+    recording.current = recording.gap = recording.selection = recording.marks = recording.context = 0
+    recording.spacing = COLLAPSE
+    _add_node(recording, NO_ROLE)
+    return 0
+
+
+cdef int finish_recording(Recording* recording) except -1:
+    cdef Outline* outline = recording.outline
+    outline.end = outline.first_erased = _add_node(recording, NO_ROLE)
+    outline.root = _node_at(recording, 0)
+    outline.root.length, outline.end.length = outline.end - outline.root, 0
+    return 0
+
+
+cdef void release_recording(Recording* recording) noexcept:
+    release(&recording.frames.memory)
+    release(&recording.repaired)
+    release(&recording.math.open.memory)
+    release(&recording.math.symbols)
+    release(&recording.math.tex)
+
+
+cdef inline void start_selecting(Recording* recording, bint has_keep) noexcept:
+    recording.kept, recording.dropped = not has_keep, 0
+    change_selection(recording, 0, 0)
+
+
+cdef inline void change_selection(Recording* recording, int actions, int step) noexcept:
+    """`step` is 1 as an element with these actions opens, and -1 as it ends. Each kept one starts a line."""
+    if actions & KEEP and not recording.kept:
+        recording.selection |= STARTS_SELECTION
+        recording.outline.has_keep = True
+    recording.kept += step if actions & KEEP else 0
+    recording.dropped += step if actions & DROP else 0
+    recording.selection &= STARTS_SELECTION
+    recording.selection |= 0 if recording.kept > 0 and not recording.dropped else IS_UNSELECTED
+    recording.outline.signs |= recording.selection
+
+
+cdef inline int record_head(Recording* recording, Rule* rule, Tag* tag) except -1:
+    cdef Frame* frame = <Frame*>push(&recording.frames)
+    cdef Node* node = _add_node(recording, rule.role)
+    cdef Span classes = tag_value(tag, ATTR_CLASS)
+    frame.node = recording.current = recording.outline.nodes.count - 1
+    frame.outer_spacing, frame.outer_context = recording.spacing, recording.context
+    node.tag, node.breaks = rule.tag, rule.breaks
+    node.signs |= rule.signs | IS_ELEMENT
+    if not is_empty(classes):
+        node.signs |= IS_NAMED | HAS_CLASS
+        node.leading = leading_kinds(classes, max(tag.readable, classes.end))
+    if not rule.tag:
+        add_value(tag, CUSTOM_TAG_NAME, tag.name)
+    _keep_values(recording.outline, node, tag)
+    node.marks |= rule.marks | LINKED * ((rule.role == ROLE_LINK) & has(node, ATTR_HREF))
+    # Most elements are what their tag says and no more.
+    if node.attributes & TELLING_ATTRIBUTES | node.leading | node.context | ~ORDINARY_ROLES >> rule.role & 1:
+        return _describe(recording, frame, node)
+    frame.switched_marks, recording.marks = recording.marks ^ node.marks, node.marks
+    return 0
+
+
+cdef inline int record_tail(Recording* recording) except -1:
+    if recording.context & IN_MATH and close_math(&recording.math):
+        _add_formula(recording, written_formula(&recording.math), recording.math.is_display)
+    cdef Frame* frame = <Frame*>top(&recording.frames)
+    cdef Node* node = _node_at(recording, frame.node)
+    node.length = node.length or recording.outline.nodes.count - frame.node
+    node.gap_at_end, recording.gap = recording.gap, 0
+    recording.marks ^= frame.switched_marks
+    recording.spacing, recording.context = frame.outer_spacing, frame.outer_context
+    recording.current = frame.node - node.up
+    pop(&recording.frames)
+    return 0
+
+
+cdef int record_early_end(Recording* recording, int levels_up) except -1:
+    """A misnested element, such as the <b> of "<b><p></b>", ends while its children stay open."""
+    cdef Frame* frame = <Frame*>at(&recording.frames, max(0, recording.frames.count - 1 - levels_up))
+    cdef Node* node = _node_at(recording, frame.node)
+    node.length = node.length or recording.outline.nodes.count - frame.node
+    recording.marks ^= frame.switched_marks
+    frame.switched_marks = 0
+    return 0
+
+
+cdef inline bint is_hiding(Recording* recording) noexcept:
+    return _node_at(recording, recording.current).signs & (IS_HIDDEN | IS_CLOSED) != 0
+
+
+cdef inline bint wants_text(Recording* recording) noexcept:
+    """An engine may skip text, and the decoding of it, while this is false."""
+    return not recording.context & MUTED or _node_at(recording, recording.current).role in (
+        ROLE_TITLE, ROLE_JSON_LD, ROLE_TEX)
+
+
+cdef inline bint flows(Recording* recording) noexcept:
+    """Whether any stretch of blank space is one gap here."""
+    return not (recording.context & (IN_LISTING | IN_MATH | MUTED) | recording.marks & CODE
+                | recording.spacing ^ COLLAPSE)
+
+
+cdef int record_text(Recording* recording, Span text) except -1:
+    cdef Outline* outline = recording.outline
+    cdef Node* parent = _node_at(recording, recording.current)
+    if recording.context & IN_MATH:
+        return 0 if recording.selection & IS_UNSELECTED else add_math_text(&recording.math, text)
+    if not recording.context & MUTED:
+        return _add_text(recording, _repaired(recording, text), 0)
+    if parent.role == ROLE_TEX:
+        return _add_formula(recording, text, contains(raw_value(outline, parent, ATTR_TYPE), b"display"))
+    if parent.role in (ROLE_TITLE, ROLE_JSON_LD):
+        _add_node(recording, ROLE_NOTE).values = outline.notes.size
+        while not is_empty(text):
+            stop = find_far(text.start, text.end, 0)
+            append(&outline.notes, span(text.start, stop))
+            text.start = stop + (stop < text.end)
+        append_byte(&outline.notes, 0)
+    return 0
+
+
+cdef inline Bytes record_ascii_text(Recording* recording, Bytes p, Bytes end) except? NULL:
+    """A shortcut for most texts that flow, which finds their end as it copies them. NULL if it takes `record_text`."""
+    cdef Buffer* text = &recording.outline.text
+    cdef unsigned int gap = recording.gap
+    cdef Bytes stop
+    if p[0] <= c" ":
+        stop = find_non_space(p, end)
+        if stop == p or stop == end:
+            return NULL
+        gap, p = c" ", stop
+        if p[0] == c"<":  # Mere indentation.
+            recording.gap = gap
+            return p
+    if text.capacity - text.size < end - p or p[0] == c"<":
+        return NULL
+    cdef unsigned char* out = text.data + text.size
+    while True:
+        stop = copy_ascii_words(p, end, out)
+        out += stop - p
+        p = stop if stop[0] == c"<" else find_non_space(stop, end)
+        if p == end or p == stop and p[0] != c"<":
+            return NULL
+        if p[0] == c"<":
+            break
+        out[0] = c" "
+        out += 1
+    recording.gap = gap
+    _add_text_node(recording, ROLE_WORDS)
+    text.size, recording.gap = out - text.data, c" " * (p > stop)
+    return p
+
+
+cdef inline Node* _node_at(Recording* recording, int index) noexcept:
+    return <Node*>recording.outline.nodes.memory.data + index
+
+
+cdef inline Node* _add_node(Recording* recording, int role) except NULL:
+    """An open element's length is 0."""
+    cdef Outline* outline = recording.outline
+    cdef Node* node = <Node*>extend(&outline.nodes.memory, sizeof(Node))
+    memset(node, 0, sizeof(Node))
+    node.up, node.length, node.position = outline.nodes.count - recording.current, role >= ROLE_WORDS, outline.text.size
+    node.signs, node.gap, node.role = recording.selection, recording.gap, role
+    node.marks, node.spacing, node.context = recording.marks, recording.spacing, recording.context
+    outline.nodes.count += 1
+    recording.gap = 0
+    recording.selection &= IS_UNSELECTED
+    return node
+
+
+cdef inline Node* _add_text_node(Recording* recording, int role) except NULL:
+    _node_at(recording, recording.current).signs |= HAS_OWN_TEXT
+    return _add_node(recording, role)
+
+
+cdef inline int _keep_values(Outline* outline, Node* node, Tag* tag) except -1:
+    """Two are copied in any case, which is all that most tags have."""
+    cdef Value* values = <Value*>extend(&outline.values.memory, tag.count * sizeof(Value))
+    node.attributes, node.values = tag.present & ~1ULL, outline.values.count
+    outline.values.count += tag.count
+    values[0], values[1] = tag.values[0], tag.values[1]
+    for index in range(2, tag.count):
+        values[index] = tag.values[index]
+    return 0
+
+
+cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
+    cdef Buffer* out = &recording.outline.text
+    cdef Span page = recording.outline.source
+    cdef bint is_padded = page.start <= text.start < page.end and page.end - text.end >= 18
+    cdef Bytes stop
+    if not flows(recording):
+        if not is_empty(text):
+            _add_text_node(recording, ROLE_RAW_TEXT).signs |= signs
+        return append(out, text)
+    cdef Bytes p = skip_blanks(text.start, text, &recording.gap)
+    if p < text.end:  # A soft hyphen at its start goes on with a word.
+        _add_text_node(recording, ROLE_WORDS).signs |= signs | (JOINS_WORDS if p > text.start else 0)
+    while p < text.end:
+        if recording.gap:
+            append_character(out, recording.gap)
+        stop, recording.gap = words_end(p, text.end, is_padded), 0
+        append(out, span(p, stop))
+        p = skip_blanks(stop, text, &recording.gap)
+    return 0
+
+
+cdef inline Span _repaired(Recording* recording, Span text) except *:
+    """Code may be about mojibake, so it is repaired only on a page whose prose has needed that."""
+    if not recording.outline.has_mojibake and (recording.context & IN_LISTING or recording.marks & CODE):
+        return text
+    cdef Span repaired = mended(&recording.repaired, text, recording.outline.has_mojibake)
+    recording.outline.has_mojibake |= repaired.start != text.start
+    return repaired
+
+
+cdef int _add_formula(Recording* recording, Span formula, bint is_display) except -1:
+    formula = trimmed(formula)
+    if starts_with(formula, b"{\\displaystyle") and formula.end[-1] == c"}":  # MediaWiki wraps every formula so.
+        formula = span(formula.start + len(b"{\\displaystyle"), formula.end - 1)
+    cdef Node* node = _add_node(recording, ROLE_DISPLAY_FORMULA if is_display else ROLE_FORMULA)
+    append_collapsed(&recording.outline.text, formula)
+    recording.outline.contexts |= IN_MATH
+    if node.position == recording.outline.text.size:
+        node.role = ROLE_ERASED
+    return 0
+
+
+cdef int _describe(Recording* recording, Frame* frame, Node* node) except -1:
+    """All that an element's context, attributes and first class name add to its tag."""
+    cdef Outline* outline = recording.outline
+    cdef Style style
+    memset(&style, 0, sizeof(Style))
+    if node.context & IN_MATH:
+        node.role = node.breaks = node.leading = frame.switched_marks = 0
+        return open_math(&recording.math, outline, node)
+    if node.role == ROLE_ROOT and not node.context & IN_SVG:
+        # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
+        node.signs &= ~(IS_NAMED | HAS_CLASS)
+        node.leading = frame.switched_marks = 0
+        outline.has_keep &= node.signs & IS_UNSELECTED != 0
+        return 0
+    if has(node, ATTR_STYLE):
+        read_style(&style, value_of(outline, node, ATTR_STYLE))
+    if has(node, ATTR_ARIA_HIDDEN) and not value_is(outline, node, ATTR_ARIA_HIDDEN, b"false"):
+        node.signs |= IS_ARIA_HIDDEN
+    if value_is(outline, node, ATTR_ROLE, b"button") or value_is(outline, node, ATTR_ROLE, b"tab"):
+        node.signs |= IS_CONTROL
+    node.signs |= style.signs
+    _settle_role(outline, node)
+    if node.role != ROLE_TEX:
+        _settle_hiding(node, &style)
+        _settle_lines(node, &style)
+    if not frame.outer_context & IN_LISTING:
+        _settle_names(outline, node)
+        node.marks = (node.marks | style.marks_on) & ~(style.marks_off & ~STRUCK | style.marks_off & ~recording.marks)
+        node.marks |= STRUCK if node.leading & CLASS_STRUCK else 0
+    if node.role == ROLE_PREFORMATTED:
+        node.context = node.context & ~STACKS_CHILDREN | IN_LISTING
+    elif node.role == ROLE_CODE and not recording.marks & CODE:
+        recording.marks ^= OTHER_CODE
+        node.marks ^= OTHER_CODE
+    frame.switched_marks, recording.marks = recording.marks ^ node.marks, node.marks
+    recording.spacing, recording.context = node.spacing, node.context
+    outline.signs |= node.signs
+    outline.contexts |= node.context
+    return 0 if node.context & MUTED else _add_content(recording, node)
+
+
+cdef inline void _settle_role(Outline* outline, Node* node) noexcept:
+    """The role that the tag has where it stands, and whose text shows inside it."""
+    cdef Span kind
+    if node.context & IN_SVG:
+        node.breaks, node.marks = 0, parent_of(node).marks
+        if node.role in (ROLE_SVG_NOTE, ROLE_SCRIPT) or value_is(outline, node, ATTR_DISPLAY, b"none"):
+            node.role = ROLE_HIDDEN
+        elif node.role not in (ROLE_SVG_TEXT, ROLE_SVG_HTML, ROLE_HIDDEN, ROLE_TITLE):
+            node.role = NO_ROLE
+    elif node.role in (ROLE_SVG_TEXT, ROLE_SVG_HTML, ROLE_SVG_NOTE):
+        node.role = NO_ROLE
+    if ROLE_HIDDEN <= node.role <= ROLE_TITLE and node.role != ROLE_DIALOG or node.role in (ROLE_SVG, ROLE_SELECT):
+        node.context |= MUTED | (IN_SVG if node.role == ROLE_SVG else IN_TEMPLATE if node.role == ROLE_TEMPLATE else 0)
+    elif node.role in (ROLE_OPTION, ROLE_SVG_TEXT, ROLE_SVG_HTML):
+        node.context &= ~(MUTED if node.role == ROLE_SVG_TEXT else MUTED | IN_SVG)
+    if node.role == ROLE_SCRIPT and not node.context & IN_TEMPLATE:
+        kind = raw_value(outline, node, ATTR_TYPE)
+        if starts_with(kind, b"application/ld+json"):
+            node.role = ROLE_JSON_LD
+        elif not starts_with(kind, b"math/tex"):
+            outline.has_script = True
+        elif not node.context & IN_LISTING:
+            node.role = ROLE_TEX
+
+
+cdef inline void _settle_hiding(Node* node, Style* style) noexcept:
+    if node.role in (ROLE_HIDDEN, ROLE_TEMPLATE, ROLE_SCRIPT, ROLE_JSON_LD, ROLE_TITLE) or (
+            node.leading & CLASS_EDIT_LINK
+            or style.unselectable and node.context & IN_LISTING  # A line's number, or a prompt.
+            or style.is_list_marker and _is_in_item(node)
+            or not style.display and (
+                has(node, ATTR_POPOVER) or node.role == ROLE_DIALOG and not has(node, ATTR_OPEN))):
+        node.signs |= IS_HIDDEN
+    elif style.skips_content or (style.display == NOT_DISPLAYED if style.display else has(node, ATTR_HIDDEN)):
+        node.signs |= IS_CLOSED
+
+
+cdef bint _is_in_item(Node* node) noexcept:
+    for _ in range(ITEM_ANCESTORS):
+        node = parent_of(node)
+        if node.role == ROLE_ITEM:
+            return True
+    return False
+
+
+cdef inline void _settle_lines(Node* node, Style* style) noexcept:
+    """Its line ends and how its blank space is kept. A structure that is no block, or is in a listing, is none."""
+    if style.display == BLOCK or style.out_of_flow or node.context & STACKS_CHILDREN or node.role == ROLE_SVG_TEXT:
+        node.breaks = max(node.breaks, 1)
+    elif style.display == INLINE and node.tag != TAG_P and not (
+            ROLE_TABLE <= node.role <= ROLE_CELL or node.role == ROLE_OPTION):
+        node.breaks = 0
+    node.context &= ~STACKS_CHILDREN
+    node.context |= STACKS_CHILDREN if style.stacks_children and not node.context & IN_LISTING else 0
+    node.spacing = style.spacing or (KEEP_SPACES if node.role == ROLE_PREFORMATTED else node.spacing)
+    if style.spacing == KEEP_ALL and node.breaks and node.role in (NO_ROLE, ROLE_CODE) and not node.marks & ~CODE & (
+            ~parent_of(node).marks):
+        node.role, node.marks = ROLE_PREFORMATTED, parent_of(node).marks
+    if ROLE_HEADING <= node.role <= ROLE_CELL and (
+            node.context & IN_LISTING or not node.breaks and node.role != ROLE_HEADING
+            or node.role == ROLE_PREFORMATTED and node.spacing < KEEP_SPACES):
+        node.role = NO_ROLE
+
+
+cdef inline void _settle_names(Outline* outline, Node* node) noexcept:
+    if node.leading & (CLASS_DRAWING | CLASS_TOKEN_HOLDER):
+        node.context |= IN_TOKENS
+        node.signs |= IS_DRAWING if node.leading & CLASS_DRAWING else 0
+    # One line of a listing that has no <pre>, as in Doxygen or on GitHub.
+    if node.breaks and (node.leading & CLASS_CODE_LINE or node.leading & CLASS_ANY_LINE and (
+            equals(classes_of(outline, parent_of(node)), b"fragment")
+            or starts_with(classes_of(outline, node), b"line number"))):
+        node.role, node.spacing = ROLE_PREFORMATTED, KEEP_SPACES
+        node.signs |= IS_CODE_LINE
+
+
+cdef inline int _add_content(Recording* recording, Node* node) except -1:
+    """The text that some elements stand for. Adding it moves the nodes."""
+    cdef Outline* outline = recording.outline
+    cdef Span alt
+    if node.role == ROLE_IMAGE and has(node, ATTR_ALT):
+        alt = raw_value(outline, node, ATTR_ALT)
+        if not (is_empty(alt) or is_letter(alt.start[0])) and _is_emoji(
+                outline, node, alt := trimmed(_repaired(recording, value_of(outline, node, ATTR_ALT)))):
+            node.role = NO_ROLE
+            return _add_text(recording, alt, JOINS_WORDS)
+        if _is_formula_image(classes_of(outline, node)) and not node.context & IN_LISTING:
+            node.role = ROLE_MATH
+            return _add_formula(recording, value_of(outline, node, ATTR_ALT), False)
+    elif node.role == ROLE_LINE_BREAK and node.context & IN_LISTING:
+        node.role = NO_ROLE
+        return _add_text(recording, literal(b"\n"), 0)
+    elif node.role == ROLE_MATH and not node.context & IN_LISTING:
+        recording.context |= IN_MATH
+        return open_math(&recording.math, outline, node)
+    elif has(node, ATTR_DATA_CFEMAIL) and (text := _unmasked(raw_value(outline, node, ATTR_DATA_CFEMAIL))):
+        node.role = node.breaks = 0
+        _add_text(recording, span_of(text), JOINS_WORDS)
+        recording.context |= MUTED
+    return 0
+
+
+cdef bint _is_emoji(Outline* outline, Node* image, Span alt) noexcept:
+    """Whether an image is a character of the text, which its alt text spells."""
+    cdef unsigned int code
+    if not 0 < size_of(alt) <= LONGEST_EMOJI or is_letter(alt.start[0]):
+        return False
+    while not is_empty(alt):
+        code = code_point(alt.start, alt.end)
+        if not (0x2600 <= code < 0x27C0 or 0x1F000 <= code < 0x1FB00 or code in (0x200D, 0x2B50, 0xFE0F)):
+            return kinds_of(outline, image) & CLASS_EMOJI != 0
+        alt.start = next_character(alt.start, alt.end)
+    return True
+
+
+cdef inline bint _is_formula_image(Span classes) noexcept:
+    """The classes under which MediaWiki, WordPress and Sphinx keep TeX in an image's alt text."""
+    return starts_with(classes, b"mwe-math-fallback") or equals(classes, b"latex") or equals(classes, b"math") or (
+        equals(classes, b"tex"))
+
+
+cdef bytes _unmasked(Span masked):
+    """What Cloudflare took for a mail address, such as "name@2.4.1". None for a real one, which stays masked."""
+    if not 4 <= size_of(masked) <= LONGEST_MASKED:
+        return None
+    try:
+        key, *coded = bytes.fromhex(as_str(masked))
+    except ValueError:
+        return None
+    text = bytes([byte ^ key for byte in coded])
+    return text if re.fullmatch(NO_ADDRESS, text.decode("latin-1")) else None

@@ -1,0 +1,133 @@
+# The visitor engine: one pass over a page's UTF-8 bytes that builds no tree.
+
+
+@cython.final
+cdef class Visitor:
+    cdef Recording* recording
+    cdef TreeShape nesting
+    cdef Listener listener  # None unless there are selectors or a tree is built.
+    cdef Tag tag
+    cdef Buffer decoding
+    cdef bint is_composed
+    cdef bint gave_up
+
+    def __init__(self):
+        self.nesting = TreeShape()
+
+    def __dealloc__(self):
+        release(&self.decoding)
+
+    cdef bint visit(self, Span page, Span content_type, Listener listener, bint is_composed) except -1:
+        """False if it gave up, because the page has to be composed first."""
+        self.is_composed, self.gave_up = is_composed, False
+        self.listener, self.nesting.open.listener = listener, NULL if listener is None else <PyObject*>listener
+        self.tag.readable = page.end
+        cdef Bytes p = page.start, end = page.end
+        self.nesting.clear(contains(content_type, b"xhtml") or starts_with(page, b"<?xml"))
+        while p < end:
+            if p[0] != c"<" or end - p < 2:
+                p = self._text(p, end)
+            elif is_letter(p[1]):
+                p = self._start_tag(p + 1, end)
+            elif p[1] == c"/" and end - p > 2 and is_letter(p[2]):
+                p = self._end_tag(p + 2, end)
+            else:
+                p = self._other_markup(p, end)
+        self.nesting.close_through(1)
+        return not self.gave_up
+
+    cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
+        """The byte at `p` is text, even if it is a "<"."""
+        cdef Bytes stop
+        if flows(self.recording) and not (self._is_listened_to() or self.nesting.lingering) and (
+                stop := record_ascii_text(self.recording, p, end)):
+            return stop
+        return self._other_text(p, end)
+
+    cdef Bytes _other_text(self, Bytes p, Bytes end) except NULL:
+        cdef Bytes stop = find_either(p + 1, end, c"<", c"&")
+        cdef bint has_references = p[0] == c"&" or stop < end and stop[0] == c"&"
+        if has_references:
+            stop = find_byte(stop, end, c"<")
+        if self.nesting.lingering and find_non_space(p, stop) < stop:
+            self.nesting.reopen_lingering()
+        self._emit(span(p, stop), has_references)
+        return stop
+
+    cdef inline Bytes _start_tag(self, Bytes p, Bytes end) except NULL:
+        p = read_tag(p, end, &self.tag)
+        if not p:
+            return end
+        cdef Rule* rule = rule_of(self.tag.key)
+        if self.nesting.open.current.in_foreign and not rule.tag and self.listener is None and (
+                not self.recording.context & IN_MATH) and (after := _skip_empty_content(p, end, &self.tag)):
+            return after
+        if self.nesting.opens_plainly(rule):
+            open_element(&self.nesting.open, rule, self.tag.key, &self.tag, False)
+            self.nesting.open.current.name_size = name_size(&self.tag)
+            return p
+        if needs_composing(rule, &self.tag) and not self.is_composed:
+            self.gave_up = True
+            return end
+        if not self.nesting.start(rule, &self.tag):
+            return end if self.nesting.in_frameset else p
+        return self._raw_content(rule, p, end) if rule.content else p
+
+    cdef inline Bytes _end_tag(self, Bytes p, Bytes end) except NULL:
+        cdef OpenElements* open = &self.nesting.open
+        cdef Bytes after = skip_end_tag(p, end, open.current.key, open.current.name_size)
+        if after and not self.nesting.lingering:
+            close_current(open)
+            return after
+        p = read_tag(p, end, &self.tag)
+        if not p:
+            return end
+        self.nesting.end(rule_of(self.tag.key), self.tag.key)
+        return p
+
+    cdef Bytes _raw_content(self, Rule* rule, Bytes p, Bytes end) except NULL:
+        """Read the content of an element in which markup is not markup, and close it."""
+        cdef Span name = self.tag.name
+        # A browser ignores the slash of <script/> in HTML and swallows the page. Its author meant XHTML's empty
+        # element, unless an end tag for it follows.
+        cdef bint is_empty_element = self.tag.self_closing and not has_own_end_tag(p, end, name)
+        cdef Bytes stop = p if is_empty_element else find_raw_text_end(rule.content, p, end, name)
+        self._emit(span(p, stop), rule.content == CONTENT_ESCAPABLE)
+        self.nesting.close_through(depth(&self.nesting.open))
+        return stop
+
+    cdef Bytes _other_markup(self, Bytes p, Bytes end) except NULL:
+        cdef Span rest = span(p, end)
+        cdef Bytes stop
+        if starts_with(rest, b"<!--"):
+            return skip_comment(p, end)
+        if starts_with(rest, b"<![cdata[") and (
+                self.nesting.is_xhtml or self.nesting.open.current.html < depth(&self.nesting.open)):
+            stop = find_text(rest, b"]]>")
+            self._emit(span(p + len(b"<![cdata["), stop), False)
+            return stop + len(b"]]>") if stop < end else end
+        if p[1] in b"!?" or p[1] == c"/" and end - p > 2:
+            self.nesting.has_doctype |= starts_with(rest, b"<!doctype")
+            return skip_past(p, end, c">")
+        return self._text(p, end)
+
+    cdef inline int _emit(self, Span text, bint has_references) except -1:
+        if not (wants_text(self.recording) or self._is_listened_to()):
+            return 0
+        if has_references:
+            reset(&self.decoding)
+            append_decoded(&self.decoding, text, False)
+            text = whole(&self.decoding)
+        if self._is_listened_to():
+            self.listener.text(text)
+        return record_text(self.recording, text)
+
+    cdef inline bint _is_listened_to(self) noexcept:
+        return self.listener is not None and self.listener.wants_text
+
+
+cdef inline Bytes _skip_empty_content(Bytes p, Bytes end, Tag* tag) noexcept:
+    """Past the end of an SVG element, such as an icon's <path>, if it is empty. Else NULL."""
+    if tag.self_closing:
+        return p
+    return skip_end_tag(p + 2, end, tag.key, name_size(tag)) if end - p > 2 and p[0] == c"<" and p[1] == c"/" else NULL

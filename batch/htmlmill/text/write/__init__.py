@@ -1,1 +1,0 @@
-"""Writes an outline as plain text or Markdown."""
