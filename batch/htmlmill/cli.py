@@ -4,7 +4,8 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, NoReturn
 
 from htmlmill import __version__
@@ -23,12 +24,29 @@ from htmlmill.terminal import say, say_bug
 from htmlmill.values import columns, conditions, globs, paths, suggestion
 
 _GROUPS = {
-    "page": "text and encoding",
+    "page": "the text and its encoding",
     "input": "the input",
-    "corpus": "which rows stay",
+    "corpus": "which pages stay, and what of them",
     "chunks": "the size",
     "job": "the job",
 }
+_ABOUT = """Turns crawls of raw HTML into a text corpus, for search and language models.
+
+  crawl --run--> rows --curate--> corpus [--chunk--> chunks] --diff--> changes"""
+_EXAMPLES = {
+    "htmlmill": """htmlmill run crawl -o rows --content main
+  htmlmill curate rows -o corpus --preset search
+
+`htmlmill COMMAND --help` lists a command's options.""",
+    "run": "htmlmill run crawl 'more/*.warc.gz' -o rows --content main",
+    "curate": "htmlmill curate rows -o corpus --preset pretraining --languages en",
+    "chunk": "htmlmill chunk corpus -o chunks --max-chars 1000",
+    "diff": "htmlmill diff corpus/monday corpus/tuesday -o changes.parquet",
+    "report": "htmlmill report rows --html report.html",
+    "show": "htmlmill show page.html --content main --format markdown",
+}
+# A command's help has these first, beside its output.
+_COMMON = ("preset", "content", "format", "sections", "html", "languages", "where", "dropped", "missing_ok", "ignore")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -144,7 +162,8 @@ def _layers(arguments: argparse.Namespace) -> list[dict[str, Any]]:
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(allow_abbrev=False, **settings)
+        layout = partial(argparse.RawDescriptionHelpFormatter, max_help_position=28)
+        super().__init__(allow_abbrev=False, formatter_class=layout, **settings)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
@@ -163,64 +182,69 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
 
 
 def _parser() -> _Parser:
-    parser = _Parser(prog="htmlmill", description="Raw HTML bytes in, html_content and text rows in Parquet out.")
+    parser = _Parser(prog="htmlmill", description=_ABOUT, epilog=f"example:\n  {_EXAMPLES['htmlmill']}")
     parser.add_argument("--version", action="version", version=f"htmlmill {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="run|show|report|curate|chunk|diff")
+    commands = parser.add_subparsers(required=True, title="commands", metavar="run|curate|chunk|diff|report|show")
 
-    run = commands.add_parser("run", help="convert pages to Parquet", usage="%(prog)s INPUT... -o OUT [options]")
-    run.add_argument("inputs", nargs="+", metavar="INPUT", help="a file of pages, a folder or a glob")
+    def add(name: str, handler: Callable[[argparse.Namespace], int], usage: str, help: str) -> _Parser:
+        about = f"{help.capitalize()}.\n\nexample:\n  {_EXAMPLES[name]}"
+        command = commands.add_parser(name, help=help, usage=f"%(prog)s {usage} [options]", description=about)
+        command.set_defaults(handler=handler, flags=command._option_string_actions)
+        return command
+
+    run = add("run", _run, "INPUT... -o OUT", "convert each page to a row of text, redoing only what changed")
+    formats = "files, folders or globs of HTML, WARC, Parquet, Arrow, JSON, CSV, tar or zip"
+    run.add_argument("inputs", nargs="+", metavar="INPUT", help=formats)
     run.add_argument("-o", "--output", required=True, metavar="OUT", help="a folder, or NAME.parquet for one file")
     _add_options(run, FIELDS)
 
-    show = commands.add_parser("show", help="print the text of one page", usage="%(prog)s FILE|- [options]")
-    show.add_argument("file", metavar="FILE", help="an HTML file, or - for standard input")
-    show.add_argument("--json", dest="as_json", action="store_true", help="print all the columns as one object")
-    show.add_argument("--explain", action="store_true", help="say how the encoding was chosen")
-    show.add_argument("--url", help="the page's address, for its domain and its links")
-    show.add_argument("--content-type", metavar="TYPE", help="the page's HTTP Content-Type header")
-    _add_options(show, [name for name, field in FIELDS.items() if field.metadata["scope"] == "page"])
-
-    report = commands.add_parser("report", help="sum up the rows of a run, a corpus or its chunks")
-    report.add_argument("output", metavar="OUT", help="a folder or file that `run`, `curate` or `chunk` wrote")
-    report.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
-    report.add_argument("--html", dest="html_path", metavar="FILE", help="also write a page with charts and samples")
-
-    usage = "%(prog)s TABLE... -o CORPUS [options]"
-    curate = commands.add_parser("curate", help="keep one current, usable row for each page", usage=usage)
+    curate = add("curate", _curate, "TABLE... -o CORPUS", "keep one current, usable row for each page")
     curate.add_argument("inputs", nargs="+", metavar="TABLE", help="rows from `run`, or Parquet with text and url")
     kinds = "a folder, NAME.parquet, or NAME.jsonl with or without .gz, .zst, .bz2 or .xz"
     curate.add_argument("-o", "--output", required=True, metavar="CORPUS", help=kinds)
     _add_options(curate, CURATE_NAMES)
 
-    usage = "%(prog)s CORPUS... -o CHUNKS [options]"
-    chunk = commands.add_parser("chunk", help="cut pages into pieces to embed", usage=usage)
+    chunk = add("chunk", _chunk, "CORPUS... -o CHUNKS", "cut pages into pieces to embed")
     chunk.add_argument("inputs", nargs="+", metavar="CORPUS", help="a corpus, or any table that `curate` takes")
     chunk.add_argument("-o", "--output", required=True, metavar="CHUNKS", help=kinds)
     _add_options(chunk, CHUNK_NAMES)
 
-    usage = "%(prog)s OLD NEW -o FILE.parquet [options]"
-    diff = commands.add_parser("diff", help="list the pages or chunks that were added, changed or deleted", usage=usage)
+    diff = add("diff", _diff, "OLD NEW -o FILE.parquet", "list the pages or chunks that were added, changed or deleted")
     diff.add_argument("old", metavar="OLD", help="a corpus, chunks, or Parquet with text and url")
     diff.add_argument("new", metavar="NEW", help="a later one")
     diff.add_argument("-o", "--output", required=True, metavar="FILE.parquet", help="where the changes go")
     _add_options(diff, DIFF_NAMES)
 
-    handlers = {run: _run, show: _show, report: _report, curate: _curate, chunk: _chunk, diff: _diff}
-    for command, handler in handlers.items():
-        command.set_defaults(handler=handler, flags=list(command._option_string_actions))
+    report = add("report", _report, "OUT", "say whether last night was good, or what is in a corpus")
+    report.add_argument("output", metavar="OUT", help="a folder or file that `run`, `curate` or `chunk` wrote")
+    report.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
+    report.add_argument("--html", dest="html_path", metavar="FILE", help="also write a page with charts and samples")
+
+    show = add("show", _show, "FILE|-", "print the text of one page")
+    show.add_argument("file", metavar="FILE", help="an HTML file, or - for standard input")
+    show.add_argument("--json", dest="as_json", action="store_true", help="print all the columns as one object")
+    explains = "say how the encoding was chosen, and what --content main dropped"
+    show.add_argument("--explain", action="store_true", help=explains)
+    show.add_argument("--url", help="the page's address, for its domain and its links")
+    show.add_argument("--content-type", metavar="TYPE", help="the page's HTTP Content-Type header")
+    _add_options(show, [name for name, field in FIELDS.items() if field.metadata["scope"] == "page"])
     return parser
 
 
 def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
     """A flag for each of the named options. Flags that are not given stay None and leave the config be."""
-    parser.add_argument("--config", metavar="FILE.toml", help="read options from a file; flags beat it")
+    parser.epilog = "Each switch has an opposite, --no-NAME, to override a config or a preset."
     groups = {scope: parser.add_argument_group(title) for scope, title in _GROUPS.items()}
-    for name in names:
+    for name in sorted(names, key=lambda it: (*_COMMON, it).index(it)):
         field = ALL_FIELDS[name]
-        group, metavar = groups[field.metadata["scope"]], field.metadata["metavar"]
-        flag, help = f"--{name.replace('_', '-')}", field.metadata["help"].replace("%", "%%")
-        if field.type is bool:
-            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
+        group, metavar = parser if name in _COMMON else groups[field.metadata["scope"]], field.metadata["metavar"]
+        flag, help = name.replace("_", "-"), field.metadata["help"].replace("%", "%%")
+        if field.type is bool and field.default is False:
+            group.add_argument(f"--{flag}", action="store_true", default=None, help=help)
+            group.add_argument(f"--no-{flag}", dest=name, action="store_false", default=None, help=argparse.SUPPRESS)
+        elif field.type is bool:
+            group.add_argument(f"--{flag}", action=argparse.BooleanOptionalAction, help=help)
         elif metavar:
             action = "append" if field.metadata["parse"] in (globs, conditions, columns, paths) else "store"
-            group.add_argument(flag, action=action, metavar=metavar, help=help)
+            group.add_argument(f"--{flag}", action=action, metavar=metavar, help=help)
+    parser.add_argument("--config", metavar="FILE.toml", help="read options from a file; flags beat it")
