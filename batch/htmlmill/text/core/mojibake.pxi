@@ -44,13 +44,16 @@ cdef bint repair_mojibake(Buffer* out, Span text, bint is_expected) except -1:
 
 
 cdef inline bint _has_sequence(Span text) noexcept:
-    cdef Bytes p
+    cdef Bytes p = text.start
     cdef int misreading
-    while (p := find_mojibake(text.start, text.end, False)) < text.end:
+    while (p := find_mojibake(p, text.end, False)) < text.end:
         for misreading in range(<int>MISREADING_COUNT):
             if _sequence_at(p, text.end, misreading).end:
                 return True
-        text.start = p + 1
+        # The search finds "вЂ™" by its second letter, since the first is common.
+        if p - text.start >= 2 and _sequence_at(p - 2, text.end, CYRILLIC).end:
+            return True
+        p += 1
     return False
 
 
