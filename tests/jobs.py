@@ -33,7 +33,12 @@ def start(line, **settings):
 
 
 def run(inputs="in", output="out", **options):
-    return htmlmill.run(inputs, output, **{"workers": 1, "quiet": True} | options)
+    """A worker takes thirty times as long to start as a small job to run. So there is one only if the test asks for
+    `workers`, or injects a fault into new processes.
+    """
+    needs_workers = options.keys() & {"workers", "page_timeout"} or Path(".site/sitecustomize.py").exists()
+    defaults = {"executor": "local" if needs_workers else "inline", "workers": 1, "quiet": True}
+    return htmlmill.run(inputs, output, **defaults | options)
 
 
 def write(path, content):

@@ -171,16 +171,24 @@ def test_links_modes_and_hidden_files_outlast_a_replacement(corpus):
 
 
 def killed_at(number, can_exchange):
-    """Code that kills the command before its nth change to the file system."""
+    """Code that kills the command before its nth change to the file system. Those to scratch files are all alike, so
+    only the first of each kind counts.
+    """
     return f"""{SMALL_PARTS}
 import itertools, os, sys
 from htmlmill.output import swap
 if not {can_exchange}:
     swap._exchange = lambda *_: False
-changes = itertools.count(1)
+changes, in_scratch = itertools.count(1), set()
 def hook(event, arguments):
-    is_change = event in ("os.rename", "os.remove", "ctypes.dlsym") and ".lock" not in str(arguments)
-    if is_change and next(changes) == {number}:
+    if event not in ("os.rename", "os.remove", "ctypes.dlsym") or ".lock" in str(arguments):
+        return
+    folder = os.path.realpath(f"/proc/self/fd/{{arguments[1]}}") if event == "os.remove" else ""
+    if "/scratch" in str(arguments[:2]) + folder:
+        if (kind := (event, "/scratch" in folder)) in in_scratch:
+            return
+        in_scratch.add(kind)
+    if next(changes) == {number}:
         os.kill(os.getpid(), 9)
 sys.addaudithook(hook)
 """
