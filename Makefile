@@ -21,9 +21,9 @@ run: .venv/built ## Convert INPUT to OUTPUT with CONFIG, and show a few rows
 
 corpus: .venv/built ## Take the examples' two nights from a crawl to a corpus, and list what changed
 	rm -rf out/nights
-	$(BIN)/htmlmill run examples/_nights/monday.jsonl -o out/nights/rows --quiet
+	$(BIN)/htmlmill run examples/_nights/monday.warc -o out/nights/rows --quiet
 	$(BIN)/htmlmill curate out/nights/rows -o out/nights/corpus/monday
-	$(BIN)/htmlmill run examples/_nights/tuesday.jsonl -o out/nights/rows --quiet
+	$(BIN)/htmlmill run examples/_nights/tuesday.warc -o out/nights/rows --quiet
 	$(BIN)/htmlmill curate out/nights/rows -o out/nights/corpus/tuesday --dropped out/nights/dropped.parquet
 	$(BIN)/htmlmill diff out/nights/corpus/monday out/nights/corpus/tuesday -o out/nights/changes.parquet
 	@$(BIN)/python examples/preview.py out/nights/changes.parquet change page_key
@@ -38,7 +38,7 @@ wheel: build/wheel-tools ## Build a manylinux wheel in dist/, and try it with no
 	mkdir -p dist && cp build/wheel/repaired/*.whl build/wheel/plain/*.tar.gz dist/
 
 test: lint ## Lint, then run the tests
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 test-interop: .venv/built .venv/extra-test .venv/extra-interop .venv/azurite ## Test with Spark, Ceph and Azurite (Linux)
 	$(BIN)/python tests/isolation.py $(BIN)/pytest -q -rs tests/interop $(INTEROP_FLAGS)

@@ -1,14 +1,18 @@
 """What the README and the manual show is so."""
 
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import htmlmill
+from htmlmill.rows.columns import COLUMNS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def block(language):
@@ -35,7 +39,49 @@ def test_the_readme_s_page_turns_into_what_it_says(tmp_path, monkeypatch):
     assert eval(expression, names) == eval(shown)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.fixture
+def clone(here):
+    """Stands for a clone in which `make run` has worked."""
+    (here / "examples").symlink_to(ROOT / "examples")
+    (here / ".venv/bin").mkdir(parents=True)
+    (here / ".venv/bin/activate").write_text(f"PATH={shlex.quote(str(Path(sys.executable).parent))}:$PATH")
+    return here
+
+
+def shell(script):
+    script = f"unset MAKEFLAGS MAKELEVEL\n{script}"
+    done = subprocess.run(["sh", "-ec", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def test_the_readme_s_first_commands_give_a_corpus(clone):
+    assert "12 pages from 12 rows" in shell(block("sh").partition("\n")[2])
+
+
+@pytest.mark.parametrize("guide", ["search", "pretraining"])
+def test_a_guide_runs_from_top_to_bottom_and_prints_what_it_shows(guide, clone):
+    script, shown = [], []
+    blocks = re.findall(r"(.*?)```(\w+)\n(.*?)```", (ROOT / f"docs/{guide}.md").read_text(), re.DOTALL)
+    for before, language, body in blocks:
+        if language == "console":
+            script += [line[2:] for line in body.splitlines() if line.startswith("$ ")]
+            shown += [line for line in body.splitlines() if not line.startswith("$ ")]
+        else:
+            name = re.search(r"Save this as `(.*?)`", before)[1]
+            script.append(f"printf %s {shlex.quote(body)} > {name}")
+    printed = shell("\n".join(script)).replace(str(clone / "out" / guide), "…")
+    seconds = re.compile(r"[\d.]+ s\)")
+    assert seconds.sub("", printed).splitlines() == [seconds.sub("", line) for line in shown]
+
+
+def test_every_column_is_described_once():
+    table = (ROOT / "docs/columns.md").read_text().partition("\n## ")[0]
+    described = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE)))
+    assert sorted(described) == sorted([*COLUMNS, "id", "source"])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     text = re.sub(r"(`+).*?\1", "", prose(page))
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text):

@@ -26,6 +26,13 @@ def main():
         call("run", CHECKOUT / "examples", "-o", "rows", "--content", "main")
         call("curate", "rows", "-o", "corpus", "--duplicates", "near")
         call("report", "rows", "--html", "report.html")
+        nights = sorted(CHECKOUT.glob("examples/_nights/*.warc"))
+        call("run", *nights, "-o", "nights", "--content", "main", "--sections")
+        for preset, pages in {"search": 6, "pretraining": 5}.items():
+            call("curate", "nights", "-o", preset, "--preset", preset)
+            assert len(pq.read_table(Path(folder, preset))) == pages
+        call("chunk", "search", "-o", "chunks")
+        assert len(pq.read_table(Path(folder, "chunks"))) == 7
         corpus = pq.read_table(Path(folder, "corpus")).to_pydict()
     # These need the parts of the package that are not Python: the extensions, the models and the language detector.
     assert {"en", "fr", "ru", "ja"} <= set(corpus["text_language"]), corpus["text_language"]

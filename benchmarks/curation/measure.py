@@ -1,4 +1,4 @@
-"""The figures in docs/corpus.md, from any Parquet file of pages. Run it on an otherwise idle machine."""
+"""The figures for `curate` and `diff`, from any Parquet file of pages. Run it on an otherwise idle machine."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""The figures in docs/pretraining.md. Run it on an otherwise idle machine. It needs no network."""
+"""The figures for the pretraining preset. Run it on an otherwise idle machine. It needs no network."""
 
 import argparse
 import os

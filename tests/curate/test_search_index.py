@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import shlex
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import pytest
 from curate.nights import SITE, crawl, fetch, prose
 from curate.test_chunk import write_tokenizer
 from curate.test_executors import MANY_TASKS
-from jobs import COMMAND, json_lines, table, write
+from jobs import json_lines, snapshot, table, write
 from workers.test_ray import isolated  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -27,12 +26,11 @@ def example(language):
     return re.search(rf"```{language}\n(.*?)\n```", MANUAL, re.DOTALL)[1]
 
 
-def update(yesterday, today):
-    """Runs the manual's first two examples, and gives the index's rows."""
-    commands = re.sub("(?m)^htmlmill", shlex.join(COMMAND), example("sh"))
-    settings = os.environ | {"YESTERDAY": yesterday, "TODAY": today}
-    subprocess.run(["sh", "-ec", commands], env=settings, check=True, timeout=300)
-    subprocess.run([sys.executable, "-c", example("python")], check=True)
+def update():
+    """Runs the guide's Makefile, and gives the index's rows."""
+    write("Makefile", example("make")), write("load.py", example("python"))
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    subprocess.run(["make"], env=os.environ | {"PATH": path}, check=True, timeout=300)
     with closing(sqlite3.connect("index.db")) as index:
         return sorted(index.execute("select chunk_key, link, title, path, text from search"))
 
@@ -78,7 +76,7 @@ def test_three_nights_end_with_the_index_of_a_fresh_build():
     for number, fetches in enumerate(nights, 1):
         random.Random(number).shuffle(fetches)
         write(f"crawl/{number}.jsonl", json_lines(*fetches))
-        rows = update(f"{number - 1}", f"{number}")
+        rows = update()
         assert hits("slide") == hits("harbour") == hits('"try again"') == []
         if number == 2:
             changes = [(it["page_key"].removeprefix(SITE), it["change"]) for it in table("changes.parquet").to_pylist()]
@@ -89,8 +87,11 @@ def test_three_nights_end_with_the_index_of_a_fresh_build():
     links = {link.removeprefix(SITE) for _, link, *_ in rows}
     assert {"5#new-a", "6#s-a", "7#s-a", "copy#s-a"} <= links and not {"5#s-a", "8#s-a", "0#s-a"} & links
 
+    before = snapshot("indexed.parquet")
+    assert update() == rows and snapshot("indexed.parquet") == before
+
     os.mkdir("fresh"), os.rename("crawl", "fresh/crawl"), os.chdir("fresh")
-    assert update("none", "all") == rows
+    assert update() == rows
 
 
 IN_PYTHON = """

@@ -1,13 +1,11 @@
 import os
 import random
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from jobs import (
-    COMMAND,
     SMALL,
     column,
     command,
@@ -120,24 +118,6 @@ def test_a_file_is_the_same_file_in_every_locale():
     command("run in -o out --max-failed 100%", env=ascii_only)
     assert column("id") == ["in/café.html"]
     assert "café" in command("report out", env=ascii_only).stdout
-
-
-@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
-def test_the_makefile_in_the_manual_rebuilds_only_after_a_change():
-    manual = (Path(__file__).parents[2] / "docs/nightly.md").read_text()
-    write("Makefile", manual.split("```make\n")[1].split("```")[0])
-    write_pages("crawl", 2)
-
-    def make():
-        words = ["make", f"HTMLMILL={' '.join(COMMAND)}"]
-        subprocess.run(words, check=True, capture_output=True)
-        return snapshot("report.html")
-
-    first = make()
-    assert make() == first
-    write("crawl/new.html", "<p>new")
-    assert make() != first
-    assert "new" in texts("rows")
 
 
 def test_parquet_files_without_an_extension_are_found_beside_a_readme():

@@ -1,4 +1,4 @@
-"""The error for a page past one of the limits that keep conversion within bounds. docs/text.md lists them."""
+"""The error for a page past one of the limits in docs/contributing/text.md, which keep conversion within bounds."""
 
 
 class PageTooLargeError(Exception):

@@ -54,7 +54,7 @@ FIND_LOSSES = Comparison("summing up", _losses, _FIND_LOSSES)
 
 
 def account_of(summary: CorpusSummary, ledger: Ledger) -> dict[str, Any]:
-    """docs/search.md describes it."""
+    """docs/contributing/storage.md describes it."""
     found = sorted(ledger.findings[FIND_LOSSES.title], key=lambda it: (-it["count"], it["site"], it["name"]))
     reasons: dict[str, dict[str, int]] = {}
     for loss in (it for it in found if not it["is_line"]):

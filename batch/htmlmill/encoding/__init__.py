@@ -1,4 +1,4 @@
-"""Bytes to UTF-8. decoder.py holds the decision; docs/encodings.md explains it."""
+"""Bytes to UTF-8. decoder.py holds the decision; docs/contributing/encodings.md explains it."""
 
 from htmlmill.encoding.decoded import Decoded
 from htmlmill.encoding.decoder import Decoder

@@ -1,4 +1,4 @@
-"""The decision: which encoding a page is in. docs/encodings.md gives the reasons for its order."""
+"""The decision: which encoding a page is in. docs/contributing/encodings.md gives the reasons for its order."""
 
 import re
 from codecs import BOM_UTF8

@@ -1,4 +1,4 @@
-"""What a shard says about itself. Footers are the job's only state; docs/output.md describes the format."""
+"""What a shard says about itself. Footers are the job's only state; docs/contributing/storage.md has the format."""
 
 import base64
 import hashlib

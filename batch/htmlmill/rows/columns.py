@@ -45,7 +45,7 @@ class Section(TypedDict):
 
 @dataclass(repr=False)
 class Page(HasDeferredFields):
-    """One output row. docs/output.md describes the fields."""
+    """One output row. docs/columns.md describes the fields."""
 
     url: str | None = _column()
     domain: str | None = _column(few_values=True)
