@@ -138,6 +138,12 @@ HM_INLINE hm_bytes find_style_syntax(hm_bytes p, hm_bytes end) {
     HM_SEARCH((c == ';') | (c == '"') | (c == '\'') | (c == '(') | (c == '/'))
 }
 
+/* The "19" or "20" that starts a year, or the sign before a month or a short year in a date that is all numbers. */
+HM_INLINE hm_bytes find_date_syntax(hm_bytes p, hm_bytes end) {
+    HM_SEARCH(((c == '2') & (next == '0')) | ((c == '1') & (next == '9')) |
+              (((c | 1) == '/') & (next >= '0') & (next <= '2')))
+}
+
 HM_INLINE int count_non_space(hm_bytes p, hm_bytes end) {
     int count = 0;
     for (; p < end; p++) count += *p > ' ';

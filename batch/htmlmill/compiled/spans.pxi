@@ -19,6 +19,7 @@ cdef extern from "htmlmill/compiled/search.h" nogil:
     Bytes find_attribute_name_end(Bytes p, Bytes end)
     Bytes find_bare_value_end(Bytes p, Bytes end)
     Bytes find_style_syntax(Bytes p, Bytes end)
+    Bytes find_date_syntax(Bytes p, Bytes end)
     int count_non_space(Bytes p, Bytes end)
     Bytes find_mojibake(Bytes p, Bytes end, bint padded)
     Bytes find_odd_space(Bytes p, Bytes end, bint padded)

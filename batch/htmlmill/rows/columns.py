@@ -69,6 +69,7 @@ class Page(HasDeferredFields):
     robots: list[str] | None = _column(["string"])
     byline: str | None = _column()
     published_date: date | None = _column("date32")
+    page_license: str | None = _column(few_values=True)
     sections: list[Section] | None = _column(
         [{"path": ["string"], "anchor": "string", "start": "int32", "end": "int32"}], option="sections"
     )

@@ -32,7 +32,9 @@ cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots"), SH
 cdef int PUBLISHED_DATE = column_number("published_date"), SECTIONS = column_number("sections")
 # In the order of `Field` in text/publication.pxd.
 cdef int FIELD_COLUMNS[<int>publication.ROBOTS]
-FIELD_COLUMNS = [column_number(it) for it in ("title", "lang", "description", "canonical_url", "published", "byline")]
+FIELD_COLUMNS = [
+    column_number(it) for it in ("title", "lang", "description", "canonical_url", "published", "byline", "page_license")
+]
 cdef dict READY_COLUMNS = {name: column_number(name) for name in COLUMNS if name not in DEFERRED}
 
 cdef Span NULL_VALUE = span(NULL, NULL)

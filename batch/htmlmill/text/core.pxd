@@ -157,6 +157,9 @@ cpdef enum PageName:
     NAMES_MOUNT = 1 << 7
     NAMES_PLACEHOLDER = 1 << 8
     NAMES_NOT_FOUND = 1 << 9
+    NAMES_LICENSE = 1 << 10
+    NAMES_CREDIT = 1 << 11
+    NAMES_ENTRY = 1 << 12
 
 cdef enum:
     TAG_COUNT = 176

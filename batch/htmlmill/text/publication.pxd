@@ -4,7 +4,7 @@ from htmlmill.compiled.types cimport Buffer
 from htmlmill.urls.resolve cimport Base
 
 cdef enum Field:
-    TITLE, LANGUAGE, SUMMARY, CANONICAL, PUBLISHED, BYLINE,
+    TITLE, LANGUAGE, SUMMARY, CANONICAL, PUBLISHED, BYLINE, LICENSE,
     ROBOTS,  # A line for each <meta>.
     BASE, SITE, PAGE_TYPE, PAGE_URL, FIELD_COUNT
 

@@ -1,12 +1,16 @@
 # cython: infer_types=True
-"""What a page says about itself: its title and other metadata, when it was published and by whom.
+"""What a page says about itself: its title and other metadata, when it was published, by whom and on what terms.
 
 It only reads the outline. Of the page's own clues to a date or an author, the one from the most trusted source wins.
 """
 
+from libc.stdio cimport snprintf
+from libc.string cimport strstr
+
 from htmlmill.urls.resolve cimport Base
 
 from htmlmill.text.vocabulary import bylines as vocabulary
+from htmlmill.text.vocabulary import licenses as license_words
 
 include "outline.pxi"
 include "core/blanks.pxi"
@@ -37,6 +41,7 @@ cpdef enum Word:
 cdef Phrases TYPES = load_phrases({int(Type[f"TYPE_{key.upper()}"]): it for key, it in vocabulary.TYPES.items()}, False)
 cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.WORDS.items()}, False)
 
+include "publication/passages.pxi"
 include "publication/clues.pxi"
 include "publication/places.pxi"
 include "publication/metadata.pxi"
@@ -45,6 +50,7 @@ include "publication/dates.pxi"
 include "publication/days.pxi"
 include "publication/names.pxi"
 include "publication/bylines.pxi"
+include "publication/licenses.pxi"
 
 
 @cython.final
@@ -67,7 +73,8 @@ cdef class Publication:
     cdef int date_source, published_source
     cdef Buffer* published
     cdef Buffer* byline
-    cdef Buffer scratch, tidied, repaired
+    cdef Licenses licenses
+    cdef Buffer scratch, tidied, repaired, passage
 
     def __init__(self):
         self.titles, self.data = Titles(), JsonLd()
@@ -78,6 +85,7 @@ cdef class Publication:
         release(&self.scratch)
         release(&self.tidied)
         release(&self.repaired)
+        release(&self.passage)
 
     def describe(self, Document document not None):
         """Fill the document's metadata."""
@@ -87,6 +95,7 @@ cdef class Publication:
         self.titles.clear()
         self.clues.clear()
         self.data.clear()
+        start_licenses(&self.licenses)
         read_metadata(self, &document.outline, document.url)
         self.clues.read(&document.outline)
         self.places.settle()
@@ -99,6 +108,7 @@ cdef class Publication:
             or contains(page_type, b"event") or is_home and not self.places.has_article)
         choose_date(self)
         choose_byline(self)
+        choose_license(self)
         metadata.year, metadata.month, metadata.day = self.date.year, self.date.month, self.date.day
         metadata.is_article = self.items.has_article or (
             self.byline.size and self.date.year and self.date_source != IN_URL)

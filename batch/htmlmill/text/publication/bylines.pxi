@@ -40,12 +40,17 @@ cdef bint _read_linked_authors(Publication page, int meaning, bint takes_site) e
             continue
         for index in range(item + 1, page.data.nodes.count):
             node = item_at(page.data, index)
-            if node.parent == item and node.key == KEY_AUTHOR and authors < MOST_AUTHORS:
+            if node.key == KEY_AUTHOR and not node.has_author and authors < MOST_AUTHORS and (
+                    node.parent == item or _is_role_in(item_at(page.data, node.parent), item)):
                 authors += 1
                 _add_node(page, page.data.described(node), takes_site)
         if page.byline.size:
             return True
     return False
+
+
+cdef inline bint _is_role_in(Item* node, int item) noexcept:
+    return node.key == KEY_AUTHOR and node.parent == item
 
 
 cdef int _add_node(Publication page, Item* node, bint takes_site) except -1:

@@ -10,11 +10,6 @@ cdef enum Source:
     OPEN_GRAPH, LINKED_ARTICLE, MICRODATA, META, LINKED_PAGE, MARKED, IN_URL, TIME, VAGUE_META, NAMED, DATELINE,
     LINKED_MEDIA, NO_SOURCE
 
-cdef enum:
-    # In the text, what stands where an element starts or ends.
-    INLINE_EDGE = 9
-    BLOCK_EDGE = 10
-
 cdef struct Clue:
     Extent text
     Extent value  # An attribute's, in `values`.
@@ -143,7 +138,7 @@ cdef class Clues:
         """Returns whether to read what is inside it."""
         if self.is_reading:
             self.elements_left -= 1
-            self._add_edge(_is_block(node))
+            add_edge(&self.passages, is_block(node))
             if SILENT_ROLES >> node.role & 1:
                 return False
             if node.tag == TAG_A and self.heading >= 0 and has(node, ATTR_HREF):
@@ -169,7 +164,7 @@ cdef class Clues:
         while self.open.count and (<Open*>top(&self.open)).element >= element:
             self._close_last()
         if self.is_reading:
-            self._add_edge(_is_block(element))
+            add_edge(&self.passages, is_block(element))
         return self._settle()
 
     cdef int _close_last(self) except -1:
@@ -306,21 +301,13 @@ cdef class Clues:
         self.text_limit = max(self.text_limit, self.passages.size + size)
         self.elements_left = max(self.elements_left, elements)
 
-    cdef int _add_edge(self, bint is_block) except -1:
-        cdef unsigned char last = last_byte(&self.passages)
-        if last == INLINE_EDGE and is_block:
-            put_byte(&self.passages, self.passages.size - 1, BLOCK_EDGE)
-        elif last != INLINE_EDGE and last != BLOCK_EDGE:
-            append_byte(&self.passages, BLOCK_EDGE if is_block else INLINE_EDGE)
-        return 0
-
     cdef int _settle(self) except -1:
         if self.is_reading and self.headline >= 0 and clue_at(self, self.headline).passage == self.passage:
             self.headline_end = self.passages.size
         if self.is_reading and self.passages.size >= self.text_limit:
             self.elements_left = 0
         if self.is_reading and not (self.open_clues or self.elements_left > 0):
-            self._add_edge(True)
+            add_edge(&self.passages, True)
             self.is_reading = False
         return 0
 
@@ -331,10 +318,6 @@ cdef inline Span _shortened(Span text, Py_ssize_t size) noexcept:
     while size and text.start[size] & 0xC0 == 0x80:
         size -= 1
     return span(text.start, text.start + size)
-
-
-cdef inline bint _is_block(Node* element) noexcept:
-    return element.breaks or element.tag == TAG_BR
 
 
 cdef inline Clue* clue_at(Clues clues, int index) except NULL:

@@ -1,10 +1,7 @@
 # Chooses the day of publication. `Source` in clues.pxi has the order of trust.
 
-from libc.stdio cimport snprintf
-
 cdef enum:
     LONGEST_DATELINE = 160  # Bytes. A longer line is prose, and its dates are those of the story.
-    LONGEST_PASSAGE = 1000
     LONGEST_LABEL = 40
     LONGEST_WEEKDAY = 14
     MOST_DATES = 100  # That are tried in a page's text. Clues may lie within each other, and each try reads them all.
@@ -149,11 +146,7 @@ cdef int _read_url(Publication page, Span url) except -1:
 
 
 cdef Span _line_around(Publication page, Span text) noexcept:
-    cdef Span passages = whole(&page.clues.passages)
-    passages.start = text.start - min(text.start - passages.start, LONGEST_PASSAGE)
-    while text.start > passages.start and text.start[-1] != BLOCK_EDGE:
-        text.start -= 1
-    return span(text.start, find_byte(text.end, passages.end, BLOCK_EDGE))
+    return line_around(whole(&page.clues.passages), text)
 
 
 cdef inline bint _is_short_line(Publication page, Span text) noexcept:

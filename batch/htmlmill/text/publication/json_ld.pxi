@@ -1,12 +1,12 @@
-# Reads a page's JSON-LD into a flat list of objects, with the few values that tell of dates and authors.
+# Reads a page's JSON-LD into a flat list of objects, with the few values that tell of dates, authors and licences.
 #
 # About one page in fifty has JSON that a parser refuses, for a bare quotation mark or a missing comma. This reads on.
 
 # The keys that are read. The values of those before FIRST_NESTING are kept.
 cdef enum Key:
     KEY_ID, KEY_URL, KEY_NAME, KEY_GIVEN_NAME, KEY_FAMILY_NAME, KEY_HEADLINE,
-    KEY_DATE_PUBLISHED, KEY_DATE_CREATED, KEY_TYPE,
-    FIRST_NESTING, KEY_AUTHOR = FIRST_NESTING, KEY_GRAPH, KEY_MAIN_ENTITY, KEY_MAIN_PAGE, OTHER_KEY
+    KEY_DATE_PUBLISHED, KEY_DATE_CREATED, KEY_LICENSE, KEY_TYPE,
+    FIRST_NESTING, KEY_AUTHOR = FIRST_NESTING, KEY_GRAPH, KEY_MAIN_ENTITY, KEY_MAIN_PAGE, KEY_VALUE, OTHER_KEY
 
 # An object, or an author that is only a string. The first stands for the script itself.
 cdef struct Item:
@@ -68,7 +68,7 @@ cdef class JsonLd:
                 p = after
                 continue
             if p[0] == c"{":
-                if unread or self.nodes.count >= MOST_NODES or not item_at(self, node).is_top:
+                if unread or self.nodes.count >= MOST_NODES or not _is_read_in(item_at(self, node), key):
                     unread += 1
                 else:
                     node, key = self._add_node(node, key), OTHER_KEY
@@ -87,7 +87,11 @@ cdef class JsonLd:
 
     cdef int _set(self, int index, int key, Span value) except -1:
         cdef Item* node = item_at(self, index)
-        if key == KEY_AUTHOR and node.is_top and self.nodes.count < MOST_NODES:
+        if key == KEY_VALUE and node.key < FIRST_NESTING or node.key == KEY_LICENSE and key in (KEY_ID, KEY_URL):
+            node, key = item_at(self, node.parent), node.key
+        elif key == KEY_VALUE:
+            key = KEY_NAME
+        if key == KEY_AUTHOR and _is_read_in(node, key) and self.nodes.count < MOST_NODES:
             node, key = item_at(self, self._add_node(index, KEY_AUTHOR)), KEY_NAME
         elif key == KEY_MAIN_PAGE:
             key = KEY_URL
@@ -124,6 +128,11 @@ cdef class JsonLd:
         return reference
 
 
+cdef inline bint _is_read_in(Item* node, int key) noexcept:
+    """Whether an object under this key matters. A `Role` stands in an author's place, and has the author inside it."""
+    return node.is_top or node.key == KEY_AUTHOR and key <= KEY_AUTHOR
+
+
 cdef inline Bytes _find_string_end(Bytes p, Bytes end, Bytes* after) noexcept:
     """A quotation mark ends a string only before JSON's own signs, or before a string on a new line."""
     while (p := find_either(p, end, c'"', c"\\")) < end - 1:
@@ -139,6 +148,8 @@ cdef inline Bytes _find_string_end(Bytes p, Bytes end, Bytes* after) noexcept:
 
 
 cdef inline int _key_named(Span name) noexcept:
+    if first_byte(name) in b"sh":
+        name = _without_prefix(name)
     if equals(name, b"@type"):
         return KEY_TYPE
     if equals(name, b"@id"):
@@ -161,9 +172,20 @@ cdef inline int _key_named(Span name) noexcept:
         return KEY_MAIN_ENTITY
     if equals(name, b"mainentityofpage"):
         return KEY_MAIN_PAGE
+    if equals(name, b"@value"):
+        return KEY_VALUE
+    if equals(name, b"license"):
+        return KEY_LICENSE
     if equals(name, b"givenname"):
         return KEY_GIVEN_NAME
     return KEY_FAMILY_NAME if equals(name, b"familyname") else OTHER_KEY
+
+
+cdef Span _without_prefix(Span name) noexcept:
+    """A key may be "schema:name", or the whole URL that this stands for."""
+    if starts_with(name, b"schema:"):
+        return span(name.start + len(b"schema:"), name.end)
+    return _last_segment(name) if starts_with(name, b"http") and contains(name, b"schema.org") else name
 
 
 cdef Bytes _append_escaped(Buffer* out, Span rest) except NULL:

@@ -1,8 +1,8 @@
 # What a page declares about itself. Nothing is guessed from its text.
 
 cdef enum Use:
-    GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, LABEL, LABELLED, GIVES_ROBOTS, RESERVATION, STATUS, DIRECTIVE,
-    VAGUE_DIRECTIVE
+    GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, GIVES_LICENSE, LABEL, LABELLED, GIVES_ROBOTS, RESERVATION, STATUS,
+    DIRECTIVE, VAGUE_DIRECTIVE
 
 # The <meta> names that fill a field, the most trusted first.
 FIELD_METAS = {
@@ -24,6 +24,8 @@ OTHER_METAS = {
     "byline sailthru.author cxenseparse:author",
     (GIVES_AUTHOR, VAGUE_META): "author authors dc.creator dcterms.creator dc.author",
     (GIVES_AUTHOR, NAMED): "parsely-author",  # It may be a user name.
+    (GIVES_LICENSE, 0): "license licence copyright rights dc.rights dc.rights.license dc.rights.uri dc.license "
+    "dcterms.rights dcterms.license dc:rights dcterms:rights citation_license prism.copyright",
     (LABEL, 0): "twitter:label1 twitter:label2",
     (LABELLED, VAGUE_META): "twitter:data1 twitter:data2",
     (GIVES_ROBOTS, 0): "robots x-robots-tag",
@@ -45,7 +47,7 @@ cdef struct Meta:
     int rank
 
 cdef Meta METAS[SLOT_COUNT]
-cdef uint64_t DECLARING_ROLES = 1ULL << ROLE_METADATA | 1ULL << ROLE_ROOT | 1ULL << ROLE_NOTE
+cdef uint64_t DECLARING_ROLES = 1ULL << ROLE_METADATA | 1ULL << ROLE_ROOT | 1ULL << ROLE_NOTE | 1ULL << ROLE_LINK
 
 
 cdef int read_metadata(Publication page, Outline* outline, Span url) except -1:
@@ -61,7 +63,11 @@ cdef int read_metadata(Publication page, Outline* outline, Span url) except -1:
 
 
 cdef inline int _read_declaration(Publication page, Outline* outline, Node* node) except -1:
-    if node.tag == TAG_META and has(node, ATTR_CONTENT):
+    if may_give_license(outline, node):
+        read_license_element(page, outline, node)
+    if node.role == ROLE_LINK:
+        pass
+    elif node.tag == TAG_META and has(node, ATTR_CONTENT):
         _read_meta(page, outline, node, ATTR_NAME)
         _read_meta(page, outline, node, ATTR_PROPERTY)
         _read_meta(page, outline, node, ATTR_HTTP_EQUIV)
@@ -116,6 +122,8 @@ cdef int _read_meta(Publication page, Outline* outline, Node* node, int attribut
         page.clues.declare(A_DATE, meta.rank, value)
     elif meta.use == GIVES_AUTHOR or meta.use == LABELLED and page.has_author_label:
         page.clues.declare(AN_AUTHOR, meta.rank, value)
+    elif meta.use == GIVES_LICENSE:
+        declare_license(page, value)
     elif meta.use == GIVES_ROBOTS or meta.use == RESERVATION and _has_item(value, b"1"):
         append_collapsed(robots, value if meta.use == GIVES_ROBOTS else name)
         append_byte(robots, c"\n")

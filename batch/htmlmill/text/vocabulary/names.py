@@ -75,7 +75,7 @@ TEXT = {
     "loading loader spinner skeleton tooltip template search form gform empty sticky print seo",
 }
 
-# For the page's date, author and kind.
+# For the page's date, author, licence and kind.
 PAGE = {
     "author": "author authors authorname byline bylines autor autoren autore auteur auteurs writer postedby",
     "date": "date datetime dateline timestamp postdate datum fecha tarih posted",
@@ -85,6 +85,9 @@ PAGE = {
     "other_subject": "comment comments reply related teaser widget sidebar caption credit photographer image photo "
     "quote testimonial review reviewer book bio description job role position avatar social label recent popular "
     "latest card origin location modal",
+    "entry": "comment* comments* reply replies related* teaser* testimonial* ticker kommentar*",
+    "license": "license licenses licence licensing lizenz licencia licenza copyright cc-license",
+    "credit": "caption* credit credits image img photo* picture thumbnail media video gallery attachment bild foto",
     "site_frame": "footer* sidebar* navbar* menu* newsletter* widget-area",
     "banner": f"modal popup cmp {_CONSENT}",
     # The element that a framework fills, and what it shows until then.
