@@ -37,6 +37,10 @@ cpdef enum Word:
     MAKER = 256
     FIRM = 512
     BEFORE_DATE = 1024
+    WEEKDAY = 2048
+    EVENT = 4096
+    JOB = 8192
+    RANK = 16384
 
 cdef Phrases TYPES = load_phrases({int(Type[f"TYPE_{key.upper()}"]): it for key, it in vocabulary.TYPES.items()}, False)
 cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.WORDS.items()}, False)
@@ -48,6 +52,7 @@ include "publication/metadata.pxi"
 include "publication/json_ld.pxi"
 include "publication/dates.pxi"
 include "publication/days.pxi"
+include "publication/datelines.pxi"
 include "publication/names.pxi"
 include "publication/bylines.pxi"
 include "publication/licenses.pxi"
@@ -62,11 +67,12 @@ cdef class Publication:
     cdef Titles titles
     cdef Clues clues
     cdef Places places
+    cdef Datelines datelines
     cdef JsonLd data
     cdef OwnItems items
     cdef bint says_article  # In JSON-LD or Open Graph.
     cdef bint trusts_text  # Whether an unmarked date or name beside the headline is likely to be the page's.
-    cdef Order order
+    cdef Locale locale
     cdef int dates_left
     cdef bint wants_local  # Whether dates in UTC are passed over.
     cdef Date date
@@ -80,6 +86,7 @@ cdef class Publication:
         self.titles, self.data = Titles(), JsonLd()
         self.clues = Clues(self.titles)
         self.places = Places(self.clues)
+        self.datelines = Datelines(self.titles)
 
     def __dealloc__(self):
         release(&self.scratch)

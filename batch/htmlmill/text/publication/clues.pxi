@@ -7,8 +7,8 @@ cdef enum Subject:
 
 # Where a date or an author comes from. For dates, the most trusted is first.
 cdef enum Source:
-    OPEN_GRAPH, LINKED_ARTICLE, MICRODATA, META, LINKED_PAGE, MARKED, IN_URL, TIME, VAGUE_META, NAMED, DATELINE,
-    LINKED_MEDIA, NO_SOURCE
+    OPEN_GRAPH, LINKED_ARTICLE, MICRODATA, META, LINKED_PAGE, MARKED, IN_URL, TIME, NAMED, DATELINE, LABELLED_END,
+    VAGUE_META, END, LINKED_MEDIA, NO_SOURCE
 
 cdef struct Clue:
     Extent text
@@ -69,6 +69,7 @@ cdef class Clues:
     cdef int scope
     cdef int passage
     cdef int headline  # The clue, or -1.
+    cdef Node* headline_element
     cdef int headline_match
     cdef int headline_end  # Of its passage.
     cdef int footer_passage  # That of the footer of the headline's article.
@@ -99,7 +100,7 @@ cdef class Clues:
         self.is_reading = self.scope = self.passage = self.headline_match = self.headline_end = 0
         self.headings = self.open_clues = self.open_authors = 0
         self.elements_left = self.text_limit = self.footer_passage = 0
-        self.headline = self.heading = -1
+        self.headline, self.heading, self.headline_element = -1, -1, NULL
         return 0
 
     cdef int declare(self, int subject, int source, Span value) except -1:
@@ -169,6 +170,7 @@ cdef class Clues:
 
     cdef int _close_last(self) except -1:
         cdef int index = (<Open*>top(&self.open)).clue
+        cdef Node* element = (<Open*>top(&self.open)).element
         pop(&self.open)
         if index < 0:
             self.scope = scope_at(self, self.scope).parent
@@ -178,7 +180,7 @@ cdef class Clues:
         self.open_clues -= 1
         self.open_authors -= clue.subject == AN_AUTHOR and clue.source == MARKED
         if clue.subject == A_HEADING:
-            return self._close_heading(index)
+            return self._close_heading(index, element)
         self._read_on(NEARBY, ELEMENTS_NEARBY)
         return 0
 
@@ -262,7 +264,7 @@ cdef class Clues:
             clue_at(self, count).level, clue_at(self, count).is_linked = level, node.marks & LINKED != 0
         return 0
 
-    cdef int _close_heading(self, int index) except -1:
+    cdef int _close_heading(self, int index, Node* element) except -1:
         """The headline is the heading that says most of the title, or else the first <h1> that is not a link."""
         cdef Clue* heading = clue_at(self, index)
         cdef Scope* scope = scope_at(self, heading.scope)
@@ -271,7 +273,7 @@ cdef class Clues:
         cdef int match = self.titles.match(text_of_clue(self, heading), heading.level)
         if match > self.headline_match or self.headline < 0 and heading.level == 1 and not heading.is_linked and (
                 heading.text.end > heading.text.start + 1):
-            self.headline, self.headline_match = index, match
+            self.headline, self.headline_match, self.headline_element = index, match, element
             self._read_on(AFTER_HEADLINE, ELEMENTS_AFTER_HEADLINE)
         return 0
 

@@ -4,6 +4,10 @@
 cdef enum Order:
     UNKNOWN_ORDER, DAY_FIRST, MONTH_FIRST
 
+cdef struct Locale:
+    Order order
+    int listopad  # That month is October in Croatian, and November in Polish and Czech. 0 in other languages.
+
 cdef struct Date:
     int year  # 0 if there is no date.
     int month
@@ -13,6 +17,7 @@ cdef struct Date:
     Span written
 
 cdef enum:
+    LISTOPAD = 13
     JOINS_PARTS = 16
     BEFORE_DIGITS = 24  # Bytes, from within a month's name.
     FIRST_YEAR = 1600
@@ -21,6 +26,12 @@ cdef enum:
     FIRST_URL_YEAR = 1995
     LAST_URL_YEAR = 2039
 
+cpdef enum Custom:
+    WRITES_MONTH_FIRST = 1
+    WRITES_EITHER_FIRST = 2
+    WRITES_LISTOPAD_10 = 4
+    WRITES_LISTOPAD_11 = 8
+
 cdef struct Part:
     Span text
     int number  # A month's too. -1 for another word.
@@ -28,19 +39,24 @@ cdef struct Part:
     unsigned char before  # The sign between it and the part before, or a space, or "j" for a word such as 年.
 
 cdef Phrases DATE_WORDS = load_phrases(
-    {JOINS_PARTS: vocabulary.BETWEEN_PARTS, **dict(enumerate(vocabulary.MONTHS, 1))}, False)
+    {JOINS_PARTS: vocabulary.BETWEEN_PARTS, LISTOPAD: vocabulary.LISTOPAD, **dict(enumerate(vocabulary.MONTHS, 1))},
+    False)
+cdef Phrases CUSTOMS = load_phrases(
+    {int(Custom[f"WRITES_{key.upper()}"]): it for key, it in vocabulary.CUSTOMS.items()}, False)
 cdef Date NO_DATE
+cdef Locale ANY_LOCALE = Locale(DAY_FIRST, 0)  # Where it only matters that there is a date.
 
 
-cdef Order order_of(Span language) noexcept:
-    """Themes declare plain English on sites from everywhere."""
-    if equals(language, b"en-us") or equals(language, b"en_us"):
-        return MONTH_FIRST
-    is_unknown = is_empty(language) or equals(language, b"en") or equals(language, b"en-ca")
-    return UNKNOWN_ORDER if is_unknown or starts_with(language, b"zh") or starts_with(language, b"ja") else DAY_FIRST
+cdef Locale locale_of(Span tag) noexcept:
+    cdef Span taken
+    cdef uint32_t custom = take_phrase(&CUSTOMS, &tag, &taken)
+    cdef Order order = MONTH_FIRST if custom & WRITES_MONTH_FIRST else DAY_FIRST
+    if is_empty(taken) or custom & WRITES_EITHER_FIRST or equals(taken, b"en") and is_empty(tag):
+        order = UNKNOWN_ORDER  # Themes declare plain English on sites from everywhere.
+    return Locale(order, 10 if custom & WRITES_LISTOPAD_10 else 11 if custom & WRITES_LISTOPAD_11 else 0)
 
 
-cdef Date find_date(Span text, Order order) noexcept:
+cdef Date find_date(Span text, Locale locale) noexcept:
     """The first in the text."""
     cdef Part first, second, third
     cdef Date date
@@ -52,11 +68,13 @@ cdef Date find_date(Span text, Order order) noexcept:
         third = _take_part(&text)
         if first.number < 0 or second.number < 0 or third.number < 0:
             continue
-        date = _date_of(first, second, third, order)
+        if second.number == LISTOPAD and not second.digits:  # Polish has no dot after the day, and Czech no "a".
+            second.number = locale.listopad or (10 if second.before == c"." and second.text.end[-1] in b"aA" else 11)
+        date = _date_of(first, second, third, locale.order)
         if not first.digits and third.digits == 2 and first_byte(text) == c":":  # As in "Mon May 6 09:30:00 PDT 2024".
             while not is_empty(text) and (third.digits != 4 or third.before != c" "):
                 third = _take_part(&text)
-            date = _date_of(first, second, third, order)
+            date = _date_of(first, second, third, locale.order)
         if date.year:
             date.written = span(first.text.start, third.text.end)
             if starts_with(text, b"\xe6\x97\xa5") or starts_with(text, b"\xec\x9d\xbc"):  # 日 and 일
@@ -66,7 +84,7 @@ cdef Date find_date(Span text, Order order) noexcept:
     return NO_DATE
 
 
-cdef Date read_declared(Span value, Order order) noexcept:
+cdef Date read_declared(Span value, Locale locale) noexcept:
     """A value that is meant as a date may also be 20240506, or count the seconds or milliseconds since 1970."""
     value = trimmed(value)
     cdef Bytes p = value.start
@@ -76,7 +94,7 @@ cdef Date read_declared(Span value, Order order) noexcept:
         return _compact(value.start)
     if p - value.start in (10, 13) and p == value.end and value.start[0] == c"1":
         return _from_seconds(<int64_t>_digits(value.start, 5) * 100_000 + _digits(value.start + 5, 5))
-    return NO_DATE if first_byte(value) == c"-" else find_date(value, order)
+    return NO_DATE if first_byte(value) == c"-" else find_date(value, locale)
 
 
 cdef Date date_in_path(Span path) noexcept:
@@ -94,7 +112,7 @@ cdef Date date_in_path(Span path) noexcept:
             date = _checked(_digits(path.start, 4), _digits(rest.start + 1, 2), _digits(rest.start + 3, 2))
             rest.start += 5
         else:
-            date = find_date(span(path.start, path.start + min(path.end - path.start, 14)), UNKNOWN_ORDER)
+            date = find_date(span(path.start, path.start + min(path.end - path.start, 14)), ANY_LOCALE)
             # In /2024/05/12-tips, the last number is no day.
             if not date.year or date.written.start != path.start or date.written.end == path.end or (
                     path.start[4] == c"/" and date.written.end[0] != c"/"):
@@ -103,6 +121,16 @@ cdef Date date_in_path(Span path) noexcept:
         if FIRST_URL_YEAR <= date.year <= LAST_URL_YEAR and rest.end - rest.start > 1 and not (
                 is_alnum(rest.start[0]) or starts_with(rest, b"/page/")):
             return date
+    return NO_DATE
+
+
+cdef Date month_in_path(Span path) noexcept:
+    """The first day of the month that a blog's path names, as in /2024/05/mill."""
+    while (found := find_byte(path.start, path.end, c"/")) < path.end - len(b"/2024/05/"):
+        path.start = found + 1
+        if found[5] == found[8] == c"/" and FIRST_URL_YEAR <= _digits(found + 1, 4) <= LAST_URL_YEAR and (
+                not starts_with(span(found + 9, path.end), b"page/")):
+            return _checked(_digits(found + 1, 4), _digits(found + 6, 2), 1)
     return NO_DATE
 
 
@@ -144,7 +172,8 @@ cdef Date _date_of(Part first, Part second, Part third, Order order) noexcept:
     if first.digits == 4:
         return _checked(first.number, second.number, third.number) if 0 < third.digits <= 2 else NO_DATE
     cdef int year = third.number
-    if third.digits == 2 and first.digits == second.digits == 2 and second.before == third.before == c".":
+    if third.digits == 2 and first.digits == second.digits == 2 and second.before == third.before and (
+            second.before in b"./"):
         year += 2000 if year < 40 else 1900 if year >= 90 else 0
     if not first.digits:
         return _checked(year, first.number, second.number) if second.digits else NO_DATE

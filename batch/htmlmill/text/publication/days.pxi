@@ -3,7 +3,6 @@
 cdef enum:
     LONGEST_DATELINE = 160  # Bytes. A longer line is prose, and its dates are those of the story.
     LONGEST_LABEL = 40
-    LONGEST_WEEKDAY = 14
     MOST_DATES = 100  # That are tried in a page's text. Clues may lie within each other, and each try reads them all.
     # Minutes.
     DAY = 24 * 60
@@ -14,7 +13,7 @@ cdef enum:
 
 
 cdef int choose_date(Publication page) except -1:
-    page.order = order_of(field(page.metadata, LANGUAGE))
+    page.locale = locale_of(field(page.metadata, LANGUAGE))
     page.published_source = NO_SOURCE
     reset(page.published)
     _read_all(page, False)
@@ -36,9 +35,17 @@ cdef int _read_all(Publication page, bint wants_local) except -1:
     if page.date_source > IN_URL:
         _read_url(page, field(page.metadata, PAGE_URL))
         _read_url(page, field(page.metadata, CANONICAL))
-    if page.date_source > DATELINE and page.trusts_text:
-        _read_text(page, page.places.after_headline(), DATELINE)
+    if page.date_source > DATELINE and page.trusts_text and not page.clues.outline.is_plain_text:
+        _read_datelines(page)
     return 0
+
+
+cdef int _read_datelines(Publication page) except -1:
+    cdef Datelines datelines = page.datelines
+    cdef Date date = NO_DATE
+    datelines.outline, datelines.headline, datelines.locale = page.clues.outline, page.clues.headline_element, page.locale
+    cdef int source = datelines.choose(&date, month_in_path(page.path))
+    return _offer(page, source, date.written, date) if date.year else 0
 
 
 cdef int _offer(Publication page, int source, Span written, Date date) except -1:
@@ -81,9 +88,9 @@ cdef int _read_linked_dates(Publication page) except -1:
         source = LINKED_MEDIA if node.meaning & TYPE_MEDIA else (
             LINKED_PAGE if node.meaning & TYPE_PAGE else LINKED_ARTICLE)
         value = page.data.text_of(node.values[<int>KEY_DATE_PUBLISHED], &page.scratch)
-        _offer(page, source, value, read_declared(value, page.order))
+        _offer(page, source, value, read_declared(value, page.locale))
         value = page.data.text_of(node.values[<int>KEY_DATE_CREATED], &page.scratch)
-        _offer(page, max(source, MARKED), value, read_declared(value, page.order))
+        _offer(page, max(source, MARKED), value, read_declared(value, page.locale))
     return 0
 
 
@@ -95,45 +102,32 @@ cdef int _read_clue(Publication page, int index) except -1:
         return 0
     if is_declared:
         value = text if is_empty(value) else value
-        return _offer(page, clue.source, value, read_declared(value, page.order))
+        return _offer(page, clue.source, value, read_declared(value, page.locale))
     if clue.source > MARKED and not page.trusts_text:
         return 0
-    cdef Date date = read_declared(value, page.order)
+    cdef Date date = read_declared(value, page.locale)
     if not date.year:
         return _read_text(page, text, clue.source)
     cdef Bytes first_digit = text.start
     while first_digit < text.end and not is_digit(first_digit[0]):
         first_digit += 1
-    cdef uint32_t label = _label_before(page, first_digit)
+    cdef uint32_t label = label_before(whole(&page.clues.passages), first_digit)
     if label != OTHER_DAY and (clue.source == MARKED or label or _is_short_line(page, text)):
         _offer(page, clue.source, value, date)
     return 0
 
 
 cdef int _read_text(Publication page, Span text, int source) except -1:
-    """With no markup at all, a date needs a label or a byline beside it, or a page that says it is an article."""
     cdef Date date
     cdef uint32_t label
     text.end = text.start + min(text.end - text.start, LONGEST_PASSAGE)
-    while page.dates_left and (date := find_date(text, page.order)).year:
+    while page.dates_left and (date := find_date(text, page.locale)).year:
         page.dates_left -= 1
-        text.start, label = date.written.end, _label_before(page, date.written.start)
-        if label == OTHER_DAY or not _is_short_line(page, date.written) or (
-                page.places.is_in_clue(date.written, A_DATE)):
-            continue
-        if source != DATELINE or label or _is_dateline(page, date.written):
+        text.start, label = date.written.end, label_before(whole(&page.clues.passages), date.written.start)
+        if label != OTHER_DAY and _is_short_line(page, date.written) and (
+                not page.places.is_in_clue(date.written, A_DATE)):
             return _offer(page, source, date.written, date)
     return 0
-
-
-cdef bint _is_dateline(Publication page, Span date) noexcept:
-    cdef Span taken, line = _line_around(page, date)
-    cdef Span before = span(line.start, date.start)
-    cdef Py_ssize_t others = (line.end - line.start) - (date.end - date.start)
-    cdef uint32_t after = words_in(span(date.end, line.end))
-    if take_phrase(&WORDS, &before, &taken) & BY or after & BY and date.start - line.start <= LONGEST_WEEKDAY:
-        return True
-    return page.says_article and others <= LONGEST_LABEL * (2 if after & OTHER_DAY else 1)
 
 
 cdef int _read_url(Publication page, Span url) except -1:
@@ -157,16 +151,22 @@ cdef inline bint _is_short_line(Publication page, Span text) noexcept:
         words_in(line) & (POSTED | BY)))
 
 
-cdef uint32_t _label_before(Publication page, Bytes date) noexcept:
+cdef uint32_t label_before(Span passage, Bytes date) noexcept:
     """POSTED, OTHER_DAY or 0, by the last such word in the date's line. A label may have a line of its own."""
-    cdef Span taken, above, before = span(_line_around(page, span(date, date)).start, date)
+    cdef Span taken, before = span(line_around(passage, span(date, date)).start, date)
+    cdef Span above = line_above(passage, before)
     cdef uint32_t label = 0
-    if before.start > whole(&page.clues.passages).start and before.end - before.start < 12:
-        above = _line_around(page, span(before.start - 1, before.start - 1))
-        if above.end - above.start <= LONGEST_LABEL and not find_date(above, page.order).year and not (
-                page.places.headline and text_of_clue(page.clues, page.places.headline).end >= above.end >= (
-                    text_of_clue(page.clues, page.places.headline).start)):
-            before.start = above.start
+    if size_of(before) < 12 and size_of(above) <= LONGEST_LABEL and _is_label(above):
+        before.start = above.start
     while not is_empty(before):
         label = take_phrase(&WORDS, &before, &taken) & (POSTED | OTHER_DAY) or label
     return label
+
+
+cdef bint _is_label(Span line) noexcept:
+    """It has no date of its own, and is no headline such as "Release notes"."""
+    cdef Span taken, rest = line
+    cdef int others = 0
+    while not is_empty(rest):
+        others += not take_phrase(&WORDS, &rest, &taken) and not is_empty(taken)
+    return not others or last_code(trimmed(line)) in (c":", 0xFF1A)

@@ -121,14 +121,14 @@ cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
     cdef Name name
     name.text, name.words, name.is_unspaced = span(piece.start, piece.start), 0, False
     cdef Span taken, rest = trimmed(piece[0])
-    cdef Date date = find_date(rest, DAY_FIRST)
+    cdef Date date = find_date(rest, ANY_LOCALE)
     cdef unsigned int first
     cdef uint32_t word = 0
     cdef bint is_one_word = may_be_lower_case and find_space(rest.start, rest.end) == rest.end and not date.year
     rest.end = date.written.start if date.year else rest.end
     while True:
         word = take_phrase(&WORDS, &rest, &taken)
-        if is_empty(taken) or word & (NOT_NAME | POSTED | OTHER_DAY | OTHER_CREDIT):
+        if is_empty(taken) or word & (NOT_NAME | WEEKDAY | JOB | RANK | POSTED | OTHER_DAY | OTHER_CREDIT):
             break
         first = code_point(taken.start, taken.end)
         if (Py_UNICODE_ISLOWER(first) or is_digit(first)) and not is_one_word and (

@@ -46,16 +46,30 @@ cdef class Titles:
         self.is_matched |= level == 1 and shared >= FULL_HEADLINE and 2 * shared >= self.shortest
         return 2 * shared if level == 1 else shared if 3 * shared >= self.shortest else 0
 
+    cdef bint is_said_by(self, Span text) noexcept:
+        """Whether a text is a good part of a title, and nothing else. Most fail at their first word."""
+        cdef Span word, rest = text
+        cdef uint64_t key
+        cdef int shared = 0
+        while key := take_word(&rest, &word):
+            if not self._has(key):
+                return False
+            shared += 1
+        return shared > 1 and 3 * shared >= self.shortest and not self.is_site(text)
+
+    cdef inline bint _has(self, uint64_t key) noexcept:
+        cdef bint is_there = False
+        for index in range(self.count):
+            is_there |= self.words[index] == key
+        return is_there
+
     cdef int shared_words(self, Span text, int* others) noexcept:
         """How many of its words the titles have. The rest are added to `others`."""
         cdef Span word
         cdef uint64_t key
-        cdef int index, shared = 0
-        cdef bint is_shared
+        cdef int shared = 0
         while key := take_word(&text, &word):
-            is_shared = False
-            for index in range(self.count):
-                is_shared |= self.words[index] == key
+            is_shared = self._has(key)
             shared += is_shared
             others[0] += not is_shared
         return shared

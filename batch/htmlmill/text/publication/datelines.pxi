@@ -1,0 +1,385 @@
+# Finds the day of publication among the dates that a page only shows, by how they stand to its headline and its prose.
+#
+# No tag or class has to say that it is a date. What tells it from the dates of a story, an event, a comment or a list:
+# it is a field of a short line, beside the headline or right after the text, and the only one in such a place.
+
+cdef enum Form:
+    UNREAD, NO_DATELINE, OPENS_PARAGRAPH, IN_SHORT_LINE, STANDS_ALONE
+
+# A place in the text that looks like a date.
+cdef struct Dateline:
+    Node* node
+    int position
+    uint32_t path  # A hash of the elements around it.
+    int form
+    uint32_t label
+    Date date
+    bint is_signed  # An author's label or a time of day goes with it.
+
+cdef enum:
+    MOST_DATELINES = 40
+    MOST_GLANCES = 400  # At digits that may be a date's.
+    MOST_TRIES = 8
+    SIMILAR_LEVELS = 3  # Up to this far above a date, the classes of list items are alike. Further up they may count.
+    # Bytes.
+    DATELINE_REACH = 200
+    BEFORE_DATE_IN_TEXT = 100
+    LONGEST_PLACE = 32  # As in "Bad Homburg (dpa), 6 May 2024".
+    BESIDE_LONE_DATE = 32
+    LONGEST_TEASER_LINK = 60
+    SHORTEST_TITLE = 8
+    LONGEST_TITLE = 250
+    BEFORE_ITS_HEADLINE = 200
+    SHORTEST_PROSE = 70  # Of one text between tags.
+    LEAST_STORY = 140
+    STORY_REACH = 3000
+    AFTER_STORY = 400
+    # Nodes.
+    AROUND_DATELINE = 150
+    # Words in lower case. More of them make a sentence.
+    MOST_SMALL_WORDS = 4
+    LINKS_BEFORE_HEADLINE = 4  # More of them are a menu, and what stands above that is today's date.
+
+
+@cython.final
+cdef class Datelines:
+    cdef Dateline found[MOST_DATELINES]
+    cdef int count
+    cdef Outline* outline
+    cdef Titles titles
+    cdef Node* headline  # The one that `Clues` chose, or NULL.
+    cdef Locale locale
+    cdef Buffer passage
+
+    def __init__(self, Titles titles):
+        self.titles = titles
+
+    def __dealloc__(self):
+        release(&self.passage)
+
+    cdef int choose(self, Date* date, Date in_url) except -1:
+        """Returns its `Source`. `in_url` has the year and the month that the URL names, if it does."""
+        cdef Dateline* line
+        cdef Dateline* best = NULL
+        cdef int source, best_source = NO_SOURCE, tries = MOST_TRIES
+        self._collect()
+        for index in range(self.count):
+            line = &self.found[index]
+            if not tries or best_source == DATELINE:
+                break
+            tries -= line.form == UNREAD
+            if self._read(line) == NO_DATELINE:
+                continue
+            if in_url.year and (line.date.year != in_url.year or line.date.month != in_url.month):
+                continue
+            if (source := self._source_of(line, in_url.year != 0)) < best_source:
+                best, best_source = line, source
+        if best:
+            best.form = UNREAD  # Its text has to be in the passage again.
+            self._read(best)
+            date[0] = best.date
+        return best_source
+
+    cdef void _collect(self) noexcept:
+        cdef Span text = whole(&self.outline.text), own
+        cdef Bytes p = text.start
+        cdef Node* node = self.outline.root
+        self.count = 0
+        for _ in range(MOST_GLANCES):
+            p = find_date_syntax(p, text.end)
+            if p == text.end or self.count == MOST_DATELINES:
+                return
+            if not _looks_like_date(text, p):
+                p += 1
+                continue
+            node = _text_node_at(self.outline, node, p - text.start)
+            own = text_in(self.outline, node)
+            if not node.context & (IN_LISTING | IN_SVG | IN_TEMPLATE) and p - own.start <= (
+                    BEFORE_DATE_IN_TEXT if own.end - p <= LONGEST_DATELINE else LONGEST_PLACE + BEFORE_DIGITS):
+                self.found[self.count].node, self.found[self.count].position = node, p - text.start
+                self.found[self.count].form, self.found[self.count].path = UNREAD, 0
+                self.count += 1
+            p = own.end
+
+    cdef int _read(self, Dateline* line) except -1:
+        """Returns its form."""
+        if line.form != UNREAD:
+            return line.form
+        cdef Bytes mark = read_passage(&self.passage, self.outline, line.node, line.position, DATELINE_REACH)
+        cdef Span passage = whole(&self.passage), own = line_around(passage, span(mark, mark))
+        if size_of(trimmed(own)) == len(b"2024"):  # A leaf of a calendar has a line for each part.
+            own.start = line_above(passage, line_above(passage, own)).start
+        line.form = NO_DATELINE
+        line.date = find_date(span(own.start, min(own.end, mark + BEFORE_DIGITS)), self.locale)
+        if not line.date.year:
+            return NO_DATELINE
+        line.label = label_before(passage, line.date.written.start)
+        cdef Span before = span(own.start, line.date.written.start), rest = span(line.date.written.end, own.end)
+        if line.label == OTHER_DAY or _is_period(before, rest):
+            return NO_DATELINE
+        if size_of(before) + size_of(rest) <= LONGEST_DATELINE and _is_field(before, rest, line.label):
+            line.form = STANDS_ALONE if size_of(before) + size_of(rest) <= BESIDE_LONE_DATE else IN_SHORT_LINE
+            line.is_signed = (words_in(before) | words_in(rest)) & BY or contains(first_bytes(rest, 12), b":")
+        elif _opens_paragraph(before, rest):
+            line.form, line.is_signed = OPENS_PARAGRAPH, False
+        if line.form != NO_DATELINE and line.label != POSTED and _is_event(passage, own):
+            line.form = NO_DATELINE
+        return line.form
+
+    cdef int _source_of(self, Dateline* line, bint is_in_url) except -1:
+        cdef Node* headline = self._headline_above(line.node) or self._headline_below(line.node)
+        cdef int source = NO_SOURCE
+        if headline and (line.label == POSTED or self._has_story_below(line.node)) or (
+                is_in_url and line.form != OPENS_PARAGRAPH):
+            source = DATELINE
+        elif line.form != OPENS_PARAGRAPH and self._ends_story(line):
+            source, headline = LABELLED_END if line.label == POSTED else END, self.headline
+        if source == NO_SOURCE or self._is_about_other(line, headline) or self._is_in_list(line, headline):
+            return NO_SOURCE
+        return source
+
+    cdef Node* _headline_above(self, Node* date) noexcept:
+        """Any heading will do if nothing stands between, but a teaser's keeps the date for itself."""
+        cdef Node* node = date
+        cdef Node* heading
+        while node.up and date - node < AROUND_DATELINE and date.position - after(node).position < AFTER_HEADLINE:
+            node -= 1
+            if not is_text_node(node):
+                continue
+            heading = _heading_around(node)
+            if self._is_headline(node, heading):
+                return node
+            if heading and not holds(heading, date):
+                if node.marks & LINKED and text_size(heading) > BESIDE_LONE_DATE:
+                    return NULL
+                if not node.marks & LINKED and date.position - after(heading).position <= LONGEST_LABEL and (
+                        text_size(heading) > 2 * SHORTEST_TITLE and not self._has_story_above(node, STORY_REACH)):
+                    return node
+        return NULL
+
+    cdef Node* _headline_below(self, Node* date) noexcept:
+        cdef Node* node = date
+        cdef int links = 0
+        while (node := node + 1) < self.outline.end and node - date < AROUND_DATELINE and (
+                node.position - after(date).position < BEFORE_ITS_HEADLINE and links <= LINKS_BEFORE_HEADLINE):
+            links += node.role == ROLE_LINK and text_size(node) > 0
+            if is_text_node(node) and self._is_headline(node, _heading_around(node)):
+                return node
+        return NULL
+
+    cdef bint _is_headline(self, Node* text, Node* heading) noexcept:
+        """Without headings, as in a layout of tables, it is a text that says the title."""
+        if self.headline and holds(self.headline, text):
+            return True
+        return (heading or not text.marks & LINKED) and SHORTEST_TITLE <= text_size(text) <= LONGEST_TITLE and (
+            self.titles.is_said_by(text_in(self.outline, text)))
+
+    cdef bint _has_story_below(self, Node* date) noexcept:
+        cdef Node* node = date
+        cdef int size = 0
+        while node < self.outline.end and size < LEAST_STORY and node.position - date.position < STORY_REACH and (
+                node - date < STORY_REACH):
+            size += _prose_in(node)
+            node += 1
+        return size >= LEAST_STORY
+
+    cdef bint _has_story_above(self, Node* last, int reach) noexcept:
+        cdef Node* node = last
+        cdef int size = 0
+        while node.up and size < 3 * LEAST_STORY and last.position - node.position < reach and last - node < reach:
+            node -= 1
+            size += _prose_in(node)
+        return size >= 3 * LEAST_STORY
+
+    cdef bint _ends_story(self, Dateline* line) noexcept:
+        """Comments and teasers have a heading above them. A date with no label has to follow the prose closely."""
+        cdef Node* node = line.node
+        if not self.headline or line.node < self.headline or not (line.label == POSTED or line.form == STANDS_ALONE):
+            return False
+        while line.label != POSTED and not _prose_in(node):
+            node -= 1
+            if node <= self.headline or line.node - node > AROUND_DATELINE or node.role == ROLE_HEADING or (
+                    line.position - after(node).position > AFTER_STORY):
+                return False
+        return self._has_story_above(line.node, STORY_REACH) and not (
+            line.label != POSTED and _leads_prose(self.outline, line.node))
+
+    cdef bint _is_about_other(self, Dateline* line, Node* headline) noexcept:
+        """By the elements around it that are not around the headline too."""
+        cdef Node* node = line.node
+        cdef Span classes
+        cdef uint32_t names
+        cdef bint is_beside = False
+        for _ in range(DEEPEST_LOOK):
+            node = parent_of(node)
+            if node.role == ROLE_ROOT or not node.up or headline and holds(node, headline):
+                break
+            names, classes = page_names_of(self.outline, node), classes_of(self.outline, node)
+            # hAtom requires "updated", so themes put it on the only date that they show.
+            if names & NAMES_OTHER_DATE and not (names & NAMES_PUBLISHED or has_token(classes, b"updated")):
+                return True
+            if names & (NAMES_ENTRY | NAMES_BANNER) and node.tag != TAG_FIGURE or node.tag in (
+                    TAG_BLOCKQUOTE, TAG_NAV, TAG_SELECT, TAG_DIALOG) or (
+                    node.role == ROLE_LINK and text_size(node) > LONGEST_TEASER_LINK) or has(node, ATTR_ITEMTYPE) and (
+                    meaning_of_type(raw_value(self.outline, node, ATTR_ITEMTYPE)) & TYPE_OTHER):
+                return True
+            if node.tag == TAG_ARTICLE and headline and _is_in_article(headline) or (
+                    node.tag == TAG_FIGURE and line.form != STANDS_ALONE):
+                return True
+            is_beside |= node.tag == TAG_ASIDE or (
+                line.label != POSTED and (node.tag == TAG_FOOTER or names & NAMES_SITE_FRAME))
+        return is_beside and not _is_in_article(node)
+
+    cdef bint _is_in_list(self, Dateline* line, Node* headline) except -1:
+        """Whether another day stands in a place like its own. The replies in a thread do, but they are later."""
+        cdef Dateline* other
+        cdef bint is_listed = False
+        for index in range(self.count):
+            other = &self.found[index]
+            if other == line or self._path_of(other) != self._path_of(line):
+                continue
+            if is_listed:
+                other.form = NO_DATELINE
+            elif self._read(other) != NO_DATELINE and (other.form == OPENS_PARAGRAPH) == (
+                    line.form == OPENS_PARAGRAPH) and day_number(other.date) != day_number(line.date):
+                is_listed = not (headline and headline < line.node and other > line and line.is_signed
+                                 and day_number(other.date) > day_number(line.date))
+                other.form = NO_DATELINE
+        return is_listed
+
+    cdef uint32_t _path_of(self, Dateline* line) noexcept:
+        cdef Node* node = line.node
+        for level in range(0 if line.path else DEEPEST_LOOK):
+            node = parent_of(node)
+            line.path = (line.path * 33 + node.tag) | 1 << 31
+            if level < SIMILAR_LEVELS and node.signs & HAS_CLASS:
+                line.path += meaning_of(classes_of(self.outline, node)).first_name >> 8
+            if not node.up:
+                break
+        return line.path
+
+
+cdef inline bint _looks_like_date(Span text, Bytes p) noexcept:
+    """At a year of the web with other digits near it, or at the first sign in "6.05.24"."""
+    cdef Bytes near = p - min(p - text.start, BEFORE_DIGITS)
+    if text.end - p < 4:
+        return False
+    if not is_digit(p[0]):
+        return p > text.start and is_digit(p[-1]) and (p[2] == p[0] or p[3] == p[0])
+    if not FIRST_URL_YEAR - 5 <= _digits(p, 4) <= LAST_URL_YEAR:
+        return False
+    if text.end - p > 6 and (p[4] in b"-./" and is_digit(p[5]) and (p[5] < c"2" or not is_digit(p[6])) or p[4] >= 0xE5
+                             or p[4] == c"." and p[5] == c" "):
+        return True
+    while near < p and not is_digit(near[0]):
+        near += 1
+    return near < p
+
+
+cdef Node* _text_node_at(Outline* outline, Node* first, int position) noexcept:
+    cdef Py_ssize_t half, count = outline.end - first
+    while count > 1:
+        half = count // 2
+        first += half if first[half].position <= position else 0
+        count -= half
+    return first
+
+
+cdef inline Node* _heading_around(Node* node) noexcept:
+    for _ in range(SIMILAR_LEVELS):
+        node = parent_of(node)
+        if node.role == ROLE_HEADING:
+            return node
+    return NULL
+
+
+cdef bint _is_in_article(Node* node) noexcept:
+    for _ in range(DEEPEST_LOOK):
+        if node.tag == TAG_ARTICLE:
+            return True
+        node = parent_of(node)
+    return False
+
+
+cdef inline int _prose_in(Node* node) noexcept:
+    return text_size(node) if is_text_node(node) and text_size(node) >= SHORTEST_PROSE and (
+        not node.marks & LINKED) else 0
+
+
+cdef bint _leads_prose(Outline* outline, Node* date) noexcept:
+    """As the date of a comment or of an entry in a diary does."""
+    cdef Node* node = date
+    while (node := node + 1) < outline.end and node - date < DEEPEST_LOOK and node.role != ROLE_HEADING and (
+            node.position - after(date).position < BESIDE_LONE_DATE):
+        if _prose_in(node):
+            return parent_of(parent_of(parent_of(date))) <= node < after(parent_of(parent_of(parent_of(date))))
+    return False
+
+
+cdef bint _is_field(Span before, Span rest, uint32_t label) noexcept:
+    """And no part of a sentence or of a name, as in "Notes for 6 May 2024" and "6 May 2024 was wet"."""
+    cdef Span word, words = before, last = trimmed(before)
+    cdef uint32_t meaning = 0
+    cdef int small = 0
+    cdef bint ends_small = False
+    if label == POSTED:
+        return True
+    while not is_empty(words):
+        word_meaning = take_phrase(&WORDS, &words, &word)
+        if not is_empty(word):
+            meaning, ends_small = word_meaning, _is_small(word) and word.end == last.end
+            small += _is_small(word) and not meaning
+    if ends_small and not meaning & (BEFORE_DATE | WEEKDAY) and before.end[-1] != INLINE_EDGE:
+        return False
+    words = rest
+    while not is_empty(words):
+        small += not take_phrase(&WORDS, &words, &word) and _is_small(word)
+    return small <= (1 if last_code(trimmed(rest)) in (c".", c"!", c"?", 0x3002) else MOST_SMALL_WORDS) and (
+        not contains(rest, b"\xe3\x80\x82"))
+
+
+cdef inline bint _is_small(Span word) noexcept:
+    return not is_empty(word) and Py_UNICODE_ISLOWER(code_point(word.start, word.end))
+
+
+cdef bint _opens_paragraph(Span before, Span rest) noexcept:
+    """As news agencies write: "Kiel, 6 May 2024 – The mill"."""
+    before, rest = trimmed(before), trimmed(rest)
+    return size_of(before) <= LONGEST_PLACE and last_code(before) in (c" ", c",", c"(", c"/", c"-", 0x2013, 0x2014) and (
+        not is_empty(rest) and code_point(rest.start, rest.end) in (c".", c":", c")", c"-", c"/", c"|", 0x2013, 0x2014))
+
+
+cdef bint _is_period(Span before, Span rest) noexcept:
+    """As in "4–6 May 2024", "6 May 2024 – 9 May 2024" and "6 May 2024, 10:00–12:00"."""
+    cdef Span end = trimmed(before)
+    if last_code(end) in (c"-", 0x2013):
+        end = trimmed(span(end.start, last_character(end)))
+        end.end -= last_code(end) == c"."
+        if is_digit(last_code(end)) and (size_of(end) < 3 or not is_digit(end.end[-3]) and end.end[-3] != c":"):
+            return True
+    rest = trimmed(rest)
+    return _has_hours(rest) or not is_empty(rest) and code_point(rest.start, rest.end) in (c"-", 0x2013) and (
+        find_date(first_bytes(rest, LONGEST_PLACE), ANY_LOCALE).year != 0)
+
+
+cdef bint _has_hours(Span text) noexcept:
+    """Two times of day, one close behind the other."""
+    cdef Bytes earlier = NULL
+    cdef Bytes p = text.start
+    while (p := find_byte(p + 1, text.end, c":")) < text.end - 1:
+        if is_digit(p[-1]) and is_digit(p[1]):
+            if earlier and 4 < p - earlier <= 16:
+                return True
+            earlier = p
+    return False
+
+
+cdef bint _is_event(Span passage, Span line) noexcept:
+    """An invitation gives its hours or its venue in the lines around its date."""
+    cdef Span word, near = line_above(passage, line_above(passage, line))
+    cdef Bytes end = line_below(passage, line_below(passage, line_below(passage, line))).end
+    while near.start < end:
+        if size_of(near) <= LONGEST_DATELINE // 2 and (words_in(near) & EVENT or _has_hours(near)):
+            return True
+        near = line_below(passage, near)
+    return False
