@@ -5,7 +5,7 @@ It is judged from the outline of the whole page, before any selection, so no opt
 anything but content is the worse error, so every doubt is for content.
 """
 
-from htmlmill.text.publication cimport TITLE
+from htmlmill.text.publication cimport LANGUAGE, TITLE
 
 from htmlmill.text.vocabulary import messages as vocabulary
 
@@ -16,6 +16,7 @@ include "kind/evidence.pxi"
 include "kind/markup.pxi"
 include "kind/notices.pxi"
 include "kind/rules.pxi"
+include "kind/stand_ins.pxi"
 
 cdef enum:
     # Bytes of text outside links, up to which a page may be a message that stands
@@ -33,12 +34,15 @@ cdef struct KindRule:
     const char* reason
 
 # The first that holds gives the kind. `show --explain` prints its reason.
-cdef KindRule[8] RULES = [
+cdef KindRule[11] RULES = [
     KindRule(b"blocked", is_challenge, b"it is short, and has the markup of a bot filter's challenge"),
     KindRule(b"blocked", is_refusal, b"it says little more than that access is refused"),
     KindRule(b"http_error", is_server_error, b"it says little more than that the server is in trouble"),
     KindRule(b"not_found", is_not_found, b"it says little more than that nothing was found"),
     KindRule(b"blocked", is_login_wall, b"it asks for a login, and has little else"),
+    KindRule(b"blocked", is_password_form, b"it is little more than a form that asks for a password"),
+    KindRule(b"not_found", shows_404, b"it is short, and shows the code 404 as an error page does"),
+    KindRule(b"not_found", is_parked, b"it says little more than that its domain is for sale or has expired"),
     KindRule(b"blocked", is_consent_wall, b"it asks for consent, and has little else"),
     KindRule(b"redirect", is_redirect, b"it only leads elsewhere"),
     KindRule(b"needs_script", is_shell, b"it has next to no text until a script runs"),

@@ -62,6 +62,13 @@ cdef inline Node* first_text_in(Node* element) noexcept:
     return NULL
 
 
+cdef inline bint has_header_cells(Node* element) noexcept:
+    for index in range(1, min(element.length, DEEPEST_LOOK) if element.role == ROLE_TABLE else 0):
+        if element[index].tag in (TAG_TH, TAG_TABLE):
+            return element[index].tag == TAG_TH
+    return False
+
+
 cdef inline bint has(Node* node, int name) noexcept:
     return node.attributes >> name & 1
 

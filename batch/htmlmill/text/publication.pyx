@@ -26,21 +26,25 @@ cpdef enum Type:
     TYPE_MEDIA = 32
 
 cpdef enum Word:
-    BY = 1
-    AND = 2
-    PARTICLE = 4
-    POSTED = 8
-    OTHER_DAY = 16
-    OTHER_CREDIT = 32
-    NOT_NAME = 64
-    NOBODY = 128
-    MAKER = 256
-    FIRM = 512
-    BEFORE_DATE = 1024
-    WEEKDAY = 2048
-    EVENT = 4096
-    JOB = 8192
-    RANK = 16384
+    BY = 1 << 0
+    AND = 1 << 1
+    PARTICLE = 1 << 2
+    POSTED = 1 << 3
+    OTHER_DAY = 1 << 4
+    OTHER_CREDIT = 1 << 5
+    NOT_NAME = 1 << 6
+    NOBODY = 1 << 7
+    MAKER = 1 << 8
+    FIRM = 1 << 9
+    BEFORE_DATE = 1 << 10
+    WEEKDAY = 1 << 11
+    EVENT = 1 << 12
+    JOB = 1 << 13
+    RANK = 1 << 14
+    AS_OF = 1 << 15
+    DATE_LABEL = 1 << 16
+    TEMPLATE = 1 << 17
+    VENUE = 1 << 18
 
 cdef Phrases TYPES = load_phrases({int(Type[f"TYPE_{key.upper()}"]): it for key, it in vocabulary.TYPES.items()}, False)
 cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.WORDS.items()}, False)
@@ -62,6 +66,8 @@ include "publication/licenses.pxi"
 cdef class Publication:
     cdef Metadata* metadata
     cdef int ranks[<int>FIELD_COUNT]  # Of the sources that its fields came from.
+    cdef bint is_archive  # Its <body> says that it lists posts, as WordPress's does.
+    cdef uint64_t generator  # The key of the first word of the software's name.
     cdef bint has_author_label  # Whether the last <meta> says that the next one names the author.
     cdef Span host, path
     cdef Titles titles
@@ -86,7 +92,7 @@ cdef class Publication:
         self.titles, self.data = Titles(), JsonLd()
         self.clues = Clues(self.titles)
         self.places = Places(self.clues)
-        self.datelines = Datelines(self.titles)
+        self.datelines = Datelines(self.clues)
 
     def __dealloc__(self):
         release(&self.scratch)
@@ -112,7 +118,7 @@ cdef class Publication:
         self.says_article = self.items.has_article or contains(page_type, b"article")
         self.trusts_text = self.items.has_article or not (
             self.items.has_thing or contains(page_type, b"product") or contains(page_type, b"book")
-            or contains(page_type, b"event") or is_home and not self.places.has_article)
+            or contains(page_type, b"event") or self.is_archive or is_home and not self.places.has_article)
         choose_date(self)
         choose_byline(self)
         choose_license(self)

@@ -58,6 +58,9 @@ cdef struct Evidence:
     int parts
     int delay  # Of a <meta> refresh that leads elsewhere, in seconds, or -1.
     int notice  # The topic of the strongest, or -1 until that is asked for.
+    Node* password  # The last field for one that is the page's own and shown, or NULL.
+    int passwords
+    Span language
     bint is_article
     bint says_not_found
 
@@ -71,6 +74,7 @@ PARTS[<int>TAG_ADDRESS], PARTS[<int>TAG_A] = ADDRESS, LINK
 cdef int start_evidence(Evidence* page, Document document) except -1:
     page.outline, page.source, page.notice = &document.outline, document.page, -1
     page.is_article, page.says_not_found = document.metadata.is_article, document.metadata.says_not_found
+    page.language = whole(&document.metadata.fields[<int>LANGUAGE])
     reset(&page.text)
     restart(&page.lines, sizeof(Line))
     restart(&page.clauses, sizeof(Clause))
@@ -144,7 +148,7 @@ cdef int _place_lines(Evidence* page) except -1:
     cdef Ancestor around = Ancestor(outline.end, 0)
     cdef int place
     restart(&page.ancestors, sizeof(Ancestor))
-    page.parts, page.delay = 0, -1
+    page.parts, page.delay, page.password, page.passwords = 0, -1, NULL, 0
     while (node := node + 1) < outline.end:
         while node >= around.end:
             around = (<Ancestor*>top(&page.ancestors))[0]
@@ -157,8 +161,8 @@ cdef int _place_lines(Evidence* page) except -1:
             line += 1
         if not is_element(node):
             continue
-        _note_part(page, node, around.place & IN_NOSCRIPT)
-        place = IN_NOSCRIPT if node.tag == TAG_NOSCRIPT else IN_DATA if _has_header_cells(node) else 0
+        _note_part(page, node, around.place)
+        place = IN_NOSCRIPT if node.tag == TAG_NOSCRIPT else IN_DATA if has_header_cells(node) else 0
         if text_size(node) and content >= after(node) and around.place & (BESIDE | IN_BANNER) != BESIDE | IN_BANNER:
             place |= _place_of(outline, node)
         if place & ~around.place:
@@ -188,19 +192,15 @@ cdef inline int _place_of(Outline* outline, Node* element) noexcept:
     return (BESIDE if is_beside else 0) | (IN_BANNER if is_banner else 0)
 
 
-cdef inline bint _has_header_cells(Node* element) noexcept:
-    for index in range(1, min(element.length, DEEPEST_LOOK) if element.role == ROLE_TABLE else 0):
-        if element[index].tag in (TAG_TH, TAG_TABLE):
-            return element[index].tag == TAG_TH
-    return False
-
-
-cdef inline void _note_part(Evidence* page, Node* element, bint is_in_noscript) noexcept:
+cdef inline void _note_part(Evidence* page, Node* element, int place) noexcept:
     cdef Span content
+    cdef bint is_in_noscript = place & IN_NOSCRIPT
     page.parts |= PARTS[element.tag]
     page.parts |= MEDIA_WITH_SCRIPTS if PARTS[element.tag] & (MEDIA | FORM) and not is_in_noscript else 0
     if element.tag == TAG_INPUT and value_is(page.outline, element, ATTR_TYPE, b"password"):
         page.parts |= PASSWORD_FIELD
+        if not place & (BESIDE | IN_BANNER) and _is_shown(element):
+            page.password, page.passwords = element, page.passwords + 1
     elif element.tag == TAG_META and value_is(page.outline, element, ATTR_HTTP_EQUIV, b"refresh"):
         page.parts |= REFRESH
         content = trimmed(raw_value(page.outline, element, ATTR_CONTENT))
@@ -208,6 +208,14 @@ cdef inline void _note_part(Evidence* page, Node* element, bint is_in_noscript) 
         content.start = find_either(content.start, content.end, c";", c",")
         if page.delay < 0 and size_of(trimmed(content)) > 1 and not is_in_noscript:
             page.delay = delay
+
+
+cdef bint _is_shown(Node* node) noexcept:
+    for _ in range(DEEPEST_LOOK):
+        if node.signs & (IS_HIDDEN | IS_CLOSED):
+            return False
+        node = parent_of(node)
+    return True
 
 
 cdef int _sum_up(Evidence* page) except -1:

@@ -31,6 +31,7 @@ cpdef enum Word:
     AVAILABLE = 1 << 27
     MAINTENANCE = 1 << 28
     FILLER = 1 << 29
+    FOR_SALE = 1 << 30
 
 cdef enum Topic:
     NO_TOPIC, NOT_FOUND, SERVER_ERROR, REFUSAL, SIGN_IN, CONSENT_WALL, SCRIPT, MOVED

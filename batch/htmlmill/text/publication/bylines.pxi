@@ -4,6 +4,7 @@ cdef enum:
     MOST_AUTHORS = 50
     LONGEST_LINE = 160  # Bytes. A longer one that starts with "By" is a sentence.
     LONGEST_CREDIT = 30
+    LAST_WORDS = 300  # Of a page, where it credits its theme.
 
 
 cdef int choose_byline(Publication page) except -1:
@@ -91,6 +92,8 @@ cdef bint _read_clues(Publication page, int source, bint takes_site) except -1:
             append_tidied(
                 page, &page.tidied, text if clue.value.start == clue.value.end else value_of_clue(page.clues, clue))
             text = declared_name(whole(&page.tidied))
+            if source == VAGUE_META and _is_maker(page, text):
+                continue
             if takes_site or not (_is_site(page, text) or source == VAGUE_META and _is_owner(page, text)):
                 add_name(page.byline, text)
             elif clue.passage:
@@ -111,24 +114,58 @@ cdef inline bint _are_side_by_side(Publication page, Clue* last, Clue* clue) noe
 
 
 cdef bint _follows_other_credit(Publication page, Clue* clue) noexcept:
-    """As after "Reviewed by" and "Photo:"."""
+    """As after "Reviewed by", "Photo:" and "Theme by"."""
     cdef int start = clue.text.start - LONGEST_CREDIT
     if page.places.headline and page.places.headline.text.start <= clue.text.start:
         start = max(start, page.places.headline.text.end)
-    return words_in(part(&page.clues.passages, start, clue.text.start)) & OTHER_CREDIT != 0
+    return words_in(part(&page.clues.passages, start, clue.text.start)) & (OTHER_CREDIT | MAKER) != 0
 
 
 cdef bint _read_lines(Publication page) except -1:
     """A line such as "By Ada Lark" under the headline of a dated page."""
-    cdef Span line, rest = page.places.after_headline()
+    cdef Span line, rest = page.places.after_headline(), passage = rest
     while not (is_empty(rest) or page.byline.size):
         line = span(rest.start, find_byte(rest.start, rest.end, BLOCK_EDGE))
         rest.start = line.end + (line.end < rest.end)
-        if line.end - line.start <= LONGEST_LINE and line.end < rest.end and words_in(line) & BY and (
-                page.says_article or page.date.year or starts_with(trimmed(line), b"by")) and not (
-                page.places.is_in_clue(line, AN_AUTHOR)):
+        if line.end - line.start <= LONGEST_LINE and line.end < rest.end and (
+                page.says_article or page.date.year or starts_with(trimmed(line), b"by")) and (
+                words_in(line) & BY) and not (
+                page.places.is_in_clue(line, AN_AUTHOR) or _credits_maker(line_above(passage, line))):
             add_names_in(page.byline, line, NEEDS_LABEL)
     return page.byline.size > 0
+
+
+cdef inline bint _credits_maker(Span line) noexcept:
+    """As "Powered by Millwright 2" does, above the line with its authors."""
+    cdef Span taken
+    return size_of(line) <= 2 * LONGEST_CREDIT and take_phrase(&WORDS, &line, &taken) & MAKER != 0
+
+
+cdef bint _is_maker(Publication page, Span name) noexcept:
+    """<meta name=author> is often left as a template has it. The page's generator, summary or last words show that."""
+    cdef Span word, rest = name, end = whole(&page.clues.outline.text)
+    if page.generator and take_word(&rest, &word) == page.generator or (
+            find_space(name.start, name.end) == name.end and (ends_with(name, b".com") or ends_with(name, b".net"))):
+        return True
+    if not (page.says_article or page.date.year) and words_in(field(page.metadata, SUMMARY)) & TEMPLATE:
+        return True
+    end.start = end.end - min(size_of(end), <int>LAST_WORDS)
+    rest = end
+    while not is_empty(name) and (found := find_byte(rest.start, rest.end, name.start[0])) < rest.end:
+        rest.start = found + 1
+        if starts_with_bytes(span(found, end.end), name):
+            return _ends_with_maker(span(found - min(found - end.start, LONGEST_CREDIT), found))
+    return False
+
+
+cdef bint _ends_with_maker(Span text) noexcept:
+    """As "Designed by" and "Theme: Tides, by" do."""
+    cdef Span taken
+    cdef uint32_t last = 0, every = 0
+    while not is_empty(text):
+        word = take_phrase(&WORDS, &text, &taken)
+        last, every = last if is_empty(taken) else word, every | word
+    return every & MAKER and last & (MAKER | BY)
 
 
 cdef bint _is_owner(Publication page, Span name) noexcept:

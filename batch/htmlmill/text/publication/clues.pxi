@@ -11,6 +11,7 @@ cdef enum Source:
     VAGUE_META, END, LINKED_MEDIA, NO_SOURCE
 
 cdef struct Clue:
+    Node* element  # NULL for a <meta> name.
     Extent text
     Extent value  # An attribute's, in `values`.
     int scope
@@ -50,7 +51,7 @@ cdef struct Open:
 cdef uint64_t SILENT_ROLES = (1ULL << ROLE_HIDDEN | 1ULL << ROLE_TEMPLATE | 1ULL << ROLE_SCRIPT
                               | 1ULL << ROLE_JSON_LD | 1ULL << ROLE_TEX | 1ULL << ROLE_MATH
                               | 1ULL << ROLE_TITLE | 1ULL << ROLE_SVG | 1ULL << ROLE_SELECT)
-cdef uint64_t TELLING_ATTRIBUTES = 1ULL << ATTR_ITEMPROP | 1ULL << ATTR_ITEMTYPE | 1ULL << ATTR_REL
+cdef uint64_t TELLING_ATTRIBUTES = 1ULL << ATTR_ITEMPROP | 1ULL << ATTR_ITEMTYPE | 1ULL << ATTR_REL | 1ULL << ATTR_PROPERTY
 cdef uint8_t IS_TELLING[TAG_COUNT]
 for _name in b"article aside blockquote footer h1 h2 h3 nav time".split():
     IS_TELLING[rule_named(_name).tag] = True
@@ -69,7 +70,6 @@ cdef class Clues:
     cdef int scope
     cdef int passage
     cdef int headline  # The clue, or -1.
-    cdef Node* headline_element
     cdef int headline_match
     cdef int headline_end  # Of its passage.
     cdef int footer_passage  # That of the footer of the headline's article.
@@ -100,7 +100,7 @@ cdef class Clues:
         self.is_reading = self.scope = self.passage = self.headline_match = self.headline_end = 0
         self.headings = self.open_clues = self.open_authors = 0
         self.elements_left = self.text_limit = self.footer_passage = 0
-        self.headline, self.heading, self.headline_element = -1, -1, NULL
+        self.headline = self.heading = -1
         return 0
 
     cdef int declare(self, int subject, int source, Span value) except -1:
@@ -170,7 +170,6 @@ cdef class Clues:
 
     cdef int _close_last(self) except -1:
         cdef int index = (<Open*>top(&self.open)).clue
-        cdef Node* element = (<Open*>top(&self.open)).element
         pop(&self.open)
         if index < 0:
             self.scope = scope_at(self, self.scope).parent
@@ -180,7 +179,7 @@ cdef class Clues:
         self.open_clues -= 1
         self.open_authors -= clue.subject == AN_AUTHOR and clue.source == MARKED
         if clue.subject == A_HEADING:
-            return self._close_heading(index, element)
+            return self._close_heading(index)
         self._read_on(NEARBY, ELEMENTS_NEARBY)
         return 0
 
@@ -204,6 +203,9 @@ cdef class Clues:
             self._read_property(node)
         if self.found.count > count or node.role == ROLE_METADATA:
             return 0
+        if has(node, ATTR_PROPERTY) and _is_publication_property(raw_value(self.outline, node, ATTR_PROPERTY)):
+            return self._open_clue(node, A_DATE, MARKED, value_of(
+                self.outline, node, ATTR_CONTENT if has(node, ATTR_CONTENT) else ATTR_DATETIME))
         if node.role == ROLE_LINK and has_token(raw_value(self.outline, node, ATTR_REL), b"author"):
             return self._open_clue(node, AN_AUTHOR, MARKED, literal(b""))
         if node.tag == TAG_TIME or self.elements_left > 0 and node.tag != TAG_ARTICLE:
@@ -216,7 +218,7 @@ cdef class Clues:
                 source = NO_SOURCE
             self._open_clue(
                 node, A_DATE, source,
-                value_of(self.outline, node, ATTR_TITLE if node.tag == TAG_ABBR else ATTR_DATETIME))
+                value_of(self.outline, node, ATTR_DATETIME if has(node, ATTR_DATETIME) else ATTR_TITLE))
         if meaning & NAMES_AUTHOR:
             self._open_clue(node, AN_AUTHOR, NO_SOURCE if meaning & NAMES_OTHER_SUBJECT else NAMED, literal(b""))
         return 0
@@ -264,7 +266,7 @@ cdef class Clues:
             clue_at(self, count).level, clue_at(self, count).is_linked = level, node.marks & LINKED != 0
         return 0
 
-    cdef int _close_heading(self, int index, Node* element) except -1:
+    cdef int _close_heading(self, int index) except -1:
         """The headline is the heading that says most of the title, or else the first <h1> that is not a link."""
         cdef Clue* heading = clue_at(self, index)
         cdef Scope* scope = scope_at(self, heading.scope)
@@ -273,7 +275,7 @@ cdef class Clues:
         cdef int match = self.titles.match(text_of_clue(self, heading), heading.level)
         if match > self.headline_match or self.headline < 0 and heading.level == 1 and not heading.is_linked and (
                 heading.text.end > heading.text.start + 1):
-            self.headline, self.headline_match, self.headline_element = index, match, element
+            self.headline, self.headline_match = index, match
             self._read_on(AFTER_HEADLINE, ELEMENTS_AFTER_HEADLINE)
         return 0
 
@@ -291,7 +293,7 @@ cdef class Clues:
     cdef int _open_clue(self, Node* node, int subject, int source, Span value) except -1:
         if self.found.count < MOST_CLUES:
             self._read_on(LONGEST_CLUE, 0)
-            self._add(subject, source, value)
+            self._add(subject, source, value).element = node
             (<Open*>push(&self.open))[0] = Open(node, self.found.count - 1)
             self.open_clues += 1
             self.open_authors += subject == AN_AUTHOR and source == MARKED
@@ -312,6 +314,11 @@ cdef class Clues:
             add_edge(&self.passages, True)
             self.is_reading = False
         return 0
+
+
+cdef bint _is_publication_property(Span names) noexcept:
+    """In RDFa, by schema.org or Dublin Core."""
+    return contains(names, b"datepublished") or contains(names, b"created") or contains(names, b":issued")
 
 
 cdef inline Span _shortened(Span text, Py_ssize_t size) noexcept:

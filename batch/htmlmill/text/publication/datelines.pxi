@@ -10,23 +10,30 @@ cdef enum Form:
 cdef struct Dateline:
     Node* node
     int position
+    Span value  # Of a <time> that shows no date itself.
     uint32_t path  # A hash of the elements around it.
     int form
+    int indent  # The bytes before it in its line.
     uint32_t label
+    uint32_t names  # What the elements right around it are called. A <time> is called a date.
     Date date
     bint is_signed  # An author's label or a time of day goes with it.
 
 cdef enum:
+    FIRST_SHOWN_YEAR = 1990
     MOST_DATELINES = 40
     MOST_GLANCES = 400  # At digits that may be a date's.
-    MOST_TRIES = 8
+    MOST_TRIES = 12
+    LIST_SAMPLE = 3  # Of the dates that follow each other in like places, so many tell that they are a list.
     SIMILAR_LEVELS = 3  # Up to this far above a date, the classes of list items are alike. Further up they may count.
     # Bytes.
     DATELINE_REACH = 200
     BEFORE_DATE_IN_TEXT = 100
     LONGEST_PLACE = 32  # As in "Bad Homburg (dpa), 6 May 2024".
+    LONGEST_WEEKDAY = 14
     BESIDE_LONE_DATE = 32
     LONGEST_TEASER_LINK = 60
+    LONGEST_TEASER = 600
     SHORTEST_TITLE = 8
     LONGEST_TITLE = 250
     BEFORE_ITS_HEADLINE = 200
@@ -35,10 +42,12 @@ cdef enum:
     STORY_REACH = 3000
     AFTER_STORY = 400
     # Nodes.
-    AROUND_DATELINE = 150
+    AROUND_DATELINE = 600
     # Words in lower case. More of them make a sentence.
     MOST_SMALL_WORDS = 4
-    LINKS_BEFORE_HEADLINE = 4  # More of them are a menu, and what stands above that is today's date.
+    # More links than these are a menu.
+    LINKS_BEFORE_HEADLINE = 4
+    LINKS_BEFORE_STORY = 20
 
 
 @cython.final
@@ -46,13 +55,15 @@ cdef class Datelines:
     cdef Dateline found[MOST_DATELINES]
     cdef int count
     cdef Outline* outline
+    cdef Clues clues
     cdef Titles titles
     cdef Node* headline  # The one that `Clues` chose, or NULL.
     cdef Locale locale
+    cdef bint says_article
     cdef Buffer passage
 
-    def __init__(self, Titles titles):
-        self.titles = titles
+    def __init__(self, Clues clues):
+        self.clues, self.titles = clues, clues.titles
 
     def __dealloc__(self):
         release(&self.passage)
@@ -62,7 +73,10 @@ cdef class Datelines:
         cdef Dateline* line
         cdef Dateline* best = NULL
         cdef int source, best_source = NO_SOURCE, tries = MOST_TRIES
+        self.outline = self.clues.outline
+        self.headline = clue_at(self.clues, self.clues.headline).element if self.clues.headline >= 0 else NULL
         self._collect()
+        self._collect_times()
         for index in range(self.count):
             line = &self.found[index]
             if not tries or best_source == DATELINE:
@@ -85,6 +99,8 @@ cdef class Datelines:
         cdef Bytes p = text.start
         cdef Node* node = self.outline.root
         self.count = 0
+        if self.titles.is_matched and self.headline:
+            p += max(0, self.headline.position - BEFORE_ITS_HEADLINE - LONGEST_DATELINE)
         for _ in range(MOST_GLANCES):
             p = find_date_syntax(p, text.end)
             if p == text.end or self.count == MOST_DATELINES:
@@ -96,10 +112,27 @@ cdef class Datelines:
             own = text_in(self.outline, node)
             if not node.context & (IN_LISTING | IN_SVG | IN_TEMPLATE) and p - own.start <= (
                     BEFORE_DATE_IN_TEXT if own.end - p <= LONGEST_DATELINE else LONGEST_PLACE + BEFORE_DIGITS):
-                self.found[self.count].node, self.found[self.count].position = node, p - text.start
-                self.found[self.count].form, self.found[self.count].path = UNREAD, 0
-                self.count += 1
+                self._add(node, p - text.start, literal(b""))
             p = own.end
+
+    cdef int _collect_times(self) except -1:
+        """Those whose text is such as "3 days ago", and whose attribute has the date."""
+        cdef Clue* clue
+        cdef Node* text
+        for index in range(self.clues.found.count):
+            clue = clue_at(self.clues, index)
+            if clue.source == TIME and clue.value.start < clue.value.end and self.count < MOST_DATELINES and (
+                    text := first_text_in(clue.element)):
+                shown = text_in(self.outline, clue.element)
+                if find_date_syntax(shown.start, shown.end) == shown.end:
+                    self._add(text, text.position, value_of_clue(self.clues, clue))
+        return 0
+
+    cdef inline void _add(self, Node* node, int position, Span value) noexcept:
+        cdef Dateline* line = &self.found[self.count]
+        line.node, line.position, line.value = node, position, value
+        line.form, line.path = UNREAD, _path_of(self.outline, node)
+        self.count += self.count < LIST_SAMPLE or not (line.path == line[-1].path == line[-LIST_SAMPLE].path)
 
     cdef int _read(self, Dateline* line) except -1:
         """Returns its form."""
@@ -110,16 +143,29 @@ cdef class Datelines:
         if size_of(trimmed(own)) == len(b"2024"):  # A leaf of a calendar has a line for each part.
             own.start = line_above(passage, line_above(passage, own)).start
         line.form = NO_DATELINE
-        line.date = find_date(span(own.start, min(own.end, mark + BEFORE_DIGITS)), self.locale)
+        cdef Span start = span(own.start, min(own.end, mark + BEFORE_DIGITS))
+        line.date = find_date(start, self.locale)
+        cdef bint is_doubtful = not line.date.year and self.locale.order == UNKNOWN_ORDER
+        line.date = find_date(start, ANY_LOCALE) if is_doubtful else line.date  # It may still show a list.
+        cdef Span shown = line.date.written
+        if not is_empty(line.value):
+            line.date, is_doubtful = read_declared(line.value, self.locale), False
+            line.date.written, shown = line.value, span(mark, min(mark + text_size(line.node), own.end))
         if not line.date.year:
             return NO_DATELINE
-        line.label = label_before(passage, line.date.written.start)
-        cdef Span before = span(own.start, line.date.written.start), rest = span(line.date.written.end, own.end)
-        if line.label == OTHER_DAY or _is_period(before, rest):
+        line.label = label_before(passage, shown.start)
+        cdef Span before = span(own.start, shown.start), rest = span(shown.end, own.end)
+        line.indent, line.names = size_of(before), _names_of_field(self.outline, line.node)
+        line.label = line.label or (POSTED if line.names & NAMES_PUBLISHED else 0)
+        # "As of" with a time of day is how German news sites stamp a story.
+        if is_doubtful or line.label == OTHER_DAY or line.label == AS_OF and not _has_time(rest):
+            return NO_DATELINE
+        if _is_period(before, rest) or _is_in_name(before, rest) or (
+                not line.label and _has_other_label(before if count_letters(before) else line_above(passage, own))):
             return NO_DATELINE
         if size_of(before) + size_of(rest) <= LONGEST_DATELINE and _is_field(before, rest, line.label):
             line.form = STANDS_ALONE if size_of(before) + size_of(rest) <= BESIDE_LONE_DATE else IN_SHORT_LINE
-            line.is_signed = (words_in(before) | words_in(rest)) & BY or contains(first_bytes(rest, 12), b":")
+            line.is_signed = (words_in(before) | words_in(rest)) & BY or _has_time(rest)
         elif _opens_paragraph(before, rest):
             line.form, line.is_signed = OPENS_PARAGRAPH, False
         if line.form != NO_DATELINE and line.label != POSTED and _is_event(passage, own):
@@ -129,23 +175,30 @@ cdef class Datelines:
     cdef int _source_of(self, Dateline* line, bint is_in_url) except -1:
         cdef Node* headline = self._headline_above(line.node) or self._headline_below(line.node)
         cdef int source = NO_SOURCE
-        if headline and (line.label == POSTED or self._has_story_below(line.node)) or (
-                is_in_url and line.form != OPENS_PARAGRAPH):
+        if headline and (line.label == POSTED or self.says_article or line.is_signed and self.titles.is_matched
+                         or self._has_story_below(line.node)) or is_in_url and line.form != OPENS_PARAGRAPH:
             source = DATELINE
         elif line.form != OPENS_PARAGRAPH and self._ends_story(line):
             source, headline = LABELLED_END if line.label == POSTED else END, self.headline
-        if source == NO_SOURCE or self._is_about_other(line, headline) or self._is_in_list(line, headline):
+        if source == NO_SOURCE or self._is_about_other(line, headline, source == DATELINE) or (
+                self._is_in_list(line, headline)):
             return NO_SOURCE
         return source
 
     cdef Node* _headline_above(self, Node* date) noexcept:
-        """Any heading will do if nothing stands between, but a teaser's keeps the date for itself."""
+        """A standfirst and a caption may stand between, but not the story.
+
+        Any heading will do if nothing stands between, but a teaser's keeps the date for itself.
+        """
         cdef Node* node = date
         cdef Node* heading
-        while node.up and date - node < AROUND_DATELINE and date.position - after(node).position < AFTER_HEADLINE:
+        cdef int prose = 0
+        while node.up and date - node < AROUND_DATELINE and prose <= LONGEST_TEASER and (
+                date.position - node.position < STORY_REACH):
             node -= 1
             if not is_text_node(node):
                 continue
+            prose += _prose_in(node)
             heading = _heading_around(node)
             if self._is_headline(node, heading):
                 return node
@@ -175,11 +228,13 @@ cdef class Datelines:
             self.titles.is_said_by(text_in(self.outline, text)))
 
     cdef bint _has_story_below(self, Node* date) noexcept:
+        """Not beyond the site's menu, above which today's date may stand beside the site's name."""
         cdef Node* node = date
-        cdef int size = 0
+        cdef int size = 0, links = 0
         while node < self.outline.end and size < LEAST_STORY and node.position - date.position < STORY_REACH and (
-                node - date < STORY_REACH):
+                node - date < STORY_REACH and (links <= LINKS_BEFORE_STORY or self.titles.is_matched)):
             size += _prose_in(node)
+            links += node.role == ROLE_LINK and text_size(node) and first_byte(href_or_id(self.outline, node)) != c"#"
             node += 1
         return size >= LEAST_STORY
 
@@ -194,7 +249,8 @@ cdef class Datelines:
     cdef bint _ends_story(self, Dateline* line) noexcept:
         """Comments and teasers have a heading above them. A date with no label has to follow the prose closely."""
         cdef Node* node = line.node
-        if not self.headline or line.node < self.headline or not (line.label == POSTED or line.form == STANDS_ALONE):
+        if not self.headline or line.node < self.headline or not (
+                line.label == POSTED or line.form == STANDS_ALONE or line.names & NAMES_DATE):
             return False
         while line.label != POSTED and not _prose_in(node):
             node -= 1
@@ -204,31 +260,34 @@ cdef class Datelines:
         return self._has_story_above(line.node, STORY_REACH) and not (
             line.label != POSTED and _leads_prose(self.outline, line.node))
 
-    cdef bint _is_about_other(self, Dateline* line, Node* headline) noexcept:
+    cdef bint _is_about_other(self, Dateline* line, Node* headline, bint is_by_headline) noexcept:
         """By the elements around it that are not around the headline too."""
         cdef Node* node = line.node
-        cdef Span classes
+        cdef Node* box = node
         cdef uint32_t names
         cdef bint is_beside = False
-        for _ in range(DEEPEST_LOOK):
+        cdef bint is_close = headline and max(
+            headline.position - line.position, line.position - after(headline).position) <= BEFORE_DATE_IN_TEXT
+        for level in range(DEEPEST_LOOK):
             node = parent_of(node)
             if node.role == ROLE_ROOT or not node.up or headline and holds(node, headline):
                 break
-            names, classes = page_names_of(self.outline, node), classes_of(self.outline, node)
+            names, box = page_names_of(self.outline, node), node if text_size(node) <= LONGEST_TEASER else box
             # hAtom requires "updated", so themes put it on the only date that they show.
-            if names & NAMES_OTHER_DATE and not (names & NAMES_PUBLISHED or has_token(classes, b"updated")):
+            if names & NAMES_OTHER_DATE and level <= SIMILAR_LEVELS and not (
+                    line.label == POSTED or names & NAMES_PUBLISHED
+                    or has_token(classes_of(self.outline, node), b"updated")):
                 return True
-            if names & (NAMES_ENTRY | NAMES_BANNER) and node.tag != TAG_FIGURE or node.tag in (
-                    TAG_BLOCKQUOTE, TAG_NAV, TAG_SELECT, TAG_DIALOG) or (
-                    node.role == ROLE_LINK and text_size(node) > LONGEST_TEASER_LINK) or has(node, ATTR_ITEMTYPE) and (
-                    meaning_of_type(raw_value(self.outline, node, ATTR_ITEMTYPE)) & TYPE_OTHER):
+            if names & NAMES_ENTRY and not is_close or names & NAMES_BANNER or _is_other_work(self.outline, node):
                 return True
             if node.tag == TAG_ARTICLE and headline and _is_in_article(headline) or (
                     node.tag == TAG_FIGURE and line.form != STANDS_ALONE):
                 return True
-            is_beside |= node.tag == TAG_ASIDE or (
-                line.label != POSTED and (node.tag == TAG_FOOTER or names & NAMES_SITE_FRAME))
-        return is_beside and not _is_in_article(node)
+            # A small box beside the headline is the article's own margin.
+            if node.tag in (TAG_ASIDE, TAG_FOOTER) or names & NAMES_SITE_FRAME:
+                is_beside |= not is_by_headline or text_size(node) > LONGEST_TEASER // 2
+        return is_beside and not (_is_in_article(node) or line.label == POSTED) or (
+            not (is_close and self.titles.is_matched) and _is_in_teaser(line.node, box))
 
     cdef bint _is_in_list(self, Dateline* line, Node* headline) except -1:
         """Whether another day stands in a place like its own. The replies in a thread do, but they are later."""
@@ -236,44 +295,48 @@ cdef class Datelines:
         cdef bint is_listed = False
         for index in range(self.count):
             other = &self.found[index]
-            if other == line or self._path_of(other) != self._path_of(line):
+            if other == line or other.path != line.path:
                 continue
             if is_listed:
                 other.form = NO_DATELINE
-            elif self._read(other) != NO_DATELINE and (other.form == OPENS_PARAGRAPH) == (
-                    line.form == OPENS_PARAGRAPH) and day_number(other.date) != day_number(line.date):
-                is_listed = not (headline and headline < line.node and other > line and line.is_signed
+            elif (self._read(other) != NO_DATELINE or other.date.year and abs(other.indent - line.indent) < 4) and (
+                    not other.label & OTHER_DAY and day_number(other.date) != day_number(line.date)):
+                is_listed = not (headline and headline < line.node and other.node > line.node and line.is_signed
                                  and day_number(other.date) > day_number(line.date))
                 other.form = NO_DATELINE
         return is_listed
 
-    cdef uint32_t _path_of(self, Dateline* line) noexcept:
-        cdef Node* node = line.node
-        for level in range(0 if line.path else DEEPEST_LOOK):
-            node = parent_of(node)
-            line.path = (line.path * 33 + node.tag) | 1 << 31
-            if level < SIMILAR_LEVELS and node.signs & HAS_CLASS:
-                line.path += meaning_of(classes_of(self.outline, node)).first_name >> 8
-            if not node.up:
-                break
-        return line.path
+
+cdef uint32_t _path_of(Outline* outline, Node* node) noexcept:
+    cdef uint32_t path = 0
+    for level in range(DEEPEST_LOOK):
+        node = parent_of(node)
+        path = path * 33 + node.tag + 1
+        if level < SIMILAR_LEVELS and node.signs & HAS_CLASS:
+            path += meaning_of(classes_of(outline, node)).first_name >> 8
+        if not node.up:
+            break
+    return path
 
 
 cdef inline bint _looks_like_date(Span text, Bytes p) noexcept:
-    """At a year of the web with other digits near it, or at the first sign in "6.05.24"."""
+    """At a year of the web with a day near it, or at the first sign in "6.05.24"."""
     cdef Bytes near = p - min(p - text.start, BEFORE_DIGITS)
     if text.end - p < 4:
         return False
     if not is_digit(p[0]):
         return p > text.start and is_digit(p[-1]) and (p[2] == p[0] or p[3] == p[0])
-    if not FIRST_URL_YEAR - 5 <= _digits(p, 4) <= LAST_URL_YEAR:
+    if not FIRST_SHOWN_YEAR <= _digits(p, 4) <= LAST_URL_YEAR:
         return False
     if text.end - p > 6 and (p[4] in b"-./" and is_digit(p[5]) and (p[5] < c"2" or not is_digit(p[6])) or p[4] >= 0xE5
                              or p[4] == c"." and p[5] == c" "):
         return True
-    while near < p and not is_digit(near[0]):
+    while near < p:  # Other years, as in a list of months, are no days.
+        if is_digit(near[0]) and not is_digit(near[1]) and not (
+                near - text.start > 2 and FIRST_SHOWN_YEAR <= _digits(near - 3, 4) <= LAST_URL_YEAR):
+            return True
         near += 1
-    return near < p
+    return False
 
 
 cdef Node* _text_node_at(Outline* outline, Node* first, int position) noexcept:
@@ -283,6 +346,15 @@ cdef Node* _text_node_at(Outline* outline, Node* first, int position) noexcept:
         first += half if first[half].position <= position else 0
         count -= half
     return first
+
+
+cdef uint32_t _names_of_field(Outline* outline, Node* node) noexcept:
+    cdef uint32_t names = 0
+    for _ in range(SIMILAR_LEVELS):
+        node = parent_of(node)
+        if text_size(node) <= LONGEST_DATELINE:
+            names |= page_names_of(outline, node) | (NAMES_DATE if node.tag == TAG_TIME else 0)
+    return names
 
 
 cdef inline Node* _heading_around(Node* node) noexcept:
@@ -298,6 +370,22 @@ cdef bint _is_in_article(Node* node) noexcept:
         if node.tag == TAG_ARTICLE:
             return True
         node = parent_of(node)
+    return False
+
+
+cdef bint _is_other_work(Outline* outline, Node* element) noexcept:
+    return has_header_cells(element) or element.tag in (TAG_BLOCKQUOTE, TAG_NAV, TAG_SELECT, TAG_DIALOG) or (
+        element.role == ROLE_LINK and text_size(element) > LONGEST_TEASER_LINK) or has(element, ATTR_ITEMTYPE) and (
+        meaning_of_type(raw_value(outline, element, ATTR_ITEMTYPE)) & TYPE_OTHER != 0)
+
+
+cdef bint _is_in_teaser(Node* date, Node* box) noexcept:
+    """A heading that is a link stands next to it, in an element without the page's headline."""
+    cdef Node* node = date - min(date - box, DEEPEST_LOOK // 2)
+    while (node := node + 1) < after(box) and node - date < DEEPEST_LOOK // 2:
+        if is_text_node(node) and node.marks & LINKED and text_size(node) > 2 * SHORTEST_TITLE and node != date and (
+                -BEFORE_ITS_HEADLINE < node.position - date.position < BEFORE_DATE_IN_TEXT and _heading_around(node)):
+            return True
     return False
 
 
@@ -331,6 +419,8 @@ cdef bint _is_field(Span before, Span rest, uint32_t label) noexcept:
             small += _is_small(word) and not meaning
     if ends_small and not meaning & (BEFORE_DATE | WEEKDAY) and before.end[-1] != INLINE_EDGE:
         return False
+    if meaning != WEEKDAY and count_letters(before) and equals(trimmed(rest), b".") and not words_in(before) & BY:
+        return False
     words = rest
     while not is_empty(words):
         small += not take_phrase(&WORDS, &words, &word) and _is_small(word)
@@ -340,6 +430,25 @@ cdef bint _is_field(Span before, Span rest, uint32_t label) noexcept:
 
 cdef inline bint _is_small(Span word) noexcept:
     return not is_empty(word) and Py_UNICODE_ISLOWER(code_point(word.start, word.end))
+
+
+cdef bint _is_in_name(Span before, Span rest) noexcept:
+    """As in "tides-2024.05.06.zip", or in code."""
+    rest.start += size_of(rest) > 1 and rest.start[0] in b"-._"
+    return c"a" <= first_byte(rest) <= c"z" or last_code(before) in (c"'", c'"', c"_", c"=", c"{")
+
+
+cdef bint _has_other_label(Span before) noexcept:
+    """Before a colon, any word but "Date" says that it is the date of something else, as "In stores:" does."""
+    cdef Span word
+    cdef uint32_t meaning = 0
+    before = trimmed(before)
+    if last_code(before) not in (c":", 0xFF1A) or contains(before, b"publi") or contains(before, b"ffentlich"):
+        return False
+    before.end = last_character(before)
+    while count_letters(before):
+        meaning = take_phrase(&WORDS, &before, &word)
+    return not meaning & (DATE_LABEL | BY | BEFORE_DATE)
 
 
 cdef bint _opens_paragraph(Span before, Span rest) noexcept:
@@ -358,28 +467,48 @@ cdef bint _is_period(Span before, Span rest) noexcept:
         if is_digit(last_code(end)) and (size_of(end) < 3 or not is_digit(end.end[-3]) and end.end[-3] != c":"):
             return True
     rest = trimmed(rest)
-    return _has_hours(rest) or not is_empty(rest) and code_point(rest.start, rest.end) in (c"-", 0x2013) and (
-        find_date(first_bytes(rest, LONGEST_PLACE), ANY_LOCALE).year != 0)
+    if is_empty(rest) or code_point(rest.start, rest.end) not in (c"-", 0x2013):
+        return _has_hours(rest)
+    cdef Date second = find_date(first_bytes(rest, LONGEST_PLACE), ANY_LOCALE)
+    return second.year and second.written.start - rest.start <= LONGEST_WEEKDAY or _has_hours(rest)
+
+
+cdef inline bint _has_time(Span rest) noexcept:
+    cdef Bytes colon = find_byte(rest.start, first_bytes(rest, 12).end, c":")
+    return rest.start < colon < rest.end and colon[0] == c":" and is_digit(colon[-1])
 
 
 cdef bint _has_hours(Span text) noexcept:
-    """Two times of day, one close behind the other."""
+    """Two times of day, one close behind the other. A time zone's offset is none."""
     cdef Bytes earlier = NULL
     cdef Bytes p = text.start
     while (p := find_byte(p + 1, text.end, c":")) < text.end - 1:
         if is_digit(p[-1]) and is_digit(p[1]):
-            if earlier and 4 < p - earlier <= 16:
+            if earlier and 4 < p - earlier <= 16 and not contains(span(earlier, p), b"+"):
                 return True
-            earlier = p
+            earlier = <Bytes>NULL if earlier and p - earlier == 3 else p
     return False
 
 
 cdef bint _is_event(Span passage, Span line) noexcept:
     """An invitation gives its hours or its venue in the lines around its date."""
-    cdef Span word, near = line_above(passage, line_above(passage, line))
+    cdef Span near = line_above(passage, line_above(passage, line))
     cdef Bytes end = line_below(passage, line_below(passage, line_below(passage, line))).end
     while near.start < end:
-        if size_of(near) <= LONGEST_DATELINE // 2 and (words_in(near) & EVENT or _has_hours(near)):
+        if size_of(near) <= LONGEST_DATELINE // 2 and (_has_hours(near) or _has_event_label(near)):
             return True
         near = line_below(passage, near)
+    return words_in(line) & (EVENT | VENUE) and not words_in(line) & BY
+
+
+cdef bint _has_event_label(Span line) noexcept:
+    """As in "Venue: the mill", "Room 12" and "Spring Meeting"."""
+    cdef Span word, rest = line
+    cdef bint is_name = True
+    while not is_empty(rest):
+        meaning = take_phrase(&WORDS, &rest, &word)
+        is_name &= not _is_small(word)
+        if meaning & (EVENT | VENUE) and first_byte(trimmed(rest)) in b":123456789" or (
+                meaning & EVENT and is_name and is_empty(trimmed(rest))):
+            return True
     return False

@@ -90,8 +90,11 @@ cdef Date read_declared(Span value, Locale locale) noexcept:
     cdef Bytes p = value.start
     while p < value.end and is_digit(p[0]):
         p += 1
+    cdef Date date
     if p - value.start in (8, 12, 14):
-        return _compact(value.start)
+        date = _compact(value.start)
+        _read_time(&date, span(p, value.end))
+        return date
     if p - value.start in (10, 13) and p == value.end and value.start[0] == c"1":
         return _from_seconds(<int64_t>_digits(value.start, 5) * 100_000 + _digits(value.start + 5, 5))
     return NO_DATE if first_byte(value) == c"-" else find_date(value, locale)
@@ -157,6 +160,8 @@ cdef Part _take_part(Span* text) noexcept:
     cdef Bytes start = text.start
     cdef uint32_t meaning = take_phrase(&DATE_WORDS, text, &part.text)
     cdef Span between = trimmed(span(start, part.text.start)), digits
+    if size_of(between) > 1 and is_blank(last_code(between)):  # Such as a thin one.
+        between.end = last_character(between)
     part.before = between.start[0] if between.end - between.start == 1 else c" " if is_empty(between) else c"?"
     if meaning == JOINS_PARTS:
         meaning, part.before = take_phrase(&DATE_WORDS, text, &part.text), c"j"
@@ -177,8 +182,12 @@ cdef Date _date_of(Part first, Part second, Part third, Order order) noexcept:
         year += 2000 if year < 40 else 1900 if year >= 90 else 0
     if not first.digits:
         return _checked(year, first.number, second.number) if second.digits else NO_DATE
+    if not second.digits and second.before in b",(?":  # As in a journal's "No. 6, May 2024".
+        return NO_DATE
     if second.digits and (second.before != third.before or second.before not in b"./-j"):
         return NO_DATE
+    if second.digits and first.number <= 12 < second.number and third.digits == 4:
+        return _checked(year, first.number, second.number)
     if second.digits and second.before in b"/-" and first.number <= 12 and first.number != second.number:
         if second.number > 12 or order == MONTH_FIRST:
             return _checked(year, first.number, second.number)

@@ -35,15 +35,25 @@ cdef int _read_all(Publication page, bint wants_local) except -1:
     if page.date_source > IN_URL:
         _read_url(page, field(page.metadata, PAGE_URL))
         _read_url(page, field(page.metadata, CANONICAL))
-    if page.date_source > DATELINE and page.trusts_text and not page.clues.outline.is_plain_text:
+    if page.date_source > DATELINE and page.trusts_text and not (
+            page.clues.outline.is_plain_text or _is_calendar(page.path)):
         _read_datelines(page)
     return 0
+
+
+cdef bint _is_calendar(Span path) noexcept:
+    """Under /events/, the date beside a headline is the event's."""
+    cdef Span word
+    while not is_empty(path):
+        if take_phrase(&WORDS, &path, &word) & EVENT and word.start[-1] == c"/" and first_byte(path) in b"/\0":
+            return True
+    return False
 
 
 cdef int _read_datelines(Publication page) except -1:
     cdef Datelines datelines = page.datelines
     cdef Date date = NO_DATE
-    datelines.outline, datelines.headline, datelines.locale = page.clues.outline, page.clues.headline_element, page.locale
+    datelines.locale, datelines.says_article = page.locale, page.items.has_article
     cdef int source = datelines.choose(&date, month_in_path(page.path))
     return _offer(page, source, date.written, date) if date.year else 0
 
@@ -112,7 +122,7 @@ cdef int _read_clue(Publication page, int index) except -1:
     while first_digit < text.end and not is_digit(first_digit[0]):
         first_digit += 1
     cdef uint32_t label = label_before(whole(&page.clues.passages), first_digit)
-    if label != OTHER_DAY and (clue.source == MARKED or label or _is_short_line(page, text)):
+    if not label & (OTHER_DAY | AS_OF) and (clue.source == MARKED or label or _is_short_line(page, text)):
         _offer(page, clue.source, value, date)
     return 0
 
@@ -124,7 +134,7 @@ cdef int _read_text(Publication page, Span text, int source) except -1:
     while page.dates_left and (date := find_date(text, page.locale)).year:
         page.dates_left -= 1
         text.start, label = date.written.end, label_before(whole(&page.clues.passages), date.written.start)
-        if label != OTHER_DAY and _is_short_line(page, date.written) and (
+        if not label & (OTHER_DAY | AS_OF) and _is_short_line(page, date.written) and (
                 not page.places.is_in_clue(date.written, A_DATE)):
             return _offer(page, source, date.written, date)
     return 0
@@ -152,14 +162,14 @@ cdef inline bint _is_short_line(Publication page, Span text) noexcept:
 
 
 cdef uint32_t label_before(Span passage, Bytes date) noexcept:
-    """POSTED, OTHER_DAY or 0, by the last such word in the date's line. A label may have a line of its own."""
+    """POSTED, OTHER_DAY, AS_OF or 0, by the last such word in the date's line. A label may have a line of its own."""
     cdef Span taken, before = span(line_around(passage, span(date, date)).start, date)
     cdef Span above = line_above(passage, before)
     cdef uint32_t label = 0
     if size_of(before) < 12 and size_of(above) <= LONGEST_LABEL and _is_label(above):
         before.start = above.start
     while not is_empty(before):
-        label = take_phrase(&WORDS, &before, &taken) & (POSTED | OTHER_DAY) or label
+        label = take_phrase(&WORDS, &before, &taken) & (POSTED | OTHER_DAY | AS_OF) or label
     return label
 
 
@@ -169,4 +179,4 @@ cdef bint _is_label(Span line) noexcept:
     cdef int others = 0
     while not is_empty(rest):
         others += not take_phrase(&WORDS, &rest, &taken) and not is_empty(taken)
-    return not others or last_code(trimmed(line)) in (c":", 0xFF1A)
+    return others <= 1 and not is_digit(last_code(trimmed(line))) or last_code(trimmed(line)) in (c":", 0xFF1A)

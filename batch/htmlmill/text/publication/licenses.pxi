@@ -74,7 +74,7 @@ cdef void declare_license(Publication page, Span value) noexcept:
 cdef inline bint may_give_license(Outline* outline, Node* node) noexcept:
     """It is asked of every link."""
     cdef Span target = raw_value(outline, node, ATTR_HREF)
-    if node.attributes & TELLING_ATTRIBUTES | has(node, ATTR_PROPERTY) and _is_marked_as_license(outline, node):
+    if node.attributes & TELLING_ATTRIBUTES and _is_marked_as_license(outline, node):
         return True
     return size_of(target) >= SHORTEST_LICENSE_URL and contains(first_bytes(target, BEFORE_HOST_END), b"vecommons.org/")
 

@@ -2,7 +2,7 @@
 
 cdef enum Use:
     GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, GIVES_LICENSE, LABEL, LABELLED, GIVES_ROBOTS, RESERVATION, STATUS,
-    DIRECTIVE, VAGUE_DIRECTIVE
+    GENERATOR, DIRECTIVE, VAGUE_DIRECTIVE
 
 # The <meta> names that fill a field, the most trusted first.
 FIELD_METAS = {
@@ -27,6 +27,7 @@ OTHER_METAS = {
     (GIVES_AUTHOR, NAMED): "parsely-author",  # It may be a user name.
     (GIVES_LICENSE, 0): "license licence copyright rights dc.rights dc.rights.license dc.rights.uri dc.license "
     "dcterms.rights dcterms.license dc:rights dcterms:rights citation_license prism.copyright",
+    (GENERATOR, 0): "generator",
     (LABEL, 0): "twitter:label1 twitter:label2",
     (LABELLED, VAGUE_META): "twitter:data1 twitter:data2",
     (GIVES_ROBOTS, 0): "robots x-robots-tag",
@@ -56,7 +57,7 @@ cdef int read_metadata(Publication page, Outline* outline, Span url) except -1:
     for index in range(<int>FIELD_COUNT):
         reset(&page.metadata.fields[index])
         page.ranks[index] = UNSET
-    page.metadata.says_not_found = page.has_author_label = False
+    page.metadata.says_not_found = page.has_author_label = page.is_archive = page.generator = False
     while (node := node + 1) < outline.end:
         if DECLARING_ROLES >> node.role & 1 and not node.context & (IN_TEMPLATE | IN_SVG):
             _read_declaration(page, outline, node)
@@ -81,6 +82,7 @@ cdef inline int _read_declaration(Publication page, Outline* outline, Node* node
         _offer_field(page, LANGUAGE, BEST, value_of(outline, node, ATTR_XML_LANG))
     elif node.tag == TAG_BODY and has(node, ATTR_CLASS):
         page.metadata.says_not_found |= meaning_of(raw_value(outline, node, ATTR_CLASS)).page & NAMES_NOT_FOUND != 0
+        page.is_archive |= has_token(raw_value(outline, node, ATTR_CLASS), b"archive")
     elif node.role == ROLE_NOTE and parent_of(node).role == ROLE_TITLE:
         _offer_field(page, TITLE, BEST, note_of(outline, node))
     elif node.role == ROLE_NOTE:
@@ -123,6 +125,8 @@ cdef int _read_meta(Publication page, Outline* outline, Node* node, int attribut
         page.clues.declare(A_DATE, meta.rank, value)
     elif meta.use == GIVES_AUTHOR or meta.use == LABELLED and page.has_author_label:
         page.clues.declare(AN_AUTHOR, meta.rank, value)
+    elif meta.use == GENERATOR:
+        page.generator = page.generator or take_word(&value, &name)
     elif meta.use == GIVES_LICENSE:
         declare_license(page, value)
     elif meta.use == GIVES_ROBOTS or meta.use == RESERVATION and _has_item(value, b"1"):

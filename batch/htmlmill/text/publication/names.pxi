@@ -25,7 +25,7 @@ cdef Span declared_name(Span value) noexcept:
     cdef int numbers = 0, words = 0
     if value.end - value.start > 2 and value.start[0] == value.end[-1] == c'"':
         value = span(value.start + 1, value.end - 1)
-    value = _without_label(value)
+    value = _without_job(_without_label(first_bytes(value, LONGEST_DECLARED + LONGEST_LABEL)))
     rest = value
     if value.end - value.start > LONGEST_DECLARED or _is_address(value) or words_in(value) & MAKER:
         return nothing
@@ -71,7 +71,7 @@ cdef int add_names_in(Buffer* byline, Span passage, Setting setting) except -1:
             word = take_phrase(&WORDS, &rest, &taken)
             if is_empty(taken):
                 break
-            if word & OTHER_CREDIT:
+            if word & (OTHER_CREDIT | MAKER):
                 return 0
             if has_name and word & AND:
                 expects_name = True
@@ -84,6 +84,8 @@ cdef int add_names_in(Buffer* byline, Span passage, Setting setting) except -1:
                     return 0
                 continue
             rest.start = taken.start
+            if _skip_job(&rest):
+                continue
             is_vouched = setting == IS_AN_AUTHOR or has_label and setting == MAY_BE_AUTHOR
             name = _take_name(&rest, is_vouched)
             expects_name = False
@@ -128,7 +130,7 @@ cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
     rest.end = date.written.start if date.year else rest.end
     while True:
         word = take_phrase(&WORDS, &rest, &taken)
-        if is_empty(taken) or word & (NOT_NAME | WEEKDAY | JOB | RANK | POSTED | OTHER_DAY | OTHER_CREDIT):
+        if is_empty(taken) or word & (NOT_NAME | WEEKDAY | JOB | RANK | POSTED | OTHER_DAY | AS_OF | OTHER_CREDIT):
             break
         first = code_point(taken.start, taken.end)
         if (Py_UNICODE_ISLOWER(first) or is_digit(first)) and not is_one_word and (
@@ -149,6 +151,41 @@ cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
         name.words = 0
     piece.start = name.text.end
     return name
+
+
+cdef bint _skip_job(Span* piece) noexcept:
+    """Take a job title from its start, such as "Rural Affairs Editor". In "Ada Lark Senior Editor" it comes later."""
+    cdef Span taken, rest = piece[0]
+    cdef uint32_t word
+    for count in range(MOST_WORDS):
+        word = take_phrase(&WORDS, &rest, &taken)
+        if word & RANK and count > (not word & JOB) or word & (BY | POSTED | OTHER_DAY) or is_digit(first_byte(taken)):
+            break
+        if word & JOB:
+            piece.start = rest.start
+            # What it is responsible for follows a small word, as in "Director of Research".
+            take_word(&rest, &taken)
+            piece.start = piece.end if _is_small(taken) or words_in(taken) & BEFORE_DATE else piece.start
+            return True
+    return False
+
+
+cdef Span _without_job(Span value) noexcept:
+    """Less a job title before or after the name. Nothing is left of one that stands alone."""
+    cdef Span word, job, rest = value
+    if not words_in(value) & JOB:
+        return value
+    while not is_empty(rest):
+        name_end = rest.start
+        job = _take_piece(&rest)
+        if is_empty(job) or not _skip_job(&job):
+            continue
+        if name_end > value.start:
+            return trimmed(span(value.start, name_end)) if is_empty(rest) else value
+        job.end = value.end
+        take_word(&job, &word)
+        return span(word.start, value.end)
+    return value
 
 
 cdef Span _without_label(Span value) noexcept:

@@ -26,8 +26,8 @@ MONTHS = (
     "may, mai, mayo, maggio, mag, maio, mei, maj, maja, мая, травня, mayıs, května, május, toukokuuta, μαΐου, مايو, "
     "मई, svibnja, svibanj, mája, květen, май, мај, маја, maig, gegužės, maijs, מאי, במאי",
     "june, jun, juni, juin, junio, giugno, giu, junho, czerwca, июня, червня, haziran, června, június, iunie, "
-    "kesäkuuta, ιουνίου, يونيو, जून, lipnja, lipanj, juna, junija, júna, červen, czerwiec, юни, јун, јуна, июн, "
-    "juny, birželio, jūnijs, juuni, יוני, ביוני",
+    "kesäkuuta, ιουνίου, يونيو, जून, lipnja, lipanj, juna, junija, júna, červen, czerwiec, юни, јун, јуна, июн, juny, "
+    "birželio, jūnijs, juuni, יוני, ביוני",
     "july, jul, juli, juillet, juil, julio, luglio, lug, julho, lipca, июля, липня, temmuz, července, július, iulie, "
     "heinäkuuta, ιουλίου, يوليو, जुलाई, srpnja, srpanj, jula, julija, júla, červenec, lipiec, юли, јул, јула, июл, "
     "juliol, liepos, jūlijs, juuli, יולי, ביולי",
@@ -38,8 +38,8 @@ MONTHS = (
     "září, szeptember, septembrie, syyskuuta, σεπτεμβρίου, سبتمبر, सितंबर, rujna, rujan, septembar, septembra, "
     "wrzesień, септември, септембар, септембра, setembre, rugsėjo, septembris, ספטמבר, בספטמבר",
     "october, oct, oktober, okt, octobre, octubre, ottobre, ott, outubro, października, октября, окт, жовтня, ekim, "
-    "října, október, octombrie, lokakuuta, οκτωβρίου, أكتوبر, अक्टूबर, oktobar, oktobra, októbra, říjen, "
-    "październik, октомври, октобар, октобра, out, spalio, oktobris, oktoober, אוקטובר, באוקטובר",
+    "října, október, octombrie, lokakuuta, οκτωβρίου, أكتوبر, अक्टूबर, oktobar, oktobra, októbra, říjen, październik, "
+    "октомври, октобар, октобра, out, spalio, oktobris, oktoober, אוקטובר, באוקטובר",
     "november, nov, novembre, noviembre, novembro, ноября, ноя, листопада, kasım, noiembrie, marraskuuta, νοεμβρίου, "
     "نوفمبر, नवंबर, studenoga, studenog, studeni, novembar, novembra, ноември, новембар, новембра, lapkričio, "
     "novembris, נובמבר, בנובמבר",
@@ -61,63 +61,74 @@ CUSTOMS = {
 
 # The words of bylines and datelines. The keys are members of `Word` in publication.pyx.
 WORDS = {
-    "by": "by, written by, posted by, published by, words by, story by, text by, article by, author, authors, author "
-    "s, von, ein artikel von, ein beitrag von, text von, geschrieben von, verfasst von, veröffentlicht von, autor, "
-    "autorin, autoren, autor in, par, écrit par, publié par, auteur, por, escrito por, publicado por, autora, di, "
-    "scritto da, autore, door, geschreven door, av, af, skrivet av, skrevet af, przez, napisane przez, автор, "
-    "авторы, yazar, yazan, oleh, penulis, ditulis oleh, tác giả, بقلم, 作者, 记者, 記者, 著者, 執筆者, 글쓴이, 작성자",
+    "by": "by, written by, posted by, published by, words by, story by, text by, article by, author, authors, "
+    "author s, von, ein artikel von, ein beitrag von, text von, geschrieben von, verfasst von, veröffentlicht von, "
+    "autor, autorin, autoren, autor in, par, écrit par, publié par, auteur, por, escrito por, publicado por, autora, "
+    "di, scritto da, autore, door, geschreven door, av, af, skrivet av, skrevet af, przez, napisane przez, автор, "
+    "авторы, yazar, yazan, oleh, penulis, ditulis oleh, tác giả, بقلم, 作者, 记者, 記者, 著者, 執筆者, 글쓴이, "
+    "작성자",
     "and": "and, und, et, y, e, en, och, og, i, и, і, ve, dan, và",
-    "before_date": "on, at, in, am, le, el, il, op, em, den, um, à, a las, às, alle, dnia, dne",
     "particle": "van, von, der, den, de, del, della, di, da, do, dos, das, du, la, le, el, al, bin, ben, ten, ter, "
     "zu",
+    "before_date": "on, at, in, am, le, el, il, op, em, den, um, à, a las, às, dnia, dne",
+    "weekday": "monday, tuesday, wednesday, thursday, friday, saturday, sunday, montag, dienstag, mittwoch, "
+    "donnerstag, freitag, samstag, sonntag, lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche, lunes, martes, "
+    "miércoles, jueves, viernes, sábado, lunedì, martedì, mercoledì, giovedì, venerdì, feira, maandag, dinsdag, "
+    "woensdag, donderdag, vrijdag, zaterdag, zondag",
+    "date_label": "date, dated, datum, fecha, data, dato, päiväys, dátum, tarih, tanggal, ngày, дата, ημερομηνία, "
+    "التاريخ, 日期, 时间, 時間, 日付, "
+    "日時, 날짜",
     "posted": "published, posted, publication, first published, originally published, created, written, "
     "veröffentlicht, erstellt, publiziert, geschrieben, erschienen, publié, publicado, publicada, pubblicato, "
-    "gepubliceerd, geplaatst, publicerad, opublikowano, опубликовано, yayınlanma, diterbitkan, 发布, 發布, 发表, 發表, 公開, "
-    "投稿, 配信, 입력, 등록, gepostet, eingestellt, veröffentlichung, publiée, mis en ligne, publicerat, publisert, udgivet, "
-    "julkaistu, publikováno, objavljeno, publicat, dodano, опубліковано, δημοσιεύθηκε, نشر, 作成日, 작성일",
+    "gepubliceerd, geplaatst, publicerad, opublikowano, опубликовано, yayınlanma, diterbitkan, 发布, 發布, 发表, "
+    "發表, 公開, 投稿, 配信, 입력, 등록, gepostet, publikacja, giriş, asked, eingestellt, veröffentlichung, publiée, "
+    "mis en ligne, publicerat, publisert, udgivet, julkaistu, publikováno, objavljeno, publicat, dodano, "
+    "опубліковано, δημοσιεύθηκε, نشر, 作成日, 작성일",
+    "as_of": "stand",
     # A date after one of these is not that of publication.
-    "other_day": "updated, update, modified, edited, revised, reviewed, last published, last post, verified, "
-    "checked, effective, expires, until, since, deadline, joined, registered, released, release, starts, ends, when, "
-    "as of, today, aktualisiert, aktualisierung, geändert, bearbeitet, zuletzt, stand, bis, seit, ab, termin, mis à "
-    "jour, mise à jour, modifié, actualizado, actualizada, actualización, aggiornato, aggiornamento, atualizado, "
-    "bijgewerkt, uppdaterad, aktualizacja, обновлено, güncelleme, güncellendi, diperbarui, 更新, 修改, 编辑, 注册, 수정, 업데이트, "
-    "received, accepted, submitted, retrieved, accessed, generated, revision, change, changed, due, born, died, "
-    "printed, copyright, editiert, änderung, abgerufen, eingereicht, frist, heute, reçu, accepté, recibido, "
-    "aceptado, recebido, aceito",
+    "other_day": "updated, update, modified, edited, revised, reviewed, last published, last post, last active, "
+    "verified, checked, effective, expires, until, since, deadline, joined, registered, released, release, starts, "
+    "ends, when, as of, today, aktualisiert, aktualisierung, geändert, bearbeitet, zuletzt, bis, seit, ab, termin, "
+    "mis à jour, mise à jour, modifié, actualizado, actualizada, actualización, aggiornato, aggiornamento, "
+    "atualizado, bijgewerkt, uppdaterad, aktualizacja, обновлено, güncelleme, güncellendi, diperbarui, 更新, 修改, "
+    "编辑, 注册, 수정, 업데이트, received, accepted, submitted, retrieved, accessed, generated, revision, change, "
+    "changed, due, born, died, printed, copyright, editiert, änderung, abgerufen, eingereicht, frist, heute, reçu, "
+    "accepté, recibido, aceptado, recebido, aceito",
+    # What takes place, and the labels of an invitation to it.
+    "event": "event, events, calendar, seminar, colloquium, workshop, conference, meeting, lecture, webinar, exam, "
+    "homework, assignment, termine, veranstaltung, veranstaltungen, tagung, événements, eventos, eventi",
+    "venue": "where, venue, location, room, hall, auditorium, speaker, speakers, rsvp, registration, tickets, "
+    "admission, due, deadline, veranstaltungsort, treffpunkt, beginn, einlass, eintritt, raum, lieu, salle, lugar, "
+    "sala, luogo, locatie, 地点, 会場, 장소",
     # A name after one of these is not the author's.
-    "other_credit": "reviewed, edited, checked, verified, approved, translated, sponsored, presented, powered, "
-    "photo, photos, photograph, photography, image, images, illustration, sort, sorted, filter, sold, foto, fotos, "
-    "bild, übersetzt, präsentiert, updated, modified, answered, reply",
+    "other_credit": "reviewed, edited, checked, verified, approved, translated, sponsored, presented, powered, photo, "
+    "photos, photograph, photography, image, images, illustration, sort, sorted, filter, sold, foto, fotos, bild, "
+    "übersetzt, präsentiert, updated, modified, answered, reply",
     # No part of a name that is read from the text: the interface's words.
     "not_name": "share, follow, subscribe, comment, comments, read, min, more, view, all, posts, about, profile, "
     "home, contact, email, twitter, facebook, linkedin, instagram, rss, print, save, category, categories, tags, "
     "date, title, name, topic, message, the author, kommentar, kommentare, teilen, drucken, startseite, kontakt, "
     "mehr, über, uhr, member, moderator",
+    # The noun of a job title, and what may start one.
+    "job": "staff reporter, staff writer, editor, writer, reporter, correspondent, contributor, columnist, "
+    "journalist, director, manager, founder, ceo, specialist, expert, analyst, producer, critic, officer, president, "
+    "professor, engineer, consultant, strategist, coordinator, intern, redakteur, redakteurin, chefredakteur, "
+    "chefredakteurin, korrespondent, korrespondentin, reporterin, journalistin, ressortleiter, ressortleiterin, "
+    "rédacteur, rédactrice, journaliste, correspondant, correspondante, redactor, redactora, periodista, "
+    "corresponsal, editora, repórter, jornalista, giornalista, redattore, corrispondente, redacteur, verslaggever, "
+    "dziennikarz, dziennikarka, redaktor, корреспондент, редактор, журналист, обозреватель",
+    "rank": "senior, chief, deputy, associate, assistant, executive, managing, contributing, freelance, "
+    "staff reporter, staff writer",
     # What a CMS says if nobody is named.
     "nobody": "admin, administrator, administrador, administrateur, webmaster, super user, user, root, unknown, "
     "anonymous, anonym, guest, none, null, undefined, n a, default, name, author name, your name, test, false, true, "
     "editor, publisher, team, no author, anónimo, anonyme, 佚名, 管理员, 管理者, 未知",
     # A value with one of these credits the software or the site's builder.
     "maker": "wordpress, joomla, drupal, typo3, discuz, phpbb, vbulletin, bootstrap, webdesign, web design, "
-    "werbeagentur, template, theme, software, mediawiki, wix, squarespace, weebly, jimdo, webflow, frontpage, "
-    "dreamweaver, themes, templates, web agency, internetagentur, agence web, webdevelopment, web development, cms",
+    "werbeagentur, template, theme, software, mediawiki, powered by, designed by, design by, generated by, "
+    "generated using, built with, wix, squarespace, weebly, jimdo, webflow, frontpage, dreamweaver, themes, "
+    "templates, web agency, internetagentur, agence web, webdevelopment, web development, cms",
+    # A description with one of these is still the template's own.
+    "template": "template, html theme, html 5 theme, bootstrap, generated using, generated by",
     "firm": "gmbh, inc, ltd, llc, corporation",
-    "weekday": "monday, tuesday, wednesday, thursday, friday, saturday, sunday, montag, dienstag, mittwoch, "
-    "donnerstag, freitag, samstag, sonntag, lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche, lunes, "
-    "martes, miércoles, jueves, viernes, sábado, lunedì, martedì, mercoledì, giovedì, venerdì, feira, maandag, "
-    "dinsdag, woensdag, donderdag, vrijdag, zaterdag, zondag",
-    # A date among lines with one of these is when something takes place.
-    "event": "where, venue, location, room, hall, auditorium, speaker, speakers, seminar, colloquium, workshop, "
-    "conference, meeting, lecture, webinar, rsvp, registration, tickets, admission, due, deadline, exam, homework, "
-    "assignment, veranstaltungsort, treffpunkt, beginn, einlass, eintritt, raum, lieu, salle, lugar, sala, luogo, "
-    "locatie, 地点, 会場, 장소",
-    # The noun of a job title, and what may start one.
-    "job": "editor, writer, reporter, correspondent, contributor, columnist, journalist, director, manager, founder, "
-    "ceo, specialist, expert, analyst, producer, critic, officer, president, professor, engineer, consultant, "
-    "strategist, coordinator, intern, redakteur, redakteurin, chefredakteur, chefredakteurin, korrespondent, "
-    "korrespondentin, reporterin, journalistin, ressortleiter, ressortleiterin, rédacteur, rédactrice, journaliste, "
-    "correspondant, correspondante, redactor, redactora, periodista, corresponsal, editora, repórter, jornalista, "
-    "giornalista, redattore, corrispondente, redacteur, verslaggever, dziennikarz, dziennikarka, redaktor, "
-    "корреспондент, редактор, журналист, обозреватель",
-    "rank": "senior, chief, deputy, associate, assistant, executive, managing, contributing, freelance",
 }

@@ -44,6 +44,15 @@ PHRASES = {
     "error": "error, errors, fehler, erreur, errore, erro, fout, błąd, ошибка, помилка, hata, chyba, fel, fejl, feil, "
     "virhe, hiba, lỗi, خطأ, 错误, 錯誤, 出错, エラー, 오류, eroare, greška, грешка, σφάλμα, خطا, שגיאת, שגיאה, "
     "ผิดพลาด, 에러",
+    # What stands on a domain that its site has left.
+    "for_sale": "domain is for sale, domain may be for sale, domain name is for sale, domain for sale, "
+    "domain is available for purchase, buy this domain, domain is parked, domain parking, parked domain, parked free, "
+    "domain has expired, domain name has expired, domain is expired, domain steht zum verkauf, diese domain kaufen, "
+    "domain kann erworben werden, domain ist zu verkaufen, domain geparkt, domaine est à vendre, domaine est en vente, "
+    "domaine a expiré, dominio está en venta, dominio está a la venta, dominio è in vendita, domínio está à venda, "
+    "domein is te koop, domeinnaam is te koop, domena jest na sprzedaż, domena na sprzedaż, doména je na prodej, "
+    "domän är till salu, домен продается, домен продаётся, домен припаркован, срок регистрации домена истек, "
+    "alan adı satılıktır, 域名出售, 域名正在出售, 域名已过期, ドメインは販売, ドメインを購入",
     # A server's trouble.
     "server_code": "400, 500, 502, 503, 504, 508, 520, 521, 522, 523, 524, 525, 526",
     "server": "internal server error, bad gateway, gateway timeout, gateway time-out, "

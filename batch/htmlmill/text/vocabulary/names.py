@@ -80,12 +80,12 @@ PAGE = {
     "author": "author authors authorname byline bylines autor autoren autore auteur auteurs writer postedby",
     "date": "date datetime dateline timestamp postdate datum fecha tarih posted",
     "published": "published pubdate publishdate pubtime publish publication",
-    "other_date": "updated update modified lastmod edited event events expires deadline today current start end "
-    "release reviewed delivery",
+    "other_date": "updated update modified lastmod edited event events expires deadline today current release "
+    "reviewed delivery start-date date-start end-date date-end start-time end-time startdate enddate dtstart dtend",
     "other_subject": "comment comments reply related teaser widget sidebar caption credit photographer image photo "
     "quote testimonial review reviewer book bio description job role position avatar social label recent popular "
     "latest card origin location modal",
-    "entry": "comment* comments* reply replies related* teaser* testimonial* ticker kommentar*",
+    "entry": "comment* comments* reply replies related* testimonial* ticker kommentar*",
     "license": "license licenses licence licensing lizenz licencia licenza copyright cc-license",
     "credit": "caption* credit credits image img photo* picture thumbnail media video gallery attachment bild foto",
     "site_frame": "footer* sidebar* navbar* menu* newsletter* widget-area",
