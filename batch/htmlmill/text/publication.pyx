@@ -49,6 +49,7 @@ cpdef enum Word:
 cdef Phrases TYPES = load_phrases({int(Type[f"TYPE_{key.upper()}"]): it for key, it in vocabulary.TYPES.items()}, False)
 cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.WORDS.items()}, False)
 
+include "publication/index.pxi"
 include "publication/passages.pxi"
 include "publication/clues.pxi"
 include "publication/places.pxi"
@@ -109,6 +110,7 @@ cdef class Publication:
         self.clues.clear()
         self.data.clear()
         start_licenses(&self.licenses)
+        make_index(&self.clues.index, &document.outline)
         read_metadata(self, &document.outline, document.url)
         self.clues.read(&document.outline)
         self.places.settle()

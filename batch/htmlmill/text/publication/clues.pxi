@@ -51,15 +51,13 @@ cdef struct Open:
 cdef uint64_t SILENT_ROLES = (1ULL << ROLE_HIDDEN | 1ULL << ROLE_TEMPLATE | 1ULL << ROLE_SCRIPT
                               | 1ULL << ROLE_JSON_LD | 1ULL << ROLE_TEX | 1ULL << ROLE_MATH
                               | 1ULL << ROLE_TITLE | 1ULL << ROLE_SVG | 1ULL << ROLE_SELECT)
-cdef uint64_t TELLING_ATTRIBUTES = 1ULL << ATTR_ITEMPROP | 1ULL << ATTR_ITEMTYPE | 1ULL << ATTR_REL | 1ULL << ATTR_PROPERTY
-cdef uint8_t IS_TELLING[TAG_COUNT]
-for _name in b"article aside blockquote footer h1 h2 h3 nav time".split():
-    IS_TELLING[rule_named(_name).tag] = True
+cdef uint64_t NAMING_ATTRIBUTES = TELLING_ATTRIBUTES | 1ULL << ATTR_CLASS | 1ULL << ATTR_ID
 
 
 @cython.final
 cdef class Clues:
     cdef Outline* outline
+    cdef Index index
     cdef bint is_reading
     cdef Titles titles
     cdef Buffer passages
@@ -71,7 +69,8 @@ cdef class Clues:
     cdef int passage
     cdef int headline  # The clue, or -1.
     cdef int headline_match
-    cdef int headline_end  # Of its passage.
+    cdef int headline_passage
+    cdef int headline_end  # Of that passage.
     cdef int footer_passage  # That of the footer of the headline's article.
     cdef int headings
     cdef int open_clues
@@ -84,6 +83,7 @@ cdef class Clues:
         self.titles = titles
 
     def __dealloc__(self):
+        release(&self.index.memory)
         release(&self.passages)
         release(&self.values)
         release(&self.found.memory)
@@ -99,7 +99,7 @@ cdef class Clues:
         push_zeroed(&self.scopes)
         self.is_reading = self.scope = self.passage = self.headline_match = self.headline_end = 0
         self.headings = self.open_clues = self.open_authors = 0
-        self.elements_left = self.text_limit = self.footer_passage = 0
+        self.elements_left = self.text_limit = self.footer_passage = self.headline_passage = 0
         self.headline = self.heading = -1
         return 0
 
@@ -114,11 +114,13 @@ cdef class Clues:
         """Between passages it only looks for the elements that may start one."""
         cdef Node* current = outline.root
         cdef Node* node = current + 1
+        cdef int* telling = self.index.telling.nodes
         self.outline = outline
         while True:
             if not self.is_reading:
-                while node < outline.end and not (node.attributes & TELLING_ATTRIBUTES | IS_TELLING[node.tag]):
-                    node += 1
+                while outline.root + telling[0] < node:
+                    telling += 1
+                node = outline.root + telling[0]
                 while self.open.count and after((<Open*>top(&self.open)).element) <= node:
                     self._close_last()
                 current = parent_of(node)
@@ -135,7 +137,7 @@ cdef class Clues:
                 current = node
             node += 1
 
-    cdef bint _head(self, Node* node) except -1:
+    cdef inline bint _head(self, Node* node) except -1:
         """Returns whether to read what is inside it."""
         if self.is_reading:
             self.elements_left -= 1
@@ -145,23 +147,24 @@ cdef class Clues:
             if node.tag == TAG_A and self.heading >= 0 and has(node, ATTR_HREF):
                 clue_at(self, self.heading).is_linked |= first_byte(raw_value(self.outline, node, ATTR_HREF)) != c"#"
         if self.scopes.count < MOST_SCOPES and node.role != ROLE_ROOT and (
-                node.attributes | IS_TELLING[node.tag] or TAG_H1 <= node.tag <= TAG_H6 or node.tag == TAG_FIGURE):
+                node.attributes & NAMING_ATTRIBUTES | IS_TELLING[node.tag] or TAG_H1 <= node.tag <= TAG_H6
+                or node.tag == TAG_FIGURE):
             self._read_element(node)
         self._settle()
         return True
 
-    cdef int _text(self, Node* node) except -1:
+    cdef inline int _text(self, Node* node) except -1:
         cdef Py_ssize_t index, start = self.passages.size
         cdef Scope* scope = scope_at(self, self.scope)
         if not self.is_reading or start >= self.text_limit or scope.is_other and not (
                 scope.is_article or self.open_clues):
             return 0
-        append(&self.passages, _shortened(trimmed(text_in(self.outline, node)), self.text_limit - start + 3))
+        append_padded(&self.passages, _shortened(trimmed(text_in(self.outline, node)), self.text_limit - start + 3))
         for index in range(start, self.passages.size if node.role == ROLE_RAW_TEXT else 0):
             self.passages.data[index] = max(self.passages.data[index], c" ")
         return self._settle()
 
-    cdef int _tail(self, Node* element) except -1:
+    cdef inline int _tail(self, Node* element) except -1:
         while self.open.count and (<Open*>top(&self.open)).element >= element:
             self._close_last()
         if self.is_reading:
@@ -275,7 +278,7 @@ cdef class Clues:
         cdef int match = self.titles.match(text_of_clue(self, heading), heading.level)
         if match > self.headline_match or self.headline < 0 and heading.level == 1 and not heading.is_linked and (
                 heading.text.end > heading.text.start + 1):
-            self.headline, self.headline_match = index, match
+            self.headline, self.headline_match, self.headline_passage = index, match, heading.passage
             self._read_on(AFTER_HEADLINE, ELEMENTS_AFTER_HEADLINE)
         return 0
 
@@ -305,12 +308,12 @@ cdef class Clues:
         self.text_limit = max(self.text_limit, self.passages.size + size)
         self.elements_left = max(self.elements_left, elements)
 
-    cdef int _settle(self) except -1:
-        if self.is_reading and self.headline >= 0 and clue_at(self, self.headline).passage == self.passage:
-            self.headline_end = self.passages.size
-        if self.is_reading and self.passages.size >= self.text_limit:
-            self.elements_left = 0
-        if self.is_reading and not (self.open_clues or self.elements_left > 0):
+    cdef inline int _settle(self) except -1:
+        if not self.is_reading:
+            return 0
+        self.headline_end = self.passages.size if self.headline_passage == self.passage else self.headline_end
+        self.elements_left = 0 if self.passages.size >= self.text_limit else self.elements_left
+        if not (self.open_clues or self.elements_left > 0):
             add_edge(&self.passages, True)
             self.is_reading = False
         return 0

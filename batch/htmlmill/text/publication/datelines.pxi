@@ -22,12 +22,13 @@ cdef struct Dateline:
 cdef enum:
     FIRST_SHOWN_YEAR = 1990
     MOST_DATELINES = 40
-    MOST_GLANCES = 400  # At digits that may be a date's.
+    MOST_GLANCES = 150  # At digits that may be a date's.
     MOST_TRIES = 12
     LIST_SAMPLE = 3  # Of the dates that follow each other in like places, so many tell that they are a list.
     SIMILAR_LEVELS = 3  # Up to this far above a date, the classes of list items are alike. Further up they may count.
     # Bytes.
-    DATELINE_REACH = 200
+    LONGEST_SEARCH = 30_000
+    DATELINE_REACH = 160
     BEFORE_DATE_IN_TEXT = 100
     LONGEST_PLACE = 32  # As in "Bad Homburg (dpa), 6 May 2024".
     LONGEST_WEEKDAY = 14
@@ -101,6 +102,7 @@ cdef class Datelines:
         self.count = 0
         if self.titles.is_matched and self.headline:
             p += max(0, self.headline.position - BEFORE_ITS_HEADLINE - LONGEST_DATELINE)
+        text.end = min(text.end, p + LONGEST_SEARCH)
         for _ in range(MOST_GLANCES):
             p = find_date_syntax(p, text.end)
             if p == text.end or self.count == MOST_DATELINES:
@@ -110,10 +112,12 @@ cdef class Datelines:
                 continue
             node = _text_node_at(self.outline, node, p - text.start)
             own = text_in(self.outline, node)
-            if not node.context & (IN_LISTING | IN_SVG | IN_TEMPLATE) and p - own.start <= (
+            if node.context & IN_LISTING:
+                own.end = text_in(self.outline, parent_of(node)).end
+            elif not node.context & (IN_SVG | IN_TEMPLATE) and p - own.start <= (
                     BEFORE_DATE_IN_TEXT if own.end - p <= LONGEST_DATELINE else LONGEST_PLACE + BEFORE_DIGITS):
                 self._add(node, p - text.start, literal(b""))
-            p = own.end
+            p = min(own.end, text.end)
 
     cdef int _collect_times(self) except -1:
         """Those whose text is such as "3 days ago", and whose attribute has the date."""
@@ -234,7 +238,7 @@ cdef class Datelines:
         while node < self.outline.end and size < LEAST_STORY and node.position - date.position < STORY_REACH and (
                 node - date < STORY_REACH and (links <= LINKS_BEFORE_STORY or self.titles.is_matched)):
             size += _prose_in(node)
-            links += node.role == ROLE_LINK and text_size(node) and first_byte(href_or_id(self.outline, node)) != c"#"
+            links += node.role == ROLE_LINK and text_size(node) > 0 and first_byte(href_or_id(self.outline, node)) != c"#"
             node += 1
         return size >= LEAST_STORY
 

@@ -37,6 +37,7 @@ cdef enum:
     MOST_LICENSE_LINKS = 200
     # Bytes.
     SHORTEST_LICENSE_URL = 33  # As in "//creativecommons.org/licenses/by".
+    HOST_PLACE = 14
     BEFORE_HOST_END = 80  # An archive puts its own address first.
     LONGEST_NOTICE = 600
     NOTICE_REACH = 300
@@ -47,6 +48,10 @@ cdef Phrases TERMS = load_phrases(
     {int(Term[f"TERM_{key.upper()}"]): it for key, it in license_words.TERMS.items()}, False)
 cdef Phrases LICENSED = load_phrases(
     {int(Licensed[f"FOR_{key.upper()}"]): it for key, it in license_words.SUBJECTS.items()}, False)
+cdef uint32_t HOST_PAIRS[256]  # By the byte at HOST_PLACE, a bit for each that may follow it.
+for _scheme in (b"https://", b"http://", b"//"):
+    for _host in (b"creativecommons.org", b"www.creativecommons.org", b"web.archive.org"):
+        HOST_PAIRS[(_scheme + _host)[HOST_PLACE]] |= 1 << ((_scheme + _host)[HOST_PLACE + 1] & 31)
 
 
 cdef inline void start_licenses(Licenses* licenses) noexcept:
@@ -55,6 +60,14 @@ cdef inline void start_licenses(Licenses* licenses) noexcept:
 
 cdef int choose_license(Publication page) except -1:
     cdef Span value
+    cdef Outline* outline = page.clues.outline
+    cdef Nodes telling = page.clues.index.telling, links = page.clues.index.links
+    for number in telling.nodes[:telling.count]:
+        if _is_marked_as_license(outline, outline.root + number):
+            _read_element(page, outline, outline.root + number, True)
+    for number in links.nodes[:links.count if page.licenses.claim == NO_CLAIM else 0]:
+        if _leads_to_commons(outline, outline.root + number):
+            _read_element(page, outline, outline.root + number, False)
     for index in range(page.items.count):
         value = item_at(page.data, page.items.nodes[index]).values[<int>KEY_LICENSE]
         if not (is_empty(value) or item_at(page.data, page.items.nodes[index]).meaning & TYPE_MEDIA):
@@ -71,17 +84,14 @@ cdef void declare_license(Publication page, Span value) noexcept:
         _claim(&page.licenses, &license, BY_MARKUP)
 
 
-cdef inline bint may_give_license(Outline* outline, Node* node) noexcept:
-    """It is asked of every link."""
-    cdef Span target = raw_value(outline, node, ATTR_HREF)
-    if node.attributes & TELLING_ATTRIBUTES and _is_marked_as_license(outline, node):
-        return True
-    return size_of(target) >= SHORTEST_LICENSE_URL and contains(first_bytes(target, BEFORE_HOST_END), b"vecommons.org/")
+cdef inline bint _leads_to_commons(Outline* outline, Node* link) noexcept:
+    """It is asked of every link, so it first looks at two bytes that are in the host's name after any scheme."""
+    cdef Span target = raw_value(outline, link, ATTR_HREF)
+    return size_of(target) >= SHORTEST_LICENSE_URL and HOST_PAIRS[target.start[HOST_PLACE]] >> (
+        target.start[HOST_PLACE + 1] & 31) & 1 and contains(first_bytes(target, BEFORE_HOST_END), b"creativecommons.org/")
 
 
-cdef int read_license_element(Publication page, Outline* outline, Node* node) except -1:
-    """A link, or a <meta> in microdata."""
-    cdef bint is_marked = _is_marked_as_license(outline, node)
+cdef int _read_element(Publication page, Outline* outline, Node* node, bint is_marked) except -1:
     if not page.licenses.links_left:
         return 0
     page.licenses.links_left -= 1
@@ -104,11 +114,12 @@ cdef void _claim(Licenses* licenses, License* license, int claim) noexcept:
             memcmp(license.id, licenses.best.id, license.unported) != 0)
 
 
-cdef bint _is_marked_as_license(Outline* outline, Node* node) noexcept:
+cdef inline bint _is_marked_as_license(Outline* outline, Node* node) noexcept:
     """In HTML, microdata or RDFa, whose names may have a prefix. "copyright" is HTML's older word for it."""
     cdef Span relation = raw_value(outline, node, ATTR_REL)
-    return contains(relation, b"license") or node.tag == TAG_LINK and equals(relation, b"copyright") or (
-        contains(raw_value(outline, node, ATTR_ITEMPROP), b"license")
+    return size_of(relation) >= len(b"license") and (
+        contains(relation, b"cense") or node.tag == TAG_LINK and equals(relation, b"copyright")) or (
+        value_is(outline, node, ATTR_ITEMPROP, b"license")
         or ends_with(raw_value(outline, node, ATTR_PROPERTY), b"license"))
 
 
@@ -121,7 +132,7 @@ cdef bint _is_in_other_work(Outline* outline, Node* node) noexcept:
                 meaning_of_type(raw_value(outline, node, ATTR_ITEMTYPE)) & TYPE_OTHER and has(node, ATTR_ITEMTYPE)
                 and 2 * text_size(node) < outline.text.size):
             return True
-    return link.context & IN_LISTING != 0
+    return link.context & (IN_LISTING | IN_TEMPLATE | IN_SVG) != 0
 
 
 cdef bint _is_notice(Publication page, Outline* outline, Node* link, bint is_marked) except -1:
@@ -214,7 +225,7 @@ cdef bint _follows_picture(Outline* outline, Node* link) noexcept:
         node -= 1
         if node.role == ROLE_IMAGE:
             return not (contains(raw_value(outline, node, ATTR_SRC), b"creativecommons")
-                        or parent_of(node).role == ROLE_LINK and may_give_license(outline, parent_of(node)))
+                        or parent_of(node).role == ROLE_LINK and _leads_to_commons(outline, parent_of(node)))
     return False
 
 

@@ -49,27 +49,23 @@ cdef struct Meta:
     int rank
 
 cdef Meta METAS[SLOT_COUNT]
-cdef uint64_t DECLARING_ROLES = 1ULL << ROLE_METADATA | 1ULL << ROLE_ROOT | 1ULL << ROLE_NOTE | 1ULL << ROLE_LINK
 
 
 cdef int read_metadata(Publication page, Outline* outline, Span url) except -1:
-    cdef Node* node = outline.root
+    cdef Node* node
     for index in range(<int>FIELD_COUNT):
         reset(&page.metadata.fields[index])
         page.ranks[index] = UNSET
     page.metadata.says_not_found = page.has_author_label = page.is_archive = page.generator = False
-    while (node := node + 1) < outline.end:
-        if DECLARING_ROLES >> node.role & 1 and not node.context & (IN_TEMPLATE | IN_SVG):
+    for index in range(page.clues.index.declarations.count):
+        node = outline.root + page.clues.index.declarations.nodes[index]
+        if not node.context & (IN_TEMPLATE | IN_SVG):
             _read_declaration(page, outline, node)
     return _resolve_urls(page, url)
 
 
 cdef inline int _read_declaration(Publication page, Outline* outline, Node* node) except -1:
-    if may_give_license(outline, node):
-        read_license_element(page, outline, node)
-    if node.role == ROLE_LINK:
-        pass
-    elif node.tag == TAG_META and has(node, ATTR_CONTENT):
+    if node.tag == TAG_META and has(node, ATTR_CONTENT):
         _read_meta(page, outline, node, ATTR_NAME)
         _read_meta(page, outline, node, ATTR_PROPERTY)
         _read_meta(page, outline, node, ATTR_HTTP_EQUIV)
