@@ -14,7 +14,7 @@ from jobs import column, command, rows, run, table, write
 pytestmark = pytest.mark.usefixtures("here")
 PAGE = (
     "<meta name=author content='Ada Lark'><meta name=date content=2024-05-06><meta name=robots content=noindex>"
-    "<h1 id=mill>Mühle</h1><p>It turns."
+    "<link rel=license href=https://creativecommons.org/licenses/by/4.0/><h1 id=mill>Mühle</h1><p>It turns."
 )
 EXPECTED = {
     "text_share": 1,
@@ -22,6 +22,7 @@ EXPECTED = {
     "robots": ["noindex"],
     "byline": "Ada Lark",
     "published_date": date(2024, 5, 6),
+    "page_license": "CC-BY-4.0",
     "sections": [{"path": ["Mühle"], "anchor": "mill", "start": 0, "end": 16}],
 }
 IN_JSON = EXPECTED | {"published_date": "2024-05-06"}

@@ -50,7 +50,11 @@ def field(name, markup, url=URL):
             "2024-05-06",
         ),
         ('<meta property="article:published_time" content="2024-05-06T00:10:00+09:00">', "2024-05-06T00:10:00+09:00"),
+        (linked(article(datePublished={"@type": "Date", "@value": "2024-05-06"})), "2024-05-06"),
+        (linked({"@type": "schema:Article", "schema:datePublished": "2024-05-06"}), "2024-05-06"),
+        (linked(article(**{"http://schema.org/datePublished": [{"@value": "2024-05-06"}]})), "2024-05-06"),
         (meta("citation_publication_date", "2024/05/06"), "2024/05/06"),
+        (meta("citation_publication_date", "2024/12") + meta("citation_online_date", "2024/05/06"), "2024/12"),
         (meta("pubdate", "1714996800"), "1714996800"),
         (meta("date", "Mon, 06 May 2024 10:00:00 GMT"), "Mon, 06 May 2024 10:00:00 GMT"),
         (f'{H1}<span itemprop="datePublished" content="2024-05-06">Monday</span>', "2024-05-06"),
@@ -118,6 +122,23 @@ def test_a_declared_value_stays_even_if_it_is_no_day():
             linked({"@graph": [article(author={"@id": "#a"}), {"@type": "Person", "@id": "#a", "name": "Ada Lark"}]}),
             "Ada Lark",
         ),
+        (
+            linked(
+                {
+                    "@graph": [
+                        article(author=[{"@id": "#a"}, {"@id": "#b"}]),
+                        {"@type": "Person", "@id": "#a", "name": "Ada Lark"},
+                        {"@type": "Person", "@id": "#b", "name": "Bo Tern"},
+                    ]
+                }
+            ),
+            "Ada Lark, Bo Tern",
+        ),
+        (linked(article(author={"name": {"@language": "en", "@value": "Ada Lark"}})), "Ada Lark"),
+        (linked(article(author={"@value": "Ada Lark"})), "Ada Lark"),
+        (linked({"@type": "schema:Article", "schema:author": {"schema:name": "Ada Lark"}}), "Ada Lark"),
+        (linked(article(author={"@type": "Role", "name": "Words", "author": {"name": "Ada Lark"}})), "Ada Lark"),
+        (linked(article(author=[{"@type": "Role", "author": "Ada Lark"}, {"name": "Bo Tern"}])), "Ada Lark, Bo Tern"),
         (linked(article(comment={"author": "Bo Tern"})), None),
         (linked(article(author={"@type": "Organization", "name": "Gazette"})) + meta("author", "Ada Lark"), "Ada Lark"),
         (meta("author", "By Ada Lark"), "Ada Lark"),
@@ -136,6 +157,46 @@ def test_a_declared_value_stays_even_if_it_is_no_day():
 )
 def test_the_byline(markup, expected):
     assert field("byline", markup) == expected
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (
+            f"{H1}<div class=byline><span class=author-title>Rural Affairs Editor</span> <a class=author-name "
+            "href=/ada>Ada Lark</a></div>",
+            "Ada Lark",
+        ),
+        (f"{H1}<p>By <x-role>Chief Political Correspondent</x-role> <x-name>Ada Lark</x-name>", "Ada Lark"),
+        (f"{H1}<table><tr><td>By Science Editor Ada Lark</table>", "Ada Lark"),
+        (f"{H1}<p class=byline>Ada Lark Senior Reporter</p>", "Ada Lark"),
+        (f"{H1}<p class=byline><b>Director of Research</b> <b>Ada Lark</b></p>", "Ada Lark"),
+        (f"{H1}<p class=autor><b>Politische Korrespondentin</b> <b>Ada Lark</b></p>", "Ada Lark"),
+        (f"{H1}<p class=auteur><b>Rédactrice en chef</b> <b>Ada Lark</b></p>", "Ada Lark"),
+        (f"{H1}<p class=byline>Rural Affairs Editor</p>", None),
+        (meta("author", "Ada Lark, Software Engineer"), "Ada Lark"),
+        (meta("author", "Managing Editor, Ada Lark"), "Ada Lark"),
+        (meta("author", "Staff Writer"), None),
+    ],
+)
+def test_a_job_title_is_no_byline(markup, expected):
+    assert field("byline", markup) == expected
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"{H1}<p>High water at six.<p>Powered by <a href=/about>Millwright 2</a><br>By <a href=/x>Tern Works</a>.<p>x",
+        f"{H1}<p>High water at six.<p>Theme by <a rel=author href=/x>Bo Tern</a>",
+        meta("author", "Millwright Team") + meta("generator", "Millwright 2.1") + H1,
+        meta("author", "Bo Tern") + meta("description", "Responsive HTML5 template for sailors") + H1,
+        meta("author", "ternworks.com") + H1,
+        meta("author", "Bo Tern") + f"{H1}{STORY}<p>Designed by <a href=/x>Bo Tern</a>",
+    ],
+    ids=range(6),
+)
+def test_the_maker_of_the_software_or_the_theme_is_no_byline(page):
+    assert htmlmill.convert(TITLE + page, url=URL).byline is None
 
 
 def test_nothing_is_left_over_from_the_page_before():

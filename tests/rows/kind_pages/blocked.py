@@ -217,4 +217,18 @@ BLOCKED = [
         "cookies pour stocker et traiter des données personnelles.</p><button>Accepter et continuer</button><a "
         "href=/abo>S’abonner</a>",
     ),
+    bare("Kirjautuminen", "<h1>Tervetuloa</h1><form>Tunnus <input> Salasana <input type=password><button>Jatka</form>"),
+    plain("Ingia", "<div class=x9f><h2>Karibu</h2><p>Weka nenosiri lako ili kuendelea.</p><input type=password></div>"),
+    themed("Caisleán", "<h1>Caisleán</h1><p>Tá an t-alt seo faoi ghlas.</p><form><input type=password></form>"),
+    bare("Portal", "<x-card><x-field>ชื่อผู้ใช้ <input></x-field><x-field>รหัสผ่าน <input type=password></x-field>"),
+    bare(
+        "Rowers Private Archives",
+        "<form><table><tr><td><b>Rowers Private Archives</b><tr><td>Address:<td><input><tr><td>Key:<td><input "
+        f"type=password></table>{PROSE * 2}</form>",
+    ),
+    bare(
+        "Making sure you are not a bot!",
+        "<main><h1>Making sure you are not a bot!</h1><p>Loading...</p><details><summary>Why am I seeing this?"
+        f"</summary>{PROSE * 2}</details><script id=anubis_challenge type=application/json>{{}}</script></main>",
+    ),
 ]

@@ -200,4 +200,20 @@ CONTENT = [
     themed("Redirect", "<h1>Redirect</h1><p>Sends the visitor to another address.</p>"),
     bare("", "<p>We have moved. Find us at <a href=/map>4 Quay Street</a>, open daily from nine.</p>"),
     themed("Oak table", "<h1>Oak table</h1><p>This item is no longer available.</p><p>Seats six. 180 × 90 cm.</p>"),
+    plain("Regatta", "<h1>Regatta</h1><p>Sunday at ten.</p><h3>Members</h3><form><input><input type=password></form>"),
+    plain("Regatta", "<form><input><input type=password></form><h1>Regatta</h1><p>Sunday at ten.</p>"),
+    plain("Heron", "<h1>Heron</h1><img src=heron.jpg><form><input><input type=password></form>"),
+    plain("Regatta", "<h1>Regatta</h1><p>Sunday at ten.</p><form hidden><input type=password></form>"),
+    bare(
+        "Regatta",
+        "<table><tr><td><h1>Regatta</h1><p>Sunday at ten, from the old quay. Bring your own oars.<td><form><input "
+        "type=password></form></table>",
+    ),
+    bare("The mill", f"<form><input><input type=password></form>{PROSE * 2}"),
+    plain("Liity", "<h1>Liity</h1><form><input><input type=password><input type=password></form>"),
+    ("<html lang=fr><title>Peugeot 404</title><h1>Peugeot 404</h1><p>Très bon état.</p><a href=/>Accueil</a>"),
+    ("<html lang=de><title>Raum 404</title><h1>404</h1><p>Seminarraum für 24 Gäste.</p>"),
+    plain("Visitors", "<h1>Visitors</h1><p>404</p><p>since Monday</p><p><a href=/>Home</a>"),
+    plain("How to tell if a domain is for sale", "<h1>How to tell if a domain is for sale</h1><p>Ask its owner.</p>"),
+    plain("Shop news", "<h1>Shop news</h1><p>Our old domain has expired.</p>"),
 ]

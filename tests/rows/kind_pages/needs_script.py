@@ -56,4 +56,9 @@ NEEDS_SCRIPT = [
     bare("Dock", f"<noscript><div>Ez az oldal JavaScript nélkül nem működik.</div></noscript><div id=q></div>{SCRIPT}"),
     bare("Dock", f"<div id=main></div><noscript><p>This site requires JavaScript.</p></noscript>{SCRIPT}"),
     bare("Dock", f"<div id=root></div><noscript><iframe src=//tags.example/ns.html></iframe></noscript>{SCRIPT}"),
+    bare(
+        "The orchard survey",
+        "<header><a href=/>Upland Courier</a><nav><a href=/news>News</a></nav></header><main><h1>The orchard survey"
+        "</h1><div class=animate-pulse>Loading...</div></main><script src=/main-app.js></script><footer>© Courier",
+    ),
 ]

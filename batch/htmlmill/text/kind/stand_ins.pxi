@@ -12,6 +12,8 @@ cdef enum:
     # Lines.
     LINKS_OF_BARE_FORM = 5
     BEFORE_404 = 4
+    VERSION_PARTS = 2  # As in "HTTP/1.0 404 Not Found".
+    BEFORE_LINK_TEXT = 5  # Nodes.
 
 
 cdef bint is_password_form(Evidence* page) except -1:
@@ -87,7 +89,7 @@ cdef bint shows_404(Evidence* page) except -1:
             return False
         if line.size and number <= BEFORE_404 and not line.is_quoted and _has_code(page, line):
             is_shown = True
-        elif line.size:
+        elif line.size and not contains(text_of(page, line), b"\xc2\xa9"):  # A copyright has its year.
             has_number |= _has_digit(text_of(page, line))
         number += line.size > 0
     if not (is_shown or is_titled) or page.heading.level == 1 and is_in_title(page, page.heading) and (
@@ -101,7 +103,7 @@ cdef bint _has_code(Evidence* page, Line* line) except -1:
     cdef Clause* clause
     for index in range(clause_count(page, line)):
         clause = clause_of(page, line, index)
-        if clause.words & NOT_FOUND_CODE and (clause.others <= (1 if clause.words & NEGATION else 0) or (
+        if clause.words & NOT_FOUND_CODE and (clause.others <= (VERSION_PARTS if clause.words & NEGATION else 0) or (
                 starts_with(text_of(page, line), b"404") and _is_foreign(page))):
             return index == 0 or line == &page.title or not clause_of(page, line, 0).others or _is_foreign(page)
     return False
@@ -132,7 +134,7 @@ cdef bint _links_home(Evidence* page) except -1:
     cdef bint has_begun = False
     while line := next_own(page, line):
         node = page.outline.root + line.node
-        for _ in range(LINKS_OF_BARE_FORM if has_begun else 0):
+        for _ in range(BEFORE_LINK_TEXT if has_begun else 0):
             node -= node.up > 0 and node.role != ROLE_LINK
         if has_begun and node.role == ROLE_LINK and _is_home(raw_value(page.outline, node, ATTR_HREF)):
             return True

@@ -287,9 +287,9 @@ cdef class Datelines:
             if node.tag == TAG_ARTICLE and headline and _is_in_article(headline) or (
                     node.tag == TAG_FIGURE and line.form != STANDS_ALONE):
                 return True
-            # A small box beside the headline is the article's own margin.
+            # A small box beside the headline is the article's own margin, whatever its class.
             if node.tag in (TAG_ASIDE, TAG_FOOTER) or names & NAMES_SITE_FRAME:
-                is_beside |= not is_by_headline or text_size(node) > LONGEST_TEASER // 2
+                is_beside |= node.tag == TAG_ASIDE or not is_by_headline or text_size(node) > LONGEST_TEASER // 2
         return is_beside and not (_is_in_article(node) or line.label == POSTED) or (
             not (is_close and self.titles.is_matched) and _is_in_teaser(line.node, box))
 
@@ -336,7 +336,7 @@ cdef inline bint _looks_like_date(Span text, Bytes p) noexcept:
                              or p[4] == c"." and p[5] == c" "):
         return True
     while near < p:  # Other years, as in a list of months, are no days.
-        if is_digit(near[0]) and not is_digit(near[1]) and not (
+        if is_digit(near[0]) and (near + 1 == p or not is_digit(near[1])) and not (
                 near - text.start > 2 and FIRST_SHOWN_YEAR <= _digits(near - 3, 4) <= LAST_URL_YEAR):
             return True
         near += 1
@@ -474,7 +474,8 @@ cdef bint _is_period(Span before, Span rest) noexcept:
     if is_empty(rest) or code_point(rest.start, rest.end) not in (c"-", 0x2013):
         return _has_hours(rest)
     cdef Date second = find_date(first_bytes(rest, LONGEST_PLACE), ANY_LOCALE)
-    return second.year and second.written.start - rest.start <= LONGEST_WEEKDAY or _has_hours(rest)
+    return _has_hours(rest) or second.year and second.written.start - rest.start <= LONGEST_WEEKDAY and (
+        not words_in(span(rest.start, second.written.start)) & OTHER_DAY)
 
 
 cdef inline bint _has_time(Span rest) noexcept:

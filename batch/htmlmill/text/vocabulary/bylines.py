@@ -68,8 +68,7 @@ WORDS = {
     "авторы, yazar, yazan, oleh, penulis, ditulis oleh, tác giả, بقلم, 作者, 记者, 記者, 著者, 執筆者, 글쓴이, "
     "작성자",
     "and": "and, und, et, y, e, en, och, og, i, и, і, ve, dan, và",
-    "particle": "van, von, der, den, de, del, della, di, da, do, dos, das, du, la, le, el, al, bin, ben, ten, ter, "
-    "zu",
+    "particle": "van, von, der, den, de, del, della, di, da, do, dos, das, du, la, le, el, al, bin, ben, ten, ter, zu",
     "before_date": "on, at, in, am, le, el, il, op, em, den, um, à, a las, às, dnia, dne",
     "weekday": "monday, tuesday, wednesday, thursday, friday, saturday, sunday, montag, dienstag, mittwoch, "
     "donnerstag, freitag, samstag, sonntag, lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche, lunes, martes, "
