@@ -79,7 +79,7 @@ cdef bint shows_404(Evidence* page) except -1:
     if page.is_article or page.own_size > BESIDE_404:
         return False
     cdef bint is_titled = _has_code(page, &page.title), is_shown = False, has_number = False
-    cdef bint is_error = has_word(page, &page.title, ERROR)
+    cdef bint is_error = has_word(page, &page.title, ERROR | TROUBLE)
     cdef Line* line = NULL
     cdef int number = 0
     if not (is_titled or contains(whole(&page.text), b"404")) or has_word(page, &page.title, EXPLAINS):
