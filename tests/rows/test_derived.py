@@ -64,8 +64,13 @@ def test_words_are_counted_alike_at_every_alignment():
         ("<p>המעבורת יוצאת בכל בוקר בשעה שש מהרציף הצפוני וחוזרת לנמל לפני הצהריים", "he"),
         ("<p>渡輪每天早上六點從北碼頭出發，中午以前回到港口。", "zh"),
         ("<p>12:30 14:45 1,200", None),
+        (
+            "<p>Platform Engineering Dept.の定例MTGをMain Conference Roomで開催しました。<li>Kubernetes Cluster Upgrade"
+            "の進捗について<li>Customer Support Dashboardの改善<li>Security Review Processの見直し",
+            "ja",
+        ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_language_is_that_of_the_prose(html, language, format):
     assert htmlmill.convert(html, format=format).text_language == language

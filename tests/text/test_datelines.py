@@ -112,6 +112,7 @@ def entries(form, days=(6, 3, 1)):
         "<h1>News</h1>" + entries("<p><b>{0}</b><p>{2}"),
         "<h1>News</h1><ul>" + entries("<li>{0}: {2}") + "</ul>",
         "<h1>Plan</h1><table><tr><th>Day<th>Topic" + entries("<tr><td>{0}<td>{2}", [6]) + "</table>",
+        f"<h1>Plan</h1><table><tr><td>9/27/24<td>{PARAGRAPH}<tr><td>10/2/24<td>{PARAGRAPH}</table>",
         f"<h1>News</h1><ul><li>05/28/2024: {PARAGRAPH}<li>05/02/2024: {PARAGRAPH}</ul>",
         f"<h1>{HEADLINE}</h1>{STORY * 3}<h3>One reply</h3><div><b>Bo</b><p>6 May 2024</p><p>{PARAGRAPH}</div>",
         f"<h1>{HEADLINE}</h1>{STORY * 3}<div><b>Bo</b><p>6 May 2024</p><p>{PARAGRAPH}</div>",
@@ -122,7 +123,7 @@ def entries(form, days=(6, 3, 1)):
         f"<h1>Spring Meeting</h1><p>6 May 2024</p>{STORY}",
         f"<body class='archive tag'><h1>Tag: mills</h1><p>6 May 2024</p>{STORY}",
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_lists_comments_and_todays_date_give_none(body):
     assert day_of(body, title="Creek Gazette") is None
@@ -164,6 +165,10 @@ def test_a_shown_date_beats_only_a_general_meta(name, expected):
         ("fil", "05/06/2024", DAY),
         ("en_us", "05/06/24", DAY),
         ("en-GB", "06/05/2024", DAY),
+        ("de", "6.05.24", DAY),
+        ("de", "Version 6.05.24", None),
+        ("en", "6.05.24", None),
+        ("de", f"Pressemitteilung vom 6. Mai 2024 | {PARAGRAPH}", DAY),
         ("en-CA", "06/05/2024", None),
         ("en", "05.26.2024", date(2024, 5, 26)),
     ],

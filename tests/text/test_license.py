@@ -99,9 +99,7 @@ def test_the_pages_own_licence(parts):
         {"within": f"<div class=photo-credit>Ada Lark, {MARKED}</div>"},
         {"within": f"<p>Foto: Ada Lark, {MARKED}"},
         {"within": f"<p>写真: Ada Lark, {MARKED}"},
-        {
-            "within": f"<p itemscope itemtype=https://schema.org/ImageObject><link itemprop=license href={BY_SA}></p>"
-        },
+        {"within": f"<p itemscope itemtype=https://schema.org/ImageObject><link itemprop=license href={BY_SA}></p>"},
         {"within": f"<p>The archive has put its content under {LINK}, which pleased the parish."},
         {"within": f"<blockquote>This work is licensed under {MARKED}.</blockquote>"},
         {"within": f"<pre>&lt;a rel=license href={BY_SA}&gt;</pre>"},

@@ -45,6 +45,11 @@ cdef Guesses detect(Span text) noexcept:
     cdef flag is_reliable = False
     cdef const char* start = <const char*>text.start
     DETECT(start, text.end - text.start, True, found.languages, found.percents, &letters, &is_reliable)
+    # Japanese writes many terms in Latin letters, which may outweigh the grammar around them.
+    if found.percents[1] >= 33 and equals(literal(LANGUAGE_CODE(found.languages[1])), b"ja") and (
+            equals(literal(LANGUAGE_CODE(found.languages[0])), b"en")):
+        found.languages[0], found.percents[0] = found.languages[1], found.percents[0] + found.percents[1]
+        found.percents[1] = 0
     found.is_reliable = is_reliable
     return found
 

@@ -30,8 +30,6 @@ cdef enum:
     LONGEST_SEARCH = 30_000
     DATELINE_REACH = 160
     BEFORE_DATE_IN_TEXT = 100
-    LONGEST_PLACE = 32  # As in "Bad Homburg (dpa), 6 May 2024".
-    LONGEST_WEEKDAY = 14
     BESIDE_LONE_DATE = 32
     LONGEST_TEASER_LINK = 60
     LONGEST_TEASER = 600
@@ -44,8 +42,6 @@ cdef enum:
     AFTER_STORY = 400
     # Nodes.
     AROUND_DATELINE = 600
-    # Words in lower case. More of them make a sentence.
-    MOST_SMALL_WORDS = 4
     # More links than these are a menu.
     LINKS_BEFORE_HEADLINE = 4
     LINKS_BEFORE_STORY = 20
@@ -135,7 +131,7 @@ cdef class Datelines:
     cdef inline void _add(self, Node* node, int position, Span value) noexcept:
         cdef Dateline* line = &self.found[self.count]
         line.node, line.position, line.value = node, position, value
-        line.form, line.path = UNREAD, _path_of(self.outline, node)
+        line.form, line.path, line.date = UNREAD, _path_of(self.outline, node), NO_DATE
         self.count += self.count < LIST_SAMPLE or not (line.path == line[-1].path == line[-LIST_SAMPLE].path)
 
     cdef int _read(self, Dateline* line) except -1:
@@ -162,17 +158,17 @@ cdef class Datelines:
         line.indent, line.names = size_of(before), _names_of_field(self.outline, line.node)
         line.label = line.label or (POSTED if line.names & NAMES_PUBLISHED else 0)
         # "As of" with a time of day is how German news sites stamp a story.
-        if is_doubtful or line.label == OTHER_DAY or line.label == AS_OF and not _has_time(rest):
+        if is_doubtful or line.label == OTHER_DAY or line.label == AS_OF and not has_time(rest):
             return NO_DATELINE
-        if _is_period(before, rest) or _is_in_name(before, rest) or (
-                not line.label and _has_other_label(before if count_letters(before) else line_above(passage, own))):
+        if is_period(before, rest) or is_in_name(before, rest) or (
+                not line.label and has_other_label(before if count_letters(before) else line_above(passage, own))):
             return NO_DATELINE
-        if size_of(before) + size_of(rest) <= LONGEST_DATELINE and _is_field(before, rest, line.label):
+        if size_of(before) + size_of(rest) <= LONGEST_DATELINE and is_field(before, rest, line.label):
             line.form = STANDS_ALONE if size_of(before) + size_of(rest) <= BESIDE_LONE_DATE else IN_SHORT_LINE
-            line.is_signed = (words_in(before) | words_in(rest)) & BY or _has_time(rest)
-        elif _opens_paragraph(before, rest):
+            line.is_signed = (words_in(before) | words_in(rest)) & BY or has_time(rest)
+        elif opens_paragraph(before, rest, line.label):
             line.form, line.is_signed = OPENS_PARAGRAPH, False
-        if line.form != NO_DATELINE and line.label != POSTED and _is_event(passage, own):
+        if line.form != NO_DATELINE and line.label != POSTED and is_event(passage, own):
             line.form = NO_DATELINE
         return line.form
 
@@ -238,7 +234,8 @@ cdef class Datelines:
         while node < self.outline.end and size < LEAST_STORY and node.position - date.position < STORY_REACH and (
                 node - date < STORY_REACH and (links <= LINKS_BEFORE_STORY or self.titles.is_matched)):
             size += _prose_in(node)
-            links += node.role == ROLE_LINK and text_size(node) > 0 and first_byte(href_or_id(self.outline, node)) != c"#"
+            if node.role == ROLE_LINK and text_size(node):
+                links += first_byte(href_or_id(self.outline, node)) != c"#"
             node += 1
         return size >= LEAST_STORY
 
@@ -405,115 +402,4 @@ cdef bint _leads_prose(Outline* outline, Node* date) noexcept:
             node.position - after(date).position < BESIDE_LONE_DATE):
         if _prose_in(node):
             return parent_of(parent_of(parent_of(date))) <= node < after(parent_of(parent_of(parent_of(date))))
-    return False
-
-
-cdef bint _is_field(Span before, Span rest, uint32_t label) noexcept:
-    """And no part of a sentence or of a name, as in "Notes for 6 May 2024" and "6 May 2024 was wet"."""
-    cdef Span word, words = before, last = trimmed(before)
-    cdef uint32_t meaning = 0
-    cdef int small = 0
-    cdef bint ends_small = False
-    if label == POSTED:
-        return True
-    while not is_empty(words):
-        word_meaning = take_phrase(&WORDS, &words, &word)
-        if not is_empty(word):
-            meaning, ends_small = word_meaning, _is_small(word) and word.end == last.end
-            small += _is_small(word) and not meaning
-    if ends_small and not meaning & (BEFORE_DATE | WEEKDAY) and before.end[-1] != INLINE_EDGE:
-        return False
-    if meaning != WEEKDAY and count_letters(before) and equals(trimmed(rest), b".") and not words_in(before) & BY:
-        return False
-    words = rest
-    while not is_empty(words):
-        small += not take_phrase(&WORDS, &words, &word) and _is_small(word)
-    return small <= (1 if last_code(trimmed(rest)) in (c".", c"!", c"?", 0x3002) else MOST_SMALL_WORDS) and (
-        not contains(rest, b"\xe3\x80\x82"))
-
-
-cdef inline bint _is_small(Span word) noexcept:
-    return not is_empty(word) and Py_UNICODE_ISLOWER(code_point(word.start, word.end))
-
-
-cdef bint _is_in_name(Span before, Span rest) noexcept:
-    """As in "tides-2024.05.06.zip", or in code."""
-    rest.start += size_of(rest) > 1 and rest.start[0] in b"-._"
-    return c"a" <= first_byte(rest) <= c"z" or last_code(before) in (c"'", c'"', c"_", c"=", c"{")
-
-
-cdef bint _has_other_label(Span before) noexcept:
-    """Before a colon, any word but "Date" says that it is the date of something else, as "In stores:" does."""
-    cdef Span word
-    cdef uint32_t meaning = 0
-    before = trimmed(before)
-    if last_code(before) not in (c":", 0xFF1A) or contains(before, b"publi") or contains(before, b"ffentlich"):
-        return False
-    before.end = last_character(before)
-    while count_letters(before):
-        meaning = take_phrase(&WORDS, &before, &word)
-    return not meaning & (DATE_LABEL | BY | BEFORE_DATE)
-
-
-cdef bint _opens_paragraph(Span before, Span rest) noexcept:
-    """As news agencies write: "Kiel, 6 May 2024 – The mill"."""
-    before, rest = trimmed(before), trimmed(rest)
-    return size_of(before) <= LONGEST_PLACE and last_code(before) in (c" ", c",", c"(", c"/", c"-", 0x2013, 0x2014) and (
-        not is_empty(rest) and code_point(rest.start, rest.end) in (c".", c":", c")", c"-", c"/", c"|", 0x2013, 0x2014))
-
-
-cdef bint _is_period(Span before, Span rest) noexcept:
-    """As in "4–6 May 2024", "6 May 2024 – 9 May 2024" and "6 May 2024, 10:00–12:00"."""
-    cdef Span end = trimmed(before)
-    if last_code(end) in (c"-", 0x2013):
-        end = trimmed(span(end.start, last_character(end)))
-        end.end -= last_code(end) == c"."
-        if is_digit(last_code(end)) and (size_of(end) < 3 or not is_digit(end.end[-3]) and end.end[-3] != c":"):
-            return True
-    rest = trimmed(rest)
-    if is_empty(rest) or code_point(rest.start, rest.end) not in (c"-", 0x2013):
-        return _has_hours(rest)
-    cdef Date second = find_date(first_bytes(rest, LONGEST_PLACE), ANY_LOCALE)
-    return _has_hours(rest) or second.year and second.written.start - rest.start <= LONGEST_WEEKDAY and (
-        not words_in(span(rest.start, second.written.start)) & OTHER_DAY)
-
-
-cdef inline bint _has_time(Span rest) noexcept:
-    cdef Bytes colon = find_byte(rest.start, first_bytes(rest, 12).end, c":")
-    return rest.start < colon < rest.end and colon[0] == c":" and is_digit(colon[-1])
-
-
-cdef bint _has_hours(Span text) noexcept:
-    """Two times of day, one close behind the other. A time zone's offset is none."""
-    cdef Bytes earlier = NULL
-    cdef Bytes p = text.start
-    while (p := find_byte(p + 1, text.end, c":")) < text.end - 1:
-        if is_digit(p[-1]) and is_digit(p[1]):
-            if earlier and 4 < p - earlier <= 16 and not contains(span(earlier, p), b"+"):
-                return True
-            earlier = <Bytes>NULL if earlier and p - earlier == 3 else p
-    return False
-
-
-cdef bint _is_event(Span passage, Span line) noexcept:
-    """An invitation gives its hours or its venue in the lines around its date."""
-    cdef Span near = line_above(passage, line_above(passage, line))
-    cdef Bytes end = line_below(passage, line_below(passage, line_below(passage, line))).end
-    while near.start < end:
-        if size_of(near) <= LONGEST_DATELINE // 2 and (_has_hours(near) or _has_event_label(near)):
-            return True
-        near = line_below(passage, near)
-    return words_in(line) & (EVENT | VENUE) and not words_in(line) & BY
-
-
-cdef bint _has_event_label(Span line) noexcept:
-    """As in "Venue: the mill", "Room 12" and "Spring Meeting"."""
-    cdef Span word, rest = line
-    cdef bint is_name = True
-    while not is_empty(rest):
-        meaning = take_phrase(&WORDS, &rest, &word)
-        is_name &= not _is_small(word)
-        if meaning & (EVENT | VENUE) and first_byte(trimmed(rest)) in b":123456789" or (
-                meaning & EVENT and is_name and is_empty(trimmed(rest))):
-            return True
     return False

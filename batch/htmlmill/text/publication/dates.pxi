@@ -177,8 +177,9 @@ cdef Date _date_of(Part first, Part second, Part third, Order order) noexcept:
     if first.digits == 4:
         return _checked(first.number, second.number, third.number) if 0 < third.digits <= 2 else NO_DATE
     cdef int year = third.number
-    if third.digits == 2 and first.digits == second.digits == 2 and second.before == third.before and (
-            second.before in b"./"):
+    # "3.11.22" is more likely a version, unless the page's language is known to write its dates so.
+    if third.digits == 2 and first.digits and second.before == third.before and (second.before == c"/" or (
+            second.before == c"." and second.digits == 2 and (first.digits == 2 or order == DAY_FIRST))):
         year += 2000 if year < 40 else 1900 if year >= 90 else 0
     if not first.digits:
         return _checked(year, first.number, second.number) if second.digits else NO_DATE

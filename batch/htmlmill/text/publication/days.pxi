@@ -159,24 +159,3 @@ cdef inline bint _is_short_line(Publication page, Span text) noexcept:
     cdef Py_ssize_t others = (line.end - line.start) - (text.end - text.start)
     return others <= LONGEST_DATELINE and not (others > 12 and line.end[-1] in b".!?" and line.end[-2] != c"m" and not (
         words_in(line) & (POSTED | BY)))
-
-
-cdef uint32_t label_before(Span passage, Bytes date) noexcept:
-    """POSTED, OTHER_DAY, AS_OF or 0, by the last such word in the date's line. A label may have a line of its own."""
-    cdef Span taken, before = span(line_around(passage, span(date, date)).start, date)
-    cdef Span above = line_above(passage, before)
-    cdef uint32_t label = 0
-    if size_of(before) < 12 and size_of(above) <= LONGEST_LABEL and _is_label(above):
-        before.start = above.start
-    while not is_empty(before):
-        label = take_phrase(&WORDS, &before, &taken) & (POSTED | OTHER_DAY | AS_OF) or label
-    return label
-
-
-cdef bint _is_label(Span line) noexcept:
-    """It has no date of its own, and is no headline such as "Release notes"."""
-    cdef Span taken, rest = line
-    cdef int others = 0
-    while not is_empty(rest):
-        others += not take_phrase(&WORDS, &rest, &taken) and not is_empty(taken)
-    return others <= 1 and not is_digit(last_code(trimmed(line))) or last_code(trimmed(line)) in (c":", 0xFF1A)

@@ -87,8 +87,10 @@ cdef void declare_license(Publication page, Span value) noexcept:
 cdef inline bint _leads_to_commons(Outline* outline, Node* link) noexcept:
     """It is asked of every link, so it first looks at two bytes that are in the host's name after any scheme."""
     cdef Span target = raw_value(outline, link, ATTR_HREF)
-    return size_of(target) >= SHORTEST_LICENSE_URL and HOST_PAIRS[target.start[HOST_PLACE]] >> (
-        target.start[HOST_PLACE + 1] & 31) & 1 and contains(first_bytes(target, BEFORE_HOST_END), b"creativecommons.org/")
+    if size_of(target) < SHORTEST_LICENSE_URL:
+        return False
+    return HOST_PAIRS[target.start[HOST_PLACE]] >> (target.start[HOST_PLACE + 1] & 31) & 1 and (
+        contains(first_bytes(target, BEFORE_HOST_END), b"creativecommons.org/"))
 
 
 cdef int _read_element(Publication page, Outline* outline, Node* node, bint is_marked) except -1:
@@ -100,7 +102,7 @@ cdef int _read_element(Publication page, Outline* outline, Node* node, bint is_m
         license = _license_in(text_in(outline, node))
     if not license.id[0] or _is_in_other_work(outline, node):
         return 0
-    if node.role == ROLE_METADATA and is_marked or node.role == ROLE_LINK and _is_notice(page, outline, node, is_marked):
+    if node.role == ROLE_METADATA or node.role == ROLE_LINK and _is_notice(page, outline, node, is_marked):
         _claim(&page.licenses, &license, BY_MARKUP if is_marked else BY_LINK)
     return 0
 
@@ -253,7 +255,8 @@ cdef void _name_license(License* license, uint32_t terms, Span version) noexcept
     cdef Span port, rest = span(min(version.start + 3, version.end), version.end)
     cdef int index, size = snprintf(
         name, sizeof(name), b" CC%s%s%s%s-%.*s", _part(terms & TERM_BY, b"-BY"), _part(terms & TERM_NC, b"-NC"),
-        _part(terms & TERM_ND, b"-ND"), _part(terms & TERM_SA, b"-SA"), <int>(rest.start - version.start), version.start)
+        _part(terms & TERM_ND, b"-ND"), _part(terms & TERM_SA, b"-SA"), <int>(rest.start - version.start),
+        version.start)
     take_word(&rest, &port)
     name[size], port = c"-", first_bytes(port, 4)
     for index in range(size_of(port)):

@@ -16,8 +16,8 @@ FIELD_METAS = {
 OTHER_METAS = {
     (GIVES_DATE, OPEN_GRAPH): "article:published_time",
     (GIVES_DATE, META): "datepublished og:article:published_time og:published_time og:publish_date article:published "
-    "article:publish_date article.published citation_publication_date citation_date citation_online_date og:pubdate uploaddate "
-    "dc.date.issued dcterms.issued "
+    "article:publish_date article.published citation_publication_date citation_date "
+    "citation_online_date og:pubdate uploaddate dc.date.issued dcterms.issued "
     "prism.publicationdate pubdate publishdate publish-date publish_date publisheddate published_at published_time "
     "publication_date parsely-pub-date sailthru.date cxenseparse:publishtime cxenseparse:recs:publishtime",
     (GIVES_DATE, VAGUE_META): "date dc.date dcterms.date dcterms.created dc.date.created",

@@ -165,7 +165,7 @@ cdef bint _skip_job(Span* piece) noexcept:
             piece.start = rest.start
             # What it is responsible for follows a small word, as in "Director of Research".
             take_word(&rest, &taken)
-            piece.start = piece.end if _is_small(taken) or words_in(taken) & BEFORE_DATE else piece.start
+            piece.start = piece.end if is_small(taken) or words_in(taken) & BEFORE_DATE else piece.start
             return True
     return False
 

@@ -82,7 +82,8 @@ WORDS = {
     "gepubliceerd, geplaatst, publicerad, opublikowano, опубликовано, yayınlanma, diterbitkan, 发布, 發布, 发表, "
     "發表, 公開, 投稿, 配信, 입력, 등록, gepostet, publikacja, giriş, asked, eingestellt, veröffentlichung, publiée, "
     "mis en ligne, publicerat, publisert, udgivet, julkaistu, publikováno, objavljeno, publicat, dodano, "
-    "опубліковано, δημοσιεύθηκε, نشر, 作成日, 작성일",
+    "опубліковано, δημοσιεύθηκε, نشر, 作成日, 작성일, "
+    "press release, pressemitteilung vom, pressemeldung vom, meldung vom, artikel vom, beitrag vom, communiqué du",
     "as_of": "stand",
     # A date after one of these is not that of publication.
     "other_day": "updated, update, modified, edited, revised, reviewed, last published, last post, last active, "
@@ -92,7 +93,8 @@ WORDS = {
     "atualizado, bijgewerkt, uppdaterad, aktualizacja, обновлено, güncelleme, güncellendi, diperbarui, 更新, 修改, "
     "编辑, 注册, 수정, 업데이트, received, accepted, submitted, retrieved, accessed, generated, revision, change, "
     "changed, due, born, died, printed, copyright, editiert, änderung, abgerufen, eingereicht, frist, heute, reçu, "
-    "accepté, recibido, aceptado, recebido, aceito",
+    "accepté, recibido, aceptado, recebido, aceito, "
+    "version, versión, versione, firmware",
     # What takes place, and the labels of an invitation to it.
     "event": "event, events, calendar, seminar, colloquium, workshop, conference, meeting, lecture, webinar, exam, "
     "homework, assignment, termine, veranstaltung, veranstaltungen, tagung, événements, eventos, eventi",

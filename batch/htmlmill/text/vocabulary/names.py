@@ -85,7 +85,7 @@ PAGE = {
     "other_subject": "comment comments reply related teaser widget sidebar caption credit photographer image photo "
     "quote testimonial review reviewer book bio description job role position avatar social label recent popular "
     "latest card origin location modal",
-    "entry": "comment* comments* reply replies related* testimonial* ticker kommentar*",
+    "entry": "comment* comments* reply replies related* testimonial* kommentar*",
     "license": "license licenses licence licensing lizenz licencia licenza copyright cc-license",
     "credit": "caption* credit credits image img photo* picture thumbnail media video gallery attachment bild foto",
     "site_frame": "footer* sidebar* navbar* menu* newsletter* widget-area",
