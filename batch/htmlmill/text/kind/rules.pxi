@@ -283,7 +283,7 @@ cdef bint _names_its_file(Span target, Span label, Span folder) noexcept:
     cdef Span name = span(target.end, target.end)
     while name.start > target.start and name.start[-1] != c"/":
         name.start -= 1
-    cdef Span place = span(target.start, max(target.start, name.start - 1))
+    cdef Span place = span(target.start, name.start - (name.start > target.start))
     if _is_only_dots(name) or name.start > target.start and not equals(place, b".") and not (
             size_of(place) >= size_of(folder) and same_bytes(span(place.end - size_of(folder), place.end), folder)):
         return False

@@ -42,6 +42,7 @@ cdef enum:
     AFTER_STORY = 400
     # Nodes.
     AROUND_DATELINE = 600
+    CELLS_OF_DATA = 4  # A row of a layout seldom has as many with text.
     # More links than these are a menu.
     LINKS_BEFORE_HEADLINE = 4
     LINKS_BEFORE_STORY = 20
@@ -375,9 +376,22 @@ cdef bint _is_in_article(Node* node) noexcept:
 
 
 cdef bint _is_other_work(Outline* outline, Node* element) noexcept:
+    """Or a table of data."""
+    if element.role == ROLE_ROW:
+        return _count_children(element) >= CELLS_OF_DATA
     return has_header_cells(element) or element.tag in (TAG_BLOCKQUOTE, TAG_NAV, TAG_SELECT, TAG_DIALOG) or (
         element.role == ROLE_LINK and text_size(element) > LONGEST_TEASER_LINK) or has(element, ATTR_ITEMTYPE) and (
         meaning_of_type(raw_value(outline, element, ATTR_ITEMTYPE)) & TYPE_OTHER != 0)
+
+
+cdef int _count_children(Node* element) noexcept:
+    """Those with text, up to a few."""
+    cdef Node* child = element + 1
+    cdef int count = 0
+    for _ in range(2 * CELLS_OF_DATA):
+        if child < after(element):
+            count, child = count + (text_size(child) > 0), after(child)
+    return count
 
 
 cdef bint _is_in_teaser(Node* date, Node* box) noexcept:
