@@ -97,3 +97,8 @@ def test_texts_and_file_lists_are_usable(here):
     run("in.parquet")
     assert column("page_kind") == ["plain_text", "file_list"]
     assert htmlmill.curate("out", "corpus").rows_out == 2
+
+
+def test_many_documents_in_one_page_are_still_markup():
+    page = htmlmill.convert("Hello<br>\n" + "<html><body>Tide</body></html>\n" * 40)
+    assert (page.page_kind, page.text.split()) == ("content", ["Hello", *["Tide"] * 40])

@@ -102,7 +102,7 @@ cdef bint _is_mostly_markup(Span text) noexcept:
         elif (tag.is_known or tag.has_values) and not tag.has_odd_words and (
                 lines == 1 or not _is_quoted(text, span(found, tag.end))):
             weight += 1 + tag.is_end_tag
-            document_tags += _is_of_document(tag.name) and (document_tags or found - text.start < ABOVE_DOCUMENT)
+            document_tags += _is_of_document(tag.name) and (document_tags > 0 or found - text.start < ABOVE_DOCUMENT)
         rest.start = tag.end
     return weight * (LINES_PER_TAG_IN_DOCUMENT if document_tags > 1 else LINES_PER_TAG) >= lines
 
