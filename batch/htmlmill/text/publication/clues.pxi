@@ -7,15 +7,11 @@ cdef enum Subject:
 
 # Where a date or an author comes from. For dates, the most trusted is first.
 cdef enum Source:
-    OPEN_GRAPH, LINKED_ARTICLE, MICRODATA, META, LINKED_PAGE, MARKED, IN_URL, TIME, VAGUE_META, NAMED, DATELINE,
-    LINKED_MEDIA, NO_SOURCE
-
-cdef enum:
-    # In the text, what stands where an element starts or ends.
-    INLINE_EDGE = 9
-    BLOCK_EDGE = 10
+    OPEN_GRAPH, LINKED_ARTICLE, MICRODATA, META, LINKED_PAGE, MARKED, IN_URL, TIME, NAMED, DATELINE, LABELLED_END,
+    VAGUE_META, END, LINKED_MEDIA, NO_SOURCE
 
 cdef struct Clue:
+    Node* element  # NULL for a <meta> name.
     Extent text
     Extent value  # An attribute's, in `values`.
     int scope
@@ -55,15 +51,13 @@ cdef struct Open:
 cdef uint64_t SILENT_ROLES = (1ULL << ROLE_HIDDEN | 1ULL << ROLE_TEMPLATE | 1ULL << ROLE_SCRIPT
                               | 1ULL << ROLE_JSON_LD | 1ULL << ROLE_TEX | 1ULL << ROLE_MATH
                               | 1ULL << ROLE_TITLE | 1ULL << ROLE_SVG | 1ULL << ROLE_SELECT)
-cdef uint64_t TELLING_ATTRIBUTES = 1ULL << ATTR_ITEMPROP | 1ULL << ATTR_ITEMTYPE | 1ULL << ATTR_REL
-cdef uint8_t IS_TELLING[TAG_COUNT]
-for _name in b"article aside blockquote footer h1 h2 h3 nav time".split():
-    IS_TELLING[rule_named(_name).tag] = True
+cdef uint64_t NAMING_ATTRIBUTES = TELLING_ATTRIBUTES | 1ULL << ATTR_CLASS | 1ULL << ATTR_ID
 
 
 @cython.final
 cdef class Clues:
     cdef Outline* outline
+    cdef Index index
     cdef bint is_reading
     cdef Titles titles
     cdef Buffer passages
@@ -75,7 +69,8 @@ cdef class Clues:
     cdef int passage
     cdef int headline  # The clue, or -1.
     cdef int headline_match
-    cdef int headline_end  # Of its passage.
+    cdef int headline_passage
+    cdef int headline_end  # Of that passage.
     cdef int footer_passage  # That of the footer of the headline's article.
     cdef int headings
     cdef int open_clues
@@ -88,6 +83,7 @@ cdef class Clues:
         self.titles = titles
 
     def __dealloc__(self):
+        release(&self.index.memory)
         release(&self.passages)
         release(&self.values)
         release(&self.found.memory)
@@ -103,7 +99,7 @@ cdef class Clues:
         push_zeroed(&self.scopes)
         self.is_reading = self.scope = self.passage = self.headline_match = self.headline_end = 0
         self.headings = self.open_clues = self.open_authors = 0
-        self.elements_left = self.text_limit = self.footer_passage = 0
+        self.elements_left = self.text_limit = self.footer_passage = self.headline_passage = 0
         self.headline = self.heading = -1
         return 0
 
@@ -118,11 +114,13 @@ cdef class Clues:
         """Between passages it only looks for the elements that may start one."""
         cdef Node* current = outline.root
         cdef Node* node = current + 1
+        cdef int* telling = self.index.telling.nodes
         self.outline = outline
         while True:
             if not self.is_reading:
-                while node < outline.end and not (node.attributes & TELLING_ATTRIBUTES | IS_TELLING[node.tag]):
-                    node += 1
+                while outline.root + telling[0] < node:
+                    telling += 1
+                node = outline.root + telling[0]
                 while self.open.count and after((<Open*>top(&self.open)).element) <= node:
                     self._close_last()
                 current = parent_of(node)
@@ -139,37 +137,38 @@ cdef class Clues:
                 current = node
             node += 1
 
-    cdef bint _head(self, Node* node) except -1:
+    cdef inline bint _head(self, Node* node) except -1:
         """Returns whether to read what is inside it."""
         if self.is_reading:
             self.elements_left -= 1
-            self._add_edge(_is_block(node))
+            add_edge(&self.passages, is_block(node))
             if SILENT_ROLES >> node.role & 1:
                 return False
             if node.tag == TAG_A and self.heading >= 0 and has(node, ATTR_HREF):
                 clue_at(self, self.heading).is_linked |= first_byte(raw_value(self.outline, node, ATTR_HREF)) != c"#"
         if self.scopes.count < MOST_SCOPES and node.role != ROLE_ROOT and (
-                node.attributes | IS_TELLING[node.tag] or TAG_H1 <= node.tag <= TAG_H6 or node.tag == TAG_FIGURE):
+                node.attributes & NAMING_ATTRIBUTES | IS_TELLING[node.tag] or TAG_H1 <= node.tag <= TAG_H6
+                or node.tag == TAG_FIGURE):
             self._read_element(node)
         self._settle()
         return True
 
-    cdef int _text(self, Node* node) except -1:
+    cdef inline int _text(self, Node* node) except -1:
         cdef Py_ssize_t index, start = self.passages.size
         cdef Scope* scope = scope_at(self, self.scope)
         if not self.is_reading or start >= self.text_limit or scope.is_other and not (
                 scope.is_article or self.open_clues):
             return 0
-        append(&self.passages, _shortened(trimmed(text_in(self.outline, node)), self.text_limit - start + 3))
+        append_padded(&self.passages, _shortened(trimmed(text_in(self.outline, node)), self.text_limit - start + 3))
         for index in range(start, self.passages.size if node.role == ROLE_RAW_TEXT else 0):
             self.passages.data[index] = max(self.passages.data[index], c" ")
         return self._settle()
 
-    cdef int _tail(self, Node* element) except -1:
+    cdef inline int _tail(self, Node* element) except -1:
         while self.open.count and (<Open*>top(&self.open)).element >= element:
             self._close_last()
         if self.is_reading:
-            self._add_edge(_is_block(element))
+            add_edge(&self.passages, is_block(element))
         return self._settle()
 
     cdef int _close_last(self) except -1:
@@ -207,6 +206,9 @@ cdef class Clues:
             self._read_property(node)
         if self.found.count > count or node.role == ROLE_METADATA:
             return 0
+        if has(node, ATTR_PROPERTY) and _is_publication_property(raw_value(self.outline, node, ATTR_PROPERTY)):
+            return self._open_clue(node, A_DATE, MARKED, value_of(
+                self.outline, node, ATTR_CONTENT if has(node, ATTR_CONTENT) else ATTR_DATETIME))
         if node.role == ROLE_LINK and has_token(raw_value(self.outline, node, ATTR_REL), b"author"):
             return self._open_clue(node, AN_AUTHOR, MARKED, literal(b""))
         if node.tag == TAG_TIME or self.elements_left > 0 and node.tag != TAG_ARTICLE:
@@ -219,7 +221,7 @@ cdef class Clues:
                 source = NO_SOURCE
             self._open_clue(
                 node, A_DATE, source,
-                value_of(self.outline, node, ATTR_TITLE if node.tag == TAG_ABBR else ATTR_DATETIME))
+                value_of(self.outline, node, ATTR_DATETIME if has(node, ATTR_DATETIME) else ATTR_TITLE))
         if meaning & NAMES_AUTHOR:
             self._open_clue(node, AN_AUTHOR, NO_SOURCE if meaning & NAMES_OTHER_SUBJECT else NAMED, literal(b""))
         return 0
@@ -276,7 +278,7 @@ cdef class Clues:
         cdef int match = self.titles.match(text_of_clue(self, heading), heading.level)
         if match > self.headline_match or self.headline < 0 and heading.level == 1 and not heading.is_linked and (
                 heading.text.end > heading.text.start + 1):
-            self.headline, self.headline_match = index, match
+            self.headline, self.headline_match, self.headline_passage = index, match, heading.passage
             self._read_on(AFTER_HEADLINE, ELEMENTS_AFTER_HEADLINE)
         return 0
 
@@ -294,7 +296,7 @@ cdef class Clues:
     cdef int _open_clue(self, Node* node, int subject, int source, Span value) except -1:
         if self.found.count < MOST_CLUES:
             self._read_on(LONGEST_CLUE, 0)
-            self._add(subject, source, value)
+            self._add(subject, source, value).element = node
             (<Open*>push(&self.open))[0] = Open(node, self.found.count - 1)
             self.open_clues += 1
             self.open_authors += subject == AN_AUTHOR and source == MARKED
@@ -306,23 +308,20 @@ cdef class Clues:
         self.text_limit = max(self.text_limit, self.passages.size + size)
         self.elements_left = max(self.elements_left, elements)
 
-    cdef int _add_edge(self, bint is_block) except -1:
-        cdef unsigned char last = last_byte(&self.passages)
-        if last == INLINE_EDGE and is_block:
-            put_byte(&self.passages, self.passages.size - 1, BLOCK_EDGE)
-        elif last != INLINE_EDGE and last != BLOCK_EDGE:
-            append_byte(&self.passages, BLOCK_EDGE if is_block else INLINE_EDGE)
-        return 0
-
-    cdef int _settle(self) except -1:
-        if self.is_reading and self.headline >= 0 and clue_at(self, self.headline).passage == self.passage:
-            self.headline_end = self.passages.size
-        if self.is_reading and self.passages.size >= self.text_limit:
-            self.elements_left = 0
-        if self.is_reading and not (self.open_clues or self.elements_left > 0):
-            self._add_edge(True)
+    cdef inline int _settle(self) except -1:
+        if not self.is_reading:
+            return 0
+        self.headline_end = self.passages.size if self.headline_passage == self.passage else self.headline_end
+        self.elements_left = 0 if self.passages.size >= self.text_limit else self.elements_left
+        if not (self.open_clues or self.elements_left > 0):
+            add_edge(&self.passages, True)
             self.is_reading = False
         return 0
+
+
+cdef bint _is_publication_property(Span names) noexcept:
+    """In RDFa, by schema.org or Dublin Core."""
+    return contains(names, b"datepublished") or contains(names, b"created") or contains(names, b":issued")
 
 
 cdef inline Span _shortened(Span text, Py_ssize_t size) noexcept:
@@ -331,10 +330,6 @@ cdef inline Span _shortened(Span text, Py_ssize_t size) noexcept:
     while size and text.start[size] & 0xC0 == 0x80:
         size -= 1
     return span(text.start, text.start + size)
-
-
-cdef inline bint _is_block(Node* element) noexcept:
-    return element.breaks or element.tag == TAG_BR
 
 
 cdef inline Clue* clue_at(Clues clues, int index) except NULL:

@@ -1,12 +1,8 @@
 # Chooses the day of publication. `Source` in clues.pxi has the order of trust.
 
-from libc.stdio cimport snprintf
-
 cdef enum:
     LONGEST_DATELINE = 160  # Bytes. A longer line is prose, and its dates are those of the story.
-    LONGEST_PASSAGE = 1000
     LONGEST_LABEL = 40
-    LONGEST_WEEKDAY = 14
     MOST_DATES = 100  # That are tried in a page's text. Clues may lie within each other, and each try reads them all.
     # Minutes.
     DAY = 24 * 60
@@ -17,7 +13,7 @@ cdef enum:
 
 
 cdef int choose_date(Publication page) except -1:
-    page.order = order_of(field(page.metadata, LANGUAGE))
+    page.locale = locale_of(field(page.metadata, LANGUAGE))
     page.published_source = NO_SOURCE
     reset(page.published)
     _read_all(page, False)
@@ -39,9 +35,27 @@ cdef int _read_all(Publication page, bint wants_local) except -1:
     if page.date_source > IN_URL:
         _read_url(page, field(page.metadata, PAGE_URL))
         _read_url(page, field(page.metadata, CANONICAL))
-    if page.date_source > DATELINE and page.trusts_text:
-        _read_text(page, page.places.after_headline(), DATELINE)
+    if page.date_source > DATELINE and page.trusts_text and not (
+            page.clues.outline.is_plain_text or _is_calendar(page.path)):
+        _read_datelines(page)
     return 0
+
+
+cdef bint _is_calendar(Span path) noexcept:
+    """Under /events/, the date beside a headline is the event's."""
+    cdef Span word
+    while not is_empty(path):
+        if take_phrase(&WORDS, &path, &word) & EVENT and word.start[-1] == c"/" and first_byte(path) in b"/\0":
+            return True
+    return False
+
+
+cdef int _read_datelines(Publication page) except -1:
+    cdef Datelines datelines = page.datelines
+    cdef Date date = NO_DATE
+    datelines.locale, datelines.says_article = page.locale, page.items.has_article
+    cdef int source = datelines.choose(&date, month_in_path(page.path))
+    return _offer(page, source, date.written, date) if date.year else 0
 
 
 cdef int _offer(Publication page, int source, Span written, Date date) except -1:
@@ -84,9 +98,9 @@ cdef int _read_linked_dates(Publication page) except -1:
         source = LINKED_MEDIA if node.meaning & TYPE_MEDIA else (
             LINKED_PAGE if node.meaning & TYPE_PAGE else LINKED_ARTICLE)
         value = page.data.text_of(node.values[<int>KEY_DATE_PUBLISHED], &page.scratch)
-        _offer(page, source, value, read_declared(value, page.order))
+        _offer(page, source, value, read_declared(value, page.locale))
         value = page.data.text_of(node.values[<int>KEY_DATE_CREATED], &page.scratch)
-        _offer(page, max(source, MARKED), value, read_declared(value, page.order))
+        _offer(page, max(source, MARKED), value, read_declared(value, page.locale))
     return 0
 
 
@@ -98,45 +112,32 @@ cdef int _read_clue(Publication page, int index) except -1:
         return 0
     if is_declared:
         value = text if is_empty(value) else value
-        return _offer(page, clue.source, value, read_declared(value, page.order))
+        return _offer(page, clue.source, value, read_declared(value, page.locale))
     if clue.source > MARKED and not page.trusts_text:
         return 0
-    cdef Date date = read_declared(value, page.order)
+    cdef Date date = read_declared(value, page.locale)
     if not date.year:
         return _read_text(page, text, clue.source)
     cdef Bytes first_digit = text.start
     while first_digit < text.end and not is_digit(first_digit[0]):
         first_digit += 1
-    cdef uint32_t label = _label_before(page, first_digit)
-    if label != OTHER_DAY and (clue.source == MARKED or label or _is_short_line(page, text)):
+    cdef uint32_t label = label_before(whole(&page.clues.passages), first_digit)
+    if not label & (OTHER_DAY | AS_OF) and (clue.source == MARKED or label or _is_short_line(page, text)):
         _offer(page, clue.source, value, date)
     return 0
 
 
 cdef int _read_text(Publication page, Span text, int source) except -1:
-    """With no markup at all, a date needs a label or a byline beside it, or a page that says it is an article."""
     cdef Date date
     cdef uint32_t label
     text.end = text.start + min(text.end - text.start, LONGEST_PASSAGE)
-    while page.dates_left and (date := find_date(text, page.order)).year:
+    while page.dates_left and (date := find_date(text, page.locale)).year:
         page.dates_left -= 1
-        text.start, label = date.written.end, _label_before(page, date.written.start)
-        if label == OTHER_DAY or not _is_short_line(page, date.written) or (
-                page.places.is_in_clue(date.written, A_DATE)):
-            continue
-        if source != DATELINE or label or _is_dateline(page, date.written):
+        text.start, label = date.written.end, label_before(whole(&page.clues.passages), date.written.start)
+        if not label & (OTHER_DAY | AS_OF) and _is_short_line(page, date.written) and (
+                not page.places.is_in_clue(date.written, A_DATE)):
             return _offer(page, source, date.written, date)
     return 0
-
-
-cdef bint _is_dateline(Publication page, Span date) noexcept:
-    cdef Span taken, line = _line_around(page, date)
-    cdef Span before = span(line.start, date.start)
-    cdef Py_ssize_t others = (line.end - line.start) - (date.end - date.start)
-    cdef uint32_t after = words_in(span(date.end, line.end))
-    if take_phrase(&WORDS, &before, &taken) & BY or after & BY and date.start - line.start <= LONGEST_WEEKDAY:
-        return True
-    return page.says_article and others <= LONGEST_LABEL * (2 if after & OTHER_DAY else 1)
 
 
 cdef int _read_url(Publication page, Span url) except -1:
@@ -149,11 +150,7 @@ cdef int _read_url(Publication page, Span url) except -1:
 
 
 cdef Span _line_around(Publication page, Span text) noexcept:
-    cdef Span passages = whole(&page.clues.passages)
-    passages.start = text.start - min(text.start - passages.start, LONGEST_PASSAGE)
-    while text.start > passages.start and text.start[-1] != BLOCK_EDGE:
-        text.start -= 1
-    return span(text.start, find_byte(text.end, passages.end, BLOCK_EDGE))
+    return line_around(whole(&page.clues.passages), text)
 
 
 cdef inline bint _is_short_line(Publication page, Span text) noexcept:
@@ -162,18 +159,3 @@ cdef inline bint _is_short_line(Publication page, Span text) noexcept:
     cdef Py_ssize_t others = (line.end - line.start) - (text.end - text.start)
     return others <= LONGEST_DATELINE and not (others > 12 and line.end[-1] in b".!?" and line.end[-2] != c"m" and not (
         words_in(line) & (POSTED | BY)))
-
-
-cdef uint32_t _label_before(Publication page, Bytes date) noexcept:
-    """POSTED, OTHER_DAY or 0, by the last such word in the date's line. A label may have a line of its own."""
-    cdef Span taken, above, before = span(_line_around(page, span(date, date)).start, date)
-    cdef uint32_t label = 0
-    if before.start > whole(&page.clues.passages).start and before.end - before.start < 12:
-        above = _line_around(page, span(before.start - 1, before.start - 1))
-        if above.end - above.start <= LONGEST_LABEL and not find_date(above, page.order).year and not (
-                page.places.headline and text_of_clue(page.clues, page.places.headline).end >= above.end >= (
-                    text_of_clue(page.clues, page.places.headline).start)):
-            before.start = above.start
-    while not is_empty(before):
-        label = take_phrase(&WORDS, &before, &taken) & (POSTED | OTHER_DAY) or label
-    return label

@@ -1,8 +1,8 @@
 # What a page declares about itself. Nothing is guessed from its text.
 
 cdef enum Use:
-    GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, LABEL, LABELLED, GIVES_ROBOTS, RESERVATION, STATUS, DIRECTIVE,
-    VAGUE_DIRECTIVE
+    GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, GIVES_LICENSE, LABEL, LABELLED, GIVES_ROBOTS, RESERVATION, STATUS,
+    GENERATOR, DIRECTIVE, VAGUE_DIRECTIVE
 
 # The <meta> names that fill a field, the most trusted first.
 FIELD_METAS = {
@@ -16,7 +16,8 @@ FIELD_METAS = {
 OTHER_METAS = {
     (GIVES_DATE, OPEN_GRAPH): "article:published_time",
     (GIVES_DATE, META): "datepublished og:article:published_time og:published_time og:publish_date article:published "
-    "article:publish_date article.published citation_publication_date citation_date dc.date.issued dcterms.issued "
+    "article:publish_date article.published citation_publication_date citation_date "
+    "citation_online_date og:pubdate uploaddate dc.date.issued dcterms.issued "
     "prism.publicationdate pubdate publishdate publish-date publish_date publisheddate published_at published_time "
     "publication_date parsely-pub-date sailthru.date cxenseparse:publishtime cxenseparse:recs:publishtime",
     (GIVES_DATE, VAGUE_META): "date dc.date dcterms.date dcterms.created dc.date.created",
@@ -24,6 +25,9 @@ OTHER_METAS = {
     "byline sailthru.author cxenseparse:author",
     (GIVES_AUTHOR, VAGUE_META): "author authors dc.creator dcterms.creator dc.author",
     (GIVES_AUTHOR, NAMED): "parsely-author",  # It may be a user name.
+    (GIVES_LICENSE, 0): "license licence copyright rights dc.rights dc.rights.license dc.rights.uri dc.license "
+    "dcterms.rights dcterms.license dc:rights dcterms:rights citation_license prism.copyright",
+    (GENERATOR, 0): "generator",
     (LABEL, 0): "twitter:label1 twitter:label2",
     (LABELLED, VAGUE_META): "twitter:data1 twitter:data2",
     (GIVES_ROBOTS, 0): "robots x-robots-tag",
@@ -45,17 +49,17 @@ cdef struct Meta:
     int rank
 
 cdef Meta METAS[SLOT_COUNT]
-cdef uint64_t DECLARING_ROLES = 1ULL << ROLE_METADATA | 1ULL << ROLE_ROOT | 1ULL << ROLE_NOTE
 
 
 cdef int read_metadata(Publication page, Outline* outline, Span url) except -1:
-    cdef Node* node = outline.root
+    cdef Node* node
     for index in range(<int>FIELD_COUNT):
         reset(&page.metadata.fields[index])
         page.ranks[index] = UNSET
-    page.metadata.says_not_found = page.has_author_label = False
-    while (node := node + 1) < outline.end:
-        if DECLARING_ROLES >> node.role & 1 and not node.context & (IN_TEMPLATE | IN_SVG):
+    page.metadata.says_not_found = page.has_author_label = page.is_archive = page.generator = False
+    for index in range(page.clues.index.declarations.count):
+        node = outline.root + page.clues.index.declarations.nodes[index]
+        if not node.context & (IN_TEMPLATE | IN_SVG):
             _read_declaration(page, outline, node)
     return _resolve_urls(page, url)
 
@@ -74,6 +78,7 @@ cdef inline int _read_declaration(Publication page, Outline* outline, Node* node
         _offer_field(page, LANGUAGE, BEST, value_of(outline, node, ATTR_XML_LANG))
     elif node.tag == TAG_BODY and has(node, ATTR_CLASS):
         page.metadata.says_not_found |= meaning_of(raw_value(outline, node, ATTR_CLASS)).page & NAMES_NOT_FOUND != 0
+        page.is_archive |= has_token(raw_value(outline, node, ATTR_CLASS), b"archive")
     elif node.role == ROLE_NOTE and parent_of(node).role == ROLE_TITLE:
         _offer_field(page, TITLE, BEST, note_of(outline, node))
     elif node.role == ROLE_NOTE:
@@ -116,6 +121,10 @@ cdef int _read_meta(Publication page, Outline* outline, Node* node, int attribut
         page.clues.declare(A_DATE, meta.rank, value)
     elif meta.use == GIVES_AUTHOR or meta.use == LABELLED and page.has_author_label:
         page.clues.declare(AN_AUTHOR, meta.rank, value)
+    elif meta.use == GENERATOR:
+        page.generator = page.generator or take_word(&value, &name)
+    elif meta.use == GIVES_LICENSE:
+        declare_license(page, value)
     elif meta.use == GIVES_ROBOTS or meta.use == RESERVATION and _has_item(value, b"1"):
         append_collapsed(robots, value if meta.use == GIVES_ROBOTS else name)
         append_byte(robots, c"\n")
