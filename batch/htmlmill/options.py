@@ -34,6 +34,7 @@ class Options:
     images: bool = _switch(None, "page", "write images as ![alt](url) (default: on for markdown only)")
     html: bool = _switch(True, "page", "keep the decoded page in html_content")
     sections: bool = _switch(False, "page", "add the column sections: each heading's path, anchor and place in text")
+    outlinks: bool = _switch(False, "page", "add the column outlinks: the page's links and frames, resolved")
     engine: str = _choice("visitor|elements", "page", "the compiled single pass, or a walk over an lxml tree")
     keep: str | None = _option(None, values.selector, "page", "CSS", "convert only the elements that match")
     drop: str | None = _option(None, values.selector, "page", "CSS", "leave out the elements that match")

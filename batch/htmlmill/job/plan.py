@@ -26,7 +26,7 @@ from htmlmill.sources.value_facts import ValueFacts, with_facts
 _SMALL_SHARE = 8  # A table is small if this many would fit in a shard.
 _MOST_SHARING = 256
 _NIGHT = re.compile(r"\d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
-_ONLY_ADDING = ("sections", "date_column")
+_ONLY_ADDING = ("sections", "outlinks", "date_column")
 """The settings that change no column of a row, so that rows made without them can stay."""
 
 

@@ -43,6 +43,12 @@ class Section(TypedDict):
     end: int
 
 
+class Outlink(TypedDict):
+    url: str
+    text: str
+    in_text: bool
+
+
 @dataclass(repr=False)
 class Page(HasDeferredFields):
     """One output row. docs/output.md describes the fields."""
@@ -71,6 +77,9 @@ class Page(HasDeferredFields):
     published_date: date | None = _column("date32")
     sections: list[Section] | None = _column(
         [{"path": ["string"], "anchor": "string", "start": "int32", "end": "int32"}], option="sections"
+    )
+    outlinks: list[Outlink] | None = _column(
+        [{"url": "string", "text": "string", "in_text": "bool"}], option="outlinks"
     )
 
     def __repr__(self) -> str:

@@ -30,6 +30,7 @@ cdef int ENCODING = column_number("encoding"), ENCODING_SOURCE = column_number("
 cdef int REPLACEMENTS = column_number("replacements")
 cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots"), SHARE = column_number("text_share")
 cdef int PUBLISHED_DATE = column_number("published_date"), SECTIONS = column_number("sections")
+cdef int OUTLINKS = column_number("outlinks")
 # In the order of `Field` in text/publication.pxd.
 cdef int FIELD_COLUMNS[<int>publication.ROBOTS]
 FIELD_COLUMNS = [column_number(it) for it in ("title", "lang", "description", "canonical_url", "published", "byline")]
@@ -163,6 +164,8 @@ cdef class PageConverter:
         converter.convert(strings[HTML], base, page.content_type, settings.selection)
         if converter.sections is not None:
             self.row.set(SECTIONS, converter.sections)
+        if converter.outlinks is not None:
+            self.row.set(OUTLINKS, converter.outlinks)
         self.row.set(SHARE, converter.share)
         strings[TEXT], strings[STATUS] = literal(b"") if is_empty(document.text) else document.text, literal(b"ok")
         self._describe(page, document)
@@ -199,7 +202,7 @@ cdef class PageConverter:
                 model = shipped_model()
             converter = self.text_converters[content] = TextConverter(
                 markdown=options.format == "markdown", links=options.links, images=options.images, model=model,
-                engine=options.engine, sections=options.sections)
+                engine=options.engine, sections=options.sections, outlinks=options.outlinks)
         return converter
 
     cdef int fail(self, status, error) except -1:

@@ -8,10 +8,11 @@ from htmlmill.text.core cimport Document
 cdef class TextConverter:
     cdef Document document
     cdef object recorder, publication, judge, typesetter, writer
+    cdef object link_finder  # None unless the outlinks are wanted.
     cdef readonly object extractor  # None unless only the main content is wanted.
     cdef bint finds_sections
     # Of the last page.
     cdef float share  # How much of its text was kept.
-    cdef list sections
+    cdef list sections, outlinks
 
     cdef int convert(self, Span page, Span url, Span content_type, selection) except -1

@@ -19,11 +19,17 @@ cdef class TextConverter:
     With a `model` from main.pyx, it keeps only the main content. A page past a limit raises PageTooLargeError.
     """
 
-    def __init__(self, *, bint markdown, bint links, bint images, model, engine="visitor", bint sections=False):
+    def __init__(self, *, bint markdown, bint links, bint images, model, engine="visitor", bint sections=False,
+                 bint outlinks=False):
         self.document, self.finds_sections = Document(), sections
         self.recorder, self.publication, self.judge = Recorder(engine), Publication(), Judge()
-        self.typesetter = Typesetter(markdown=markdown, links=links, images=images, keeps_elements=model is not None)
+        self.typesetter = Typesetter(
+            markdown=markdown, links=links, images=images, keeps_elements=model is not None, keeps_link_places=outlinks)
         self.writer = Writer(sections)
+        if outlinks:
+            from htmlmill.text.outlinks import Outlinks
+
+            self.link_finder = Outlinks()
         if model is not None:
             from htmlmill.text.main import Extractor
 
@@ -35,6 +41,8 @@ cdef class TextConverter:
         document.page, document.url, document.content_type = page, url, content_type
         self.recorder.record(document, selection)
         self.publication.describe(document)
+        if self.link_finder is not None:
+            self.link_finder.find(document)
         passes.keep_shown(document)
         self.judge.judge(document)
         if self.finds_sections:
@@ -51,6 +59,8 @@ cdef class TextConverter:
             kept = _count_letters(&document.layout)
         self.share = <double>kept / letters if letters else 1
         self.sections = self.writer.write(document)
+        if self.link_finder is not None:
+            self.outlinks = self.link_finder.describe(document)
         return 0
 
     def text_of(self, bytes page not None, bytes url=b""):

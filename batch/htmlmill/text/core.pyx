@@ -34,4 +34,5 @@ cdef class Document:
         release(&layout.tables.memory)
         release(&layout.cells.memory)
         release(&layout.links.memory)
+        release(&layout.link_places.memory)
         release(&layout.elements.memory)

@@ -19,6 +19,7 @@ cdef enum:
     DEEPEST_BOX = 16
     # Markdown parsers drop what is nested deeper; markdown-it allows 20 levels, and a list takes two.
     DEEPEST_MARKDOWN_BOX = 8
+    LONGEST_LINK_TEXT = 1000  # Bytes, in --outlinks. A link that was never closed may hold the whole page.
 
 # A moment in the laying out: how much text and how many runs there were.
 cdef struct Position:
@@ -99,6 +100,16 @@ cdef struct Link:
     uint16_t lines
     uint8_t is_resolved
 
+# Where the content of an <a> went. Recorded only for --outlinks.
+cdef struct LinkPlace:
+    Node* node
+    int outer  # The link that it is in.
+    int leaf
+    int first_run
+    Extent text
+    Extent images  # Among the links.
+    Extent words  # Its text with the gaps between its runs, in `urls`.
+
 # Recorded only for choosing the main content.
 cdef struct Element:
     Node* node
@@ -118,6 +129,7 @@ cdef struct Layout:
     bint shows_links
     bint shows_images
     bint keeps_elements
+    bint keeps_link_places
     Buffer text
     Buffer urls
     Stack runs
@@ -126,6 +138,7 @@ cdef struct Layout:
     Stack tables
     Stack cells
     Stack links
+    Stack link_places
     Stack elements
     int image_count
     int input_count

@@ -25,6 +25,8 @@ cdef struct Builder:
     int list
     int link
     int open_link
+    int link_place
+    bint follows_elements  # For the main content or for the outlinks.
     uint8_t marks
     uint8_t read_marks  # Those that the writer or the choice of the main content looks at.
     uint8_t splitting_marks  # A change in these starts a new run.
@@ -71,11 +73,12 @@ cdef enum:
 @cython.final
 cdef class Typesetter:
     cdef Builder builder
-    cdef bint markdown, links, images, keeps_elements
+    cdef bint markdown, links, images, keeps_elements, keeps_link_places
 
-    def __init__(self, *, bint markdown, bint links, bint images, bint keeps_elements):
+    def __init__(self, *, bint markdown, bint links, bint images, bint keeps_elements, bint keeps_link_places):
         """`keeps_elements` is for the choice of the main content, which needs to know the elements around each run."""
         self.markdown, self.links, self.images, self.keeps_elements = markdown, links, images, keeps_elements
+        self.keeps_link_places = keeps_link_places
 
     def __dealloc__(self):
         release(&self.builder.frames.memory)
@@ -88,6 +91,7 @@ cdef class Typesetter:
         cdef Layout* layout = &document.layout
         layout.markdown, layout.keeps_elements = self.markdown, self.keeps_elements
         layout.shows_links, layout.shows_images = self.links, self.images
+        layout.keeps_link_places = self.keeps_link_places
         _start(builder, &document.outline, layout)
         if document.outline.is_plain_text:
             add_plain_text(builder, whole(&document.outline.text))
@@ -106,6 +110,7 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     _restart_with_none(&layout.tables, sizeof(Table))
     _restart_with_none(&layout.cells, sizeof(Cell))
     _restart_with_none(&layout.links, sizeof(Link))
+    _restart_with_none(&layout.link_places, sizeof(LinkPlace))
     _restart_with_none(&layout.elements, sizeof(Element))
     set_limit(&layout.elements.memory, MOST_LARGE_RECORDS * sizeof(Element),
               b"over a million elements with text, too many to choose its main content from")
@@ -119,6 +124,7 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     builder.list = builder.link = builder.open_link = builder.marks = builder.line_element = builder.line_has_text = 0
     builder.breaks = builder.gap = builder.joint = builder.has_icon = builder.continued = builder.needs_tidying = 0
     builder.line_end = builder.admonition_at = -1
+    builder.link_place, builder.follows_elements = 0, layout.keeps_elements or layout.keeps_link_places
     return 0
 
 
@@ -181,8 +187,11 @@ cdef inline int _add_text(Builder* builder, Node* node) except -1:
 cdef inline int _open(Builder* builder, Node* node) except -1:
     builder.breaks = max(builder.breaks, node.breaks)
     builder.has_icon |= (node.signs & IS_NAMED != 0) & (text_size(node) == 0)
-    if builder.layout.keeps_elements:
-        _open_element(builder, node)
+    if builder.follows_elements:
+        if builder.layout.keeps_elements:
+            _open_element(builder, node)
+        if builder.layout.keeps_link_places and node.tag == TAG_A:
+            open_link_place(builder, node)
     if node.role == ROLE_LINK and not (node.signs & TELLING_SIGNS | node.context | has(node, ATTR_ROLE)):
         return open_link(builder, node) if builder.layout.shows_links and has(node, ATTR_HREF) else 0
     if node.role | node.leading | node.context & IN_LISTING | node.signs & TELLING_SIGNS | has(node, ATTR_ROLE) or (
@@ -299,8 +308,11 @@ cdef inline int _close(Builder* builder, Node* node) except -1:
         builder.open_link = 0
     if node.signs & TELLING_SIGNS or node.role in (ROLE_SUPERSCRIPT, ROLE_QUOTATION):
         _close_in_full(builder, node)
-    if builder.layout.keeps_elements:
-        _close_element(builder, node)
+    if builder.follows_elements:
+        if builder.layout.keeps_elements:
+            _close_element(builder, node)
+        if builder.layout.keeps_link_places and node.tag == TAG_A:
+            close_link_place(builder)
     builder.breaks = max(builder.breaks, node.breaks)
     return 0
 

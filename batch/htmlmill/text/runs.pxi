@@ -31,6 +31,10 @@ cdef inline Link* link_at(Layout* layout, int index) except NULL:
     return <Link*>records(&layout.links, index) + index
 
 
+cdef inline LinkPlace* link_place_at(Layout* layout, int index) except NULL:
+    return <LinkPlace*>records(&layout.link_places, index) + index
+
+
 cdef inline Element* element_at(Layout* layout, int index) except NULL:
     return <Element*>records(&layout.elements, index) + index
 

@@ -58,6 +58,15 @@ def parameter_remover(names: str) -> Callable[[str], str]:
 without_secret_parameters = parameter_remover(SECRET_NAMES)
 
 
+def without_secrets_in_fragment(url: str) -> str:
+    """OAuth's implicit flow writes its parameters after the `#`, with no `?` before the first."""
+    address, _, fragment = url.partition("#")
+    if "=" not in fragment:
+        return url
+    rest = without_secret_parameters(f"?{fragment}")[1:]
+    return f"{address}#{rest}" if rest else address
+
+
 def without_login(url: str, may_lack_scheme: bool = True) -> str:
     if "@" not in url:
         return url

@@ -5,6 +5,7 @@ from cpython.datetime cimport date
 cdef enum:
     MOST_ROOM = 64 << 20
     TEXT_PER_PAGE = 8 << 10
+    MOST_ITEMS = 100_000  # In a batch's lists of sections or outlinks, each of which may hold a few kilobytes.
 
 # How an array is built. For the few rows of a batch, `pyarrow.array` takes several times as long.
 cdef enum Form:
@@ -90,12 +91,15 @@ cdef class OutputArray:
         return size
 
     cdef int add(self, value) except -1:
+        """Returns whether the array is full."""
         cdef bytes utf8
         if self.form == STRINGS:
             utf8 = None if value is None else (<str?>value).encode()
             self.add_string(span(NULL, NULL) if utf8 is None else span_of(utf8))
         elif self.form == OBJECTS:
             self.objects.append(value)
+            self.rows += len(value) if type(value) is list else 0
+            return self.rows > MOST_ITEMS
         elif self.form == STRING_LISTS:
             for item in value or ():
                 self.items.add(item)

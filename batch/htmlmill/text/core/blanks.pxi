@@ -67,6 +67,14 @@ cdef int append_collapsed(Buffer* out, Span text) except -1:
     return 0
 
 
+cdef int append_shortened(Buffer* out, Span text, Py_ssize_t most) except -1:
+    """Collapsed, and cut after the last whole character within `most` bytes."""
+    text = trimmed(text)
+    if size_of(text) > most:
+        text.end = last_character(first_bytes(text, most + 1))
+    return append_collapsed(out, text)
+
+
 cdef inline Span mended(Buffer* room, Span text, bint is_expected) except *:
     """With mojibake repaired. `is_expected` says that the page has needed that before."""
     if find_mojibake(text.start, text.end, False) < text.end and repair_mojibake(room, text, is_expected):

@@ -13,6 +13,26 @@ cdef inline int open_link(Builder* builder, Node* node) except -1:
     return 0
 
 
+cdef int open_link_place(Builder* builder, Node* node) except -1:
+    cdef Layout* layout = builder.layout
+    cdef LinkPlace* place = <LinkPlace*>push_zeroed(&layout.link_places)
+    place.node, place.outer, place.leaf = node, builder.link_place, builder.place.leaf
+    place.first_run, place.text.start, place.images.start = layout.runs.count, layout.text.size, layout.links.count
+    builder.link_place = layout.link_places.count - 1
+    return 0
+
+
+cdef int close_link_place(Builder* builder) except -1:
+    cdef Layout* layout = builder.layout
+    cdef LinkPlace* place = link_place_at(layout, builder.link_place)
+    cdef Span words = spaced_text(
+        layout, Position(place.text.start, place.first_run), LONGEST_LINK_TEXT + 8, &builder.scratch)
+    place.text.end, place.images.end, place.words.start = layout.text.size, layout.links.count, layout.urls.size
+    append_shortened(&layout.urls, words, LONGEST_LINK_TEXT)
+    place.words.end, builder.link_place = layout.urls.size, place.outer
+    return 0
+
+
 cdef int note_source(Builder* builder, Node* node) except -1:
     """The last <source> of a <picture> is its most ordinary one, and serves an <img> that has no URL."""
     cdef Buffer* urls = &builder.layout.urls

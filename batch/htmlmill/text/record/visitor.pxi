@@ -70,8 +70,19 @@ cdef class Visitor:
             self.gave_up = True
             return end
         if not self.nesting.start(rule, &self.tag):
-            return end if self.nesting.in_frameset else p
+            return self._frames(p, end) if self.nesting.in_frameset else p
         return self._raw_content(rule, p, end) if rule.content else p
+
+    cdef Bytes _frames(self, Bytes p, Bytes end) except NULL:
+        """A browser ignores all else that follows a <frameset>."""
+        while p and (p := find_byte(p, end, c"<")) < end:
+            if starts_with(span(p, end), b"<!--"):
+                p = skip_comment(p, end)
+            elif not is_named(p + 1, end, literal(b"frame")):
+                p += 1
+            elif p := read_tag(p + 1, end, &self.tag):
+                self.nesting.start(rule_of(self.tag.key), &self.tag)
+        return end
 
     cdef inline Bytes _end_tag(self, Bytes p, Bytes end) except NULL:
         cdef OpenElements* open = &self.nesting.open

@@ -83,7 +83,7 @@ NESTING = {
     "cell": "td th",
     "template": "template",
     "foreign": "svg math",
-    "document": "html head body frame frameset",
+    "document": "html head body frameset",
 }
 
 # How the bytes after a start tag are read.
@@ -95,7 +95,8 @@ CONTENT = {
 }
 
 TRAITS = {
-    "void": "area base basefont bgsound br col embed hr image img input keygen link meta param source track wbr",
+    "void": "area base basefont bgsound br col embed frame hr image img input keygen link meta param source track "
+    "wbr",
     # An unrelated end tag cannot close these.
     "special": f"{_SECTIONS} {_HEADINGS} {_TABLE_PARTS} applet button dd dt form li marquee noscript object select "
     "template",
@@ -136,5 +137,6 @@ SYNONYMS = {
     "data_lazy_src": "data-original data-original-src data-orig-src data-lazy data-lazyload data-lazy-load data-echo "
     "data-actualsrc data-delayed-url data-pagespeed-lazy-src data-cfsrc data-img-url nitro-lazy-src lazy-src",
     "data_srcset": "data-lazy-srcset data-original-set nitro-lazy-srcset",
+    "href": "xlink:href",
     "shadowrootmode": "shadowroot",
 }
