@@ -224,6 +224,11 @@ HM_INLINE hm_bytes find_control(hm_bytes p, hm_bytes end) {
     HM_SEARCH(((c < ' ') & (c != '\t') & (c != '\n')) | (c == 0x7F))
 }
 
+/* Or what may start one of Unicode's tag characters. */
+HM_INLINE hm_bytes find_control_or_tag(hm_bytes p, hm_bytes end) {
+    HM_SEARCH(((c < ' ') & (c != '\t') & (c != '\n')) | (c == 0x7F) | (c == 0xF3))
+}
+
 /* This search and the next three are for views of a Buffer. */
 HM_INLINE hm_bytes find_markdown_syntax(hm_bytes p, hm_bytes end) {
     HM_SEARCH_PADDED(((c >= '[') & (c <= '`')) | (c == '*') | (c == '<') | (c == '&') | (c == '|') | (c == '~') |

@@ -25,6 +25,7 @@ cdef extern from "htmlmill/compiled/search.h" nogil:
     Bytes copy_ascii_words(Bytes p, Bytes end, unsigned char* out)
     Bytes find_punctuation(Bytes p, Bytes end)
     Bytes find_control(Bytes p, Bytes end)
+    Bytes find_control_or_tag(Bytes p, Bytes end)
     Bytes find_markdown_syntax(Bytes p, Bytes end)
     Bytes find_url_syntax(Bytes p, Bytes end)
     Bytes find_host_syntax(Bytes p, Bytes end)
@@ -245,8 +246,8 @@ cdef inline bint is_blank(unsigned int code) noexcept:
 
 
 cdef inline bint is_unseen(unsigned int code) noexcept:
-    """NUL, the soft hyphen and a stray byte order mark show nothing, and would only split a word for search."""
-    return code in (0, 0xAD, 0xFEFF)
+    """NUL, the soft hyphen, the word joiner and its kin, and a stray byte order mark show nothing anywhere."""
+    return code in (0, 0xAD, 0xFEFF) or 0x2060 <= code <= 0x2064 or 0x206A <= code <= 0x206F
 
 
 cdef inline bint is_private(unsigned int code) noexcept:

@@ -31,7 +31,7 @@ cpdef enum TagId:
     TAG_INPUT, TAG_LI, TAG_LINK, TAG_MAIN, TAG_META, TAG_MSQRT, TAG_MTD, TAG_NAV, TAG_NOSCRIPT, TAG_OL, TAG_OPTGROUP,
     TAG_OPTION, TAG_P, TAG_PICTURE, TAG_PRE, TAG_SECTION, TAG_SELECT, TAG_SLOT, TAG_SPAN, TAG_TABLE, TAG_TBODY, TAG_TD,
     TAG_TEMPLATE, TAG_TEXTAREA, TAG_TFOOT, TAG_TH, TAG_THEAD, TAG_TIME, TAG_TITLE, TAG_TR, TAG_UL,
-    TAG_AREA, TAG_FRAME, TAG_IFRAME, TAG_SUB
+    TAG_AREA, TAG_FONT, TAG_FRAME, TAG_IFRAME, TAG_SUB
 
 # The attributes that are read. All others are jumped over. A custom element has its name as one more.
 cpdef enum Attribute:
@@ -42,7 +42,7 @@ cpdef enum Attribute:
     ATTR_HIDDEN, ATTR_HREF, ATTR_HTTP_EQUIV, ATTR_ID, ATTR_ITEMPROP, ATTR_ITEMTYPE, ATTR_LANG, ATTR_NAME, ATTR_OPEN,
     ATTR_POPOVER, ATTR_PROPERTY, ATTR_PUBDATE, ATTR_REL, ATTR_REVERSED, ATTR_ROLE, ATTR_ROWSPAN, ATTR_SHADOWROOTMODE,
     ATTR_SLOT, ATTR_SRC, ATTR_SRCSET, ATTR_START, ATTR_STYLE, ATTR_TITLE, ATTR_TYPE, ATTR_VALUE, ATTR_WIDTH,
-    ATTR_X_COLLAPSE, ATTR_XML_LANG, CUSTOM_TAG_NAME
+    ATTR_X_COLLAPSE, ATTR_XML_LANG, ATTR_DATA_FORMULA, CUSTOM_TAG_NAME
 
 # The order matters. From ROLE_HEADING to ROLE_CELL a role is a structure, and from ROLE_TABLE on, a table's.
 cpdef enum Role:
@@ -103,6 +103,7 @@ cpdef enum Sign:
     IS_CLOSED = 1 << 17  # Hidden in a way that a script may undo.
     IS_INVISIBLE = 1 << 18
     IS_VISIBLE = 1 << 19
+    FOLLOWS_WRAP = 1 << 30  # A text whose gap is a line end of the source between Chinese or Japanese characters.
     # From --keep and --drop.
     IS_UNSELECTED = 1 << 20
     STARTS_SELECTION = 1 << 21

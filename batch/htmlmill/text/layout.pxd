@@ -14,6 +14,9 @@ cdef enum RunKind:
 cdef enum BoxKind:
     NO_BOX, ITEM, QUOTE, DESCRIPTION, HEADING, LISTING
 
+cdef enum Numbering:
+    BULLET, DECIMAL, LOWER_LATIN, UPPER_LATIN, LOWER_ROMAN, UPPER_ROMAN, LOWER_GREEK
+
 cdef enum:
     # Deeper boxes are laid out as siblings, so that indentation cannot outgrow the input.
     DEEPEST_BOX = 16
@@ -54,6 +57,8 @@ cdef struct Box:
     uint8_t is_layout  # It is written as if it were not there.
     uint8_t is_flush  # A description that is not indented.
     # Of an item.
+    uint8_t numbering
+    uint8_t own_numbering  # That of a number that starts its text.
     uint8_t counts_from_end
     uint8_t tick  # What stands between a task's brackets, or 0.
     uint8_t marker_size  # Of a number or bullet that starts its text.
@@ -64,7 +69,7 @@ cdef struct Box:
     Extent language  # In `urls`.
 
 cdef struct List:
-    bint numbered
+    int numbering
     bint counts_from_end  # Reversed with no start: its numbers are known only when its length is.
     int next_number
     int step
@@ -75,7 +80,8 @@ cdef struct List:
 
 cdef struct Table:
     uint8_t is_layout
-    uint8_t holds_table
+    uint8_t inner_levels  # Of the tables in it, up to the first too many for data.
+    uint8_t is_aria
     uint8_t is_data
     uint8_t has_header
     uint8_t in_head
@@ -83,10 +89,12 @@ cdef struct Table:
     int64_t row
     int box
     int element
+    int outer_cell
     Extent cells
 
 cdef struct Cell:
     int64_t row
+    int table
     int column
     int text_start
     uint16_t colspan

@@ -7,6 +7,8 @@ It changes no text. A rule here decides how something is set, and a pass decides
 include "outline.pxi"
 include "runs.pxi"
 include "core/blanks.pxi"
+include "core/declarations.pxi"
+include "numerals.pxi"
 
 # An open element that has changed the place of the runs, and what to restore when it ends.
 cdef struct Frame:
@@ -172,6 +174,8 @@ cdef inline int _add_text(Builder* builder, Node* node) except -1:
     elif node.context & IN_LISTING:
         add_verbatim(builder, text)
     else:
+        if node.signs & FOLLOWS_WRAP | (builder.gap == ZERO_WIDTH_SPACE):
+            drop_needless_gap(builder, node, text)
         if not (builder.gap | builder.breaks | node.signs & JOINS_WORDS) and text.start[0] > c" ":
             part_words(builder, node, text)
         if node.role == ROLE_WORDS:
@@ -220,6 +224,8 @@ cdef int _open_in_full(Builder* builder, Node* node) except -1:
             frame.is_admonition, builder.admonition_at = True, builder.layout.text.size
             if builder.layout.markdown:
                 open_box(builder, QUOTE)
+        if node.tag == TAG_A and builder.layout.shows_links and has(node, ATTR_HREF):  # A row of an ARIA table.
+            open_link(builder, node)
         return _open_structure(builder, node)
     if node.role == ROLE_LINK and builder.layout.shows_links and has(node, ATTR_HREF):
         open_link(builder, node)

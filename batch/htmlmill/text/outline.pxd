@@ -10,6 +10,10 @@ from htmlmill.compiled.types cimport Buffer, Bytes, Span, Stack
 cdef enum Spacing:
     COLLAPSE = 1, KEEP_LINES, KEEP_SPACES, KEEP_ALL
 
+# What an element's inline style does to the size and place of its text.
+cdef enum Concealment:
+    NOT_CONCEALED, OWN_FONT_SIZE, NO_FONT_SIZE, COLLAPSED, CLIPPED, OFF_SCREEN
+
 # What an element passes on to all inside it.
 cdef enum Context:
     IN_LISTING = 1
@@ -33,6 +37,7 @@ cdef struct Node:
     uint8_t role
     uint8_t breaks  # The line ends that it asks for before and after itself.
     uint8_t leading  # What its first class name says, of `TextName`.
+    uint8_t concealment
     # These hold inside it.
     uint8_t marks
     uint8_t spacing
@@ -56,6 +61,7 @@ cdef struct Outline:
     bint has_references  # False if the engine has decoded the values.
     bint has_mojibake
     bint has_script
+    bint has_concealed
     bint is_plain_text
     bint has_keep  # Whether --keep chose a part of the body.
     bint keep_missed

@@ -173,3 +173,16 @@ cdef inline int count_letters(Span text) noexcept:
         byte = text.start[index]
         count += (<uint8_t>((byte | 0x20) - c"a") < 26) | (<uint8_t>(byte - c"0") < 10) | (byte > 0xC2) & (byte != 0xE2)
     return count
+
+
+cdef bint is_formula_like(Span value) noexcept:
+    """Of an attribute such as data-formula, which may also hold a switch, a name, JSON or a spreadsheet's formula."""
+    cdef Bytes p = value.start
+    if size_of(value) == 1:
+        return is_letter(p[0])
+    if first_byte(value) == c"=" or starts_with(value, b'{"') or starts_with(value, b"{&quot"):
+        return False
+    while p < value.end and not (p[0] in b"\\^=+<>" or p[0] == c"_" and (p - value.start == 1 or (
+            value.end - p > 1 and p[1] == c"{"))):
+        p += 1
+    return p < value.end

@@ -153,7 +153,7 @@ cdef bint _can_be_fetched(Span url) noexcept:
 
 
 cdef inline bint _is_left_out(Outline* outline, Node* node) noexcept:
-    return node.signs & (IS_HIDDEN | IS_CLOSED | IS_INVISIBLE | IS_ICON_FONT) or (
+    return node.signs & (IS_HIDDEN | IS_CLOSED | IS_INVISIBLE | IS_ICON_FONT) or node.concealment > OWN_FONT_SIZE or (
         node.signs & HAS_CLASS and text_size(node) and kinds_of(outline, node) & CLASS_ICON_FONT)
 
 

@@ -8,6 +8,7 @@ joined with `&` and `|`, because a processor would guess wrong at each `and`.
 
 include "outline.pxi"
 include "passes/hiding.pxi"
+include "passes/concealment.pxi"
 include "passes/litter.pxi"
 include "passes/gutters.pxi"
 include "passes/twins.pxi"
@@ -17,6 +18,7 @@ def keep_shown(Document document not None):
     """Leaves what a reader can see or open, less the interface's litter. No option has a say in this."""
     cdef Outline* outline = &document.outline
     drop_icon_ligatures(outline)
+    drop_concealed(outline)
     open_folds(outline)
     drop_hidden(outline)
     drop_formula_drawings(outline)

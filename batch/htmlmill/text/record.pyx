@@ -7,6 +7,8 @@ An engine turns the page into head, text and tail events, and record/nodes.pxi m
 include "outline.pxi"
 include "core/blanks.pxi"
 include "record/tokenizer.pxi"
+include "core/declarations.pxi"
+include "record/geometry.pxi"
 include "record/style.pxi"
 include "record/formulas.pxi"
 include "record/nodes.pxi"

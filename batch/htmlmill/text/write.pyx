@@ -5,6 +5,7 @@ from htmlmill.urls.resolve cimport Base
 
 include "outline.pxi"
 include "runs.pxi"
+include "numerals.pxi"
 include "write/lines.pxi"
 include "write/escapes.pxi"
 include "write/inline.pxi"

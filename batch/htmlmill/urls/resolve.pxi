@@ -104,7 +104,10 @@ cdef bint _append_unresolved(Buffer* out, Span reference) except -1:
         append_literal(out, b"//")
         reference.start += _slashes(reference, True)
         reference.start = after_credentials(span(reference.start, _authority_end(reference, True)))
-    append(out, reference)
+    if find_control_or_tag(reference.start, reference.end) < reference.end:
+        _append_encoded(out, reference, IN_OPAQUE_PATH)
+    else:
+        append(out, reference)
     return not is_empty(reference)
 
 

@@ -1,7 +1,6 @@
 # What counts as blank space, and the one space character that a stretch of it leaves: its *gap*.
 
-cdef enum:
-    ZERO_WIDTH_SPACE = 0x200B
+include "unseen.pxi"
 
 
 cdef inline unsigned int joined_gaps(unsigned int first, unsigned int second) noexcept:
@@ -22,7 +21,7 @@ cdef inline Bytes skip_blanks(Bytes p, Span text, unsigned int* gap) noexcept:
         if is_private(code) and _icons_end(p, text) > p:
             gap[0], p = c" ", _icons_end(p, text)
             continue
-        if not is_unseen(code):
+        if not is_unseen_at(p, text, code):
             if not is_blank(code):
                 break
             gap[0] = joined_gaps(gap[0], code if code >= 0xA0 and code not in (0x2028, 0x2029) else c" ")
@@ -50,21 +49,44 @@ cdef inline Bytes _icons_end(Bytes p, Span text) noexcept:
 cdef int append_collapsed(Buffer* out, Span text) except -1:
     """Text as one trimmed line with plain spaces, for titles, descriptions and formulas."""
     cdef Py_ssize_t start = out.size
-    cdef Bytes stop
+    cdef Bytes p = text.start, stop = p
     cdef unsigned int code
     cdef bint has_gap = False
-    while not is_empty(text):
-        code = code_point(text.start, text.end)
-        if is_blank(code) or is_unseen(code):
-            has_gap = has_gap or not is_unseen(code) and code != ZERO_WIDTH_SPACE
-            text.start = next_character(text.start, text.end)
+    while p < text.end:
+        code = code_point(p, text.end)
+        if is_blank(code) or is_unseen_at(p, text, code):
+            has_gap |= is_blank(code) and not is_unseen(code) and code != ZERO_WIDTH_SPACE
+            p = next_character(p, text.end)
             continue
-        if has_gap and out.size > start:
+        if has_gap and out.size > start and not is_wrap(out, span(stop, p), text):
             append_byte(out, c" ")
-        stop = words_end(text.start, text.end, False)
-        append(out, span(text.start, stop))
-        text.start, has_gap = stop, False
+        stop = words_end(p, text.end, False)
+        append(out, span(p, stop))
+        p, has_gap = stop, False
     return 0
+
+
+cdef inline bint is_wrap(Buffer* before, Span blanks, Span text) noexcept:
+    """Whether some blanks within a text are a line end that leaves no space."""
+    return blanks.end[0] >= 0xE2 and has_line_end(blanks) and wraps_without_space(
+        last_code(whole(before)), code_point(blanks.end, text.end))
+
+
+cdef bint has_line_end(Span blanks) noexcept:
+    """And nothing but ASCII, since an ideographic space is meant."""
+    return find_either(blanks.start, blanks.end, c"\n", c"\r") < blanks.end == find_non_ascii(blanks.start, blanks.end)
+
+
+cdef bint wraps_without_space(unsigned int last, unsigned int first) noexcept:
+    """CSS Text's "segment break transformation". Chinese and Japanese share their quotation marks and dashes."""
+    return is_wide(last) and (is_wide(first) or 0x2014 <= first <= 0x2026) or is_wide(first) and (
+        0x2014 <= last <= 0x2026)
+
+
+cdef inline bint is_wide(unsigned int code) noexcept:
+    """East Asian characters, but not Hangul, since Korean has spaces between its words."""
+    return 0x2E80 <= code < 0x3130 or 0x3190 <= code < 0x3200 or 0x3280 <= code < 0xA4D0 or 0xF900 <= code < 0xFB00 or (
+        0xFE30 <= code < 0xFE70 or 0xFF01 <= code < 0xFFA0 or 0x20000 <= code < 0x40000)
 
 
 cdef int append_shortened(Buffer* out, Span text, Py_ssize_t most) except -1:

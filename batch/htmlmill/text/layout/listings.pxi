@@ -62,6 +62,7 @@ cdef int add_verbatim(Builder* builder, Span text) except -1:
     """Preformatted text. A whole listing is one run."""
     cdef Buffer* out = &builder.layout.text
     cdef Run* run = _open_listing_run(builder)
+    cdef Span given = text
     cdef Bytes stop
     if not run:
         run = start_run(builder, VERBATIM)
@@ -69,10 +70,13 @@ cdef int add_verbatim(Builder* builder, Span text) except -1:
         append_byte(out, c"\n")
     builder.breaks = 0
     while not is_empty(text):
-        stop = find_control(text.start, text.end)
+        stop = find_control_or_tag(text.start, text.end)
         append(out, span(text.start, stop))
         text.start = stop + (stop < text.end)
-        if stop < text.end and stop[0] == c"\r":
+        if stop < text.end and stop[0] >= 0x80:
+            text.start = next_character(stop, text.end)
+            append(out, span(stop, stop if is_stray_tag(stop, given) else text.start))
+        elif stop < text.end and stop[0] == c"\r":
             text.start += text.start < text.end and text.start[0] == c"\n"
             append_byte(out, c"\n")
         elif stop < text.end and stop[0]:

@@ -7,6 +7,8 @@ cdef enum:
     ADMONITION_NAMES = 3
     LONGEST_ADMONITION_NAMES = 48  # Longer lists are those of page builders and utility frameworks.
 
+cdef const char* LIST_TYPES = b"1aAiI"  # In the order of `Numbering`.
+
 
 cdef int open_box(Builder* builder, BoxKind kind) except -1:
     cdef int parent = builder.place.box
@@ -34,7 +36,7 @@ cdef int open_leaf(Builder* builder, BoxKind kind, int level) except -1:
 cdef int open_heading(Builder* builder, Node* node) except -1:
     """Bulleted items around a heading only arrange the page, and their markers would keep it from starting its line."""
     cdef Box* box = box_at(builder.layout, builder.place.box)
-    while box.kind == ITEM and not (box.tick or list_at(builder.layout, box.list).numbered):
+    while box.kind == ITEM and not (box.tick or box.numbering):
         box.is_layout = True
         box = box_at(builder.layout, box.parent)
     open_leaf(builder, HEADING, node.tag - TAG_H1 + 1)
@@ -48,7 +50,7 @@ cdef int open_list(Builder* builder, Node* node) except -1:
     if builder.list and outer.last_item and outer.box == builder.place.box:
         builder.place.box = outer.last_item
     cdef List* new = <List*>push_zeroed(&builder.layout.lists)
-    new.numbered = node.role == ROLE_NUMBERS
+    new.numbering = _numbering_of(builder.outline, node, DECIMAL if node.role == ROLE_NUMBERS else BULLET)
     new.box = builder.place.box
     new.step = -1 if has(node, ATTR_REVERSED) else 1
     new.counts_from_end = has(node, ATTR_REVERSED) and not has(node, ATTR_START)
@@ -63,6 +65,7 @@ cdef int open_item(Builder* builder, Node* node) except -1:
     cdef Box* item = box_at(builder.layout, builder.place.box)
     owner.counts_from_end &= not has(node, ATTR_VALUE)
     item.list = builder.list
+    item.numbering = _numbering_of(builder.outline, node, owner.numbering)
     item.number = number_of(builder.outline, node, ATTR_VALUE, owner.next_number)
     item.counts_from_end = owner.counts_from_end
     owner.next_number = item.number + owner.step
@@ -71,12 +74,40 @@ cdef int open_item(Builder* builder, Node* node) except -1:
     return 0
 
 
+cdef inline int _numbering_of(Outline* outline, Node* node, int inherited) except -1:
+    """Of a list or an item. `list-style: none` changes nothing, since a style sheet then often draws the numbers."""
+    if not node.attributes & (1ULL << ATTR_TYPE | 1ULL << ATTR_STYLE):
+        return inherited
+    cdef Span kind = trimmed(raw_value(outline, node, ATTR_TYPE)), rest = value_of(outline, node, ATTR_STYLE)
+    cdef Declaration found
+    cdef int numbering = inherited
+    if size_of(kind) == 1 and node.role != ROLE_BULLETS and kind.start[0] in b"1aAiI":
+        numbering = DECIMAL + (strchr(LIST_TYPES, kind.start[0]) - LIST_TYPES)
+    while next_declaration(&rest, &found, b"l"):
+        while (equals(found.name, b"list-style-type") or equals(found.name, b"list-style")) and not is_empty(
+                kind := next_token(&found.value)):
+            numbering = _numbering_named(kind, numbering)
+    return numbering
+
+
+cdef int _numbering_named(Span name, int other) noexcept:
+    cdef bint is_upper = starts_with(name, b"upper-")
+    if equals(name, b"disc") or equals(name, b"circle") or equals(name, b"square"):
+        return BULLET
+    if not (is_upper or starts_with(name, b"lower-")):
+        return DECIMAL if starts_with(name, b"decimal") else other
+    if ends_with(name, b"-alpha") or ends_with(name, b"-latin"):
+        return LOWER_LATIN + is_upper
+    return LOWER_ROMAN + is_upper if ends_with(name, b"-roman") else LOWER_GREEK if equals(name, b"lower-greek") else other
+
+
 cdef int close_item(Builder* builder, Node* node, Position start) except -1:
     """Notes a number or bullet in its text that would double the list's own."""
     cdef Span text = text_since(builder, start)
-    if size_of(text) < 2 or is_letter(text.start[0]) and text.start[1] not in b".)":
-        return 0
     cdef Box* item = box_at(builder.layout, builder.place.box)
+    if size_of(text) < 2 or is_letter(text.start[0]) and text.start[1] not in b".)" and not (
+            item.numbering and lower(text.start[0]) in b"ivx"):
+        return 0
     cdef List* owner = list_at(builder.layout, item.list)
     text = spaced_text(builder.layout, start, LONGEST_MARKER, &builder.scratch)
     cdef Bytes first = text.start
@@ -85,7 +116,7 @@ cdef int close_item(Builder* builder, Node* node, Position start) except -1:
     if _is_bullet(code_point(text.start, text.end)):
         text.start = next_character(text.start, text.end)
         item.drops_marker = True
-    elif not (_take_dash(&text) if not owner.numbered else _take_item_number(builder, node, &text, item.number)):
+    elif not (_take_item_number(builder, node, &text, item) if item.numbering else _take_dash(&text)):
         return 0
     cdef Py_ssize_t size = text.start - first
     if builder.layout.text.size > start.text + size and not is_empty(trimmed(text)):
@@ -106,23 +137,36 @@ cdef bint _take_dash(Span* text) noexcept:
     return _starts_blank(text[0]) and not (text.end - text.start > 1 and is_digit(text.start[1]))
 
 
-cdef bint _take_item_number(Builder* builder, Node* item, Span* text, int number) noexcept:
-    """As in "3.", "3)", "(3)" and "c."."""
+cdef bint _take_item_number(Builder* builder, Node* node, Span* text, Box* item) noexcept:
+    """As in "3.", "3)", "(3)", "c." and "(iii)"."""
     cdef bint has_bracket = text.start[0] == c"("
     text.start += has_bracket
-    if not is_empty(text[0]) and is_letter(text.start[0]):
-        if text.start[0] - c"a" + 1 != number:
-            return False
-        text.start += 1
-    elif take_number(text) != number:
+    item.own_numbering = _take_numeral(text, item)
+    if not item.own_numbering:
         return False
     if starts_with(text[0], b"\xe3\x80\x81"):  # The comma that ends a number in Chinese.
         text.start += 3
         return True
     if is_empty(text[0]) or text.start[0] not in b".)":
-        return not has_bracket and (starts_with(text[0], b"\n") or _has_number_element(builder.outline, item))
+        return not has_bracket and (starts_with(text[0], b"\n") or _has_number_element(builder.outline, node))
     text.start += 1
     return _starts_blank(text[0])
+
+
+cdef int _take_numeral(Span* text, Box* item) noexcept:
+    """Returns the numbering that it is the item's number in, or 0. A capital may be an initial, if the list has none."""
+    cdef unsigned char room[LONGEST_NUMERAL]
+    cdef Span word = span(text.start, text.start)
+    if is_digit(first_byte(text[0])):
+        return DECIMAL if take_number(text) == item.number else 0
+    while word.end < text.end and is_letter(word.end[0]):
+        word.end += 1
+    text.start = word.end
+    if same_bytes(word, numeral(item.number, item.numbering, room)):
+        return item.numbering
+    if same_bytes(word, numeral(item.number, LOWER_LATIN, room)):
+        return LOWER_LATIN
+    return LOWER_ROMAN if same_bytes(word, numeral(item.number, LOWER_ROMAN, room)) else 0
 
 
 cdef bint _has_number_element(Outline* outline, Node* item) noexcept:
@@ -152,6 +196,7 @@ cdef int drop_marker(Layout* layout, Run* run, Box* item) except -1:
         item.marker_size = 0
         return 0
     item.marker_size -= size
+    item.numbering = item.own_numbering or item.numbering  # The text may refer to it as "(b)".
     text.start += size
     while not is_empty(text) and is_blank(code_point(text.start, text.end)):
         text.start = next_character(text.start, text.end)

@@ -8,6 +8,9 @@ cdef enum:
     # Header cells are good evidence for data, so they buy more. Both were set by reading real pages' output.
     MOST_LINES_IN_A_CELL = 4
     MOST_LINES_UNDER_HEADERS = 24
+    # The tables in a data table's cell become part of its one line, so they must be small.
+    MOST_INNER_LEVELS = 2
+    MOST_INNER_ROWS = 12
     LONGEST_LABEL = 120  # Bytes. More is a photograph's description.
 
 # How well a label says what an icon means. Only the best kind is sure not to be mere decoration.
@@ -19,7 +22,9 @@ cdef int open_table(Builder* builder, Node* node) except -1:
     cdef Table* table = <Table*>push_zeroed(&builder.layout.tables)
     table.is_layout = value_is(builder.outline, node, ATTR_ROLE, b"presentation") or (
         value_is(builder.outline, node, ATTR_ROLE, b"none"))
-    table.holds_table = node.signs & HAD_TABLE != 0
+    table.inner_levels = node.signs & HAD_TABLE != 0
+    table.is_aria = node.tag != TAG_TABLE
+    table.outer_cell = builder.place.cell
     table.box = builder.place.box
     table.element = builder.place.element
     table.in_admonition = builder.admonition_at == builder.layout.text.size
@@ -44,11 +49,12 @@ cdef int start_row(Builder* builder) except -1:
 cdef int open_cell(Builder* builder, Node* node) except -1:
     cdef Table* table = table_at(builder.layout, builder.place.table)
     cdef Cell* cell = <Cell*>push_zeroed(&builder.layout.cells)
-    cell.row = table.row
+    cell.table, cell.row = builder.place.table, table.row
     cell.text_start = builder.layout.text.size
     cell.colspan = max(1, min(number_of(builder.outline, node, ATTR_COLSPAN, 1), WIDEST_SPAN))
     cell.rowspan = max(1, min(number_of(builder.outline, node, ATTR_ROWSPAN, 1) or TALLEST_SPAN, TALLEST_SPAN))
-    cell.is_header = node.tag == TAG_TH or table.in_head
+    cell.is_header = node.tag == TAG_TH or table.in_head or (
+        has(node, ATTR_ROLE) and ends_with(trimmed(raw_value(builder.outline, node, ATTR_ROLE)), b"header"))
     table.has_header |= cell.is_header
     builder.place.cell = builder.layout.cells.count - 1
     return 0
@@ -60,8 +66,94 @@ cdef int close_table(Builder* builder, int first_run, int outer_table) except -1
         keep_first(&builder.layout.cells, table.cells.start)
         return 0
     table.cells.end = builder.layout.cells.count
-    table.is_data = not (table.is_layout or table.holds_table) and _holds_data(builder.layout, table, first_run)
-    table_at(builder.layout, outer_table).holds_table = True
+    if table.is_layout or table.inner_levels > MOST_INNER_LEVELS or (
+            table.is_aria and _has_stray_text(builder.layout, first_run)):
+        table.is_data = False
+    elif not table.inner_levels:
+        table.is_data = _holds_data(builder.layout, table, first_run)
+    elif _holds_data_and_tables(builder.layout, builder.place.table, first_run):
+        table.is_data = True
+        _take_in_tables(builder.layout, builder.place.table, first_run)
+    cdef Table* outer = table_at(builder.layout, outer_table)
+    outer.inner_levels = max(outer.inner_levels, min(table.inner_levels, MOST_INNER_LEVELS) + 1)
+    return 0
+
+
+cdef bint _has_stray_text(Layout* layout, int first_run) except -1:
+    """Among the cells of an ARIA table. It would be written above them, as a caption is."""
+    cdef int index
+    cdef bint has_cell = False
+    cdef Run* run
+    for index in range(first_run, layout.runs.count):
+        run = run_at(layout, index)
+        if has_cell and not run.place.cell and is_text(run):
+            return True
+        has_cell |= run.place.cell != 0
+    return False
+
+
+cdef bint _holds_data_and_tables(Layout* layout, int table, int first_run) except -1:
+    """Tables within tables mostly arrange a page, so it takes header cells, or rows that are mostly plain and wide."""
+    cdef int index, own, cell = 0, inner_cell = 0, lines = 0, headers = 0, rows = 0, wide_rows = 0, holding_rows = 0
+    cdef int64_t row = -1, wide_row = -1, holding_row = -1
+    cdef bint has_header = table_at(layout, table).has_header
+    cdef Run* run
+    for index in range(first_run, layout.runs.count):
+        run = run_at(layout, index)
+        if not is_text(run) or not (own := _own_cell(layout, table, run)):
+            continue
+        if run.place.leaf and (not has_header or run.kind == VERBATIM or own != run.place.cell):
+            return False
+        if own != cell:
+            if cell_at(layout, own).row != row:
+                row, rows = cell_at(layout, own).row, rows + 1
+            elif row != wide_row:
+                wide_row, wide_rows = row, wide_rows + 1
+            cell, lines, headers = own, 0, headers + cell_at(layout, own).is_header
+        if own != run.place.cell and row != holding_row:
+            holding_row, holding_rows = row, holding_rows + 1
+        lines += run.breaks and not _goes_on_in_row(layout, inner_cell, run.place.cell)
+        inner_cell = run.place.cell
+        if lines > (MOST_INNER_ROWS if has_header else MOST_LINES_IN_A_CELL):
+            return False
+    return wide_rows > 1 and (headers > 1 or wide_rows == rows > 2 * holding_rows)
+
+
+cdef inline bint _goes_on_in_row(Layout* layout, int earlier, int cell) except -1:
+    return cell and cell != earlier and cell_at(layout, cell).table == cell_at(layout, earlier).table and (
+        cell_at(layout, cell).row == cell_at(layout, earlier).row)
+
+
+cdef inline int _own_cell(Layout* layout, int table, Run* run) except -1:
+    """The table's cell that holds the run, through any tables within it."""
+    cdef int cell = run.place.cell, around = run.place.table
+    while around > table:
+        cell = table_at(layout, around).outer_cell
+        around = cell_at(layout, cell).table
+    return cell if around == table else 0
+
+
+cdef int _take_in_tables(Layout* layout, int table, int first_run) except -1:
+    """Each row of a table within it becomes a paragraph of its cell, and the inner cells go."""
+    cdef Extent* cells = &table_at(layout, table).cells
+    cdef int index, own, kept = cells.start, earlier_table = table, earlier_cell = 0
+    cdef Run* run
+    for index in range(cells.start, cells.end):
+        if cell_at(layout, index).table == table:
+            cell_at(layout, index).column, kept = kept, kept + 1  # Its next index. The writer gives it a column.
+    for index in range(first_run, layout.runs.count):
+        run = run_at(layout, index)
+        own = _own_cell(layout, table, run)
+        if own and run.breaks and (run.place.table != earlier_table or run.place.table != table and (
+                run.place.cell != earlier_cell)):
+            run.breaks = 1 if _goes_on_in_row(layout, earlier_cell, run.place.cell) else 2
+        earlier_table, earlier_cell = run.place.table, run.place.cell
+        run.place.table, run.place.cell = table, own and cell_at(layout, own).column
+    for index in range(cells.start, cells.end):
+        if cell_at(layout, index).table == table:
+            cell_at(layout, cell_at(layout, index).column)[0] = cell_at(layout, index)[0]
+    cells.end = kept
+    keep_first(&layout.cells, kept)
     return 0
 
 

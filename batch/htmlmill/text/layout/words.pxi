@@ -10,6 +10,9 @@ from cpython.unicode cimport (
 cdef enum:
     LONGEST_WORD = 24
     MOST_OPENED = 8  # How far up the two texts' common parent is looked for.
+    LONGEST_LABEL_START = 18  # Bytes.
+    FRACTION_SLASH = 0x2044
+    DIVISION_SLASH = 0x2215
 
 # The elements that end, or that start, between the two texts.
 cdef struct Side:
@@ -36,6 +39,8 @@ cdef int part_words(Builder* builder, Node* node, Span text) except -1:
     before.character = last_code(whole(&builder.layout.text))
     if is_opening(before.character) or is_blank(after.character) or is_unseen(after.character):
         return 0
+    if (is_digit(before.character) & is_digit(after.character)) and _part_digits(builder, node):
+        return 0
     _read_text(&after, text)
     after.is_label &= parent.gap_at_end <= c" "
     after.signs = 0
@@ -57,6 +62,70 @@ cdef int part_words(Builder* builder, Node* node, Span text) except -1:
             &before, &after, parent, builder.has_icon, classes_of(builder.outline, parent)):
         builder.gap = c" "
     return 0
+
+
+cdef bint _part_digits(Builder* builder, Node* node) noexcept:
+    """Keep a whole number from running into its fraction's numerator, and a number into its index or base."""
+    cdef Outline* outline = builder.outline
+    cdef Span rest = span(text_in(outline, node).start, whole(&outline.text).end)
+    cdef Node* last = node  # The text that holds the denominator.
+    rest = first_bytes(rest, LONGEST_WORD)
+    take_number(&rest)
+    cdef unsigned int slash = 0 if is_empty(rest) else code_point(rest.start, rest.end)
+    if slash in (c"/", FRACTION_SLASH, DIVISION_SLASH):
+        rest.start = next_character(rest.start, rest.end)
+        while last - node < MOST_OPENED and last < outline.end and not (
+                is_text_node(last) and text_in(outline, last).end > rest.start):
+            last += 1
+        if is_digit(first_byte(rest)) and (slash != c"/" or builder.joint == c"^" and _is_lowered(last)):
+            builder.gap, builder.joint = c" ", 0
+    elif _is_lowered(node) and not _is_lowered(builder.last_text):
+        builder.gap = c"_"
+    return builder.gap != 0
+
+
+cdef inline bint _is_lowered(Node* text) noexcept:
+    return parent_of(text).tag == TAG_SUB or ancestor(text, 2).tag == TAG_SUB
+
+
+cdef void drop_needless_gap(Builder* builder, Node* node, Span text) noexcept:
+    """A zero-width space in a script that has no use for it, or a line end of the source within Chinese or Japanese."""
+    cdef unsigned int last = last_code(whole(&builder.layout.text)), first = code_point(text.start, text.end)
+    if builder.gap == ZERO_WIDTH_SPACE:
+        builder.gap *= has_unmarked_words(last) or has_unmarked_words(first)
+    elif builder.gap == c" " and not (builder.breaks or builder.has_icon) and wraps_without_space(last, first) and (
+            _is_one_sentence(builder, node, last, first)):
+        builder.gap = 0
+        node.signs |= JOINS_WORDS
+
+
+cdef bint _is_one_sentence(Builder* builder, Node* node, unsigned int last, unsigned int first) noexcept:
+    """The standard would also join a menu's links and a row's fields, which only that gap keeps apart."""
+    cdef Node* parent = parent_of(node)
+    cdef uint32_t opened = 0
+    for _ in range(1, MOST_OPENED):
+        if parent <= builder.last_text:
+            break
+        opened, parent = opened | parent.signs, parent_of(parent)
+    cdef uint32_t closed = closed_since(builder.outline, builder.last_text, parent).signs
+    if _goes_on(last, first):
+        return not opened & closed & (IS_LINK | IS_CONTROL)
+    if (opened | closed) & IS_CONTROL or opened & closed & IS_LINK or _starts_with_label(builder.outline, node):
+        return False
+    return not (opened and closed) or parent.tag == TAG_P or parent.role == ROLE_HEADING or (
+        not (opened | closed) & (IS_NAMED | IS_LINK))
+
+
+cdef bint _starts_with_label(Outline* outline, Node* text) noexcept:
+    """A few characters and a colon."""
+    cdef Span start = first_bytes(text_in(outline, text), LONGEST_LABEL_START)
+    return contains(start, b":") or contains(start, b"\xef\xbc\x9a")
+
+
+cdef inline bint _goes_on(unsigned int last, unsigned int first) noexcept:
+    """Whether a Chinese or Japanese sentence plainly does: at a comma, a full stop, a bracket or a particle."""
+    return last in (0x3001, 0x3002, 0xFF0C, 0x300C, 0xFF08) or first in (0x3001, 0x3002, 0xFF0C, 0x300D, 0xFF09) or (
+        last in (0x304C, 0x3067, 0x3068, 0x306B, 0x306E, 0x306F, 0x3078, 0x3082, 0x3092) or first in (0x306E, 0x3092))
 
 
 cdef inline void _read_text(Side* side, Span text) noexcept:
@@ -113,7 +182,7 @@ cdef bint _are_named_apart(Side* before, Side* after, Node* parent, bint has_ico
     cdef bint is_laid_out = kinds_in(parent_classes) & CLASS_ROW or are_elements and (
         kinds & CLASS_SPACED or (before.signs | after.signs) & IS_SPACED)
     if _either_is_unspaced(before, after):
-        return is_laid_out and not _is_prose(parent)
+        return is_laid_out and not (_is_prose(parent) or _goes_on(before.character, after.character))
     if has_icon and _are_letters(before, after) and (not are_elements or Py_UNICODE_ISUPPER(after.character)):
         return True
     return is_laid_out or _differ_enough(before, after, parent, kinds & CLASS_SPACED)

@@ -264,7 +264,7 @@ cdef void drop_hidden(Outline* outline) noexcept:
     while (node := node + 1) < outline.end:
         if not node.signs & (IS_HIDDEN | IS_CLOSED):
             continue
-        if ROLE_TABLE <= node.role <= ROLE_ROW:
+        if ROLE_TABLE <= node.role <= ROLE_ROW and TABLES.roles[node.tag] == node.role:
             _hide_table_part(node)
         else:
             hide(outline, node)

@@ -6,6 +6,7 @@ cdef enum:
     LONGEST_LITTER = 64  # Bytes.
     LONGEST_PRICE = 24
     HEADING_ANCESTORS = 3
+    DRAWN_PER_TEX = 6  # A drawing may hold the TeX again, and symbols of three bytes each.
 
 
 cdef int drop_icon_ligatures(Outline* outline) except -1:
@@ -123,6 +124,9 @@ cdef void drop_formula_drawings(Outline* outline) noexcept:
     while (node := node + 1) < outline.end:
         if node.signs & IS_ARIA_HIDDEN and _is_drawn_again(outline, node, last_text):
             hide(outline, node)
+        if has(node, ATTR_DATA_FORMULA) and ROLE_FORMULA <= node[1].role <= ROLE_DISPLAY_FORMULA and (
+                node.length > 1 and node.role != ROLE_MATH):
+            _choose_formula_or_text(outline, node)
         if node.signs & IS_HIDDEN:
             node = after(node) - 1
         elif node.signs & IS_DRAWING and node >= end:
@@ -137,6 +141,28 @@ cdef void drop_formula_drawings(Outline* outline) noexcept:
                 erase(outline, start, node)
                 start = node if node < end else NULL
             last_text = node
+
+
+cdef void _choose_formula_or_text(Outline* outline, Node* element) noexcept:
+    """The formula of an attribute is the element's first child. The rest is its drawing, unless that says much more."""
+    cdef Node* formula = element + 1
+    cdef Node* following = after(element)
+    cdef Span tex = text_in(outline, formula)
+    cdef int drawn = text_size(element) - size_of(tex)
+    cdef bint has_mathml = parent_of(element).signs & IS_ELEMENT and following < after(parent_of(element)) and (
+        has(following, CUSTOM_TAG_NAME) and following[1].role == ROLE_MATH)  # As MathJax adds for screen readers.
+    if has_mathml:
+        hide(outline, element)
+    elif drawn > DRAWN_PER_TEX * size_of(tex) + LONGEST_LITTER or not (
+            is_formula_like(tex) or not drawn and _draws_formula(outline, element)):
+        erase_text(outline, formula)
+    else:
+        erase(outline, formula + 1, after(element))
+
+
+cdef inline bint _draws_formula(Outline* outline, Node* element) noexcept:
+    """An element with no text. Its attribute may be as plain as "2n"."""
+    return element.role == ROLE_SVG or element.length > 2 and element[2].role == ROLE_SVG
 
 
 cdef inline bint _is_drawn_again(Outline* outline, Node* element, Node* last_text) noexcept:

@@ -7,11 +7,17 @@ cdef enum:
     MOST_NODES = 10_000_000
     LONGEST_EMOJI = 48  # Bytes, as in a family or in ":slightly_smiling_face:".
     LONGEST_MASKED = 512
+    AN_IDEOGRAPH = 0x4E00
+    ROW_ANCESTORS = 6  # Wrappers with no role may stand between the parts of an ARIA table.
     ITEM_ANCESTORS = 8
 
 cdef enum Action:
     KEEP = 1
     DROP = 2
+
+# What has followed the last text, if that ends in a character after which a line end may leave no space.
+cdef enum Wrap:
+    NO_WRAP, MAY_WRAP, HAS_WRAPPED
 
 # An open element, and what to restore when it ends.
 cdef struct Frame:
@@ -31,11 +37,13 @@ cdef struct Recording:
     uint8_t marks
     uint8_t spacing
     uint8_t context
+    uint8_t wrap
     Buffer repaired
     MathMl math
 
 cdef uint64_t TELLING_ATTRIBUTES = (1ULL << ATTR_HIDDEN | 1ULL << ATTR_POPOVER | 1ULL << ATTR_DATA_CFEMAIL
-                                    | 1ULL << ATTR_STYLE | 1ULL << ATTR_ARIA_HIDDEN | 1ULL << ATTR_ROLE)
+                                    | 1ULL << ATTR_STYLE | 1ULL << ATTR_ARIA_HIDDEN | 1ULL << ATTR_ROLE
+                                    | 1ULL << ATTR_DATA_FORMULA)
 # The roles that neither depend on the context nor change it.
 cdef uint64_t ORDINARY_ROLES = 1 | 1ULL << ROLE_METADATA | 1ULL << ROLE_SUPERSCRIPT | 1ULL << ROLE_INPUT | (
     1ULL << ROLE_SOURCE | (1ULL << ROLE_IMAGE) - (1ULL << ROLE_HEADING) - (1ULL << ROLE_PREFORMATTED))
@@ -58,7 +66,7 @@ cdef int start_recording(Recording* recording, Span page, bint has_references) e
     reserve(&outline.text, size_of(page))
     outline.source, outline.has_references = page, has_references
     outline.has_mojibake = outline.has_script = outline.is_plain_text = outline.has_keep = outline.keep_missed = False
-    outline.signs = outline.contexts = outline.unselected_letters = 0
+    outline.signs = outline.contexts = outline.unselected_letters = outline.has_concealed = recording.wrap = 0
     restart(&recording.frames, sizeof(Frame))
     restart(&recording.math.open, sizeof(MathElement))
     push_zeroed(&recording.frames)
@@ -189,7 +197,7 @@ cdef inline Bytes record_ascii_text(Recording* recording, Bytes p, Bytes end) ex
     cdef Bytes stop
     if p[0] <= c" ":
         stop = find_non_space(p, end)
-        if stop == p or stop == end:
+        if stop == p or stop == end or recording.wrap == MAY_WRAP:
             return NULL
         gap, p = c" ", stop
         if p[0] == c"<":  # Mere indentation.
@@ -258,15 +266,32 @@ cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
             _add_text_node(recording, ROLE_RAW_TEXT).signs |= signs
         return append(out, text)
     cdef Bytes p = skip_blanks(text.start, text, &recording.gap)
-    if p < text.end:  # A soft hyphen at its start goes on with a word.
-        _add_text_node(recording, ROLE_WORDS).signs |= signs | (JOINS_WORDS if p > text.start else 0)
+    if recording.wrap:
+        signs |= _follow_wrap(recording, span(text.start, p), text)
+    if p == text.end:
+        return 0
+    # A soft hyphen at its start goes on with a word. A zero-width space and a tag character say nothing of that.
+    signs |= JOINS_WORDS if p > text.start and text.start[0] not in b"\xe2\xf3" else 0
+    _add_text_node(recording, ROLE_WORDS).signs |= signs
+    stop = p
     while p < text.end:
-        if recording.gap:
+        if recording.gap and not is_wrap(out, span(stop, p), text):
             append_character(out, recording.gap)
         stop, recording.gap = words_end(p, text.end, is_padded), 0
         append(out, span(p, stop))
         p = skip_blanks(stop, text, &recording.gap)
+    recording.wrap = NO_WRAP
+    if stop[-1] >= 0x80 and wraps_without_space(last_code(whole(out)), AN_IDEOGRAPH):
+        recording.wrap = HAS_WRAPPED if stop < p and has_line_end(span(stop, p)) else MAY_WRAP
     return 0
+
+
+cdef uint32_t _follow_wrap(Recording* recording, Span blanks, Span text) noexcept:
+    """Takes in the blanks that start a text, and returns the sign for its words."""
+    if has_line_end(blanks):
+        recording.wrap = HAS_WRAPPED
+    return FOLLOWS_WRAP if recording.wrap == HAS_WRAPPED and blanks.end < text.end and wraps_without_space(
+        last_code(whole(&recording.outline.text)), code_point(blanks.end, text.end)) else 0
 
 
 cdef inline Span _repaired(Recording* recording, Span text) except *:
@@ -312,9 +337,13 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node) except -1:
         node.signs |= IS_CONTROL
     node.signs |= style.signs
     _settle_role(outline, node)
+    if has(node, ATTR_ROLE):
+        _settle_table_role(node, trimmed(raw_value(outline, node, ATTR_ROLE)))
     if node.role != ROLE_TEX:
         _settle_hiding(node, &style)
         _settle_lines(node, &style)
+    if style.may_conceal | style.font_size and not node.context & IN_SVG:
+        _settle_concealment(outline, node, &style)
     if not frame.outer_context & IN_LISTING:
         _settle_names(outline, node)
         node.marks = (node.marks | style.marks_on) & ~(style.marks_off & ~STRUCK | style.marks_off & ~recording.marks)
@@ -328,6 +357,10 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node) except -1:
     recording.spacing, recording.context = node.spacing, node.context
     outline.signs |= node.signs
     outline.contexts |= node.context
+    if has(node, ATTR_DATA_FORMULA) and node.role not in (ROLE_IMAGE, ROLE_MATH) and (
+            not frame.outer_context & (MUTED | IN_LISTING)):  # A pass weighs it against the element's own text.
+        return _add_formula(recording, without_delimiters(value_of(outline, node, ATTR_DATA_FORMULA)),
+                            node.breaks and node.signs & IS_CONTAINER)
     return 0 if node.context & MUTED else _add_content(recording, node)
 
 
@@ -354,6 +387,37 @@ cdef inline void _settle_role(Outline* outline, Node* node) noexcept:
             outline.has_script = True
         elif not node.context & IN_LISTING:
             node.role = ROLE_TEX
+
+
+cdef void _settle_table_role(Node* node, Span role) noexcept:
+    """An ARIA table's parts count where they stand in each other as a table's do."""
+    cdef int wanted = NO_ROLE
+    cdef Node* around = node
+    if equals(role, b"table") or equals(role, b"grid") or equals(role, b"treegrid"):
+        wanted = ROLE_TABLE
+    elif equals(role, b"row") or equals(role, b"rowgroup"):
+        wanted = ROLE_ROW if equals(role, b"row") else ROLE_ROW_GROUP
+    elif equals(role, b"cell") or equals(role, b"gridcell") or equals(role, b"columnheader") or (
+            equals(role, b"rowheader")):
+        wanted = ROLE_CELL
+    if not wanted or node.context & (IN_SVG | MUTED) or not (
+            node.role in (NO_ROLE, ROLE_LINK) or ROLE_HEADING <= node.role <= ROLE_DESCRIPTION):
+        return
+    for _ in range(0 if wanted == ROLE_TABLE else ROW_ANCESTORS):
+        if ROLE_TABLE <= (around := parent_of(around)).role <= ROLE_CELL:
+            break
+    if wanted == ROLE_TABLE or not TABLES.roles[around.tag] == around.role and (
+            around.role == ROLE_ROW if wanted == ROLE_CELL else ROLE_TABLE <= around.role <= ROLE_ROW_GROUP):
+        node.role, node.breaks = wanted, 1
+
+
+cdef void _settle_concealment(Outline* outline, Node* node, Style* style) noexcept:
+    cdef bint is_box = (node.breaks or node.signs & IS_SPACED) and (
+        not ROLE_ROW_GROUP <= TABLES.roles[node.tag] <= ROLE_ROW and node.tag not in (TAG_TABLE, TAG_TD, TAG_TH))
+    if style.may_conceal:
+        node.concealment = concealment_of(value_of(outline, node, ATTR_STYLE), is_box)
+    node.concealment = node.concealment or style.font_size
+    outline.has_concealed |= node.concealment > OWN_FONT_SIZE
 
 
 cdef inline void _settle_hiding(Node* node, Style* style) noexcept:
@@ -411,15 +475,15 @@ cdef inline int _add_content(Recording* recording, Node* node) except -1:
     """The text that some elements stand for. Adding it moves the nodes."""
     cdef Outline* outline = recording.outline
     cdef Span alt
-    if node.role == ROLE_IMAGE and has(node, ATTR_ALT):
+    if node.role == ROLE_IMAGE:
         alt = raw_value(outline, node, ATTR_ALT)
         if not (is_empty(alt) or is_letter(alt.start[0])) and _is_emoji(
                 outline, node, alt := trimmed(_repaired(recording, value_of(outline, node, ATTR_ALT)))):
             node.role = NO_ROLE
             return _add_text(recording, alt, JOINS_WORDS)
-        if _is_formula_image(classes_of(outline, node)) and not node.context & IN_LISTING:
+        if not node.context & IN_LISTING and read_formula_image(&recording.math, outline, node):
             node.role = ROLE_MATH
-            return _add_formula(recording, value_of(outline, node, ATTR_ALT), False)
+            return _add_formula(recording, whole(&recording.math.tex), recording.math.is_display)
     elif node.role == ROLE_LINE_BREAK and node.context & IN_LISTING:
         node.role = NO_ROLE
         return _add_text(recording, literal(b"\n"), 0)
@@ -444,12 +508,6 @@ cdef bint _is_emoji(Outline* outline, Node* image, Span alt) noexcept:
             return kinds_of(outline, image) & CLASS_EMOJI != 0
         alt.start = next_character(alt.start, alt.end)
     return True
-
-
-cdef inline bint _is_formula_image(Span classes) noexcept:
-    """The classes under which MediaWiki, WordPress and Sphinx keep TeX in an image's alt text."""
-    return starts_with(classes, b"mwe-math-fallback") or equals(classes, b"latex") or equals(classes, b"math") or (
-        equals(classes, b"tex"))
 
 
 cdef bytes _unmasked(Span masked):

@@ -16,31 +16,20 @@ cdef struct Style:
     uint8_t is_list_marker  # Word writes an item's number or bullet into its text.
     uint8_t stacks_children
     uint8_t out_of_flow  # Floating or positioned, which makes a block.
+    uint8_t font_size  # As a `Concealment`.
+    uint8_t may_conceal
     uint8_t marks_on
     uint8_t marks_off
 
 
 cdef void read_style(Style* style, Span declarations) noexcept:
-    cdef Span name, value
-    cdef Bytes end
-    cdef bint important, display_is_final = False
-    while not is_empty(declarations):
-        end = _declaration_end(declarations)
-        name = _bare(span(declarations.start, end))
-        declarations.start = end + (end < declarations.end)
-        if is_empty(name) or lower(name.start[0]) not in b"cdfmptuvw-":
-            continue
-        value = span(find_byte(name.start, name.end, c":"), name.end)
-        if is_empty(value):
-            continue
-        name = _bare(span(name.start, value.start))
-        value.end = find_byte(value.start, value.end, c"!")
-        important = contains(span(value.end, end), b"important")
-        value = _bare(span(value.start + 1, value.end))
-        if not equals(name, b"display"):
-            _set_other(style, name, value)
-        elif (important or not display_is_final) and _set_display(style, value):
-            display_is_final = important
+    cdef Declaration found
+    cdef bint display_is_final = False
+    while next_declaration(&declarations, &found, b"cdfmopstuvw-"):
+        if not equals(found.name, b"display"):
+            _set_other(style, found.name, found.value)
+        elif (found.is_important or not display_is_final) and _set_display(style, found.value):
+            display_is_final = found.is_important
 
 
 cdef bint _set_display(Style* style, Span value) noexcept:
@@ -86,6 +75,9 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         style.out_of_flow |= equals(value, b"left") or equals(value, b"right")
     elif equals(name, b"position"):
         style.out_of_flow |= equals(value, b"absolute") or equals(value, b"fixed")
+        style.may_conceal = True
+    elif equals(name, b"font-size") or equals(name, b"font"):
+        style.font_size = font_size_of(value)
     elif equals(name, b"mso-list"):
         style.is_list_marker = equals(value, b"ignore")
     elif equals(name, b"font-weight"):
@@ -98,6 +90,8 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         _set_mark(style, STRUCK, contains(value, b"line-through"))
     elif equals(name, b"font-family") and (contains(value, b"material icons") or contains(value, b"material symbols")):
         style.signs |= IS_ICON_FONT | IS_NAMED
+    else:
+        style.may_conceal |= _may_conceal(name, value)
 
 
 cdef inline void _set_mark(Style* style, int mark, bint is_on) noexcept:
@@ -105,28 +99,9 @@ cdef inline void _set_mark(Style* style, int mark, bint is_on) noexcept:
     style.marks_off = style.marks_off & ~mark | (0 if is_on else mark)
 
 
-cdef Bytes _declaration_end(Span text) noexcept:
-    """The next semicolon outside strings, brackets and comments."""
-    cdef Bytes p = text.start
-    while (p := find_style_syntax(p, text.end)) < text.end and p[0] != c";":
-        if p[0] in b"\"'(":
-            p = find_byte(p + 1, text.end, c")" if p[0] == c"(" else p[0])
-        elif p[0] == c"/" and starts_with(span(p, text.end), b"/*"):
-            p = _comment_end(span(p, text.end)) - 1
-        p += p < text.end
-    return p
-
-
-cdef Span _bare(Span text) noexcept:
-    """Without the spaces and comments around it."""
-    text = trimmed(text)
-    while starts_with(text, b"/*"):
-        text = trimmed(span(_comment_end(text), text.end))
-    if not is_empty(text) and text.end[-1] == c"/":
-        text = trimmed(span(text.start, find_text(text, b"/*")))
-    return text
-
-
-cdef Bytes _comment_end(Span text) noexcept:
-    cdef Bytes close = find_text(span(text.start + 2, text.end), b"*/")
-    return close + 2 if close < text.end else close
+cdef inline bint _may_conceal(Span name, Span value) noexcept:
+    """Or `position`. Few styles have any of these, and only those are read again for their geometry."""
+    if starts_with(name, b"margin") or equals(name, b"text-indent"):
+        return find_byte(value.start, value.end, c"-") < value.end or size_of(value) > 5 and is_digit(value.start[3])
+    return starts_with(name, b"overflow") or equals(name, b"transform") or equals(name, b"-webkit-transform") or (
+        ends_with(name, b"clip-path") or equals(name, b"scale") or equals(name, b"translate"))

@@ -137,6 +137,9 @@ SYNONYMS = {
     "data_lazy_src": "data-original data-original-src data-orig-src data-lazy data-lazyload data-lazy-load data-echo "
     "data-actualsrc data-delayed-url data-pagespeed-lazy-src data-cfsrc data-img-url nitro-lazy-src lazy-src",
     "data_srcset": "data-lazy-srcset data-original-set nitro-lazy-srcset",
+    "colspan": "aria-colspan",
+    "rowspan": "aria-rowspan",
+    "data_formula": "data-latex data-tex data-math data-equation data-equation-content",
     "href": "xlink:href",
     "shadowrootmode": "shadowroot",
 }

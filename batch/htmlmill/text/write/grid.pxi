@@ -1,14 +1,30 @@
-# Writes a data table, a row to a line. Spanned places stay empty, and rows and columns with no text are left out.
+# Writes a data table, a row to a line. Rows and columns with no text are left out.
+#
+# A row must make sense alone, so it repeats the cells that reach down into it. The rest of a wide cell stays empty.
 
 cdef enum:
     WIDEST_GRID = 2048
     # Spans let a few bytes ask for a vast grid. A table gets this many places for each cell that it really has, and
     # beyond that its spans are ignored, so time and output stay in step with the input.
     PLACES_PER_CELL = 16
+    # Bytes that are repeated, of one cell and for each cell of the table. A longer text is no row's key or value.
+    LONGEST_REPEAT = 512
+    REPEATS_PER_CELL = 128
 
 cdef struct Shape:
     int columns
     bint padded  # Whether short rows are filled up.
+    bint has_tall_cells
+
+# The last cell that was written in a column.
+cdef struct Above:
+    Extent written
+    int64_t end_row
+
+cdef struct Repeats:
+    int columns  # 0 if nothing is repeated.
+    int64_t allowance
+    Above above[WIDEST_GRID]
 
 
 cdef int write_rows(Output output, int first, int end) except -1:
@@ -17,8 +33,13 @@ cdef int write_rows(Output output, int first, int end) except -1:
     cdef Shape shape = _assign_columns(layout, first, end)
     cdef int row_end, index = _next_in_cell(layout, first, end)
     cdef bint is_first_row = True, is_header
+    cdef Repeats repeats
     if index == end:
         return 0
+    cdef Extent cells = table_at(layout, run_at(layout, index).place.table).cells
+    repeats.columns = shape.columns if shape.has_tall_cells else 0
+    repeats.allowance = REPEATS_PER_CELL * <int64_t>(cells.end - cells.start + PLACES_PER_CELL)
+    memset(repeats.above, 0, repeats.columns * sizeof(Above))
     # The table stands where its rows do, not in a list that its first cell may hold.
     output.start_line(table_at(layout, run_at(layout, index).place.table).box, BLOCK_LINE,
                       run_at(layout, index).breaks)
@@ -31,16 +52,17 @@ cdef int write_rows(Output output, int first, int end) except -1:
             _write_filler(output, b"  |", shape.columns)
             _write_rule(output, shape.columns)
             output.continue_block(False)
-        _write_row(output, index, row_end, shape.columns if shape.padded or is_first_row else 0)
+        _write_row(output, index, row_end, shape.columns if shape.padded or is_first_row else 0, &repeats)
         if output.markdown and is_header:
             _write_rule(output, shape.columns)
         index, is_first_row = _next_in_cell(layout, row_end, end), False
     return 0
 
 
-cdef int _write_row(Output output, int index, int end, int columns) except -1:
+cdef int _write_row(Output output, int index, int end, int columns, Repeats* repeats) except -1:
     cdef const char* divider = b" | " if output.markdown else b"\t"
-    cdef int stop, cell, column = 0
+    cdef int stop, cell, start = 0, column = 0, written = -1
+    cdef int64_t row = cell_at(output.layout, run_at(output.layout, index).place.cell).row
     append_literal(&output.out, b"| " if output.markdown else b"")
     while index < end:
         cell, stop = run_at(output.layout, index).place.cell, index + 1
@@ -50,16 +72,41 @@ cdef int _write_row(Output output, int index, int end, int columns) except -1:
         if not output.out.size and cell_at(output.layout, cell).column:
             append_literal(&output.out, b"-")  # The text cannot start with a tab, and the columns must not shift.
         while column < cell_at(output.layout, cell).column:
+            if written < column < repeats.columns:
+                _repeat(&output.out, repeats, column, row)
             append_literal(&output.out, divider)
             column += 1
+        start, written = start if written == column else output.out.size, column
         write_runs(output, index, stop, IN_CELL)
+        if column < repeats.columns:
+            repeats.above[column] = Above(Extent(start, output.out.size), row + cell_at(output.layout, cell).rowspan)
         index = _next_in_cell(output.layout, stop, end)
         if index < end and run_at(output.layout, index).place.cell == cell:
             append_literal(&output.out, b" ")
+    for later in range(column + 1, repeats.columns):
+        if _is_repeated(repeats, later, row):
+            while column < later:
+                append_literal(&output.out, divider)
+                column += 1
+            _repeat(&output.out, repeats, column, row)
     if output.markdown:
         for _ in range(column + 1, columns):
             append_literal(&output.out, divider)
         append_literal(&output.out, b" |")
+    return 0
+
+
+cdef inline bint _is_repeated(Repeats* repeats, int column, int64_t row) noexcept:
+    cdef Above* above = &repeats.above[column]
+    return row < above.end_row and above.written.end - above.written.start <= min(LONGEST_REPEAT, repeats.allowance)
+
+
+cdef int _repeat(Buffer* out, Repeats* repeats, int column, int64_t row) except -1:
+    cdef Extent written = repeats.above[column].written
+    if _is_repeated(repeats, column, row):
+        repeats.allowance -= written.end - written.start
+        reserve(out, written.end - written.start)  # Or growing would move the text that is being copied.
+        append(out, part(out, written.start, written.end))
     return 0
 
 
@@ -79,19 +126,21 @@ cdef Shape _assign_columns(Layout* layout, int first, int end) except *:
     cdef Extent cells = table_at(layout, run_at(layout, first).place.table).cells
     cdef int64_t budget = PLACES_PER_CELL * <int64_t>(cells.end - cells.start + PLACES_PER_CELL)
     cdef int index, rows = 1, columns = 0
+    cdef bint has_tall_cells = False
     cdef Cell* cell
     for index in range(cells.start + 1, cells.end):
         rows += cell_at(layout, index).row != cell_at(layout, index - 1).row
+        has_tall_cells |= cell_at(layout, index - 1).rowspan > 1
     cdef int width = _place_cells(layout, cells, budget)
     if width:
         columns = _close_up_columns(layout, cells, width, first, end)
         if <int64_t>rows * columns <= budget:
-            return Shape(columns, True)
+            return Shape(columns, True, has_tall_cells)
     for index in range(cells.start, cells.end):
         cell = cell_at(layout, index)
         cell.column = cell[-1].column + 1 if index > cells.start and cell[-1].row == cell.row else 0
         columns = max(columns, cell.column + 1)
-    return Shape(columns, <int64_t>rows * columns <= budget)
+    return Shape(columns, <int64_t>rows * columns <= budget, False)
 
 
 cdef int _place_cells(Layout* layout, Extent cells, int64_t budget) except -1:

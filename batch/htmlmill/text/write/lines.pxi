@@ -1,7 +1,5 @@
 # The output, and how each of its lines starts: the line ends before it, its indentation and its list markers.
 
-from libc.stdio cimport snprintf
-
 cdef enum LineKind:
     PROSE_LINE, BLOCK_LINE  # A block line is one that Markdown cannot join to a paragraph.
 
@@ -71,6 +69,8 @@ cdef class Output:
             if not self.markdown or entered.kind != DESCRIPTION:
                 self._marker(path.boxes[level], &self.out)
                 can_indent = False  # Spaces after an item's marker would move all of the item's content.
+                if self.markdown and entered.numbering > DECIMAL:
+                    self._label(&path, level, level == path.depth - 1 and kind == PROSE_LINE)
             elif level == path.depth - 1 and kind == PROSE_LINE:
                 append_literal(&self.out, b": ")
             elif not can_indent:
@@ -93,8 +93,7 @@ cdef class Output:
         cdef Box* item = box_at(self.layout, box)
         cdef Box* earlier = box_at(self.layout, self.path.boxes[self.path.depth - 1])
         if item == earlier or item.kind != ITEM or earlier.kind != ITEM or item.list != earlier.list or (
-                item.parent != earlier.parent or item.is_layout or item.tick
-                or list_at(self.layout, item.list).numbered):
+                item.parent != earlier.parent or item.is_layout or item.tick or item.numbering):
             return False
         append_byte(&self.out, c"\n")
         self._indent(&self.path, self.path.depth - 1, False)
@@ -122,7 +121,7 @@ cdef class Output:
             return 1
         if entered.kind == ITEM and around.kind == ITEM:
             # In Markdown, only a list that starts at 1 may interrupt a paragraph.
-            return 2 if self.markdown and self._number(path.boxes[shared]) != 1 else 1
+            return 2 if self.markdown and entered.numbering == DECIMAL and self._number(path.boxes[shared]) != 1 else 1
         if entered.kind == DESCRIPTION and (not left.kind or left.kind == DESCRIPTION):
             if not self.markdown or joins_prose and path.depth == shared + 1 >= self.path.depth:
                 return 1
@@ -164,18 +163,31 @@ cdef class Output:
 
     cdef int _marker(self, int box, Buffer* out) except -1:
         cdef Box* opened = box_at(self.layout, box)
-        cdef char number[16]
         if opened.kind != ITEM:
             return append_literal(out, b"> " if opened.kind == QUOTE else b"  ")
-        if not list_at(self.layout, opened.list).numbered:
+        if not opened.numbering or self.markdown and opened.numbering > DECIMAL:
             return append_literal(out, b"* ")
-        snprintf(number, sizeof(number), b"%d. ", self._number(box))
-        return append_literal(out, number)
+        self._numeral(box, out)
+        return append_literal(out, b". ")
+
+    cdef int _label(self, Path* path, int level, bint leads_prose) except -1:
+        """Markdown numbers its lists only with digits, so a letter stands after a bullet, as the item's first word."""
+        self._numeral(path.boxes[level], &self.out)
+        if is_digit(last_byte(&self.out)):  # It has no letter, and must not start another list.
+            append_byte(&self.out, c"\\")
+        if leads_prose:
+            return append_literal(&self.out, b". ")
+        append_literal(&self.out, b".\n")
+        self._indent(path, level + 1, True)
+        append_byte(&self.out, c"\n")
+        return self._indent(path, level + 1, False)
+
+    cdef int _numeral(self, int box, Buffer* out) except -1:
+        cdef unsigned char room[LONGEST_NUMERAL]
+        return append(out, numeral(self._number(box), box_at(self.layout, box).numbering, room))
 
     cdef int _number(self, int box) except? -1:
         cdef Box* item = box_at(self.layout, box)
-        if not list_at(self.layout, item.list).numbered:
-            return 1
         cdef int number = item.number + (list_at(self.layout, item.list).length if item.counts_from_end else 0)
         return max(0, min(number, 999_999_999)) if self.markdown else number
 

@@ -141,7 +141,7 @@ cdef class Anchors:
     cdef int _open(self, Node* element, int attribute, bint is_shown) except -1:
         """A name leads to the first element that has it."""
         cdef Span value = value_of(self.outline, element, attribute)
-        if not 0 < size_of(value) <= LONGEST_ANCHOR or find_control(value.start, value.end) < value.end:
+        if not 0 < size_of(value) <= LONGEST_ANCHOR or find_control_or_tag(value.start, value.end) < value.end:
             return 0
         cdef Anchor anchor = Anchor.__new__(Anchor)
         anchor.element, anchor.name = element, as_bytes(value)

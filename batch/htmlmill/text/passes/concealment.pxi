@@ -1,0 +1,74 @@
+# Takes out text that its inline style puts off the screen or gives no size. Spam and planted instructions hide so.
+#
+# Labels for screen readers, closed panels and slides use the same styles, and stay.
+
+cdef enum:
+    LONGEST_SPOKEN_LABEL = 48  # Letters.
+    LABEL_ANCESTORS = 3
+
+
+cdef void drop_concealed(Outline* outline) noexcept:
+    """It comes before the folds, as one of which a collapsed element may yet be opened."""
+    cdef Node* node = outline.root if outline.has_concealed else outline.end
+    while (node := node + 1) < outline.end:
+        if node.concealment <= OWN_FONT_SIZE or not text_size(node) or node.signs & (IS_HIDDEN | UNSEEN) or (
+                _is_part_of_formula(node) or _is_for_screen_readers(outline, node)):
+            continue
+        if node.concealment == NO_FONT_SIZE:
+            _erase_unsized(outline, node)
+        elif not _is_slide_or_panel(outline, node):
+            node.signs |= IS_CLOSED if node.concealment == COLLAPSED else IS_HIDDEN
+            outline.signs |= node.signs
+
+
+cdef inline bint _is_part_of_formula(Node* element) noexcept:
+    """Its drawing is clipped and shifted in many ways, and its MathML is kept out of sight."""
+    cdef Node* text = first_text_in(element)
+    return element.context & IN_TOKENS or text and text.role >= ROLE_FORMULA and text_size(text) == text_size(element)
+
+
+cdef bint _is_for_screen_readers(Outline* outline, Node* element) noexcept:
+    """By its name, or as a few words that label a control, skip ahead in the page, or are set in the usual way."""
+    if kinds_of(outline, element) & CLASS_FOR_SCREEN_READERS:
+        return True
+    if element.signs & IS_ARIA_HIDDEN or text_size(element) > 4 * LONGEST_SPOKEN_LABEL or (
+            count_letters(text_in(outline, element)) > LONGEST_SPOKEN_LABEL):
+        return False
+    for level in range(LABEL_ANCESTORS):
+        if ancestor(element, level).signs & IS_CONTROL or ancestor(element, level + 1).marks & LINKED:
+            return True
+    for inner in range(min(element.length, DEEPEST_LOOK)):
+        if element[inner].signs & IS_LINK:
+            return first_byte(href_or_id(outline, element + inner)) == c"#"
+    return element.concealment == CLIPPED and not element.signs & IS_CONTAINER
+
+
+cdef bint _is_slide_or_panel(Outline* outline, Node* element) noexcept:
+    """A script moves it into view, or an animation gives it its size."""
+    cdef uint32_t own = _purpose_of(outline, element)
+    cdef Node* last_text
+    if own & NOT_CONTENT:
+        return False
+    if own & CLASS_FOLDED or _is_panel(outline, element):
+        return True
+    if element.concealment != COLLAPSED:  # A carousel's track is moved by a transform, or from its place in the flow.
+        return kinds_of(outline, parent_of(element)) & CLASS_FOLDED and (
+            not contains(raw_value(outline, element, ATTR_STYLE), b"absolute"))
+    last_text = text_before(outline, element)
+    return contains(raw_value(outline, element, ATTR_STYLE), b"transition") or (
+        closed_since(outline, last_text, parent_of(element)).signs & IS_CONTROL)
+
+
+cdef void _erase_unsized(Outline* outline, Node* element) noexcept:
+    """`font-size: 0` also takes out the spaces between a row's items, which then have sizes of their own."""
+    cdef Node* node = element + 1
+    while node < after(element):
+        if is_text_node(node):
+            erase_text(outline, node)
+        node = after(node) if _may_have_font_size(node) else node + 1
+
+
+cdef inline bint _may_have_font_size(Node* element) noexcept:
+    """From its own style, from a style sheet, or from the browser's."""
+    return element.concealment or element.signs & (HAS_CLASS | IS_SPACED | IS_CONTROL) or has(element, ATTR_ID) or (
+        has(element, CUSTOM_TAG_NAME) or element.tag in (TAG_FONT, TAG_TABLE, TAG_LI))
