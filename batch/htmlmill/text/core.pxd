@@ -103,6 +103,7 @@ cpdef enum Sign:
     IS_CLOSED = 1 << 17  # Hidden in a way that a script may undo.
     IS_INVISIBLE = 1 << 18
     IS_VISIBLE = 1 << 19
+    IS_ASIDE = 1 << 29  # By its role: a note or a tooltip, which may stand in the middle of a sentence.
     FOLLOWS_WRAP = 1 << 30  # A text whose gap is a line end of the source between Chinese or Japanese characters.
     # From --keep and --drop.
     IS_UNSELECTED = 1 << 20

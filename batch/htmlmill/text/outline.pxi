@@ -12,7 +12,7 @@ include "core/keys.pxi"
 cdef enum:
     DEEPEST_LOOK = 64  # How many levels or nodes a rule may look around, so that deep pages take linear time.
     # What an element takes over from a child that it ends with.
-    INLINE_SIGNS = IS_NAMED | IS_LINK | IS_CONTROL | JOINS_WORDS | IS_SPACED | IS_HEADING | IS_RAISED
+    INLINE_SIGNS = IS_NAMED | IS_LINK | IS_CONTROL | JOINS_WORDS | IS_SPACED | IS_HEADING | IS_RAISED | IS_ASIDE
     BLOCK_SIGNS = IS_HEADING | IS_CONTROL
 
 

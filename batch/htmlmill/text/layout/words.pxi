@@ -110,7 +110,7 @@ cdef bint _is_one_sentence(Builder* builder, Node* node, unsigned int last, unsi
     cdef uint32_t closed = closed_since(builder.outline, builder.last_text, parent).signs
     if _goes_on(last, first):
         return not opened & closed & (IS_LINK | IS_CONTROL)
-    if (opened | closed) & IS_CONTROL or opened & closed & IS_LINK or _starts_with_label(builder.outline, node):
+    if (opened | closed) & (IS_CONTROL | IS_ASIDE) or opened & closed & IS_LINK or _starts_with_label(builder.outline, node):
         return False
     return not (opened and closed) or parent.tag == TAG_P or parent.role == ROLE_HEADING or (
         not (opened | closed) & (IS_NAMED | IS_LINK))
@@ -147,6 +147,8 @@ cdef bint _are_apart(Side* before, Side* after, Node* parent, bint has_icon, Spa
     cdef unsigned int last = before.character, first = after.character
     if either & IS_CONTROL:
         return not (_either_is_unspaced(before, after) and _is_prose(parent)) or both & IS_CONTROL
+    if either & IS_ASIDE:
+        return True
     if both & IS_LINK:
         return _are_two_links(before, after, parent)
     if either & JOINS_WORDS:  # But in a menu, a named <sup> is a badge.

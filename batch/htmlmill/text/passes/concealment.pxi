@@ -5,18 +5,20 @@
 cdef enum:
     LONGEST_SPOKEN_LABEL = 48  # Letters.
     LABEL_ANCESTORS = 3
+    MOST_WRAPPERS = 4
 
 
 cdef void drop_concealed(Outline* outline) noexcept:
     """It comes before the folds, as one of which a collapsed element may yet be opened."""
     cdef Node* node = outline.root if outline.has_concealed else outline.end
+    cdef int tries = MOST_WRAPPERS
     while (node := node + 1) < outline.end:
         if node.concealment <= OWN_FONT_SIZE or not text_size(node) or node.signs & (IS_HIDDEN | UNSEEN) or (
                 _is_part_of_formula(node) or _is_for_screen_readers(outline, node)):
             continue
         if node.concealment == NO_FONT_SIZE:
             _erase_unsized(outline, node)
-        elif not _is_slide_or_panel(outline, node):
+        elif not (_is_slide_or_panel(outline, node) or _is_scrolled_page(outline, node, &tries)):
             node.signs |= IS_CLOSED if node.concealment == COLLAPSED else IS_HIDDEN
             outline.signs |= node.signs
 
@@ -46,17 +48,34 @@ cdef bint _is_for_screen_readers(Outline* outline, Node* element) noexcept:
 cdef bint _is_slide_or_panel(Outline* outline, Node* element) noexcept:
     """A script moves it into view, or an animation gives it its size."""
     cdef uint32_t own = _purpose_of(outline, element)
-    cdef Node* last_text
+    cdef Span style = raw_value(outline, element, ATTR_STYLE)
     if own & NOT_CONTENT:
         return False
     if own & CLASS_FOLDED or _is_panel(outline, element):
         return True
-    if element.concealment != COLLAPSED:  # A carousel's track is moved by a transform, or from its place in the flow.
-        return kinds_of(outline, parent_of(element)) & CLASS_FOLDED and (
-            not contains(raw_value(outline, element, ATTR_STYLE), b"absolute"))
-    last_text = text_before(outline, element)
-    return contains(raw_value(outline, element, ATTR_STYLE), b"transition") or (
-        closed_since(outline, last_text, parent_of(element)).signs & IS_CONTROL)
+    if contains(style, b"transition"):
+        return True
+    if element.concealment == COLLAPSED:
+        return closed_since(outline, text_before(outline, element), parent_of(element)).signs & IS_CONTROL
+    # A carousel's track is moved by a transform, or from its place in the flow.
+    return element.concealment == OFF_SCREEN and (contains(style, b"translate") or not contains(style, b"absolute")) and (
+        _has_named_row(element) or kinds_of(outline, parent_of(element)) & CLASS_FOLDED)
+
+
+cdef bint _has_named_row(Node* element) noexcept:
+    """Whether it starts with two blocks of one kind that a style sheet knows."""
+    cdef Node* first = element + 1
+    cdef Node* second = after(first)
+    return second < after(element) and first.tag == second.tag and (first.breaks or not first.tag) and (
+        first.signs & second.signs & IS_NAMED or first.tag == TAG_LI and element.signs & HAS_CLASS)
+
+
+cdef bint _is_scrolled_page(Outline* outline, Node* element, int* tries) noexcept:
+    """Some scripts scroll by moving a wrapper up, and a page may be saved so. Measuring one takes a walk over it."""
+    if 3 * <int64_t>text_size(element) < 2 * outline.text.size or not tries[0]:
+        return False
+    tries[0] -= 1
+    return _measured(outline, element).has_page_part
 
 
 cdef void _erase_unsized(Outline* outline, Node* element) noexcept:

@@ -22,6 +22,7 @@ cdef struct Geometry:
     float paddings[4]
     float shifts[2]  # To the right and down, by a transform.
     float indent
+    float reach  # Its width, also where that is a percentage.
     float width, most_width, least_width
     float height, most_height, least_height, line_height
     bint is_absolute, is_fixed, is_relative
@@ -60,7 +61,8 @@ cdef bint _is_off_screen(Geometry* box, bint is_box) noexcept:
     if is_box:
         right += box.indent + box.shifts[0]
         down += box.margins[<int>TOP] + box.paddings[<int>TOP] + box.shifts[1]
-    return right <= -far or down <= -far or right >= FAR_BEYOND or box.is_fixed and down >= FAR_BEYOND
+    return right <= -far and right + box.reach <= 0 or down <= -far or right >= FAR_BEYOND or (
+        box.is_fixed and down >= FAR_BEYOND)
 
 
 cdef void _set_geometry(Geometry* box, Span name, Span value) noexcept:
@@ -97,6 +99,7 @@ cdef void _set_geometry(Geometry* box, Span name, Span value) noexcept:
 
 cdef void _set_size(Geometry* box, Span name, Span value) noexcept:
     cdef float size = take_length(&value)
+    box.reach = _or_zero(size) if equals(name, b"width") else box.reach
     if size < 0 or size > 0 and value.start[-1] == c"%":  # A width of 1% asks for as little as the content needs.
         size = NAN if not starts_with(name, b"min-") else FAR_BEYOND
     if equals(name, b"width"):

@@ -333,12 +333,10 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node) except -1:
         read_style(&style, value_of(outline, node, ATTR_STYLE))
     if has(node, ATTR_ARIA_HIDDEN) and not value_is(outline, node, ATTR_ARIA_HIDDEN, b"false"):
         node.signs |= IS_ARIA_HIDDEN
-    if value_is(outline, node, ATTR_ROLE, b"button") or value_is(outline, node, ATTR_ROLE, b"tab"):
-        node.signs |= IS_CONTROL
     node.signs |= style.signs
     _settle_role(outline, node)
     if has(node, ATTR_ROLE):
-        _settle_table_role(node, trimmed(raw_value(outline, node, ATTR_ROLE)))
+        _settle_aria_role(node, trimmed(raw_value(outline, node, ATTR_ROLE)))
     if node.role != ROLE_TEX:
         _settle_hiding(node, &style)
         _settle_lines(node, &style)
@@ -387,6 +385,15 @@ cdef inline void _settle_role(Outline* outline, Node* node) noexcept:
             outline.has_script = True
         elif not node.context & IN_LISTING:
             node.role = ROLE_TEX
+
+
+cdef inline void _settle_aria_role(Node* node, Span role) noexcept:
+    if equals(role, b"button") or equals(role, b"tab"):
+        node.signs |= IS_CONTROL
+    elif ends_with(role, b"note") or equals(role, b"tooltip") or equals(role, b"complementary"):
+        node.signs |= IS_ASIDE
+    else:
+        _settle_table_role(node, role)
 
 
 cdef void _settle_table_role(Node* node, Span role) noexcept:

@@ -36,7 +36,8 @@ LEADING = {
 # For the rules about the text.
 TEXT = {
     # Where words end.
-    "separate": "badge chip pill tag lozenge mlabel sidenote marginnote btn button tooltip count counter",
+    "separate": "badge chip pill tag lozenge mlabel sidenote side-note marginnote margin-note footnote btn button "
+    "tooltip count counter",
     "spaced": ".block .d-block .inline-block .d-inline-block ml mr ms me mx pr ps pe px",
     "row": ".flex .inline-flex .grid .d-flex .d-inline-flex .d-grid muistack chakra-stack",
     "word_part": "dropcap dropcaps drop-cap initial first-letter letter char highlight highlighted hilite hl mark hit "
