@@ -7,7 +7,7 @@ from typing import Any
 
 from htmlmill import values
 from htmlmill.errors import UsageError
-from htmlmill.urls.hosts import DomainRule
+from htmlmill.urls.rules import DomainRule
 
 
 def _option(default: Any, parse: Callable[[Any], Any], scope: str, metavar: str | None, help: str) -> Any:
@@ -42,7 +42,7 @@ class Options:
     detector: str = _choice("auto|charset-normalizer", "page", "what guesses the encoding of an undeclared page")
     domain_cache: bool = _switch(True, "page", "try a domain's earlier encodings before a detector")
     max_page_bytes: int = _option(64 << 20, values.size, "page", "SIZE", "larger pages get too_large (default: 64MiB)")
-    domains: tuple[DomainRule, ...] = _option((), values.domain_rules, "page", None, "settings by domain; no flag")
+    domains: tuple[DomainRule, ...] = _option((), values.domain_rules, "page", None, "settings by site; no flag")
 
     html_column: str | None = _option(
         None, values.columns, "input", "C,...", "the input's column of HTML: the first of these that a table has"

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from htmlmill.errors import UsageError
-from htmlmill.urls.hosts import DomainRule, host_name
+from htmlmill.urls.hosts import host_name
+from htmlmill.urls.rules import DomainRule
 
 Thresholds = Mapping[str, Mapping[str, float | None]]
 """By language, with "" for all, and by rule."""
@@ -189,8 +190,10 @@ def _domain_rule(pattern: str, settings: Any) -> DomainRule:
     parsers = {"encoding": encoding, "keep": selector, "drop": selector, "content": one_of(["all", "main"])}
     if not isinstance(settings, Mapping) or any(isinstance(value, Mapping) for value in settings.values()):
         raise UsageError(f'{pattern}: expected a table with the whole domain in quotes, as in [domains."example.org"]')
-    if re.search(r"[/:\s]", pattern) or not pattern:
-        raise UsageError(f"{pattern!r} is not a host name or pattern such as example.org or *.ru")
+    host, slash, path = re.sub(r"(?i)^https?://", "", pattern).partition("/")
+    if re.search(r"[:\s]", host) or not host:
+        raise UsageError(f"{pattern!r} is not a host name or pattern such as example.org, example.org/~name or *.ru")
     for key in settings.keys() - parsers.keys():
         raise UsageError(f"{pattern}: unknown key {key!r}{suggestion(key, parsers)}")
-    return DomainRule(host_name(pattern), **{key: parsers[key](value) for key, value in settings.items()})
+    site = f"{host_name(host)}{slash}{path}".rstrip("/")
+    return DomainRule(site, **{key: parsers[key](value) for key, value in settings.items()})

@@ -22,7 +22,11 @@ def test_unclosed_tags_keep_their_text(tag, model):
 
 @pytest.mark.parametrize(
     ("piece", "count", "limit"),
-    [(b"<p>a", 5_000_001, "10 million elements"), (b"<ul>", 6_000_001, "6 million lines"), (b"<a id>", 6_000_001, "6 million attr")],
+    [
+        (b"<p>a", 5_000_001, "10 million elements"),
+        (b"<ul>", 6_000_001, "6 million lines"),
+        (b"<a id>", 6_000_001, "6 million attr"),
+    ],
 )
 def test_too_many_parts_are_refused(piece, count, limit):
     with pytest.raises(PageTooLargeError, match=limit):

@@ -49,7 +49,7 @@ def test_lettered_items_stay_a_list_in_markdown(markdown):
     [
         ("1<sup>1</sup>&frasl;<sub>2</sub> cups", "1 1⁄2 cups"),
         ("2<sup>15</sup>/<sub>16</sub>", "2 15/16"),
-        ("2<small><sup>3</sup>&#8725;<sub><i>4</i></sub></small>", "2 3∕4"),
+        ("2<small><sup>3</sup>&#8725;<sub><span>4</span></sub></small>", "2 3∕4"),
         ("2<sup>3&frasl;4</sup>", "2 3⁄4"),
         ("1<span class=a>1</span>&frasl;<span class=b>2</span>", "1 1⁄2"),
         ("1<sup>½</sup>, <sup>1</sup>/<sub>2</sub>", "1½, 1/2"),

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 import htmlmill
-from htmlmill.urls.hosts import DomainRule, DomainRules
+from htmlmill.output.hosts import may_have_any, packed_hosts
+from htmlmill.urls.rules import DomainRule, DomainRules, fixed_ending, merged
 
 SPELLINGS = ["bücher.рф", "xn--bcher-kva.xn--p1ai", "BÜCHER.РФ", "bu\u0308cher.xn--p1ai"]
 
@@ -32,4 +33,51 @@ def test_the_index_finds_the_rule_that_trying_all_would():
         patterns = {name(["a", "b", "ab", "*", "a*", "?", "[ab]"]) for _ in range(6)}
         rules, host = DomainRules(tuple(DomainRule(it, drop=it) for it in patterns)), name(["a", "b", "ab", "c"])
         matching = [it for it in patterns if fnmatchcase(host, it) or fnmatchcase(host, f"*.{it}")]
-        assert rules.merged_for(host).drop == max(matching, key=lambda it: (len(it), it), default=None)
+        assert merged(rules.matching(host, None)).drop == max(matching, key=lambda it: (len(it), it), default=None)
+        assert all(may_have_any(packed_hosts([host]), [fixed_ending(it)]) for it in matching)
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://example.org/", "host"),
+        ("https://www.example.org/~anna", "www"),
+        ("https://example.org/~ann-lee/", "host"),
+        ("https://example.org/x/~ann", "host"),
+        ("https://example.org/~ann", "ann"),
+        ("http://www.example.org:8080/%7EAnn/a.html?b", "ann"),
+        ("example.org/~ann?page=2", "ann"),
+        ("https://example.org/~ann/../~bob/", "host"),
+        ("https://example.org/~ann/b%C3%BCcher/1", "books"),
+        ("https://example.org/wiki/Tides/print", "print"),
+        ("https://example.org/index.php?board=1&page=2", "board"),
+        ("https://example.org/index.php?board=12", "host"),
+    ],
+)
+def test_the_rule_with_the_longest_path_wins(url, expected):
+    sites = {
+        "host": "example.org",
+        "www": "www.example.org",
+        "ann": "https://Example.org/~ann/",
+        "books": "example.org/~ann/bücher",
+        "print": "*.org/wiki/*/print",
+        "board": "example.org/index.php?board=1",
+    }
+    page = "".join(f"<p class={name}>{name}" for name in sites)
+    assert (
+        htmlmill.convert(page, url=url, domains={it: {"keep": f".{name}"} for name, it in sites.items()}).text
+        == expected
+    )
+
+
+def test_a_path_inherits_what_its_rule_does_not_set():
+    rules = {"example.org": {"drop": "nav"}, "example.org/~ann": {"keep": "main"}}
+    assert htmlmill.convert("<p>a<main>b<nav>c", url="https://example.org/~ann/", domains=rules).text == "b"
+
+
+def test_the_record_of_hosts_is_small_and_seldom_mistaken():
+    others = [f"other-{number}.example" for number in range(2000)]
+    for count, most_bytes, most_mistakes in [(1, 16, 1), (300, 2800, 5), (1000, 2800, 100)]:
+        packed = packed_hosts(f"www.site-{number}.example" for number in range(count))
+        assert len(packed) <= most_bytes
+        assert sum(may_have_any(packed, [it]) for it in others) <= most_mistakes

@@ -288,7 +288,8 @@ def in_fixed_order(inputs: Iterable[Input]) -> list[RowRange]:
     def place(row_range: RowRange) -> tuple[object, ...]:
         origin, recipe = row_range.origins[0], row_range.recipe
         release = [int(it) for it in recipe.version.split(".") if it.isdigit()] if recipe else []
-        return origin.name, release, origin.mtime, recipe.key if recipe else "", row_range.file.table, origin.first_row
+        key = recipe.general_key if recipe else ""  # The pieces of one table may differ in their rules for domains.
+        return origin.name, release, origin.mtime, key, row_range.file.table, origin.first_row
 
     ranges = sorted((row_range for table in inputs for row_range in table.ranges), key=place)
     shared = len(_shared_folder([origin.path for it in ranges for origin in it.origins]))

@@ -149,14 +149,16 @@ def redo_uncut(job: Job, failed: Collection[Assignment], written: Collection[str
     """The files of the failed pieces, each in one piece. `written` names the shards of this run.
 
     A piece's shard proves that the next piece begins with a record. Those after a gap may hold what only looked like
-    pages, so they go at once. Those before it are a version of the file that loses to the whole one.
+    pages, so they go at once, unless an earlier run made them under other rules for domains. Those before it are a
+    version of the file that loses to the whole one.
     """
     job.refresh()
     units, uncut = {unit.first.name: unit for unit in job.units}, []
     for name, assignment in {it.sources[0].name: it for it in failed}.items():
         done = units[name].done
         gap = min(set(range(len(done) + 1)) - done.keys())
-        job.output.remove([shard.location for index, shard in done.items() if index > gap])
+        own = {index: it for index, it in done.items() if it.footer.recipe.key == assignment.footer.recipe.key}
+        job.output.remove([shard.location for index, shard in own.items() if index > gap])
         redone = [shard for shard in done.values() if shard.name in written]
         job.summary.converted -= sum(shard.footer.rows for shard in redone)
         job.summary.shards_written -= len(redone)

@@ -77,7 +77,7 @@ def make_plan(
     serial = 1 + max((shard.footer.serial for shard in shards), default=0)
     by_age = sorted(shards, key=lambda shard: shard.footer.serial) if findings.inspected else []
     earlier = {record.name: record for shard in by_age for record in shard.footer.files}
-    alike = [it for it in shards if it.footer.recipe.key == recipe.key and not it.footer.of_page_files]
+    alike = [it for it in shards if it.footer.fits(recipe) and not it.footer.of_page_files]
     editions = {_identity(shard.footer.files[0]): shard.footer.edition for shard in sorted(alike, key=_edition)}
     tables = defaultdict[object, list[Footer]](list)
     for it in (shard.footer for shard in by_age if not shard.footer.of_page_files):
@@ -197,7 +197,8 @@ def _check_settings(staying: list[Shard], recipe: Recipe, output: str) -> None:
     """Rows from an older release may stay: otherwise no upgrade could run."""
     for shard in staying:
         old = shard.footer.recipe
-        names = (name for name in old.chosen | recipe.chosen if name not in _ONLY_ADDING)
+        harmless = (*_ONLY_ADDING, "domains") if shard.footer.has_rules_of(recipe) else _ONLY_ADDING
+        names = (name for name in old.chosen | recipe.chosen if name not in harmless)
         if changed := [name for name in names if old.chosen.get(name) != recipe.chosen.get(name)]:
             was = ", ".join(f"{name}={old.settings.get(name)!r}" for name in changed)
             raise UsageError(

@@ -35,7 +35,7 @@ def shrunk_sources(shards: Collection[Shard], best: Kept, measure: Measure) -> S
     """The sources whose best copy has less than a sound one that it replaces."""
     shrunk = _spoilt_pages(shards, best) if measure is USABLE_ROWS else {}
     for name, versions in table_versions(shards).items():
-        for kept in (version for version in versions if version[0] in best and len(versions) > 1):
+        for kept in (version for version in versions if len(versions) > 1 and all(it in best for it in version)):
             record = kept[0].footer.files[0]
             others = [it for it in versions if measure is ROWS or _differ(it[0].footer.files[0], record)]
             sound = [version for version in others if version_rank(version).is_sound]

@@ -8,7 +8,7 @@ from itertools import repeat
 
 from htmlmill.output.footer import FileRecord, Footer, Recipe
 from htmlmill.output.shards import Shard
-from htmlmill.output.winners import piece_rank
+from htmlmill.output.winners import piece_rank, table_versions, version_rank
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.types import Source
 from htmlmill.storage import Local
@@ -26,7 +26,7 @@ class Unit:
 
     sources: Sequence[Source]
     done: Mapping[int, Shard] = field(default_factory=dict)
-    """Shards of these very files with this very recipe, by piece."""
+    """Shards of these very files that fit the recipe, by piece."""
 
     @property
     def first(self) -> Source:
@@ -62,7 +62,7 @@ def with_shards(
     """The units, each with its shards that are up to date."""
     candidates = defaultdict(list)
     for shard in sorted(shards, key=piece_rank):
-        if shard.footer.recipe.key == recipe.key and not shard.footer.is_trimmed:
+        if shard.footer.recipe.general_key == recipe.general_key and not shard.footer.is_trimmed:
             candidates[shard.footer.first_name, len(shard.footer.files)].append(shard)
 
     def matches(unit: Unit, footer: Footer) -> bool:
@@ -71,13 +71,16 @@ def with_shards(
     def done(unit: Unit) -> dict[int, Shard]:
         found = candidates[unit.first.name, len(unit.sources)]
         if unit.first.is_page_file:
-            return {shard.footer.piece: shard for shard in found if matches(unit, shard.footer)}
+            return {it.footer.piece: it for it in found if it.footer.fits(recipe) and matches(unit, it.footer)}
         # Each shard vouches for one stretch of the table's bytes, which is not quite the one that its rows came from.
-        versions = defaultdict(list)
-        for shard in sorted(found, key=lambda shard: shard.footer.edition):
-            versions[shard.footer.version].append(shard)
-        unchanged = [its for its in versions.values() if all(matches(unit, shard.footer) for shard in its)]
-        return {shard.footer.piece: shard for its in unchanged[-1:] for shard in its}
+        unchanged = [
+            fitting
+            for version in table_versions(found).get(unit.first.name, ())
+            if (fitting := [shard for shard in version if shard.footer.fits(recipe)])
+            and all(matches(unit, shard.footer) for shard in version)
+        ]
+        best = max(unchanged, key=lambda it: (it[0].footer.edition, len(it), version_rank(it)), default=[])
+        return {shard.footer.piece: shard for shard in best}
 
     return [replace(unit, done=done(unit)) for unit in units]
 

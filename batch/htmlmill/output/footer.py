@@ -12,10 +12,12 @@ import pyarrow as pa
 
 from htmlmill import __version__
 from htmlmill.options import FIELDS, Options
+from htmlmill.output.hosts import may_have_any
 from htmlmill.rows.schema import page_schema
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
 from htmlmill.sources.types import PAGE_FILES, RowlessAnswer
+from htmlmill.urls.rules import fixed_ending
 
 
 class FileRecord(NamedTuple):
@@ -60,6 +62,24 @@ class Recipe:
     def key(self) -> str:
         """Equal for recipes that give equal rows."""
         return digest([self.chosen, self.shard_bytes, self.rows])
+
+    @cached_property
+    def general_key(self) -> str:
+        """Equal for recipes that differ only in their rules for domains."""
+        return digest(
+            [{name: it for name, it in self.chosen.items() if name != "domains"}, self.shard_bytes, self.rows]
+        )
+
+    def hosts_changed_since(self, old: "Recipe") -> set[str]:
+        """The endings of the hosts for which the two may have different rules."""
+        if old.key not in self._changes:
+            ours, theirs = ({tuple(it.items()) for it in by.chosen.get("domains", ())} for by in (self, old))
+            self._changes[old.key] = {fixed_ending(dict(rule)["pattern"]) for rule in ours ^ theirs}
+        return self._changes[old.key]
+
+    @cached_property
+    def _changes(self) -> dict[str, set[str]]:
+        return {}
 
 
 def _settings(options: Options) -> dict[str, Any]:
@@ -106,6 +126,8 @@ class Footer:
     run: dict[str, float] = field(default_factory=dict)
     """For the report: when the rows were `converted`, how many were `added` and `changed`, the run's `parts`, and its
     `max_failed` and `max_empty`."""
+    hosts: str = ""
+    """Those of its pages, as `packed_hosts` gives them. Empty if they are unknown."""
     stored_as: dict[str, str] = field(default_factory=dict)
     """Columns whose name in the file has since become one of htmlmill's own."""
 
@@ -120,9 +142,21 @@ class Footer:
 
     @property
     def version(self) -> tuple[Any, ...]:
-        """Equal for the pieces of one reading. A change time differs between copies of a file, so it is left out."""
+        """Equal for the pieces of one reading, and for those that were made again for a domain's new rule.
+
+        A change time differs between copies of a file, so it is left out.
+        """
         files = tuple((it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files)
-        return files, self.recipe.key, self.edition
+        return files, self.recipe.general_key, self.edition
+
+    def fits(self, recipe: Recipe) -> bool:
+        """Whether that recipe gives the same rows as its own did."""
+        return self.recipe.key == recipe.key or (
+            self.recipe.general_key == recipe.general_key and self.has_rules_of(recipe)
+        )
+
+    def has_rules_of(self, recipe: Recipe) -> bool:
+        return not may_have_any(self.hosts, recipe.hosts_changed_since(self.recipe))
 
     @property
     def is_trimmed(self) -> bool:
@@ -145,6 +179,7 @@ class Footer:
         """A file name that sorts a file's pieces in order, and that only a shard with the same rows can have."""
         identity = [self.version, self.layout, self.revision, self.retry, self.problems, self.rows, self.counts]
         identity.append([record.digest for record in self.files])
+        identity += {self.recipe.key} - {self.recipe.general_key}
         return f"part-{digest(self.first_name)[:8]}-{self.piece:05}-{digest(identity)}.parquet"
 
 

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from htmlmill.output.commit import Draft
 from htmlmill.output.footer import Footer, digest
+from htmlmill.output.hosts import packed_hosts
 from htmlmill.output.versions import Document, decode, encode
 from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
 from htmlmill.records import Heartbeat
@@ -115,11 +116,13 @@ class ShardWriter:
         self.footers: list[Footer] = []
         self._rows = self._usable = 0
         self._counts = defaultdict[str, Counter[str]](Counter)
+        self._domains = set[str]()
 
     def write(self, batch: pa.RecordBatch) -> None:
         """Also counts the rows, for `end_shard`."""
         self.parquet.write(batch)
         self._rows += len(batch)
+        self._domains.update(count_values(batch["domain"]))
         counts = {name: count_values(batch[name]) for name in _COUNTED}
         for name, values in counts.items():
             self._counts[name].update(values)
@@ -131,11 +134,12 @@ class ShardWriter:
 
     def end_shard(self, footer: Footer) -> None:
         """The rows since the last call are this footer's."""
-        footer.rows, footer.usable = self._rows, self._usable
+        footer.rows, footer.usable, footer.hosts = self._rows, self._usable, packed_hosts(self._domains)
         footer.counts = footer.counts | {name: dict(self._counts[name]) for name in (*_COUNTED, "empty")}
         self.footers.append(footer)
         self._rows = self._usable = 0
         self._counts.clear()
+        self._domains.clear()
 
 
 def _count_usable(batch: pa.RecordBatch) -> int:

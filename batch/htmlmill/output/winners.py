@@ -72,11 +72,24 @@ def without(kept: Kept, gone: Collection[str]) -> Kept:
 
 def table_versions(shards: Iterable[Shard]) -> dict[str, list[list[Shard]]]:
     """For each table, its versions, each as the best shard of every piece."""
-    tables: dict[str, dict[object, dict[int, Shard]]] = defaultdict(lambda: defaultdict(dict))
+    tables: dict[str, dict[object, list[Shard]]] = defaultdict(lambda: defaultdict(list))
     for shard in sorted(shards, key=piece_rank):
         if not shard.footer.of_page_files:
-            tables[shard.footer.first_name][shard.footer.version][shard.footer.piece] = shard
-    return {name: [list(pieces.values()) for pieces in versions.values()] for name, versions in tables.items()}
+            tables[shard.footer.first_name][shard.footer.version].append(shard)
+    return {name: [it for alike in found.values() for it in _by_rules(alike)] for name, found in tables.items()}
+
+
+def _by_rules(ranked: list[Shard]) -> list[list[Shard]]:
+    """A version for each set of rules for domains. A piece that has none of a rule's pages serves with and without it.
+
+    The pieces that older rules have left are no version if they all serve in another.
+    """
+    recipes = {shard.footer.recipe.key: shard.footer.recipe for shard in ranked}.values()
+    versions = (list({it.footer.piece: it for it in ranked if it.footer.fits(by)}.values()) for by in recipes)
+    if len(recipes) == 1:
+        return list(versions)
+    distinct = {frozenset(it): it for it in versions}
+    return [it for pieces, it in distinct.items() if not any(pieces < other for other in distinct)]
 
 
 def piece_rank(shard: Shard) -> PieceRank:
@@ -91,7 +104,7 @@ def version_rank(version: list[Shard], current: Collection[Shard] = ()) -> Versi
     return VersionRank(
         is_sound,
         rows_saved=0 if is_sound else sum(footer.rows for footer in footers),
-        is_current=version[0] in current,
+        is_current=all(shard in current for shard in version),
         serial=max(footer.serial for footer in footers),
         name=version[0].name,
     )

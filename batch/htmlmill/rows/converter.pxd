@@ -13,7 +13,7 @@ cdef struct RawPage:
     Span html
     Span url
     Span content_type
-    Span domain  # Serves where the URL names no host.
+    Span domain  # Serves where the URL names no host. A slash and a path may follow it.
     Span robots  # The robots headers, a line each.
     int http_status  # Or 0.
     bint is_text  # From a str or a string column, which no label may decode again.

@@ -14,7 +14,7 @@ from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large
 from htmlmill.rows.columns import COLUMNS, DEFERRED, Page, column_names, page_of
 from htmlmill.rows.robots import directives
-from htmlmill.rows.settings import settings_by_domain
+from htmlmill.rows.settings import settings_by_site
 from htmlmill.urls.hosts import absolute_url, domain_of
 from htmlmill.urls.secrets import without_secret_parameters
 
@@ -55,8 +55,8 @@ cdef class PageConverter:
         self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
         self.decoder = Decoder(options.detector, options.domain_cache)
         self.text_converters = {}
-        self.settings_for = settings_by_domain(options)
-        self.general_settings = None if options.domains else self.settings_for(None)
+        self.settings_for = settings_by_site(options)
+        self.general_settings = None if options.domains else self.settings_for(None, None)
         self.row, self.bugs = Row(), []
         self.columns = [column_number(name) for name in column_names(options)]
 
@@ -80,7 +80,8 @@ cdef class PageConverter:
         """Fills `row`, which holds until the next page. Whatever a page does, it costs one row."""
         self._start_row(page)
         try:
-            settings = self.general_settings or self.settings_for(self.row.get(DOMAIN))
+            settings = self.general_settings or self.settings_for(
+                self.row.get(DOMAIN), self.row.get(URL) or as_str(page.domain))
             self._decode(page, settings)
             self._convert_text(page, settings)
         except _NotConverted as refusal:
@@ -99,12 +100,13 @@ cdef class PageConverter:
     cdef int _start_row(self, RawPage* page) except -1:
         self.row.clear()
         cdef Span host = plain_host(page.url) if is_valid_utf8(page.url) else NULL_VALUE
-        self.row.strings[URL], self.row.strings[DOMAIN] = page.url, host if host.start else page.domain
+        cdef Span given = span(page.domain.start, find_byte(page.domain.start, page.domain.end, c"/"))
+        self.row.strings[URL], self.row.strings[DOMAIN] = page.url, host if host.start else given
         self.has_plain_url = host.start != NULL or not page.url.start
         if not self.has_plain_url:
             url = as_str(page.url)
             self.row.set(URL, url)
-            self.row.set(DOMAIN, domain_of(url) or as_str(page.domain))
+            self.row.set(DOMAIN, domain_of(url) or as_str(given))
         self.row.strings[KIND] = _kind_by_status(page.http_status)
         if page.robots.start:
             self.row.set(ROBOTS, directives(as_str(page.robots)))

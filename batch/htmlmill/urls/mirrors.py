@@ -33,6 +33,20 @@ def mirror_host(folders: str) -> str | None:
     return min(hosts, key=lambda host: not _COMMON_TLD.fullmatch(host.rpartition(".")[2]), default=None)
 
 
+def mirror_address(folders: str, name: str) -> str | None:
+    """A file's host and path, as in `example.org/docs/a.html`. Only the user can say that this is its URL."""
+    start = _folder_address(folders)
+    return start and start + name
+
+
+@lru_cache(maxsize=1024)
+def _folder_address(folders: str) -> str | None:
+    if not (host := mirror_host(folders)):
+        return None
+    names = folders.split("/")
+    return f"{host}/{_path(names[list(map(host_of, names)).index(host) + 1 :])}"
+
+
 class Site(NamedTuple):
     base: str
     top: str

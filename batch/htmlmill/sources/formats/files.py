@@ -24,7 +24,7 @@ from htmlmill.sources.types import (
     fingerprint,
     label,
 )
-from htmlmill.urls.mirrors import mirror_host
+from htmlmill.urls.mirrors import mirror_address
 
 SCHEMA = pa.schema(
     {
@@ -116,7 +116,9 @@ def page_in(file: IO[bytes], name: str, size: int, limit: int) -> Record:
 
 
 def with_name(page: Record, name: str, folders: str, url: str) -> Record:
-    page.values.update(id=name, domain=mirror_host(folders), url=page.values.get("url") or url or None)
+    """`domain` goes on with the file's path, for the rules that name one."""
+    address = mirror_address(folders, name.rpartition("/")[2])
+    page.values.update(id=name, domain=address, url=page.values.get("url") or url or None)
     return page
 
 

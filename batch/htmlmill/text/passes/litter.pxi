@@ -157,7 +157,13 @@ cdef void _choose_formula_or_text(Outline* outline, Node* element) noexcept:
             is_formula_like(tex) or not drawn and _draws_formula(outline, element)):
         erase_text(outline, formula)
     else:
-        erase(outline, formula + 1, after(element))
+        following = formula + 1
+        while following < after(element):
+            if is_text_node(following):
+                erase_text(outline, following)
+            else:
+                hide(outline, following)
+            following = after(following)
 
 
 cdef inline bint _draws_formula(Outline* outline, Node* element) noexcept:

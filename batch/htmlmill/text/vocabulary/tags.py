@@ -95,8 +95,7 @@ CONTENT = {
 }
 
 TRAITS = {
-    "void": "area base basefont bgsound br col embed frame hr image img input keygen link meta param source track "
-    "wbr",
+    "void": "area base basefont bgsound br col embed frame hr image img input keygen link meta param source track wbr",
     # An unrelated end tag cannot close these.
     "special": f"{_SECTIONS} {_HEADINGS} {_TABLE_PARTS} applet button dd dt form li marquee noscript object select "
     "template",

@@ -63,6 +63,7 @@ cdef int _write_row(Output output, int index, int end, int columns, Repeats* rep
     cdef const char* divider = b" | " if output.markdown else b"\t"
     cdef int stop, cell, start = 0, column = 0, written = -1
     cdef int64_t row = cell_at(output.layout, run_at(output.layout, index).place.cell).row
+    cdef int repeating = repeats.columns if repeats.columns and _has_text(output.layout, index, end) else 0
     append_literal(&output.out, b"| " if output.markdown else b"")
     while index < end:
         cell, stop = run_at(output.layout, index).place.cell, index + 1
@@ -72,18 +73,18 @@ cdef int _write_row(Output output, int index, int end, int columns, Repeats* rep
         if not output.out.size and cell_at(output.layout, cell).column:
             append_literal(&output.out, b"-")  # The text cannot start with a tab, and the columns must not shift.
         while column < cell_at(output.layout, cell).column:
-            if written < column < repeats.columns:
+            if written < column < repeating:
                 _repeat(&output.out, repeats, column, row)
             append_literal(&output.out, divider)
             column += 1
         start, written = start if written == column else output.out.size, column
         write_runs(output, index, stop, IN_CELL)
-        if column < repeats.columns:
+        if column < repeating and _has_text(output.layout, index, stop):
             repeats.above[column] = Above(Extent(start, output.out.size), row + cell_at(output.layout, cell).rowspan)
         index = _next_in_cell(output.layout, stop, end)
         if index < end and run_at(output.layout, index).place.cell == cell:
             append_literal(&output.out, b" ")
-    for later in range(column + 1, repeats.columns):
+    for later in range(column + 1, repeating):
         if _is_repeated(repeats, later, row):
             while column < later:
                 append_literal(&output.out, divider)
@@ -94,6 +95,14 @@ cdef int _write_row(Output output, int index, int end, int columns, Repeats* rep
             append_literal(&output.out, divider)
         append_literal(&output.out, b" |")
     return 0
+
+
+cdef bint _has_text(Layout* layout, int first, int end) except -1:
+    """Images alone are not repeated, and nor is anything for them, since plain text has no such cell or row."""
+    for index in range(first, end):
+        if is_text(run_at(layout, index)) and run_at(layout, index).place.cell:
+            return True
+    return False
 
 
 cdef inline bint _is_repeated(Repeats* repeats, int column, int64_t row) noexcept:

@@ -1,0 +1,40 @@
+"""A footer's record of its pages' hosts, which tells that a rule under `[domains]` has none of them.
+
+It is a Bloom filter of the hosts and their endings. It may take a rule for one of its own, which costs a conversion,
+and never the reverse. Shards keep it, so its hashing cannot change without a new name for its key.
+"""
+
+import base64
+import hashlib
+import struct
+from collections.abc import Iterable
+from functools import lru_cache
+
+from htmlmill.urls.rules import endings
+
+# One rule in 40,000 is then mistaken. Past the most bytes, a shard of 1,000 unrelated hosts mistakes one in 40.
+_BYTES_PER_NAME = 4
+_LEAST_BYTES, _MOST_BYTES = 12, 2046
+_HASHES = struct.Struct("<6I")
+
+
+def packed_hosts(domains: Iterable[str]) -> str:
+    names = {name for domain in domains for name in endings(domain)}
+    bits = bytearray(max(_LEAST_BYTES, min(_BYTES_PER_NAME * len(names), _MOST_BYTES)))
+    for number in (it for name in names for it in _hashes(name)):
+        bits[(number >> 3) % len(bits)] |= 1 << (number & 7)
+    return base64.b64encode(bits).decode()
+
+
+def may_have_any(packed: str, names: Iterable[str]) -> bool:
+    """Whether a host may end with one of these. All end with an empty name, and an older footer may have any."""
+    bits = base64.b64decode(packed)
+    return any(
+        not (name and bits) or all(bits[(it >> 3) % len(bits)] >> (it & 7) & 1 for it in _hashes(name))
+        for name in names
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _hashes(name: str) -> tuple[int, ...]:
+    return _HASHES.unpack(hashlib.blake2b(name.encode(errors="replace"), digest_size=_HASHES.size).digest())
