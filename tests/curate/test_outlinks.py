@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("here")
 PROSE = (
     "<p>Surveyors have counted every fruit tree in the upper valley, and they walked from farm to farm with a notebook."
     "<p>About a third of the trees could not be named, so that leaves from each were dried and posted to a laboratory."
-    "<p>Cuttings from the rarest will be grafted in March and raised behind the village hall, where anyone may see them."
+    "<p>Cuttings from the rarest will be grafted in March and raised behind the village hall, where all may see them."
     "<p>The society hopes to repeat the count every five years, and has already begun to look for younger volunteers."
 )
 LINKS = [

@@ -72,7 +72,9 @@ def test_other_tools_read_the_folder_as_it_is():
     run(**SMALL)
     assert_complete()
     assert duckdb.sql("select count(*), sum(score) from 'out/*.parquet'").fetchall() == [(41, 0.5)]
-    assert polars.read_parquet("out").shape == table().shape == (41, len({*OWN_NAMES, "score"} - {"sections"}))
+    assert (
+        polars.read_parquet("out").shape == table().shape == (41, len({*OWN_NAMES, "score"} - {"sections", "outlinks"}))
+    )
 
 
 def test_bad_pages_get_a_status_and_the_job_goes_on():

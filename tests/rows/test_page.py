@@ -93,7 +93,9 @@ def test_a_batch_gives_the_rows_that_single_pages_do(options, arrow_type):
     rows = htmlmill.convert_batch(pa.record_batch({"html": pa.array(pages, arrow_type), "url": urls})[3:], **options)
     rows.validate(full=True)
     for row, html, url in zip(rows.drop_columns(["id", "source"]).to_pylist(), pages[3:], urls[3:], strict=True):
-        assert {"html_content": None, "sections": None} | row == asdict(htmlmill.convert(html, url=url, **options))
+        assert dict.fromkeys(["html_content", "sections", "outlinks"]) | row == asdict(
+            htmlmill.convert(html, url=url, **options)
+        )
 
 
 def test_html_content_shares_the_inputs_bytes():

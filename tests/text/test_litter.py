@@ -21,7 +21,6 @@ GOES = {
     "ligature by shape": ("<i class=icon>arrow_back</i> Back", "Back"),
     "glyphs": ("&#xf095; Ring &#xf005;&#xf005; us <i>&#xF0041;</i>", "Ring us"),
     "numbers": ("<ol><li>1. Row<li><b>2)</b> Rest<li>(3) Moor</ol>", "1. Row\n2. Rest\n3. Moor"),
-    "letters": ("<ol><li>a) Row<li>b) Rest</ol>", "a. Row\nb. Rest"),
     "step badges": ("<ol><li><span class=step>1</span>Row<li><div>2</div><p>Rest</ol>", "1. Row\n2. Rest"),
     "bullets": ("<ul><li>• Row<li><span class=ltx_tag>•</span><p>Rest</ul>", "* Row\n* Rest"),
     "dashes": ("<ul><li>- Row<li>- Rest</ul>", "* Row\n* Rest"),

@@ -33,7 +33,7 @@ def test_an_item_has_its_own_value_and_type(text):
 
 
 def test_numbers_in_the_items_text_keep_their_style(text):
-    assert text("<ol><li>(a) keep<li>(b) burn") == "a. keep\nb. burn"
+    assert text("<ol><li>(a) keep<li>(b) burn") == text("<ol><li>a) keep<li>b) burn") == "a. keep\nb. burn"
     assert text("<ol type=i><li>i) keep<li>ii) burn") == "i. keep\nii. burn"
     assert text("<ol><li>A. Lark<li>B. Wren") == "1. A. Lark\n2. B. Wren"
 

@@ -98,7 +98,9 @@ cdef int _numbering_named(Span name, int other) noexcept:
         return DECIMAL if starts_with(name, b"decimal") else other
     if ends_with(name, b"-alpha") or ends_with(name, b"-latin"):
         return LOWER_LATIN + is_upper
-    return LOWER_ROMAN + is_upper if ends_with(name, b"-roman") else LOWER_GREEK if equals(name, b"lower-greek") else other
+    if ends_with(name, b"-roman"):
+        return LOWER_ROMAN + is_upper
+    return LOWER_GREEK if equals(name, b"lower-greek") else other
 
 
 cdef int close_item(Builder* builder, Node* node, Position start) except -1:
@@ -154,7 +156,7 @@ cdef bint _take_item_number(Builder* builder, Node* node, Span* text, Box* item)
 
 
 cdef int _take_numeral(Span* text, Box* item) noexcept:
-    """Returns the numbering that it is the item's number in, or 0. A capital may be an initial, if the list has none."""
+    """Returns the numbering in which it is the item's number, or 0. A capital may be an initial instead."""
     cdef unsigned char room[LONGEST_NUMERAL]
     cdef Span word = span(text.start, text.start)
     if is_digit(first_byte(text[0])):

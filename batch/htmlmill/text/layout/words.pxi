@@ -110,7 +110,8 @@ cdef bint _is_one_sentence(Builder* builder, Node* node, unsigned int last, unsi
     cdef uint32_t closed = closed_since(builder.outline, builder.last_text, parent).signs
     if _goes_on(last, first):
         return not opened & closed & (IS_LINK | IS_CONTROL)
-    if (opened | closed) & (IS_CONTROL | IS_ASIDE) or opened & closed & IS_LINK or _starts_with_label(builder.outline, node):
+    if (opened | closed) & (IS_CONTROL | IS_ASIDE) or opened & closed & IS_LINK or (
+            _starts_with_label(builder.outline, node)):
         return False
     return not (opened and closed) or parent.tag == TAG_P or parent.role == ROLE_HEADING or (
         not (opened | closed) & (IS_NAMED | IS_LINK))

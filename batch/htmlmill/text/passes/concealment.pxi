@@ -58,7 +58,8 @@ cdef bint _is_slide_or_panel(Outline* outline, Node* element) noexcept:
     if element.concealment == COLLAPSED:
         return closed_since(outline, text_before(outline, element), parent_of(element)).signs & IS_CONTROL
     # A carousel's track is moved by a transform, or from its place in the flow.
-    return element.concealment == OFF_SCREEN and (contains(style, b"translate") or not contains(style, b"absolute")) and (
+    cdef bint may_be_track = contains(style, b"translate") or not contains(style, b"absolute")
+    return element.concealment == OFF_SCREEN and may_be_track and (
         _has_named_row(element) or kinds_of(outline, parent_of(element)) & CLASS_FOLDED)
 
 
