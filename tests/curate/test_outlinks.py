@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import htmlmill
+from curate.nights import prose
 from jobs import column, command, rows, run, table, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -50,6 +51,16 @@ def test_presets_chunk_and_diff(preset):
     assert "volunteers" in "".join(column("text", "chunks"))
     command("diff none corpus -o changes.parquet --missing-ok")
     assert len(table("changes.parquet")) == 1
+
+
+def test_the_links_of_lines_that_a_site_repeats_are_no_longer_in_the_text():
+    promotion = "<p>Never miss a harvest: <a href=/join>join our list</a> today!"
+    for number in range(8):
+        own = prose(number, 30).capitalize()
+        write(f"site/farm.example/{number}.html", f"<p>{own}, as <a href=/map>the map</a> shows.{promotion}")
+    run("site", "rows", outlinks=True, base_url="https://")
+    htmlmill.curate("rows", "corpus", quiet=True, drop_templates=True)
+    assert [[it["in_text"] for it in links] for links in column("outlinks", "corpus")] == [[True, False]] * 8
 
 
 def test_rows_whose_source_is_gone_stay_with_or_without_it():

@@ -17,6 +17,7 @@ from htmlmill.curate.steps import Comparison, Records, Steps, hashed, set_marks
 from htmlmill.curate.template_lines import MAX_LINE, needless_lines
 from htmlmill.curate.texts import REMOVED_LINE, rewrite, without_link_targets
 
+_MOST_LINKS_SOUGHT = 10_000  # Each takes a search of its page's text.
 LOST_LINES = "@template_lines"
 """The mark of a page that has lost some: a list of them."""
 
@@ -151,6 +152,19 @@ def _remove_templates(rows: Rows, answers: pa.Table) -> None:
         texts = pa.concat_arrays(new_texts)
         del lost, new_texts  # Together they are as large as the part.
         rewrite(changed, texts)
+        if "outlinks" in changed.schema.names:
+            _unmark_links(changed)
+
+
+def _unmark_links(rows: Rows) -> None:
+    """A link is no longer in the text if its words stood in a line that went, and stand in no other."""
+    outlinks, texts = rows.load("outlinks", "text")
+    pages = outlinks.to_pylist()
+    for links, text, lines in zip(pages, texts, rows[LOST_LINES], strict=True):
+        left, lost = text.as_py(), "\n".join(lines.as_py())
+        for link in (links or ())[:_MOST_LINKS_SOUGHT]:
+            link["in_text"] = link["in_text"] and (link["text"] not in lost or link["text"] in left)
+    rows.set("outlinks", pa.array(pages, outlinks.type))
 
 
 def _heading_lines(text: str, sections: list[dict[str, Any]] | None) -> dict[int, int]:
