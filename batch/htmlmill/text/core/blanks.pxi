@@ -74,7 +74,11 @@ cdef inline bint is_wrap(Buffer* before, Span blanks, Span text) noexcept:
 
 cdef bint has_line_end(Span blanks) noexcept:
     """And nothing but ASCII, since an ideographic space is meant."""
-    return find_either(blanks.start, blanks.end, c"\n", c"\r") < blanks.end == find_non_ascii(blanks.start, blanks.end)
+    cdef bint found = False
+    while blanks.start < blanks.end and blanks.start[0] < 0x80:
+        found |= blanks.start[0] in b"\r\n"
+        blanks.start += 1
+    return found and is_empty(blanks)
 
 
 cdef bint wraps_without_space(unsigned int last, unsigned int first) noexcept:

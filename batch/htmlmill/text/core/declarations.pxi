@@ -34,7 +34,7 @@ cdef inline bint _is_among(unsigned char initial, const char* initials) noexcept
     return mask >> (initial & 63) & 1
 
 
-cdef Bytes _declaration_end(Span text) noexcept:
+cdef inline Bytes _declaration_end(Span text) noexcept:
     """The next semicolon outside strings, brackets and comments."""
     cdef Bytes p = text.start
     while (p := find_style_syntax(p, text.end)) < text.end and p[0] != c";":

@@ -10,7 +10,7 @@ cdef enum:
 cdef const char* LIST_TYPES = b"1aAiI"  # In the order of `Numbering`.
 
 
-cdef int open_box(Builder* builder, BoxKind kind) except -1:
+cdef inline int open_box(Builder* builder, BoxKind kind) except -1:
     cdef int parent = builder.place.box
     while box_at(builder.layout, parent).is_layout:
         parent = box_at(builder.layout, parent).parent
@@ -106,10 +106,10 @@ cdef int _numbering_named(Span name, int other) noexcept:
 cdef int close_item(Builder* builder, Node* node, Position start) except -1:
     """Notes a number or bullet in its text that would double the list's own."""
     cdef Span text = text_since(builder, start)
-    cdef Box* item = box_at(builder.layout, builder.place.box)
     if size_of(text) < 2 or is_letter(text.start[0]) and text.start[1] not in b".)" and not (
-            item.numbering and lower(text.start[0]) in b"ivx"):
+            lower(text.start[0]) in b"ivx" and lower(text.start[1]) in b"ivx"):  # As in "iv.".
         return 0
+    cdef Box* item = box_at(builder.layout, builder.place.box)
     cdef List* owner = list_at(builder.layout, item.list)
     text = spaced_text(builder.layout, start, LONGEST_MARKER, &builder.scratch)
     cdef Bytes first = text.start

@@ -9,7 +9,7 @@ cdef enum:
     DRAWN_PER_TEX = 6  # A drawing may hold the TeX again, and symbols of three bytes each.
 
 
-cdef int drop_icon_ligatures(Outline* outline) except -1:
+cdef inline int drop_icon_ligatures(Outline* outline) except -1:
     """An icon font draws a word such as "arrow_back" as a picture. It stays as a note, which may label a cell."""
     cdef Node* node = outline.root
     cdef Span text

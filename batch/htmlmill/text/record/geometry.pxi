@@ -173,8 +173,14 @@ cdef bint _is_empty_shape(Span value) noexcept:
     return first == 0 and (starts_with(value, b"circle(") or starts_with(value, b"ellipse("))
 
 
-cdef Concealment font_size_of(Span value) noexcept:
-    """Of `font-size` or `font`. A size that is relative to the parent's does not undo a size of 0."""
+cdef inline Concealment font_size_of(Span value) noexcept:
+    """Of `font-size` or `font`. Most are such as "12px"."""
+    is_usual = size_of(value) == 4 and c"1" <= value.start[0] <= c"9" and value.start[2] == c"p"
+    return OWN_FONT_SIZE if is_usual else _odd_font_size(value)
+
+
+cdef Concealment _odd_font_size(Span value) noexcept:
+    """A size that is relative to the parent's does not undo a size of 0."""
     cdef Span rest = value
     cdef float size = take_length(&rest)
     cdef Span length = span(value.start, rest.start)

@@ -7,7 +7,6 @@ cdef enum:
     MOST_NODES = 10_000_000
     LONGEST_EMOJI = 48  # Bytes, as in a family or in ":slightly_smiling_face:".
     LONGEST_MASKED = 512
-    AN_IDEOGRAPH = 0x4E00
     ROW_ANCESTORS = 6  # Wrappers with no role may stand between the parts of an ARIA table.
     ITEM_ANCESTORS = 8
 
@@ -15,7 +14,7 @@ cdef enum Action:
     KEEP = 1
     DROP = 2
 
-# What has followed the last text, if that ends in a character after which a line end may leave no space.
+# What has followed the last text, if that ends in a character that may be Chinese or Japanese.
 cdef enum Wrap:
     NO_WRAP, MAY_WRAP, HAS_WRAPPED
 
@@ -197,8 +196,10 @@ cdef inline Bytes record_ascii_text(Recording* recording, Bytes p, Bytes end) ex
     cdef Bytes stop
     if p[0] <= c" ":
         stop = find_non_space(p, end)
-        if stop == p or stop == end or recording.wrap == MAY_WRAP:
+        if stop == p or stop == end:
             return NULL
+        if recording.wrap == MAY_WRAP and has_line_end(span(p, stop)):
+            recording.wrap = HAS_WRAPPED
         gap, p = c" ", stop
         if p[0] == c"<":  # Mere indentation.
             recording.gap = gap
@@ -281,14 +282,14 @@ cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
         append(out, span(p, stop))
         p = skip_blanks(stop, text, &recording.gap)
     recording.wrap = NO_WRAP
-    if stop[-1] >= 0x80 and wraps_without_space(last_code(whole(out)), AN_IDEOGRAPH):
+    if stop[-1] >= 0x80 and last_character(span(text.start, stop))[0] >= 0xE2:
         recording.wrap = HAS_WRAPPED if stop < p and has_line_end(span(stop, p)) else MAY_WRAP
     return 0
 
 
-cdef uint32_t _follow_wrap(Recording* recording, Span blanks, Span text) noexcept:
+cdef inline uint32_t _follow_wrap(Recording* recording, Span blanks, Span text) noexcept:
     """Takes in the blanks that start a text, and returns the sign for its words."""
-    if has_line_end(blanks):
+    if not is_empty(blanks) and has_line_end(blanks):
         recording.wrap = HAS_WRAPPED
     return FOLLOWS_WRAP if recording.wrap == HAS_WRAPPED and blanks.end < text.end and wraps_without_space(
         last_code(whole(&recording.outline.text)), code_point(blanks.end, text.end)) else 0
