@@ -76,6 +76,10 @@ def test_only_links_in_the_kept_text_are_in_it(links, format, options):
     assert [in_text for *_, in_text in links(page, format=format, **options)] == [False, False, True, True, False]
 
 
+def test_a_links_lines_stay_apart(links):
+    assert links("<a href=/a>图集<br>图册</a>") == [("/a", "图集 图册", True)]
+
+
 def test_links_that_are_closed_badly(links):
     assert links("<a href=/a><p>Pears</a> and more") == [("/a", "Pears", True)]
     [(_, words, _)] = links("<a href=/a>" + "é" * 5000)

@@ -93,3 +93,22 @@ def test_tag_soup_gives_trimmed_text_and_markdown_without_html():
         assert page.status in ("ok", "empty"), (html, page.error)
         assert page.text == page.text.strip(), html
         rendered(htmlmill.convert(html, format="markdown").text)
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "markdown"}, {"content": "main"}])
+def test_tangled_tables_lists_and_links_lose_no_word_on_either_engine(options):
+    random = Random(11)
+    pieces = (
+        "<table>|<tr>|<td>|<td>|<th>|<td rowspan=3>|<td colspan=2>|</table>|<caption>|<div role=table>|<div role=row>|"
+        "<a role=row href=/r>|<span role=cell>|<b role=columnheader>|</div>|</span>|</b>|<ol type=i reversed>|<li>|"
+        "<li type=a>|</ol>|<a href=/a>|</a>|<img src=i.png>|<pre>|</pre>|<code>|</code>|<br>|<h2>|</h2>|<sup>|1|/|"
+        "<sub>|山|\n|\u200b|\U000e0061|🏴|<frame src=f>|<span data-tex=x^2></span>"
+    ).split("|")
+    for _ in range(1500):
+        words = [f"w{number}z" for number in range(random.randrange(30))]
+        html = "<p>" + "".join("".join(random.choices(pieces, k=random.randrange(4))) + it for it in words)
+        page = htmlmill.convert(html, outlinks=True, **options)
+        assert page.status in ("ok", "empty"), (html, page.error)
+        assert page == htmlmill.convert(html, outlinks=True, engine="elements", **options), html
+        assert page.text == htmlmill.convert(html, **options).text and "\U000e0061" not in page.text, html
+        assert "content" in options or all(it in page.text for it in words), html

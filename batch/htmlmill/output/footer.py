@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from htmlmill.rows.schema import page_schema
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
 from htmlmill.sources.types import PAGE_FILES, RowlessAnswer
-from htmlmill.urls.rules import fixed_ending
+from htmlmill.urls.rules import DomainRule, fixed_ending
 
 
 class FileRecord(NamedTuple):
@@ -73,9 +73,14 @@ class Recipe:
     def hosts_changed_since(self, old: "Recipe") -> set[str]:
         """The endings of the hosts for which the two may have different rules."""
         if old.key not in self._changes:
-            ours, theirs = ({tuple(it.items()) for it in by.chosen.get("domains", ())} for by in (self, old))
-            self._changes[old.key] = {fixed_ending(dict(rule)["pattern"]) for rule in ours ^ theirs}
+            self._changes[old.key] = {fixed_ending(rule.pattern) for rule in self._rules ^ old._rules}
         return self._changes[old.key]
+
+    @cached_property
+    def _rules(self) -> set[DomainRule]:
+        """Other releases stored fewer keys for a rule, or may store more."""
+        names = [it.name for it in fields(DomainRule)]
+        return {DomainRule(*map(rule.get, names)) for rule in self.chosen.get("domains", ())}
 
     @cached_property
     def _changes(self) -> dict[str, set[str]]:

@@ -27,6 +27,9 @@ cdef int close_link_place(Builder* builder) except -1:
     cdef LinkPlace* place = link_place_at(layout, builder.link_place)
     cdef Span words = spaced_text(
         layout, Position(place.text.start, place.first_run), LONGEST_LINK_TEXT + 8, &builder.scratch)
+    for index in range(builder.scratch.size):  # These line ends are meant, also in Chinese and Japanese.
+        if builder.scratch.data[index] == c"\n":
+            put_byte(&builder.scratch, index, c" ")
     place.text.end, place.images.end, place.words.start = layout.text.size, layout.links.count, layout.urls.size
     append_shortened(&layout.urls, words, LONGEST_LINK_TEXT)
     place.words.end, builder.link_place = layout.urls.size, place.outer
