@@ -7,7 +7,7 @@ from typing import Any
 
 from htmlmill import values
 from htmlmill.errors import UsageError
-from htmlmill.urls.hosts import DomainRule
+from htmlmill.urls.rules import DomainRule
 
 
 def _option(default: Any, parse: Callable[[Any], Any], scope: str, metavar: str | None, help: str) -> Any:
@@ -34,6 +34,7 @@ class Options:
     images: bool = _switch(None, "page", "write images as ![alt](url) (default: on for markdown only)")
     html: bool = _switch(True, "page", "keep the decoded page in html_content")
     sections: bool = _switch(False, "page", "add the column sections: each heading's path, anchor and place in text")
+    outlinks: bool = _switch(False, "page", "add the column outlinks: the page's links and frames, resolved")
     engine: str = _choice("visitor|elements", "page", "the compiled single pass, or a walk over an lxml tree")
     keep: str | None = _option(None, values.selector, "page", "CSS", "convert only the elements that match")
     drop: str | None = _option(None, values.selector, "page", "CSS", "leave out the elements that match")
@@ -41,7 +42,7 @@ class Options:
     detector: str = _choice("auto|charset-normalizer", "page", "what guesses the encoding of an undeclared page")
     domain_cache: bool = _switch(True, "page", "try a domain's earlier encodings before a detector")
     max_page_bytes: int = _option(64 << 20, values.size, "page", "SIZE", "larger pages get too_large (default: 64MiB)")
-    domains: tuple[DomainRule, ...] = _option((), values.domain_rules, "page", None, "settings by domain; no flag")
+    domains: tuple[DomainRule, ...] = _option((), values.domain_rules, "page", None, "settings by site; no flag")
 
     html_column: str | None = _option(
         None, values.columns, "input", "C,...", "the input's column of HTML: the first of these that a table has"

@@ -43,6 +43,12 @@ class Section(TypedDict):
     end: int
 
 
+class Outlink(TypedDict):
+    url: str
+    text: str
+    in_text: bool
+
+
 @dataclass(repr=False)
 class Page(HasDeferredFields):
     """One output row. docs/columns.md describes the fields."""
@@ -72,6 +78,9 @@ class Page(HasDeferredFields):
     page_license: str | None = _column(few_values=True)
     sections: list[Section] | None = _column(
         [{"path": ["string"], "anchor": "string", "start": "int32", "end": "int32"}], option="sections"
+    )
+    outlinks: list[Outlink] | None = _column(
+        [{"url": "string", "text": "string", "in_text": "bool"}], option="outlinks"
     )
 
     def __repr__(self) -> str:

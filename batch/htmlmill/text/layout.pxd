@@ -14,11 +14,15 @@ cdef enum RunKind:
 cdef enum BoxKind:
     NO_BOX, ITEM, QUOTE, DESCRIPTION, HEADING, LISTING
 
+cdef enum Numbering:
+    BULLET, DECIMAL, LOWER_LATIN, UPPER_LATIN, LOWER_ROMAN, UPPER_ROMAN, LOWER_GREEK
+
 cdef enum:
     # Deeper boxes are laid out as siblings, so that indentation cannot outgrow the input.
     DEEPEST_BOX = 16
     # Markdown parsers drop what is nested deeper; markdown-it allows 20 levels, and a list takes two.
     DEEPEST_MARKDOWN_BOX = 8
+    LONGEST_LINK_TEXT = 1000  # Bytes, in --outlinks. A link that was never closed may hold the whole page.
 
 # A moment in the laying out: how much text and how many runs there were.
 cdef struct Position:
@@ -53,6 +57,8 @@ cdef struct Box:
     uint8_t is_layout  # It is written as if it were not there.
     uint8_t is_flush  # A description that is not indented.
     # Of an item.
+    uint8_t numbering
+    uint8_t own_numbering  # That of a number that starts its text.
     uint8_t counts_from_end
     uint8_t tick  # What stands between a task's brackets, or 0.
     uint8_t marker_size  # Of a number or bullet that starts its text.
@@ -63,7 +69,7 @@ cdef struct Box:
     Extent language  # In `urls`.
 
 cdef struct List:
-    bint numbered
+    int numbering
     bint counts_from_end  # Reversed with no start: its numbers are known only when its length is.
     int next_number
     int step
@@ -74,7 +80,8 @@ cdef struct List:
 
 cdef struct Table:
     uint8_t is_layout
-    uint8_t holds_table
+    uint8_t inner_levels  # Of the tables in it, up to the first too many for data.
+    uint8_t is_aria
     uint8_t is_data
     uint8_t has_header
     uint8_t in_head
@@ -82,10 +89,12 @@ cdef struct Table:
     int64_t row
     int box
     int element
+    int outer_cell
     Extent cells
 
 cdef struct Cell:
     int64_t row
+    int table
     int column
     int text_start
     uint16_t colspan
@@ -98,6 +107,16 @@ cdef struct Link:
     Extent alt
     uint16_t lines
     uint8_t is_resolved
+
+# Where the content of an <a> went. Recorded only for --outlinks.
+cdef struct LinkPlace:
+    Node* node
+    int outer  # The link that it is in.
+    int leaf
+    int first_run
+    Extent text
+    Extent images  # Among the links.
+    Extent words  # Its text with the gaps between its runs, in `urls`.
 
 # Recorded only for choosing the main content.
 cdef struct Element:
@@ -118,6 +137,7 @@ cdef struct Layout:
     bint shows_links
     bint shows_images
     bint keeps_elements
+    bint keeps_link_places
     Buffer text
     Buffer urls
     Stack runs
@@ -126,6 +146,7 @@ cdef struct Layout:
     Stack tables
     Stack cells
     Stack links
+    Stack link_places
     Stack elements
     int image_count
     int input_count
