@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import os
 import sys
 import time
 from pathlib import Path
@@ -77,6 +78,7 @@ def main():
     parser.add_argument("--last-input", type=Path, required=True, help="holds the culprit after a crash")
     args = parser.parse_args()
     print(f"fuzzing {Path(htmlmill.__file__).parent} with seed {args.seed}", flush=True)
+    sys.unraisablehook = lambda it: (sys.__unraisablehook__(it), os._exit(1))  # From a function that cannot raise.
     random, deadline, count = Random(args.seed), time.monotonic() + args.seconds, 0
     converters = [BatchConverter(PageConverter(make_options(settings)), Roles(html=0, url=1)) for settings in SETTINGS]
     with args.last_input.open("wb", buffering=0) as last_input:

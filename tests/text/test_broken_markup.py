@@ -99,3 +99,8 @@ def test_no_page_multiplies_its_text(start, piece, text_format):
     text = htmlmill.convert(html, format=text_format).text
     assert text.count("a") == 5000
     assert len(text) < 5 * len(html)
+
+
+def test_an_element_that_ends_before_its_hidden_child_does_is_closed_once():
+    page = htmlmill.convert("<div><code>a<code hidden><p></code></code><span>b</span></p>c</div>")
+    assert (page.status, "".join(page.text.split())) == ("ok", "abc")

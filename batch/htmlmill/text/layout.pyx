@@ -332,6 +332,7 @@ cdef int _close_in_full(Builder* builder, Node* node) except -1:
         _add_quotation_mark(builder, node)
     if not node.signs & HAS_FRAME:
         return 0
+    node.signs ^= HAS_FRAME  # The walk comes back to a misnested element from the children that outlast it.
     frame = <Frame*>top(&builder.frames)
     if node.role == ROLE_ITEM:
         close_item(builder, node, frame.start)

@@ -283,7 +283,7 @@ cdef inline bint has_word(Evidence* page, Line* line, uint32_t word) except -1:
     return line.words & word != 0
 
 
-cdef bint says(Evidence* page, Line* line, Topic topic, Strength least=WEAK) except -1:
+cdef bint says(Evidence* page, Line* line, int topic, int least=WEAK) except -1:
     for index in range(clause_count(page, line)):
         if clause_of(page, line, index).topic == topic and clause_of(page, line, index).strength >= least:
             return True

@@ -28,7 +28,7 @@ cdef enum Position:
 
 # The different messages on one topic, and where each stands.
 cdef struct Notice:
-    Topic topic
+    int topic
     Clause messages[MOST_MESSAGES]
     uint8_t positions[MOST_MESSAGES]
     int count
@@ -137,7 +137,7 @@ cdef inline bint _add_message(Notice* notice, Clause* clause, Position position)
     return True
 
 
-cdef int _count_messages(Notice* notice, int positions, uint32_t word, Strength least) noexcept:
+cdef int _count_messages(Notice* notice, int positions, uint32_t word, int least) noexcept:
     """Those that stand in all of these positions, have this word unless it is 0, and are this strong."""
     cdef int count = 0
     for index in range(notice.count):
