@@ -89,6 +89,9 @@ class CurateOptions(Options):
     languages: tuple[str, ...] | None = _option(
         None, values.languages, "corpus", "CODE,...", "keep only these values of text_language, such as en,de"
     )
+    min_language_score: float = _option(
+        0.0, values.share, "corpus", "SHARE", "drop pages of which less is in their text_language"
+    )
     where: tuple[str, ...] = _option(
         (), values.conditions, "corpus", "SQL", "keep only the rows that meet this; may repeat"
     )

@@ -239,7 +239,7 @@ def test_the_preset_filters_masks_and_finds_near_duplicates():
     article = "<p>" + "<p>".join([*LINES, filler(1, 60), "Ask the office at ferry@corp.com about it."])
     crawl(fetch("a", html=f"<p>Home{article}"), fetch("bb", html=f"{article} Thanks."), fetch("c", "Too short"))
     kept, gone = outcome(preset="pretraining")
-    assert gone == [("bb", "near_duplicate", "a"), ("c", "gopher_few_words")]
+    assert gone == [("bb", "near_duplicate", "a"), ("c", "language_score")]
     assert kept["a"].startswith(LINES[0]) and kept["a"].endswith("at email@example.com about it.")
     assert "html_content" not in table("corpus").column_names and column("text_words", "corpus") == [
         len(kept["a"].split())

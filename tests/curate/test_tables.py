@@ -42,6 +42,16 @@ def test_text_and_a_url_are_enough():
     assert column("text_language", "other") == ["en", None]
 
 
+@pytest.mark.parametrize("scores", [None, [None] * 4, [0.65, None, None, None]])
+def test_language_scores_are_made_where_a_table_has_none(scores):
+    german = "Die Fähre legt jeden Morgen um sechs Uhr am Nordkai ab und ist gegen Mittag wieder im Hafen.\n"
+    texts = ["Its own score counts.", f"{ENGLISH}\n" * 6, f"{ENGLISH}\n" * 6 + german * 6, "12 34"]
+    columns = {"url": [SITE + it for it in "abcd"], "text": [texts[0] if scores and scores[0] else german, *texts[1:]]}
+    write_table("t.parquet", columns | ({"text_language_score": pa.array(scores, pa.float64())} if scores else {}))
+    kept, gone = outcome("t.parquet", min_language_score=0.65)
+    assert (list(kept), gone) == (["a", "b"], [("c", "language_score"), ("d", "language_score")])
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [

@@ -46,6 +46,7 @@ def test_a_page_gives_the_documented_row():
             "status": "ok",
             "error": None,
             "text_language": None,
+            "text_language_score": None,
             "text_hash": hashlib.sha256(b"Text").hexdigest()[:32],
             "text_words": 1,
             "text_share": 1,

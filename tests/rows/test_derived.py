@@ -4,6 +4,7 @@ import unicodedata
 from random import Random
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import htmlmill
@@ -76,10 +77,49 @@ def test_the_language_is_that_of_the_prose(html, language, format):
     assert htmlmill.convert(html, format=format).text_language == language
 
 
+FRENCH = "<p>Le bac part chaque matin à six heures du quai nord, et il est de retour dans le port pour midi.</p>"
+SPANISH = "<p>El barco sale del muelle norte a las seis y vuelve al puerto con los pasajeros antes del mediodía.</p>"
+CHINESE = "<p>渡轮每天早上六点从北码头出发，中午以前回到港口，旅客可以在船上买票。</p>"
+JAPANESE = "<p>フェリーは毎朝六時に北の桟橋を出発し、昼までには港へ戻ってきます。</p>"
+WELSH = "<p>Mae y fferi yn gadael y cei bob bore am chwech ac yn dod i y porthladd cyn y prynhawn gyda y post.</p>"
+
+
+@pytest.mark.parametrize("html", [ENGLISH, GERMAN, FRENCH, SPANISH, CHINESE, JAPANESE, WELSH], ids=range(7))
+@pytest.mark.parametrize("times", [1, 3, 40])
+def test_a_text_in_one_language_scores_nearly_one(html, times):
+    page = htmlmill.convert(html * times)
+    assert 0.9 < page.text_language_score <= 1
+    assert page.text_language == htmlmill.convert(html).text_language
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [(ENGLISH, GERMAN), (GERMAN, FRENCH), (SPANISH, ENGLISH), (CHINESE, ENGLISH), (ENGLISH, WELSH)],
+    ids=range(5),
+)
+def test_the_score_is_the_share_of_the_text_in_its_language(one, other):
+    for html, share in [(one * 20 + other * 20, 0.5), ((one + other) * 5, 0.5), (one * 30 + other * 10, 0.75)]:
+        assert htmlmill.convert(html).text_language_score == pytest.approx(share, abs=0.12)
+
+
+def test_some_english_does_not_take_a_text_in_another_script():
+    russian = "<p>Паром отходит от северного причала каждое утро в шесть часов и возвращается в порт к полудню.</p>"
+    page = htmlmill.convert((russian * 4 + ENGLISH * 2) * 5)
+    assert (page.text_language, page.text_language_score) == ("ru", pytest.approx(0.77, abs=0.12))
+
+
+def test_a_batch_has_the_scores_that_pages_have():
+    pages = [GERMAN * 5 + ENGLISH * 3, "<p>12:30", "", JAPANESE]
+    scores = htmlmill.convert_batch(pa.record_batch({"html": pages}))["text_language_score"].to_pylist()
+    assert scores == [htmlmill.convert(page).text_language_score for page in pages]
+    assert scores[1:3] == [None, None]
+
+
 def test_no_text_upsets_the_detector_or_escapes_the_samples_bound():
     random = Random(1)
     parts = [
         "word ",
+        "and the ",
         "\n",
         "```",
         "](",

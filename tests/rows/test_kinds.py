@@ -81,8 +81,10 @@ def test_an_error_page_keeps_its_status_and_text():
         (pa.array([404, 200]).dictionary_encode(), ["not_found", "content"]),
         (pa.array([2**62, 404], pa.timestamp("s")), ["content", "content"]),
         (pa.nulls(1), ["content"]),
+        (pa.array(["4.04E+02", "404.0", "4,04e2", "403.14"]), ["not_found"] * 3 + ["blocked"]),
+        (pa.array(["4.04", "4.04E+03", "4040", "2.00E+02"]), ["content"] * 4),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_no_status_column_fails_its_batch(statuses, kinds):
     batch = pa.record_batch({"html": ["<p>Tides"] * len(statuses), "status": statuses})

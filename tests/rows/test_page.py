@@ -156,3 +156,26 @@ def test_fields_that_are_made_on_use_behave_as_any_other():
     page = fresh()
     page.text, page.text_language = "other", "xx"
     assert (page.text_words, page.text_language, hasattr(page, "texts")) == (8, "xx", False)
+
+
+def test_a_batch_is_its_own_whatever_the_last_one_was():
+    """Short columns are shared between batches, and answers about robots and URLs are remembered."""
+    pages = [
+        "<meta name=robots content=noai><html lang=de><p><a href>a</a>",
+        "<html lang=en><p><a href>b</a>",
+        "",
+        None,
+    ]
+    urls = [f"https://example.org/?{query}" for query in ("page=2", "page=2&api_key=k", "a=b;passwd=k", "x=passwd=k")]
+    random, batches = Random(1), []
+    for _ in range(200):
+        given = [(random.choice(pages), random.choice(urls)) for _ in range(random.randrange(3))]
+        columns = [pa.array([it[place] for it in given], pa.string()) for place in range(2)]
+        batches.append((given, htmlmill.convert_batch(pa.record_batch(columns, ["html", "url"]), links=True)))
+    for given, batch in batches:
+        for (html, url), row in zip(given, batch.to_pylist(), strict=True):
+            page = htmlmill.convert(html, url=url, links=True)
+            assert all(row[name] == value for name, value in vars(page).items() if name in row)
+            assert "api_key" not in (row["text"] or "") and ";passwd" not in (row["text"] or "")
+            (page.robots or []).append("changed")
+            assert row["robots"] == (["noai"] if html == pages[0] else None)

@@ -7,7 +7,7 @@ from htmlmill.compiled.limits import PageTooLargeError
 cdef enum:
     MOST_RECORDS = 6_000_000  # Of each kind.
     MOST_LARGE_RECORDS = 1_000_000
-    FIRST_CAPACITY = 1024
+    FIRST_CAPACITY = 224  # With SPARE, it is a size that allocators keep at hand.
     SPARE = 32  # Lets a vector be loaded or stored at the last byte.
     # Memory is reused from page to page, but one giant page must not pin its share for the rest of the job.
     KEPT_CAPACITY = 8 * 1024 * 1024

@@ -92,13 +92,19 @@ HM_INLINE uint64_t hm_wide_mask(hm_bytes p, unsigned char a, unsigned char b) { 
 
 HM_INLINE uint64_t mask_of_filled(hm_bytes p) { HM_WIDE_MASK(c > ' ') }
 
-/* The letters and digits that their first byte tells, which are those of ASCII and the common Cyrillic ones. */
-HM_INLINE uint64_t mask_of_alnum(hm_bytes p) {
-    HM_WIDE_MASK(((c | 0x20) - 'a' < 26) | (c - '0' < 10) | ((c | 1) == 0xD1))
+HM_INLINE uint64_t mask_of_alnum(hm_bytes p) { HM_WIDE_MASK(((c | 0x20) - 'a' < 26) | (c - '0' < 10)) }
+
+/* The first bytes of the common Cyrillic letters. */
+HM_INLINE uint64_t mask_of_cyrillic(hm_bytes p) { HM_WIDE_MASK((c | 1) == 0xD1) }
+
+HM_INLINE int is_wide_ascii(hm_bytes p) {
+    hm_vector parts[4];
+    for (int i = 0; i < 4; i++) memcpy(&parts[i], p + 16 * i, 16);
+    return !hm_mask((hm_vector)((parts[0] | parts[1] | parts[2] | parts[3]) >= 0x80));
 }
 
-/* The first bytes of all other characters outside ASCII. */
-HM_INLINE uint64_t mask_of_other_leads(hm_bytes p) { HM_WIDE_MASK((c >= 0xC0) & ((c | 1) != 0xD1)) }
+/* The first bytes of all characters outside ASCII. */
+HM_INLINE uint64_t mask_of_leads(hm_bytes p) { HM_WIDE_MASK(c >= 0xC0) }
 
 /* For a match at any distance up to about 64 bytes, where a loop of short steps would mostly be mispredicted. */
 HM_INLINE hm_bytes find_either_wide(hm_bytes p, hm_bytes end, unsigned char a, unsigned char b) {
@@ -213,6 +219,23 @@ HM_INLINE hm_bytes copy_ascii_words(hm_bytes p, hm_bytes end, unsigned char *out
         memcpy(&next, p + 1, 16);
         memcpy(out, &c, 16);
         uint64_t mask = hm_mask((hm_vector)(((hm_vector)(c - ' ') >= 0x7F - ' ') | (c == '<') | (c == '&') |
+                                            ((c == ' ') & ((next <= ' ') | (next == '<')))));
+        if (mask) return p + (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;
+    }
+    return p;
+}
+
+/* The same for words with letters of two bytes, as in most alphabets. It stops at what may be mojibake or a blank, and
+ * leaves the last 18 bytes alone. */
+HM_INLINE hm_bytes copy_words(hm_bytes p, hm_bytes end, unsigned char *out) {
+    for (; __builtin_expect(end - p > 18, 1); p += 16, out += 16) {
+        hm_vector c, next, third;
+        memcpy(&c, p, 16);
+        memcpy(&next, p + 1, 16);
+        memcpy(&third, p + 2, 16);
+        memcpy(out, &c, 16);
+        uint64_t mask = hm_mask((hm_vector)(((hm_vector)(c - ' ') >= 0xE0 - ' ') | (c == 0x7F) | (c == 0xC2) |
+                                            (c == '<') | (c == '&') | HM_MOJIBAKE |
                                             ((c == ' ') & ((next <= ' ') | (next == '<')))));
         if (mask) return p + (unsigned)__builtin_ctzll(mask) / HM_LANE_BITS;
     }

@@ -12,6 +12,7 @@ from htmlmill.curate.dates import fetch_times, file_time
 from htmlmill.curate.opt_outs import has_directive
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import hashed
+from htmlmill.rows.arrays import status_numbers
 from htmlmill.rows.casts import as_text, is_text
 from htmlmill.rows.derived import text_hashes
 from htmlmill.rows.robots import OPT_OUTS, is_opt_out
@@ -146,10 +147,8 @@ def _mark_times(rows: Rows, dates: list[pa.Array]) -> None:
 
 
 def _status_numbers(column: pa.Array) -> pa.Array:
-    """Tables have it as a number, or as text such as "404 Not Found"."""
     encoded = as_text(column).dictionary_encode()
-    digits = pc.struct_field(pc.extract_regex(encoded.dictionary, r"^\s*(?P<status>\d{3})\b"), 0)
-    return digits.cast(pa.int16()).take(encoded.indices)
+    return pa.array(status_numbers(encoded.dictionary), pa.int16()).take(encoded.indices)
 
 
 def _flaws(rows: Rows, http_status: pa.Array) -> pa.Array:

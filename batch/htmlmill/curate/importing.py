@@ -117,7 +117,7 @@ def _as_ours(batch: pa.RecordBatch, file: File) -> pa.RecordBatch:
             columns[free_name(name, [*columns, *OWN_NAMES, PAGE_KEY.name])] = column
     if "text" in names and "text" not in columns:
         raise UsageError(f"the column `text` of {file.location} holds no strings")
-    return pa.record_batch(_with_true_hashes(columns) if "text" in columns else columns)
+    return pa.record_batch(_with_all_scores(_with_true_hashes(columns)) if "text" in columns else columns)
 
 
 def _fits(kind: pa.DataType, name: str) -> bool:
@@ -158,6 +158,16 @@ def _with_true_hashes(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
         if "sections" in columns:
             columns["sections"] = pc.if_else(is_stale, pa.scalar(None, columns["sections"].type), columns["sections"])
     return columns | {"text_hash": hashes}
+
+
+def _with_all_scores(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
+    """A table that was joined from the rows of several releases has gaps in them."""
+    name = "text_language_score"
+    if name not in columns or not columns[name].null_count:
+        return columns
+    is_missing = columns[name].is_null()
+    scores = from_text(columns["text"].filter(is_missing), [name])[name]
+    return columns | {name: pc.replace_with_mask(columns[name], is_missing, scores)}
 
 
 def _json_batches(file: File) -> Iterator[pa.RecordBatch]:

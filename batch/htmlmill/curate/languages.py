@@ -1,4 +1,4 @@
-"""`--languages`."""
+"""`--languages` and `--min-language-score`."""
 
 import re
 
@@ -24,3 +24,8 @@ def check_languages(codes: tuple[str, ...]) -> None:
 
 def drop_other_languages(rows: Rows, codes: tuple[str, ...]) -> None:
     rows.where(pc.invert(pc.is_in(rows["text_language"].fill_null("und"), pa.array(codes)))).drop("language")
+
+
+def drop_mixed_languages(rows: Rows, least: float) -> None:
+    """A text in no language has no score, and goes too. A stored 0.65 is a little less than Python's."""
+    rows.where(pc.less(rows["text_language_score"].fill_null(0), pa.scalar(least, pa.float32()))).drop("language_score")

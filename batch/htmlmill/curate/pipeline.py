@@ -10,7 +10,7 @@ from htmlmill.curate.duplicates import DROP_EQUAL, FOLLOW_SURVIVORS
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
 from htmlmill.curate.inputs import RowRange
 from htmlmill.curate.kinds import drop_kinds
-from htmlmill.curate.languages import drop_other_languages
+from htmlmill.curate.languages import drop_mixed_languages, drop_other_languages
 from htmlmill.curate.listed_urls import UrlFilter
 from htmlmill.curate.masks import Masks
 from htmlmill.curate.opt_outs import drop_noindex, drop_opted_out
@@ -47,6 +47,8 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
         yield partial(drop_kinds, kinds=options.drop_kinds)
     if options.languages:
         yield partial(drop_other_languages, codes=options.languages)
+    if options.min_language_score:
+        yield partial(drop_mixed_languages, least=options.min_language_score)
     if options.quality:
         yield QualityFilter(options.quality, options.thresholds or {})
     yield from (filters := list(_filters_of_text(call)))

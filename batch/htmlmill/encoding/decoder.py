@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from htmlmill.charsets import canonical_name
 from htmlmill.encoding import explain
@@ -62,9 +63,9 @@ class Decoder:
             notes.append(explain.verdict(decoded))
         return decoded
 
-    def overrules(self, label: str) -> bool:
+    def overrules(self, label: bytes) -> bool:
         """Whether valid UTF-8 beats this first label with no more ado. It is counted if so."""
-        is_legacy = not (canonical_name(label) or "utf-").startswith("utf-")
+        is_legacy = _is_legacy_label(label)
         self.counts["overruled_labels"] += is_legacy
         return is_legacy
 
@@ -126,6 +127,11 @@ class Decoder:
         default = [Label("windows-1252", "default")] if ranking.high_bytes <= _LONE_STRAYS else []
         self._legacy.winners(ranking, [*labels, *default])
         return as_decoded(_with_strays(raw, ranking), raw, "utf-8", source)
+
+
+@lru_cache(maxsize=64)
+def _is_legacy_label(label: bytes) -> bool:
+    return not (canonical_name(label.decode(errors="replace")) or "utf-").startswith("utf-")
 
 
 def _is_legacy_behind_mark(raw: bytes) -> bool:

@@ -31,6 +31,7 @@ _REASONS = {
     "file_list": "a listing of a folder",
     "plain_text": "a text file",
     "language": "not among --languages",
+    "language_score": "under --min-language-score",
     None: "a rule of --quality",
     "stub": "under --min-words",
     "repetitive": "over --max-repetition",

@@ -15,6 +15,7 @@ from htmlmill.report.count import count, plain_rows, with_outcome
 from htmlmill.report.last_run import last_run, shards_of_last_run
 from htmlmill.report.outages import placeholder_sites
 from htmlmill.report.totals import Totals
+from htmlmill.rows.arrays import status_numbers
 from htmlmill.rows.casts import plain_type
 from htmlmill.rows.schema import page_field
 from htmlmill.sources.parquet_rows import Rows
@@ -92,7 +93,9 @@ def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.Record
     columns = {name: batch[name] if name in own else pa.nulls(len(batch), page_field(name).type) for name in names}
     statuses = [it for it in batch.schema if it.name not in (*names, "id", "source") and not it.type.num_fields]
     status = batch[statuses[0].name].cast(pa.string()) if statuses else pa.nulls(len(batch), pa.string())
-    columns["http_status"] = pc.struct_field(pc.extract_regex(status, r"^\s*(?P<code>\d{3})\b"), 0)
+    spellings = status.dictionary_encode()
+    numbers = pa.array(status_numbers(spellings.dictionary), pa.int16())
+    columns["http_status"] = numbers.cast(pa.string()).take(spellings.indices)
     ids = batch["id"].cast(plain_type(batch["id"].type))  # Arrow cannot filter views.
     return pa.record_batch(columns | {"id": ids, "source": batch["source"]})
 

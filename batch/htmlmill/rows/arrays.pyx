@@ -4,7 +4,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport uintptr_t
 
-from htmlmill.rows.converter cimport PageConverter, RawPage, Row, column_number
+from htmlmill.rows.converter cimport MAX_COLUMNS, PageConverter, RawPage, Row, column_number
+from htmlmill.rows.derived cimport HASH_DIGITS, Language, count_words, language_of, spell_hash
 
 import re
 from collections import Counter
@@ -19,10 +20,11 @@ include "htmlmill/compiled/buffers.pxi"
 include "arrays/columns.pxi"
 
 cdef int HTML = column_number("html_content"), TEXT = column_number("text")
+cdef int LANGUAGE = column_number("text_language"), LANGUAGE_SCORE = column_number("text_language_score")
+cdef int HASH = column_number("text_hash"), WORDS = column_number("text_words")
 cdef list TYPES = [page_field(name).type for name in COLUMNS], COLUMN_FORMS = [FORMS.get(it, OBJECTS) for it in TYPES]
-cdef list DERIVATIONS = [column.from_text for column in COLUMNS.values()]
 cdef set TEXT_TYPES = {pa.string().id, pa.large_string().id, pa.string_view().id}
-cdef object _STATUS = re.compile(rb"\s*(\d{3})(?:\.0+)?(?:\s|$)")
+cdef object _STATUS = re.compile(rb"\s*(\d[.,]\d+[eE]\+?0*2|\d{3})\b")
 
 
 cdef class PageArrays:
@@ -34,11 +36,10 @@ cdef class PageArrays:
     cdef bint is_text
 
     def __init__(self, html, url, content_type, domain, http_status, robots):
-        self.html, self.url = InputArray(html), InputArray(url)
-        self.content_type, self.domain = InputArray(content_type), InputArray(domain)
-        self.robots = InputArray(robots)
+        self.html, self.url = InputArray(html), _input(url)
+        self.content_type, self.domain, self.robots = _input(content_type), _input(domain), _input(robots)
         if http_status is not None:
-            self.status_numbers = _status_numbers(http_status)
+            self.status_numbers = status_numbers(http_status)
         self.size, self.is_text = len(html), _holds_text(html.type)
 
     cdef RawPage get(self, Py_ssize_t row) noexcept:
@@ -46,8 +47,15 @@ cdef class PageArrays:
         page.html, page.url, page.is_text = self.html.get(row), self.url.get(row), self.is_text
         page.content_type, page.domain = self.content_type.get(row), self.domain.get(row)
         page.robots = self.robots.get(row)
-        page.http_status = 0 if self.status_numbers is None else self.status_numbers[row]
+        page.http_status = 0 if self.status_numbers is None else self.status_numbers[row] or 0
         return page
+
+
+cdef InputArray ALL_NULLS = InputArray(None)
+
+
+cdef inline InputArray _input(array):
+    return ALL_NULLS if array is None else InputArray(array)
 
 
 def convert_rows(
@@ -70,13 +78,17 @@ def convert_rows(
     cdef int64_t* shown = _writable_number(cursor)
     cdef bint has_faults = bool(faults or flaws), is_full = False
     cdef OutputArray array
-    cdef int column
-    cdef list texts = [], arrays = [new_array(TYPES[column], COLUMN_FORMS[column]) for column in converter.columns]
-    for place, column in enumerate(converter.columns):
+    cdef int column, count = 0
+    cdef int columns[MAX_COLUMNS]
+    cdef list arrays = [None] * len(TYPES)
+    for column in converter.columns:
+        array = arrays[column] = new_array(TYPES[column], COLUMN_FORMS[column])
+        if column not in (LANGUAGE, LANGUAGE_SCORE, HASH, WORDS):
+            columns[count], count = column, count + 1
         if column == HTML:
-            (<OutputArray>arrays[place]).origin, (<OutputArray>arrays[place]).origin_start = pages.html, start
+            array.origin, array.origin_start = pages.html, start
         elif column == TEXT:  # Room for what most pages give, since growing step by step would copy it all again.
-            reserve(&(<OutputArray>arrays[place]).values, min(TEXT_PER_PAGE * (pages.size - start), <int>MOST_ROOM))
+            reserve(&array.values, min(TEXT_PER_PAGE * (pages.size - start), <int>MOST_ROOM))
     for index in range(start, pages.size):
         PyErr_CheckSignals()
         shown[0], page = pages_before + index, pages.get(index)
@@ -86,20 +98,38 @@ def convert_rows(
             converter.convert(&page)
         if has_faults and index in flaws:
             converter.fail("error", flaws[index])
-        for place, column in enumerate(converter.columns):
-            if DERIVATIONS[column] is None:
-                array = <OutputArray>arrays[place]
-                is_full |= array.add_string(row.strings[column]) >= full_bytes if array.form == STRINGS else (
-                    array.add(row.objects[column]))
-        texts.append(as_bytes(row.strings[TEXT]))
+        for place in range(count):
+            column = columns[place]
+            array = <OutputArray>arrays[column]
+            is_full |= array.add_string(row.strings[column]) >= full_bytes if array.form == STRINGS else (
+                array.add(row.objects[column]))
         if is_full:
             break
     shown[0] = -1
     row.clear()
-    for place, column in enumerate(converter.columns):
-        for value in DERIVATIONS[column](texts) if DERIVATIONS[column] else ():
-            (<OutputArray>arrays[place]).add(value)
-    return [(<OutputArray>it).finish() for it in arrays]
+    _derive(arrays[TEXT], arrays[LANGUAGE], arrays[LANGUAGE_SCORE], arrays[HASH], arrays[WORDS])
+    return [finish_column(arrays[column], column) for column in converter.columns]
+
+
+cdef int _derive(OutputArray texts, OutputArray languages, OutputArray scores, OutputArray hashes,
+                 OutputArray words) except -1:
+    """The columns that follow from the text. Each is made for all pages in turn, while its code is in the cache."""
+    cdef unsigned char digits[HASH_DIGITS]
+    cdef Language language
+    cdef Py_ssize_t row
+    cdef Span text
+    cdef int32_t count
+    for row in range(texts.rows):
+        count = count_words(text := texts.string_at(row))
+        words.add_number(&count if text.start else NULL)
+        if text.start:
+            spell_hash(text, digits)
+        hashes.add_string(span(digits, &digits[0] + <int>HASH_DIGITS) if text.start else span(NULL, NULL))
+    for row in range(texts.rows):
+        language = language_of(texts.string_at(row))
+        languages.add_string(literal(language.code) if language.code else span(NULL, NULL))
+        scores.add_number(&language.share if language.code else NULL)
+    return 0
 
 
 def doubtful_values(array):
@@ -114,9 +144,16 @@ def doubtful_values(array):
     doubtful = []
     for row in range(size):
         value = values.get(row)
-        if not (has_lines and contains(first_bytes(value, 1024), b"<") and first_byte(value) != c"b"):
+        if not (is_empty(value) or has_lines and first_byte(value) != c"b" and (
+                contains(first_bytes(value, 1024), b"<") or _starts_with_words(value))):
             doubtful.append(as_bytes(first_bytes(value, 2048) if has_lines else value))
     return doubtful
+
+
+cdef bint _starts_with_words(Span value) noexcept:
+    """As a text file does. Neither hex nor Base64 has spaces, unless behind "b'" or "data:"."""
+    value = first_bytes(trimmed(value), 60)
+    return find_byte(value.start, value.end, c" ") < value.end and first_byte(value) not in b"bd"
 
 
 cdef int64_t* _writable_number(view) except NULL:
@@ -125,8 +162,8 @@ cdef int64_t* _writable_number(view) except NULL:
     return <int64_t*>PyMemoryView_GET_BUFFER(view).buf
 
 
-cdef list _status_numbers(column):
-    """Tables have it as a number, or as text such as "404 Not Found". A column of another type holds none."""
+def status_numbers(column):
+    """Tables have it as a number, or as text such as "404 Not Found" or a spreadsheet's "4.04E+02". None is none."""
     cdef InputArray values
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if _holds_text(kind) or kind in (pa.binary(), pa.large_binary(), pa.binary_view()):
@@ -134,14 +171,14 @@ cdef list _status_numbers(column):
         return [_status_number(as_bytes(values.get(row))) for row in range(len(column))]
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return [_status_number(value) for value in column.to_pylist()]
-    return None
+    return [None] * len(column)
 
 
-cdef int _status_number(value) except -1:
-    if type(value) is not int:
-        found = _STATUS.match(value if isinstance(value, bytes) else str(value).encode())
-        value = int(found[1]) if found else 0
-    return value if 100 <= value <= 999 else 0
+cdef object _status_number(value):
+    """IIS writes a substatus after a point, as in 403.14."""
+    if isinstance(value, bytes):
+        value = (found := _STATUS.match(value)) and float(found[1].replace(b",", b"."))
+    return int(value) if value is not None and 100 <= value < 1000 else None
 
 
 cdef bint _holds_text(arrow_type) except -1:

@@ -1,6 +1,8 @@
 """Arrow batches of raw pages to Arrow batches of rows."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -43,9 +45,8 @@ class BatchConverter:
         By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
         """
         roles, start, pages_before = self._roles, 0, self.pages_done
-        hints = (roles.url, roles.content_type, roles.domain, roles.http_status)
-        given = [*(None if at is None else batch.column(at) for at in hints), roles.robots_of(batch)]
-        pages = PageArrays(batch.column(roles.html), *given)
+        places = (roles.html, roles.url, roles.content_type, roles.domain, roles.http_status)
+        pages = PageArrays(*[None if at is None else batch.column(at) for at in places] + [roles.robots_of(batch)])
         while True:
             arrays = convert_rows(self._converter, pages, start, faults, flaws, self._cursor, pages_before, FULL_BYTES)
             count = len(arrays[0])
@@ -60,7 +61,7 @@ def convert_batch(batch: Any, **options: Any) -> Any:
 
     The columns are the job's. A batch comes from no file, so `source` is null, and `id` too if the batch has none.
     """
-    if not isinstance(batch, pa.RecordBatch | pa.Table):
+    if not isinstance(batch, (pa.RecordBatch, pa.Table)):
         hint = 'in Ray Data, pass batch_format="pyarrow"'
         raise UsageError(f"expected a pyarrow RecordBatch or Table, got {type(batch).__name__}; {hint}")
     settings = options_of_call(options)
@@ -72,7 +73,7 @@ def convert_batch(batch: Any, **options: Any) -> Any:
         read = unspelled(read, roles.html, spelling, settings.max_page_bytes)
     for whole, faults, _ in read:
         for raw, pages in batches.convert(whole, faults):
-            nulls = pa.nulls(len(raw), pa.string())
+            nulls = _null_strings(len(raw))
             ids = nulls if roles.id is None else raw.column(roles.id)
             parts.append(pa.RecordBatch.from_arrays(assemble(raw, roles, pages, ids, nulls), schema=schema))
     return_converter(settings, converter)
@@ -86,19 +87,24 @@ def assemble(raw: pa.RecordBatch, roles: Roles, pages: list[pa.Array], ids: pa.A
 
 def _spelling(columns: list[pa.Array]) -> tuple[str, ...]:
     """Reading every page for it would take as long as converting them."""
-    if not any(shown_by(value) for column in columns for value in doubtful_values(column) if value):
+    if not any(map(shown_by, chain.from_iterable(map(doubtful_values, columns)))):
         return ()
     return find_spelling((value for column in columns for value in strings_of(column)), "the batch")
 
 
 def _roles_and_schema(given: pa.Schema, options: Options) -> tuple[Roles, pa.Schema]:
     for known, known_options, roles, schema in _last_call[:]:
-        if known_options == options and known.equals(given, check_metadata=True):
+        if (known_options is options or known_options == options) and known.equals(given, check_metadata=True):
             return roles, schema
     roles = find_roles(given, options, "the batch")
     schema = row_schema(given, roles, options)
     _last_call[:] = [(given, options, roles, schema)]
     return roles, schema
+
+
+@lru_cache(maxsize=1)
+def _null_strings(count: int) -> pa.Array:
+    return pa.nulls(count, pa.string())
 
 
 def _joined(parts: list[pa.RecordBatch]) -> pa.RecordBatch:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
-from functools import partial
 from typing import Any, TypedDict
 
 from htmlmill.options import Options
 from htmlmill.rows.deferred import HasDeferredFields
-from htmlmill.rows.derived import languages, text_hashes, word_counts
+from htmlmill.rows.derived import language_scores, languages, text_hashes, word_counts
 
 # An alias that `pyarrow.type_for_alias` knows, a list that holds the items' type, or a dict of a struct's fields.
 # Arrow's own types will not do, because converting one page must not pay for importing Arrow.
@@ -68,6 +67,7 @@ class Page(HasDeferredFields):
     status: str = _column("string", "ok", few_values=True)
     error: str | None = _column()
     text_language: str | None = _column(few_values=True, from_text=languages)
+    text_language_score: float | None = _column("float32", from_text=language_scores)
     text_hash: str | None = _column(from_text=text_hashes)
     text_words: int | None = _column("int32", from_text=word_counts)
     text_share: float | None = _column("float32")
@@ -103,12 +103,8 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _REPR_CHARACTERS else f"{text[: _REPR_CHARACTERS - 4]}...{text[-1]}"
 
 
-def page_of(values: dict[str, Any], html: bytes | None) -> Page:
+def deferred_value(html: bytes | None, text: str | None, name: str) -> Any:
     """Making a str of the HTML, and the columns that follow from the text, would add half to a conversion's time."""
-    return Page._partly_made(values, partial(_deferred_value, html, values["text"]))
-
-
-def _deferred_value(html: bytes | None, text: str | None, name: str) -> Any:
     if name == "html_content":
         return None if html is None else html.decode()
     return FROM_TEXT[name]([None if text is None else text.encode()])[0]

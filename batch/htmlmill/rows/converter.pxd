@@ -1,3 +1,4 @@
+from libc.stdint cimport uint64_t
 cimport cython
 
 from htmlmill.compiled.types cimport Span
@@ -23,7 +24,7 @@ cdef struct RawPage:
 cdef class Row:
     cdef Span strings[MAX_COLUMNS]
     cdef list objects
-    cdef bint has_objects
+    cdef uint64_t changed  # A bit for each object that is not its default.
 
     cdef int clear(self) except -1
     cdef int set(self, int column, value) except -1

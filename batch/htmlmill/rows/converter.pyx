@@ -9,10 +9,12 @@ from htmlmill.encoding.scan cimport PlainPage, as_plain_utf8, is_valid_utf8
 from htmlmill.text cimport publication
 from htmlmill.text.publication cimport Metadata
 
+from functools import partial
+
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
 from htmlmill.records import too_large
-from htmlmill.rows.columns import COLUMNS, DEFERRED, Page, column_names, page_of
+from htmlmill.rows.columns import COLUMNS, DEFERRED, Page, column_names, deferred_value
 from htmlmill.rows.robots import directives
 from htmlmill.rows.settings import settings_by_site
 from htmlmill.urls.hosts import absolute_url, domain_of
@@ -39,10 +41,14 @@ FIELD_COLUMNS = [
 cdef dict READY_COLUMNS = {name: column_number(name) for name in COLUMNS if name not in DEFERRED}
 
 cdef Span NULL_VALUE = span(NULL, NULL)
+# What Python has said of short strings that many pages share. To ask it again would add a tenth to a small page.
+cdef dict SECRET_NAMES = {}, DIRECTIVES = {}
 import_datetime()
 
 cdef enum:
     MAX_VALUE_BYTES = 1 << 30  # Arrow and Parquet count a value's bytes, with its neighbours', in 31 bits.
+    MOST_REMEMBERED = 1024
+    LONGEST_REMEMBERED = 256
 
 
 class _NotConverted(Exception):
@@ -73,10 +79,13 @@ cdef class PageConverter:
         self.notes = notes
         self.convert(&raw)
         self.notes = None
-        values = {name: self.row.get(column) for name, column in READY_COLUMNS.items()}
+        made = Page.__new__(Page)
+        for name, column in READY_COLUMNS.items():
+            setattr(made, name, self.row.get(column))
         utf8 = html if self.row.strings[HTML].start == raw.html.start else as_bytes(self.row.strings[HTML])
         self.row.clear()
-        return page_of(values, utf8 if self.options.html else None)
+        made._make = partial(deferred_value, utf8 if self.options.html else None, made.text)
+        return made
 
     cdef int convert(self, RawPage* page) except -1:
         """Fills `row`, which holds until the next page. Whatever a page does, it costs one row."""
@@ -111,7 +120,7 @@ cdef class PageConverter:
             self.row.set(DOMAIN, domain_of(url) or as_str(given))
         self.row.strings[KIND] = _kind_by_status(page.http_status)
         if page.robots.start:
-            self.row.set(ROBOTS, directives(as_str(page.robots)))
+            self.row.set(ROBOTS, _directives(page.robots, literal(b"")))
         return 0
 
     cdef int _decode(self, RawPage* page, settings) except -1:
@@ -132,7 +141,7 @@ cdef class PageConverter:
         elif not settings.encoding and self.notes is None:
             plain = as_plain_utf8(html, header)
             is_plain = plain.utf8.start != NULL and (
-                is_empty(plain.other_label) or self.decoder.overrules(as_str(plain.other_label)))
+                is_empty(plain.other_label) or self.decoder.overrules(as_bytes(plain.other_label)))
             html = plain.utf8 if is_plain else html
         decoded = None
         if not is_plain:
@@ -161,7 +170,7 @@ cdef class PageConverter:
         cdef TextConverter converter = self._text_converter(settings.content)
         cdef Document document = converter.document
         cdef Span base = page.url
-        if not self.has_plain_url or _may_have_secrets(base):
+        if not self.has_plain_url or _has_secrets(base):
             url = as_str(base)
             absolute = without_secret_parameters(url if self.has_plain_url else absolute_url(url)).encode()
             base = span_of(absolute)
@@ -193,8 +202,7 @@ cdef class PageConverter:
         if metadata.year:
             self.row.set(PUBLISHED_DATE, date_new(metadata.year, metadata.month, metadata.day))
         if metadata.fields[<int>publication.ROBOTS].size:
-            metas = as_str(whole(&metadata.fields[<int>publication.ROBOTS]))
-            self.row.set(ROBOTS, directives(as_str(page.robots) or "", metas))
+            self.row.set(ROBOTS, _directives(page.robots, whole(&metadata.fields[<int>publication.ROBOTS])))
         return 0
 
     cdef TextConverter _text_converter(self, content):
@@ -218,8 +226,37 @@ cdef Span _nullable(bytes value) noexcept:
     return NULL_VALUE if value is None else span_of(value)
 
 
-cdef inline bint _may_have_secrets(Span url) noexcept:
-    return find_byte(url.start, url.end, c"=") < url.end
+cdef bint _has_secrets(Span url) except -1:
+    """Whether the name of any parameter is that of one."""
+    cdef Span name
+    cdef Bytes sign
+    while (sign := find_byte(url.start, url.end, c"=")) < url.end:
+        name = span(sign, sign)
+        while name.start > url.start and name.start[-1] not in b"?&;":
+            name.start -= 1
+        if (is_secret := SECRET_NAMES.get(key := as_bytes(name))) is None:
+            parameter = f"?{as_str(name)}="
+            _remember(SECRET_NAMES, key, size_of(name), is_secret := without_secret_parameters(parameter) != parameter)
+        if is_secret:
+            return True
+        url.start = sign + 1
+    return False
+
+
+cdef list _directives(Span headers, Span metas):
+    key = as_bytes(headers), as_bytes(metas)
+    if (found := DIRECTIVES.get(key)) is None:
+        found = directives(as_str(headers) or "", as_str(metas)) or []
+        _remember(DIRECTIVES, key, size_of(headers) + size_of(metas), found)
+    return list(found) or None
+
+
+cdef int _remember(dict answers, key, Py_ssize_t size, answer) except -1:
+    if len(answers) >= MOST_REMEMBERED:
+        answers.clear()
+    if size <= LONGEST_REMEMBERED:
+        answers[key] = answer
+    return 0
 
 
 cdef inline Span _kind_by_status(int status) noexcept:

@@ -1,23 +1,15 @@
 """Fields of a dataclass that are made only if they are read, as most callers of `convert` read few."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 
 class HasDeferredFields:
     """The subclass must have no class attribute of a deferred field's name, or that would be found instead."""
 
     _make: Callable[[str], Any] | None = None
-
-    @classmethod
-    def _partly_made(cls, values: Mapping[str, Any], make: Callable[[str], Any]) -> Self:
-        """`make` gives any field that `values` lacks, by its name."""
-        made = cls.__new__(cls)
-        for name, value in values.items():
-            setattr(made, name, value)
-        made._make = make
-        return made
+    """It gives any field that has not been set, by its name."""
 
     if not TYPE_CHECKING:  # Else any misspelt field would pass a type checker.
 

@@ -3,6 +3,7 @@
 from cpython.datetime cimport date
 
 cdef enum:
+    SHORT_ARRAY = 4096
     MOST_ROOM = 64 << 20
     TEXT_PER_PAGE = 8 << 10
     MOST_ITEMS = 100_000  # In a batch's lists of sections or outlinks, each of which may hold a few kilobytes.
@@ -16,10 +17,12 @@ cdef object from_buffers = pa.Array.from_buffers, foreign_buffer = pa.foreign_bu
 cdef set SMALL_TYPES = {pa.binary().id, STRING.id}, LARGE_TYPES = {pa.large_binary().id, pa.large_string().id}
 cdef dict FORMS = {STRING: STRINGS, pa.int32(): INTEGERS, pa.float32(): FLOATS, pa.date32(): DATES,
                    pa.list_(STRING): STRING_LISTS}
+cdef list LAST_SHORT = [None] * MAX_COLUMNS
 cdef int EPOCH = date(1970, 1, 1).toordinal()
 
 
 @cython.final
+@cython.no_gc
 cdef class InputArray:
     cdef object array
     cdef object data
@@ -38,7 +41,7 @@ cdef class InputArray:
         self.array = array if type_id in SMALL_TYPES or type_id in LARGE_TYPES else array.cast(pa.large_binary())
         validity, offsets, self.data = self.array.buffers()
         self.first, self.size = self.array.offset, len(array)
-        self.validity = <Bytes><uintptr_t>validity.address if self.array.null_count else NULL
+        self.validity = <Bytes><uintptr_t>validity.address if validity is not None else NULL
         if type_id in SMALL_TYPES:
             self.offsets = <const int32_t*><uintptr_t>offsets.address
         else:
@@ -55,6 +58,8 @@ cdef class InputArray:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(64)
 cdef class OutputArray:
     cdef object kind
     cdef Form form
@@ -133,6 +138,25 @@ cdef class OutputArray:
         self.origin, self.shared = None, span(NULL, NULL)
         return 0
 
+    cdef int add_number(self, const void* four_bytes) except -1:
+        memcpy(self._add_row(four_bytes != NULL), four_bytes if four_bytes else <const void*>b"\0\0\0", 4)
+        return 0
+
+    cdef Span string_at(self, Py_ssize_t row) noexcept:
+        """Not for strings that are shared."""
+        cdef int32_t* ends = <int32_t*>self.numbers.data
+        if not self.validity.data[row >> 3] >> (row & 7) & 1:
+            return span(NULL, NULL)
+        return part(&self.values, ends[row], ends[row + 1]) if self.values.data else literal(b"")
+
+    cdef bint is_short(self) noexcept:
+        return self.form <= DATES and not self.shared.start and self.numbers.size + self.values.capacity <= SHORT_ARRAY
+
+    cdef bint equals(self, OutputArray other) noexcept:
+        """Both are short."""
+        return same_bytes(whole(&self.numbers), whole(&other.numbers)) and same_bytes(
+            whole(&self.values), whole(&other.values)) and same_bytes(whole(&self.validity), whole(&other.validity))
+
     cdef object finish(self):
         if self.form == OBJECTS:
             return pa.array(self.objects, self.kind)
@@ -158,6 +182,16 @@ cdef OutputArray new_array(kind, Form form):
     if form in (STRINGS, STRING_LISTS):
         append_repeated(&array.numbers, 0, 4)
     return array
+
+
+cdef object finish_column(OutputArray array, int column):
+    """Half of a small batch's columns, such as `status`, are mostly the last batch's again. No array ever changes."""
+    if not array.is_short():
+        return array.finish()
+    cdef tuple last = LAST_SHORT[column]
+    if last is None or not array.equals(last[0]):
+        last = LAST_SHORT[column] = array, array.finish()
+    return last[1]
 
 
 def array_of(values, kind):

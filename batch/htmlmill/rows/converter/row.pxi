@@ -18,16 +18,20 @@ cdef class Row:
     """`objects` has the values of the other columns, and keeps alive the bytes of strings that came from Python."""
 
     cdef int clear(self) except -1:
+        cdef int column
         memset(self.strings, 0, len(NAMES) * sizeof(Span))
-        if self.has_objects or self.objects is None:
-            self.objects, self.has_objects = DEFAULTS.copy(), False
+        if self.objects is None:
+            self.objects = DEFAULTS.copy()
+        while self.changed:
+            column = lowest_bit(self.changed)
+            self.objects[column], self.changed = DEFAULTS[column], self.changed & self.changed - 1
         return 0
 
     cdef int set(self, int column, value) except -1:
         if IS_STRING[column]:
             value = value.encode("utf-8", "replace") if isinstance(value, str) else value
             self.strings[column] = span(NULL, NULL) if value is None else span_of(value)
-        self.objects[column], self.has_objects = value, True
+        self.objects[column], self.changed = value, self.changed | 1ULL << column
         return 0
 
     cdef object get(self, int column):

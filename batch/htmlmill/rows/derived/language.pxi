@@ -1,4 +1,4 @@
-# `text_language`, by Compact Language Detector 2. docs/columns.md compares it with the others.
+# `text_language` and its score, by Compact Language Detector 2. docs/columns.md compares it with the others.
 #
 # It calls the C++ library inside pycld2's extension. Its Python function adds a third to the time for a short text.
 # The names are as GCC and Clang mangle them. The build pins pycld2's version, so they cannot change unnoticed.
@@ -35,7 +35,6 @@ cdef void* _function(const char* name) except NULL:
 
 cdef Detect DETECT = <Detect>_function(b"_ZN4CLD224ExtDetectLanguageSummaryEPKcibPNS_8LanguageEPiS4_Pb")
 cdef LanguageCode LANGUAGE_CODE = <LanguageCode>_function(b"_ZN4CLD212LanguageCodeENS_8LanguageE")
-cdef dict CODES = {}
 
 
 cdef Guesses detect(Span text) noexcept:
@@ -54,46 +53,112 @@ cdef Guesses detect(Span text) noexcept:
     return found
 
 
-cdef str code_of(int language):
-    if (code := CODES.get(language)) is None:
-        code = CODES[language] = LANGUAGE_CODE(language).decode()
-    return code
-
-
 cdef enum:
     # With these, 99.6% of 3,628 real pages get the language that a 50 KB sample gives.
     FIRST_SAMPLE = 160
     SECOND_SAMPLE = 1000
+    FEW_DOUBTS = 6  # If no more than one probe in so many is doubtful, they are taken for names and terms.
     CLEAR_PERCENT = 90
+    BYTES_PER_DOUBT = 40
+    FULL_PERCENT = 99  # The most that the detector gives.
+    MOST_LANGUAGES = 614  # The detector's NUM_LANGUAGES.
+
+# What the detector's number for a language stands for.
+cdef struct Known:
+    const char* code  # NULL for none.
+    bint has_a_twin
+    bint is_unknown
 
 # These have near twins that a short sample does not tell apart.
-cdef set HAS_A_TWIN = {
-    "id", "ms", "bs", "hr", "sr", "no", "nn", "da", "gl", "sco", "xh", "zu", "rw", "rn", "bh", "mk"}
+HAS_A_TWIN = {"id", "ms", "bs", "hr", "sr", "no", "nn", "da", "gl", "sco", "xh", "zu", "rw", "rn", "bh", "mk"}
 ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "xx-Bugi": "bug", "xx-Goth": "got", "un": None, "zzp": None}
+cdef Known KNOWN[MOST_LANGUAGES]
+cdef dict CODES = {}  # One copy of each, so that their addresses can be compared.
+cdef const char* PROBED_CODES[LANGUAGE_COUNT]
 
 
-def languages(texts):
-    cdef Sampler sampler
-    memset(&sampler, 0, sizeof(Sampler))
-    try:
-        return [_language(span_of(text), &sampler) if text else None for text in texts]
-    finally:
-        release_sampler(&sampler)
+cdef Language language_of(Span text) except *:
+    """The share is that of the text's prose."""
+    cdef Probes probes
+    cdef Guesses doubtful
+    cdef Language found
+    cdef int language, size, leader = 0
+    if is_empty(text):
+        return Language(NULL, 0)
+    cdef Prose* prose = find_prose(text)
+    probe(prose, &probes)
+    if probes.doubtful_count == probes.count:
+        return _detected(prose, size_of(text))
+    memset(&doubtful, 0, sizeof(Guesses))
+    if probes.doubtful_count * FEW_DOUBTS > probes.count:
+        size = max(<int>FIRST_SAMPLE, probes.doubtful_count * BYTES_PER_DOUBT)
+        doubtful = detect(take_starts(prose, probes.doubtful, probes.doubtful_count, size))
+    for language in range(<int>LANGUAGE_COUNT):
+        leader = language if probes.votes[language] > probes.votes[leader] else leader
+    found.code, found.share = PROBED_CODES[leader], _probed_share(&probes, &doubtful, PROBED_CODES[leader])
+    if 2 * probes.votes[leader] <= probes.count and (
+            100 * min(found.share, _share_of(&doubtful, found.code)) < CLEAR_PERCENT):
+        found.code = _detected(prose, size_of(text)).code
+        found.share = _probed_share(&probes, &doubtful, found.code)
+    return found
 
 
-cdef str _language(Span text, Sampler* sampler):
-    cdef Guesses found = detect(take_sample(sampler, text, FIRST_SAMPLE))
-    cdef str code = code_of(found.languages[0])
-    if text.end - text.start > FIRST_SAMPLE and (
-            not found.is_reliable or found.percents[0] < CLEAR_PERCENT or code in HAS_A_TWIN):
-        code = _commonest(detect(take_sample(sampler, text, SECOND_SAMPLE)))
-    # Of a script that it has no language for, it gives only the script.
-    return ISO_CODES.get(code, None if code.startswith("xx") else code)
+cdef Language _detected(Prose* prose, Py_ssize_t size) except *:
+    cdef bint is_whole = prose.weight <= 2 * FIRST_SAMPLE  # A second look would cost more than the rest of it does.
+    cdef Guesses found = detect(take_sample(prose, SECOND_SAMPLE if is_whole else FIRST_SAMPLE))
+    cdef Known* known = _known(found.languages[0])
+    if size > FIRST_SAMPLE and (not found.is_reliable or found.percents[0] < CLEAR_PERCENT or known.has_a_twin):
+        found = found if is_whole else detect(take_sample(prose, SECOND_SAMPLE))
+        known = _commonest(&found)
+    return Language(known.code, _share_of(&found, known.code))
 
 
-cdef str _commonest(Guesses found):
+cdef Known* _commonest(Guesses* found) noexcept:
     cdef int place, best = 0, most = 0
     for place in range(3):
-        if found.percents[place] > most and code_of(found.languages[place]) != "un":
+        if found.percents[place] > most and not _known(found.languages[place]).is_unknown:
             best, most = place, found.percents[place]
-    return code_of(found.languages[best])
+    return _known(found.languages[best])
+
+
+cdef float _share_of(Guesses* found, const char* code) noexcept:
+    """Chinese has two numbers, one for each script."""
+    cdef int place, percent = 0
+    for place in range(3):
+        percent += found.percents[place] * (_known(found.languages[place]).code == code)
+    return min(1.0, percent / <double>FULL_PERCENT)
+
+
+cdef float _probed_share(Probes* probes, Guesses* doubtful, const char* code) noexcept:
+    """Names and terms that are in no language do not count against the one around them."""
+    cdef int language, place, votes = 0, percent = FULL_PERCENT
+    for language in range(<int>LANGUAGE_COUNT):
+        votes += probes.votes[language] * (PROBED_CODES[language] == code)
+    for place in range(3):
+        other = _known(doubtful.languages[place]).code
+        percent -= doubtful.percents[place] * (other != NULL and other != code)
+    cdef double own = probes.doubtful_count * max(0, percent) / <double>FULL_PERCENT
+    return (votes + min(own, probes.doubtful_count - (probes.in_other_script if votes else 0))) / probes.count
+
+
+cdef inline Known* _known(unsigned int language) noexcept:
+    return &KNOWN[language % MOST_LANGUAGES]
+
+
+cdef const char* _spelled(str code) except NULL:
+    cdef bytes spelled = CODES.setdefault(code, code.encode())
+    return spelled
+
+
+def _load_languages():
+    for number, code in enumerate(FUNCTION_WORDS):
+        PROBED_CODES[number] = _spelled(code)
+    for number in range(<int>MOST_LANGUAGES):
+        own = LANGUAGE_CODE(number).decode()
+        # Of a script that it has no language for, it gives only the script.
+        if code := ISO_CODES.get(own, None if own.startswith("xx") else own):
+            KNOWN[number].code = _spelled(code)
+        KNOWN[number].has_a_twin, KNOWN[number].is_unknown = own in HAS_A_TWIN, own == "un"
+
+
+_load_languages()

@@ -2,9 +2,9 @@
 #
 # Menus, listings and addresses say little about a page's language, and a banner at its top is often in another.
 
-# Memory that serves one text after another. It starts as zeros.
-cdef struct Sampler:
+cdef struct Prose:
     Stack lines
+    Py_ssize_t weight  # Of all lines.
     Buffer sample
 
 cdef enum:
@@ -17,32 +17,45 @@ cdef struct Line:
     Span text
     Py_ssize_t weight
 
+cdef Prose PROSE  # Its memory serves one text after another.
+
 
 def prose_sample(bytes text not None, Py_ssize_t size):
     """For tests, which cannot call `take_sample`."""
-    cdef Sampler sampler
-    memset(&sampler, 0, sizeof(Sampler))
-    try:
-        sample = take_sample(&sampler, span_of(text), size)
-        return sample.start[:sample.end - sample.start]
-    finally:
-        release_sampler(&sampler)
+    return as_bytes(take_sample(find_prose(span_of(text)), size))
 
 
-cdef Span take_sample(Sampler* sampler, Span text, Py_ssize_t size) except *:
+cdef Prose* find_prose(Span text) except NULL:
+    """It holds until the next call."""
+    PROSE.weight = _find_lines(text, PROSE_LINE, &PROSE.lines)
+    if PROSE.weight < LEAST_PROSE:
+        PROSE.weight = _find_lines(text, 1, &PROSE.lines)
+    return &PROSE
+
+
+cdef Span take_sample(Prose* prose, Py_ssize_t size) except *:
     """About `size` bytes of words, with no control or noncharacter, and with a NUL after them."""
-    total = _find_lines(text, PROSE_LINE, &sampler.lines)
-    if total < LEAST_PROSE:
-        total = _find_lines(text, 1, &sampler.lines)
-    reset(&sampler.sample)
-    _take_windows(&sampler.lines, total, size, &sampler.sample)
-    append_byte(&sampler.sample, 0)
-    return part(&sampler.sample, 0, sampler.sample.size - 1)
+    reset(&prose.sample)
+    _take_windows(&prose.lines, prose.weight, size, &prose.sample)
+    return _terminated(&prose.sample)
 
 
-cdef void release_sampler(Sampler* sampler) noexcept:
-    release(&sampler.lines.memory)
-    release(&sampler.sample)
+cdef Span take_starts(Prose* prose, Span* texts, int count, Py_ssize_t size) except *:
+    """Such a sample from the starts of these texts."""
+    cdef int index
+    reset(&prose.sample)
+    for index in range(count):
+        text = first_bytes(texts[index], size)
+        while text.start < text.end and text.start[0] & 0xC0 == 0x80:
+            text.start += 1
+        while text.start < text.end and prose.sample.size < size * (index + 1) // count:
+            text.start = _take_word(span(text.start, texts[index].end), &prose.sample)
+    return _terminated(&prose.sample)
+
+
+cdef inline Span _terminated(Buffer* sample) except *:
+    append_byte(sample, 0)
+    return part(sample, 0, sample.size - 1)
 
 
 cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except -1:
@@ -53,7 +66,7 @@ cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except
     cdef Bytes bracket
     cdef Line* found
     restart(lines, sizeof(Line))
-    while text.start < text.end:
+    while text.start < text.end and lines.count < MOST_RECORDS:
         if shortest == PROSE_LINE:
             text.start = _skip_short_lines(text)
         bracket = find_either_wide(text.start, text.end, c"\n", c"]")

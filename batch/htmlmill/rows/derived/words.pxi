@@ -26,7 +26,10 @@ cdef Py_ssize_t count_words(Span text) noexcept:
         block = text.start
         if size_of(text) < 64:
             block = <Bytes>memcpy(memset(last, c" ", 64), text.start, size_of(text))
-        filled, letters, others = mask_of_filled(block), mask_of_alnum(block), mask_of_other_leads(block)
+        filled, letters, others = mask_of_filled(block), mask_of_alnum(block), 0
+        if not is_wide_ascii(block):
+            letters |= mask_of_cyrillic(block)
+            others = mask_of_leads(block) & ~letters
         while others:
             place = lowest_bit(others)
             traits = _traits_of(code_point(text.start + place, text.end))

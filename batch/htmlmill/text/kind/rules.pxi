@@ -37,7 +37,7 @@ cdef bint is_challenge(Evidence* page) except -1:
     if is_short and _is_bare(page) and has_word(page, &page.title, WAIT) and not (
             has_word(page, &page.title, EXPLAINS) or page.parts & TEXT_AREA):
         telling |= CAPTCHA_MARKUP
-    return markup_of(page) & telling != 0
+    return markup_of(page, telling) != 0
 
 
 cdef inline bint _is_bare(Evidence* page) noexcept:
@@ -232,7 +232,8 @@ cdef bint is_file_list(Evidence* page) except -1:
         return False
     while (node := node + 1) < outline.end:
         has_list |= node.role == ROLE_BULLETS
-        if node.role != ROLE_LINK or is_empty(label := trimmed(text_in(outline, node))):
+        label = trimmed(text_in(outline, node)) if node.role == ROLE_LINK else literal(b"")
+        if is_empty(label):
             continue
         unlinked -= text_size(node)
         target = _unquoted(page, value_of(outline, node, ATTR_HREF))

@@ -189,7 +189,7 @@ cdef int record_text(Recording* recording, Span text) except -1:
     return 0
 
 
-cdef inline Bytes record_ascii_text(Recording* recording, Bytes p, Bytes end) except? NULL:
+cdef inline Bytes record_plain_words(Recording* recording, Bytes p, Bytes end) except? NULL:
     """A shortcut for most texts that flow, which finds their end as it copies them. NULL if it takes `record_text`."""
     cdef Buffer* text = &recording.outline.text
     cdef unsigned int gap = recording.gap
@@ -209,6 +209,8 @@ cdef inline Bytes record_ascii_text(Recording* recording, Bytes p, Bytes end) ex
     cdef unsigned char* out = text.data + text.size
     while True:
         stop = copy_ascii_words(p, end, out)
+        if 0xC2 < stop[0] < 0xE0:
+            stop = copy_words(stop, end, out + (stop - p))
         out += stop - p
         p = stop if stop[0] == c"<" else find_non_space(stop, end)
         if p == end or p == stop and p[0] != c"<":

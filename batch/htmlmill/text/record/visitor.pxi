@@ -40,7 +40,7 @@ cdef class Visitor:
         """The byte at `p` is text, even if it is a "<"."""
         cdef Bytes stop
         if flows(self.recording) and not (self._is_listened_to() or self.nesting.lingering) and (
-                stop := record_ascii_text(self.recording, p, end)):
+                stop := record_plain_words(self.recording, p, end)):
             return stop
         return self._other_text(p, end)
 
