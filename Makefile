@@ -50,9 +50,10 @@ lint: .venv/built .venv/extra-test ## Run ruff, mypy, import-linter and cython-l
 	$(BIN)/lint-imports --no-cache
 	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(COMPILED))
 
-bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS=FILE.parquet; ONLY=NAME runs one part
+bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS="A.parquet ..." and LARGE="..."; CHART=FILE.svg draws it
 	@test -n "$(CORPUS)" || { echo "name a Parquet file of pages: make bench CORPUS=FILE.parquet" >&2; exit 2; }
-	$(BIN)/python benchmarks/speed.py "$(CORPUS)" $(if $(ONLY),--only $(ONLY)) $(BENCH_FLAGS)
+	$(BIN)/python benchmarks/speed.py $(CORPUS) $(if $(LARGE),--large $(LARGE)) $(if $(ONLY),--only $(ONLY)) \
+		$(if $(CHART),--chart $(CHART)) $(BENCH_FLAGS)
 
 fuzz: .venv/built .venv/extra-test ## Fuzz the compiled code under AddressSanitizer and UBSan (GCC, Linux)
 	CFLAGS="-O1 -g $(SANITIZE)" LDFLAGS="$(SANITIZE)" \

@@ -1,20 +1,25 @@
-"""Conversion on one core, with no files. The peers are handed decoded pages; htmlmill's time includes decoding."""
+"""Conversion on one core, with no files, in processor time.
+
+The peers are handed decoded pages; htmlmill's time includes decoding.
+"""
 
 import warnings
 from collections.abc import Callable
 from functools import partial
+from time import process_time
 
 import turbohtml
 from bs4 import BeautifulSoup
 from corpora import Sample, as_batch, size_of
 from inscriptis import get_text
 from resiliparse.extract.html2text import extract_plain_text
-from timing import print_race, race
+from timing import Rates, print_race, race
 
 import htmlmill
 
-PAGES = 300  # The slowest peer needs ten seconds a round for these.
 BATCH_PAGES = 16
+MORE_ROUNDS = 3  # A round is so short that one disturbance would spoil it.
+SLOW_PEERS = ("htmlmill, elements engine", "inscriptis", "BeautifulSoup")  # One round of these takes seconds.
 
 TASKS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
     "text": (
@@ -32,10 +37,8 @@ TASKS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
 }
 
 
-def compare_conversion(pages: list[Sample], rounds: int) -> dict[str, dict[str, float]]:
-    """MB/s by task and tool."""
+def compare_conversion(title: str, pages: list[Sample], rounds: int) -> Rates:
     warnings.simplefilter("ignore")
-    pages = pages[:: max(1, len(pages) // PAGES)][:PAGES]
     decoded = [htmlmill.decode(page.html).html for page in pages]
     batches = [as_batch(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
     rates = {}
@@ -44,9 +47,10 @@ def compare_conversion(pages: list[Sample], rounds: int) -> dict[str, dict[str, 
         if not options:
             contenders["htmlmill, a page a call"] = partial(_each, lambda page: htmlmill.convert(page.html).text, pages)
         contenders |= {name: partial(_each, convert, decoded) for name, convert in peers.items()}
-        seconds = race(contenders, rounds)
-        print_race(f"Conversion to {task} on one core, {len(pages)} pages", seconds, size_of(pages))
-        rates[task] = {name: size_of(pages) / 1e6 / taken for name, taken in seconds.items()}
+        slow = {name: contenders.pop(name) for name in SLOW_PEERS if name in contenders}
+        seconds = race(contenders, MORE_ROUNDS * rounds, clock=process_time) | race(slow, 1, clock=process_time)
+        print_race(f"{title} to {task} on one core, {len(pages):,} pages", seconds, size_of(pages))
+        rates[f"One core: {task}"] = {name: size_of(pages) / 1e6 / taken for name, taken in seconds.items()}
     return rates
 
 

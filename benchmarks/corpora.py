@@ -33,6 +33,10 @@ def read_pages(corpus: Path) -> list[Sample]:
     return [Sample(*row) for row in zip(html, *others, strict=True) if row[0]]
 
 
+def evenly(pages: list[Sample], count: int) -> list[Sample]:
+    return pages[:: max(1, len(pages) // count)][:count]
+
+
 def size_of(pages: Iterable[Sample]) -> int:
     return sum(len(page.html) for page in pages)
 

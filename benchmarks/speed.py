@@ -1,56 +1,90 @@
-"""Compare htmlmill's speed with other tools on any Parquet file of pages. Run it on an otherwise idle machine."""
+"""Compare htmlmill's speed with other tools on any Parquet files of pages. Run it on an otherwise idle machine."""
 
 import argparse
 import platform
+from collections import defaultdict
 from importlib.metadata import version
 from pathlib import Path
 
 import corpora
 from conversion import compare_conversion
 from growth import measure_growth
+from timing import Rates
 from whole_job import compare_jobs, measure_show
 
-PARTS = ("conversion", "job", "loose", "small", "legacy", "show", "growth")
+USUAL_PARTS = ("conversion", "job", "small")
+PARTS = (*USUAL_PARTS, "loose", "legacy", "show", "growth")
 PACKAGES = ("pyarrow", "turbohtml", "resiliparse", "inscriptis", "beautifulsoup4", "lxml")
-SMALL_PAGES = 500_000
+ORDINARY_PAGES, LARGE_PAGES, SMALL_PAGES = 1000, 300, 500_000
+COPIES = 4
 LEGACY_BYTES = 400_000_000
+JOB, SMALL_JOB = "The whole job, two workers", "The job on pages of 2 KB"
+
+# The summary's rows: the race that each is from, and who is compared with whom.
+RATIOS = {
+    "convert_batch against turbohtml": ("One core: text", "htmlmill", "turbohtml"),
+    "convert().text against turbohtml": ("One core: text", "htmlmill, a page a call", "turbohtml"),
+    "Markdown against turbohtml's": ("One core: markdown", "htmlmill", "turbohtml"),
+    "Main content against resiliparse's": ("One core: main content", "htmlmill", "resiliparse"),
+    "The job against the turbohtml script": (JOB, "htmlmill", "turbohtml script"),
+    "The same, cut into pages of 2 KB": (SMALL_JOB, "htmlmill", "turbohtml script"),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--more", type=Path, help="further pages for the conversion part")
+    parser.add_argument("corpus", type=Path, nargs="+", help="sets of ordinary pages; the job runs on the first")
+    parser.add_argument("--large", type=Path, nargs="+", default=[], help="large pages; the job runs on the first file")
+    parser.add_argument("--only", nargs="+", choices=[*PARTS, "all"], default=USUAL_PARTS)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--loose", type=Path, help="pages to write as loose files (default: the corpus)")
     parser.add_argument("--legacy", type=Path, help="pages in legacy encodings (default: the corpus, re-encoded)")
     parser.add_argument("--chart", type=Path, help="draw the conversion and job rates to this SVG or PNG file")
     args = parser.parse_args()
+    parts = PARTS if "all" in args.only else args.only
     versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     print(f"{platform.machine()}, Python {platform.python_version()}, {versions}; medians of {args.rounds} rounds")
 
-    pages, rates = corpora.read_pages(args.corpus), {}
-    if "conversion" in args.only:
-        tasks = compare_conversion(pages + (corpora.read_pages(args.more) if args.more else []), args.rounds)
-        rates = {f"One core: {name}": tools for name, tools in tasks.items()}
-    if "job" in args.only:
-        title = "The corpus four times over"
-        rates["The whole job, two workers"] = compare_jobs(title, pages * 4, False, args.rounds, floor=True)
-    if "loose" in args.only:
-        compare_jobs("Loose files", corpora.read_pages(args.loose) if args.loose else pages, True, args.rounds)
-    if "small" in args.only:
-        compare_jobs("Pages of 2 KB", corpora.small_pages(pages, SMALL_PAGES), False, args.rounds)
-    if "legacy" in args.only:
-        legacy = corpora.read_pages(args.legacy) if args.legacy else corpora.undeclared(pages)
-        compare_jobs("Legacy encodings", corpora.repeated_to(legacy, LEGACY_BYTES), False, args.rounds)
-    if "show" in args.only:
+    sets = {path.stem: [path] for path in args.corpus}
+    large = ", ".join(path.stem for path in args.large) + " (large)"
+    sets |= {large: args.large} if args.large else {}
+    ordinary, rates = args.corpus[0].stem, defaultdict[str, Rates](dict)
+    for name, paths in sets.items() if "conversion" in parts else ():
+        pages = [page for path in paths for page in corpora.read_pages(path)]
+        chosen = corpora.evenly(pages, LARGE_PAGES if name == large else ORDINARY_PAGES)
+        rates[name] |= compare_conversion(name, chosen, args.rounds)
+    for name in [it for it in (ordinary, large) if it in sets and "job" in parts]:
+        title, pages = f"{sets[name][0].stem}, {COPIES} times over", corpora.read_pages(sets[name][0])
+        rates[name][JOB] = compare_jobs(title, pages * COPIES, False, args.rounds, floor=name == ordinary)
+    if "small" in parts:
+        name = large if args.large else ordinary
+        pages = corpora.small_pages(corpora.read_pages(sets[name][0]), SMALL_PAGES)
+        rates[name][SMALL_JOB] = compare_jobs("Pages of 2 KB", pages, False, args.rounds)
+    if "loose" in parts:
+        compare_jobs("Loose files", corpora.read_pages(args.loose or args.corpus[0]), True, args.rounds)
+    if "legacy" in parts:
+        pages = corpora.read_pages(args.legacy or args.corpus[0])
+        legacy = corpora.repeated_to(pages if args.legacy else corpora.undeclared(pages), LEGACY_BYTES)
+        compare_jobs("Legacy encodings", legacy, False, args.rounds)
+    if "show" in parts:
         measure_show(args.rounds)
-    if "growth" in args.only:
+    if "growth" in parts:
         measure_growth(args.rounds)
-    if args.chart:
+    if rates:
+        print_ratios({name: rates[name] for name in sets if name in rates})
+    if args.chart and rates:
         from chart import draw
 
-        draw(rates, args.chart)
+        shown = {f"Ordinary pages: {ordinary}": ordinary, f"Large pages: {large.removesuffix(' (large)')}": large}
+        draw({title: rates[name] for title, name in shown.items() if name in rates}, args.chart)
+
+
+def print_ratios(rates: dict[str, Rates]) -> None:
+    print(f"\n| times as fast | {' | '.join(rates)} |\n|---|{'---|' * len(rates)}")
+    for row, (race, ours, theirs) in RATIOS.items():
+        cells = [f"{it[race][ours] / it[race][theirs]:.2f}" if race in it else "" for it in rates.values()]
+        if any(cells):
+            print(f"| {row} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -4,18 +4,24 @@ import time
 from collections.abc import Callable, Mapping
 from statistics import median
 
+Rates = dict[str, dict[str, float]]
+"""MB/s by race and tool."""
+
 
 def race(
-    contenders: Mapping[str, Callable[[], object]], rounds: int, reset: Callable[[], object] = lambda: None
+    contenders: Mapping[str, Callable[[], object]],
+    rounds: int,
+    reset: Callable[[], object] = lambda: None,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, float]:
     """Each contender's median seconds. `reset` runs before each turn and is not timed."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():
             reset()
-            started = time.perf_counter()
+            started = clock()
             contender()
-            seconds[name].append(time.perf_counter() - started)
+            seconds[name].append(clock() - started)
     return {name: median(times) for name, times in seconds.items()}
 
 
