@@ -1,4 +1,4 @@
-"""Draws the benchmark's rates for docs/performance.md."""
+"""Draws the benchmark's rates for docs/figures.md."""
 
 from pathlib import Path
 

@@ -62,6 +62,7 @@ def test_every_option_has_its_flag():
     [
         ("run missing -o out", "missing does not exist"),
         ("run in missing -o out", "missing does not exist"),
+        ("run in -o out --preset search", "one of `htmlmill curate`"),
         ("run empty -o out", "no pages in"),
         ("run pictures -o out", "no pages in"),
         ("run no-rows.parquet -o new/out", "no pages in"),

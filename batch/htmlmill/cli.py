@@ -174,7 +174,9 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     for word in unknown:
         if word.startswith("-"):
             flag = word.partition("=")[0]
-            raise UsageError(f"unknown option {flag}{suggestion(flag, arguments.flags)}")
+            is_of_curate = flag[2:].replace("-", "_") in CURATE_NAMES
+            hint = "; it is one of `htmlmill curate`" if is_of_curate else suggestion(flag, arguments.flags)
+            raise UsageError(f"unknown option {flag}{hint}")
         if "inputs" not in arguments:
             raise UsageError(f"one argument too many: {word}")
         arguments.inputs.append(word)  # argparse leaves inputs that follow an option unclaimed.

@@ -31,6 +31,12 @@ def undated(text, **columns):
     return {"url": HTTPS, "html": f"<p>{text}"} | columns
 
 
+def test_a_page_that_one_crawl_also_fetched_with_a_fragment_is_no_cause_for_a_warning():
+    dump("crawl/a.jsonl", undated("9 views"), undated("10 views", url=f"{HTTPS}#respond"))
+    run("crawl", "rows")
+    assert outcome()[0] == {"a": "10 views"} and curate().warnings == []
+
+
 def test_routes_are_pages_and_spellings_are_not():
     routes = [fetch(it, f"text {it}", head=names(SITE)) for it in ("#/install", "#!/faq", "")]
     crawl(*routes, fetch("", "new", day=2, url="HTTPS://Example.org:443/%61?utm_source=x#top"), fetch("a", "old"))

@@ -92,6 +92,13 @@ def write_night(path, statuses):
     write(path, b"".join(records))
 
 
+def test_a_small_night_that_failed_is_not_good():
+    write_night("in/1.warc", {"up.example": [200] * 100}), run()
+    write_night("in/2.warc", {"up.example": [503] * 9}), run()
+    head = command("report out").stdout.split("\n\n")[0]
+    assert head.startswith("DOUBTFUL") and "only 0 of the last run's 9 pages can be used: 9 × HTTP 503" in head
+
+
 def test_the_verdict_comes_first_and_is_about_the_last_night():
     write_night("in/1.warc", {"up.example": [200] * 60 + [404]})
     run(format="markdown")

@@ -42,7 +42,7 @@ def identify(rows: Rows) -> None:
 
 def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
     """Sets `@fetched` in nanoseconds, `@is_dated` if the row says when, `@flaw`, `@http_status`, `@is_cut`,
-    `@is_opted_out`, `@spelling`, and `@canonical`, the key that its canonical link names.
+    `@is_opted_out`, `@spelling`, `@has_fragment`, and `@canonical`, the key that its canonical link names.
     """
     schema = rows.schema
     fields = [passed_fields(schema, [*date_columns, *DATE_NAMES], nested=True)]
@@ -53,6 +53,7 @@ def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
     rows.set("@canonical", page_keys(canonical))
     rows.set("@is_opted_out", _opts_out(rows))
     rows.set("@spelling", spellings(rows["url"], rows["page_key"]))
+    rows.set("@has_fragment", pc.match_substring(rows["url"], "#").fill_null(False))
     dates, statuses, methods = ([rows[field.name] for field in its] for its in fields)
     _mark_times(rows, dates)
     # Another table's own `status` may be the HTTP status.

@@ -24,6 +24,7 @@ _SCHEMA = pa.schema(
         "flaw": pa.string(),
         "is_by_status": pa.bool_(),  # The HTTP status says that the page is gone.
         "spelling": pa.uint64(),
+        "has_fragment": pa.bool_(),
         "is_cut": pa.bool_(),
         "is_opted_out": pa.bool_(),
         "variant": pa.string(),  # The canonical link, if it differs only in the scheme, `www.` or the last slash.
@@ -123,10 +124,14 @@ FROM members WHERE is_alive;
 CREATE OR REPLACE TABLE pages AS FROM pages LEFT JOIN variants USING (page_key);
 """
 
+# A crawler that follows `#respond` fetches a page twice on one night, and either text will do.
 _FIND_UNORDERED = f"""
 CREATE TABLE last AS SELECT history.* FROM history JOIN pages USING (page_key) WHERE turn = last_answer;
 CREATE TABLE unordered AS
-SELECT last.row, bool_or(other.is_opted_out) AS may_be_opted_out FROM last JOIN history AS other USING (page_key)
+SELECT last.row, bool_or(other.is_opted_out) AS may_be_opted_out,
+    bool_or(other.origin <> last.origin OR other.flaw IS DISTINCT FROM last.flaw
+        OR NOT (other.has_fragment OR last.has_fragment)) AS matters
+FROM last JOIN history AS other USING (page_key)
 WHERE other.is_answer AND other.row IS NOT NULL
     AND (other.flaw IS DISTINCT FROM last.flaw OR (last.flaw IS NULL AND other.text <> last.text))
     AND (
@@ -154,7 +159,7 @@ SELECT row,
 FROM history JOIN pages USING (page_key) WHERE row IS NOT NULL;
 CREATE VIEW answers AS
 SELECT judged.* REPLACE (if(may_be_opted_out, true, opted_out_later) AS opted_out_later),
-    if(unordered.row IS NOT NULL, true, NULL) AS is_unordered
+    if(matters, true, NULL) AS is_unordered
 FROM judged LEFT JOIN unordered USING (row);
 """
 
@@ -173,6 +178,7 @@ def _records(rows: Rows) -> Records:
         "flaw": rows["@flaw"],
         "is_by_status": pc.is_in(rows["@http_status"], pa.array(list(REMOVING_STATUSES), pa.int16())),
         "spelling": rows["@spelling"],
+        "has_fragment": rows["@has_fragment"],
         "is_cut": rows["@is_cut"].cast(pa.bool_()).fill_null(False),
         "is_opted_out": rows["@is_opted_out"],
         "variant": pc.if_else(is_variant, canonical, None),

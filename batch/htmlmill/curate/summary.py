@@ -115,7 +115,7 @@ def sum_up(summary: CorpusSummary, counts: Counts, heeds_opt_outs: bool) -> None
         )
     if summary.unordered:
         what = f"for {counted(summary.unordered, 'page')}, nothing tells which of two different answers is the newer"
-        remedy = "name a column of dates with --date-column, or put each night's date in its file's name"
+        remedy = "name a column of dates with --date-column, or give each night a file with its date in the name"
         summary.warnings.append(f"{what}, so the later row counts ({some_of(counts['unordered'])}); {remedy}")
     for (condition, name), nulls in counts["where"].items():
         if name == "nulls" and nulls > _MANY_NULLS * (total := counts["where"][condition, "rows"]):

@@ -46,6 +46,10 @@ def judge(totals: Totals) -> Verdict:
     }
     doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.pages} | _dead_domains(domains)
     doubts |= dict.fromkeys(notices, True)
+    if _MIN_DOMAIN_PAGES <= last.converted < min(_MIN_ROWS, totals.rows):
+        few = sum_of(last.domains)
+        what = f"only {few.usable} of the last run's {few.pages} pages can be used: {commonest(few.causes, _MAX_NAMED)}"
+        doubts[what] = few.usable < few.pages / 2
     reasons = list(dict.fromkeys(reason for reason, holds in [*bad.items(), *doubts.items()] if holds))
     if not reasons:
         return Verdict("good", [share(tally.usable, "are usable")])
