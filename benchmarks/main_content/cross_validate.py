@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,25 +9,12 @@ from statistics import mean
 
 from footers import changes
 from htmlmill.text.converter import TextConverter
-from labelled import PERMISSIVE_MANUALS, LabelledPage, load, passage_f1, word_f1, word_recall
+from labelled import LabelledPage, fold_by_host, fold_by_source, load, passage_f1, word_f1, word_recall
 from train import converter, make_examples, train
 from unspaced import convert_unspaced
 
-FOLDS = 5
 CHINESE = re.compile("[\u4e00-\u9fff]")
 INTACT = 0.9  # The share of its labelled words that an intact page keeps.
-
-
-def fold_by_host(page: LabelledPage) -> int:
-    """Each manual has a generator and a host of its own. Those that are trained on fall in different folds."""
-    if page.kind in PERMISSIVE_MANUALS:
-        return PERMISSIVE_MANUALS.index(page.kind)
-    return zlib.crc32(page.host.encode()) % FOLDS
-
-
-def fold_by_source(page: LabelledPage) -> str:
-    """A corpus that joins several sources names its groups SOURCE-KIND."""
-    return page.kind.partition("-")[0] if "-" in page.kind and not page.is_packaged_manual else page.corpus
 
 
 def held_out(
@@ -42,7 +28,7 @@ def held_out(
 
 
 def report(corpus: str, results: list[tuple[LabelledPage, TextConverter]]) -> None:
-    texts = [(page, engine.text_of(page.utf8)) for page, engine in results]
+    texts = [(page, engine.text_of(page.utf8, page.url)) for page, engine in results]
     print(f"{corpus}, {len(texts)} pages")
     if texts[0][0].main_text is None:
         print(f"  passage F1 {passage_f1(texts):.4f}")

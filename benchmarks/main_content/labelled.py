@@ -1,6 +1,7 @@
 """Labelled pages: loading them, turning their labels into a target for each block, and scoring a result."""
 
 import re
+import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -15,6 +16,7 @@ from htmlmill.urls.hosts import domain_of
 
 Floats = NDArray[np.float64]
 
+FOLDS = 5
 # A word is main content if a run of this many around it is in the labelled text. Fewer would match menus by chance.
 SHINGLE = 4
 # A page's weight is spread over its labelled words, plus these, so that a near-empty label cannot dominate.
@@ -35,6 +37,7 @@ class LabelledPage:
     """Labelled either with its whole main text, or with a few passages that must and must not appear."""
 
     utf8: bytes
+    url: bytes
     host: str
     corpus: str
     kind: str
@@ -60,9 +63,21 @@ def load(corpus: Path) -> list[LabelledPage]:
         host = (domain_of(row["url"]) or row["id"]).removeprefix("www.")
         utf8 = htmlmill.decode(row["html"], url=row["url"], content_type=row.get("content_type")).utf8
         passages = [[_collapse(text) for text in label.get(name, [])] for name in ("contains", "lacks")]
-        origin = host, corpus.stem, label["group"], "package" in label
+        origin = (row["url"] or "").encode(), host, corpus.stem, label["group"], "package" in label
         pages.append(LabelledPage(utf8, *origin, label.get("main_text"), *passages))
     return pages
+
+
+def fold_by_host(page: LabelledPage) -> int:
+    """Each manual has a generator and a host of its own. Those that are trained on fall in different folds."""
+    if page.kind in PERMISSIVE_MANUALS:
+        return PERMISSIVE_MANUALS.index(page.kind)
+    return zlib.crc32(page.host.encode()) % FOLDS
+
+
+def fold_by_source(page: LabelledPage) -> str:
+    """A corpus that joins several sources names its groups SOURCE-KIND."""
+    return page.kind.partition("-")[0] if "-" in page.kind and not page.is_packaged_manual else page.corpus
 
 
 def targets(page: LabelledPage, blocks: list[str]) -> tuple[Floats, Floats]:

@@ -5,36 +5,47 @@ Features come from the product's own compiled code, so training cannot drift fro
 
 import argparse
 import json
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import lightgbm
 import numpy as np
+from grafts import grafted
 from htmlmill.text.converter import TextConverter
 from labelled import Floats, LabelledPage, load, targets
 from numpy.typing import NDArray
-from unnamed import without_names, without_tags
 
-from htmlmill.text.main import FEATURES, FOREST_NAMES, LEAF_UNIT, LOCAL_FEATURES, Forest
+from htmlmill.text.main import FEATURES, KIND_UNIT, LEAF_UNIT, LOCAL_FEATURES, load_model
+from templates import in_tables, without_classes, without_names, without_tags
 
 Trees = list[list[list[int]]]
-Forests = dict[str, Trees]
+Model = dict[str, Trees]
+Bytes = NDArray[np.uint8]
 
 SEED = 2
 # Most blocks are menu entries that weigh next to nothing. A sample of them, made this heavy, trains much faster.
-LIGHTEST = 0.006
+LIGHTEST = 0.009
+# The judge must learn how far to trust the screen and the kinds on a new site. So it sees each page through ones that
+# were fitted without that page's part of the hosts.
+HOST_PARTS = 3
 # Most labelled pages are articles, so rarer kinds count for more. A manual's pages all have one design, and count less.
-KIND_WEIGHTS = {"product": 2, "listing": 2, "collection": 2, "forum": 1.5, "documentation": 1.5}
+KIND_WEIGHTS = {"product": 3, "listing": 2, "collection": 2, "forum": 1.5, "documentation": 1.5}
 MANUAL_WEIGHT = 0.3
-# Each page is also learnt without its hints, for the sites that give none. The numbers are parts of its weight.
-VARIANTS = [(bytes, 0.7), (without_tags, 0.1), (without_names, 0.2)]
+# Each page is also learnt in one template of each row, for the sites that give few hints or none, and an article with
+# another site's clutter in it. The numbers are parts of the page's weight.
+AS_WRITTEN, GRAFTED = 0.7, 0.15
+TEMPLATES = [([without_tags, without_names, without_names], 0.2), ([without_classes, without_classes, in_tables], 0.1)]
 # The kinds of page that the model tells, and the last word of the groups that are of them.
 PAGE_KINDS = {
     "manual": ["documentation"],
     "article": ["article", "news", "page"],
     "thread": ["forum"],
     "product": ["product"],
+    "index": ["listing", "collection"],
 }
 # All were chosen by cross-validation.
 COMMON = {
@@ -50,15 +61,16 @@ COMMON = {
 }
 SCREEN = {"num_iterations": 60, "num_leaves": 16, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 0.5}
 JUDGE = {
-    "num_iterations": 300,
+    "num_iterations": 180,
     "num_leaves": 32,
-    "learning_rate": 0.1,
-    "feature_fraction": 0.25,
+    "learning_rate": 0.16,
+    "feature_fraction": 0.4,
+    "extra_trees": True,
     # These keep a leaf from learning one page by heart.
     "lambda_l2": 1,
     "min_sum_hessian_in_leaf": 0.2,
 }
-KIND = {"num_iterations": 150, "num_leaves": 6, "learning_rate": 0.1, "feature_fraction": 0.15, "lambda_l2": 2}
+KIND = {"num_iterations": 64, "num_leaves": 6, "learning_rate": 0.2, "feature_fraction": 0.15, "lambda_l2": 2}
 CREDIT = (
     "Trained on the development split of the Web Content eXtraction Benchmark by Murrough Foley (CC BY 4.0); "
     "trafilatura's evaluation set (Apache 2.0), labelled by Adrien Barbaresi, Lukas Kozmus, Lena Klink and tsolewski; "
@@ -70,94 +82,113 @@ CREDIT = (
 
 @dataclass
 class Example:
+    """A page in one template, and a sample of its blocks."""
+
     page: LabelledPage
+    part: float  # Of its page's weight.
+    sample: NDArray[np.intp]
+    features: Bytes  # The screen's.
     target: Floats
     weight: Floats
-    part: float  # Of its page's weight.
+
+    @property
+    def is_grafted(self) -> bool:
+        return self.part == GRAFTED
 
 
-@dataclass
-class View:
-    """What the forests are told about a page."""
-
-    blocks: NDArray[np.uint8]
-    judged: slice
-    page: NDArray[np.uint8]
-    beliefs: Floats
+def converter(model: Model) -> TextConverter:
+    return TextConverter(markdown=False, links=False, images=False, model=load_model(model))
 
 
-def converter(forests: Forests) -> TextConverter:
-    """A forest that is not trained yet changes no belief."""
-    model = {name: Forest(forests.get(name, [])) for name in FOREST_NAMES}
-    return TextConverter(markdown=False, links=False, images=False, model=model)
+def variants(pages: list[LabelledPage]) -> Iterator[tuple[LabelledPage, float]]:
+    random = Random(SEED)
+    for page in pages:
+        yield page, 1 if page.is_packaged_manual else AS_WRITTEN
+        for rewrites, part in [] if page.is_packaged_manual else TEMPLATES:
+            yield replace(page, utf8=random.choice(rewrites)(page.utf8)), part
+    yield from ((page, GRAFTED) for page in grafted([page for page in pages if _is_of(page, "article")], random))
 
 
 def make_examples(pages: list[LabelledPage]) -> list[Example]:
     """Pages without text give none."""
-    engine, examples = converter({}), []
+    engine, examples, random = converter({}), [], np.random.default_rng(SEED)
     assert engine.extractor
     seen: list[list[str]] = []
     engine.extractor.observer = lambda extractor: seen.append(extractor.texts())
-    for page in pages:
-        for rewrite, part in VARIANTS if not page.is_packaged_manual else [(bytes, 1)]:
-            variant = replace(page, utf8=rewrite(page.utf8))
-            engine.text_of(variant.utf8)
-            if seen:
-                target, weight = targets(variant, seen.pop())
-                examples.append(Example(variant, target.clip(0, 1), weight * part, part))
+    for page, part in variants([page for page in pages if page.may_train]):
+        engine.text_of(page.utf8, page.url)
+        if not seen:
+            continue
+        target, weight = targets(page, seen.pop())
+        weight = weight * part * (MANUAL_WEIGHT if page.is_packaged_manual else KIND_WEIGHTS.get(page.kind, 1))
+        sample = np.flatnonzero(random.random(len(weight)) < weight / LIGHTEST)
+        blocks = _features(engine)[0][sample, :LOCAL_FEATURES]
+        examples.append(Example(page, part, sample, blocks, target[sample].clip(0, 1), weight[sample].clip(LIGHTEST)))
     return examples
 
 
-def train(examples: list[Example]) -> Forests:
-    examples = [example for example in examples if example.page.may_train]
-    random = np.random.default_rng(SEED)
-    weights = [example.weight * _kind_weight(example.page) for example in examples]
-    samples = [np.flatnonzero(random.random(len(weight)) < weight / LIGHTEST) for weight in weights]
-    weights = [np.maximum(weight, LIGHTEST) for weight in weights]
+def train(examples: list[Example]) -> Model:
+    features, target, weight = _joined([(it.features, it.target, it.weight) for it in examples])
+    parts = np.array([(zlib.crc32(it.page.host.encode()) >> 8) % HOST_PARTS for it in examples])
+    sizes = [len(it.sample) for it in examples]
+    screen = _fit(features, target, weight, SCREEN)
+    model, errors = {"screen": _trees(screen)}, weight * (target - screen.predict(features, num_threads=1)) ** 2
+    seen = [np.repeat(parts != part, sizes) for part in range(HOST_PARTS)]
+    engines = [converter({"screen": _trees(_fit(features[it], target[it], weight[it], SCREEN))}) for it in seen]
 
-    engine, rows = converter({}), []
-    for example, sample, weight in zip(examples, samples, weights, strict=True):
-        rows.append((_view(engine, example).blocks[sample, :LOCAL_FEATURES], example.target[sample], weight[sample]))
-    screen = _fit(rows, SCREEN)
-
-    engine, rows, page_rows = converter({"screen": screen}), [], []
-    for example, sample, weight in zip(examples, samples, weights, strict=True):
-        view = _view(engine, example)
-        judged = sample[(view.judged.start <= sample) & (sample < view.judged.stop)]
+    rows, page_rows = [], []
+    for example, part, own_errors in zip(examples, parts, np.split(errors, np.cumsum(sizes)[:-1]), strict=True):
+        engines[part].text_of(example.page.utf8, example.page.url)
+        matrix, judged, page_row = _features(engines[part])
+        rows_judged = (judged.start <= example.sample) & (example.sample < judged.stop)
         # A label that the screen cannot follow at all is mostly a wrong one.
-        trust = 1 / (1 + example.weight @ (example.target - view.beliefs) ** 2 / example.part)
-        rows.append((view.blocks[judged], example.target[judged], weight[judged] * trust))
-        page_rows.append((view.page, example))
-    forests = {"screen": screen, "judge": _fit(rows, JUDGE)}
-    for kind in PAGE_KINDS:
-        forests[kind] = _fit([_kind_row(kind, *row) for row in page_rows], KIND)
-    return forests
+        trust = 1 / (1 + own_errors.sum() / example.part / KIND_WEIGHTS.get(example.page.kind, 1))
+        rows.append(
+            (matrix[example.sample[rows_judged]], example.target[rows_judged], example.weight[rows_judged] * trust)
+        )
+        page_rows.append(page_row)
+
+    features, target, weight = _joined(rows)
+    for column, kind in enumerate(PAGE_KINDS, LOCAL_FEATURES):
+        model[kind], beliefs = _fit_kind(kind, examples, np.array(page_rows), parts)
+        features[:, column] = np.repeat(255 * beliefs // KIND_UNIT, [len(row[1]) for row in rows])
+    return model | {"judge": _trees(_fit(features, target, weight, JUDGE))}
 
 
-def _kind_row(kind: str, features: NDArray[np.uint8], example: Example) -> tuple[list[Any], list[bool], list[float]]:
-    page = example.page
-    name = "documentation" if page.is_packaged_manual else page.kind.rpartition("-")[2]
-    is_of_kind = name in PAGE_KINDS[kind]
-    weight = MANUAL_WEIGHT if page.is_packaged_manual else 2 if is_of_kind and kind != "article" else 1
-    return [features], [is_of_kind], [weight * example.part]
+def _fit_kind(kind: str, examples: list[Example], features: Bytes, parts: NDArray[Any]) -> tuple[Trees, Floats]:
+    """The forest, and its belief in each page had it not seen that page's host."""
+    target = np.array([_is_of(it.page, kind) for it in examples], float)
+    weight = np.where([it.page.is_packaged_manual for it in examples], MANUAL_WEIGHT, 1 + target * (kind != "article"))
+    # An article in a small site looks like a manual's page, and taking a manual for an article costs much more.
+    weight *= [it.part if kind != "manual" or not it.is_grafted else 0 for it in examples]
+    beliefs = np.zeros(len(examples))
+    for part in range(HOST_PARTS):
+        unseen = _fit(features[parts != part], target[parts != part], weight[parts != part], KIND)
+        beliefs[parts == part] = unseen.predict(features[parts == part], num_threads=1)
+    return _trees(_fit(features, target, weight, KIND)), beliefs
 
 
-def _kind_weight(page: LabelledPage) -> float:
-    return MANUAL_WEIGHT if page.is_packaged_manual else KIND_WEIGHTS.get(page.kind, 1)
+def _is_of(page: LabelledPage, kind: str) -> bool:
+    return ("documentation" if page.is_packaged_manual else page.kind.rpartition("-")[2]) in PAGE_KINDS[kind]
 
 
-def _view(engine: TextConverter, example: Example) -> View:
+def _features(engine: TextConverter) -> tuple[Bytes, slice, Bytes]:
+    """Of the last page: a row for each block, the blocks whose rows are filled in to the end, and the page's row."""
     assert engine.extractor
-    engine.text_of(example.page.utf8)
-    matrix, judged, page, beliefs = engine.extractor.features()
-    blocks = np.frombuffer(matrix, np.uint8).reshape(FEATURES, -1).T[: len(beliefs)]
-    return View(blocks, judged, np.frombuffer(page, np.uint8), np.array(beliefs) / 255)
+    matrix, judged, page = engine.extractor.features()
+    return np.frombuffer(matrix, np.uint8).reshape(FEATURES, -1).T, judged, np.frombuffer(page, np.uint8)
 
 
-def _fit(rows: list[Any], settings: dict[str, Any]) -> Trees:
-    """Each of `rows` has the features, targets and weights from one page."""
-    features, target, weight = (np.concatenate(column).astype(np.float32) for column in zip(*rows, strict=True))
-    booster = lightgbm.train(COMMON | settings, lightgbm.Dataset(features, target, weight=weight, params=COMMON))
+def _joined(rows: list[Any]) -> list[NDArray[Any]]:
+    return [np.concatenate(column).astype(np.float32) for column in zip(*rows, strict=True)]
+
+
+def _fit(features: NDArray[Any], target: Floats, weight: Floats, settings: dict[str, Any]) -> lightgbm.Booster:
+    data = lightgbm.Dataset(features.astype(np.float32, copy=False), target, weight=weight, params=COMMON)
+    return lightgbm.train(COMMON | settings, data)
+
+
+def _trees(booster: lightgbm.Booster) -> Trees:
     return [_flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
 
 
@@ -180,8 +211,8 @@ def main() -> None:
     parser.add_argument("corpora", nargs="+", type=Path, help="NAME.parquet, with NAME.gold.parquet beside it")
     parser.add_argument("--write", type=Path, required=True, help="where the model goes")
     args = parser.parse_args()
-    forests = train(make_examples([page for corpus in sorted(args.corpora) for page in load(corpus)]))
-    args.write.write_text(json.dumps({"credit": CREDIT, **forests}, separators=(",", ":")) + "\n")
+    model = train(make_examples([page for corpus in sorted(args.corpora) for page in load(corpus)]))
+    args.write.write_text(json.dumps({"credit": CREDIT, **model}, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """The shipped model on pages of the kinds it is for. Its accuracy is measured by `make cross-validate`."""
 
+import re
+import sys
 from random import Random
+from subprocess import run
 
 import pytest
 
@@ -97,3 +100,41 @@ def test_main_content_is_a_part_of_the_text_and_never_empty():
         assert bool(main) == bool(everything)
         remaining = iter(everything)
         assert all(letter in remaining for letter in main if letter.isalpha())
+
+
+def test_the_format_has_no_say_in_the_choice():
+    """Markdown has quotation marks, rules, images and links' ends, which plain text lacks."""
+    random = Random(11)
+    pieces = [
+        "<p><q>{words}</q></p>",
+        "<div>{words} <q>Notes</q></div>",
+        "<hr><div>{words}</div>",
+        "<p>{words}</p><img src=/a.png alt=''>{words}",
+        "<div><a href=/a>{words}</a><a href=/b>more</a></div>",
+        "<table><tr><td><img src=/a.png alt=Yes><td>{words}<tr><td>Gate<td>Three</table>",
+        "<ul><li><a href=/plan.pdf>{words}</a> <q>{words}</q></ul>",
+        f"<p>{PROSE['en'] * 2} {{words}}</p>",
+    ]
+    for _ in range(200):
+        parts = [(random.choice(pieces), PROSE["en"][: random.randint(5, 100)]) for _ in range(14)]
+        html = news_site("".join(piece.format(words=f"mark{n}x {words}") for n, (piece, words) in enumerate(parts)))
+        plain, markdown = (htmlmill.convert(html, content="main", format=it).text for it in ("text", "markdown"))
+        assert re.findall(r"mark\d+x", plain) == re.findall(r"mark\d+x", markdown)
+
+
+def test_show_explains_what_was_dropped(tmp_path):
+    box = f"<div class='letter box'><b>Our letter</b><p>Join. {PROSE['en']}</p><form><input type=email></form></div>"
+    dialog = f"<div role=dialog>Wait. {PROSE['en']}</div>"
+    page = tmp_path / "page.html"
+    page.write_text(in_site(f"<article><h1>Lock news</h1>{paragraphs(3)}{box}{paragraphs(6)}</article>{dialog}"))
+    command = [sys.executable, "-m", "htmlmill", "show", page, "--content", "main"]
+    quiet, explained = (run(command + it, capture_output=True, text=True, check=True) for it in ([], ["--explain"]))
+    assert (explained.stdout, quiet.stderr) == (quiet.stdout, "")
+    assert "main took the page for an article" in explained.stderr
+    for note in (
+        r'12 blocks in header, "Elsewhere 0 Elsewhere 1 .*…": unlikely to be content \(believed \d%\)',
+        r'2 blocks in div\.letter\.box, "Our letter Join\. .*a box with a form for an address',
+        r'1 block, "Wait\. .*": a dialog',
+        r'1 block, "© Elsewhere Trust": the footer',
+    ):
+        assert re.search(f"^main dropped {note}", explained.stderr, re.MULTILINE), note

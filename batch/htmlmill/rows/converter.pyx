@@ -69,7 +69,7 @@ cdef class PageConverter:
         self.columns = [column_number(name) for name in column_names(options)]
 
     def page(self, html, url, content_type, list notes=None):
-        """One row as a Page. `notes` receives the reasons for its encoding and its kind."""
+        """One row as a Page. `notes` receives the reasons for its encoding, its kind and its main content."""
         cdef RawPage raw
         raw.is_text = isinstance(html, str)
         html = html[:self.max_page_bytes + 1].encode("utf-8", "surrogatepass") if raw.is_text else html
@@ -174,6 +174,7 @@ cdef class PageConverter:
             url = as_str(base)
             absolute = without_secret_parameters(url if self.has_plain_url else absolute_url(url)).encode()
             base = span_of(absolute)
+        converter.notes = self.notes
         converter.convert(strings[HTML], base, page.content_type, settings.selection)
         if converter.sections is not None:
             self.row.set(SECTIONS, converter.sections)

@@ -11,6 +11,7 @@ cdef class TextConverter:
     cdef object link_finder  # None unless the outlinks are wanted.
     cdef readonly object extractor  # None unless only the main content is wanted.
     cdef bint finds_sections
+    cdef public list notes  # If it is set, it receives the reasons for what the extractor drops.
     # Of the last page.
     cdef float share  # How much of its text was kept.
     cdef list sections, outlinks

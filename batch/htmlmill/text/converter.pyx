@@ -55,7 +55,7 @@ cdef class TextConverter:
         cdef int kept = _count_letters(&document.layout) if chooses or document.outline.unselected_letters else 0
         cdef int letters = kept + document.outline.unselected_letters
         if chooses:
-            self.extractor.keep_main(document)
+            self.extractor.keep_main(document, self.notes)
             kept = _count_letters(&document.layout)
         self.share = <double>kept / letters if letters else 1
         self.sections = self.writer.write(document)

@@ -1,5 +1,8 @@
 # cython: infer_types=True
-"""Takes all runs out of a layout but those of the main content. docs/main-content.md gives the method."""
+"""Takes all runs out of a layout but those of the main content.
+
+docs/contributing/main-content.md gives the method.
+"""
 
 from htmlmill.text cimport publication
 
@@ -12,26 +15,37 @@ from htmlmill.text.vocabulary.names import hint_mask
 include "outline.pxi"
 include "runs.pxi"
 include "core/phrases.pxi"
+include "main/words.pxi"
+include "main/subject.pxi"
 include "main/blocks.pxi"
 include "main/regions.pxi"
+include "main/frame.pxi"
 include "main/analysis.pxi"
+include "main/series.pxi"
 include "main/landmarks.pxi"
 include "main/features.pxi"
 include "main/context.pxi"
 include "main/forest.pxi"
+include "main/explanation.pxi"
 include "main/clutter.pxi"
+include "main/notices.pxi"
+include "main/sequels.pxi"
 include "main/gaps.pxi"
+include "main/headings.pxi"
 include "main/entries.pxi"
+include "main/products.pxi"
 include "main/manuals.pxi"
 include "main/choice.pxi"
 
 cdef enum:
     LONGEST_WINDOW = 65536  # Blocks. It bounds the matrix, at the price of describing a longer page twice.
 
-FEATURES, LOCAL_FEATURES = feature_count(), local_feature_count()
+# For training.
+FEATURES, LOCAL_FEATURES, KIND_UNIT = feature_count(), local_feature_count(), KIND_STEP
 # Whether a block may be content, by what is close to it. Whether it is, by how it lies among those that may be. And
-# whether the page is part of a manual, an article or a blog's post, a forum's thread, or offers one product.
-FOREST_NAMES = ("screen", "judge", "manual", "article", "thread", "product")
+# whether the page is part of a manual, an article or a blog's post, a forum's thread, offers one product, or lists many
+# things.
+FOREST_NAMES = ("screen", "judge", "manual", "article", "thread", "product", "index")
 
 
 @cache
@@ -40,8 +54,12 @@ def shipped_model():
     import json
     from pathlib import Path
 
-    forests = json.loads((Path(__file__).parent / "main/model.json").read_bytes())
-    return {name: Forest(forests[name]) for name in FOREST_NAMES}
+    return load_model(json.loads((Path(__file__).parent / "main/model.json").read_bytes()))
+
+
+def load_model(parts):
+    """A part that is not trained yet changes no belief."""
+    return {name: Forest(parts.get(name, [])) for name in FOREST_NAMES}
 
 
 @cython.final
@@ -50,7 +68,6 @@ cdef class Extractor:
     cdef Forest screen, judge
     cdef list kinds
     cdef Analysis page
-    cdef Subject subject
     cdef Stack holdings
     cdef uint8_t page_features[KIND_FEATURES]
     cdef public object observer  # Training's view: called with the extractor once it has chosen a page's blocks.
@@ -66,27 +83,30 @@ cdef class Extractor:
         release(&self.page.matrix)
         release(&self.holdings.memory)
 
-    def keep_main(self, Document document not None):
+    def keep_main(self, Document document not None, list notes):
         cdef Analysis* page = &self.page
         cdef Outline* outline = &document.outline
-        cdef Span summary = whole(&document.metadata.fields[<int>publication.SUMMARY])
-        self.layout = &document.layout
-        read_subject(&self.subject, whole(&document.metadata.fields[<int>publication.TITLE]), summary)
-        cut_blocks(self.layout, &self.subject, &page.blocks)
+        self.layout = page.layout = &document.layout
+        page.outline, page.explains, of_frame = outline, notes is not None, None
+        read_subject(&page.subject, document)
+        cut_blocks(self.layout, &page.subject, &page.blocks)
         if not count_of(&page.blocks):
             return
         find_holdings(outline, self.layout, &page.blocks, &self.holdings)
-        if not outline.has_keep and remove_footers(outline, self.layout, &page.blocks, &self.holdings):
-            measure_holdings(self.layout, &page.blocks, &self.holdings)
-        find_regions(outline, self.layout, &page.blocks, &page.regions, &self.holdings)
+        add_up_blocks(&page.blocks)
+        if not outline.has_keep and (mark_footers(outline, self.layout, &page.blocks, &self.holdings)
+                                     | mark_dialogs(outline, self.layout, &page.blocks, &self.holdings)):
+            of_frame = explain_frame(page) if page.explains else None
+            remove_marked(self.layout, &page.blocks, &self.holdings)
+        find_regions(outline, self.layout, &page.subject, &page.blocks, &page.regions, &self.holdings)
         add_up_blocks(&page.blocks)
         tally_blocks(page)
+        find_series(page)
         find_landmarks(page)
         self._judge_blocks()
-        describe_page(page, not is_empty(summary), self.page_features)
-        for kind in range(<int>KIND_COUNT):
-            page.kinds[kind] = (<Forest>self.kinds[kind]).judge_one(self.page_features, KIND_FEATURES)
-        choose_blocks(page, outline.has_keep)
+        choose_blocks(page)
+        if page.explains:
+            notes += explain_choice(page, of_frame)
         if self.observer is not None:
             self.observer(self)
         self._drop_runs()
@@ -98,6 +118,12 @@ cdef class Extractor:
             self._describe_window(start)
             self.screen.judge(page, all_blocks(page))
         screen_blocks(page)
+        describe_page(page, self.page_features)
+        for kind in range(<int>KIND_COUNT):
+            page.kinds[kind] = (<Forest>self.kinds[kind]).judge_one(self.page_features, KIND_FEATURES)
+        # Such a page is kept nearly whole, so the screen's word will do. Training, with no judge yet, needs every row.
+        if self.judge.size and (is_manual(page) or is_short(page)):
+            return 0
         for start in range(0, count, <int>LONGEST_WINDOW):
             if start != page.window.start:
                 self._describe_window(start)
@@ -130,7 +156,7 @@ cdef class Extractor:
                 stays = block.kept
             else:
                 stays = block_at(blocks, number - 1).kept and (block.kept or block.holder == IN_CAPTION) and (
-                    not block.follows_footer)
+                    not block.follows_frame)
             if stays:
                 run.breaks, breaks = breaks, 0
                 run_at(self.layout, kept)[0] = run[0]
@@ -140,21 +166,9 @@ cdef class Extractor:
 
     def texts(self):
         """The blocks' texts, for training's observer."""
-        cdef Block* block
-        cdef Run* run
-        cdef Span text
-        texts = []
-        for number in range(count_of(&self.page.blocks)):
-            block, pieces = block_at(&self.page.blocks, number), []
-            for index in range(block.runs.start, block.runs.end):
-                run = run_at(self.layout, index)
-                text = text_of(self.layout, run)
-                pieces += [b" " if run.gap or run.breaks else b"", text.start[:(text.end - text.start) * is_text(run)]]
-            texts.append(b"".join(pieces).decode().strip())
-        return texts
+        return [text_of_block(self.layout, block_of(&self.page, index)) for index in range(all_blocks(&self.page).end)]
 
     def features(self):
-        """The blocks' matrix, the blocks for which all of it is filled in, the page's row, and the blocks' beliefs."""
-        beliefs = [block_at(&self.page.blocks, index).belief for index in range(count_of(&self.page.blocks))]
+        """The blocks' matrix, the blocks for which all of it is filled in, and the page's row."""
         return (self.page.matrix.data[:self.page.matrix.size], slice(self.page.judged.start, self.page.judged.end),
-                self.page_features[:KIND_FEATURES], beliefs)
+                self.page_features[:KIND_FEATURES])

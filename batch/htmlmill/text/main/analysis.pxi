@@ -2,7 +2,7 @@
 
 # A page may be of several kinds, or of none. The order is that of their forests in FOREST_NAMES.
 cdef enum Kind:
-    MANUAL, ARTICLE, THREAD, PRODUCT, KIND_COUNT
+    MANUAL, ARTICLE, THREAD, PRODUCT, INDEX, KIND_COUNT
 
 # The belief, out of 255, from which a page is of a kind. Taking a page for a manual only keeps more of it.
 cdef enum:
@@ -10,8 +10,16 @@ cdef enum:
     LEAST_ARTICLE = 128
     LEAST_THREAD = 50
     LEAST_PRODUCT = 80
+    SURE_MANUAL = 160  # Below it, what is built like clutter still goes.
+    LEAST_TEXT_PAGE = 100  # For a manual, an article and a thread together.
+    LEAST_INDEX = 128
+    SURE = 200  # In a kind or in a block.
 
 cdef struct Analysis:
+    Outline* outline
+    Layout* layout
+    Subject subject
+    bint explains
     Stack blocks
     Stack regions
     Stack tallies
@@ -22,6 +30,10 @@ cdef struct Analysis:
     Extent judged  # Outside it, the screen's word is final.
     Extent kept  # From the first to the last block that is kept so far.
     int kinds[<int>KIND_COUNT]  # The belief in each, from 0 to 255.
+    int body_end  # From sequels.pxi.
+    bint is_article
+    bint is_thread
+    bint is_product
     Extent window  # The blocks that are being judged. On all but huge pages, all of them.
     Buffer matrix  # A row for each feature and a column for each block of the window.
     Py_ssize_t stride
@@ -64,11 +76,28 @@ cdef inline uint64_t own_labels(Analysis* page, Region* region) except? 0:
     return region.labels & ~region_of(page, region.parent).labels
 
 
+cdef bint has_table(Analysis* page, Extent blocks) except -1:
+    for index in range(blocks.start, blocks.end):
+        if block_of(page, index).kind == TABLE_BLOCK:
+            return True
+    return False
+
+
 cdef inline int set_kept(Analysis* page, Extent extent, bint kept) except -1:
     cdef int index
     for index in range(extent.start, extent.end):
         block_of(page, index).kept = kept
     return 0
+
+
+cdef int cut(Analysis* page, Extent extent) except -1:
+    """Returns its end."""
+    cdef int index
+    cdef Block* block
+    for index in range(extent.start, extent.end):
+        block = block_of(page, index)
+        block.kept, block.is_cut, block.reason = False, True, NULL
+    return extent.end
 
 
 cdef inline int add_up_kept(Analysis* page) except -1:

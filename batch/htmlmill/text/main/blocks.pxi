@@ -1,30 +1,5 @@
 # Cuts the outline into blocks and measures their text, in a way that needs no words or spaces.
 
-cdef enum:
-    MOST_WORDS = 20
-    FILTER_BITS = 12
-    IN_TITLE = 1
-    IN_SUMMARY = 2
-
-# The first words of a text, as the keys of their stems.
-cdef struct Words:
-    int count
-    uint64_t stems[MOST_WORDS]
-
-# What the page says it is about: the words of its title, and the pairs of words of its description.
-cdef struct Subject:
-    int title_words
-    uint8_t marks[1 << FILTER_BITS]
-
-# What a block's first words have in common with vocabulary/furniture.py and the subject.
-cdef struct Wording:
-    uint32_t phrases
-    uint32_t opening  # The phrases that it starts with.
-    uint8_t words
-    uint8_t in_title  # The share of its words, from 0 to 255.
-    uint8_t of_title  # The share of the title's words.
-    uint8_t in_summary  # A count.
-
 # Sums over blocks. A block holds the sums up to itself, so those of any stretch take one subtraction.
 cdef struct Sums:
     int size
@@ -33,6 +8,7 @@ cdef struct Sums:
     int headings
     int teasers  # Headings that link to another page.
     int prices
+    int times
     int closings  # Lines that often follow the content, such as "Related".
     int likely  # The size of the blocks that passed the screen.
     int believed  # The size, as far as it is believed.
@@ -58,23 +34,28 @@ cdef struct Block:
     int heading  # The last heading at or before it, or -1.
     int same_text  # Among the tallies.
     int same_path
-    uint32_t fingerprint
+    uint32_t fingerprint  # Of its first words, and the sum of all its characters.
     uint64_t inner_hints  # Of the elements inside its line.
     Wording wording
+    const char* reason  # Why it is not kept. Only set for an explanation.
     uint8_t target  # Of its first link.
+    uint8_t numbers
+    uint8_t has_time
+    uint8_t is_struck
+    uint8_t has_colon
     uint8_t ending
     uint8_t kind  # A heading's level, or one of the kinds below.
     uint8_t holder
-    uint8_t breaks
     uint8_t follows_image
     uint8_t is_likely
     uint8_t is_believed
     uint8_t is_copy
-    uint8_t is_in_footer
-    uint8_t follows_footer
+    uint8_t is_removed  # Of `Frame`, as is the next.
+    uint8_t follows_frame
     uint8_t first_belief  # The screen's.
     uint8_t belief  # How likely it is main content, from 0 to 255.
     uint8_t kept
+    uint8_t is_cut  # By a rule, so no gap that it leaves is filled.
 
 cdef enum:
     LINE_BLOCK = 0
@@ -84,9 +65,13 @@ cdef enum:
     # Text beyond this size in a block counts as prose. It is about a menu entry or a short heading.
     LABEL_SIZE = 30
     LABEL_WORDS = 8
+    LONGEST_WITH_NUMBERS = 120  # In a longer line, a date or a price is a part of a sentence.
 
 cdef enum Holder:
     IN_OTHER, IN_CAPTION, IN_CELL, IN_TERM, IN_DESCRIPTION, IN_ITEM, IN_PARAGRAPH
+
+cdef enum Frame:
+    IN_FOOTER = 1, IN_DIALOG
 
 cdef enum Ending:
     ENDS_OPEN, ENDS_CUT, ENDS_COLON, ENDS_QUESTION, ENDS_SENTENCE
@@ -100,8 +85,12 @@ cdef inline bint is_link(Block* block) noexcept:
     return 2 * block.linked > block.size
 
 
+cdef inline bint is_title_like(Block* block) noexcept:
+    return is_heading(block) or block.strong == block.size and block.size <= 4 * LABEL_SIZE
+
+
 cdef inline bint is_price(Block* block) noexcept:
-    return block.prices and block.digits and block.size < LABEL_SIZE
+    return block.prices and block.digits and block.size < LABEL_SIZE and block.kind < LISTING_BLOCK
 
 
 cdef inline int count_of(Stack* blocks) noexcept:
@@ -118,7 +107,8 @@ cdef inline Sums sums_of(Stack* blocks, Extent extent) noexcept:
     cdef Sums* low = &block_at(blocks, max(extent.start, 0)).before
     cdef Sums* high = &block_at(blocks, max(extent.end, extent.start, 0)).before
     return Sums(high.size - low.size, high.linked - low.linked, high.prose - low.prose, high.headings - low.headings,
-                high.teasers - low.teasers, high.prices - low.prices, high.closings - low.closings,
+                high.teasers - low.teasers, high.prices - low.prices, high.times - low.times,
+                high.closings - low.closings,
                 high.likely - low.likely, high.believed - low.believed, high.kept - low.kept)
 
 
@@ -139,8 +129,8 @@ cdef enum:
     FIRST_WIDE_CHARACTER = 0x2E80
     WIDE_SIZE = 3
     MOST_INLINE_WRAPPERS = 4
-    # A character's counts stand in the bytes of one number, so this many can be added up before one overflows.
-    COUNTED_AT_ONCE = 85
+    # A character's counts stand in the bytes of one number, so this many bytes can be added up at once.
+    COUNTED_AT_ONCE = 240
 
 cdef enum:
     SHOWS = 0
@@ -148,8 +138,11 @@ cdef enum:
     STOP = 16
     SYMBOL = 24
     CURRENCY = 32
+    COLON = 40
+    CHECKSUM = 48
 
 cdef uint32_t CLOSINGS = phrase_mask("related", "comment", "share", "signup", "labels", "review")
+cdef uint32_t CURRENCY_NAME = phrase_mask("currency"), AGE = phrase_mask("period", "ago")
 cdef uint8_t HOLDERS[TAG_COUNT]
 cdef uint64_t ASCII_COUNTS[128]
 
@@ -159,39 +152,25 @@ for tag, holder in {b"figcaption": IN_CAPTION, b"td": IN_CELL, b"dt": IN_TERM, b
 for byte in range(33, 127):
     ASCII_COUNTS[byte] = sum([1 << shift for shift, characters in (
         (SHOWS, chr(byte)), (DIGIT, "0123456789"), (STOP, ".,;!?"), (SYMBOL, "|/:@#$%&<>{}[]=_"), (CURRENCY, "$"),
-    ) if chr(byte) in characters])
+        (COLON, ":"),
+    ) if chr(byte) in characters]) | (byte ** 3 * 40503 >> 7 & 0xFFFF) << CHECKSUM
+ASCII_COUNTS[c'"'] = 0
 
 
 cdef int cut_blocks(Layout* layout, Subject* subject, Stack* blocks) except -1:
-    cdef int index, table, last_table = 0, breaks = 1, line_start = 0, images = 0, images_before
-    cdef Block* block = NULL
-    cdef Run* run
-    cdef Words words
+    """What only Markdown has must not count: images, rules, a quotation's marks, and the ends of its links."""
+    cdef int index = 0, images = 0, images_before
+    cdef Block* block
     restart(blocks, sizeof(Block))
     set_limit(&blocks.memory, MOST_LARGE_RECORDS * sizeof(Block),
               b"over a million lines, too many to choose its main content from")
-    for index in range(layout.runs.count):
-        run = run_at(layout, index)
-        if run.breaks:
-            line_start = index
-        breaks = max(breaks, run.breaks)
-        table = run.place.table if table_at(layout, run.place.table).is_data else 0
-        if is_text(run):
-            if breaks and not (table and table == last_table):
-                if block:
-                    block.wording = wording_of(&words, subject)
-                block = _start_block(layout, blocks, run, table)
-                block.runs.start, block.breaks, words.count = line_start, breaks, 0
-            block.element = table_at(layout, table).element if table else run.place.element
-            _measure(block, text_of(layout, run), run.marks)
-            add_words(&words, text_of(layout, run))
-            breaks, last_table = 0, table
-        if not breaks or table and table == last_table:
-            (<Block*>top(blocks)).runs.end = index + 1
-    if block:
-        block.wording = wording_of(&words, subject)
-    for index in range(blocks.count):
-        block = <Block*>at(blocks, index)
+    while index < layout.runs.count:
+        block = <Block*>push_zeroed(blocks)
+        block.runs = Extent(index, _end_of_block(layout, index))
+        index = block.runs.end
+        if not _read_block(layout, subject, block):
+            pop(blocks)
+            continue
         _note_holder(layout, block)
         images_before, images = images, max(images, element_at(layout, block.element).images.start)
         block.follows_image = images > images_before
@@ -199,8 +178,54 @@ cdef int cut_blocks(Layout* layout, Subject* subject, Stack* blocks) except -1:
     return 0
 
 
-cdef Block* _start_block(Layout* layout, Stack* blocks, Run* run, int table) except NULL:
-    cdef Block* block = <Block*>push_zeroed(blocks)
+cdef inline int _data_table(Layout* layout, Run* run) except -1:
+    return run.place.table if table_at(layout, run.place.table).is_data else 0
+
+
+cdef inline int _end_of_block(Layout* layout, int index) except -1:
+    cdef int table = _data_table(layout, run_at(layout, index))
+    while (index := index + 1) < layout.runs.count and (
+            not run_at(layout, index).breaks or table and run_at(layout, index).place.table == table):
+        pass
+    return index
+
+
+cdef inline bint _read_block(Layout* layout, Subject* subject, Block* block) except -1:
+    """False if it has no text."""
+    cdef Span text
+    cdef Words words
+    cdef Run* run = NULL
+    cdef int index = block.runs.start, table = _data_table(layout, run_at(layout, index))
+    words.count = 0
+    while index < block.runs.end:
+        if not is_text(run_at(layout, index)) or run_at(layout, index).label:
+            index += 1
+            continue
+        if not run:
+            _start_block(layout, block, run_at(layout, index), table)
+        run = run_at(layout, index)
+        text = text_of(layout, run)
+        while (index := index + 1) < block.runs.end and _goes_on(run, run_at(layout, index)):
+            text.end = text_of(layout, run_at(layout, index)).end
+        block.element = table_at(layout, table).element if table else run_at(layout, index - 1).place.element
+        _measure(block, text, run.marks)
+        add_words(&words, text)
+    if not run:
+        return False
+    for index in range(words.count):
+        block.fingerprint = joined_keys(block.fingerprint, words.stems[index]) * SCATTER >> 32
+    block.wording = wording_of(&words, subject)
+    if block.digits and block.size <= LONGEST_WITH_NUMBERS:
+        _read_numbers(layout, block, subject.price)
+    return True
+
+
+cdef inline bint _goes_on(Run* run, Run* following) noexcept:
+    return following.kind == run.kind and following.marks == run.marks and not (
+        following.gap or following.breaks or following.label)
+
+
+cdef inline int _start_block(Layout* layout, Block* block, Run* run, int table) except -1:
     block.text_start = run.text.start
     if table or run.kind == VERBATIM:
         block.kind = TABLE_BLOCK if table else LISTING_BLOCK
@@ -208,7 +233,26 @@ cdef Block* _start_block(Layout* layout, Stack* blocks, Run* run, int table) exc
         block.kind = FORMULA_BLOCK
     elif box_at(layout, run.place.leaf).kind == HEADING:
         block.kind = box_at(layout, run.place.leaf).number
-    return block
+    return 0
+
+
+cdef int _read_numbers(Layout* layout, Block* block, int price) except -1:
+    cdef Run* run
+    block.prices += block.wording.phrases & CURRENCY_NAME != 0
+    block.is_struck = True
+    for index in range(block.runs.start, block.runs.end):
+        run = run_at(layout, index)
+        if is_text(run) and not run.marks & STRUCK:
+            block.numbers |= numbers_in(text_of(layout, run), price)
+            block.is_struck = False
+    block.has_time = has_age(block) or (
+        block.numbers & (MOMENT | CLOCK) != 0 or block.numbers & (DAY | YEAR) == DAY | YEAR)
+    return 0
+
+
+cdef inline bint has_age(Block* block) noexcept:
+    """Such as "3 days ago"."""
+    return block.wording.phrases & AGE == AGE
 
 
 cdef int _note_holder(Layout* layout, Block* block) except -1:
@@ -223,41 +267,49 @@ cdef int _note_holder(Layout* layout, Block* block) except -1:
 
 
 cdef void _measure(Block* block, Span text, int marks) noexcept:
-    cdef int size = 0
+    cdef int index, size = 0
     cdef uint64_t counts
+    cdef unsigned int code
     cdef Bytes stop, p = text.start
     while p < text.end:
         counts, stop = 0, p + min(text.end - p, COUNTED_AT_ONCE)
         while p < stop:
-            if p[0] < 0x80:
+            if stop - p >= 8 and not load_word(p, p + 8) & 0x8080808080808080ULL:
+                for index in range(8):
+                    counts += ASCII_COUNTS[p[index]]
+                p += 8
+            elif p[0] < 0x80:
                 counts += ASCII_COUNTS[p[0]]
                 p += 1
             else:
-                counts += _counts_of(code_point(p, text.end))
+                code = code_point(p, text.end)
+                counts += _counts_of(code) + (<uint64_t>code << CHECKSUM) if not is_blank(code) else 0
                 p = next_character(p, text.end)
         size += counts >> SHOWS & 255
         block.digits += counts >> DIGIT & 255
         block.stops += counts >> STOP & 255
         block.symbols += counts >> SYMBOL & 255
         block.prices += counts >> CURRENCY & 255
-    p = text.start
-    while p < text.end:
-        block.fingerprint = (block.fingerprint + load_word(p, text.end)) * 0x9E3779B97F4A7C15ULL >> 32
-        p += 8
+        block.has_colon |= counts >> COLON & 255 != 0
+        block.fingerprint = (block.fingerprint + (counts >> CHECKSUM)) & 0xFFFF
     block.size += size
     block.linked += size if marks & LINKED else 0
     block.strong += size if marks & STRONG else 0
     block.emphasised += size if marks & EMPHASIS else 0
     block.code += size if marks & CODE or block.kind == LISTING_BLOCK else 0
+    while not is_empty(text) and text.end[-1] in b'" ':
+        text.end -= 1
     if not is_empty(text):
         block.ending = _ending(code_point(last_character(text), text.end))
 
 
 cdef inline uint64_t _counts_of(unsigned int code) noexcept:
-    if code in (0xA3, 0xA5, 0x5143, 0x5186, 0xFFE5) or 0x20A0 <= code < 0x20D0:
+    if code in (0xA3, 0xA5, 0xE3F, 0x5143, 0x5186, 0xC6D0, 0xFFE5) or 0x20A0 <= code < 0x20D0:
         return 1 | 1ULL << CURRENCY
     if code in (0xA9, 0xB7, 0xBB, 0x2022, 0x2605):
         return 1 | 1ULL << SYMBOL
+    if code == 0xFF1A:
+        return WIDE_SIZE | 1ULL << COLON
     return 1 | 1ULL << STOP if _is_stop(code) else WIDE_SIZE if code >= FIRST_WIDE_CHARACTER else 1
 
 
@@ -273,11 +325,11 @@ cdef uint8_t _ending(unsigned int code) noexcept:
         return ENDS_COLON
     if code in (c"?", 0xFF1F, 0x61F):
         return ENDS_QUESTION
-    return ENDS_SENTENCE if code in (c".", c"!", c'"', 0x201C, 0x201D, 0x300D) or _is_stop(code) else ENDS_OPEN
+    return ENDS_SENTENCE if code in (c".", c"!", 0x201C, 0x201D, 0x300D) or _is_stop(code) else ENDS_OPEN
 
 
 cdef int add_up_blocks(Stack* blocks) except -1:
-    cdef Sums sums = Sums(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    cdef Sums sums = Sums(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     cdef int heading = -1
     cdef Block* block
     for index in range(blocks.count):
@@ -287,6 +339,7 @@ cdef int add_up_blocks(Stack* blocks) except -1:
         sums.linked += block.linked
         sums.prose += max(0, block.size - block.linked - LABEL_SIZE)
         sums.prices += is_price(block)
+        sums.times += block.has_time
         sums.closings += block.wording.words <= LABEL_WORDS and block.wording.phrases & CLOSINGS != 0
         if is_heading(block):
             sums.headings += 1
@@ -294,49 +347,3 @@ cdef int add_up_blocks(Stack* blocks) except -1:
             heading = index
         block.heading = heading
     return 0
-
-
-cdef Phrases FURNITURE_PHRASES = load_phrases({phrase_mask(key): it for key, it in furniture.PHRASES.items()}, True)
-
-
-cdef void add_words(Words* words, Span text) noexcept:
-    cdef int count = words.count
-    while count < MOST_WORDS and (stem := take_stem(&text)):
-        words.stems[count] = stem
-        count += 1
-    words.count = count
-
-
-cdef void read_subject(Subject* subject, Span title, Span summary) noexcept:
-    cdef Words words
-    cdef int index
-    memset(subject, 0, sizeof(Subject))
-    words.count = 0
-    add_words(&words, title)
-    subject.title_words = words.count
-    for index in range(words.count):
-        subject.marks[_mark_place(words.stems[index])] |= IN_TITLE
-    words.count = 0
-    add_words(&words, summary)
-    for index in range(1, words.count):
-        subject.marks[_mark_place(joined_keys(words.stems[index - 1], words.stems[index]))] |= IN_SUMMARY
-
-
-cdef Wording wording_of(Words* words, Subject* subject) noexcept:
-    cdef Wording wording = Wording(0, 0, words.count, 0, 0, 0)
-    cdef int index, shared = 0
-    cdef uint64_t stem, earlier = 0, begun = 0
-    for index in range(words.count):
-        stem = words.stems[index]
-        shared += subject.marks[_mark_place(stem)] & IN_TITLE
-        wording.in_summary += (index > 0) & (subject.marks[_mark_place(joined_keys(earlier, stem))] >= IN_SUMMARY)
-        wording.phrases |= phrases_ending_with(&FURNITURE_PHRASES, stem, &begun)
-        wording.opening, earlier = wording.phrases if index < 2 else wording.opening, stem
-    if shared:
-        wording.in_title = 255 * shared // words.count
-        wording.of_title = min(255, 255 * shared // subject.title_words)
-    return wording
-
-
-cdef inline unsigned int _mark_place(uint64_t key) noexcept:
-    return key * SCATTER >> 64 - FILTER_BITS

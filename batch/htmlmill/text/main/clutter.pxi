@@ -1,10 +1,11 @@
-# Cuts whole what the page itself marks as clutter, although some of its blocks read like content, and readers'
-# comments.
+# Cuts boxes that are clutter by their build or by their name, although some of them read like content.
 
 cdef enum:
     # Sizes.
     LARGEST_FORM = 600
-    LARGEST_TEASER = 400
+    LARGEST_PITCH = 800
+    LONGEST_CALL = 50
+    LEAST_BEFORE_BOX = 100
     LEAST_BESIDE_BOX = 200
     # Percentages of the kept text: the most that a box has, and the least that a plausible <main> has.
     SMALL_BOX = 20
@@ -12,8 +13,7 @@ cdef enum:
     SMALLEST_MAIN = 70
     # Percentages of a box.
     LEAST_LINKED = 80
-    MOST_DOUBTED = 80
-    SURE = 200  # A belief, out of 255.
+    MOST_DOUBTED = 70
 
 ctypedef bint (*Test)(Analysis* page, Region* region, Sums* own, int kept) except -1
 
@@ -22,7 +22,7 @@ cdef uint64_t CONSENT = hint_mask("consent"), MAIN = hint_mask("main"), CONTENT_
 cdef uint64_t DOUBTED_BOXES = hint_mask(
     "nav", "footer", "trail", "related", "share", "signup", "advert", "caption", "bio", "overlay")
 cdef uint32_t BOX_LABELS = phrase_mask("related", "signup")
-cdef uint32_t ADVERT = phrase_mask("advert"), RELATED = phrase_mask("related", "more")
+cdef uint32_t RELATED = phrase_mask("related", "more")
 
 
 cdef int cut_consent(Analysis* page) except -1:
@@ -39,7 +39,7 @@ cdef int cut_doubted_boxes(Analysis* page) except -1:
 
 
 cdef int cut_stray_lines(Analysis* page) except -1:
-    """Notices, and what lies outside a plausible <main> or articleBody, unless it follows the headline."""
+    """What lies outside a plausible <main> or articleBody, unless it follows the headline."""
     cdef int index, start = 0, end = page.kept.end, kept = sums_in(page, page.kept).kept
     cdef Region* region
     cdef Block* block
@@ -49,18 +49,9 @@ cdef int cut_stray_lines(Analysis* page) except -1:
             start, end = min(region.blocks.start, headline_of(page)), region.blocks.end
     for index in range(page.kept.start, page.kept.end):
         block = block_of(page, index)
-        if block.kept and kept > 2 * block.size and (
-                is_notice(block) or block.belief < SURE and not start <= index < end):
+        if block.kept and kept > 2 * block.size and block.belief < SURE and not start <= index < end:
             block.kept, kept = False, kept - block.size
     return add_up_kept(page)
-
-
-cdef bint is_notice(Block* block) noexcept:
-    """A line such as "Advertisement", or "Read also" and a link."""
-    if block.kind != LINE_BLOCK or block.holder in (IN_ITEM, IN_TERM) or block.code:
-        return False
-    return block.wording.opening & ADVERT != 0 and block.wording.words <= 2 or (
-        block.wording.opening & RELATED != 0 and is_link(block))
 
 
 cdef int _cut(Analysis* page, Test is_box) except -1:
@@ -74,7 +65,7 @@ cdef int _cut(Analysis* page, Test is_box) except -1:
             continue
         own = sums_in(page, region.blocks)
         if own.kept and not holds(region.blocks, headline_of(page)) and is_box(page, region, &own, kept):
-            set_kept(page, region.blocks, False)
+            cut(page, region.blocks)
             cut_to, kept = region.blocks.end, kept - own.kept
     return add_up_kept(page)
 
@@ -105,85 +96,92 @@ cdef bint _is_doubted_box(Analysis* page, Region* region, Sums* own, int kept) e
     return under(own.kept, LARGEST_BOX, kept) and under(own.believed, MOST_DOUBTED, own.size)
 
 
-cdef enum Evidence:
-    NAMED  # A name or a heading is enough.
-    SIGNED  # They must have authors or times, since a manual may have a section on comments.
-    UNDER_POST  # They must follow a blog's post, since a forum may call its posts comments.
-
-cdef enum:
-    # The size of the text that must come before comments.
-    LEAST_TEXT = 300
-    LEAST_ENTRY = 150
-    MOST_DOUBTED_COMMENTS = 50  # Percent.
-    MOST_DIGITS = 3
-    LONGEST_HEADING = 3  # Words.
-
-cdef uint64_t COMMENTS = hint_mask("comment"), REVIEWS = hint_mask("review")
-cdef uint64_t SIGNATURES = hint_mask("author", "time", "byline", "reply", "footer", "foot")
-cdef uint64_t ENTRY = hint_mask("entry"), FORUM = hint_mask("forum", "comment", "reply")
-cdef uint32_t COMMENT_LABEL = phrase_mask("comment"), REVIEW_LABEL = phrase_mask("review")
+cdef uint64_t CONTROL = hint_mask("control")
+cdef uint64_t NO_PROMOTION = hint_mask("quotation", "code", "terms", "list", "notice", "notes", "folding")
+cdef uint32_t SIGNUP_CALL = phrase_mask("signup")
 
 
-cdef int cut_comments(Analysis* page, Evidence needed, bint with_reviews) except -1:
-    """They follow the text that they are about, however much longer they are."""
-    cdef uint64_t hints = COMMENTS | (REVIEWS if with_reviews else 0)
-    cdef uint32_t labels = COMMENT_LABEL | (REVIEW_LABEL if with_reviews else 0)
-    cdef int index, start = _earliest_start(page, needed)
+cdef int cut_forms(Analysis* page) except -1:
+    """The box around a field for a mail address or a password."""
+    cdef int index, cut_to = 0
     cdef Region* region
-    cdef Extent comments
-    for index in range(1, page.regions.count):
+    for index in range(page.regions.count if region_of(page, 0).inner_hints & ADDRESS_FIELD else 0):
         region = region_of(page, index)
-        if region.blocks.start < start or holds_anchor(page, region.blocks):
-            continue
-        if region.hints & hints and _are_comments(page, region, hints, needed) or (
-                needed == NAMED and own_labels(page, region) & labels and _is_doubted(page, region.blocks)):
-            set_kept(page, region.blocks, False)
-            start = region.blocks.end
-    start = _earliest_start(page, needed)
-    for index in range(start, page.kept.end):
-        if index >= start and needed != SIGNED and _heads_comments(page, index):
-            comments = Extent(index, region_of(page, own_region(page, index).parent).blocks.end)
-            if not holds_anchor(page, comments):
-                set_kept(page, comments, False)
-                start = comments.end
+        if region.hints & ADDRESS_FIELD and region.blocks.start >= cut_to and (box := _box_around(page, index)):
+            cut_to = cut(page, region_of(page, box).blocks)
     return add_up_kept(page)
 
 
-cdef int _earliest_start(Analysis* page, Evidence needed) except -1:
-    """The block by which there has been enough text to comment on. Less will do if it is marked as a blog's entry."""
-    cdef int index, text = 0, entry = 0
+cdef int cut_promotions(Analysis* page) except -1:
+    """A box with a call to act: one to subscribe, or any that ends a box in the middle of the text."""
+    cdef int index, cut_to = 0
     cdef Block* block
-    cdef uint64_t around
-    for index in range(max(page.kept.start, headline_of(page) + 1), page.kept.end):
-        block, around = block_of(page, index), own_region(page, index).all_hints
-        if block.kept:
-            text += block.size
-            entry += block.size if around & ENTRY and not around & FORUM else 0
-        if entry >= LEAST_ENTRY or text >= LEAST_TEXT and needed != UNDER_POST:
-            return index + 1
-    return all_blocks(page).end
+    cdef Region* box
+    for index in range(page.kept.start, min(page.kept.end + CLOSING_BLOCKS, all_blocks(page).end)):
+        block = block_of(page, index)
+        if index < cut_to or block.size > LONGEST_CALL or block.kind or not (
+                block.links or (own_region(page, index).hints | block.inner_hints) & CONTROL):
+            continue
+        box = region_of(page, _box_around(page, block.region))
+        if box.depth and length_of(box) > 1 and sums_in(page, box.blocks).kept and (
+                _calls_to_sign_up(page, block) and not _is_section(page, box)
+                or index + 1 == box.blocks.end and _interrupts_text(page, box)):
+            cut_to = cut(page, box.blocks)
+    return add_up_kept(page)
 
 
-cdef bint _are_comments(Analysis* page, Region* region, uint64_t hints, Evidence needed) except -1:
-    if block_of(page, region.blocks.start).kind >= LISTING_BLOCK and length_of(region) == 1:
-        return False  # A comment in code.
-    if region.inner_hints & hints and region.inner_hints & SIGNATURES:
+cdef int _box_around(Analysis* page, int inner) except -1:
+    """The largest region around it that is small and has none of the body's paragraphs, or 0."""
+    cdef int box = 0, kept = sums_in(page, page.kept).kept
+    cdef Region* region = region_of(page, inner)
+    cdef Sums own = sums_in(page, region.blocks)
+    while own.size < LARGEST_PITCH and length_of(region) <= 2 * LONGEST_TEASER and not (
+            holds_anchor(page, region.blocks) or _has_body_text(page, region.blocks, own.size)):
+        if not under(own.kept, LARGEST_BOX, kept) and not (
+                is_title_like(block_of(page, region.blocks.start))
+                and sums_in(page, Extent(headline_of(page) + 1, region.blocks.start)).kept >= LEAST_BEFORE_BOX):
+            break
+        box, inner, region = inner, region.parent, region_of(page, region.parent)
+        own = sums_in(page, region.blocks)
+    return box
+
+
+cdef bint _has_body_text(Analysis* page, Extent blocks, int size) except -1:
+    """Whether a paragraph among them fills a place of the template that has much more text elsewhere."""
+    cdef Block* block
+    for index in range(blocks.start, blocks.end):
+        block = block_of(page, index)
+        if block.size > LONGEST_LINE and tally_at(page, block.same_path).likely > 2 * size:
+            return True
+    return False
+
+
+cdef bint _calls_to_sign_up(Analysis* page, Block* block) except -1:
+    """By its words or, in any language, by where it leads."""
+    cdef Node* element = element_at(page.layout, block.element).node
+    cdef Node* node = element
+    if block.wording.phrases & SIGNUP_CALL:
         return True
-    # The text itself may be in a box such as "comments-open".
-    return needed != SIGNED and (
-        not encloses(region.blocks, region_of(page, page.core).blocks) or region.inner_hints & hints != 0
-        or region_of(page, region.series).series_length > 1 or _is_doubted(page, region.blocks))
+    while element and node < after(element) and node - element < 8 and length_of(region_of(page, block.region)) == 1:
+        if node.tag == TAG_A and meaning_of(raw_value(page.outline, node, ATTR_HREF)).hints & SIGNUP:
+            return True
+        node += 1
+    return False
 
 
-cdef bint _heads_comments(Analysis* page, int index) except -1:
-    """A heading such as "12 comments", whose comments have no box of their own."""
-    cdef Block* block = block_of(page, index)
-    if not (is_heading(block) and 0 < block.digits <= MOST_DIGITS and block.wording.phrases & COMMENT_LABEL):
+cdef inline bint _is_section(Analysis* page, Region* box) except -1:
+    """One of several that start alike."""
+    cdef Block* first = block_of(page, box.blocks.start)
+    return is_heading(first) and tally_at(page, first.same_path).likely > 2 * first.size
+
+
+cdef bint _interrupts_text(Analysis* page, Region* box) except -1:
+    cdef Block* last = block_of(page, box.blocks.end - 1)
+    if (box.hints | box.inner_hints) & NO_PROMOTION or last.ending == ENDS_SENTENCE or last.has_time or (
+            has_table(page, box.blocks) or
+            last.links and last.linked < last.size - 2 or _is_section(page, box)
+            or block_of(page, box.blocks.start - 1).ending == ENDS_COLON):
         return False
-    return own_region(page, index).hints & COMMENTS != 0 or (
-        block.wording.words <= LONGEST_HEADING and not block.stops and not block.linked)
-
-
-cdef inline bint _is_doubted(Analysis* page, Extent blocks) except -1:
-    cdef Sums sums = sums_in(page, blocks)
-    return under(sums.believed, MOST_DOUBTED_COMMENTS, sums.size)
+    return min(sums_in(page, Extent(box.blocks.start - CLOSING_BLOCKS, box.blocks.start)).kept,
+               sums_in(page, Extent(box.blocks.end, box.blocks.end + CLOSING_BLOCKS)).kept) >= LEAST_BEFORE_BOX and (
+        region_of(page, box.series).series_length < 3)

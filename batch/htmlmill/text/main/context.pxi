@@ -10,8 +10,9 @@ cdef enum:
     POSSIBLE = 10
     CONTEXT_ANCESTORS = 4
     KIND_HINTS = 8
-    PAGE_FEATURES = KIND_HINTS + 6
-    CONTEXT_FEATURES = PAGE_FEATURES + 59
+    KIND_STEP = 32
+    PAGE_FEATURES = KIND_COUNT + KIND_HINTS + 6
+    CONTEXT_FEATURES = PAGE_FEATURES + 70
 
 # How much of the likely text lies under these tells an article from a forum or a shop.
 cdef uint64_t KINDS[KIND_HINTS]
@@ -25,7 +26,7 @@ cdef int feature_count() noexcept:
 
 cdef int screen_blocks(Analysis* page) except -1:
     """Note which blocks the screen believes in. If there are none, its best ones count."""
-    cdef int index, best = 0, likely = 0
+    cdef int index, best = 0, likely = 0, believed = 0
     cdef Block* block
     for index in range(all_blocks(page).end):
         best = max(best, block_of(page, index).belief)
@@ -33,6 +34,9 @@ cdef int screen_blocks(Analysis* page) except -1:
     for index in range(page.blocks.count):
         block = block_of(page, index)
         block.before.likely, block.first_belief = likely, block.belief
+        block.before.believed = believed
+        believed += <int64_t>block.size * block.belief // 255
+        tally_at(page, block.same_path).screened += believed - block.before.believed
         block.is_likely = block.size and block.belief >= min(LIKELY, best // 2)
         if block.is_likely:
             likely += block.size
@@ -56,6 +60,7 @@ cdef int describe_context(Analysis* page) except -1:
         for which in range(<int>PAGE_FEATURES):
             put(&cursor, of_page[which])
         _put_position(&cursor, page, index, likely)
+        _put_beliefs(&cursor, page, index)
         _put_neighbours(&cursor, page, index, bounds)
         _put_likely_ancestors(&cursor, page, index, bounds, likely)
         check_rows(&cursor, column_of(page, index), feature_count())
@@ -75,6 +80,9 @@ cdef int _sum_up_page(Analysis* page, uint8_t* features) except -1:
             code, linked = code + block.code, linked + block.linked
             for which in range(<int>KIND_HINTS):
                 hinted[which] += block.size if own_region(page, index).all_hints & KINDS[which] else 0
+    for which in range(<int>KIND_COUNT):
+        features[which] = page.kinds[which] // KIND_STEP
+    features += <int>KIND_COUNT
     for which in range(<int>KIND_HINTS):
         features[which] = (share(hinted[which], sums.likely) + 31) // 32
     features += <int>KIND_HINTS
@@ -99,7 +107,23 @@ cdef inline int _put_position(Cursor* cursor, Analysis* page, int index, int lik
     put(cursor, share(sums_in(page, region_of(page, region.repeated).blocks).likely, likely))
     for which in range(<int>ANCHOR_COUNT):
         put(cursor, share(sums_in(page, region_of(page, region.around[which]).blocks).likely, likely))
-    return 0
+    region = series_of(page, index)
+    put(cursor, share(sums_in(page, region.entries).likely, likely))
+    return put(cursor, magnitude(block_of(page, region.entries.start).before.likely))
+
+
+cdef inline int _put_beliefs(Cursor* cursor, Analysis* page, int index) except -1:
+    cdef Block* block = block_of(page, index)
+    cdef Tally* alike = tally_at(page, block.same_path)
+    put(cursor, block.first_belief)
+    put(cursor, block_of(page, block.heading).first_belief)
+    put(cursor, share(alike.screened, alike.size))
+    put(cursor, _believed_share(sums_in(page, Extent(max(index - 3, page.judged.start), index))))
+    return put(cursor, _believed_share(sums_in(page, Extent(index + 1, min(index + 4, page.judged.end)))))
+
+
+cdef inline int _believed_share(Sums sums) noexcept:
+    return share(sums.believed, sums.size)
 
 
 cdef inline int _put_neighbours(Cursor* cursor, Analysis* page, int index, Extent bounds) except -1:
@@ -139,23 +163,27 @@ cdef inline int _put_likely_ancestors(Cursor* cursor, Analysis* page, int index,
         put(cursor, share(index - extent.start, count - 1))
         put(cursor, share(sums.headings, count))
         put(cursor, share(sums.prices, count))
+        put(cursor, _believed_share(sums))
     return 0
 
 
 cdef enum:
-    KIND_FEATURES = MOST_HINTS + 32 + 40
+    KIND_FEATURES = MOST_HINTS + 32 + 54
 
 cdef enum:
     LONGEST_KIND_LABEL = 4  # Words.
     NEAR_HEADLINE = 15  # Blocks.
     TELLING_HINTS = 9
+    TELLING_TYPES = 7
 
 cdef uint64_t POST = hint_mask("comment", "forum", "reply"), SHOP = hint_mask("product")
 cdef uint64_t TELLING[TELLING_HINTS]
 TELLING[:] = [hint_mask(name) for name in "comment forum entry post product card review table description".split()]
+cdef uint64_t TYPES[TELLING_TYPES]
+TYPES[:] = [hint_mask(name) for name in "entry forum comment product products card review".split()]
 
 
-cdef int describe_page(Analysis* page, bint has_summary, uint8_t* features) except -1:
+cdef int describe_page(Analysis* page, uint8_t* features) except -1:
     cdef int index, linking = 0, code = 0, listings = 0, tables = 0, terms = 0
     cdef int likely = sums_in(page, page.likely).likely
     cdef int targets[TO_URL + 1]
@@ -177,7 +205,7 @@ cdef int describe_page(Analysis* page, bint has_summary, uint8_t* features) exce
             tables += block.kind == TABLE_BLOCK
             terms += block.holder == IN_TERM
     features += <int>MOST_HINTS + 32
-    features[0] = has_summary
+    features[0] = page.subject.has_summary
     features[1] = magnitude(region_of(page, 0).images)
     features[2] = magnitude(region_of(page, 0).inputs)
     features[3] = share(code, likely)
@@ -190,7 +218,38 @@ cdef int describe_page(Analysis* page, bint has_summary, uint8_t* features) exce
     features[10] = magnitude(page.likely.start)
     features[11] = magnitude(sums_in(page, page.likely).prices)
     features[12] = own_region(page, page.likely.start).depth
-    return _describe_text(page, features + 13)
+    for index in range(<int>TELLING_TYPES):
+        features[13 + index] = page.subject.types & TYPES[index] != 0
+    features[13 + <int>TELLING_TYPES] = page.subject.price > 0
+    _describe_series(page, features + 14 + <int>TELLING_TYPES)
+    return _describe_text(page, features + 23 + <int>TELLING_TYPES)
+
+
+cdef int _describe_series(Analysis* page, uint8_t* features) except -1:
+    """Posts are a thread's content, but follow an article's. So do teasers, which are the content of an index."""
+    cdef int index, traits, posts = 0, teasers = 0, before = 0, paragraphs = 0, first = -1
+    cdef int likely = sums_in(page, page.likely).likely
+    cdef Block* block
+    for index in range(max(page.likely.start, headline_of(page)), all_blocks(page).end):
+        block, traits = block_of(page, index), series_of(page, index).traits
+        if first < 0 and traits & (DATED | SIGNED_BY_NAME) and not traits & TEASES:
+            first = index
+        if block.is_likely:
+            posts += block.size if traits & (DATED | SIGNED_BY_NAME) else 0
+            teasers += block.size if traits & TEASES else 0
+            before += block.size if first < 0 else 0
+            paragraphs += first < 0 and block.holder == IN_PARAGRAPH and block.size > 2 * LABEL_SIZE
+    features[0] = share(posts, likely)
+    features[1] = share(teasers, likely)
+    features[2] = magnitude(before)
+    features[3] = magnitude(paragraphs)
+    features[4] = magnitude(sums_in(page, page.likely).times)
+    if first >= 0:
+        features[5] = magnitude(series_of(page, first).entry_count)
+        features[6] = 1 + magnitude(first - headline_of(page))
+        features[7] = 1 + share(sums_in(page, series_of(page, first).entries).likely, 2 * likely)
+        features[8] = 1 + sums_in(page, Extent(headline_of(page) + 1, first)).headings
+    return 0
 
 
 cdef int _describe_text(Analysis* page, uint8_t* features) except -1:

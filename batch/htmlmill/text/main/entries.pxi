@@ -1,16 +1,13 @@
-# Keeps short lines that the forests do not believe in: whose post it is, when an entry was written, a product's facts.
+# Keeps short lines that the forests do not believe in: whose post it is, and when an entry was written.
 #
-# Labelled sets mostly leave the first two out, so the forests do too. Without them, a thread reads as one person's
+# Labelled sets mostly leave them out, so the forests do too. Without them, a thread reads as one person's
 # words.
 
 cdef enum:
-    LONGEST_NAME = 24
-    LONGEST_LINE = 60
     SHORTEST_ENTRY = 40
     # An entry is at most this many levels above its author or its time.
     MOST_LEVELS = 8
 
-cdef uint64_t AUTHOR = hint_mask("author"), TIME = hint_mask("time")
 cdef uint64_t ELSEWHERE = hint_mask("nav", "related", "overlay", "caption", "quotation", "share")
 cdef uint32_t NO_NAME = phrase_mask("member", "share", "signup", "reply")
 
@@ -51,7 +48,7 @@ cdef inline bint _keep_if_first(Analysis* page, int index, uint64_t hint, int lo
         return False
     if block.wording.opening & NO_NAME or tally_at(page, block.same_path).count < 2:
         return False
-    if not block.digits if hint == TIME else 2 * block.digits > block.size:
+    if block.is_cut or (not block.digits or is_counter(block) if hint == TIME else 2 * block.digits > block.size):
         return False
     cdef Region* entry = region_of(page, _entry_of(page, index, hint))
     if not entry.depth or entry.verdict or only_above and (
@@ -78,36 +75,3 @@ cdef int _entry_of(Analysis* page, int index, uint64_t hint) except -1:
         own_hints |= entry.hints
         number = entry.parent
     return 0
-
-
-cdef enum:
-    FARTHEST_PRICE = 12  # Blocks from the headline.
-    # The beliefs, out of 255, that a line among the specifications needs, and a table elsewhere.
-    LEAST_LINE = 60
-    LEAST_TABLE = 10
-
-cdef uint64_t FACTS = hint_mask("facts"), BESIDE_PRODUCT = hint_mask(*names.FURNITURE, "related", "review", "overlay")
-
-
-cdef int keep_product_facts(Analysis* page) except -1:
-    cdef int index, headline = headline_of(page)
-    cdef Block* block
-    cdef Region* region
-    cdef bint is_tabular
-    if headline < 0:
-        return 0
-    for index in range(headline + 1, min(headline + FARTHEST_PRICE, all_blocks(page).end)):
-        block = block_of(page, index)
-        if is_price(block) and not is_link(block):
-            block.kept = True
-            break
-    for index in range(headline + 1, all_blocks(page).end):
-        block, region = block_of(page, index), own_region(page, index)
-        if region.near_hints & BESIDE_PRODUCT or block.is_copy or is_link(block):
-            continue
-        is_tabular = block.kind == TABLE_BLOCK or block.holder in (IN_TERM, IN_DESCRIPTION)
-        if region.near_hints & FACTS or region.labels & FACTS_LABEL:
-            block.kept |= block.belief >= (0 if is_tabular else LEAST_LINE)
-        elif block.kind == TABLE_BLOCK:
-            block.kept |= block.belief >= LEAST_TABLE
-    return add_up_kept(page)

@@ -60,7 +60,7 @@ cdef inline bint under(int64_t part, int percent, int64_t whole) noexcept:
 
 cdef enum:
     ANCESTORS = 3
-    FEATURES_BESIDES_WORDS = 86
+    FEATURES_BESIDES_WORDS = 97
 
 # Labels take a row for each kind of phrase that can be one.
 cdef int LABEL_ROWS[32]
@@ -86,6 +86,7 @@ cdef int describe_blocks(Analysis* page) except -1:
         _put_anchors(&cursor, page, index)
         _put_heading(&cursor, page, index)
         _put_ancestors(&cursor, page, index)
+        _put_series(&cursor, page, index)
         _put_words(&cursor, block_of(page, index), own_region(page, index))
         check_rows(&cursor, column_of(page, index), local_feature_count())
     return 0
@@ -106,13 +107,17 @@ cdef inline int _put_text(Cursor* cursor, Analysis* page, int index) except -1:
     put(cursor, block.ending)
     put(cursor, block.kind)
     put(cursor, block.holder)
-    put(cursor, block.breaks)
+    put(cursor, block.has_colon)
     put(cursor, block.links)
     put(cursor, block.target)
     put(cursor, block.wording.in_title)
     put(cursor, block.wording.of_title)
     put(cursor, block.wording.in_summary)
-    put(cursor, block.prices)
+    put(cursor, block.wording.in_declared_text)
+    put(cursor, is_price(block) + 2 * (block.numbers & DECLARED_PRICE != 0))
+    put(cursor, block.has_time)
+    put(cursor, block_of(page, index - 1).has_time + block_of(page, index - 2).has_time)
+    put(cursor, block_of(page, index + 1).has_time + block_of(page, index + 2).has_time)
     put(cursor, copies.count)
     put(cursor, index > copies.first)
     put(cursor, magnitude(alike.count))
@@ -205,9 +210,23 @@ cdef inline int _put_ancestors(Cursor* cursor, Analysis* page, int index) except
     return 0
 
 
+cdef inline int _put_series(Cursor* cursor, Analysis* page, int index) except -1:
+    cdef Region* series = series_of(page, index)
+    if not series.entry_count:
+        return skip(cursor, 7)
+    cdef Sums sums = sums_in(page, series.entries)
+    put(cursor, magnitude(series.entry_count))
+    put(cursor, (series.traits & NUMBERED) + (series.traits & DATED) + (series.traits & SIGNED_BY_NAME != 0))
+    put(cursor, series.traits & TEASES)
+    put(cursor, magnitude(sums.size // series.entry_count))
+    put(cursor, 1 + share(sums.headings, 2 * series.entry_count))
+    put(cursor, 1 + holds_anchor(page, series.entries))
+    return put(cursor, 1 + magnitude(sums_in(page, Extent(headline_of(page), series.entries.start)).prose))
+
+
 cdef inline int _put_words(Cursor* cursor, Block* block, Region* region) except -1:
     """Most of these rows stay 0."""
-    cdef uint64_t bits = region.all_hints | block.inner_hints & TELLING_INSIDE
+    cdef uint64_t bits = region.all_hints | block.inner_hints & TELLING_INSIDE | ADDRESS_FIELD | TEXT_FIELD
     while bits:
         put_at(cursor, lowest_bit(bits), region.reach[lowest_bit(bits)] + 1)
         bits &= bits - 1

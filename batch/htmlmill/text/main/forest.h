@@ -11,7 +11,8 @@
 enum { HM_LANES = 32, HM_PARTS = HM_LANES / 16, HM_ABREAST = 4, HM_MOST_LEAVES = 32 };
 
 typedef struct {
-    uint8_t leaf, feature, threshold;
+    uint8_t leaf, threshold;
+    uint16_t feature;
 } hm_split;
 
 /* For 16 blocks. It may read HM_MOST_LEAVES values. */

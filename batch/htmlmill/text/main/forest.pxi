@@ -13,8 +13,8 @@ cdef extern from "htmlmill/text/main/forest.h" nogil:
 
     ctypedef struct Split "hm_split":
         uint8_t leaf
-        uint8_t feature
         uint8_t threshold
+        uint16_t feature
 
     void add_trees(const Split* splits, const int16_t* values, int leaf_count, Bytes matrix, size_t stride,
                    int32_t* scores)
@@ -55,7 +55,7 @@ cdef class Forest:
                 place = number * self.leaf_count + leaf
                 (<int16_t*>self.values.data)[place], split = values[leaf], <Split*>self.splits.data + place
                 if leaf:
-                    split[0] = Split(splits[3 * leaf - 3], splits[3 * leaf - 2], splits[3 * leaf - 1])
+                    split[0] = Split(splits[3 * leaf - 3], splits[3 * leaf - 1], splits[3 * leaf - 2])
                     self.features = max(self.features, split.feature + 1)
 
     def __dealloc__(self):

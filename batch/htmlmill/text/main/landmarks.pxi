@@ -11,6 +11,7 @@ cdef struct Tally:
     int size
     int linked
     int likely
+    int screened  # The size, as far as the screen believes in it.
     int sentences
     int cut_short
     int stretches  # Of neighbours.
@@ -161,6 +162,7 @@ cdef inline int _place_region(Analysis* page, int index, int core_size) except -
     region.labels = parent.labels
     if not holds_core and length_of(region) > 1 and first.wording.words <= LABEL_WORDS:
         region.labels |= first.wording.phrases & ANY_BOX_LABEL
+    own |= region.inner_hints & (ADDRESS_FIELD | TEXT_FIELD)  # The box around a form is a part of it.
     if own:
         reach = HOLDS_CORE + min(core.depth - region.depth, 8) if holds_core else max(1, min(
             SAME_REACH + magnitude(sums_in(page, region.blocks).size) - core_size, HOLDS_CORE - 1))

@@ -29,6 +29,7 @@ cdef int keep_manual(Analysis* page) except -1:
     cdef Extent whole = container.blocks
     if not is_declared and holds(whole, headline_of(page)):
         whole.start = min(content.start, headline_of(page))
+    content.end -= block_of(page, content.end - 1).wording.opening & LEGAL != 0  # The screen may believe in it.
     for index in range(max(content.end, whole.start + 1), whole.end):
         if _is_small_print(page, Extent(index, whole.end), is_declared):
             whole.end = index
@@ -69,7 +70,8 @@ cdef bint _is_furniture(Analysis* page, Region* region) except -1:
             first.kind in (LINE_BLOCK, TABLE_BLOCK) and not first.code)
     if not is_links and (is_heading(first) or own.size >= SMALL and not under(own.believed, 25, own.size)):
         return False
-    first.follows_footer |= is_at_end and region.hints & (FOOTER | NAV) != 0 and first.before.likely > 0
+    if is_at_end and region.hints & (FOOTER | NAV) and first.before.likely:
+        first.follows_frame |= IN_FOOTER
     return True
 
 
@@ -82,7 +84,7 @@ cdef inline bint _is_paging(Block* block) noexcept:
 
 cdef inline bint _is_small_print(Analysis* page, Extent rest, bint is_declared) except -1:
     cdef Block* first = block_of(page, rest.start)
-    if first.follows_footer and not is_declared:
+    if first.follows_frame & IN_FOOTER and not is_declared:
         return sums_in(page, rest).kept < MOST_AFTER_FOOTER
     return first.wording.phrases & LEGAL != 0 and sums_in(page, rest).size < SMALL and (
         not is_heading(block_of(page, rest.start - 1)))
@@ -124,11 +126,11 @@ cdef enum:
 cdef uint64_t MARKED_BOXES = hint_mask(*names.FURNITURE, "related", "share", "signup", "advert", "overlay", "comment")
 
 
-cdef int keep_selected(Analysis* page, bint is_manual) except -1:
+cdef int keep_selected(Analysis* page) except -1:
     cdef int index
     set_kept(page, all_blocks(page), True)
     add_up_kept(page)
-    if is_manual:
+    if is_manual(page):
         cut_furniture(page)
     else:
         _cut_boxes(page)
@@ -154,6 +156,6 @@ cdef int _cut_boxes(Analysis* page) except -1:
             sums = sums_in(page, region.blocks)
             region.verdict = under(sums.believed, MOST_BELIEVED, sums.size) and (
                 under(sums.size, LARGEST_COMMENTS if region.hints & COMMENTS else LARGEST_MARKED_BOX, size))
-        if length_of(region) == 1 and (region.verdict or is_notice(block_of(page, region.blocks.start))):
+        if length_of(region) == 1 and (region.verdict or is_notice(page, block_of(page, region.blocks.start))):
             set_kept(page, region.blocks, False)
     return 0

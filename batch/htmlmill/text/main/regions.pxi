@@ -22,8 +22,37 @@ cdef int find_holdings(Outline* outline, Layout* layout, Stack* blocks, Stack* h
     measure_holdings(layout, blocks, holdings)
     for index in range(1, layout.elements.count):
         if holding_at(holdings, index).blocks.end:
-            holding_at(holdings, index).name = name_of(outline, element_at(layout, index))
+            holding_at(holdings, index).name = name_of(outline, element_at(layout, index).node)
+    return _note_fields(outline, layout, holdings)
+
+
+cdef uint64_t ADDRESS_FIELD = hint_mask("address field"), TEXT_FIELD = hint_mask("text field")
+
+
+cdef int _note_fields(Outline* outline, Layout* layout, Stack* holdings) except -1:
+    """Fields have no text, so the nearest element around them that holds a block gets the hint."""
+    cdef Node* node = outline.root + 1
+    cdef int holder, last = 0
+    while node < outline.end and layout.input_count:
+        if node.tag == TAG_TEXTAREA or node.tag == TAG_INPUT and _asks_for_address(outline, node):
+            while last + 1 < layout.elements.count and element_at(layout, last + 1).node < node:
+                last += 1
+            holder = last
+            for _ in range(DEEPEST_LOOK):
+                if not holder or holding_at(holdings, holder).blocks.end and (
+                        node < after(element_at(layout, holder).node)):
+                    holding_at(holdings, holder).name.hints |= ADDRESS_FIELD if node.tag == TAG_INPUT else TEXT_FIELD
+                    break
+                holder = element_at(layout, holder).parent
+        node = after(node) if node.signs & IS_HIDDEN else node + 1
     return 0
+
+
+cdef bint _asks_for_address(Outline* outline, Node* field) noexcept:
+    cdef Span kind = raw_value(outline, field, ATTR_TYPE)
+    return equals(kind, b"email") or equals(kind, b"password") or (is_empty(kind) or equals(kind, b"text")) and (
+        contains(raw_value(outline, field, ATTR_NAME), b"mail")
+        or contains(raw_value(outline, field, ATTR_ID), b"mail"))
 
 
 cdef int measure_holdings(Layout* layout, Stack* blocks, Stack* holdings) except -1:
@@ -41,16 +70,26 @@ cdef inline void _widen(Holding* holding, Extent blocks) noexcept:
     holding.blocks = Extent(min(holding.blocks.start, blocks.start), max(holding.blocks.end, blocks.end))
 
 
-cdef Meaning name_of(Outline* outline, Element* element) noexcept:
-    """What its tag, class, id, role (or a link's rel) and itemprop hint at."""
-    cdef Node* node = element.node
-    cdef Meaning name = Meaning(0, 0, TABLES.hints[element.tag], element.tag)
+cdef uint64_t NAMING_ATTRIBUTES = sum([1 << <object>name for name in (
+    ATTR_ID, ATTR_ITEMPROP, ATTR_ITEMTYPE, ATTR_REL, ATTR_ROLE, CUSTOM_TAG_NAME)])
+
+
+cdef Meaning name_of(Outline* outline, Node* node) noexcept:
+    """What its tag, class, id, role (or a link's rel) and microdata hint at."""
+    cdef Meaning name = Meaning(0, 0, TABLES.hints[node.tag], node.tag)
     cdef Meaning* known
     if node.signs & HAS_CLASS:
         known = meaning_of(classes_of(outline, node))
         name.hints |= known.hints
         name.first_name += known.first_name
-    name.hints |= _hints_of(outline, node, ATTR_ID) | _hints_of(outline, node, ATTR_ITEMPROP)
+    if not node.attributes & NAMING_ATTRIBUTES:
+        return name
+    if has(node, CUSTOM_TAG_NAME):
+        known = meaning_of(raw_value(outline, node, CUSTOM_TAG_NAME))
+        name.hints |= known.hints
+        name.first_name += known.first_name
+    name.hints |= _hints_of(outline, node, ATTR_ID)
+    name.hints |= _hints_of(outline, node, ATTR_ITEMPROP) | _hints_of(outline, node, ATTR_ITEMTYPE)
     name.hints |= _hints_of(outline, node, ATTR_REL if has(node, ATTR_REL) else ATTR_ROLE)
     if value_is(outline, node, ATTR_ROLE, b"main") or value_is(outline, node, ATTR_ITEMPROP, b"articlebody"):
         name.hints |= MAIN
@@ -59,72 +98,6 @@ cdef Meaning name_of(Outline* outline, Element* element) noexcept:
 
 cdef inline uint64_t _hints_of(Outline* outline, Node* node, int attribute) noexcept:
     return meaning_of(raw_value(outline, node, attribute)).hints if has(node, attribute) else 0
-
-
-cdef enum:
-    # A short page may have this much less prose than its footer has.
-    FOOTER_PROSE = 600
-
-cdef uint64_t DECLARED_FOOTER = hint_mask("footer"), NAMED_FOOTER = hint_mask("foot")
-# In these, a footer may be that of a post or a quotation, and name its author.
-cdef uint64_t PARTS = hint_mask(
-    "main", "article", "entry", "post", "comment", "forum", "reply", "card", "product", "quotation", "figure", "docs")
-
-
-cdef bint remove_footers(Outline* outline, Layout* layout, Stack* blocks, Stack* holdings) except -1:
-    """Before anything is judged, so that a new date in the footer changes nothing else. False if there is none."""
-    cdef int index, last = 0, next_h1 = 0, kept = 0
-    cdef Holding* holding
-    cdef Holding* parent
-    cdef bint follows_footer = False
-    add_up_blocks(blocks)
-    for index in range(1, layout.elements.count):
-        holding, parent = holding_at(holdings, index), holding_at(holdings, element_at(layout, index).parent)
-        holding.is_in_part = parent.is_in_part or parent.name.hints & PARTS != 0
-        holding.is_in_footer = parent.is_in_footer
-        if holding.is_in_footer or not holding.name.hints & (DECLARED_FOOTER | NAMED_FOOTER):
-            continue
-        while next_h1 < count_of(blocks) and (next_h1 < holding.blocks.start or block_at(blocks, next_h1).kind != 1):
-            next_h1 += 1
-        if _is_footer(blocks, _is_plainly_footer(outline, element_at(layout, index), holding),
-                      holding, next_h1 < holding.blocks.end):
-            holding.is_in_footer, last = True, index
-    if not last:
-        return False
-    for index in range(1, layout.elements.count):
-        holding, parent = holding_at(holdings, index), holding_at(holdings, element_at(layout, index).parent)
-        if holding.is_in_footer and not parent.is_in_footer:
-            holding.is_removed = not holding.is_in_part or index == last and (
-                _is_plainly_footer(outline, element_at(layout, index), holding))
-            for number in range(holding.blocks.start, holding.blocks.end):
-                block_at(blocks, number).is_in_footer = holding.is_removed
-        else:
-            holding.is_removed = parent.is_removed
-    for index in range(blocks.count):
-        if block_at(blocks, index).is_in_footer:
-            follows_footer = True
-        else:
-            block_at(blocks, index).follows_footer, follows_footer = follows_footer, False
-            block_at(blocks, kept)[0] = block_at(blocks, index)[0]
-            kept += 1
-    keep_first(blocks, kept)
-    return True
-
-
-cdef bint _is_footer(Stack* blocks, bint is_plain, Holding* holding, bint has_h1) except -1:
-    """A wrapper of the whole page may be called "has-footer", and a section of a manual "copyright"."""
-    cdef Sums own = sums_of(blocks, holding.blocks), before = sums_of(blocks, Extent(0, holding.blocks.start))
-    cdef bint has_links = 4 * own.linked > own.size
-    if not before.size or not holding.blocks.end:
-        return False
-    if is_plain:
-        return own.prose < before.prose + (0 if has_h1 else FOOTER_PROSE)
-    return not has_h1 and own.prose < before.prose and (has_links or not own.headings)
-
-
-cdef inline bint _is_plainly_footer(Outline* outline, Element* element, Holding* holding) noexcept:
-    return holding.name.hints & DECLARED_FOOTER != 0 or value_is(outline, element.node, ATTR_CLASS, b"footer") or (
-        value_is(outline, element.node, ATTR_ID, b"footer"))
 
 
 cdef enum Anchor:
@@ -152,6 +125,14 @@ cdef struct Region:
     uint8_t tag  # Of its outermost element, or 0 for a line that has none.
     uint8_t is_chosen  # With --keep: it is, or holds, an element that the selector matched.
     uint8_t verdict  # For a step of the choice to pass down.
+    int element  # Its outermost.
+    # From series.pxi.
+    int first_entry  # Of the nearest series that it is in, or 0.
+    int last_series  # Among its children.
+    Extent entries  # The blocks of the series that it is the first entry of.
+    int entry_count
+    int trait_counts[4]
+    uint8_t traits
     # From landmarks.pxi.
     int around[<int>ANCHOR_COUNT]  # The nearest of itself and its ancestors that holds each anchor.
     uint64_t all_hints  # With those of its ancestors.
@@ -168,10 +149,15 @@ cdef inline int length_of(Region* region) noexcept:
     return region.blocks.end - region.blocks.start
 
 
-cdef int find_regions(Outline* outline, Layout* layout, Stack* blocks, Stack* regions, Stack* holdings) except -1:
+cdef uint64_t AUTHOR = hint_mask("author"), TIME = hint_mask("time")
+
+
+cdef int find_regions(Outline* outline, Layout* layout, Subject* subject, Stack* blocks, Stack* regions,
+                      Stack* holdings) except -1:
     cdef int index, line = 0
     cdef Element* element
     cdef Block* block
+    cdef Region* region
     restart(regions, sizeof(Region))
     _add_region(regions, 0, Extent(0, count_of(blocks)), 0)
     region_at(regions, 0).images, region_at(regions, 0).inputs = layout.image_count, layout.input_count
@@ -184,21 +170,26 @@ cdef int find_regions(Outline* outline, Layout* layout, Stack* blocks, Stack* re
             continue
         if holding_at(holdings, index).blocks.end:
             _add_element(regions, element, holding_at(holdings, index), holding_at(holdings, element.parent).region)
+            region = region_at(regions, holding_at(holdings, index).region)
+            region.element = region.element or index
             if outline.has_keep and (not element.parent or parent_of(element.node).signs & IS_UNSELECTED):
-                region_at(regions, holding_at(holdings, index).region).is_chosen = True
+                region.is_chosen = True
         elif element.text_start >= block.text_start and element.images.start == element.images.end:
-            block.inner_hints |= name_of(outline, element).hints
+            block.inner_hints |= name_of(outline, element.node).hints
         else:
             continue
         if element.target:
-            block.target = block.target or element.target
+            block.target = block.target or target_of(outline, element, subject)
             block.links += 1
     for index in range(count_of(blocks)):
         block = block_at(blocks, index)
         block.region = holding_at(holdings, block.element).region
         if length_of(region_at(regions, block.region)) > 1:
             block.region = _add_region(regions, block.region, Extent(index, index + 1), 0)
-        region_at(regions, block.region).inner_hints = block.inner_hints
+        region = region_at(regions, block.region)
+        region.inner_hints = block.inner_hints
+        block.has_time |= (region.hints | block.inner_hints) & TIME != 0 and block.digits > 0 and (
+            block.size <= LONGEST_WITH_NUMBERS)
     _gather_inner_hints(regions)
     return _find_repeated(regions)
 

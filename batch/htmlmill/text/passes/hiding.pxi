@@ -158,6 +158,8 @@ cdef bint _is_opened_by_neighbour(Outline* outline, Node* element, Node* last_te
     cdef Node* parent = parent_of(element)
     if not is_empty(id) and toggles.controlled[slot_of(_id_key(id))] == _id_key(id):
         return True
+    if text_size(parent) == text_size(element) and _is_spoiler(outline, parent, last_text):
+        return True
     if not _has_heading(outline, parent, last_text):
         return False
     if last_text < toggles.end <= element or element.tag == TAG_DD:
@@ -169,6 +171,16 @@ cdef bint _is_opened_by_neighbour(Outline* outline, Node* element, Node* last_te
         if kinds_of(outline, ancestor(element, level)) & CLASS_FOLDED:
             return True
     return False
+
+
+cdef bint _is_spoiler(Outline* outline, Node* wrapper, Node* last_text) noexcept:
+    """Forums hide one inside a wrapper that follows its title and its button."""
+    if not last_text or last_text < parent_of(wrapper) or wrapper - last_text > 4:
+        return False
+    while (last_text := last_text + 1) < wrapper:
+        if last_text.tag == TAG_INPUT and value_is(outline, last_text, ATTR_TYPE, b"button"):
+            return True
+    return kinds_of(outline, wrapper) & kinds_of(outline, parent_of(wrapper)) & CLASS_FOLDED != 0
 
 
 cdef bint _has_heading(Outline* outline, Node* parent, Node* last_text) noexcept:

@@ -52,10 +52,24 @@ cdef inline bint _may_hold_litter(Node* element) noexcept:
 cdef void drop_permalinks(Outline* outline) noexcept:
     cdef Node* node = outline.root
     while (node := node + 1) < outline.end:
-        if (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node) and _is_permalink(outline, node):
+        if (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node) and (
+                _is_permalink(outline, node) or parent_of(node).signs & IS_LINK and _is_window_hint(outline, node)):
             erase(outline, node, after(node))
             node.signs |= IS_NAMED  # Like any icon, it parts the words around it.
             node = after(node) - 1
+
+
+cdef bint _is_window_hint(Outline* outline, Node* element) noexcept:
+    """Such as "(opens in a new tab)", which ends a link's label for screen readers."""
+    cdef Node* link = parent_of(element)
+    cdef Span text = trimmed(text_in(outline, element))
+    if element.position == link.position or after(element).position < after(link).position or is_empty(text):
+        return False
+    text.end -= text.end[-1] in b")."
+    if first_byte(text) == c"(" and count_letters(text) > 14 and not contains(text, b","):
+        return kinds_of(outline, element) & CLASS_FOR_SCREEN_READERS or starts_with(text, b"(opens in")
+    return (ends_with(text, b"new tab") or ends_with(text, b"new window")) and (
+        kinds_of(outline, element) & CLASS_FOR_SCREEN_READERS or contains(text, b"opens"))
 
 
 cdef inline bint _is_permalink(Outline* outline, Node* element) noexcept:

@@ -8,7 +8,7 @@ the others. Run `make train` after a change.
 PHRASES = {
     "advert": "advertisement, ad, ads, sponsored, anzeige, werbung, publicité, publicidad, pubblicità, publicidade, "
     "advertentie, reklama, reklam, reklame, reklamy, annons, annonse, mainos, hirdetés, inzerce, iklan, реклама, "
-    "διαφήμιση, إعلان, विज्ञापन, 广告, 廣告, 広告, 광고, continues below, continue abajo",
+    "διαφήμιση, إعلان, विज्ञापन, 广告, 廣告, 広告, 광고",
     "related": "related, read also, also read, read next, see more, also like, more from, more on, more stories, "
     "most read, most popular, popular posts, recent posts, latest news, latest posts, recommended, trending, "
     "don miss, also bought, also viewed, similar posts, similar items, ähnliche, lesen sie, auch interessant, "
@@ -64,6 +64,22 @@ PHRASES = {
     "facts": "description, specifications, specs, details, features, dimensions, materials, ingredients, overview, "
     "weight, about this, beschreibung, technische, caractéristiques, descripción, opis, specyfikacja, описание, "
     "характеристики, περιγραφή, χαρακτηριστικά, 规格, 参数, 仕様",
+    "pause": "continues below, continues after, scroll to continue, weiter nach der, geht unten weiter, suite après, "
+    "continúa después, continúa abajo, continua depois, continua após, continua dopo, lees verder onder, "
+    "fortsätter efter, dalsza część, продолжение после, devamı aşağıda",
+    # These count only beside a number.
+    "currency": "usd, eur, euro, euros, gbp, chf, cad, aud, nzd, jpy, cny, rmb, inr, rs, rp, rm, brl, mxn, ars, clp, "
+    "cop, sek, nok, dkk, kr, pln, zł, czk, kč, huf, ron, lei, tl, aed, sar, zar, sgd, hkd, rub, руб, грн, лв",
+    "period": "second, sec, secs, minute, min, mins, hour, hours, hr, hrs, day, days, week, weeks, month, months, "
+    "year, years, h, d, w, mo, y, sekunden, stunde, std, tag, tagen, woche, wochen, monat, monaten, jahr, jahren, "
+    "heure, heures, jour, jours, semaine, mois, an, ans, minuto, hora, horas, día, días, semana, mes, meses, año, "
+    "años, minuti, ora, ore, giorno, giorni, settimana, mese, mesi, anno, anni, uur, dag, dagen, weken, maanden, jaar, "
+    "timmar, timer, dagar, dage, dager, minut, minuty, godziny, godz, dzień, dni, tygodnie, lat, lata, dakika, saat, "
+    "gün, menit, jam, hari, минут, минуты, минуту, час, часа, часов, день, дня, дней, недели, неделю, месяц, месяца, "
+    "год, года, лет, 秒, 分, 时, 時, 天, 日, 周, 週, 月, 年, 분, 시간, 일, 주",
+    "ago": "ago, vor, il y a, hace, há, atrás, fa, geleden, sedan, siden, temu, önce, lalu, назад, тому, 前, 전",
+    "views": "views, reads, likes, aufrufe, klicks, vues, vistas, visitas, weergaven, visningar, "
+    "wyświetleń, odsłon, görüntülenme, просмотров, переглядів, 阅读, 浏览, 瀏覽, 閲覧, 조회",
 }
 
 # What a box is for often stands in its first line.

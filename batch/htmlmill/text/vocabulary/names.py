@@ -170,6 +170,9 @@ HINTS = CLUTTER | {
     "slider": "slider carousel swiper slide gallery",
     "notes": "footnote* footnotes references reference sources disclaimer disclosure legal",
     "docs": "docs doc documentation document",
+    # No name gives these. An element has them if it holds a field for a mail address or a password, or a <textarea>.
+    "address field": "",
+    "text field": "",
 }
 
 # These two hold for PAGE and HINTS.
