@@ -12,8 +12,8 @@ cdef uint64_t FURNITURE = hint_mask(*names.FURNITURE), THREAD_HINTS = hint_mask(
 cdef inline bint is_manual(Analysis* page) noexcept:
     """A faint belief in a manual gives way to a strong one in another kind."""
     return page.kinds[<int>MANUAL] >= max(
-        LEAST_MANUAL, page.kinds[<int>ARTICLE] // 4, page.kinds[<int>THREAD] // 8, page.kinds[<int>PRODUCT] // 2,
-        page.kinds[<int>INDEX] // 4, SURE_MANUAL if page.subject.price else 0)
+        LEAST_MANUAL, page.kinds[<int>ARTICLE] // 10, page.kinds[<int>THREAD] // 8, page.kinds[<int>PRODUCT] // 2,
+        SURE_MANUAL if page.subject.price else 0)
 
 
 cdef inline bint is_short(Analysis* page) noexcept:

@@ -178,10 +178,10 @@ cdef inline bint _is_section(Analysis* page, Region* box) except -1:
 cdef bint _interrupts_text(Analysis* page, Region* box) except -1:
     cdef Block* last = block_of(page, box.blocks.end - 1)
     if (box.hints | box.inner_hints) & NO_PROMOTION or last.ending == ENDS_SENTENCE or last.has_time or (
-            has_table(page, box.blocks) or
-            last.links and last.linked < last.size - 2 or _is_section(page, box)
+            last.symbols > 1  # A URL that is written out is a reference.
+            or has_table(page, box.blocks) or last.links and last.linked < last.size - 2 or _is_section(page, box)
             or block_of(page, box.blocks.start - 1).ending == ENDS_COLON):
         return False
     return min(sums_in(page, Extent(box.blocks.start - CLOSING_BLOCKS, box.blocks.start)).kept,
                sums_in(page, Extent(box.blocks.end, box.blocks.end + CLOSING_BLOCKS)).kept) >= LEAST_BEFORE_BOX and (
-        region_of(page, box.series).series_length < 3)
+        region_of(page, box.series).series_length <= 3)  # With no classes, the text's two halves are like it.
