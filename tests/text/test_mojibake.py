@@ -24,6 +24,7 @@ def garbled(text, encoding):
         ("It’s open", "cp1251"),
         ("Dobrý večer, příteli", "cp1250"),
         ("It’s a crème", "mac_roman"),
+        ("aşk", "mac_roman"),
     ],
 )
 def test_it_is_repaired_in_text_and_title(original, encoding, text):

@@ -157,12 +157,12 @@ HM_INLINE int count_non_space(hm_bytes p, hm_bytes end) {
 }
 
 /* Two characters that may be UTF-8 read in another encoding: a Latin letter and then a sign, one of four Cyrillic
- * letters and then anything but ASCII, or one of two signs of Mac Roman. `padded` says that 18 bytes past `end` may be
+ * letters and then anything but ASCII, or one of three signs of Mac Roman. `padded` says that 18 bytes past `end` may be
  * read. */
 #define HM_MOJIBAKE                                                                                            \
     ((((c == 0xC3) | (c == 0xC4)) & (third >= 0xC2) & (third != 0xC3)) |                                       \
      ((c == 0xD0) & (((next | 1) == 0xA1) | (next == 0x82) | (next == 0x93)) & (third >= 0xC2)) |              \
-     ((c == 0xE2) & (third == 0x9A)))
+     ((c == 0xE2) & ((third == 0x9A) | (next == 0x89))))
 
 HM_INLINE hm_bytes find_mojibake(hm_bytes p, hm_bytes end, int padded) {
     for (; padded ? p < end : end - p >= 18; p += 16) {

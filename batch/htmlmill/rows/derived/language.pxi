@@ -1,4 +1,4 @@
-# `text_language` and its score, by Compact Language Detector 2. docs/columns.md compares it with the others.
+# `text_language` and its score, by Compact Language Detector 2. docs/contributing/text.md compares it with others.
 #
 # It calls the C++ library inside pycld2's extension. Its Python function adds a third to the time for a short text.
 # The names are as GCC and Clang mangle them. The build pins pycld2's version, so they cannot change unnoticed.
