@@ -38,6 +38,14 @@ def around(html):
         "font-size:1px;color:#fff",
         "font-size:0%",
         "font:0/0 a",
+        "font-size:0!important;font-size:14px",
+        "height:0!important;height:auto;overflow:hidden",
+        "flex:none;width:0;overflow:hidden",
+        "flex:0 1 0;width:0;overflow:hidden",
+        "flex:1;max-height:0;overflow:hidden",
+        "flex:1;width:0;height:0;overflow:hidden",
+        "float:left;margin-left:-9999px",
+        "height:0;min-height:auto;overflow:hidden",
         "height:0;overflow:hidden",
         "overflow-y:hidden;max-height:0px",
         "width:0;overflow:hidden",
@@ -74,6 +82,29 @@ def test_concealed_text_goes(both_formats, text, style):
         "<div style='clip-path:inset(0 100% 0 0)'>{}</div>",
         "<span style='height:0;overflow:hidden;text-indent:-9999px'>{}</span>",
         "<table><tr><td style='width:1px;overflow:hidden'>{}</table>",
+        "<div style='display:flex'><div style='flex:1;width:0;overflow:hidden'>{}</div></div>",
+        "<div style='display:flex'><div class=x1 style='width:0;overflow:hidden'>{}</div></div>",
+        "<div style='flex:1;height:0;overflow:auto'>{}</div>",
+        "<div style='flex:1;min-width:0;min-height:0;overflow:auto'>{}</div>",
+        "<div style='flex:0 0 50%;width:0;overflow:hidden'>{}</div>",
+        "<div style='flex-grow:1;height:1px;overflow:hidden'>{}</div>",
+        "<div style='width:0;min-width:fit-content;overflow:hidden'>{}</div>",
+        "<div style='height:0;min-height:calc(100vh - 2em);overflow:hidden'>{}</div>",
+        "<div style='height:0;padding-top:var(--ratio);overflow:hidden'>{}</div>",
+        "<div style='display:table-cell;width:1px;overflow:hidden'>{}</div>",
+        "<div style='height:1,5em;overflow:hidden'>{}</div>",
+        "<div style='height:auto !important;height:1px;overflow:hidden'>{}</div>",
+        "<div style='float:left;width:200px;margin-left:-1200px'>{}</div>",
+        "<div style='position:relative;top:-1200px'>{}</div>",
+        "<div style='margin-top:-1200px'>{}</div>",
+        "<p style='font-size:1,2em'>{}</p>",
+        "<p style='font:0,9em serif'>{}</p>",
+        "<p style='font-size:1.2'>{}</p>",
+        "<p style='font-size:1 em'>{}</p>",
+        "<p style='font-size:14px !important;font-size:0'>{}</p>",
+        "<p style='visibility:visible !important;visibility:hidden'>{}</p>",
+        "<style>p{{font-size:16px}}</style><div style='font-size:0'><p>{}</p></div>",
+        "<link rel=stylesheet href=a.css><div style='font-size:0'><h2>{}</h2></div>",
         "<div style='font-size:.14rem'>{}</div>",
         "<div style='font:bold 12px/0 serif'>{}</div>",
         "<div style='font-size:0'><div><span style='font-size:14px'>{}</span></div></div>",
@@ -96,6 +127,10 @@ def test_text_that_a_reader_sees_or_opens_stays(text, html):
 def test_a_relative_size_does_not_undo_a_size_of_nothing(text):
     page = "<div style='font-size:0'>a <i style='font-size:2em'>b</i> <i style='font-size:1rem'>c</i></div>"
     assert text(page) == "c"
+
+
+def test_a_style_sheet_cannot_size_bare_text(text):
+    assert text(f"<style>p{{font-size:16px}}</style><div style='font-size:0'>{SPAM}<p>Pears</div>") == "Pears"
 
 
 def test_labels_for_screen_readers_stay(text):

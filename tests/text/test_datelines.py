@@ -45,6 +45,9 @@ def day_of(body, head="", lang="en", url="https://creek.example/mill", title=f"{
         "2024年5月6日 09:30",
         "입력 2024.05.06. 오전 9:30",
         "Published 6 May 2024 - Updated 9 May 2024",
+        "Updated 9 May 2024 | Published 6 May 2024",
+        "May 9, 2024 (updated) | Published May 6, 2024",
+        "6 May 2024 (updated 9 May 2024)",
     ],
 )
 def test_a_date_beside_the_headline(layout, line):
@@ -56,6 +59,7 @@ def test_a_date_beside_the_headline(layout, line):
     "line",
     [
         "Last updated 6 May 2024",
+        "6 May 2024 (updated)",
         "Zuletzt geändert am 6. Mai 2024",
         "The wheel first turned on 6 May 2024, to the cheers of the parish.",
         "Notes for 6 May 2024",

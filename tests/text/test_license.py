@@ -119,5 +119,26 @@ def test_credits_mentions_and_conflicts_give_none(parts):
     assert license_of(**parts) is None
 
 
+@pytest.mark.parametrize("link", [LINK, MARKED], ids=["plain", "marked"])
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Comments are licensed under {}. Articles: all rights reserved", None),
+        ("Metadata is available under {}", None),
+        ("Weather data by Open-Meteo {}", None),
+        ("Emoji by Twemoji, licensed under {}", None),
+        ("Tide tables from Open Sea ({})", None),
+        ("This site is NOT licensed under {}", None),
+        ("Dieser Text steht nicht unter {}", None),
+        ("Articles and comments are licensed under {}", "CC-BY-SA-4.0"),
+        ("Creek Gazette by Ada Lark is licensed under {}", "CC-BY-SA-4.0"),
+        ("© 2024 by Ada Lark, {}", "CC-BY-SA-4.0"),
+        ("If not stated otherwise, this work is licensed under {}", "CC-BY-SA-4.0"),
+    ],
+)
+def test_a_footer_says_what_is_licensed(words, expected, link):
+    assert license_of(below=f"<footer>{words.format(link)}</footer>") == expected
+
+
 def test_nothing_is_left_over_from_the_page_before():
     assert [license_of(below=it) for it in (f"<footer>{LINK}", "")] == ["CC-BY-SA-4.0", None]

@@ -27,6 +27,10 @@ def test_list_types(text, start, expected):
     assert text(f"{start}<li>x<li>x<li>x").split()[::2] == expected.split()
 
 
+def test_markdown_keeps_numbers_that_its_lists_cannot_have(markdown):
+    assert markdown("<ol start=-2><li>a<li>b<li>c") == "* -2\\. a\n* -1\\. b\n0. c"
+
+
 def test_an_item_has_its_own_value_and_type(text):
     page = "<ol type=a><li value=5>x<li type=I>y<li style='list-style-type:decimal'>z"
     assert text(page) == "e. x\nVI. y\n7. z"
@@ -53,7 +57,8 @@ def test_lettered_items_stay_a_list_in_markdown(markdown):
         ("2<sup>3&frasl;4</sup>", "2 3⁄4"),
         ("1<span class=a>1</span>&frasl;<span class=b>2</span>", "1 1⁄2"),
         ("1<sup>½</sup>, <sup>1</sup>/<sub>2</sub>", "1½, 1/2"),
-        ("10<sup>3</sup>/2 and 2<sup>1/2</sup>", "10^3/2 and 2^1/2"),
+        ("10<sup>3</sup>/2 and 2<sup>1/2</sup>", "10^3/2 and 2^(1/2)"),
+        ("x<sup>2</sup>/4, x<sup>1/3</sup> and 3 m<sup>2</sup>/s", "x^2/4, x^(1/3) and 3 m2/s"),
         ("101<sub>2</sub>, H<sub>2</sub>O", "101_2, H2O"),
     ],
 )

@@ -40,6 +40,7 @@ cdef struct Builder:
     unsigned int gap
     Buffer kept_spaces
     unsigned char joint  # What parts a number before from a number after.
+    Node* power  # The open <sup> that is set in brackets.
     bint has_icon  # A picture, a form field or an empty named element.
     # For listings.
     Node* code  # The open <code> that may be one.
@@ -126,6 +127,7 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     builder.list = builder.link = builder.open_link = builder.marks = builder.line_element = builder.line_has_text = 0
     builder.breaks = builder.gap = builder.joint = builder.has_icon = builder.continued = builder.needs_tidying = 0
     builder.line_end = builder.admonition_at = -1
+    builder.power = NULL
     builder.link_place, builder.follows_elements = 0, layout.keeps_elements or layout.keeps_link_places
     return 0
 
@@ -237,7 +239,7 @@ cdef int _open_in_full(Builder* builder, Node* node) except -1:
         _push_frame(builder, node)
         builder.code = node
     elif node.role == ROLE_SUPERSCRIPT:
-        builder.joint = c"^"
+        open_superscript(builder, node)
     elif node.role == ROLE_SVG:
         builder.has_icon = True
     elif shows(node):
@@ -326,6 +328,8 @@ cdef inline int _close(Builder* builder, Node* node) except -1:
 cdef int _close_in_full(Builder* builder, Node* node) except -1:
     cdef Frame* frame
     if node.role == ROLE_SUPERSCRIPT or node.signs & IS_STRUCK:
+        if node == builder.power:
+            add_words(builder, span(POWER_SIGNS + 2, POWER_SIGNS + 3))
         builder.joint = c" " if node.signs & IS_STRUCK else 0
     elif node.role == ROLE_QUOTATION and builder.layout.markdown and shows(node):
         _take_marks(builder, node)

@@ -14,6 +14,9 @@ cdef enum:
     FRACTION_SLASH = 0x2044
     DIVISION_SLASH = 0x2215
 
+cdef unsigned char[SPARE + 2] POWER_SIGNS
+memcpy(POWER_SIGNS, b"^()", 3)
+
 # The elements that end, or that start, between the two texts.
 cdef struct Side:
     uint32_t signs  # 0 if there is none.
@@ -82,6 +85,27 @@ cdef bint _part_digits(Builder* builder, Node* node) noexcept:
     elif _is_lowered(node) and not _is_lowered(builder.last_text):
         builder.gap = c"_"
     return builder.gap != 0
+
+
+cdef int open_superscript(Builder* builder, Node* node) except -1:
+    """Beside a slash, it must be clear what is raised: x^2/4 and 2^(1/2)."""
+    cdef Span rest = text_in(builder.outline, node), following
+    cdef Node* last = after(node)
+    builder.joint = c"^"
+    if builder.gap or builder.breaks or node.length != 2 or node[1].gap or node.gap_at_end or node.context or (
+            node.marks & LINKED or node[1].role != ROLE_WORDS or not is_alnum(last_byte(&builder.layout.text))
+            or take_number(&rest) < 0):
+        return 0
+    following = text_in(builder.outline, last) if last < builder.outline.end and is_text_node(last) and (
+        not last.gap) else literal(b"")
+    if _is_divisor(following if is_empty(rest) else rest):
+        builder.power = <Node*>NULL if is_empty(rest) else node
+        add_words(builder, span(POWER_SIGNS, POWER_SIGNS + (2 if builder.power else 1)))
+    return 0
+
+
+cdef inline bint _is_divisor(Span text) noexcept:
+    return size_of(text) > 1 and text.start[0] == c"/" and is_digit(text.start[1])
 
 
 cdef inline bint _is_lowered(Node* text) noexcept:

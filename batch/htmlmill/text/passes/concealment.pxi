@@ -6,19 +6,23 @@ cdef enum:
     LONGEST_SPOKEN_LABEL = 48  # Letters.
     LABEL_ANCESTORS = 3
     MOST_WRAPPERS = 4
+    LONGEST_PARENT_STYLE = 400  # Bytes. It is read again for each child.
 
 
 cdef void drop_concealed(Outline* outline) noexcept:
     """It comes before the folds, as one of which a collapsed element may yet be opened."""
     cdef Node* node = outline.root if outline.has_concealed else outline.end
-    cdef int tries = MOST_WRAPPERS
+    cdef int tries = MOST_WRAPPERS, has_sheet = -1  # Not yet looked for.
     while (node := node + 1) < outline.end:
         if node.concealment <= OWN_FONT_SIZE or not text_size(node) or node.signs & (IS_HIDDEN | UNSEEN) or (
                 _is_part_of_formula(node) or _is_for_screen_readers(outline, node)):
             continue
         if node.concealment == NO_FONT_SIZE:
-            _erase_unsized(outline, node)
-        elif not (_is_slide_or_panel(outline, node) or _is_scrolled_page(outline, node, &tries)):
+            if has_sheet < 0:
+                has_sheet = contains(outline.source, b"<style") or contains(outline.source, b"stylesheet")
+            _erase_unsized(outline, node, has_sheet)
+        elif not (_may_grow(outline, node) or _is_slide_or_panel(outline, node)
+                  or _is_scrolled_page(outline, node, &tries)):
             node.signs |= IS_CLOSED if node.concealment == COLLAPSED else IS_HIDDEN
             outline.signs |= node.signs
 
@@ -43,6 +47,12 @@ cdef bint _is_for_screen_readers(Outline* outline, Node* element) noexcept:
         if element[inner].signs & IS_LINK:
             return first_byte(href_or_id(outline, element + inner)) == c"#"
     return element.concealment == CLIPPED and not element.signs & IS_CONTAINER
+
+
+cdef bint _may_grow(Outline* outline, Node* element) noexcept:
+    """A flex item may have its `flex` from a class."""
+    cdef Span around = first_bytes(raw_value(outline, parent_of(element), ATTR_STYLE), LONGEST_PARENT_STYLE)
+    return element.concealment == COLLAPSED and element.signs & HAS_CLASS and contains(around, b"flex")
 
 
 cdef bint _is_slide_or_panel(Outline* outline, Node* element) noexcept:
@@ -79,13 +89,13 @@ cdef bint _is_scrolled_page(Outline* outline, Node* element, int* tries) noexcep
     return _measured(outline, element).has_page_part
 
 
-cdef void _erase_unsized(Outline* outline, Node* element) noexcept:
-    """`font-size: 0` also takes out the spaces between a row's items, which then have sizes of their own."""
+cdef void _erase_unsized(Outline* outline, Node* element, bint has_sheet) noexcept:
+    """`font-size: 0` also takes out the spaces between a row's items. A style sheet may size those by tag alone."""
     cdef Node* node = element + 1
     while node < after(element):
         if is_text_node(node):
             erase_text(outline, node)
-        node = after(node) if _may_have_font_size(node) else node + 1
+        node = after(node) if has_sheet or _may_have_font_size(node) else node + 1
 
 
 cdef inline bint _may_have_font_size(Node* element) noexcept:

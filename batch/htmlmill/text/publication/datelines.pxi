@@ -154,7 +154,11 @@ cdef class Datelines:
             line.date.written, shown = line.value, span(mark, min(mark + text_size(line.node), own.end))
         if not line.date.year:
             return NO_DATELINE
-        line.label = label_before(passage, shown.start)
+        line.label = label_of(passage, shown)
+        if line.label == OTHER_DAY and is_empty(line.value):  # The day of publication may follow in the same line.
+            second = find_date(span(shown.end, own.end), self.locale)
+            if second.year and label_of(passage, second.written) == POSTED:
+                line.date, line.label, shown, is_doubtful = second, POSTED, second.written, False
         cdef Span before = span(own.start, shown.start), rest = span(shown.end, own.end)
         line.indent, line.names = size_of(before), _names_of_field(self.outline, line.node)
         line.label = line.label or (POSTED if line.names & NAMES_PUBLISHED else 0)

@@ -121,7 +121,7 @@ cdef int _read_clue(Publication page, int index) except -1:
     cdef Bytes first_digit = text.start
     while first_digit < text.end and not is_digit(first_digit[0]):
         first_digit += 1
-    cdef uint32_t label = label_before(whole(&page.clues.passages), first_digit)
+    cdef uint32_t label = label_of(whole(&page.clues.passages), span(first_digit, text.end))
     if not label & (OTHER_DAY | AS_OF) and (clue.source == MARKED or label or _is_short_line(page, text)):
         _offer(page, clue.source, value, date)
     return 0
@@ -133,7 +133,7 @@ cdef int _read_text(Publication page, Span text, int source) except -1:
     text.end = text.start + min(text.end - text.start, LONGEST_PASSAGE)
     while page.dates_left and (date := find_date(text, page.locale)).year:
         page.dates_left -= 1
-        text.start, label = date.written.end, label_before(whole(&page.clues.passages), date.written.start)
+        text.start, label = date.written.end, label_of(whole(&page.clues.passages), date.written)
         if not label & (OTHER_DAY | AS_OF) and _is_short_line(page, date.written) and (
                 not page.places.is_in_clue(date.written, A_DATE)):
             return _offer(page, source, date.written, date)

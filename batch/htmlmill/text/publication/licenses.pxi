@@ -19,6 +19,12 @@ cpdef enum Licensed:
     FOR_SITE = 4
     FOR_OTHER_WORK = 8
 
+# What the words before a link do.
+cpdef enum Cue:
+    CUE_CREDITS = 1
+    CUE_CLAIMS = 2
+    CUE_DENIES = 4
+
 # How a page gives a licence. The more trusted is first.
 cdef enum Claim:
     BY_MARKUP, BY_LINK, NO_CLAIM
@@ -48,6 +54,7 @@ cdef Phrases TERMS = load_phrases(
     {int(Term[f"TERM_{key.upper()}"]): it for key, it in license_words.TERMS.items()}, False)
 cdef Phrases LICENSED = load_phrases(
     {int(Licensed[f"FOR_{key.upper()}"]): it for key, it in license_words.SUBJECTS.items()}, False)
+cdef Phrases CUES = load_phrases({int(Cue[f"CUE_{key.upper()}"]): it for key, it in license_words.CUES.items()}, False)
 cdef uint32_t HOST_PAIRS[256]  # By the byte at HOST_PLACE, a bit for each that may follow it.
 for _scheme in (b"https://", b"http://", b"//"):
     for _host in (b"creativecommons.org", b"www.creativecommons.org", b"web.archive.org"):
@@ -80,7 +87,7 @@ cdef int choose_license(Publication page) except -1:
 cdef void declare_license(Publication page, Span value) noexcept:
     """A value in the metadata may be a whole notice, such as "Photos: CC BY 4.0"."""
     cdef License license = _license_in(value)
-    if license.id[0] and not _is_for_other_work(phrases_in(&LICENSED, first_bytes(value, LONGEST_NOTICE))):
+    if license.id[0] and not _is_for_other_work(_subject_in(first_bytes(value, LONGEST_NOTICE))):
         _claim(&page.licenses, &license, BY_MARKUP)
 
 
@@ -176,13 +183,29 @@ cdef uint32_t _subject_of(Span passage, Span line, Bytes link) noexcept:
     cdef uint32_t earlier = 0, own = 0
     while rest.start <= link and not is_empty(rest):
         sentence = _take_sentence(&rest)
-        earlier, own = own, phrases_in(&LICENSED, span(sentence.start, min(sentence.end, link)))
+        sentence.end = min(sentence.end, link)
+        earlier, own = own, _subject_in(sentence)
+    if not own and rest.start > line.start and _is_credit(sentence):
+        return FOR_OTHER_WORK
     own = own or earlier or phrases_in(&LICENSED, span(link, line.end))
     if not count_letters(line):
-        return phrases_in(&LICENSED, line_below(passage, line)) if _may_name_license(line_below(passage, line)) else 0
+        return _subject_in(line_below(passage, line)) if _may_name_license(line_below(passage, line)) else 0
     if not own and size_of(line_above(passage, line)) <= LONGEST_LABEL:
         return phrases_in(&LICENSED, line_above(passage, line)) & FOR_OTHER_WORK
     return own
+
+
+cdef uint32_t _subject_in(Span words) noexcept:
+    """A licence that they deny is not the page's, whatever they name."""
+    return <uint32_t>FOR_OTHER_WORK if phrases_in(&CUES, words) & CUE_DENIES else phrases_in(&LICENSED, words)
+
+
+cdef bint _is_credit(Span words) noexcept:
+    """As in "Tides by Open Sea,". A page's own notice is a whole sentence, or starts with "By" or "©"."""
+    cdef Span first
+    if contains(words, b"\xc2\xa9") or take_phrase(&CUES, &words, &first) & CUE_CLAIMS:
+        return False
+    return phrases_in(&CUES, words) == CUE_CREDITS
 
 
 cdef Span _take_sentence(Span* text) noexcept:

@@ -7,7 +7,18 @@ cdef enum:
     MOST_SMALL_WORDS = 4  # More words in lower case make a sentence.
 
 
-cdef uint32_t label_before(Span passage, Bytes date) noexcept:
+cdef uint32_t label_of(Span passage, Span date) noexcept:
+    """The one before it, or else one in brackets behind it that has no date of its own, as "(updated)"."""
+    cdef Span rest = trimmed(span(date.end, max(date.end, line_around(passage, span(date.start, date.start)).end)))
+    cdef uint32_t label = _label_before(passage, date.start)
+    if label or first_byte(rest) not in b"([":
+        return label
+    rest.end = find_either(rest.start, rest.end, c")", c"]")
+    label = words_in(rest) & (POSTED | OTHER_DAY)
+    return label if label and _is_label(rest) else 0
+
+
+cdef uint32_t _label_before(Span passage, Bytes date) noexcept:
     """POSTED, OTHER_DAY, AS_OF or 0, by the last such word in the date's line. A label may have a line of its own."""
     cdef Span taken, before = span(line_around(passage, span(date, date)).start, date)
     cdef Span above = line_above(passage, before)

@@ -9,8 +9,8 @@ cdef enum:
     # In pixels.
     UNREADABLE = 2  # A box or a font of this size shows no letter.
     FAR_POSITION = 500  # Before the edge, for a box that is out of the flow.
-    FAR_SHIFT = 999  # For one that is moved from its place in the flow, which may itself be far from the edge.
-    FAR_BEYOND = 5000  # Past the right edge of any screen.
+    FAR_SHIFT = 999  # For a block that is moved left from its place in the flow.
+    FAR_BEYOND = 5000  # Wider than any screen. Layouts pull a column left, or a block up, by less than this.
 
 cdef enum Edge:
     TOP, RIGHT, BOTTOM, LEFT
@@ -26,6 +26,8 @@ cdef struct Geometry:
     float width, most_width, least_width
     float height, most_height, least_height, line_height
     bint is_absolute, is_fixed, is_relative
+    bint is_column  # It stands beside other boxes, so its place may be far from the left edge.
+    bint grows, is_table
     bint cuts_overflow, has_empty_clip, has_empty_path, has_no_scale
 
 
@@ -35,15 +37,23 @@ cdef Concealment concealment_of(Span declarations, bint is_box) noexcept:
     cdef Declaration found
     memset(&box, 0, sizeof(Geometry))
     box.width = box.most_width = box.height = box.most_height = box.line_height = NAN
-    while next_declaration(&declarations, &found, b"bchilmoprstw-"):
+    cdef Span rest = declarations
+    cdef bint has_important = False
+    while next_declaration(&rest, &found, b"bcdfhilmoprstw-"):
         _set_geometry(&box, found.name, found.value)
+        has_important |= found.is_important
+    while has_important and next_declaration(&declarations, &found, b"bcdfhilmoprstw-"):
+        if found.is_important:
+            _set_geometry(&box, found.name, found.value)
+    if box.grows and not (box.width <= UNREADABLE and box.height <= UNREADABLE):  # Only along one axis.
+        box.width = box.height = box.line_height = NAN
     cdef bint is_narrow = (box.width <= UNREADABLE or box.most_width <= UNREADABLE) and (
         box.least_width + box.paddings[<int>LEFT] + box.paddings[<int>RIGHT] <= UNREADABLE)
     # A box that keeps a video's proportions has no height, but a padding.
     cdef bint is_flat = (
         box.height <= UNREADABLE or box.most_height <= UNREADABLE or box.line_height == 0 and isnan(box.height)
     ) and box.least_height + box.paddings[<int>TOP] + box.paddings[<int>BOTTOM] <= UNREADABLE
-    cdef bint is_cut = is_box and box.cuts_overflow
+    cdef bint is_cut = is_box and box.cuts_overflow and not box.is_table
     if box.has_empty_path or box.has_empty_clip and box.is_absolute or is_cut and is_narrow and is_flat:
         return CLIPPED
     if _is_off_screen(&box, is_box):
@@ -54,14 +64,15 @@ cdef Concealment concealment_of(Span declarations, bint is_box) noexcept:
 cdef bint _is_off_screen(Geometry* box, bint is_box) noexcept:
     """A page scrolls to what lies below it. A padding may take a margin back, as for a background from edge to edge."""
     cdef float right = box.margins[<int>LEFT] + box.paddings[<int>LEFT], down = 0
-    cdef int far = FAR_POSITION if box.is_absolute else FAR_SHIFT
+    cdef int far_left = FAR_POSITION if box.is_absolute else FAR_BEYOND if box.is_column else FAR_SHIFT
+    cdef int far_up = FAR_POSITION if box.is_absolute else FAR_BEYOND
     if box.is_absolute or box.is_relative:
         right += box.insets[<int>LEFT] or -box.insets[<int>RIGHT]
         down += box.insets[<int>TOP] or -box.insets[<int>BOTTOM]
     if is_box:
         right += box.indent + box.shifts[0]
         down += box.margins[<int>TOP] + box.paddings[<int>TOP] + box.shifts[1]
-    return right <= -far and right + box.reach <= 0 or down <= -far or right >= FAR_BEYOND or (
+    return right <= -far_left and right + box.reach <= 0 or down <= -far_up or right >= FAR_BEYOND or (
         box.is_fixed and down >= FAR_BEYOND)
 
 
@@ -72,9 +83,18 @@ cdef void _set_geometry(Geometry* box, Span name, Span value) noexcept:
     elif equals(name, b"overflow") or equals(name, b"overflow-x") or equals(name, b"overflow-y"):
         box.cuts_overflow = starts_with(value, b"hidden") or equals(value, b"clip") or equals(value, b"auto") or (
             equals(value, b"scroll"))
+    elif equals(name, b"float"):
+        box.is_column |= not equals(value, b"none")
+    elif equals(name, b"display"):
+        box.is_table = contains(value, b"table")
+        box.is_column |= starts_with(value, b"inline")
+    elif ends_with(name, b"flex") or ends_with(name, b"flex-grow") or ends_with(name, b"flex-basis"):
+        box.is_column = True
+        box.grows |= _gives_room(value)
     elif starts_with(name, b"margin"):
         _set_edges(box.margins, span(name.start + len(b"margin"), name.end), value)
     elif starts_with(name, b"padding"):
+        value = literal(b"100%") if contains(value, b"(") else value  # A sum or a variable is taken to give room.
         _set_edges(box.paddings, span(name.start + len(b"padding"), name.end), value)
     elif starts_with(name, b"inset"):
         _set_edges(box.insets, span(name.start + len(b"inset"), name.end), value)
@@ -98,9 +118,10 @@ cdef void _set_geometry(Geometry* box, Span name, Span value) noexcept:
 
 
 cdef void _set_size(Geometry* box, Span name, Span value) noexcept:
-    cdef float size = take_length(&value)
+    cdef float size = _size_in(value)
     box.reach = _or_zero(size) if equals(name, b"width") else box.reach
-    if size < 0 or size > 0 and value.start[-1] == c"%":  # A width of 1% asks for as little as the content needs.
+    # A width of 1% asks for as little as the content needs.
+    if not size >= 0 and not equals(value, b"auto") or size > 0 and ends_with(value, b"%"):
         size = NAN if not starts_with(name, b"min-") else FAR_BEYOND
     if equals(name, b"width"):
         box.width = size
@@ -116,6 +137,25 @@ cdef void _set_size(Geometry* box, Span name, Span value) noexcept:
         box.least_height = _or_zero(size)
     elif equals(name, b"line-height"):
         box.line_height = size
+
+
+cdef float _size_in(Span value) noexcept:
+    """NAN also for what a browser ignores, such as "0,9em", "1 em" and a small number with no unit."""
+    cdef Span rest = value
+    cdef float size = take_length(&rest)
+    if not (is_empty(rest) or equals(rest, b")")) or 0 < size <= UNREADABLE and is_digit(value.end[-1]):
+        return NAN
+    return size
+
+
+cdef bint _gives_room(Span flex) noexcept:
+    """Whether a flex item grows or has a basis. The second of the shorthand's values is how it shrinks."""
+    if equals(flex, b"none") or equals(flex, b"initial"):
+        return False
+    if take_length(&flex) != 0:
+        return True
+    take_length(&flex)
+    return take_length(&flex) > 0
 
 
 cdef void _set_edges(float* edges, Span suffix, Span value) noexcept:
@@ -173,17 +213,18 @@ cdef bint _is_empty_shape(Span value) noexcept:
     return first == 0 and (starts_with(value, b"circle(") or starts_with(value, b"ellipse("))
 
 
-cdef inline Concealment font_size_of(Span value) noexcept:
+cdef inline Concealment font_size_of(Span value, bint is_shorthand) noexcept:
     """Of `font-size` or `font`. Most are such as "12px"."""
     is_usual = size_of(value) == 4 and c"1" <= value.start[0] <= c"9" and value.start[2] == c"p"
-    return OWN_FONT_SIZE if is_usual else _odd_font_size(value)
+    return OWN_FONT_SIZE if is_usual else _odd_font_size(value, is_shorthand)
 
 
-cdef Concealment _odd_font_size(Span value) noexcept:
+cdef Concealment _odd_font_size(Span value, bint is_shorthand) noexcept:
     """A size that is relative to the parent's does not undo a size of 0."""
     cdef Span rest = value
-    cdef float size = take_length(&rest)
-    cdef Span length = span(value.start, rest.start)
+    take_length(&rest)
+    cdef Span length = span(value.start, rest.start) if is_shorthand and first_byte(rest) != c"," else value
+    cdef float size = _size_in(length)
     if ends_with(length, b"rem"):  # Pages for phones make it as much as 100 pixels.
         size *= 6
     elif ends_with(length, b"%"):

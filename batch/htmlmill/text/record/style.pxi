@@ -24,12 +24,18 @@ cdef struct Style:
 
 cdef void read_style(Style* style, Span declarations) noexcept:
     cdef Declaration found
-    cdef bint display_is_final = False
-    while next_declaration(&declarations, &found, b"cdfmopstuvw-"):
+    cdef Span rest = declarations
+    cdef bint display_is_final = False, may_be_overruled = False, has_important = False
+    while next_declaration(&rest, &found, b"cdfmopstuvw-"):
         if not equals(found.name, b"display"):
             _set_other(style, found.name, found.value)
+            may_be_overruled |= has_important and not found.is_important
+            has_important |= found.is_important
         elif (found.is_important or not display_is_final) and _set_display(style, found.value):
             display_is_final = found.is_important
+    while may_be_overruled and next_declaration(&declarations, &found, b"cfmopstuvw-"):
+        if found.is_important:
+            _set_other(style, found.name, found.value)
 
 
 cdef bint _set_display(Style* style, Span value) noexcept:
@@ -77,7 +83,7 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         style.out_of_flow |= equals(value, b"absolute") or equals(value, b"fixed")
         style.may_conceal = True
     elif equals(name, b"font-size") or equals(name, b"font"):
-        style.font_size = font_size_of(value)
+        style.font_size = font_size_of(value, equals(name, b"font"))
     elif equals(name, b"mso-list"):
         style.is_list_marker = equals(value, b"ignore")
     elif equals(name, b"font-weight"):

@@ -69,7 +69,7 @@ cdef class Output:
             if not self.markdown or entered.kind != DESCRIPTION:
                 self._marker(path.boxes[level], &self.out)
                 can_indent = False  # Spaces after an item's marker would move all of the item's content.
-                if self.markdown and entered.numbering > DECIMAL:
+                if self._needs_label(path.boxes[level]):
                     self._label(&path, level, level == path.depth - 1 and kind == PROSE_LINE)
             elif level == path.depth - 1 and kind == PROSE_LINE:
                 append_literal(&self.out, b": ")
@@ -165,13 +165,17 @@ cdef class Output:
         cdef Box* opened = box_at(self.layout, box)
         if opened.kind != ITEM:
             return append_literal(out, b"> " if opened.kind == QUOTE else b"  ")
-        if not opened.numbering or self.markdown and opened.numbering > DECIMAL:
+        if not opened.numbering or self._needs_label(box):
             return append_literal(out, b"* ")
         self._numeral(box, out)
         return append_literal(out, b". ")
 
+    cdef inline bint _needs_label(self, int box) except -1:
+        cdef int numbering = box_at(self.layout, box).numbering
+        return self.markdown and numbering != 0 and (numbering > DECIMAL or not 0 <= self._number(box) <= 999_999_999)
+
     cdef int _label(self, Path* path, int level, bint leads_prose) except -1:
-        """Markdown numbers its lists only with digits, so a letter stands after a bullet, as the item's first word."""
+        """Markdown numbers its lists only with up to nine digits, so any other numeral stands after a bullet."""
         self._numeral(path.boxes[level], &self.out)
         if is_digit(last_byte(&self.out)):  # It has no letter, and must not start another list.
             append_byte(&self.out, c"\\")
@@ -188,8 +192,7 @@ cdef class Output:
 
     cdef int _number(self, int box) except? -1:
         cdef Box* item = box_at(self.layout, box)
-        cdef int number = item.number + (list_at(self.layout, item.list).length if item.counts_from_end else 0)
-        return max(0, min(number, 999_999_999)) if self.markdown else number
+        return item.number + (list_at(self.layout, item.list).length if item.counts_from_end else 0)
 
 
 cdef inline int _find_path(Layout* layout, int box, Path* path) except -1:
