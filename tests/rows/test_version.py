@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 DIGESTS = {
     2: "de585005a917fc8f",
     3: "7700b98fbce1c8f6",
-    4: "7700b98fbce1c8f6",
+    4: "cc2e0b1607b407a2",
 }
 
 

@@ -47,7 +47,7 @@ cdef class TextConverter:
         self.judge.judge(document)
         if self.finds_sections:
             self.writer.find_anchors(document)
-        passes.keep_selected(document)
+        passes.keep_selected(document, self.extractor is not None)
         self.typesetter.lay_out(document)
 
         cdef bint chooses = self.extractor is not None and not (

@@ -29,11 +29,14 @@ def keep_shown(Document document not None):
     sweep(outline)
 
 
-def keep_selected(Document document not None):
+def keep_selected(Document document not None, bint is_for_main):
     """Applies --keep and --drop. Twins wait for that, or a selector that drops one of two would lose both."""
     cdef Outline* outline = &document.outline
     drop_unselected(outline)
     sweep(outline)
+    if is_for_main:  # These are inside sentences, and main.pyx drops only whole lines.
+        drop_window_hints(outline)
+        sweep(outline)
     drop_twins(outline)
 
 

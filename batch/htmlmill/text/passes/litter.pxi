@@ -52,11 +52,23 @@ cdef inline bint _may_hold_litter(Node* element) noexcept:
 cdef void drop_permalinks(Outline* outline) noexcept:
     cdef Node* node = outline.root
     while (node := node + 1) < outline.end:
-        if (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node) and (
-                _is_permalink(outline, node) or parent_of(node).signs & IS_LINK and _is_window_hint(outline, node)):
-            erase(outline, node, after(node))
-            node.signs |= IS_NAMED  # Like any icon, it parts the words around it.
-            node = after(node) - 1
+        if (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node) and _is_permalink(outline, node):
+            node = _erase_like_an_icon(outline, node)
+
+
+cdef void drop_window_hints(Outline* outline) noexcept:
+    cdef Node* node = outline.root
+    while (node := node + 1) < outline.end:
+        if (node.signs & HAS_CLASS != 0) & _is_short(node) and (
+                parent_of(node).signs & IS_LINK and _is_window_hint(outline, node)):
+            node = _erase_like_an_icon(outline, node)
+
+
+cdef inline Node* _erase_like_an_icon(Outline* outline, Node* element) noexcept:
+    """It still parts the words around it. Returns its last node."""
+    erase(outline, element, after(element))
+    element.signs |= IS_NAMED
+    return after(element) - 1
 
 
 cdef bint _is_window_hint(Outline* outline, Node* element) noexcept:
