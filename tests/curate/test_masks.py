@@ -22,6 +22,13 @@ MASKED = {
     r"[jane\_doe@corp.com](mailto:jane_doe@corp.com?cc=bob%40corp.com)": f"[{MAIL}](mailto:{MAIL}?cc={MAIL})",
     r"Ask jane [at] corp [dot] com, bob(at)corp.de or eve \[at\] corp.de": f"Ask {MAIL}, {MAIL} or {MAIL}",
     "Ask jane at corp dot com or {ann, bob}@uni.edu": f"Ask {MAIL} or {MAIL}",
+    "ann@uni.edu1 ann@uni.edu0123 456 li@163.com2 a@b.agency3": f"{MAIL}1 {MAIL}0123 456 {MAIL}2 {MAIL}3",
+    "**ann**@uni.edu ann@*uni.edu* ann**@**uni.edu `ann`@uni.edu **a@b.de**": f"{MAIL} {MAIL} {MAIL} {MAIL} **{MAIL}**",
+    "?e=ann%40uni%2Eedu&x mailto:%61%6e%6e@%75ni.ed%75 a%2540b%C3%BC.de": f"?e={MAIL}&x mailto:{MAIL} {MAIL}",
+    "[Mail zed.q@leak.edu](#mail-zed-q-leak-edu) [Top](#top)": f"[Mail {MAIL}](#{MAIL}) [Top](#top)",
+    "self.care@clinic.org, ann at a dot uni dot edu": f"{MAIL}, {MAIL}",
+    "Chrome 93.184.216.34, Windows server 6.1.76.1": f"Chrome {IP}, Windows server {IP}",
+    "ann@uni.edu*Corresponding author": f"{MAIL}*Corresponding author",
     "Seen at 93.184.216.34, 81.2.69.160:8080 and 8.8.8.8.": f"Seen at {IP}, {IP}:8080 and {IP}.",
     "81.2.69.160,81.2.69.161 81.2.69.0-81.2.69.255 81.2.69.160.51234": f"{IP},{IP} {IP}-{IP} {IP}.51234",
     "来自81.2.69.160的": f"来自{IP}的",
@@ -35,6 +42,8 @@ UNTOUCHED = [
     "git clone git@github.com:a/b.git; follow @jane.doe, 3 @ 4.50, or look at corp.com",
     "10.1.2.3 192.168.0.1 172.16.0.9 127.0.0.1 169.254.1.1 255.255.255.0 224.0.0.1 0.0.0.0 fe80::1 fd00::2 ::1",
     "Version 4.0.100.2, v1.2.3.40, Oracle 11.2.0.4, name@1.3.0.1, Chrome/120.0.0.0, pkg==1.2.3.40, a-2.1.0.77.tar.gz",
+    "I was at the dot com party. y = self.a@self.weight + x@w.transpose(); gem@1.0.rc1",
+    "Chrome 120.0.61.129, Windows 6.1.76.1, EC 3.4.21.62, Rp 1.250.100.200",
     "Server: openresty/1.9.7.1",
     "38.17.6.2. Security",
     "1.3.6.1.4.1.311 999.1.1.1 1.234.567.890 2023:10:12 20:15:30 std::vector 2c:54:91:88:c9:e3",
@@ -74,6 +83,14 @@ def test_no_column_keeps_an_address_and_all_that_follows_from_the_text_is_new():
     ]
     assert summary.masked == {"email": str(row).count("@example.com"), "ip": 1}
     assert f"masked: email {summary.masked['email']}, ip 1" in summary.lines()[-1]
+
+
+def test_no_anchor_or_cut_heading_keeps_part_of_an_address():
+    body = "<h1 id=top>Top</h1>A<h2 id=mail-zed-q-leak-edu>Mail zed.q@leak.edu</h2>B<h3 id=hours>Hours</h3>C"
+    crawl(fetch("a", html=f"{body}<h2>{'x ' * 144}zed.q@leak.edu</h2>D"), sections=True)
+    curate(mask="email")
+    [row] = table("corpus").to_pylist()
+    assert "zed" not in str(row) and [it["anchor"] for it in row["sections"]] == ["top", None, "hours", None]
 
 
 def test_pages_that_differ_only_in_an_address_are_duplicates():

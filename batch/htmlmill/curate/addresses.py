@@ -2,8 +2,10 @@
 
 import ipaddress
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 Spans = Iterator[tuple[int, int]]
 
@@ -13,9 +15,14 @@ _LETTER = "a-zA-ZÀ-ÖØ-öø-ɏͰ-ԯḀ-ỿ"
 _AT = r"@|＠|%(?:25)?40|\[(?:at|AT|ät)\\?\]|\((?:at|AT|ät)\)|\{at\}"
 _DOT = r"(?:\\?\.| ?\\?[\[({](?:dot|DOT|punkt|\.)\\?[\])}] ?)"
 _LABEL = rf"[{_LETTER}0-9][{_LETTER}0-9-]{{0,62}}+"
-_LAST_LABEL = rf"(?P<last>xn--[a-z0-9-]++|[{_LETTER}]{{2,24}}+)(?![0-9])"
+_LAST_LABEL = rf"(?P<last>xn--[a-z0-9-]++|[{_LETTER}]{{2,24}}+)"
 _HOST = re.compile(rf"(?:{_AT})(?:(?<=[\])}}]) )?(?:{_LABEL}{_DOT}){{1,8}}{_LAST_LABEL}")
-_SPOKEN_HOST = re.compile(rf" at (?:{_LABEL} dot ){{1,8}}(?P<last>com|org|net|edu|gov|[a-z]{{2}})\b")
+_NO_NAME = (
+    "(?:the|an?|this|that|each|every|one|some|any|my|your|his|her|its|our|their) "  # As in "at the dot com party".
+)
+_SPOKEN_HOST = re.compile(
+    rf" at (?!{_NO_NAME}dot [a-z]++(?! dot ))(?:{_LABEL} dot ){{1,8}}(?P<last>com|org|net|edu|gov|[a-z]{{2}})\b"
+)
 # Markdown escapes an underscore. Papers list their authors as {ann,bob}@host.
 _USER = re.compile(
     rf"(?:\{{[{_LETTER}0-9\\.,|_ -]+\}}|[{_LETTER}0-9%](?:[{_LETTER}0-9_%+'’-]|\\_|\.(?!\.)|(?! ?\.){_DOT})*+)\Z"
@@ -23,6 +30,18 @@ _USER = re.compile(
 _LONGEST_USER = 128
 _FILE_ENDINGS = set("png jpg jpeg gif svg webp avif ico css js mjs json html php txt pdf gz service timer".split())
 _NO_MAILBOX = re.compile(r"git@[\w.-]+[:/]\S")
+# A version, as in x@v2.beta1, and a product of matrices, as in self.a@self.weight.
+_CODE = re.compile(r"[^@]*@v?[0-9]+\.[\w.]*[a-z][0-9]|(?:[^@]*@)?(?:self|this|cls|np|torch)\.|[^@]*@[\w.]+\(\)")
+_USUAL_ENDING = re.compile(r"(?i)com|org|net|edu|gov|info|(?!rc)[a-z]{2}\Z")
+# Markdown's emphasis may start or end within an address, and a URL may escape any of its characters.
+_DISGUISE = re.compile(
+    r"\*\**|``*|~~|%(?:25)?(?:2[BDEbde]|3[0-9]|[46][0-9A-Fa-f]|[57][0-9Aa]|5[Ff])|%[CDcd]\w%[89ABab]\w"
+)
+_EMPHASIS = re.compile(r"\*+|`+|~~")
+_AFTER_A_HOST = re.compile(r"(?:(?<=\.[a-z]{2})|(?<=\.(?:com|org|net|edu|gov)))[*`~]++[A-Z]")  # A new word starts.
+_FRAGMENT = re.compile(r"#([\w.-]+)\)")
+_NO_LETTERS = re.compile(r"[\W_]+|(?<![a-z])(?:at|dot)(?![a-z])")
+_FRAGMENT_REACH = 300
 _OWN_EXAMPLE = re.compile(r"email(?:-[0-9a-f]{16})?@example\.com")
 
 # A fifth number makes it something else, unless that can only be a port.
@@ -35,6 +54,12 @@ _VERSION_WORD = re.compile(
     r"|abschnitt|верси[яию]|раздел)s?|[a-z]version|版本|バージョン|第|§)[\W_]{0,4}(?:(?:is|was|number) )?\Z"
 )
 _VERSION_SIGN = re.compile(r"(?i)(?:[=~<>]=|(?<![/.\w])[a-z]+/)\Z")  # As in requests==2.32.0.1 and Chrome/120.0.0.0.
+# A program's version, an enzyme's number or a sum of money.
+_NAMED_NUMBER = re.compile(
+    r"(?i:\b(?:chrom(?:e|ium)|edge|firefox|opera|safari|brave|vivaldi|windows|android|office|java|driver|bios))"
+    r"[*_]* [0-9]+\.[0-9]\.[0-9.]+\Z|\bEC[ :\xa0][1-7]\.[0-9.]+\Z"
+    r"|(?:\b(?:Rp|Rs|IDR|VND|EUR|USD|COP|CLP|TL)\.?|[$€£¥₫₺])\s?[0-9]+(?:\.[0-9]{3}){3}\Z"
+)
 _NUMBER_ENDING = re.compile(
     r"(?i)[-+~_.](?:alpha|beta|rc|dev|snapshot|tar|zip|jar|exe|msi|dll)(?![a-z])|\s?(?:€|euro?\b)"
 )
@@ -50,14 +75,49 @@ _CONTEXT = 40
 
 
 def _mail_addresses(text: str) -> Spans:
+    places, shifts = [0], [0]  # From each place of the plain text on, the text itself is so much further.
+
+    def undisguised(found: re.Match[str]) -> str:
+        if found[0][0] != "%" and _AFTER_A_HOST.match(text, found.start()):
+            return found[0]
+        plain = unquote(unquote(found[0]))[:1] if found[0][0] == "%" else ""
+        places.append(found.start() - shifts[-1] + len(plain))
+        shifts.append(shifts[-1] + len(found[0]) - len(plain))
+        return plain
+
+    plain, done = _DISGUISE.sub(undisguised, text), 0
+    for first, stop in sorted(_plain_mail_addresses(plain)):
+        start, last = (it + shifts[bisect_right(places, it) - 1] for it in (first, stop - 1))
+        escape = _DISGUISE.match(text, last)
+        start, end = _with_whole_emphasis(text, start, escape.end() if escape else last + 1)
+        if end > done:
+            yield max(start, done), (done := end)
+
+
+def _with_whole_emphasis(text: str, start: int, end: int) -> tuple[int, int]:
+    """A sign within an address takes its partner with it."""
+    for sign in dict.fromkeys(signs := _EMPHASIS.findall(text, start, end)):
+        if signs.count(sign) % 2 and text.endswith(sign, 0, start):
+            start -= len(sign)
+        elif signs.count(sign) % 2 and text.startswith(sign, end):
+            end += len(sign)
+    return start, end
+
+
+def _plain_mail_addresses(text: str) -> Spans:
     hosts, done = [*_HOST.finditer(text), *(_SPOKEN_HOST.finditer(text) if " dot " in text else ())], 0
     for host in sorted(hosts, key=re.Match.start):
         before = text[(first := max(host.start() - _LONGEST_USER, done)) : host.start()]
         before = before.rstrip("\\").removesuffix(" ") if host[0][0] in "[({" else before
         if host["last"].lower() not in _FILE_ENDINGS and (user := _USER.search(before)):
             start, done = first + user.start(), host.end()
-            if not _NO_MAILBOX.match(text, start) and not _OWN_EXAMPLE.fullmatch(text, start, done):
+            is_code = not _USUAL_ENDING.match(host["last"]) and _CODE.match(text, start, done + 2)
+            if not (is_code or _NO_MAILBOX.match(text, start) or _OWN_EXAMPLE.fullmatch(text, start, done)):
                 yield start, done
+                # A link to a heading spells its words again.
+                slug = _FRAGMENT.search(text, done, done + _FRAGMENT_REACH)
+                if slug and _NO_LETTERS.sub("", text[start:done].lower()) in _NO_LETTERS.sub("", slug[1].lower()):
+                    yield slug.span(1)
 
 
 def _ip_addresses(text: str) -> Spans:
@@ -83,7 +143,8 @@ def _is_public(written: str, before: str, after: str) -> bool:
         return False
     is_heading = not before.strip("# ") and _HEADING_ENDING.match(after)  # Chapters are counted higher than sections.
     is_large = max(address.packed[bool(is_heading) :]) > _SMALL_PART or written in _RESOLVERS
-    return is_large + bool(_NETWORK_WORD.search(before)) > bool(_VERSION_SIGN.search(before))
+    is_named = _VERSION_SIGN.search(before) or _NAMED_NUMBER.search(before + written)
+    return is_large + bool(_NETWORK_WORD.search(before)) > bool(is_named)
 
 
 def _mail_example(address: str, suffix: str) -> str:

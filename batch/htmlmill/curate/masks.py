@@ -30,6 +30,8 @@ _MASKED = {*OWN_NAMES, *_KEYS} - {"text", "text_hash", "domain"}
 # The server that has a page is no person, and without it none of its keys would be a URL that works.
 _SERVER = re.compile(r"(?:(?:[a-zA-Z]+:)?//(?:[^/?#@]*@)?)?\[?")
 _DIGEST = "-[0-9a-f]{16}"
+_LONGEST_HEADING = 300  # `run` cuts a heading there, which may be within an address.
+_LAST_WORD = r" ?[!-~\p{Latin}\p{Greek}\p{Cyrillic}]+$"
 
 _FIND_OLDER = """
 CREATE VIEW answers AS SELECT row, 'superseded' AS reason FROM records
@@ -103,15 +105,20 @@ class Masks:
     def _may_have_one(self, texts: pa.Array) -> pa.Array:
         return pc.match_substring_regex(texts, "|".join(KINDS[it].sign for it in self.kinds)).fill_null(False)
 
-    def _column(self, column: pa.Array, counts: Counter[str], is_key: bool = False) -> pa.Array:
+    def _column(self, column: pa.Array, counts: Counter[str], is_key: bool = False, is_path: bool = False) -> pa.Array:
         """Strings at any depth."""
         if pa.types.is_list(column.type):
-            values = self._column(column.flatten(), counts)
+            values = self._column(_uncut(column.flatten()) if is_path else column.flatten(), counts)
             ends = pc.cumulative_sum(pc.list_value_length(column).fill_null(0))
             offsets = pa.concat_arrays([pa.array([0], ends.type), ends])
             return pa.ListArray.from_arrays(offsets, values, column.type, mask=column.is_null())
         if pa.types.is_struct(column.type):
-            members = [self._column(it, counts) for it in column.flatten()]
+            old = dict(zip(column.type.names, column.flatten(), strict=True))
+            new = {"path": self._column(old["path"], counts, is_path=True)} if {"path", "anchor"} <= set(old) else {}
+            if new and not new["path"].equals(old["path"]):  # An anchor is often its heading in another spelling.
+                is_masked = pc.not_equal(_own_headings(new["path"]), _own_headings(old["path"])).fill_null(False)
+                old["anchor"] = pc.if_else(is_masked, None, old["anchor"])
+            members = [new[name] if name in new else self._column(it, counts) for name, it in old.items()]
             return pa.StructArray.from_arrays(members, fields=list(column.type), mask=column.is_null())
         if not is_text(column.type) or pa.types.is_fixed_size_binary(column.type):
             return column
@@ -127,6 +134,17 @@ class Masks:
         has_digest = pc.match_substring_regex(keys, _DIGEST)
         rows, keys = rows.where(has_digest), keys.filter(has_digest)
         return {"key": hashed(keys), "row": rows.ids, "page_key": keys, "fetched": rows["@fetched"]}
+
+
+def _uncut(headings: pa.Array) -> pa.Array:
+    """Without the last word of those that were cut."""
+    if not (is_cut := pc.equal(pc.utf8_length(headings), _LONGEST_HEADING).fill_null(False)).true_count:
+        return headings
+    return pc.replace_with_mask(headings, is_cut, pc.replace_substring_regex(headings.filter(is_cut), _LAST_WORD, ""))
+
+
+def _own_headings(paths: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(pc.binary_join(paths, "\n"), r"(?s)^.*\n", "")
 
 
 def _is_server(url: str, start: int, end: int) -> bool:
