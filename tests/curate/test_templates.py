@@ -52,6 +52,8 @@ def test_menus_promotions_and_signatures_go(options):
         "{0}<p>Each of the following steps must be taken before you set sail:</p>{1}",
         "<pre>import tides\n\n# Always connect before you ask for anything.\ntides.connect()</pre>{0}",
         "{0}<pre>pip install tides</pre>",
+        "{0}<pre>Install-Module Az\nConnect-AzAccount</pre>",
+        "{0}<h2>Is boat {2} safe for children?</h2><p>No, it is not safe for them at all.<h2>Boat {2}</h2>{1}",
         "{0}<pre>SELECT name FROM boats;</pre>{1}<pre>$ make test\nAll tests have passed.\n}}</pre>",
         "{0}<table><tr><th>Day<th>Fee<tr><td>Monday<td>It is free of charge on that day.</table>",
         "{0}<dl><dt>Place<dd>The hall at the end of the north pier.</dl>",
@@ -112,18 +114,28 @@ def test_no_page_becomes_empty_and_sections_and_hashes_follow():
     assert "templates removed: from 8 pages" in command("curate rows -o corpus --drop-templates").stderr
 
 
+@pytest.mark.parametrize("options", [{"sections": True}, {"format": "markdown"}])
+def test_no_heading_or_page_is_left_bare(options):
+    about = fetch("about", html=f"<h1>About us</h1><p>Ann Lee<p>{NOTICE}")
+    fetches = site(f"<h1>Boat {{2}}</h1>{{0}}<h2>Care of boat {{2}}</h2><p>Oil it once a year.<p>{NOTICE}")
+    crawl(*fetches, about, **options)
+    texts, gone = outcome(preset="search")
+    assert not gone and keeping(NOTICE, texts) == {"about"} and len(keeping("Oil it", texts)) == 8
+
+
 @pytest.mark.parametrize("duplicates", ["exact", "near"])
 def test_what_is_left_is_judged_again_and_each_duplicate_names_a_page_that_stays(duplicates):
     def signed(path, text):
         return fetch(path, f"{text}<p>{NOTICE}")
 
     same, few = own("same", 12), own("few", 11)
+    menu = "<p>".join(f"Harbour {it}" for it in ("Home", "Tides", "Fees", "Boats", "Staff"))
     twins = [fetch("a", same), signed("bb", same), signed("ccc", same)]
     crawl(
-        *site(f"{{0}}<p>{NOTICE}"),
+        *site(f"{{0}}<p>{NOTICE}<p>{menu}"),
         *twins,
-        signed("s", "Slide 1."),
-        signed("ss", "Slide 1."),
+        fetch("s", f"Slide 1.<p>{menu}"),
+        fetch("ss", f"Slide 1.<p>{menu}"),
         signed("w", few),
         signed("ww", few),
     )

@@ -7,7 +7,7 @@ in runs, by their shape and by what stands around them. In doubt they stay.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import inf
 from typing import NamedTuple
 
@@ -21,10 +21,13 @@ _PRICE_WORDS = 5
 _SENTENCE_WORDS = 3
 _MENU_LINES = 6
 _PARAGRAPH_WORDS = 20
+_FEWEST_OWN_WORDS = 10
+_LETTERS_OF_A_WORD = 3  # In scripts without spaces, where each letter is counted as one.
 _MAX_PROSE_WORDS = 300  # More is a text that several pages have as their own, as the versions of a document do.
 
 _INDENTS = (" ", ":")  # Markdown starts a definition with a colon.
 _SENTENCE_END = re.compile(r"""[.!?。！？؟।][\]*_"'”’»)」]*\s*$""")
+_QUESTION_END = re.compile(r"[?？؟][*_]*\s*$")
 _COLON = re.compile(r"[:：][*_]*\s*$")
 _FIELD = re.compile(r"\w[*_]*(?::[*_]*\s|：)")
 _ITEM = re.compile(r"\s*(?:[*-]|\d+\.) ")
@@ -38,6 +41,7 @@ _PRICE = re.compile(
 _CODE = re.compile(
     r"[{}]\s*$|\S;\s*$|\w\([^()]*\):?\s*$|\w ?[:+]?= ?\S|\s--?[a-z]|^\s*(?:#[!a-z]|[$%] |>>> |//|/\*|<[a-z/?!][^@]*$)"
     r"|^\s*(?:SELECT|INSERT|UPDATE|CREATE|FROM|RUN|GET|POST) .*[a-z*]"
+    r"|^\s*(?:Get|Set|New|Add|Remove|Install|Update|Import|Export|Connect|Enable|Start|Stop|Invoke)-[A-Z]\w{3}"
 )
 _COMMAND = re.compile(r"\s*`.*`\s*$|\s*[a-z.][!-~]*(?: +[!-~]+){0,4}(?<![a-z][.!?,])\s*$")
 
@@ -99,7 +103,10 @@ def needless_lines(lines: list[str], repeated: set[int], headings: dict[int, int
             if going == run and None in (before, after):  # The rule that sets it off goes with it.
                 first, last = before or 0, after or len(lines)
             needless.update(repeated.intersection(range(first, last + 1)))
-    return needless if any(page[at].words for at in filled if at not in needless) else set()
+    left = [at for at in filled if at not in needless]
+    if any(page[at].is_sentence for at in needless) and page.says_little(left):
+        return set()  # The other pages may be quoting this one.
+    return needless if any(page[at].words for at in left) else set()
 
 
 def _fenced(lines: list[str]) -> Iterator[int]:
@@ -128,11 +135,19 @@ class _Page(dict[int, _Shape]):
             line.is_datum or (line.is_command and not above.is_open) or above.is_code or line.is_code or below.is_code
         )
 
+    def says_little(self, numbers: list[int]) -> bool:
+        """Whether these lines are little more than headings."""
+        sizes = (
+            min(self[it].words, len(self._lines[it]) / _LETTERS_OF_A_WORD) for it in numbers if not self._depth(it)
+        )
+        return all(total < _FEWEST_OWN_WORDS for total in accumulate(sizes))
+
     def needless(self, run: list[int], before: int | None, after: int | None) -> list[int]:
         """Of a run of repeated lines. `before` and `after` are the page's own lines around it, if there are any."""
         start, stop = 0, len(run)
         if before is not None:
             start = 2 * (len(run) > 1 and self._is_heading_and_value(*run[:2]))
+            start = start or int(self._is_answer(before, run, after))
             while start < stop and self._goes_on(run[start - 1] if start else before, run[start]):
                 start += 1
         if after is not None and start < stop and (self._leads_to(run[-1], after) or self._may_head(run[-1], after)):
@@ -146,6 +161,15 @@ class _Page(dict[int, _Shape]):
         # A word or two above the title say which part of the site this is.
         is_at_an_edge = after is None or (before is None and (len(run) > 1 or sum(sizes) > _NAME_WORDS))
         return run if is_at_an_edge or len(run) >= _MENU_LINES or any(self[it].is_sentence for it in run) else []
+
+    def _is_answer(self, above: int, run: list[int], after: int | None) -> bool:
+        """Whether a run starts with what the page's own question asks for, or is all that its own heading has."""
+        if self._depth(run[0]):
+            return False
+        if self[above].words < _PARAGRAPH_WORDS and _QUESTION_END.search(self._lines[above]):
+            return True
+        depth = self._depth(above)
+        return bool(depth) and (after is None or any(0 < self._depth(it) <= depth for it in (*run, after)))
 
     def _goes_on(self, above: int, at: int) -> bool:
         """Whether a line belongs with the one above it, which stays."""
