@@ -30,8 +30,9 @@ HOST = (
     "https://notbad.org/ https://bad.org.uk/ https://good.org/bad.org https://bad.org@good.org/x",
 )
 BLOG = (
-    "https://a.org/blog http://www.a.org/Blog/1 https://a.org/blog?p=2 https://a.org/blog-old https://a.org/x/../blog/3",
-    "https://a.org/ https://a.org/blogger https://a.org/x/blog https://b.a.org/blog https://a.org.uk/blog",
+    "https://a.org/blog http://www.a.org/Blog/1 https://a.org/blog?p=2 https://a.org:81/blog/a https://a.org/x/../blog/3",
+    "https://a.org/ "
+    "https://a.org/blog-2 https://a.org/blogger https://a.org/x/blog https://b.a.org/blog https://a.org.uk/blog",
 )
 BOOKS = "https://bücher.example/a https://www.xn--bcher-kva.example/b", "https://bucher.example/"
 CASES = {
@@ -56,7 +57,9 @@ CASES = {
     "a.org/straße/": ("https://a.org/stra%C3%9Fe/1 https://a.org/straße/2", "https://a.org/strasse/"),
     "93.184.216.34\n[2a00::1]": ("http://93.184.216.34/a http://[2A00::1]:81/", "http://93.184.216.3/"),
     "*.a.org": ("https://b.a.org/ https://c.b.a.org/", "https://a.org/ https://x.org/b.a.org"),
-    "*://*.a.org/*": ("https://b.a.org/x", "https://x.org/b.a.org/"),
+    "*://*.a.org/*": ("https://b.a.org/x https://a.org/", "https://x.org/b.a.org/"),
+    "*://*.a.org/b/*": ("https://x.a.org:81/b/c https://a.org/b/c", "https://a.org/c"),
+    "*.pdf": ("https://a.org/f.pdf?x=1", "https://a.org/f.pdfs?x=1"),
     "*.ru\nxxx": ("https://a.ru/ https://b.xxx/", "https://a.org/whois/a.ru"),
     "ad*.a.org\nx?.b.org": ("https://ads.a.org/ https://1.ad.a.org/ https://x1.b.org/", "https://bad.a.org/"),
     "*/tag/*": ("https://a.org/tag/x https://a.org/b/TAG/", "https://a.org/tags/ https://tag.org/"),
@@ -89,6 +92,7 @@ def test_a_long_packed_list_with_many_globs():
     [
         ("<!DOCTYPE html>\n<title>404 Not Found</title>", "no host, URL or glob on line 1 and 1 later one"),
         ("bad.org,spam\nworse.org,spam", "no host, URL or glob on line 1"),
+        ("93.184.216.0/24", "no host, URL or glob on line 1"),
         ("*", "no host, URL or glob on line 1"),
         ("bad.org".encode("utf-16"), "save it as UTF-8"),
         (gzip.compress(b"bad.org\n" * 99)[:-9], "cut short"),

@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 _BYTES_AT_ONCE, _THREADS = 4 << 20, 4
 _MOST_UNREAD = 1000
+_PORT = r"^(\[[^\]]*\]|[^/:]*):\d+/"
 _GLOBS_AT_ONCE = 100  # More would outgrow the memory that Arrow's regular expressions may use.
 
 
@@ -51,6 +52,13 @@ class _Matcher:
             for start in range(0, len(patterns), _GLOBS_AT_ONCE):
                 pattern = "|".join(patterns[start : start + _GLOBS_AT_ONCE])
                 found = pc.or_(found, pc.match_substring_regex(texts, pattern))
+        if (self.longest_prefix or self.globs) and (has_port := pc.match_substring_regex(urls, _PORT)).true_count:
+            portless = pc.replace_substring_regex(
+                urls.filter(has_port), _PORT, r"\1/"
+            )  # An entry without one is for all.
+            found = pc.or_(
+                found, pc.replace_with_mask(has_port, has_port, self.covers(portless, hosts.filter(has_port)))
+            )
         return found
 
     def _has(self, entries: pa.Array) -> pa.Array:

@@ -34,7 +34,8 @@ _HOST = re.compile(r"[\w*?-]+(?:\.[\w*?-]+)*|\[[0-9a-f:.]+\]")
 _FILE_ENDINGS = "html?|php|aspx?|jsp|cgi|pdf|docx?|txt|xml|json|csv|rss|js|css|jpe?g|png|gif|svg|gz|exe"
 _URL_GLOB = re.compile(rf"\*(?:[^/]*\*|\.(?:{_FILE_ENDINGS})|.*=.*)")
 _GLOB = re.compile(r".\*|^\*(?:[^.]|.*/)|^[^/]*\?")
-_CUT = re.compile(r"(?<![a-z0-9])|(?![a-z0-9])")
+_CUT = re.compile(r"(?<![a-z0-9])|(?![a-z0-9_%-])")
+_NETWORK = r"^\d+\.\d+\.\d+\.\d+/(?:\d\d?|255\.[\d.]+)$"  # It would pass for a URL.
 
 # Arrow reads the usual lines, of which there may be millions.
 _NAME = r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+"
@@ -64,7 +65,7 @@ def entries_of(lines: pa.Array) -> Entries:
         lines = pc.replace_substring_regex(lines, _REMARK, "")
     is_host = pc.match_substring_regex(lines, _PLAIN_HOST)
     places = pc.indices_nonzero(pc.invert(is_host))
-    is_url = pc.match_substring_regex(lines.take(places), _PLAIN_URL)
+    is_url = pc.and_not(*(pc.match_substring_regex(lines.take(places), it) for it in (_PLAIN_URL, _NETWORK)))
     hosts = reduce(without_start, _BEFORE_A_NAME, pc.ascii_rtrim(lines.filter(is_host), "^"))
     found = Entries([pc.ascii_ltrim_whitespace(hosts)], [_prefixes(lines.take(places.filter(is_url)))])
     places, others = places.filter(pc.invert(is_url)), list[str]()
@@ -104,7 +105,8 @@ def glob_pattern(glob: str) -> str:
     if not is_for_urls(glob):
         return rf"(?:^|\.){_pattern(glob, '.*').replace(re.escape('?'), '.')}$"
     host, slash, rest = glob.partition("/")
-    return rf"^(?:www\.)?{_pattern(host, '[^/]*' if slash and host != '*' else '.*')}{slash}{_pattern(rest, '.*')}$"
+    host = _pattern(host, "[^/]*" if slash and host != "*" else ".*")
+    return rf"^(?:www\.)?{host}{slash}{_pattern(rest, '.*')}(?:[?#].*)?$"
 
 
 def _pattern(glob: str, star: str) -> str:
@@ -127,10 +129,14 @@ def _words(line: str) -> list[str]:
         is_for_pages = _FOR_WHOLE_PAGES.issuperset((rule["options"] or "").split(","))
         written = rule["rule"].rstrip("^").replace("^", "*")
         return [written + "*" * ("*" in written and "/" in written)] * is_for_pages
-    return [line.strip("\"',")]
+    word = line.strip("\"',")
+    # In the match patterns of browsers, `*.` stands for the host itself too.
+    return [word, word.replace("*.", "", 1)] if word.startswith("*://*.") else [word]
 
 
 def _entry(word: str) -> str | None:
+    if re.match(_NETWORK, word):
+        return None
     if _URL_GLOB.fullmatch(word) and "/" not in word:
         return f"*{_escaped(word)}"
     if _HOST.fullmatch(word) and "?" in word and not word.endswith("?"):
