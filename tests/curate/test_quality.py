@@ -110,6 +110,13 @@ def test_c4_removes_lines_and_citations_and_keeps_paragraphs():
     assert curate("texts.parquet", quality="c4").lines()[-1] == "  removed: 4 lines by C4's rules"
 
 
+def test_c4_leaves_urls_whole():
+    links = "See <a href='https://x.org/s[2]?f[0]=a&g[1]=b'>the list</a>[3] or https://x.org/?g[1]=b for more."
+    crawl(fetch("a", "<p>".join([*LINES, links])), format="markdown")
+    [before], [after] = (table("rows")["text"].to_pylist(), outcome(quality="c4")[0].values())
+    assert "s[2]?" in before and after == before.replace("\\[3\\]", "").replace("[3]", "") != before
+
+
 def test_the_signs_of_a_list_are_no_words():
     markers = ["* [ ] ", "  * [x] ", "12. "] * 7
     text = "\n".join(

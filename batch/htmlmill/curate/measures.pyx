@@ -644,6 +644,11 @@ cdef Py_ssize_t _without_citations(Span line, unsigned char* out, bint is_markdo
         return line.end - p
     while p < line.end:
         is_code ^= is_markdown and p[0] == c"`" and not (size and out[size - 1] in b"`\\")
+        if is_markdown and p[0] == c"]" and not is_code:  # A link's target stays as it is.
+            after = _target_end(p + 1, line.end, &no_target_before)
+            memcpy(out + size, p, after - p)
+            size, p = size + (after - p), after
+            continue
         after = _citation_end(p, line.end) if p[0] in b"[\\" and not is_code else p
         if after > p and is_markdown and _target_end(after, line.end, &no_target_before) > after:
             after = p  # The brackets are a link's own.
@@ -674,7 +679,8 @@ cdef inline Bytes _citation_end(Bytes start, Bytes end) noexcept:
     else:
         return start
     p += _starts(Span(p, end), "\\")
-    return p + 1 if _starts(Span(p, end), "]") else start
+    is_parameter = _starts(Span(p, end), "]=")  # As in a URL that is written out.
+    return p + 1 if _starts(Span(p, end), "]") and not is_parameter else start
 
 
 # Bytes
