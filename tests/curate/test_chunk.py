@@ -158,6 +158,13 @@ def test_ignored_matches_change_no_page():
         assert "RE2" in command(["diff", "old", "old", "-o", "c.parquet", "--ignore", pattern], 2).stderr
 
 
+@pytest.mark.parametrize("pattern", [r"\d+ views", r"\d+\s+views", r"[\d ]+views"])
+def test_a_space_in_an_ignored_pattern_matches_a_no_break_space(pattern):
+    night("old", fetch("a", "Tides, 5&nbsp;views"), ignore=pattern)
+    night("new", fetch("a", "Tides, 6&#x202f;views"), ignore=pattern)
+    assert changes(ignore=pattern) == [] != changes()
+
+
 def test_ignored_matches_change_no_key_and_no_cut_if_chunk_knows_them():
     def post(views):
         return fetch(

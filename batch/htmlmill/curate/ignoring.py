@@ -1,5 +1,6 @@
 """`--ignore`: the parts of a text whose changes do not count. The patterns are RE2's, which take linear time."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -10,10 +11,12 @@ from htmlmill.errors import UsageError
 
 _MARK = "\0"  # No text of `run` has one.
 _MARKED_LINE = r"(?m)\A(?:[ \t]*\x00[\x00 \t]*\n+)+|\n+[ \t]*\x00[\x00 \t]*$"
+_PATTERN_PART = re.compile(r"(?s)\\Q.*?(?:\\E|\Z)|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]| ")
+_TAKES_A_SPACE = re.compile(r"(?s)\\?[ ]|\\s|\[(?!\^).*(?: |\\s|:space:|:blank:).*")
 
 
 def one_pattern(patterns: tuple[str, ...]) -> str:
-    """Empty if there are none. `^` and `$` match at each line."""
+    """Empty if there are none. `^` and `$` match at each line, and a space matches a no-break or thin one too."""
     joined = "(?m)" + "|".join(f"(?:{it})" for it in patterns)
     for pattern in [*patterns, joined]:
         try:
@@ -21,7 +24,11 @@ def one_pattern(patterns: tuple[str, ...]) -> str:
         except (pa.ArrowInvalid, UnicodeError) as error:
             syntax = "the syntax is RE2's, which has no lookaround and no backreferences"
             raise UsageError(f"ignore: cannot use '{pattern}' ({error}); {syntax}") from None
-    return joined if patterns else ""
+    return _PATTERN_PART.sub(_with_all_spaces, joined) if patterns else ""
+
+
+def _with_all_spaces(part: re.Match[str]) -> str:
+    return rf"(?:{part[0]}|\p{{Zs}})" if _TAKES_A_SPACE.fullmatch(part[0]) else part[0]
 
 
 def without_matches(texts: pa.Array, pattern: str) -> pa.Array:
