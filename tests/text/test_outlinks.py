@@ -36,6 +36,20 @@ def test_links_have_no_secrets(links):
 
 
 @pytest.mark.parametrize(
+    ("value", "left"),
+    [
+        ("https%3A%2F%2Fx.org%2F%3Faccess_token%3Ds3cret", "https%3A%2F%2Fx.org%2F"),
+        ("https%3A%2F%2Fada%3As3cret%40x.org%2F", "https%3A%2F%2Fx.org%2F"),
+        ("%2Fa%3Fto%3D%252Fb%253Fapi_key%253Ds3cret%26p%3D2", "%2Fa%3Fto%3D%252Fb%26p%3D2"),
+        ("%252Fb%253Fapi_key%253Ds3cret", "%252Fb"),
+        ("/a%3fp%3d%ff", "/a%3fp%3d%ff"),
+    ],
+)
+def test_a_url_in_a_parameter_has_no_secrets(links, value, left):
+    assert links(f"<a href='/login?next={value}&x=1'>A</a>")[0][0] == f"/login?next={left}&x=1"
+
+
+@pytest.mark.parametrize(
     "target", ["javascript:go()", " Java\tScript:go()", "data:,x", "mailto:a@b.org", "tel:1", "#top", "", "http://["]
 )
 def test_what_leads_to_no_other_page_is_left_out(links, target):

@@ -25,6 +25,8 @@ HIDDEN = "***"
 _PARAMETER = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,80})=[^&;#\s<>\"')]+")
 _INNER_NAME = re.compile(r"[?&;#]([\w.\[\]-]{1,80})=")
 _MAX_NESTING = 3
+_ESCAPED_SIGN = re.compile(r"%(?:25)*+(?:3[Dd]|40)")
+_VALUE = re.compile(r"(?<==)[^&;#]+")
 _SUSPECT_WORD = re.compile(r"token|secret|passw|signature|credential|sess|apikey|authoriz|jwt", re.IGNORECASE)
 _SUSPECT_NAMES = {"key", "sig", "auth", "pass", "pw", "pwd", "sid", "code", "otp", "hmac", "ticket", "nonce"}
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -58,7 +60,26 @@ def parameter_remover(names: str) -> Callable[[str], str]:
 without_secret_parameters = parameter_remover(SECRET_NAMES)
 
 
-def without_secrets_in_fragment(url: str) -> str:
+def for_a_link(url: str, depth: int = _MAX_NESTING) -> str:
+    """Without secrets, also in its fragment and in a URL that is a parameter's value, as that of `next` is."""
+    url = _without_secrets_in_fragment(without_credentials(url, False))
+    if depth and "%" in url and _ESCAPED_SIGN.search(url):
+        return _VALUE.sub(lambda it: _without_nested_secrets(it[0], depth - 1), url)
+    return url
+
+
+def _without_nested_secrets(value: str, depth: int) -> str:
+    from urllib.parse import quote, unquote
+
+    inner = unquote(value, errors="surrogateescape")
+    if depth and "%" in inner and "=" not in inner and "/" not in inner:  # It was escaped twice.
+        clean = _without_nested_secrets(inner, depth - 1)
+    else:
+        clean = for_a_link(inner, depth)
+    return value if clean == inner else quote(clean, safe="+", errors="surrogateescape")
+
+
+def _without_secrets_in_fragment(url: str) -> str:
     """OAuth's implicit flow writes its parameters after the `#`, with no `?` before the first."""
     address, _, fragment = url.partition("#")
     if "=" not in fragment:
