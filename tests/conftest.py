@@ -32,3 +32,8 @@ def inject(here, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.syspath_prepend(folder)
     return lambda code="": (folder / "sitecustomize.py").write_text(code)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Parallel workers must agree on the tests' names, and the bytes of an archive hold the time."""
+    return argname if isinstance(val, bytes) else None
