@@ -28,6 +28,7 @@ RATIOS = {
     "Main content against resiliparse's": ("One core: main content", "htmlmill", "resiliparse"),
     "The job against the turbohtml script": (JOB, "htmlmill", "turbohtml script"),
     "The same, cut into pages of 2 KB": (SMALL_JOB, "htmlmill", "turbohtml script"),
+    "The job against a plain copy": (JOB, "htmlmill", "copy"),
 }
 
 
@@ -55,7 +56,7 @@ def main() -> None:
         rates[name] |= compare_conversion(name, chosen, args.rounds)
     for name in [it for it in (ordinary, large) if it in sets and "job" in parts]:
         title, pages = f"{sets[name][0].stem}, {COPIES} times over", corpora.read_pages(sets[name][0])
-        rates[name][JOB] = compare_jobs(title, pages * COPIES, False, args.rounds, floor=name == ordinary)
+        rates[name][JOB] = compare_jobs(title, pages * COPIES, False, args.rounds, floor=True)
     if "small" in parts:
         name = large if args.large else ordinary
         pages = corpora.small_pages(corpora.read_pages(sets[name][0]), SMALL_PAGES)

@@ -104,7 +104,8 @@ def test_make_corpus():
     recipe = recipe.replace(".venv/bin/python", shlex.quote(sys.executable))
     shown = subprocess.check_output(["sh", "-ec", recipe], text=True)
     assert [line.split()[:2] for line in shown.splitlines()] == [
+        ["changed", "https://harbour.example/guides/mooring"],
         ["changed", "https://harbour.example/tides"],
-        ["added", "https://harbour.example/moorings"],
+        ["added", "https://harbour.example/news/dredging"],
         ["deleted", "https://harbour.example/regatta"],
     ]

@@ -69,7 +69,7 @@ def test_a_pretraining_corpus_on_ray_equals_a_local_one(isolated):
     ]
     run(write("in.jsonl", json_lines(*pages)), "rows")
     write("list.txt", "b.org")
-    words = "curate rows --preset pretraining --quality c4 --drop-urls list.txt -o"
+    words = "curate rows --preset pretraining --min-language-score 0 --quality c4 --drop-urls list.txt -o"
     command(f"{words} local")
     summary = json.loads(isolated(*COMMAND, *words.split(), "out", "--executor", "ray", "--json"))
     assert (summary["dropped"], summary["masked"]["email"], summary["removed_lines"]) == ({"listed_url": 1}, 10, 2)
