@@ -67,7 +67,8 @@ cdef void _read_names(Meaning* meaning, Span written) noexcept:
     cdef Bytes colon, readable = &padded[0] + sizeof(padded)
     cdef Span name, rest = span(padded, &padded[0] + size_of(written))
     cdef Entry found
-    memcpy(padded, written.start, size_of(written))
+    if not is_empty(written):  # An empty one may have no address.
+        memcpy(padded, written.start, size_of(written))
     memset(&padded[size_of(written)], c" ", 32)
     meaning.text = meaning.page = meaning.hints = 0
     meaning.first_name = _hash_first_name(rest)
