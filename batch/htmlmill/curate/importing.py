@@ -4,7 +4,6 @@ small row groups, htmlmill's types under htmlmill's names, and a `text_hash` tha
 
 import io
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -30,7 +29,7 @@ from htmlmill.sources.formats.json_shapes import Shape, arrow_array, arrow_field
 from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
 from htmlmill.sources.types import READ_ERRORS
-from htmlmill.storage import cause
+from htmlmill.storage import cause, real_location
 
 _TASK_BYTES = 256 << 20
 _ROWS_IN_A_READ = 256
@@ -192,7 +191,7 @@ def _json_batches(file: File) -> Iterator[pa.RecordBatch]:
 
 def _check_receipt(file: File) -> None:
     """A cut between two lines shows in no other way."""
-    real = os.path.realpath(file.location) if file.location.startswith("/") else file.location
+    real = real_location(file.location)
     if receipts := read_receipts(file.storage, real):
         with file.storage.open(file.location) as opened:
             if file_digest(opened) not in [receipt.digest for receipt in receipts]:

@@ -18,6 +18,7 @@ from htmlmill.output.shards import Shard
 from htmlmill.sources.folders import partitions
 from htmlmill.sources.listing.find import Listing
 from htmlmill.sources.types import Source, label
+from htmlmill.storage import real_location
 from htmlmill.urls.mirrors import mirror_host
 
 _FROM_ODD_PART = re.compile(r"/(?:/|\.\.?(?:/|$)).*", re.S)
@@ -87,9 +88,11 @@ def stored_names(listing: Listing, bases: dict[str, str]) -> dict[str, list[str]
     for name, base in bases.items():
         (known[location] if (location := join(base, name)) in listing.sources else absent).append(name)
     if absent and len(known) < len(listing.sources):  # It may have been reached through a link last time, or be so now.
-        real = {_real(join(bases[name], name)): name for name in absent if os.path.lexists(join(bases[name], name))}
+        real = {
+            real_location(join(bases[name], name)): name for name in absent if os.path.lexists(join(bases[name], name))
+        }
         for location in listing.sources if real else ():
-            if location not in known and (found := real.pop(_real(location), "")):
+            if location not in known and (found := real.pop(real_location(location), "")):
                 known[location].append(found)
     return dict(known)
 
@@ -148,10 +151,6 @@ def _meaning(name: str) -> object:
 @lru_cache(maxsize=1024)
 def _folders_meaning(folders: str) -> object:
     return mirror_host(label(folders)), partitions(f"{label(folders)}/")
-
-
-def _real(location: str) -> str:
-    return os.path.realpath(location) if location.startswith("/") else location
 
 
 class Bases(NamedTuple):

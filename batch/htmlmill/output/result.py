@@ -30,7 +30,7 @@ from htmlmill.output.writer import parquet_writer
 from htmlmill.sources.parquet_rows import CORPUS_KEY, Rows
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import READ_ERRORS
-from htmlmill.storage import Entry, Storage, cause
+from htmlmill.storage import Entry, Storage, cause, real_location
 
 Kind = Literal["corpus", "chunks", "dropped", "changes"]
 
@@ -138,7 +138,7 @@ class Result(Destination):
         return self.location if self.is_file else f"{self.location}/{part_name(0)}"
 
     def keep_apart_from(self, location: str) -> None:
-        real = os.path.realpath(location) if location.startswith("/") else location
+        real = real_location(location)
         outer, inner = sorted((real, self.location), key=len)
         if f"{inner}/".startswith(f"{outer}/"):
             relation = "is named twice" if inner == outer else f"is inside {outer}"

@@ -14,13 +14,13 @@ from htmlmill.report.page import render
 from htmlmill.report.plain import lines
 from htmlmill.report.scan import scan
 from htmlmill.report.verdict import judge
-from htmlmill.storage import locate
+from htmlmill.storage import locate, real_location
 from htmlmill.terminal import printable
 
 
 def report(destination: str, *, as_json: bool, html_path: str | None) -> int:
     location = locate(destination)[1]
-    real = os.path.realpath(location) if location.startswith("/") else location
+    real = real_location(location)
     if html_path and f"{os.path.realpath(html_path)}/".startswith(f"{real}/"):
         raise UsageError("write the report outside the output, where readers expect only Parquet files")
     if destination and is_result(destination):

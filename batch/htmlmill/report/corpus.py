@@ -1,6 +1,5 @@
 """What is in a corpus, or in its chunks. What went is in the account that `curate` left with it."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
@@ -28,7 +27,7 @@ from htmlmill.output.swap import PART_NAME
 from htmlmill.report.layout import SAMPLE_CHARACTERS
 from htmlmill.report.totals import NO_DOMAIN, Row
 from htmlmill.sources.types import label
-from htmlmill.storage import cause, locate
+from htmlmill.storage import cause, locate, real_location
 from htmlmill.urls.secrets import for_a_report
 from htmlmill.workers.start import executor_for
 
@@ -103,7 +102,7 @@ def _account(table: Input) -> dict[str, Any] | None:
     with first.reading():
         if table.kind != "json_lines":
             return mark.account if (mark := read_mark(first.storage, first.location)) else None
-        real = os.path.realpath(first.location) if first.location.startswith("/") else first.location
+        real = real_location(first.location)
         with first.storage.open(first.location) as file:
             digest = file_digest(file)
         return next((it.account for it in read_receipts(first.storage, real) if it.digest == digest), None)

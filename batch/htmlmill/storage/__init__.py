@@ -8,7 +8,7 @@ from htmlmill.errors import UsageError
 from htmlmill.storage.base import Entry, Storage, Unreachable
 from htmlmill.storage.local import Local
 
-__all__ = ["Entry", "Local", "Storage", "Unreachable", "cause", "check_distinct", "locate"]
+__all__ = ["Entry", "Local", "Storage", "Unreachable", "cause", "check_distinct", "locate", "real_location"]
 
 _REMOTE = re.compile(r"(?!file://)[A-Za-z][A-Za-z0-9+.-]+://")
 
@@ -30,6 +30,11 @@ def locate(spelling: str, is_output: bool = False) -> tuple[Storage, str]:
     # A link to a file keeps its own name: what it points to may be a blob whose name says nothing.
     folder, name = os.path.split(path.rstrip("/"))
     return Local(), os.path.normpath(os.path.join(os.path.realpath(folder), name))
+
+
+def real_location(location: str) -> str:
+    """With its links resolved. A URI has none."""
+    return os.path.realpath(location) if location.startswith("/") else location
 
 
 def check_distinct(spellings: list[str]) -> None:
