@@ -52,9 +52,14 @@ def test_an_archives_headers_reach_the_row(here):
             ["index", "follow", "noai"],
         ),
         ("<meta name=tdm-reservation content=' 1 '>", ["tdm-reservation"]),
-        ("<meta name=tdm-reservation content=0>", None),
+        ("<meta name=tdm-reservation content=0>", ["tdm-reservation:0"]),
         ("<meta name=tdm-reservation content='1, 1'>", ["tdm-reservation"]),
         ("<meta name=tdm-reservation content=10>", None),
+        ("<meta name=content-signal content='search=yes,\n ai-train=no'>", ["search=yes", "ai-train=no"]),
+        ("<meta http-equiv=Content-Signal content='ai-train=no'>", ["ai-train=no"]),
+        ("<meta name=content-usage content='train-ai=n'><meta name=robots content=noindex>", ["train-ai=n", "noindex"]),
+        ("<meta http-equiv=Content-Usage content='bots=n'>", ["bots=n", "train-ai=n"]),
+        ("<meta name=content-usage content=noai>", None),
         ("<meta name=GoogleBot content='noindex, noai'>", ["googlebot:noindex", "googlebot:noai"]),
         ("<meta name=CCBot content=nofollow><meta name=robots content=noai>", ["ccbot:nofollow", "noai"]),
         ("<meta name=slurp content='max-snippet:-1, noarchive'>", ["slurp:max-snippet:-1", "slurp:noarchive"]),
@@ -62,7 +67,7 @@ def test_an_archives_headers_reach_the_row(here):
         ("<meta name=keywords content=noindex><meta name=chatbot content=enabled>", None),
         ("<!-- <meta name=robots content=noai> --><code>&lt;meta name=robots content=noai></code>", None),
     ],
-    ids=range(14),
+    ids=range(19),
 )
 def test_the_pages_own_directives(markup, expected, settings):
     assert htmlmill.convert(f"{markup}<p>Tides", **settings).robots == expected

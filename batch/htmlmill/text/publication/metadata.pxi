@@ -1,8 +1,8 @@
 # What a page declares about itself. Nothing is guessed from its text.
 
 cdef enum Use:
-    GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, GIVES_LICENSE, LABEL, LABELLED, GIVES_ROBOTS, RESERVATION, STATUS,
-    GENERATOR, DIRECTIVE, VAGUE_DIRECTIVE
+    GIVES_DATE = <int>FIELD_COUNT, GIVES_AUTHOR, GIVES_LICENSE, LABEL, LABELLED, GIVES_ROBOTS, GIVES_USAGE,
+    RESERVATION, STATUS, GENERATOR, DIRECTIVE, VAGUE_DIRECTIVE
 
 # The <meta> names that fill a field, the most trusted first.
 FIELD_METAS = {
@@ -31,6 +31,7 @@ OTHER_METAS = {
     (LABEL, 0): "twitter:label1 twitter:label2",
     (LABELLED, VAGUE_META): "twitter:data1 twitter:data2",
     (GIVES_ROBOTS, 0): "robots x-robots-tag",
+    (GIVES_USAGE, 0): "content-signal content-usage",
     (RESERVATION, 0): "tdm-reservation",
     (STATUS, 0): "prerender-status-code render:status_code next-error",
     # These are no names, but words in their content.
@@ -125,9 +126,12 @@ cdef int _read_meta(Publication page, Outline* outline, Node* node, int attribut
         page.generator = page.generator or take_word(&value, &name)
     elif meta.use == GIVES_LICENSE:
         declare_license(page, value)
-    elif meta.use == GIVES_ROBOTS or meta.use == RESERVATION and _has_item(value, b"1"):
-        append_collapsed(robots, value if meta.use == GIVES_ROBOTS else name)
-        append_byte(robots, c"\n")
+    elif meta.use == GIVES_ROBOTS:
+        _add_robots_line(robots, literal(b""), value)
+    elif meta.use == GIVES_USAGE:
+        _add_robots_line(robots, name, value)
+    elif meta.use == RESERVATION and (_has_item(value, b"1") or equals(value, b"0")):
+        _add_robots_line(robots, name, literal(b"0" if equals(value, b"0") else b"1"))
     page.has_author_label = meta.use == LABEL and _is_author_label(value)
     page.metadata.says_not_found |= meta.use == STATUS and (starts_with(value, b"404") or equals(value, b"not-found"))
     return 0
@@ -152,11 +156,17 @@ cdef int _read_crawler_meta(Buffer* robots, Span name, Span value) except -1:
             return 0
     if has_directive and name.start < find_either(name.start, name.end, c":", c" ") == name.end and (
             not equals(name, b"keywords")):
+        _add_robots_line(robots, name, value)
+    return 0
+
+
+cdef int _add_robots_line(Buffer* robots, Span name, Span value) except -1:
+    """As an HTTP header would have it. The name, which may be empty, is that of a crawler or of a header."""
+    if not is_empty(name):
         append_lowered(robots, name)
         append_literal(robots, b": ")
-        append_collapsed(robots, value)
-        append_byte(robots, c"\n")
-    return 0
+    append_collapsed(robots, value)
+    return append_byte(robots, c"\n")
 
 
 cdef Span _next_item(Span* items) noexcept:
