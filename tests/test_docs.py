@@ -1,7 +1,10 @@
 """What the README and the manual show is so."""
 
+import json
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +13,7 @@ import pytest
 
 import htmlmill
 from htmlmill.rows.columns import COLUMNS
+from jobs import column, command, write
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -73,6 +77,21 @@ def test_a_guide_runs_from_top_to_bottom_and_prints_what_it_shows(guide, clone):
     printed = shell("\n".join(script)).replace(str(clone / "out" / guide), "…")
     seconds = re.compile(r"[\d.]+ s\)")
     assert seconds.sub("", printed).splitlines() == [seconds.sub("", line) for line in shown]
+
+
+def test_a_derived_column_is_added_as_the_architecture_says(here):
+    field = re.search(r"## Adding a column.*?```python\n *(.*?)\n", (ROOT / "docs/architecture.md").read_text(), re.S)[
+        1
+    ]
+    package, unwanted = Path(htmlmill.__file__).parent, shutil.ignore_patterns("columns.py", "__pycache__")
+    shutil.copytree(package, "htmlmill", copy_function=os.symlink, ignore=unwanted)
+    for original in package.rglob("columns.py"):
+        source = original.read_text().replace("    byline: str", f"    {field}\n    byline: str")
+        Path("htmlmill", original.relative_to(package)).write_text(source)
+    write("in/a.html", "<p>Mühle"), write("in/b.html", "%PDF-1.7")
+    command("run in -o out --max-failed 1")  # Python finds the package in the current folder first.
+    assert column("text_bytes") == [6, None]
+    assert json.loads(command("show in/a.html --json").stdout)["text_bytes"] == 6
 
 
 def test_every_column_is_described_once():

@@ -46,7 +46,7 @@ _EXAMPLES = {
     "show": "htmlmill show page.html --content main --format markdown",
 }
 # A command's help has these first, beside its output.
-_COMMON = ("preset", "content", "format", "sections", "html", "languages", "where", "dropped", "missing_ok", "ignore")
+_COMMON = "preset content format sections html metadata languages where dropped missing_ok ignore".split()
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -33,6 +33,7 @@ class Options:
     links: bool = _switch(None, "page", "write links as [text](url) (default: on for markdown only)")
     images: bool = _switch(None, "page", "write images as ![alt](url) (default: on for markdown only)")
     html: bool = _switch(True, "page", "keep the decoded page in html_content")
+    metadata: bool = _switch(True, "page", "add the columns that describe a page; `curate` needs them")
     sections: bool = _switch(False, "page", "add the column sections: each heading's path, anchor and place in text")
     outlinks: bool = _switch(False, "page", "add the column outlinks: the page's links and frames, resolved")
     engine: str = _choice("visitor|elements", "page", "the compiled single pass, or a walk over an lxml tree")

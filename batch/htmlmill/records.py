@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 HARMLESS = ("ok", "empty")
 """The statuses that are no failure."""
+HTTP_ERRORS = frozenset(range(300, 1000)) - {304}
+"""The HTTP statuses that tell an error page where a row has no `page_kind`. A crawler may store its copy with a 304."""
 
 
 class Fault(NamedTuple):

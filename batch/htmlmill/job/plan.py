@@ -200,7 +200,7 @@ def _check_settings(staying: list[Shard], recipe: Recipe, output: str) -> None:
         harmless = (*_ONLY_ADDING, "domains") if shard.footer.has_rules_of(recipe) else _ONLY_ADDING
         names = (name for name in old.chosen | recipe.chosen if name not in harmless)
         if changed := [name for name in names if old.chosen.get(name) != recipe.chosen.get(name)]:
-            was = ", ".join(f"{name}={old.settings.get(name)!r}" for name in changed)
+            was = ", ".join(f"{name}={old.setting(name)!r}" for name in changed)
             raise UsageError(
                 f"{output} holds rows made with other settings ({was}) that this run cannot redo, such as those of "
                 f"{shard.footer.first_name}; use the old settings or a new output, make that file a readable "

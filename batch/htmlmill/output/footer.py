@@ -58,6 +58,10 @@ class Recipe:
         defaults = _default_settings()
         return {name: value for name, value in self.settings.items() if value != defaults.get(name)}
 
+    def setting(self, name: str) -> Any:
+        """An option that is newer than the recipe has its default."""
+        return self.settings.get(name, _default_settings().get(name))
+
     @cached_property
     def key(self) -> str:
         """Equal for recipes that give equal rows."""

@@ -17,9 +17,10 @@ from htmlmill.output.footer import Footer, digest
 from htmlmill.output.hosts import packed_hosts
 from htmlmill.output.versions import Document, decode, encode
 from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
-from htmlmill.records import Heartbeat
-from htmlmill.rows.arrays import count_values
+from htmlmill.records import HTTP_ERRORS, Heartbeat
+from htmlmill.rows.arrays import count_values, status_numbers
 from htmlmill.rows.columns import USABLE_KINDS
+from htmlmill.rows.schema import http_status_name
 from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import Damaged
@@ -123,10 +124,11 @@ class ShardWriter:
         self.parquet.write(batch)
         self._rows += len(batch)
         self._domains.update(count_values(batch["domain"]))
-        counts = {name: count_values(batch[name]) for name in _COUNTED}
+        names = batch.schema.names
+        counts = {name: count_values(batch[name]) for name in _COUNTED if name in names}
         for name, values in counts.items():
             self._counts[name].update(values)
-        are_usable = counts["page_kind"].keys() <= set(USABLE_KINDS)
+        are_usable = "page_kind" in counts and sum(counts["page_kind"][kind] for kind in USABLE_KINDS) == len(batch)
         self._usable += counts["status"]["ok"] if are_usable else _count_usable(batch)
         if counts["status"]["empty"]:
             outcomes = zip(batch["status"].to_pylist(), batch["error"].to_pylist(), strict=True)
@@ -143,9 +145,14 @@ class ShardWriter:
 
 
 def _count_usable(batch: pa.RecordBatch) -> int:
-    """Kept rows may have no kind."""
-    outcomes = zip(batch["status"].to_pylist(), batch["page_kind"].to_pylist(), strict=True)
-    return sum(status == "ok" and kind in (*USABLE_KINDS, None) for status, kind in outcomes)
+    """Of a row that has no kind, as those without metadata, only the HTTP status tells."""
+    names, nulls = batch.schema.names, [None] * len(batch)
+    kinds = batch["page_kind"].to_pylist() if "page_kind" in names else nulls
+    http_statuses = status_numbers(batch[name]) if (name := http_status_name(names)) else nulls
+    return sum(
+        status == "ok" and (kind in USABLE_KINDS if kind else http_status not in HTTP_ERRORS)
+        for status, kind, http_status in zip(batch["status"].to_pylist(), kinds, http_statuses, strict=True)
+    )
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.records import HARMLESS
+from htmlmill.records import HARMLESS, HTTP_ERRORS
 from htmlmill.report.totals import NO_DOMAIN, Row, Tally, Totals
 from htmlmill.rows.arrays import count_values
 from htmlmill.rows.columns import USABLE_KINDS
@@ -17,8 +17,8 @@ _GROUPED = ["domain", "outcome", "status", "page_kind", "http_status"]
 def with_outcome(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Adds the column `outcome`, whose values are the names of Tally's fields."""
     failed = pc.invert(pc.is_in(batch["status"], pa.array(HARMLESS)))
-    # Rows from release 0.1.0 have no kind, but may have an HTTP status.
-    by_http = pc.match_substring_regex(batch["http_status"], "^[345]").fill_null(False)
+    # Rows without metadata, and those from release 0.1.0, have no kind, but may have an HTTP status.
+    by_http = pc.is_in(batch["http_status"], pa.array(map(str, HTTP_ERRORS)))
     by_kind = pc.invert(pc.is_in(batch["page_kind"], pa.array(USABLE_KINDS)))
     is_error_page = pc.if_else(pc.is_valid(batch["page_kind"]), by_kind, by_http)
     cases = pc.make_struct(failed, is_error_page, pc.equal(batch["status"], "empty"))

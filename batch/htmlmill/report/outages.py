@@ -23,8 +23,11 @@ from htmlmill.workers.start import executor_for
 
 
 def placeholder_sites(output: Output, shards: list[Shard], latest: set[Shard]) -> dict[str, int]:
-    """Each with its number of such rows among the `latest` shards. A page file has no earlier row to compare with."""
-    tables = [shard for shard in shards if not shard.footer.of_page_files]
+    """Each with its number of such rows among the `latest` shards.
+
+    A page file has no earlier row to compare with, and rows without metadata have no hash to compare.
+    """
+    tables = [shard for shard in shards if not shard.footer.of_page_files and shard.footer.recipe.setting("metadata")]
     if sum(shard.footer.rows for shard in tables) < 2 * MIN_PAGES:
         return {}
     rows, ledger = rows_input(output, tables), Ledger()

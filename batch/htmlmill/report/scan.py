@@ -17,9 +17,8 @@ from htmlmill.report.outages import placeholder_sites
 from htmlmill.report.totals import Totals
 from htmlmill.rows.arrays import status_numbers
 from htmlmill.rows.casts import plain_type
-from htmlmill.rows.schema import page_field
+from htmlmill.rows.schema import http_status_name, page_field
 from htmlmill.sources.parquet_rows import Rows
-from htmlmill.sources.roles import STATUS_NAMES
 from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
 from htmlmill.urls.secrets import for_a_report
@@ -82,9 +81,8 @@ def _chosen_settings(shard: Shard) -> dict[str, object]:
 def _open(output: Output, location: str, names: list[str], step: int) -> Rows:
     with closing(Rows(output.storage, location)) as rows:
         stored = rows.file.schema_arrow.names
-    statuses = [name for wanted in STATUS_NAMES for name in stored if name.lower() in (wanted, f"input_{wanted}")]
-    statuses = [name for name in statuses if name != "status"]
-    return Rows(output.storage, location, ["id", "source", *statuses[:1], *(it for it in names if it in stored)], step)
+    wanted = ["id", "source", *filter(None, [http_status_name(stored)]), *names]
+    return Rows(output.storage, location, [name for name in wanted if name in stored], step)
 
 
 def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.RecordBatch:

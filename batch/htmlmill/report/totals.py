@@ -22,7 +22,7 @@ class Tally:
     """With bytes that could not be decoded."""
     words: int = 0
     measured: int = 0
-    """Usable rows that have `text_words` and `text_share`, which those from release 0.1.0 lack."""
+    """Usable rows that have `text_words` and `text_share`, which are metadata."""
     shares: float = 0
     causes: Counter[str] = field(default_factory=Counter)
     """Why rows are not usable."""

@@ -5,7 +5,7 @@ from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport uintptr_t
 
 from htmlmill.rows.converter cimport MAX_COLUMNS, PageConverter, RawPage, Row, column_number
-from htmlmill.rows.derived cimport HASH_DIGITS, Language, count_words, language_of, spell_hash
+from htmlmill.rows.derived cimport Texts
 
 import re
 from collections import Counter
@@ -20,8 +20,7 @@ include "htmlmill/compiled/buffers.pxi"
 include "arrays/columns.pxi"
 
 cdef int HTML = column_number("html_content"), TEXT = column_number("text")
-cdef int LANGUAGE = column_number("text_language"), LANGUAGE_SCORE = column_number("text_language_score")
-cdef int HASH = column_number("text_hash"), WORDS = column_number("text_words")
+cdef list DERIVATIONS = [column.from_text for column in COLUMNS.values()]
 cdef list TYPES = [page_field(name).type for name in COLUMNS], COLUMN_FORMS = [FORMS.get(it, OBJECTS) for it in TYPES]
 cdef set TEXT_TYPES = {pa.string().id, pa.large_string().id, pa.string_view().id}
 cdef object _STATUS = re.compile(rb"\s*(\d[.,]\d+[eE]\+?0*2|\d{3})\b")
@@ -83,7 +82,7 @@ def convert_rows(
     cdef list arrays = [None] * len(TYPES)
     for column in converter.columns:
         array = arrays[column] = new_array(TYPES[column], COLUMN_FORMS[column])
-        if column not in (LANGUAGE, LANGUAGE_SCORE, HASH, WORDS):
+        if DERIVATIONS[column] is None:
             columns[count], count = column, count + 1
         if column == HTML:
             array.origin, array.origin_start = pages.html, start
@@ -107,28 +106,24 @@ def convert_rows(
             break
     shown[0] = -1
     row.clear()
-    _derive(arrays[TEXT], arrays[LANGUAGE], arrays[LANGUAGE_SCORE], arrays[HASH], arrays[WORDS])
+    if count < len(converter.columns):
+        _derive(arrays, converter.columns)
     return [finish_column(arrays[column], column) for column in converter.columns]
 
 
-cdef int _derive(OutputArray texts, OutputArray languages, OutputArray scores, OutputArray hashes,
-                 OutputArray words) except -1:
+cdef int _derive(list arrays, list columns) except -1:
     """The columns that follow from the text. Each is made for all pages in turn, while its code is in the cache."""
-    cdef unsigned char digits[HASH_DIGITS]
-    cdef Language language
+    cdef OutputArray array, text_column = arrays[TEXT]
+    cdef Texts texts = Texts.__new__(Texts, text_column)
     cdef Py_ssize_t row
-    cdef Span text
-    cdef int32_t count
-    for row in range(texts.rows):
-        count = count_words(text := texts.string_at(row))
-        words.add_number(&count if text.start else NULL)
-        if text.start:
-            spell_hash(text, digits)
-        hashes.add_string(span(digits, &digits[0] + <int>HASH_DIGITS) if text.start else span(NULL, NULL))
-    for row in range(texts.rows):
-        language = language_of(texts.string_at(row))
-        languages.add_string(literal(language.code) if language.code else span(NULL, NULL))
-        scores.add_number(&language.share if language.code else NULL)
+    cdef int column
+    for row in range(text_column.rows):
+        texts.add(text_column.string_at(row))
+    for column in columns:
+        if (from_text := DERIVATIONS[column]) is not None:
+            array = arrays[column]
+            for value in from_text(texts):
+                array.add(value)
     return 0
 
 

@@ -35,6 +35,10 @@ def _column(type: ColumnType = "string", default: Any = None, **facts: Any) -> A
     return field(default=default, metadata={"column": Column(type, **facts)})
 
 
+def _metadata(type: ColumnType = "string", **facts: Any) -> Any:
+    return _column(type, option="metadata", **facts)
+
+
 class Section(TypedDict):
     path: list[str]
     anchor: str | None
@@ -56,26 +60,26 @@ class Page(HasDeferredFields):
     domain: str | None = _column(few_values=True)
     html_content: str | None = _column(option="html")
     text: str | None = _column()
-    title: str | None = _column()
-    lang: str | None = _column(few_values=True)
-    description: str | None = _column()
-    canonical_url: str | None = _column()
-    published: str | None = _column()
+    title: str | None = _metadata()
+    lang: str | None = _metadata(few_values=True)
+    description: str | None = _metadata()
+    canonical_url: str | None = _metadata()
+    published: str | None = _metadata()
     encoding: str | None = _column(few_values=True)
     encoding_source: str | None = _column(few_values=True)
     replacements: int = _column("int32", 0, few_values=True)
     status: str = _column("string", "ok", few_values=True)
     error: str | None = _column()
-    text_language: str | None = _column(few_values=True, from_text=languages)
-    text_language_score: float | None = _column("float32", from_text=language_scores)
-    text_hash: str | None = _column(from_text=text_hashes)
-    text_words: int | None = _column("int32", from_text=word_counts)
-    text_share: float | None = _column("float32")
-    page_kind: str | None = _column(few_values=True)
-    robots: list[str] | None = _column(["string"])
-    byline: str | None = _column()
-    published_date: date | None = _column("date32")
-    page_license: str | None = _column(few_values=True)
+    text_language: str | None = _metadata(few_values=True, from_text=languages)
+    text_language_score: float | None = _metadata("float32", from_text=language_scores)
+    text_hash: str | None = _metadata(from_text=text_hashes)
+    text_words: int | None = _metadata("int32", from_text=word_counts)
+    text_share: float | None = _metadata("float32")
+    page_kind: str | None = _metadata(few_values=True)
+    robots: list[str] | None = _metadata(["string"])
+    byline: str | None = _metadata()
+    published_date: date | None = _metadata("date32")
+    page_license: str | None = _metadata(few_values=True)
     sections: list[Section] | None = _column(
         [{"path": ["string"], "anchor": "string", "start": "int32", "end": "int32"}], option="sections"
     )

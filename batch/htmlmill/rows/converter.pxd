@@ -39,7 +39,7 @@ cdef class PageConverter:
     cdef list columns  # The numbers of those that the options ask for.
     cdef dict text_converters
     cdef Py_ssize_t max_page_bytes
-    cdef bint has_plain_url
+    cdef bint has_plain_url, has_metadata
     cdef object settings_for, general_settings, notes
 
     cdef int convert(self, RawPage* page) except -1

@@ -62,7 +62,7 @@ cdef class PageConverter:
     def __init__(self, options):
         self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
         self.decoder = Decoder(options.detector, options.domain_cache)
-        self.text_converters = {}
+        self.text_converters, self.has_metadata = {}, options.metadata
         self.settings_for = settings_by_site(options)
         self.general_settings = None if options.domains else self.settings_for(None, None)
         self.row, self.bugs = Row(), []
@@ -84,7 +84,8 @@ cdef class PageConverter:
             setattr(made, name, self.row.get(column))
         utf8 = html if self.row.strings[HTML].start == raw.html.start else as_bytes(self.row.strings[HTML])
         self.row.clear()
-        made._make = partial(deferred_value, utf8 if self.options.html else None, made.text)
+        text = made.text if self.has_metadata else None
+        made._make = partial(deferred_value, utf8 if self.options.html else None, text)
         return made
 
     cdef int convert(self, RawPage* page) except -1:
@@ -118,9 +119,10 @@ cdef class PageConverter:
             url = as_str(page.url)
             self.row.set(URL, url)
             self.row.set(DOMAIN, domain_of(url) or as_str(given))
-        self.row.strings[KIND] = _kind_by_status(page.http_status)
-        if page.robots.start:
-            self.row.set(ROBOTS, _directives(page.robots, literal(b"")))
+        if self.has_metadata:
+            self.row.strings[KIND] = _kind_by_status(page.http_status)
+            if page.robots.start:
+                self.row.set(ROBOTS, _directives(page.robots, literal(b"")))
         return 0
 
     cdef int _decode(self, RawPage* page, settings) except -1:
@@ -170,7 +172,7 @@ cdef class PageConverter:
         cdef TextConverter converter = self._text_converter(settings.content)
         cdef Document document = converter.document
         cdef Span base = page.url
-        if not self.has_plain_url or _has_secrets(base):
+        if converter.reads_url and (not self.has_plain_url or _has_secrets(base)):
             url = as_str(base)
             absolute = without_secret_parameters(url if self.has_plain_url else absolute_url(url)).encode()
             base = span_of(absolute)
@@ -180,9 +182,10 @@ cdef class PageConverter:
             self.row.set(SECTIONS, converter.sections)
         if converter.outlinks is not None:
             self.row.set(OUTLINKS, converter.outlinks)
-        self.row.set(SHARE, converter.share)
         strings[TEXT], strings[STATUS] = literal(b"") if is_empty(document.text) else document.text, literal(b"ok")
-        self._describe(page, document)
+        if self.has_metadata:
+            self.row.set(SHARE, converter.share)
+            self._describe(page, document)
         if is_empty(document.text):
             missed = document.outline.keep_missed and f"nothing on the page matches keep = {settings.keep!r}"
             self.fail("empty", missed or "the page shows no text")
@@ -215,7 +218,7 @@ cdef class PageConverter:
                 model = shipped_model()
             converter = self.text_converters[content] = TextConverter(
                 markdown=options.format == "markdown", links=options.links, images=options.images, model=model,
-                engine=options.engine, sections=options.sections, outlinks=options.outlinks)
+                engine=options.engine, sections=options.sections, outlinks=options.outlinks, metadata=self.has_metadata)
         return converter
 
     cdef int fail(self, status, error) except -1:

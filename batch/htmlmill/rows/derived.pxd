@@ -1,12 +1,14 @@
-from htmlmill.compiled.types cimport Span
+cimport cython
 
-cdef enum:
-    HASH_DIGITS = 32
+from htmlmill.compiled.types cimport Span, Stack
 
-cdef struct Language:
-    const char* code  # Or NULL.
-    float share
 
-cdef Language language_of(Span text) except *
-cdef int spell_hash(Span text, unsigned char* digits) except -1
-cdef Py_ssize_t count_words(Span text) noexcept
+@cython.final
+cdef class Texts:
+    cdef object owner  # Of their bytes.
+    cdef Stack spans  # One that starts at NULL stands for None.
+    cdef list languages, language_scores  # One detection gives both.
+
+    cdef int add(self, Span text) except -1
+    cdef Span get(self, Py_ssize_t index) except *
+    cdef Texts with_languages(self)

@@ -12,44 +12,79 @@ include "derived/probes.pxi"
 include "derived/language.pxi"
 include "derived/words.pxi"
 
+cdef enum:
+    HASH_DIGITS = 32
+
 cdef object sha256 = hashlib.sha256
 
 
-cdef int spell_hash(Span text, unsigned char* digits) except -1:
+@cython.final
+cdef class Texts:
+    """A sequence of bytes or None. The functions of this module read it without making those objects."""
+
+    def __cinit__(self, owner):
+        self.owner, self.spans.record_size = owner, sizeof(Span)
+
+    def __dealloc__(self):
+        release(&self.spans.memory)
+
+    def __len__(self):
+        return self.spans.count
+
+    def __getitem__(self, Py_ssize_t index):
+        return as_bytes(self.get(index))
+
+    cdef int add(self, Span text) except -1:
+        (<Span*>push(&self.spans))[0] = text
+        return 0
+
+    cdef Span get(self, Py_ssize_t index) except *:
+        return (<Span*>at(&self.spans, index))[0]
+
+    cdef Texts with_languages(self):
+        cdef Language found
+        cdef Py_ssize_t index
+        if self.languages is None:
+            self.languages, self.language_scores = [], []
+            for index in range(self.spans.count):
+                found = language_of(self.get(index))
+                self.languages.append(found.code.decode() if found.code else None)
+                self.language_scores.append(found.share if found.code else None)
+        return self
+
+
+cdef Texts _as_texts(values):
+    if isinstance(values, Texts):
+        return values
+    cdef Texts texts = Texts(list(values))
+    for value in texts.owner:
+        texts.add(span(NULL, NULL) if value is None else span_of(value))
+    return texts
+
+
+def text_hashes(values):
+    cdef Texts texts = _as_texts(values)
+    return [_hash_of(texts.get(index)) for index in range(texts.spans.count)]
+
+
+cdef str _hash_of(Span text):
     """What "changed" and "duplicate" mean. Users store it, so the algorithm never changes.
 
     It is the first half of SHA-256, which any SQL engine can compute too, and current processors do in hardware.
     """
-    cdef bytes digest = sha256(PyMemoryView_FromMemory(<char*>text.start, size_of(text), PyBUF_READ)).digest()
-    cdef const char* hexadecimal = b"0123456789abcdef"
-    cdef int index
-    for index in range(<int>HASH_DIGITS):
-        digits[index] = hexadecimal[span_of(digest).start[index // 2] >> (0 if index % 2 else 4) & 15]
-    return 0
+    if not text.start:
+        return None
+    return sha256(PyMemoryView_FromMemory(<char*>text.start, size_of(text), PyBUF_READ)).hexdigest()[:HASH_DIGITS]
 
 
-def text_hashes(texts):
-    return [None if text is None else _hash_of(text) for text in texts]
+def word_counts(values):
+    cdef Texts texts = _as_texts(values)
+    return [count_words(texts.get(index)) if texts.get(index).start else None for index in range(texts.spans.count)]
 
 
-cdef str _hash_of(bytes text):
-    cdef unsigned char digits[HASH_DIGITS]
-    spell_hash(span_of(text), digits)
-    return digits[:HASH_DIGITS].decode()
+def languages(values):
+    return _as_texts(values).with_languages().languages
 
 
-def word_counts(texts):
-    return [None if text is None else count_words(span_of(text)) for text in texts]
-
-
-def languages(texts):
-    return [_language_and_share(text)[0] for text in texts]
-
-
-def language_scores(texts):
-    return [_language_and_share(text)[1] for text in texts]
-
-
-cdef tuple _language_and_share(bytes text):
-    cdef Language found = language_of(span_of(text or b""))
-    return (found.code.decode(), found.share) if found.code else (None, None)
+def language_scores(values):
+    return _as_texts(values).with_languages().language_scores

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from htmlmill.options import Options
 from htmlmill.rows.columns import COLUMNS, ColumnType, column_names
-from htmlmill.sources.roles import Roles
+from htmlmill.sources.roles import STATUS_NAMES, Roles
 
 OWN_NAMES = ("id", *COLUMNS, "source")
 
@@ -41,6 +41,12 @@ def output_names(names: list[str]) -> list[str]:
         taken.add(new.lower())
         result.append(new)
     return result
+
+
+def http_status_name(names: list[str]) -> str | None:
+    """Which of the rows' columns has the HTTP status, if the input had one."""
+    found = (name for wanted in STATUS_NAMES for name in names if name.lower() in (wanted, f"input_{wanted}"))
+    return next((name for name in found if name != "status"), None)
 
 
 def _arrow_type(kind: ColumnType) -> pa.DataType:

@@ -7,10 +7,12 @@ from htmlmill.text.core cimport Document
 @cython.final
 cdef class TextConverter:
     cdef Document document
-    cdef object recorder, publication, judge, typesetter, writer
+    cdef object recorder, typesetter, writer
+    cdef object publication  # None unless something needs the metadata, or the base of links.
+    cdef object judge  # None unless something needs the metadata.
     cdef object link_finder  # None unless the outlinks are wanted.
     cdef readonly object extractor  # None unless only the main content is wanted.
-    cdef bint finds_sections
+    cdef bint finds_sections, reads_url
     cdef public list notes  # If it is set, it receives the reasons for what the extractor drops.
     # Of the last page.
     cdef float share  # How much of its text was kept.

@@ -2,9 +2,7 @@
 """The stages from a page to its text, in their order. docs/architecture.md says what each may do."""
 
 from htmlmill.text import passes
-from htmlmill.text.kind import Judge
 from htmlmill.text.layout import Typesetter
-from htmlmill.text.publication import Publication
 from htmlmill.text.record import Recorder
 from htmlmill.text.write import Writer
 
@@ -17,12 +15,23 @@ cdef class TextConverter:
     """Converts pages one after another, reusing its memory. Pages and URLs must be valid UTF-8.
 
     With a `model` from main.pyx, it keeps only the main content. A page past a limit raises PageTooLargeError.
+    Without `metadata` the text is the same, and the stages that it does not depend on are left out.
     """
 
     def __init__(self, *, bint markdown, bint links, bint images, model, engine="visitor", bint sections=False,
-                 bint outlinks=False):
+                 bint outlinks=False, bint metadata=True):
         self.document, self.finds_sections = Document(), sections
-        self.recorder, self.publication, self.judge = Recorder(engine), Publication(), Judge()
+        self.recorder = Recorder(engine)
+        metadata |= model is not None  # The choice of the main content goes by the title and the kind.
+        self.reads_url = metadata or links or images or outlinks
+        if self.reads_url:
+            from htmlmill.text.publication import Publication
+
+            self.publication = Publication()
+        if metadata:
+            from htmlmill.text.kind import Judge
+
+            self.judge = Judge()
         self.typesetter = Typesetter(
             markdown=markdown, links=links, images=images, keeps_elements=model is not None, keeps_link_places=outlinks)
         self.writer = Writer(sections)
@@ -40,11 +49,15 @@ cdef class TextConverter:
         cdef Document document = self.document
         document.page, document.url, document.content_type = page, url, content_type
         self.recorder.record(document, selection)
-        self.publication.describe(document)
+        if self.judge is not None:
+            self.publication.describe(document)
+        elif self.reads_url:
+            self.publication.find_base(document)
         if self.link_finder is not None:
             self.link_finder.find(document)
         passes.keep_shown(document)
-        self.judge.judge(document)
+        if self.judge is not None:
+            self.judge.judge(document)
         if self.finds_sections:
             self.writer.find_anchors(document)
         passes.keep_selected(document, self.extractor is not None)

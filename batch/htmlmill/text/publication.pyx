@@ -102,6 +102,11 @@ cdef class Publication:
         release(&self.repaired)
         release(&self.passage)
 
+    def find_base(self, Document document not None):
+        """Of the document's metadata, fill only what its links resolve against."""
+        self.metadata = &document.metadata
+        read_base(self, &document.outline, document.url)
+
     def describe(self, Document document not None):
         """Fill the document's metadata."""
         cdef Metadata* metadata = &document.metadata

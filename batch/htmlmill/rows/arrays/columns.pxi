@@ -1,6 +1,7 @@
 # Reads and builds Arrow arrays without a Python object for each value. A null string is a span that starts at NULL.
 
 from cpython.datetime cimport date
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 
 cdef enum:
     SHORT_ARRAY = 4096
@@ -97,10 +98,10 @@ cdef class OutputArray:
 
     cdef int add(self, value) except -1:
         """Returns whether the array is full."""
-        cdef bytes utf8
+        cdef Py_ssize_t size = 0
         if self.form == STRINGS:
-            utf8 = None if value is None else (<str?>value).encode()
-            self.add_string(span(NULL, NULL) if utf8 is None else span_of(utf8))
+            utf8 = <Bytes>NULL if value is None else <Bytes>PyUnicode_AsUTF8AndSize(value, &size)
+            self.add_string(span(utf8, utf8 + size if utf8 else utf8))
         elif self.form == OBJECTS:
             self.objects.append(value)
             self.rows += len(value) if type(value) is list else 0
@@ -136,10 +137,6 @@ cdef class OutputArray:
         grow(&self.values, min(size + size // 16, MOST_ROOM))
         append(&self.values, self.shared)
         self.origin, self.shared = None, span(NULL, NULL)
-        return 0
-
-    cdef int add_number(self, const void* four_bytes) except -1:
-        memcpy(self._add_row(four_bytes != NULL), four_bytes if four_bytes else <const void*>b"\0\0\0", 4)
         return 0
 
     cdef Span string_at(self, Py_ssize_t row) noexcept:

@@ -9,6 +9,10 @@ import os
 
 from htmlmill.rows import _pycld2
 
+cdef struct Language:
+    const char* code  # Or NULL.
+    float share
+
 # The three likeliest languages, and how much of the text is in each.
 cdef struct Guesses:
     int languages[3]

@@ -54,15 +54,28 @@ cdef Meta METAS[SLOT_COUNT]
 
 cdef int read_metadata(Publication page, Outline* outline, Span url) except -1:
     cdef Node* node
-    for index in range(<int>FIELD_COUNT):
-        reset(&page.metadata.fields[index])
-        page.ranks[index] = UNSET
+    _clear_fields(page)
     page.metadata.says_not_found = page.has_author_label = page.is_archive = page.generator = False
     for index in range(page.clues.index.declarations.count):
         node = outline.root + page.clues.index.declarations.nodes[index]
         if not node.context & (IN_TEMPLATE | IN_SVG):
             _read_declaration(page, outline, node)
     return _resolve_urls(page, url)
+
+
+cdef int read_base(Publication page, Outline* outline, Span url) except -1:
+    cdef Node* node = outline.root
+    _clear_fields(page)
+    while (node := node + 1) < outline.end:
+        if node.tag == TAG_BASE and node.role == ROLE_METADATA and not node.context & IN_TEMPLATE:
+            _read_declaration(page, outline, node)
+    return _resolve_urls(page, url)
+
+
+cdef inline void _clear_fields(Publication page) noexcept:
+    for index in range(<int>FIELD_COUNT):
+        reset(&page.metadata.fields[index])
+        page.ranks[index] = UNSET
 
 
 cdef inline int _read_declaration(Publication page, Outline* outline, Node* node) except -1:
