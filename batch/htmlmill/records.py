@@ -7,6 +7,8 @@ HARMLESS = ("ok", "empty")
 """The statuses that are no failure."""
 HTTP_ERRORS = frozenset(range(300, 1000)) - {304}
 """The HTTP statuses that tell an error page where a row has no `page_kind`. A crawler may store its copy with a 304."""
+NOT_MODIFIED = "the server said that the page has not changed"
+"""The `error` of an empty row that stands for a 304, which is no sign of a bad night."""
 
 
 class Fault(NamedTuple):

@@ -237,3 +237,11 @@ def test_a_limit_in_tokens_counts_the_special_ones_too():
 def test_a_wrong_limit_writes_nothing(flags, message):
     crawl(*pages(2)), write_tokenizer()
     assert message in isolated(f"chunk rows -o chunks {flags}", 2) and not os.path.exists("chunks")
+
+
+def test_a_tokenizer_that_fails_on_a_text_is_to_blame():
+    model = {"type": "Unigram", "unk_id": None, "vocab": [["a", -1.0]]}
+    write("tokenizer.json", json.dumps({"version": "1.0", "model": model}))
+    crawl(fetch("a", "Not only a"))
+    failed = command("chunk rows -o chunks --max-tokens 9 --tokenizer tokenizer.json", status=2)
+    assert "tokenizer" in failed.stderr and "bug" not in failed.stderr

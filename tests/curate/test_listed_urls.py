@@ -46,7 +46,7 @@ CASES = {
         HOST,
     ),
     **dict.fromkeys(
-        ["a.org/blog", "HTTPS://WWW.A.ORG/BLOG", "http://a.org:80/blog#top", "||a.org/blog^", "a.org/%62log # old"],
+        ["a.org/blog", "HTTPS://WWW.A.ORG/BLOG", "http://a.org:80/blog#top", "a.org/%62log # old"],
         BLOG,
     ),
     **dict.fromkeys(["bücher.example", "BÜCHER.example", "xn--bcher-kva.example", "0.0.0.0 bücher.example"], BOOKS),
@@ -69,7 +69,17 @@ CASES = {
     "a.org/*/café/*": ("https://www.a.org/1/caf%C3%A9/2", "https://a.org/café/"),
     "a.org/*?utm_source=*\nb.org": ("https://b.org/", "https://a.org/x"),
     "||a.org^\n@@||ok.a.org^": ("https://a.org/", "https://ok.a.org/"),
-    "# Nothing yet\n": ("", "https://a.org/"),
+    "||a.org^$third-party\n||b.org^$popup\n/c/*$3p\n||d.org^$~third-party\n||e.org^$script,document": (
+        "https://d.org/ https://e.org/",
+        "https://a.org/ https://b.org/ https://c.org/c/1",
+    ),
+    "||a.org^\n@@||a.org^$third-party\n@@|https://a.org/ok|": ("https://a.org/ https://a.org/ok/2", "https://a.org/ok"),
+    "|https://a.org/|": ("https://A.org", "https://a.org/b http://a.org/ https://www.a.org/"),
+    "|https://a.org/ad": ("https://a.org/ad https://a.org/adverts", "https://b.a.org/ad https://a.org/x/ad"),
+    "||a.org/ads/": ("https://a.org/ads/1 http://b.a.org/ads/", "https://ba.org/ads/ https://a.org/x/ads/"),
+    "||a.org/blog^": ("https://b.a.org/blog https://a.org:81/blog/a https://a.org/blog?p", "https://a.org/blog-2"),
+    "||a.org/*.pdf|\n||ad*.b.org/x": ("https://a.org/1/f.pdf https://ads.b.org/x", "https://a.org/f.pdf?x"),
+    "a.org/data?$top=1": ("https://a.org/data?$top=1", "https://a.org/data"),
 }
 
 
@@ -77,6 +87,12 @@ CASES = {
 def test_a_line_covers_what_it_means_and_no_more(listing):
     listed, others = map(str.split, CASES[listing])
     assert dropped_by(listing, listed + others) == (listed, [])
+
+
+@pytest.mark.parametrize("listing", ["", "# Nothing yet\n"])
+def test_an_empty_list_is_named(listing):
+    dropped, [warning] = dropped_by(listing, ["https://a.org/"])
+    assert not dropped and "list.txt is empty" in warning
 
 
 def test_a_long_packed_list_with_many_globs():

@@ -35,7 +35,13 @@ MASKED = {
     "ip.addr==81.2.69.160 ?u=http%3A%2F%2F81.2.69.160": f"ip.addr=={IP} ?u=http%3A%2F%2F{IP}",
     "The server is at 1.2.3.4": f"The server is at {IP}",
     "From 2a00:1450:4001:81b::200e: http://[2606:4700::1111]/": "From 2001:db8::1: http://[2001:db8::1]/",
-    "::ffff:81.2.69.160": f"::ffff:{IP}",
+    "::ffff:81.2.69.160 ::ffff:8.9.1.2": f"::ffff:{IP} ::ffff:{IP}",
+    "::ffff:5102:45a0, 64:ff9b::5102:45a0, 2002:5102:45a0::1": "2001:db8::1, 2001:db8::1, 2001:db8::1",
+    "2001:0:4136:e378:8000:63bf:aefd:ba5f fe80::5efe:5102:45a0": "2001:db8::1 2001:db8::1",
+    "Room 2\tchen AT ics.uni.edu, or ann AT uni DOT edu": f"Room 2\t{MAIL}, or {MAIL}",
+    "Bob, bob @ corp.org; ann @corp.org; eve_at_corp.de": f"Bob, {MAIL}; {MAIL}; {MAIL}",
+    "List run by ann at uni.edu, bob at uni.edu": f"List run by {MAIL}, {MAIL}",
+    "Try jo dot lee at corp dot org or li42 at uni.edu": f"Try {MAIL} or {MAIL}",
 }
 UNTOUCHED = [
     "npm i name@1.3.0 @scope/pkg@latest react@18.2.0-rc.1 x@v2.beta1 logo@2x.png",
@@ -47,6 +53,10 @@ UNTOUCHED = [
     "Server: openresty/1.9.7.1",
     "38.17.6.2. Security",
     "1.3.6.1.4.1.311 999.1.1.1 1.234.567.890 2023:10:12 20:15:30 std::vector 2c:54:91:88:c9:e3",
+    "Learn more at npr dot org. Tickets are sold at the door, or streaming at show dot com.",
+    "Use the forum at board.uni.edu, your address @uni.edu, or SHOP AT CORP.COM. Follow us @ corp.com",
+    "y = x @ self.wq + a @ np.pi, 3 @ 4.pm, somewhere at uni.edu",
+    "2002:c0a8:101::1 ::ffff:c0a8:101 ::ffff:10.0.0.1 a::b::c",
     f"{MAIL} {IP}",
 ]
 
@@ -83,6 +93,20 @@ def test_no_column_keeps_an_address_and_all_that_follows_from_the_text_is_new():
     ]
     assert summary.masked == {"email": str(row).count("@example.com"), "ip": 1}
     assert f"masked: email {summary.masked['email']}, ip 1" in summary.lines()[-1]
+
+
+def test_the_crawls_own_columns_are_masked_too():
+    own = {"markdown": "Ask ann@corp.com", "text": "Ask ann@corp.com", "meta": {"to": ["ann@corp.com"], "n": 1}}
+    crawl(fetch("a", "Ask ann@corp.com") | own)
+    assert curate(mask="email").masked == {"email": 4}
+    [row] = table("corpus").to_pylist()
+    assert (row["markdown"], row["input_text"], row["meta"]) == (row["text"], f"Ask {MAIL}", {"to": [MAIL], "n": 1})
+
+    tags = pa.array([[("by", "ann@corp.com")], None], pa.map_(pa.string(), pa.large_string()))
+    images = [b"\x89PNG\0ann@corp.com", None]
+    pq.write_table(pa.table({"id": [1, 2], "text": ["a", "b"], "tags": tags, "image": images}), "own.parquet")
+    curate("own.parquet", "own", mask="email")
+    assert (column("tags", "own"), column("image", "own")) == ([[("by", MAIL)], None], images)
 
 
 def test_no_anchor_or_cut_heading_keeps_part_of_an_address():

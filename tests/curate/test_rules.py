@@ -135,7 +135,9 @@ def test_a_revisit_record_leaves_the_earlier_row_in_force():
 def test_a_key_is_the_url_less_its_fragment_and_credentials(url, key):
     crawl(fetch("", "new", day=2, url=url, id=url), fetch("", "old", url=url, id=url), fetch("", "new", url="z" * 99))
     assert outcome() == ({key: "new"}, [(key, "superseded"), ("z" * 99, "duplicate", key)])
-    assert column("url", "corpus") == [url] and "CR" not in str(table("dropped.parquet").to_pylist())
+    assert url in column("url", "rows") and "CR" not in str(
+        [table(it).to_pylist() for it in ("corpus", "dropped.parquet")]
+    )
 
 
 def test_rows_without_url_or_id_stay_apart():

@@ -13,7 +13,7 @@ import pytest
 import htmlmill
 from curate.nights import SITE, crawl, curate, fetch, outcome, pages
 from htmlmill.curate import importing
-from jobs import column, command, table, write_table
+from jobs import column, command, json_lines, table, write, write_table
 from output.stored import copy_stored
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -130,3 +130,13 @@ def test_what_release_0_2_wrote_is_compared_and_replaced(old):
     )
     assert curate(output=old).previous_rows == 5
     assert table("new").select(table("kept").column_names) == table("kept")
+
+
+def test_a_json_corpus_whose_crawl_had_columns_with_names_that_later_became_ours():
+    own = {"outlinks": ["https://example.org/b"], "text_language_score": "high", "page_license": 3}
+    write("old.jsonl", json_lines({"page_key": "a", "id": "a", "text": "Some text", "text_hash": "0" * 32} | own))
+    htmlmill.diff("none", "old.jsonl", "changes.parquet", missing_ok=True, quiet=True)
+    [row] = table("changes.parquet").to_pylist()
+    assert {name: row[f"input_{name}"] for name in own} == own
+    assert htmlmill.chunk("old.jsonl", "chunks", quiet=True).chunks == 1
+    command("report old.jsonl")

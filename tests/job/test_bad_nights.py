@@ -9,7 +9,20 @@ from pathlib import Path
 import pytest
 
 from faults import die_at_change, forbid
-from jobs import COMMAND, SMALL, command, rows, run, texts, warc_record, write, write_pages, write_rows, write_table
+from jobs import (
+    COMMAND,
+    SMALL,
+    command,
+    json_lines,
+    rows,
+    run,
+    texts,
+    warc_record,
+    write,
+    write_pages,
+    write_rows,
+    write_table,
+)
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -162,3 +175,25 @@ def test_good_nights_do_not_hide_a_ruined_one(page, limit):
     command(f"run in -o out --{limit} 100%")
     write_table("in/3.parquet", {"html": ["<p>x"] * 20})
     assert run().exit_status == 0
+
+
+@pytest.mark.parametrize("kind", ["table", "text/html", "text/plain"])
+def test_a_night_on_which_next_to_nothing_has_changed_is_good(kind):
+    for night, statuses in enumerate([[200] * 200, [304] * 194 + [404] * 5 + [200]]):
+        pages = [
+            (f"https://a.example/{n}", "" if code == 304 else f"<p>Page {n}", code) for n, code in enumerate(statuses)
+        ]
+        if kind == "table":
+            rows = ({"url": url, "html": html or None, "status": code} for url, html, code in pages)
+            write(f"in/{night}.jsonl", json_lines(*rows))
+        else:
+            records = (
+                warc_record(
+                    html.encode(), f"Content-Type: {'text/html' if html else kind}", url=url, status=f"{code} X"
+                )
+                for url, html, code in pages
+            )
+            write(f"in/{night}.warc", b"".join(records))
+        assert run().exit_status == 0
+    assert json.loads(command("report out --json").stdout)["verdict"] == "good"
+    assert run(f"in/1.{'jsonl' if kind == 'table' else 'warc'}", "alone").exit_status == 0

@@ -99,3 +99,12 @@ def test_killed_runs_with_changing_rules_lose_no_row(inject):
         assert_like_a_fresh_run(domains=domains)
         htmlmill.curate("out", "corpus.parquet", quiet=True, executor="inline")
         assert pq.read_metadata("corpus.parquet").num_rows == 40
+
+
+def test_a_rule_that_matches_no_page_is_named(capsys):
+    write("in.jsonl", json_lines({"url": "https://docs.a.example/guide/1", "html": "<p>Text"}))
+    domains = {name: {"drop": "nav"} for name in ("a.example", "*.example/guide", "a.example/gide", "b.example")}
+    for _ in range(2):
+        summary = run("in.jsonl", domains=domains)
+        assert (summary.unmatched_rules, summary.exit_status) == (["a.example/gide", "b.example"], 0)
+        assert "under [domains]: a.example/gide, b.example" in capsys.readouterr().err

@@ -7,6 +7,12 @@ format_1/ is from release 0.1.0 (commit 15d4c78) and format_2/ from 0.2.0 (commi
     changes.parquet        `diff` from an empty corpus to that one
     lost, lost.parquet     `run crawl` on `write_three_pages`, and again with --sections after b.html was deleted
     twice                  the same, but with the first run by 0.1.0 and the second without --sections
+
+format_3/ is from 0.3.0 (commit a23fc67). It has the first two of those too, and:
+
+    chunks, chunks.jsonl   `chunk corpus`
+    changes.parquet        `diff` from nothing to the chunks
+    crawlers/              `run` with and without the HTML, on exports of Firecrawl, Apify and Crawl4AI
 """
 
 import shutil
@@ -15,7 +21,7 @@ from pathlib import Path
 
 from jobs import json_lines, warc_record, write, write_table
 
-RELEASES = ["format_1", "format_2"]
+RELEASES = ["format_1", "format_2", "format_3"]
 
 
 def copy_stored(release):

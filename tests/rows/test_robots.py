@@ -37,7 +37,7 @@ def test_an_archives_headers_reach_the_row(here):
     headers = ["Content-Type: text/html", "x-robots-tag: noai", "X-Robots-Tag: NOINDEX", "tdm-reservation: 1"]
     write("in.warc", warc_record(b"<p>a", *headers) + warc_record(b"<p>b", headers[0], "TDM-Reservation: 0"))
     run("in.warc")
-    assert column("robots") == [["noai", "noindex", "tdm-reservation"], None]
+    assert column("robots") == [["noai", "noindex", "tdm-reservation"], ["tdm-reservation:0"]]
 
 
 @pytest.mark.parametrize("settings", [{}, {"engine": "elements"}, {"keep": "p", "content": "main"}], ids=str)

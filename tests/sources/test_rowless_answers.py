@@ -72,9 +72,15 @@ def test_other_answers_are_not():
         warc_record(b"", IMAGE, NOAI, status="304 Not Modified"),
         warc_record(b"later", PLAIN, "tdm-reservation: 0", status="503 Busy"),
         warc_record(b"<p>gone", HTML, NOAI, status="404 Not Found"),
-        b"WARC/1.1\r\nWARC-Type: revisit\r\nWARC-Target-URI: https://example.org/\r\nContent-Length: 0\r\n\r\n\r\n\r\n",
     ]
     assert read(*answers).rows == 1 and gone() == []
+
+
+@pytest.mark.parametrize(("profile", "status"), [("server-not-modified", 304), ("identical-payload-digest", 200)])
+def test_a_revisit_with_an_empty_block_is_a_fetch(profile, status):
+    fields = f"WARC-Target-URI: https://example.org/\r\nWARC-Profile: http://netpreserve.org/warc/1.0/revisit/{profile}"
+    read(f"WARC/1.0\r\nWARC-Type: revisit\r\n{fields}\r\nContent-Length: 0\r\n\r\n\r\n\r\n".encode())
+    assert gone() == [("https://example.org/", None, status, None)]
 
 
 @pytest.mark.parametrize("output", ["out", "out.parquet"])
@@ -97,8 +103,8 @@ def test_opt_outs_reach_the_row_from_headers_and_from_columns():
     cells = {"X-Robots-Tag": "noai", "tdm_reservation": 1, "content_signal": "ai-train=no", "Content-Usage": "search=y"}
     pages = [{"html": "<p>a", **cells}, {"html": "<p>b", "tdm_reservation": 0}]
     run(write("in.jsonl", json_lines(*pages)), "table", carry="")
-    assert column("robots", "table") == [expected, None]
-    assert htmlmill.convert_batch(pa.Table.from_pylist(pages))["robots"].to_pylist() == [expected, None]
+    assert column("robots", "table") == [expected, ["tdm-reservation:0"]]
+    assert htmlmill.convert_batch(pa.Table.from_pylist(pages))["robots"].to_pylist() == column("robots", "table")
 
 
 def test_a_sites_tdmrep_file_is_noted_whatever_its_type_unless_it_broke_off():
@@ -109,7 +115,7 @@ def test_a_sites_tdmrep_file_is_noted_whatever_its_type_unless_it_broke_off():
         warc_record(b"", "Content-Type: application/json", url=TDMREP, kind="revisit"),
         warc_record(b"no", PLAIN, url=TDMREP, status="404 Not Found"),
         warc_record(RULES[:30], PLAIN, f"Content-Length: {len(RULES)}", url=TDMREP),
-        warc_record(RULES, PLAIN, url="https://example.org/~ann/.well-known/tdmrep.json"),
+        warc_record(RULES, PLAIN, url="https://example.org/~ann/.well-known/rules.json"),
     )
     assert [it[2:] for it in gone()] == [(200, LINE), (200, LINE), (200, None), (200, None), (404, None)]
 

@@ -1,25 +1,23 @@
 """The first step: which page each row answers for, when it was fetched, and what is wrong with it if anything is."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.columns import passed_fields
 from htmlmill.curate.dates import fetch_times, file_time
 from htmlmill.curate.opt_outs import has_directive
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import hashed
-from htmlmill.rows.arrays import status_numbers
+from htmlmill.curate.strings import edit_matching
 from htmlmill.rows.casts import as_text, is_text
 from htmlmill.rows.derived import text_hashes
-from htmlmill.rows.robots import OPT_OUTS, is_opt_out
-from htmlmill.sources.opt_outs import HEADERS, robots_lines
-from htmlmill.sources.roles import DATE_NAMES, METHOD_NAMES, STATUS_NAMES
+from htmlmill.rows.robots import OPT_OUTS
+from htmlmill.rows.schema import crawl_columns
+from htmlmill.sources.fetches import Fetches, fetch_fields, find_field, status_numbers
+from htmlmill.sources.fields import Field
 from htmlmill.urls.keys import page_keys, sites
-from htmlmill.urls.secrets import without_credentials
+from htmlmill.urls.secrets import MAY_HOLD_SECRETS, without_secrets
 
 REMOVALS = ("not_found", "redirect")
 """The flaws that say that a page is gone. Any other is a passing failure, which says nothing about the page."""
@@ -44,27 +42,35 @@ def read_answers(rows: Rows, date_columns: Sequence[str]) -> None:
     """Sets `@fetched` in nanoseconds, `@is_dated` if the row says when, `@flaw`, `@http_status`, `@is_cut`,
     `@is_opted_out`, `@spelling`, `@has_fragment`, and `@canonical`, the key that its canonical link names.
     """
-    schema = rows.schema
-    fields = [passed_fields(schema, [*date_columns, *DATE_NAMES], nested=True)]
-    fields += [passed_fields(schema, STATUS_NAMES), passed_fields(schema, METHOD_NAMES)]
+    crawl = pa.schema(crawl_columns(rows.schema))
+    chosen = [field for name in date_columns if (field := find_field(rows.schema, name))]
     names = ("status", "page_kind", "text_hash", "canonical_url", "robots", "url")
-    status, _, text_hash, canonical, *_ = rows.load(*names, *(field.name for its in fields for field in its))
+    status, _, text_hash, canonical, _, urls, *columns = rows.load(*names, *crawl.names)
+    batch = pa.record_batch([urls, *columns], ["url", *crawl.names])
+    fetches = Fetches(batch, fetch_fields(batch.schema, others=[0]))
     rows.set("text_hash", text_hash)  # Later passes then need not open the files.
-    rows.set("@canonical", page_keys(canonical))
-    rows.set("@is_opted_out", _opts_out(rows))
-    rows.set("@spelling", spellings(rows["url"], rows["page_key"]))
-    rows.set("@has_fragment", pc.match_substring(rows["url"], "#").fill_null(False))
-    dates, statuses, methods = ([rows[field.name] for field in its] for its in fields)
-    _mark_times(rows, dates)
+    # The page that a redirect led to is the canonical one, unless it names another.
+    final_urls = fetches.strings("final_url")
+    rows.set("@canonical", page_keys(pc.coalesce(canonical, pc.if_else(pc.equal(final_urls, urls), None, final_urls))))
+    rows.set("@is_opted_out", has_directive(rows, OPT_OUTS))
+    rows.set("@spelling", spellings(urls, rows["page_key"]))
+    rows.set("@has_fragment", pc.match_substring(urls, "#").fill_null(False))
+    _mark_times(rows, [*(_values_of(rows, field) for field in chosen), *fetches.dates()])
     # Another table's own `status` may be the HTTP status.
-    rows.set("@http_status", http_status := pc.coalesce(*map(_status_numbers, [*statuses, status])))
+    rows.set("@http_status", http_status := pc.coalesce(fetches.statuses(urls), _status_numbers(status)))
     rows.set("@flaw", _flaws(rows, http_status))
-    for field in (it for it in passed_fields(rows.schema, ["warc_truncated"]) if is_text(it.type)):
+    rows.set("@location", fetches.strings("location"))
+    if (field := find_field(rows.schema, "warc_truncated")) and is_text(field.type):
         # A page that has outgrown the crawler's limit will never be whole again, so that cut does not count.
-        rows.set("@is_cut", pc.invert(pc.is_in(as_text(rows[field.name]).fill_null(""), pa.array(["", "length"]))))
-    for method in methods:
-        is_other = pc.match_substring_regex(as_text(method), r"(?i)^\s*(POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s*$")
-        rows.where(is_other).drop("not_get")
+        causes = as_text(_values_of(rows, field)).fill_null("")
+        rows.set("@is_cut", pc.invert(pc.is_in(causes, pa.array(["", "length"]))))
+    is_other = pc.match_substring_regex(fetches.strings("method"), r"(?i)^\s*(POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s*$")
+    rows.where(is_other).drop("not_get")
+
+
+def _values_of(rows: Rows, field: Field) -> pa.Array:
+    column = rows[rows.schema.names[field.positions[0]]]
+    return field._replace(positions=(0, *field.positions[1:])).read(pa.record_batch([column], ["column"]))
 
 
 def spellings(urls: pa.Array, keys: pa.Array) -> pa.Array:
@@ -90,21 +96,6 @@ def site_of(rows: Rows) -> pa.Array:
     return found
 
 
-def _opts_out(rows: Rows) -> pa.Array:
-    """A table may have the headers in columns that `run` has not read, or could not for their type."""
-    found = has_directive(rows, OPT_OUTS)
-    for header in (*HEADERS, "robots"):
-        for field in passed_fields(rows.schema, [header], nested=True):
-            encoded, name = as_text(rows[field.name]).dictionary_encode(), HEADERS[0] if header == "robots" else header
-            lines = (
-                robots_lines(defaultdict(list, {name: [re.sub(r'[]["]', "", it)]}).__getitem__)
-                for it in encoded.dictionary.to_pylist()
-            )
-            verdicts = pa.array([is_opt_out(it) for it in lines], pa.bool_())
-            found = pc.or_(found, verdicts.take(encoded.indices).fill_null(False))
-    return found
-
-
 def _mark_origins(rows: Rows) -> None:
     firsts, count = [], 0
     for row_range in rows.ranges:
@@ -123,9 +114,7 @@ def _mark_origins(rows: Rows) -> None:
 
 def _id_keys(rows: Rows) -> pa.Array:
     """An id may be a URL, but keeps what looks like a fragment. A row with no id gets the one that `run` would give."""
-    keys = as_text(rows["id"])
-    if pc.any(pc.match_substring_regex(keys, "[@=]")).as_py():
-        keys = pa.array([it and without_credentials(it, may_lack_scheme=False) for it in keys.to_pylist()], pa.string())
+    keys = edit_matching(as_text(rows["id"]), MAY_HOLD_SECRETS, without_secrets)
     if not (is_blank := pc.equal(pc.ascii_trim_whitespace(keys), "").fill_null(True)).true_count:
         return keys
     blank, origins, numbers = rows.where(is_blank), rows.origins, rows.data.remaining()["@origin"].to_pylist()

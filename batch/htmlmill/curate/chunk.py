@@ -16,6 +16,7 @@ from htmlmill.curate.job import check_date_column
 from htmlmill.curate.limits import limit_of
 from htmlmill.curate.passes import PartState, run_steps
 from htmlmill.curate.pipeline import current_rows, opt_outs
+from htmlmill.curate.secrets import clean_links
 from htmlmill.curate.session import TASKS, Refused, announce, session, shrinkage
 from htmlmill.curate.steps import Ledger, Steps
 from htmlmill.curate.summary import CorpusSummary, count_outcomes, sum_up
@@ -73,6 +74,7 @@ def chunk_job(
             def steps() -> Steps:
                 yield from _current_pages(inputs, ranges, options, ledger)
                 yield from opt_outs(ledger) if heeds_opt_outs else ()
+                yield clean_links
                 yield from (partial(mark_cuts, limit=limit, ignored=ignored), count_outcomes, count_edition)
 
             states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]

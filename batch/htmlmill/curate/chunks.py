@@ -10,8 +10,8 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.columns import from_text
 from htmlmill.curate.cutting import Section, Span, cut
+from htmlmill.curate.deriving import from_text
 from htmlmill.curate.ignoring import matches, without_matches
 from htmlmill.curate.inputs import Input
 from htmlmill.curate.limits import Limit

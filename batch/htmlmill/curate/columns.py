@@ -1,30 +1,24 @@
 """The columns of a corpus: those of all its inputs, in types that hold every value, and those that can be derived."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from htmlmill import __version__
+from htmlmill.curate.deriving import DERIVED
 from htmlmill.curate.inputs import Input, RowRange
 from htmlmill.errors import UsageError
 from htmlmill.output.footer import pack_schema, unpack_schema
-from htmlmill.rows.batch import convert_batch
 from htmlmill.rows.casts import plain_field
-from htmlmill.rows.columns import COLUMNS, FROM_TEXT
+from htmlmill.rows.columns import COLUMNS
 from htmlmill.rows.schema import OWN_NAMES, page_field
 from htmlmill.rows.widening import unify
-from htmlmill.sources.roles import STATUS_NAMES, bare_name
 from htmlmill.sources.value_facts import facts_of, with_facts
-from htmlmill.urls.hosts import domain_of
 from htmlmill.values import suggestion
 
 PAGE_KEY = pa.field("page_key", pa.string())
-_FROM_PAGE = ("page_kind", "robots")
-DERIVED = (*FROM_TEXT, *_FROM_PAGE)
-_ANY_PAGE = "<p>A page that was not kept."
 
 
 def own_field(name: str) -> pa.Field:
@@ -37,15 +31,6 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     while name.lower() in names:
         name = f"input_{name}"
     return name
-
-
-def passed_fields(schema: pa.Schema, names: Iterable[str], nested: bool = False) -> list[pa.Field]:
-    """The crawl's columns with these names, in the names' order. `nested` admits lists and the like."""
-    passed = defaultdict(list)
-    for field in schema:
-        if field.name not in OWN_NAMES and field.type.num_fields <= nested:
-            passed[bare_name(field.name)].append(field)
-    return [field for name in names for field in passed.get(bare_name(name), ())]
 
 
 def with_one_schema(ranges: list[RowRange]) -> tuple[list[RowRange], pa.Schema]:
@@ -88,39 +73,6 @@ def check_texts(inputs: list[Input], consequence: str) -> None:
 
 def with_derived(schema: pa.Schema) -> pa.Schema:
     return pa.schema([*schema, *(page_field(name) for name in ("domain", *DERIVED) if name not in schema.names)])
-
-
-def derived(names: Collection[str], own: pa.Schema, read: Callable[[pa.Schema], pa.RecordBatch]) -> dict[str, pa.Array]:
-    """Of the named columns, those that rows with the columns `own` lack, made by the steps of `run`."""
-    columns: dict[str, pa.Array] = {}
-    lacking = set(names) - set(own.names)
-    if lacking & FROM_TEXT.keys() and "text" in own.names:
-        columns |= from_text(read(pa.schema([page_field("text")]))["text"], lacking & FROM_TEXT.keys())
-    if "domain" in lacking and "url" in own.names:
-        urls = read(pa.schema([page_field("url")]))["url"].to_pylist()
-        columns["domain"] = pa.array(map(domain_of, urls), pa.string())
-    if lacking & set(_FROM_PAGE):
-        columns |= {name: it for name, it in _from_page(own, read).items() if name in lacking}
-    return columns
-
-
-def from_text(texts: pa.Array, names: Iterable[str]) -> dict[str, pa.Array]:
-    raw = texts.cast(pa.binary()).to_pylist()
-    return {name: pa.array(FROM_TEXT[name](raw), page_field(name).type) for name in names}
-
-
-def _from_page(own: pa.Schema, read: Callable[[pa.Schema], pa.RecordBatch]) -> dict[str, pa.Array]:
-    """The page is converted again. Where it was not kept, its HTTP status and headers still have their say."""
-    roles = {"http_status": passed_fields(own, STATUS_NAMES), "x_robots_tag": passed_fields(own, ["x_robots_tag"])}
-    hints = {role: plain_field(fields[0]) for role, fields in roles.items() if fields}
-    if not hints and "html_content" not in own.names:
-        return {}
-    batch = read(pa.schema([*map(page_field, ("url", "html_content", "text")), *hints.values()]))
-    stand_in = pc.if_else(batch["text"].is_valid(), _ANY_PAGE, pa.scalar(None, pa.string()))
-    pages = {"html": pc.coalesce(batch["html_content"], stand_in), "url": batch["url"]}
-    pages |= {role: batch[field.name] for role, field in hints.items()}
-    rows = convert_batch(pa.record_batch(pages), html=False, max_page_bytes="1GiB")
-    return {name: rows[name] for name in _FROM_PAGE}
 
 
 def _without_page_key(ranges: list[RowRange]) -> list[RowRange]:

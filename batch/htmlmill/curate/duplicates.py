@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.columns import from_text
+from htmlmill.curate.deriving import from_text
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.steps import Comparison, Records, hashed, set_marks
 from htmlmill.curate.texts import REWRITTEN, may_have_links, without_link_targets

@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain
 from typing import Any
 
@@ -14,7 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from htmlmill.curate.columns import PAGE_KEY, free_name, from_text, own_field
+from htmlmill.curate.columns import PAGE_KEY, free_name, own_field
+from htmlmill.curate.deriving import from_text
 from htmlmill.curate.inputs import NOT_A_TABLE, PART_BYTES, File, Input, RowRange, origin_of, whole_file
 from htmlmill.curate.passes import ScratchTask, Workers
 from htmlmill.curate.scratch import Scratch
@@ -25,7 +27,7 @@ from htmlmill.rows.casts import as_text, conform, is_list, is_text, plain_field
 from htmlmill.rows.columns import COLUMNS, FROM_TEXT
 from htmlmill.rows.schema import OWN_NAMES
 from htmlmill.sources.folders import partitions
-from htmlmill.sources.formats.json_shapes import Shape, arrow_array, arrow_field, widen
+from htmlmill.sources.formats.json_shapes import arrow_array, arrow_field, widen
 from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated
 from htmlmill.sources.types import READ_ERRORS
@@ -178,12 +180,7 @@ def _json_batches(file: File) -> Iterator[pa.RecordBatch]:
         while lines := reader.readlines(PART_BYTES):
             stream.check()
             rows = [_parsed(line, number := number + 1, file) for line in lines if not line.isspace()]
-            shapes: dict[str, Shape] = {}
-            for row in rows:
-                for key, value in row.items():
-                    shapes[key] = None if key in COLUMNS else widen(shapes.get(key), value)
-            fields = [own_field(key) if key in COLUMNS else arrow_field(key, shape) for key, shape in shapes.items()]
-            yield pa.record_batch([_column(rows, field) for field in fields], schema=pa.schema(fields))
+            yield _json_batch(rows)
         stream.check()
     if not number:
         yield pa.RecordBatch.from_pylist([], pa.schema(map(own_field, [*OWN_NAMES, PAGE_KEY.name])))
@@ -212,6 +209,27 @@ def _parsed(line: bytes, number: int, file: File) -> dict[str, Any]:
     return row
 
 
-def _column(rows: list[dict[str, Any]], field: pa.Field) -> pa.Array:
-    kind = pa.string() if pa.types.is_temporal(field.type) else field.type
-    return arrow_array([row.get(field.name) for row in rows], kind).cast(field.type)
+def _json_batch(rows: list[dict[str, Any]]) -> pa.RecordBatch:
+    """A crawl's own column may have a name that a later release has taken for one of htmlmill's."""
+    names, fields, columns = list(dict.fromkeys(name for row in rows for name in row)), [], []
+    for name in names:
+        values = [row.get(name) for row in rows]
+        given = arrow_field(name, reduce(widen, values, None))
+        if name in COLUMNS and (column := _as_own(values, given.type, name)) is not None:
+            fields.append(own_field(name))
+        else:
+            fields.append(given.with_name(free_name(given.name, names)) if name in COLUMNS else given)
+            column = arrow_array(values, given.type)
+        columns.append(column)
+    return pa.record_batch(columns, schema=pa.schema(fields))
+
+
+def _as_own(values: list[Any], given: pa.DataType, name: str) -> pa.Array | None:
+    kind = own_field(name).type
+    is_date = pa.types.is_temporal(kind) and is_text(given)
+    if not (is_date or _fits(given, name) or (pa.types.is_floating(kind) and pa.types.is_integer(given))):
+        return None
+    try:
+        return arrow_array(values, given if is_date else kind).cast(kind)
+    except (pa.ArrowInvalid, pa.ArrowTypeError):
+        return None

@@ -8,11 +8,10 @@ from itertools import chain
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from htmlmill.curate.account import FIND_LOSSES, account_of
 from htmlmill.curate.chunks import refuse_chunks
-from htmlmill.curate.columns import chosen_columns, passed_fields, with_one_schema
+from htmlmill.curate.columns import chosen_columns, with_one_schema
 from htmlmill.curate.inputs import Input, in_fixed_order, in_parts, open_input
 from htmlmill.curate.languages import check_languages
 from htmlmill.curate.listed_urls import read_url_lists
@@ -32,10 +31,9 @@ from htmlmill.job.shrinkage import MIN_ROWS
 from htmlmill.options import CURATE_NAMES, CurateOptions, layers_of_call, make_curate_options
 from htmlmill.output.footer import unpack_schema
 from htmlmill.output.result import Mark, Result
-from htmlmill.rows.casts import as_text, is_text
+from htmlmill.sources.fetches import find_field
 from htmlmill.sources.types import label
 from htmlmill.terminal import listed
-from htmlmill.urls.secrets import without_credentials
 from htmlmill.values import suggestion
 from htmlmill.workers.start import executor_for
 
@@ -104,7 +102,7 @@ def _lost_answers(inputs: list[Input]) -> list[str]:
 
 
 def check_date_column(name: str | None, schema: pa.Schema) -> None:
-    if name and not passed_fields(schema, [name], nested=True):
+    if name and not find_field(schema, name):
         raise UsageError(f"date_column: the rows have no column {name!r}{suggestion(name, schema.names)}")
 
 
@@ -118,13 +116,5 @@ def _refusal(summary: CorpusSummary, max_shrink: float) -> str:
 
 
 def _dropped_rows(rows: Rows, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    """The list gets passed around, so an id that is a URL loses its credentials."""
-    ids, urls, *others = (rows := rows.dropped()).load("id", "url", "page_key", REASON, "@duplicate_of")
-    if (
-        is_text(ids.type)
-        and (is_odd := pc.match_substring_regex(texts := as_text(ids), "[@=]").fill_null(False)).true_count
-    ):
-        pairs = zip(texts.filter(is_odd).to_pylist(), urls.filter(is_odd).to_pylist(), strict=True)
-        clean = pa.array([without_credentials(id, may_lack_scheme=id == url) for id, url in pairs], pa.string())
-        ids = pc.replace_with_mask(ids, is_odd, clean.cast(ids.type))
+    ids, *others = rows.dropped().load("id", "page_key", REASON, "@duplicate_of")
     yield pa.record_batch([ids, *(it.cast(pa.string()) for it in others)], schema=schema)

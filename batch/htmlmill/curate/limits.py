@@ -61,7 +61,11 @@ class Tokens:
 
     def count(self, text: str) -> int:
         """With the special tokens that the model is given too, and whatever the file says of cutting and padding."""
-        return len(_compiled(self.tokenizer).encode(text, padding=None, truncation=None))
+        tokenizer = _compiled(self.tokenizer)
+        try:
+            return len(tokenizer.encode(text, padding=None, truncation=None))
+        except Exception as error:  # The library raises no narrower type.
+            raise UsageError(f"tokenizer: it cannot encode a page's text ({error}); check its file") from None
 
 
 Limit = Characters | Tokens

@@ -1,6 +1,7 @@
 """`--drop-urls`. The lists are read once and travel to the workers as hashes. urls/lists.py says what a line means."""
 
 import io
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -32,14 +33,34 @@ _GLOBS_AT_ONCE = 100  # More would outgrow the memory that Arrow's regular expre
 class _Matcher:
     def __init__(self, all_entries: Iterable[lists.Entries]) -> None:
         self.longest_prefix, self.globs, hashes = 0, list[str](), list[pa.Array]()
+        self.patterns_by_host = defaultdict[str, list[str]](list)
         for entries in all_entries:
+            for rule in entries.rules:
+                self.patterns_by_host[rule.host].append(rule.pattern)
             prefixes = pa.concat_arrays(entries.prefixes)
             hashes += map(hashed, [*entries.hosts, prefixes, _sites(prefixes).unique()])
             self.longest_prefix = max(self.longest_prefix, pc.max(pc.binary_length(prefixes)).as_py() or 0)
             self.globs += entries.globs
         self.hashes = _sorted(pa.chunked_array(hashes, pa.uint64()))
 
-    def covers(self, urls: pa.Array, hosts: pa.Array) -> pa.Array:
+    def covers(self, keys: pa.Array, hosts: pa.Array) -> pa.Array:
+        found = self._has_entry_for(lists.as_listed(keys), hosts)
+        return pc.or_(found, self._has_rule_for(keys, hosts)) if self.patterns_by_host else found
+
+    def _has_rule_for(self, keys: pa.Array, hosts: pa.Array) -> pa.Array:
+        urls = pc.ascii_lower(keys)
+        urls = pc.if_else(pc.match_substring(urls, "://"), urls, pc.binary_join_element_wise("https://", urls, ""))
+        places_by_host = defaultdict[str, list[int]](list)
+        for place, host in enumerate(hosts.to_pylist()):
+            for name in self.patterns_by_host.keys() & {"", *lists.hosts_that_cover(host)}:
+                places_by_host[name].append(place)
+        covered = list[int]()
+        for name, places in places_by_host.items():
+            matches = _matches_any(urls.take(places), self.patterns_by_host[name])
+            covered += pa.array(places).filter(matches).to_pylist()
+        return pc.is_in(pa.arange(0, len(keys)), pa.array(covered, pa.int64()))
+
+    def _has_entry_for(self, urls: pa.Array, hosts: pa.Array) -> pa.Array:
         encoded = hosts.dictionary_encode()
         found = self._has_any(encoded.dictionary, lists.hosts_that_cover).take(encoded.indices)
         if self.longest_prefix:
@@ -49,16 +70,12 @@ class _Matcher:
             found = pc.or_(found, pc.replace_with_mask(may_be, may_be, covered))
         for texts, is_for_urls in ((urls, True), (hosts, False)):
             patterns = [lists.glob_pattern(it) for it in self.globs if lists.is_for_urls(it) == is_for_urls]
-            for start in range(0, len(patterns), _GLOBS_AT_ONCE):
-                pattern = "|".join(patterns[start : start + _GLOBS_AT_ONCE])
-                found = pc.or_(found, pc.match_substring_regex(texts, pattern))
+            found = pc.or_(found, _matches_any(texts, patterns))
         if (self.longest_prefix or self.globs) and (has_port := pc.match_substring_regex(urls, _PORT)).true_count:
-            portless = pc.replace_substring_regex(
-                urls.filter(has_port), _PORT, r"\1/"
-            )  # An entry without one is for all.
-            found = pc.or_(
-                found, pc.replace_with_mask(has_port, has_port, self.covers(portless, hosts.filter(has_port)))
-            )
+            # An entry without a port is for all.
+            portless = pc.replace_substring_regex(urls.filter(has_port), _PORT, r"\1/")
+            covered = self._has_entry_for(portless, hosts.filter(has_port))
+            found = pc.or_(found, pc.replace_with_mask(has_port, has_port, covered))
         return found
 
     def _has(self, entries: pa.Array) -> pa.Array:
@@ -72,6 +89,13 @@ class _Matcher:
         return pc.is_in(pa.arange(0, len(texts)), pc.list_parent_indices(entries).filter(self._has(entries.flatten())))
 
 
+def _matches_any(texts: pa.Array, patterns: list[str]) -> pa.Array:
+    found = pa.repeat(False, len(texts))
+    for start in range(0, len(patterns), _GLOBS_AT_ONCE):
+        found = pc.or_(found, pc.match_substring_regex(texts, "|".join(patterns[start : start + _GLOBS_AT_ONCE])))
+    return found
+
+
 @dataclass(frozen=True)
 class UrlFilter:
     listed: _Matcher
@@ -80,8 +104,8 @@ class UrlFilter:
     def __call__(self, rows: Rows) -> None:
         """A mirror's page has no URL, but its folder may name its host."""
         urls, keys, domains = rows.load("url", "page_key", "domain")
-        urls = lists.as_listed(pc.coalesce(page_keys(urls), keys))
-        hosts = pc.struct_field(pc.extract_regex(urls, r"^(?P<host>\[[^\]]*\]|[^/:?#]*)"), 0)
+        urls = pc.coalesce(page_keys(urls), keys)
+        hosts = pc.struct_field(pc.extract_regex(lists.as_listed(urls), r"^(?P<host>\[[^\]]*\]|[^/:?#]*)"), 0)
         hosts = pc.if_else(rows["@has_url"], hosts, pc.coalesce(domains, "")).fill_null("")
         is_listed = self.listed.covers(urls, hosts)
         is_excepted = self.excepted.covers(urls.filter(is_listed), hosts.filter(is_listed))
@@ -104,6 +128,8 @@ def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Itera
         lines_before, read = lines_before + lines, read + len(entries)
         if len(unread) > read + _MOST_UNREAD:
             break
+    if not read and not unread:
+        warnings.append(f"the blocklist {_named(spelling)} is empty, so it drops nothing; did its download fail?")
     if unread:
         others = f" and {counted(len(unread) - 1, 'later one')}" * (len(unread) > 1)
         what = f"{_named(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"

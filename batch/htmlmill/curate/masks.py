@@ -1,4 +1,4 @@
-"""`--mask`: replaces addresses in all of htmlmill's own columns.
+"""`--mask`: replaces addresses in every column.
 
 `text` is masked before duplicates are found. The other columns are masked as they are written, so that all steps see
 the true keys, and none can let an address through.
@@ -17,16 +17,15 @@ import pyarrow.compute as pc
 from htmlmill.curate.addresses import KINDS
 from htmlmill.curate.rows import Counts, Rows
 from htmlmill.curate.steps import Comparison, Records, hashed
+from htmlmill.curate.strings import StringEdit, edit_matching, map_strings, with_items
 from htmlmill.curate.texts import rewrite
 from htmlmill.curate.writing import Batches
 from htmlmill.errors import UsageError
 from htmlmill.options import CurateOptions
-from htmlmill.rows.casts import is_text
-from htmlmill.rows.schema import OWN_NAMES
 
 # These tell pages apart. In them an example holds a digest of the whole value, so that no two become equal.
 _KEYS = {"page_key", "duplicate_of", "id", "url", "canonical_url", "source"}
-_MASKED = {*OWN_NAMES, *_KEYS} - {"text", "text_hash", "domain"}
+_UNMASKED = {"text", "text_hash", "domain"}
 # The server that has a page is no person, and without it none of its keys would be a URL that works.
 _SERVER = re.compile(r"(?:(?:[a-zA-Z]+:)?//(?:[^/?#@]*@)?)?\[?")
 _DIGEST = "-[0-9a-f]{16}"
@@ -51,7 +50,7 @@ class Masks:
 
     def mask_texts(self, rows: Rows) -> None:
         """Each row is marked with its counts, since it may yet go."""
-        rows = rows.where(self._may_have_one(rows["text"]))
+        rows = rows.where(pc.match_substring_regex(rows["text"], self._signs))
         texts, counts = [], []
         for old in rows["text"]:
             counts.append(its := Counter[str]())
@@ -69,9 +68,9 @@ class Masks:
     def count(self, columns: pa.Schema, rows: Rows) -> None:
         """The step for the rows that stay."""
         counts = Counter({kind: pc.sum(rows[f"@masked_{kind}"].cast(pa.int64())).as_py() or 0 for kind in self.kinds})
-        names = [name for name in columns.names if name in _MASKED]
+        names = [name for name in columns.names if name not in _UNMASKED]
         for name, column in zip(names, rows.load(*names), strict=True):
-            self._column(column, counts, name in _KEYS)
+            self._column(name, column, counts)
         rows.count("masked", counts)
 
     def in_counts(self, counts: Counts) -> Counts:
@@ -88,7 +87,7 @@ class Masks:
     def _batches(self, batches: Batches, rows: Rows, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
         for batch in batches(rows, schema):
             named = zip(schema.names, batch.columns, strict=True)
-            columns = [self._column(it, Counter(), name in _KEYS) if name in _MASKED else it for name, it in named]
+            columns = [self._column(name, column, Counter()) for name, column in named]
             yield pa.record_batch(columns, schema=batch.schema)
 
     def _masked(self, text: str, counts: Counter[str], is_key: bool = False) -> str:
@@ -102,38 +101,35 @@ class Masks:
             text = "".join([*pieces, text[done:]])
         return text
 
-    def _may_have_one(self, texts: pa.Array) -> pa.Array:
-        return pc.match_substring_regex(texts, "|".join(KINDS[it].sign for it in self.kinds)).fill_null(False)
+    @property
+    def _signs(self) -> str:
+        return "|".join(KINDS[name].sign for name in self.kinds)
 
-    def _column(self, column: pa.Array, counts: Counter[str], is_key: bool = False, is_path: bool = False) -> pa.Array:
-        """Strings at any depth."""
-        if pa.types.is_list(column.type):
-            values = self._column(_uncut(column.flatten()) if is_path else column.flatten(), counts)
-            ends = pc.cumulative_sum(pc.list_value_length(column).fill_null(0))
-            offsets = pa.concat_arrays([pa.array([0], ends.type), ends])
-            return pa.ListArray.from_arrays(offsets, values, column.type, mask=column.is_null())
-        if pa.types.is_struct(column.type):
-            old = dict(zip(column.type.names, column.flatten(), strict=True))
-            new = {"path": self._column(old["path"], counts, is_path=True)} if {"path", "anchor"} <= set(old) else {}
-            if new and not new["path"].equals(old["path"]):  # An anchor is often its heading in another spelling.
-                is_masked = pc.not_equal(_own_headings(new["path"]), _own_headings(old["path"])).fill_null(False)
-                old["anchor"] = pc.if_else(is_masked, None, old["anchor"])
-            members = [new[name] if name in new else self._column(it, counts) for name, it in old.items()]
-            return pa.StructArray.from_arrays(members, fields=list(column.type), mask=column.is_null())
-        if not is_text(column.type) or pa.types.is_fixed_size_binary(column.type):
+    def _column(self, name: str, column: pa.Array, counts: Counter[str]) -> pa.Array:
+        def mask(strings: pa.Array) -> pa.Array:
+            return edit_matching(strings, self._signs, partial(self._masked, counts=counts, is_key=name in _KEYS))
+
+        if name in _UNMASKED:
             return column
-        raw = column.cast(pa.binary())  # An id may be bytes, or a string that is no UTF-8.
-        if not (is_suspect := self._may_have_one(raw.view(pa.string()))).true_count:
-            return column
-        texts = (it.decode(errors="surrogateescape") for it in raw.filter(is_suspect).to_pylist())
-        masked = pa.array([self._masked(it, counts, is_key).encode(errors="surrogateescape") for it in texts])
-        return pc.replace_with_mask(raw, is_suspect, masked).cast(options=pc.CastOptions.unsafe(column.type))
+        return _masked_sections(column, mask) if name == "sections" else map_strings(column, mask)
 
     def _masked_keys(self, rows: Rows) -> Records:
-        keys = self._column(rows["page_key"], Counter(), is_key=True)
+        keys = self._column("page_key", rows["page_key"], Counter())
         has_digest = pc.match_substring_regex(keys, _DIGEST)
         rows, keys = rows.where(has_digest), keys.filter(has_digest)
         return {"key": hashed(keys), "row": rows.ids, "page_key": keys, "fetched": rows["@fetched"]}
+
+
+def _masked_sections(lists: pa.Array, mask: StringEdit) -> pa.Array:
+    """A heading with an address loses its anchor, which often spells it in another way."""
+    sections = lists.flatten()
+    members = dict(zip(sections.type.names, sections.flatten(), strict=True))
+    old = members["path"]
+    members["path"] = with_items(old, mask(_uncut(old.flatten())))
+    is_masked = pc.not_equal(_own_headings(members["path"]), _own_headings(old)).fill_null(False)
+    members["anchor"] = mask(pc.if_else(is_masked, None, members["anchor"]))
+    masked = pa.StructArray.from_arrays(members.values(), list(members), mask=sections.is_null())
+    return with_items(lists, masked).cast(lists.type)
 
 
 def _uncut(headings: pa.Array) -> pa.Array:

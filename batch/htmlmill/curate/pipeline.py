@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from htmlmill.curate import near, placeholders, shared_ids, site_rules, templates
+from htmlmill.curate import fragments, near, placeholders, shared_ids, site_rules, templates
 from htmlmill.curate.answers import identify, read_answers
 from htmlmill.curate.duplicates import DROP_EQUAL, FOLLOW_SURVIVORS
 from htmlmill.curate.history import KEEP_THE_NEWEST, drop_unusable
@@ -16,6 +16,7 @@ from htmlmill.curate.masks import Masks
 from htmlmill.curate.opt_outs import drop_noindex, drop_opted_out
 from htmlmill.curate.quality import QualityFilter
 from htmlmill.curate.rows import Rows
+from htmlmill.curate.secrets import clean_links
 from htmlmill.curate.steps import Ledger, Steps
 from htmlmill.curate.thin_pages import drop_repetitive, drop_stubs
 from htmlmill.curate.where import Condition
@@ -49,6 +50,7 @@ def corpus_steps(call: Call, ledger: Ledger) -> Steps:
         yield partial(drop_other_languages, codes=options.languages)
     if options.min_language_score:
         yield partial(drop_mixed_languages, least=options.min_language_score)
+    yield clean_links
     if options.quality:
         yield QualityFilter(options.quality, options.thresholds or {})
     yield from (filters := list(_filters_of_text(call)))
@@ -73,7 +75,9 @@ def current_rows(ranges: list[RowRange], date_column: str | None, ledger: Ledger
     yield partial(read_answers, date_columns=list(filter(None, [date_column, *sorted(chosen)])))
     yield site_rules.note_rule_files
     yield from shared_ids.steps([origin for row_range in ranges for origin in row_range.origins], ledger)
+    yield fragments.count_fragments
     yield from placeholders.steps(ledger)
+    yield from fragments.steps(ledger)
     yield KEEP_THE_NEWEST
     yield drop_unusable
 

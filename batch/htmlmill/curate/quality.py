@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.columns import from_text
+from htmlmill.curate.deriving import from_text
 from htmlmill.curate.measures import Measurer
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.texts import rewrite

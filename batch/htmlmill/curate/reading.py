@@ -7,12 +7,13 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.columns import derived
+from htmlmill.curate.deriving import derived
 from htmlmill.curate.inputs import File, Part, RowRange
 from htmlmill.output.footer import unpack_schema
 from htmlmill.output.rewrite import as_converted
-from htmlmill.output.upgrades import upgraded_robots
+from htmlmill.output.upgrades import upgraded_rows
 from htmlmill.rows.casts import conform
+from htmlmill.rows.version import rows_identity
 from htmlmill.sources.parquet_rows import Rows
 
 _MAX_OPEN_FILES = 64
@@ -44,9 +45,9 @@ class PartReader:
         for group in range(bisect_right(starts, rows[0].as_py()) - 1, bisect_right(starts, rows[-1].as_py())):
             if len(wanted := _between(rows, starts[group], starts[group + 1])):
                 read = partial(self._read, row_range, group, pc.subtract(wanted, starts[group]))
-                batch, made = read(schema), derived(schema.names, own, read)
-                if row_range.recipe and "robots" in schema.names and "robots" in own.names:
-                    made["robots"] = upgraded_robots(batch["robots"], row_range.recipe.version)
+                batch, recipe = read(schema), row_range.recipe
+                is_current = recipe is not None and recipe.rows == rows_identity()
+                made = {} if is_current else derived(schema.names, own, read, is_from_run=recipe is not None)
                 columns = [made.get(name, column) for name, column in zip(schema.names, batch.columns, strict=True)]
                 yield pa.record_batch(columns, schema=schema) if made else batch
 
@@ -63,7 +64,8 @@ class PartReader:
         first, count = indices[0].as_py(), indices[-1].as_py() - indices[0].as_py() + 1
         [whole] = self._last[1].slice(first, count).combine_chunks().to_batches()
         batch = conform(as_converted(whole, own, row_range.stored_as, schema), schema)
-        return batch if count == len(indices) else batch.take(pc.subtract(indices, first))
+        batch = batch if count == len(indices) else batch.take(pc.subtract(indices, first))
+        return upgraded_rows(batch, row_range.recipe.version) if row_range.recipe else batch
 
     def _file(self, file: File) -> Rows:
         if file not in self._open:

@@ -5,7 +5,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.columns import from_text
+from htmlmill.curate.deriving import from_text
 from htmlmill.curate.rows import Rows
 
 REMOVED_LINE = "\0"

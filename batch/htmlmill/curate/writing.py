@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from htmlmill.curate.passes import PartState, ScratchTask, Workers
 from htmlmill.curate.rows import Rows
 from htmlmill.curate.scratch import Scratch
+from htmlmill.curate.secrets import clean_urls
 from htmlmill.curate.steps import hashed
 from htmlmill.output.result import Mark, Parts, Result
 from htmlmill.workers.progress import progress
@@ -75,7 +76,7 @@ def _batches_of(
 ) -> Iterator[pa.RecordBatch]:
     for state in states:
         with closing((data := state.opened(scratch)).reader):
-            yield from batches(data.remaining(), schema)
+            yield from map(clean_urls, batches(data.remaining(), schema))
 
 
 def _read_ahead(batches: Iterator[pa.RecordBatch], on_tick: Callable[[int], None] | None) -> Iterator[pa.RecordBatch]:

@@ -60,6 +60,7 @@ class ConvertTask:
                 for assignment in self.assignments:
                     reading, first_page = Reading(self.options, heartbeat, faults), writer.parquet.rows
                     converter.decoder.start_shard()
+                    converter.settings_for.matched.clear()
                     digest, bugs = _table_digest(assignment, heartbeat), len(converter.bugs)
                     for batch in _rows(assignment, reading, converter, first_page):
                         writer.write(batch)
@@ -89,6 +90,7 @@ def _rows(
     batches.pages_done = first_page
     name = pa.scalar(label(assignment.sources[0].name))
     read = read_piece(assignment.sources, assignment.piece, assignment.inspection.schema, reading)
+    read = (raw._replace(columns=roles.flat(raw.columns)) for raw in read)
     if spelling := assignment.inspection.spelling:
         read = unspelled(read, roles.html, spelling, reading.options.max_page_bytes)
     for batch, faults, flaws in read:
@@ -120,6 +122,8 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
     footer.gone = packed(reading.gone)
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
     footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
+    if matched := converter.settings_for.matched:
+        footer.counts["rules"] = dict.fromkeys(sorted(matched), 1)
     of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []
     for it in assignment.sources:
         content = reading.fingerprints.get(it.name, Fingerprint()) if footer.of_page_files else of_table

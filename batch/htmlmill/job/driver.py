@@ -17,14 +17,18 @@ from htmlmill.job.summary import Summary, check_limits
 from htmlmill.job.units import ChangeDetector, make_units
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
+from htmlmill.output.footer import Footer
+from htmlmill.output.hosts import may_have_any
 from htmlmill.output.shards import placed
 from htmlmill.output.stamp import Stamp
 from htmlmill.output.winners import Kept
+from htmlmill.rows.version import rows_identity
 from htmlmill.sources.bookmark import close_bookmarks
 from htmlmill.sources.listing.find import Listing, find_sources
 from htmlmill.sources.types import label
 from htmlmill.storage import check_distinct
 from htmlmill.terminal import counted, say
+from htmlmill.urls.rules import fixed_ending
 from htmlmill.workers.executor import Executor, Failed
 from htmlmill.workers.progress import progress
 
@@ -141,8 +145,22 @@ def _sum_up(job: Job, kept: Kept) -> None:
             summary.add(footer.rows, footer.counts)
             summary.left_out |= {label(unit.first.location): note for note in footer.counts.get("left_out", ())}
     check_limits(summary, footers, job.options)
+    if summary.complete:
+        summary.unmatched_rules = _unmatched_rules(job.options, [shard.footer for shard in kept])
     summary.problems = dict(sorted(summary.problems.items()))
     summary.workers_lost = job.executor.workers_lost
+
+
+def _unmatched_rules(options: Options, footers: list[Footer]) -> list[str]:
+    """Kept rows may not say which rules applied to them, and then their hosts must tell."""
+    matched = {pattern for footer in footers for pattern in footer.counts.get("rules", ())}
+    unsure = [footer for footer in footers if footer.is_trimmed or footer.recipe.rows != rows_identity()]
+    return [
+        rule.pattern
+        for rule in options.domains
+        if rule.pattern not in matched
+        and not any(may_have_any(footer.hosts, [fixed_ending(rule.pattern)]) for footer in unsure)
+    ]
 
 
 def redo_uncut(job: Job, failed: Collection[Assignment], written: Collection[str]) -> list[Assignment]:

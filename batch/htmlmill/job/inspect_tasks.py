@@ -76,7 +76,7 @@ class InspectTask:
             with suppress(*READ_ERRORS):
                 inspection = reader.inspect(source, reading)
         inspection, sample = sampled(source, inspection, reading, columns)
-        return TableFacts(inspection, html_columns=columns, sample=sample)
+        return TableFacts(inspection, html_columns=list(columns), sample=sample)
 
     def _head(self) -> bytes:
         with self.source.storage.open(self.source.location) as file:

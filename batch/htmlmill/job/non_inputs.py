@@ -118,7 +118,7 @@ class NonInputFinder:
             found = [name for name, it in outcome.sample.items() if it >= least]
             if found and not source.walked:
                 return None
-            remedy = "name its column with --html-column, which takes no nested field, or use --exclude"
+            remedy = "name its column with --html-column, or use --exclude"
             note = f"it has HTML in {found[0]!r}; {remedy}" if found else ""
             return NonInput("table without HTML", note, source.doubtful)
         if not source.doubtful or not source.walked or self._options.html_column:

@@ -19,7 +19,7 @@ from htmlmill.output.shards import Shard
 from htmlmill.output.winners import winners
 from htmlmill.rows.schema import row_schema
 from htmlmill.sources.folders import partitions
-from htmlmill.sources.roles import Roles, is_carried, is_same_name
+from htmlmill.sources.roles import Roles, is_carried, leads_to
 from htmlmill.sources.types import Inspection, Piece, Source, label
 from htmlmill.sources.value_facts import ValueFacts, with_facts
 
@@ -189,7 +189,7 @@ def _check_carried(schema: pa.Schema, options: Options) -> None:
         {options.date_column: "date_column"} if options.date_column else {}
     )
     for wanted, option in named.items():
-        if not any(is_same_name(name, wanted) for name in schema.names):
+        if not any(leads_to(name, wanted) for name in schema.names):
             raise UsageError(f"{option}: no input has a column {wanted!r}")
 
 

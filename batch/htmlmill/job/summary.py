@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from htmlmill.errors import A_BUG
 from htmlmill.options import Options
-from htmlmill.records import HARMLESS
+from htmlmill.records import HARMLESS, NOT_MODIFIED
 from htmlmill.terminal import counted, listed
 
 if TYPE_CHECKING:  # It imports Arrow, which must wait until the workers have been started.
     from htmlmill.output.footer import Footer
 
 _MAX_PROBLEMS_SHOWN = 20
+_MAX_RULES_SHOWN = 5
 _MIN_PAGES = 20  # A handful of empty pages says nothing.
 _MOST = 0.5
 
@@ -46,6 +47,8 @@ class Summary:
     """Files that could not be read whole, with the cause."""
     bugs: list[str] = field(default_factory=list)
     """The tracebacks of htmlmill's own failures."""
+    unmatched_rules: list[str] = field(default_factory=list)
+    """The patterns under `[domains]` that apply to no page."""
     failed: int = 0
     too_many_failed: bool = False
     empty: Counter[str] = field(default_factory=Counter)
@@ -65,6 +68,11 @@ class Summary:
     def exit_status(self) -> int:
         is_over_limits = self.too_many_failed or self.too_many_empty or self.ruined_run or self.refused_shrink
         return int(any((self.problems, self.bugs, is_over_limits)))
+
+    @property
+    def blank(self) -> int:
+        """The empty rows, less those that stand for a 304."""
+        return self.status["empty"] - self.empty[NOT_MODIFIED]
 
     def add(self, rows: int, counts: Mapping[str, Mapping[str, int]]) -> None:
         """Takes in a shard's rows and the counts in its footer."""
@@ -104,11 +112,14 @@ class Summary:
         lines += [f"left out {name}: {it}" for name, it in list(self.left_out.items())[:_MAX_PROBLEMS_SHOWN]]
         if (more := len(self.left_out) - _MAX_PROBLEMS_SHOWN) > 0:
             lines.append(f"left out {counted(more, 'more file')}; --json lists them")
+        if rules := self.unmatched_rules:
+            others = f" and {len(rules) - _MAX_RULES_SHOWN:,} more" if len(rules) > _MAX_RULES_SHOWN else ""
+            lines.append(f"no page matches these rules under [domains]: {', '.join(rules[:_MAX_RULES_SHOWN])}{others}")
         if self.too_many_failed:
             share = f"{self.failed:,} of {counted(self.rows, 'page')} failed ({self.failed / self.rows:.1%})"
             lines.append(f"{share}, more than --max-failed allows; `htmlmill report {self.output}` lists them")
         if self.too_many_empty:
-            share = f"{self.status['empty']:,} of {counted(self.rows, 'page')} are empty"
+            share = f"{self.blank:,} of {counted(self.rows, 'page')} are empty"
             lines.append(f"{share}, more than --max-empty allows{likely_cause(self.empty)}")
         if self.ruined_run:
             lines.append(self.ruined_run)
@@ -121,7 +132,7 @@ class Summary:
 
 
 def likely_cause(empty: Counter[str]) -> str:
-    for reason, _ in empty.most_common(1):
+    for reason, _ in Counter({**empty, NOT_MODIFIED: 0}).most_common(1):
         if "null" in reason:
             return "; most are null, so check the crawl and --html-column"
         if "keep" in reason:
@@ -134,7 +145,7 @@ def check_limits(summary: Summary, footers: Collection["Footer"], options: Optio
     """`footers` are those of the rows in the summary. Only they count, so running again changes no verdict."""
     summary.failed = _failed(summary.status)
     summary.too_many_failed = summary.failed / max(summary.rows, 1) > options.max_failed
-    summary.too_many_empty = summary.rows >= _MIN_PAGES and summary.status["empty"] / summary.rows > options.max_empty
+    summary.too_many_empty = summary.rows >= _MIN_PAGES and summary.blank / summary.rows > options.max_empty
     if not (summary.too_many_failed or summary.too_many_empty):
         summary.ruined_run = _ruin_of_last_run(footers, options)
 
@@ -149,7 +160,7 @@ def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
     if fresh < max(_MIN_PAGES, _MOST * last.rows):  # One changed page file redoes its unchanged neighbours too.
         return ""
     pages = f"of the last run's {last.rows:,} pages"
-    if (empty := last.status["empty"]) / last.rows > options.max_empty:
+    if (empty := last.blank) / last.rows > options.max_empty:
         return f"{empty:,} {pages} are empty, more than --max-empty allows{likely_cause(last.empty)}"
     if (failed := _failed(last.status)) / last.rows > max(options.max_failed, _MOST):
         return f"{failed:,} {pages} failed, more than --max-failed allows; `htmlmill report` lists them"

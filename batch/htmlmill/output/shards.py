@@ -18,9 +18,9 @@ from htmlmill.output.hosts import packed_hosts
 from htmlmill.output.versions import Document, decode, encode
 from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
 from htmlmill.records import HTTP_ERRORS, Heartbeat
-from htmlmill.rows.arrays import count_values, status_numbers
+from htmlmill.rows.arrays import count_values
 from htmlmill.rows.columns import USABLE_KINDS
-from htmlmill.rows.schema import http_status_name
+from htmlmill.rows.schema import http_statuses
 from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import Damaged
@@ -146,12 +146,11 @@ class ShardWriter:
 
 def _count_usable(batch: pa.RecordBatch) -> int:
     """Of a row that has no kind, as those without metadata, only the HTTP status tells."""
-    names, nulls = batch.schema.names, [None] * len(batch)
-    kinds = batch["page_kind"].to_pylist() if "page_kind" in names else nulls
-    http_statuses = status_numbers(batch[name]) if (name := http_status_name(names)) else nulls
+    kinds = batch["page_kind"].to_pylist() if "page_kind" in batch.schema.names else [None] * len(batch)
+    codes = http_statuses(batch).to_pylist() if None in kinds else [None] * len(batch)
     return sum(
-        status == "ok" and (kind in USABLE_KINDS if kind else http_status not in HTTP_ERRORS)
-        for status, kind, http_status in zip(batch["status"].to_pylist(), kinds, http_statuses, strict=True)
+        status == "ok" and (kind in USABLE_KINDS if kind else code not in HTTP_ERRORS)
+        for status, kind, code in zip(batch["status"].to_pylist(), kinds, codes, strict=True)
     )
 
 

@@ -10,7 +10,7 @@ from htmlmill.output.footer import Footer, pack_schema, unpack_schema
 from htmlmill.rows.robots import directives
 from htmlmill.rows.schema import output_names
 from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
-from htmlmill.urls.secrets import without_credentials
+from htmlmill.urls.secrets import without_secrets
 
 
 def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
     if shard.get("usable") is None:
         shard["usable"] = shard["counts"].get("status", {}).get("ok", 0)
     if shard["recipe"]["version"] == "0.2.0":
-        gone = [[without_credentials(url), *rest] for url, *rest in shard["gone"]]
+        gone = [[without_secrets(url, may_lack_scheme=True), *rest] for url, *rest in shard["gone"]]
         if gone != shard["gone"]:  # With no layout, the next run writes it again.
             shard["gone"], shard["layout"] = gone, ""
     return shard
@@ -43,12 +43,14 @@ def unrecorded_problems(footers: list[Footer]) -> dict[str, str]:
     return {name: it for footer in footers if footer.recipe.rows == "0.1.0" for name, it in footer.problems.items()}
 
 
-def upgraded_robots(robots: pa.Array, release: str) -> pa.Array:
+def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
     """Release 0.2.0 left `none` as it was, and took what followed `crawl-delay:10` for a crawler's directives."""
-    if release != "0.2.0" or robots.null_count == len(robots):
-        return robots
+    if release != "0.2.0" or "robots" not in rows.schema.names or (robots := rows["robots"]).null_count == len(robots):
+        return rows
     lines = ("\n".join(re.sub(r"^crawl-delay:(?=\D)", "", word) for word in it or ()) for it in robots.to_pylist())
-    return pa.array(map(directives, lines), robots.type)
+    return rows.set_column(
+        rows.schema.get_field_index("robots"), "robots", pa.array(map(directives, lines), robots.type)
+    )
 
 
 def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:

@@ -1,5 +1,8 @@
 """Adds a batch of rows to a report's figures."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -7,6 +10,9 @@ from htmlmill.records import HARMLESS, HTTP_ERRORS
 from htmlmill.report.totals import NO_DOMAIN, Row, Tally, Totals
 from htmlmill.rows.arrays import count_values
 from htmlmill.rows.columns import USABLE_KINDS
+from htmlmill.sources.opt_outs import RULE_FILE_URL
+from htmlmill.sources.types import RowlessAnswer
+from htmlmill.urls.hosts import domain_of
 from htmlmill.urls.secrets import for_a_report
 
 _LISTED = ["id", "url", "source", "status", "error", "page_kind", "http_status"]
@@ -21,8 +27,10 @@ def with_outcome(batch: pa.RecordBatch) -> pa.RecordBatch:
     by_http = pc.is_in(batch["http_status"], pa.array(map(str, HTTP_ERRORS)))
     by_kind = pc.invert(pc.is_in(batch["page_kind"], pa.array(USABLE_KINDS)))
     is_error_page = pc.if_else(pc.is_valid(batch["page_kind"]), by_kind, by_http)
-    cases = pc.make_struct(failed, is_error_page, pc.equal(batch["status"], "empty"))
-    return batch.append_column("outcome", pc.case_when(cases, "failed", "error_pages", "empty", "usable"))
+    is_empty = pc.equal(batch["status"], "empty")
+    is_unchanged = pc.and_(is_empty, pc.equal(batch["http_status"], "304"))
+    cases = {"failed": failed, "not_modified": is_unchanged, "error_pages": is_error_page, "empty": is_empty}
+    return batch.append_column("outcome", pc.case_when(pc.make_struct(*cases.values()), *cases, "usable"))
 
 
 def count(totals: Totals, batch: pa.RecordBatch, is_of_last_run: bool) -> None:
@@ -38,13 +46,24 @@ def count(totals: Totals, batch: pa.RecordBatch, is_of_last_run: bool) -> None:
         ("text_share", "sum"),
     ]
     for group in table.group_by(_GROUPED, use_threads=False).aggregate(sums).to_pylist():
-        tally = _tally(group)
-        for domains in (totals.domains, totals.last_run.domains)[: 1 + is_of_last_run]:
-            domains[group["domain"] or NO_DOMAIN].add(tally)
+        _add(totals, group["domain"], _tally(group), is_of_last_run)
     lists = {"failed": totals.failed_rows, "error_pages": totals.error_page_rows, "empty": totals.empty_rows}
     for outcome, rows in lists.items():
         found = batch.select(_LISTED).filter(pc.equal(batch["outcome"], outcome))
         rows += plain_rows(found[: _MAX_LISTED_ROWS - len(rows)])
+
+
+def count_confirmations(totals: Totals, responses: Iterable[RowlessAnswer], is_of_last_run: bool) -> None:
+    """The 304s and revisits that gave no row."""
+    urls = (response.url for response in responses if response.status in (200, 304))
+    for domain, confirmed in Counter(domain_of(url) for url in urls if not RULE_FILE_URL.match(url)).items():
+        _add(totals, domain, Tally(not_modified=confirmed), is_of_last_run)
+
+
+def _add(totals: Totals, domain: str | None, tally: Tally, is_of_last_run: bool) -> None:
+    totals.domains[domain or NO_DOMAIN].add(tally)
+    if is_of_last_run:
+        totals.last_run.domains[domain or NO_DOMAIN].add(tally)
 
 
 def plain_rows(batch: pa.RecordBatch) -> list[Row]:
@@ -57,6 +76,8 @@ def plain_rows(batch: pa.RecordBatch) -> list[Row]:
 
 def _tally(group: Row) -> Tally:
     pages, outcome = group["count_all"], group["outcome"]
+    if outcome == "not_modified":
+        return Tally(not_modified=pages)
     tally = Tally(pages, damaged=group["damaged_sum"] or 0, **{outcome: pages})
     if outcome == "usable":
         tally.words, tally.measured = group["text_words_sum"] or 0, group["text_words_count"]

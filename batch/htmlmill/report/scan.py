@@ -11,13 +11,12 @@ from htmlmill.errors import UsageError
 from htmlmill.output.destination import Output
 from htmlmill.output.shards import Shard, neighbours
 from htmlmill.output.winners import winners
-from htmlmill.report.count import count, plain_rows, with_outcome
+from htmlmill.report.count import count, count_confirmations, plain_rows, with_outcome
 from htmlmill.report.last_run import last_run, shards_of_last_run
 from htmlmill.report.outages import placeholder_sites
 from htmlmill.report.totals import Totals
-from htmlmill.rows.arrays import status_numbers
 from htmlmill.rows.casts import plain_type
-from htmlmill.rows.schema import http_status_name, page_field
+from htmlmill.rows.schema import crawl_columns, http_statuses, page_field
 from htmlmill.sources.parquet_rows import Rows
 from htmlmill.sources.types import READ_ERRORS, label
 from htmlmill.storage import cause
@@ -80,20 +79,16 @@ def _chosen_settings(shard: Shard) -> dict[str, object]:
 
 def _open(output: Output, location: str, names: list[str], step: int) -> Rows:
     with closing(Rows(output.storage, location)) as rows:
-        stored = rows.file.schema_arrow.names
-    wanted = ["id", "source", *filter(None, [http_status_name(stored)]), *names]
-    return Rows(output.storage, location, [name for name in wanted if name in stored], step)
+        stored = rows.file.schema_arrow
+    wanted = {"id", "source", *names, *(column.name for column in crawl_columns(stored))}
+    return Rows(output.storage, location, [name for name in stored.names if name in wanted], step)
 
 
 def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.RecordBatch:
     """The same columns whichever release wrote the rows, and `http_status` as three digits."""
     own = set(batch.schema.names) - set(shard.footer.stored_as.values())
     columns = {name: batch[name] if name in own else pa.nulls(len(batch), page_field(name).type) for name in names}
-    statuses = [it for it in batch.schema if it.name not in (*names, "id", "source") and not it.type.num_fields]
-    status = batch[statuses[0].name].cast(pa.string()) if statuses else pa.nulls(len(batch), pa.string())
-    spellings = status.dictionary_encode()
-    numbers = pa.array(status_numbers(spellings.dictionary), pa.int16())
-    columns["http_status"] = numbers.cast(pa.string()).take(spellings.indices)
+    columns["http_status"] = http_statuses(batch).cast(pa.string())
     ids = batch["id"].cast(plain_type(batch["id"].type))  # Arrow cannot filter views.
     return pa.record_batch(columns | {"id": ids, "source": batch["source"]})
 
@@ -102,6 +97,7 @@ def _add_shards(totals: Totals, picks: Picks, rows: Rows, run: list[Shard], name
     shard, position = run[0], run[0].start
     for it in run:
         totals.skipped.update(it.footer.counts.get("skipped", {}))
+        count_confirmations(totals, it.footer.gone, is_latest)
     labels = pa.array(map(label, names), pa.string())
     for stored in rows.batches(shard.start, run[-1].stop):
         batch = with_outcome(_uniform(stored, shard, _PAGE_COLUMNS))

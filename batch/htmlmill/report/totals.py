@@ -18,6 +18,8 @@ class Tally:
     error_pages: int = 0
     """What came instead of the page: an HTTP error, a block, a redirect or the like."""
     empty: int = 0
+    not_modified: int = 0
+    """304s and revisits, with or without a row. They are not among `pages`."""
     damaged: int = 0
     """With bytes that could not be decoded."""
     words: int = 0
@@ -38,6 +40,10 @@ class Tally:
         self.causes.update(other.causes)
 
     @property
+    def fetches(self) -> int:
+        return self.pages + self.not_modified
+
+    @property
     def mean_words(self) -> int | None:
         return round(self.words / self.measured) if self.measured else None
 
@@ -46,7 +52,7 @@ class Tally:
         return round(self.shares / self.measured, 3) if self.measured else None
 
     def as_json(self) -> dict[str, Any]:
-        names = ("pages", "usable", "failed", "error_pages", "empty", "damaged", "mean_words", "mean_share")
+        names = "pages usable failed error_pages empty not_modified damaged mean_words mean_share".split()
         return {name: getattr(self, name) for name in names} | {"causes": dict(self.causes.most_common())}
 
 

@@ -21,13 +21,13 @@ class Verdict(NamedTuple):
 
 def judge(totals: Totals) -> Verdict:
     last = totals.last_run
-    is_of_run = _MIN_ROWS <= last.converted < totals.rows
-    domains = last.domains if is_of_run else totals.domains
-    tally = sum_of(domains)
-    pages = f"the last run's {counted(tally.pages, 'page')}" if is_of_run else counted(tally.pages, "page")
+    of_last_run, of_all_runs = sum_of(last.domains), sum_of(totals.domains)
+    is_of_run = _MIN_ROWS <= of_last_run.fetches < of_all_runs.fetches
+    domains, tally = (last.domains, of_last_run) if is_of_run else (totals.domains, of_all_runs)
+    pages = f"the last run's {counted(tally.fetches, 'page')}" if is_of_run else counted(tally.fetches, "page")
 
     def share(count: int, what: str) -> str:
-        return f"{count:,} of {pages} ({count / max(tally.pages, 1):.0%}) {what}"
+        return f"{count:,} of {pages} ({count / max(tally.fetches, 1):.0%}) {what}"
 
     unusable = f"{share(tally.pages - tally.usable, 'cannot be used')}: {commonest(tally.causes, _MAX_NAMED)}"
     notices = {
@@ -35,24 +35,24 @@ def judge(totals: Totals) -> Verdict:
         for site, count in list(totals.placeholder_sites.items())[:_MAX_NAMED]
     }
     bad = {
-        **dict.fromkeys(notices, sum(totals.placeholder_sites.values()) > _MOST_ERROR_PAGES * tally.pages),
+        **dict.fromkeys(notices, sum(totals.placeholder_sites.values()) > _MOST_ERROR_PAGES * tally.fetches),
         f"{counted(len(totals.unreadable), 'shard')} cannot be read": bool(totals.unreadable),
         _why_incomplete(totals): not totals.complete,
-        share(tally.failed, "failed, more than --max-failed allows"): tally.failed > last.max_failed * tally.pages,
+        share(tally.failed, "failed, more than --max-failed allows"): tally.failed > last.max_failed * tally.fetches,
         share(tally.empty, "are empty, more than --max-empty allows"): (
-            tally.pages >= _MIN_ROWS and tally.empty > last.max_empty * tally.pages
+            tally.pages >= _MIN_ROWS and tally.empty > last.max_empty * tally.fetches
         ),
-        unusable: tally.error_pages > _MOST_ERROR_PAGES * tally.pages,
+        unusable: tally.error_pages > _MOST_ERROR_PAGES * tally.fetches,
     }
-    doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.pages} | _dead_domains(domains)
+    doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.fetches} | _dead_domains(domains)
     doubts |= dict.fromkeys(notices, True)
-    if _MIN_DOMAIN_PAGES <= last.converted < min(_MIN_ROWS, totals.rows):
-        few = sum_of(last.domains)
+    if _MIN_DOMAIN_PAGES <= (few := of_last_run).fetches < min(_MIN_ROWS, of_all_runs.fetches):
         what = f"only {few.usable} of the last run's {few.pages} pages can be used: {commonest(few.causes, _MAX_NAMED)}"
-        doubts[what] = few.usable < few.pages / 2
+        doubts[what] = few.usable + few.not_modified < few.fetches / 2
     reasons = list(dict.fromkeys(reason for reason, holds in [*bad.items(), *doubts.items()] if holds))
     if not reasons:
-        return Verdict("good", [share(tally.usable, "are usable")])
+        what = "are usable or have not changed" if tally.not_modified else "are usable"
+        return Verdict("good", [share(tally.usable + tally.not_modified, what)])
     return Verdict("bad" if any(bad.values()) else "doubtful", reasons)
 
 
@@ -67,7 +67,9 @@ def _dead_domains(domains: dict[str, Tally]) -> dict[str, bool]:
     dead = [
         (name, it)
         for name, it in domains.items()
-        if name != NO_DOMAIN and it.pages >= _MIN_DOMAIN_PAGES and it.usable <= _DEAD_SHARE * it.pages
+        if name != NO_DOMAIN
+        and it.pages >= _MIN_DOMAIN_PAGES
+        and it.usable + it.not_modified <= _DEAD_SHARE * it.fetches
     ]
     dead.sort(key=lambda it: (-it[1].pages, it[0]))
     lines = [

@@ -7,13 +7,13 @@ from libc.stdint cimport uintptr_t
 from htmlmill.rows.converter cimport MAX_COLUMNS, PageConverter, RawPage, Row, column_number
 from htmlmill.rows.derived cimport Texts
 
-import re
 from collections import Counter
 
 import pyarrow as pa
 
 from htmlmill.rows.columns import COLUMNS
 from htmlmill.rows.schema import page_field
+from htmlmill.sources.fetches import status_numbers
 
 include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
@@ -23,7 +23,6 @@ cdef int HTML = column_number("html_content"), TEXT = column_number("text")
 cdef list DERIVATIONS = [column.from_text for column in COLUMNS.values()]
 cdef list TYPES = [page_field(name).type for name in COLUMNS], COLUMN_FORMS = [FORMS.get(it, OBJECTS) for it in TYPES]
 cdef set TEXT_TYPES = {pa.string().id, pa.large_string().id, pa.string_view().id}
-cdef object _STATUS = re.compile(rb"\s*(\d[.,]\d+[eE]\+?0*2|\d{3})\b")
 
 
 cdef class PageArrays:
@@ -155,25 +154,6 @@ cdef int64_t* _writable_number(view) except NULL:
     if not isinstance(view, memoryview) or view.readonly or view.nbytes < 8:
         raise TypeError("the cursor must be a writable memoryview of eight bytes")
     return <int64_t*>PyMemoryView_GET_BUFFER(view).buf
-
-
-def status_numbers(column):
-    """Tables have it as a number, or as text such as "404 Not Found" or a spreadsheet's "4.04E+02". None is none."""
-    cdef InputArray values
-    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    if _holds_text(kind) or kind in (pa.binary(), pa.large_binary(), pa.binary_view()):
-        values = InputArray(column)  # It may not be valid UTF-8.
-        return [_status_number(as_bytes(values.get(row))) for row in range(len(column))]
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        return [_status_number(value) for value in column.to_pylist()]
-    return [None] * len(column)
-
-
-cdef object _status_number(value):
-    """IIS writes a substatus after a point, as in 403.14."""
-    if isinstance(value, bytes):
-        value = (found := _STATUS.match(value)) and float(found[1].replace(b",", b"."))
-    return int(value) if value is not None and 100 <= value < 1000 else None
 
 
 cdef bint _holds_text(arrow_type) except -1:

@@ -45,8 +45,8 @@ class BatchConverter:
         By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
         """
         roles, start, pages_before = self._roles, 0, self.pages_done
-        places = (roles.html, roles.url, roles.content_type, roles.domain, roles.http_status)
-        pages = PageArrays(*[None if at is None else batch.column(at) for at in places] + [roles.robots_of(batch)])
+        places = (roles.html, roles.url, roles.content_type, roles.domain, roles.http_status, roles.robots)
+        pages = PageArrays(*[None if at is None else batch.column(at) for at in places])
         while True:
             arrays = convert_rows(self._converter, pages, start, faults, flaws, self._cursor, pages_before, FULL_BYTES)
             count = len(arrays[0])
@@ -68,6 +68,7 @@ def convert_batch(batch: Any, **options: Any) -> Any:
     (roles, schema), converter = _roles_and_schema(batch.schema, settings), take_converter(settings)
     batches, parts = BatchConverter(converter, roles), []
     given = batch.to_batches() if isinstance(batch, pa.Table) else [batch]
+    given = list(map(roles.flat, given))
     read: Iterator[RawBatch] = map(RawBatch, given)
     if spelling := _spelling([it.column(roles.html) for it in given]):
         read = unspelled(read, roles.html, spelling, settings.max_page_bytes)

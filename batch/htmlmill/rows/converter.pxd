@@ -40,7 +40,8 @@ cdef class PageConverter:
     cdef dict text_converters
     cdef Py_ssize_t max_page_bytes
     cdef bint has_plain_url, has_metadata
-    cdef object settings_for, general_settings, notes
+    cdef readonly object settings_for
+    cdef object general_settings, notes
 
     cdef int convert(self, RawPage* page) except -1
     cdef int refuse(self, RawPage* page, status, error) except -1

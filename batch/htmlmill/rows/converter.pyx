@@ -13,12 +13,12 @@ from functools import partial
 
 from htmlmill.encoding import Decoder
 from htmlmill.errors import A_BUG, describe_bug
-from htmlmill.records import too_large
+from htmlmill.records import NOT_MODIFIED, too_large
 from htmlmill.rows.columns import COLUMNS, DEFERRED, Page, column_names, deferred_value
 from htmlmill.rows.robots import directives
-from htmlmill.rows.settings import settings_by_site
+from htmlmill.rows.settings import SiteSettings
 from htmlmill.urls.hosts import absolute_url, domain_of
-from htmlmill.urls.secrets import without_secret_parameters
+from htmlmill.urls.secrets import may_name_a_secret, without_secret_parameters
 
 include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
@@ -63,7 +63,7 @@ cdef class PageConverter:
         self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
         self.decoder = Decoder(options.detector, options.domain_cache)
         self.text_converters, self.has_metadata = {}, options.metadata
-        self.settings_for = settings_by_site(options)
+        self.settings_for = SiteSettings(options)
         self.general_settings = None if options.domains else self.settings_for(None, None)
         self.row, self.bugs = Row(), []
         self.columns = [column_number(name) for name in column_names(options)]
@@ -131,6 +131,8 @@ cdef class PageConverter:
         cdef Py_ssize_t size = html.end - html.start
         cdef bint is_plain = False
         cdef PlainPage plain
+        if page.http_status == 304 and is_empty(html):
+            raise _NotConverted("empty", NOT_MODIFIED)
         if not html.start:
             raise _NotConverted("empty", "the page is null")
         if size > self.max_page_bytes:
@@ -231,16 +233,17 @@ cdef Span _nullable(bytes value) noexcept:
 
 
 cdef bint _has_secrets(Span url) except -1:
-    """Whether the name of any parameter is that of one."""
+    """Whether the name of any parameter may be that of one, or a value holds a URL of its own."""
     cdef Span name
-    cdef Bytes sign
+    cdef Bytes sign = find_byte(url.start, url.end, c"=")
+    if find_byte(sign, url.end, c"%") < url.end:
+        return True
     while (sign := find_byte(url.start, url.end, c"=")) < url.end:
         name = span(sign, sign)
         while name.start > url.start and name.start[-1] not in b"?&;":
             name.start -= 1
         if (is_secret := SECRET_NAMES.get(key := as_bytes(name))) is None:
-            parameter = f"?{as_str(name)}="
-            _remember(SECRET_NAMES, key, size_of(name), is_secret := without_secret_parameters(parameter) != parameter)
+            _remember(SECRET_NAMES, key, size_of(name), is_secret := may_name_a_secret(as_str(name)))
         if is_secret:
             return True
         url.start = sign + 1

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 OPT_OUTS = ("noai", "tdm-reservation", "ai-train=no", "train-ai=n")
 """The directives that forbid training on a page."""
+NO_RESERVATION = "tdm-reservation:0"
+"""With this a page overrides its site's tdmrep.json."""
 NO_SEARCH = ("noindex", "search=no", "search=n")
 
 # Their starts, so that a misspelt one is not taken for a crawler's name.

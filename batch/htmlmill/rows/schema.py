@@ -7,7 +7,9 @@ import pyarrow as pa
 
 from htmlmill.options import Options
 from htmlmill.rows.columns import COLUMNS, ColumnType, column_names
-from htmlmill.sources.roles import STATUS_NAMES, Roles
+from htmlmill.sources.fetches import Fetches, fetch_fields
+from htmlmill.sources.fields import Field
+from htmlmill.sources.roles import Roles
 
 OWN_NAMES = ("id", *COLUMNS, "source")
 
@@ -23,11 +25,22 @@ def page_field(name: str) -> pa.Field:
 
 def row_schema(schema: pa.Schema, roles: Roles, options: Options, constants: Iterable[pa.Field] = ()) -> pa.Schema:
     """The schema of the rows that come from an input with this schema, and with these further columns."""
+    schema = roles.flat_schema(schema)
     id = pa.field("id", pa.string()) if roles.id is None else schema.field(roles.id).with_name("id")
     passed = [*map(schema.field, roles.passed), *constants]
     renamed = map(pa.Field.with_name, passed, output_names([field.name for field in passed]))
     fields = [id, *page_schema(options), pa.field("source", pa.string()), *renamed]
     return pa.schema(field.with_nullable(True) for field in fields)
+
+
+def crawl_fields(schema: pa.Schema) -> list[Field]:
+    """Of stored rows, the fields that passed through and tell of their fetches."""
+    return fetch_fields(schema, [position for position, name in enumerate(schema.names) if name in OWN_NAMES])
+
+
+def crawl_columns(schema: pa.Schema) -> list[pa.Field]:
+    """The columns that hold those fields."""
+    return [schema.field(at) for at in dict.fromkeys(field.positions[0] for field in crawl_fields(schema))]
 
 
 def output_names(names: list[str]) -> list[str]:
@@ -43,10 +56,9 @@ def output_names(names: list[str]) -> list[str]:
     return result
 
 
-def http_status_name(names: list[str]) -> str | None:
-    """Which of the rows' columns has the HTTP status, if the input had one."""
-    found = (name for wanted in STATUS_NAMES for name in names if name.lower() in (wanted, f"input_{wanted}"))
-    return next((name for name in found if name != "status"), None)
+def http_statuses(rows: pa.RecordBatch) -> pa.Array:
+    """Of stored rows, as the columns that passed through give them."""
+    return Fetches(rows, crawl_fields(rows.schema)).statuses(rows["url"])
 
 
 def _arrow_type(kind: ColumnType) -> pa.DataType:

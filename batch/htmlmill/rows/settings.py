@@ -1,6 +1,5 @@
 """The options that can differ from page to page, as the rules for its site leave them."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,16 +17,21 @@ class PageSettings(NamedTuple):
     content: str
 
 
-def settings_by_site(options: Options) -> Callable[[str | None, str | None], PageSettings]:
-    """The function takes a page's domain and its URL."""
-    rules = DomainRules(options.domains)
+class SiteSettings:
+    def __init__(self, options: Options) -> None:
+        self._options, self._rules = options, DomainRules(options.domains)
+        self._settings = lru_cache(_REMEMBERED_SETTINGS)(self._merged)
+        self.matched: set[str] = set()
+        """The patterns of the rules that have applied to a page."""
 
-    @lru_cache(_REMEMBERED_SETTINGS)
-    def settings(matching: Matching) -> PageSettings:
-        rule = merged(matching)
+    def __call__(self, domain: str | None, url: str | None) -> PageSettings:
+        matching = self._rules.matching(domain, url)
+        self.matched.update(rule.pattern for rule in matching)
+        return self._settings(matching)
+
+    def _merged(self, matching: Matching) -> PageSettings:
+        options, rule = self._options, merged(matching)
         keep, drop = rule.keep or options.keep, ", ".join(filter(None, (options.drop, rule.drop)))
         return PageSettings(
             rule.encoding or options.encoding, keep, selection_of(keep, drop), rule.content or options.content
         )
-
-    return lambda domain, url: settings(rules.matching(domain, url))

@@ -1,14 +1,20 @@
 """What HTTP headers and a site's own files ask of those who use a crawl, as lines for later stages to parse."""
 
+import codecs
+import html
 import json
 import re
+import string
 from collections.abc import Callable, Iterable
+from urllib.parse import quote
 
 HEADERS = ("x-robots-tag", "tdm-reservation", "content-signal", "content-usage")
+NOT_RESERVED = "tdm-reservation: 0"
 MAX_RULES_BYTES = 4 << 20
 _MAX_RULE_CHARACTERS = 64 << 10
 _MAX_ROBOTS_TXT_BYTES = 500 << 10  # As much as RFC 9309 asks a crawler to read.
 _ROBOTS_TXT_NAMES = {"user-agent", "allow", "disallow", "sitemap", *HEADERS[2:]}
+_SHOWN_BY_A_BROWSER = re.compile(rb"(?is)(?:\s*<(?!pre\b)[^<>]*+>){0,20}\s*<pre\b[^<>]*+>([^<]*+)")
 _TRAINING = re.compile(r"(?<![\w-])(?:ai-train|train-ai)\s*=\s*([yn])", re.IGNORECASE)
 _WIDER_THAN_TRAINING = re.compile(r"(?<![\w-])(?:all|bots|tdm|ai)\s*=\s*([yn])", re.IGNORECASE)
 
@@ -16,8 +22,11 @@ _WIDER_THAN_TRAINING = re.compile(r"(?<![\w-])(?:all|bots|tdm|ai)\s*=\s*([yn])",
 def robots_lines(values_of: Callable[[str], Iterable[str]]) -> str | None:
     """`values_of` gives the values of one of the headers. A proxy joins those that repeat, as in `1, 1`."""
     lines = [*values_of("x-robots-tag")]
-    if any(part.strip() in ("1", "1.0", "true") for value in values_of("tdm-reservation") for part in value.split(",")):
+    reservations = {part.strip() for value in values_of("tdm-reservation") for part in value.split(",")}
+    if reservations & {"1", "1.0", "true"}:
         lines.append("tdm-reservation")
+    elif reservations & {"0", "0.0"}:
+        lines.append(NOT_RESERVED)
     lines += (f"{name}: {value}" for name in HEADERS[2:] for value in values_of(name) if value)
     return "\n".join(lines) or None
 
@@ -43,7 +52,7 @@ def tdmrep_line(data: bytes) -> str | None:
 def robots_txt_line(data: bytes) -> str | None:
     """What its Content-Signal and Content-Usage lines say to all crawlers about training, as rules like tdmrep.json's.
 
-    The longest path counts, and of two that are as long the stricter (the IETF's draft-ietf-aipref-attach).
+    The IETF's draft-ietf-aipref-attach defines them.
     """
     rules, agents, is_in_rules = set[tuple[str, int]](), list[str](), False
     names = set[str]()
@@ -59,20 +68,34 @@ def robots_txt_line(data: bytes) -> str | None:
                 rules.add((path, int(answer.lower() == "n")))
     if any(names) and names.isdisjoint(_ROBOTS_TXT_NAMES):
         return None
-    ordered = sorted(rules, key=lambda rule: (-len(rule[0]), -rule[1], rule[0]))
-    return f"robots.txt: {json.dumps(ordered, separators=(',', ':'))}"
+    return f"robots.txt: {json.dumps(by_precedence(rules), separators=(',', ':'))}"
 
 
-RULE_FILES = {"/.well-known/tdmrep.json": tdmrep_line, "/robots.txt": robots_txt_line}
-"""The files in which a site speaks for its pages, each with its parser."""
+RULE_FILES = ("/.well-known/tdmrep.json", "/robots.txt")
+"""The files in which a site speaks for its pages."""
 RULE_FILE_URL = re.compile(rf"^[^/]*//[^/?#]*(?:{'|'.join(map(re.escape, RULE_FILES))})(?=[?#]|$)")
+LIKE_A_RULE_FILE = r"(?i)(?:robots[^/?#]*\.txt|tdmrep[^/?#]*\.json)(?:[?#]|$)"
+"""The names that such a file mostly keeps where a redirect leads to it."""
+REDIRECT = "location: "
+"""In place of its rules, a file that has moved has a line with this and the new URL."""
+RULE_LINES = ("tdmrep: [", "robots.txt: [", REDIRECT)
+"""How the lines for such files begin."""
 
 
 def rule_file(path: str) -> str:
     """Which of those a path or a URL ends in, if any."""
-    return next(filter(path.endswith, RULE_FILES)) if path.endswith(tuple(RULE_FILES)) else ""
+    return next(filter(path.endswith, RULE_FILES)) if path.endswith(RULE_FILES) else ""
 
 
 def rules_line(path: str, data: bytes) -> str | None:
-    """None for what is no such file, as when a site that is down sends one notice for every URL."""
-    return RULE_FILES[rule_file(path)](data)
+    """A file's rules. None for what is no such file, as when a site that is down sends one notice for every URL."""
+    if shown := _SHOWN_BY_A_BROWSER.match(data):
+        data = html.unescape(shown[1].decode(errors="replace")).encode()
+    name = rule_file(path)
+    is_json = name.endswith(".json") if name else data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
+    return tdmrep_line(data) if is_json else robots_txt_line(data)
+
+
+def by_precedence(rules: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+    """Rules of robots.txt: the longest first, in encoded bytes (RFC 9309, 2.2.2), and of two as long the stricter."""
+    return sorted(rules, key=lambda rule: (-len(quote(rule[0], safe=string.punctuation)), -rule[1], rule[0]))

@@ -1,32 +1,68 @@
-"""Which input column is the page, its URL or its id."""
+"""Which input column is the page, its URL or its id, and which columns pass through."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.options import Options
-from htmlmill.sources.opt_outs import HEADERS, robots_lines
+from htmlmill.sources.fetches import (
+    Fetches,
+    decides_which_row_counts,
+    facts_of,
+    fetch_fields,
+    find_field,
+    is_opaque,
+    may_tell_of_fetches,
+)
+from htmlmill.sources.fields import Field, bare_name, bare_path, holds_text, without_member
+from htmlmill.sources.opt_outs import HEADERS
 from htmlmill.values import suggestion
 
-STATUS_NAMES = ("http_status", "status_code", "http_status_code", "fetch_status", "status")
-METHOD_NAMES = ("http_method", "request_method", "method")
-_FETCHING = "crawl crawled fetch fetched scrape scraped download downloaded capture captured retrieved".split()
-DATE_NAMES = (
-    "warc_date",
-    *(f"{word}_{when}" for word in _FETCHING for when in ("at", "timestamp", "ts", "datetime", "time", "date", "on")),
-    *(f"{when}_{word}" for word in _FETCHING for when in ("date", "last")),
-    *("crawled", "fetched", "timestamp", "@timestamp"),
-)
-"""Those that say when a page was fetched. `date` is as often the day of its publication."""
 _HTML_NAMES = ("html", "html_content", "content", "body", "raw_html")
+_HTML_PATHS = ("data.html", "data.raw_html", "response.html", "response.body")
+"""Where the page is sought if no column has a usual name."""
 CORPUS_NAMES = frozenset(("page_key", "text_hash"))
 """What `curate` writes has both."""
-_HEADER_NAMES = tuple(name.replace("-", "_") for name in HEADERS)
-_ROLE_NAMES = frozenset((*_HTML_NAMES, *STATUS_NAMES, *CORPUS_NAMES, *_HEADER_NAMES, "id", "url", "content_type"))
+_ROLE_NAMES = frozenset(map(bare_name, (*CORPUS_NAMES, "id", "url")))
+_STAND_INS = {"status": "http_status", "date": "fetched_at", "method": "http_method"}
+"""The columns that pass through for these facts, in place of an object that does not."""
+
+
+@dataclass(frozen=True)
+class Flattening:
+    """Gives each role a column of its own, for a table that has them inside objects or in several places."""
+
+    html: Field
+    id: Field | None
+    url: Field | None
+    fetch_fields: tuple[Field, ...]
+    passed: tuple[int, ...]
+    stand_ins: tuple[str, ...]
+
+    def __call__(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        fetches = Fetches(batch, self.fetch_fields)
+        urls = self.url.read(batch) if self.url else fetches.urls()
+        ids = self.id.read(batch) if self.id else pa.nulls(len(batch))
+        statuses = fetches.statuses(urls)
+        columns = [self.html.read(batch), ids, urls, fetches.strings("content_type"), statuses, fetches.robots()]
+        names = ["html", "id", "url", "content_type", "http_status", "robots"]
+        fields = [pa.field(name, column.type) for name, column in zip(names, columns, strict=True)]
+        if self.id and len(self.id.positions) == 1 and not self.id.keys:  # Its metadata says how it may be widened.
+            fields[1] = batch.schema.field(self.id.positions[0])
+        for position in self.passed:
+            column = batch.column(position)
+            if position == self.html.positions[0]:
+                column = without_member(column, self.html.positions[1:])
+            if column is not None:
+                columns.append(column)
+                fields.append(batch.schema.field(position).with_type(column.type))
+        for fact in self.stand_ins:
+            columns.append(statuses if fact == "status" else fetches.strings(fact))
+            fields.append(pa.field(_STAND_INS[fact], columns[-1].type))
+        return pa.RecordBatch.from_arrays(columns, schema=pa.schema(fields))
 
 
 @dataclass(frozen=True)
@@ -43,18 +79,14 @@ class Roles:
     """What `opt_outs.robots_lines` makes of the HTTP headers."""
     passed: tuple[int, ...] = ()
     """The columns that pass through."""
-    headers: tuple[tuple[str, int], ...] = ()
-    """A table's columns that hold such headers, if it has more than X-Robots-Tag."""
+    flattening: Flattening | None = None
+    """If it is set, the positions are those in the batches that it gives."""
 
-    def robots_of(self, batch: pa.RecordBatch) -> pa.Array | None:
-        if not self.headers:
-            return None if self.robots is None else batch.column(self.robots)
-        rows = [defaultdict[str, list[str]](list) for _ in range(len(batch))]
-        for name, at in self.headers:  # A number may be among them, and a string need not be UTF-8.
-            column = batch.column(at) if holds_text(batch.column(at).type) else batch.column(at).cast(pa.string())
-            for row, value in zip(rows, column.cast(pa.large_binary()).to_pylist(), strict=True):
-                row[name] += value.decode(errors="replace").splitlines() if value else ()
-        return pa.array([robots_lines(row.__getitem__) for row in rows], pa.string())
+    def flat(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        return self.flattening(batch) if self.flattening else batch
+
+    def flat_schema(self, schema: pa.Schema) -> pa.Schema:
+        return self.flat(pa.RecordBatch.from_pylist([], schema)).schema if self.flattening else schema
 
 
 def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
@@ -64,8 +96,8 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
         hint = suggestion(wanted, set(schema.names) - {wanted})
         return UsageError(f"{where} has no {kind} {wanted!r}; {columns}{hint}")
 
-    def named(wanted: str | None, usual: str, text_only: bool) -> int | None:
-        found = [i for i in _positions(schema, wanted or usual) if not text_only or holds_text(schema.types[i])]
+    def named(wanted: str | None, usual: str, text_only: bool) -> Field | None:
+        found = [field for field in _fields(schema, wanted or usual) if not text_only or holds_text(field.type)]
         if wanted and not found:
             raise lacking("text column" if text_only else "column", wanted)
         return found[0] if found else None
@@ -77,62 +109,97 @@ def find_roles(schema: pa.Schema, options: Options, where: str) -> Roles:
     if len(candidates) > 1:
         choices = " or ".join(candidates)
         raise UsageError(f"the HTML in {where} could be {choices}; choose one with --html-column: {columns}")
-    html = schema.names.index(candidates[0])
+    [(html_name, html)] = candidates.items()
     id, url = named(options.id_column, "id", text_only=False), named(options.url_column, "url", text_only=True)
     if html in (id, url):
-        raise UsageError(f"the column {candidates[0]!r} of {where} cannot be both the HTML and its id or URL")
-    passed = tuple(index for index in range(len(schema)) if index not in (html, id, url))
-    passed = tuple(index for index in passed if is_carried(schema.names[index], options))
-    statuses = (index for name in STATUS_NAMES for index in _positions(schema, name))
-    http_status = next((index for index in statuses if schema.types[index].num_fields == 0), None)
-    content_type, robots = (named(None, name, text_only=True) for name in ("content_type", "x_robots_tag"))
-    headers = tuple(
-        (name, at) for name in HEADERS for at in _positions(schema, name) if not schema.types[at].num_fields
+        raise UsageError(f"the column {html_name!r} of {where} cannot be both the HTML and its id or URL")
+    return _roles(schema, html, id, url, options)
+
+
+def _roles(schema: pa.Schema, html: Field, id: Field | None, url: Field | None, options: Options) -> Roles:
+    own = [field for field in (html, id, url) if field]
+    taken = [field.positions[0] for field in own if _is_column(field)]
+    fields = [field for field in fetch_fields(schema, taken) if field != html]
+    taken += html.positions[:1] if html.keys else ()  # The page cannot be taken out of such an object.
+    passed = tuple(at for at, name in enumerate(schema.names) if at not in taken and is_carried(name, options))
+    facts = ("content_type", "status", "x-robots-tag")
+    by_fact = [[field for field in fields if fact in facts_of(field)] for fact in facts]
+    others = {"final_status", "final_url", "url", *HEADERS[1:]}
+    is_flat = (
+        all(_is_column(field) and not is_opaque(field) for field in fields)
+        and all(map(_is_column, own))
+        and all(len(alike) <= 1 for alike in by_fact)
+        and all(holds_text(field.type) for field in by_fact[0] + by_fact[2])
+        and all(others.isdisjoint(facts_of(field)) for field in fields)
     )
-    is_robots_alone = all(at == robots for _, at in headers)
-    return Roles(html, id, url, content_type, None, http_status, robots, passed, () if is_robots_alone else headers)
+    if is_flat:
+        content_type, status, robots = (alike[0].positions[0] if alike else None for alike in by_fact)
+        id_at, url_at = (field.positions[0] if field else None for field in (id, url))
+        return Roles(html.positions[0], id_at, url_at, content_type, None, status, robots, passed)
+    left_behind = {fact for field in fields if field.positions[0] not in passed for fact in facts_of(field)}
+    left_behind |= {"status"} if left_behind & {"final_status", "final_url"} else set()
+    stand_ins = tuple(fact for fact in _STAND_INS if fact in left_behind)
+    flattening = Flattening(html, id, url, tuple(fields), passed, stand_ins)
+    roles = Roles(html=0, id=1 if id else None, url=2, content_type=3, http_status=4, robots=5, flattening=flattening)
+    return replace(roles, passed=tuple(range(6, len(roles.flat_schema(schema)))))
+
+
+def _is_column(field: Field) -> bool:
+    return len(field.positions) == 1 and not field.keys
 
 
 def is_carried(name: str, options: Options) -> bool:
     """What `curate` needs to tell which row of a page counts is carried whatever the user chooses."""
-    if options.carry is None:
+    if options.carry is None or decides_which_row_counts(name):
         return True
-    always = (*DATE_NAMES, *STATUS_NAMES, *METHOD_NAMES, *filter(None, [options.date_column]))
-    return any(is_same_name(name, wanted) for wanted in (*options.carry, *always))
+    is_date = options.date_column is not None and leads_to(name, options.date_column)
+    return is_date or bare_path(name) in map(bare_path, options.carry)
 
 
 def is_needed(name: str, options: Options) -> bool:
     """Whether a column may have a role or pass through. A reader can leave out all others."""
+    if is_carried(name, options) or may_tell_of_fetches(name) or bare_name(name) in _ROLE_NAMES:
+        return True
     chosen = filter(None, (*_html_names(options), options.url_column, options.id_column))
-    return is_carried(name, options) or _plain(name) in _ROLE_NAMES or _plain(name) in map(_plain, chosen)
+    return any(leads_to(name, wanted) for wanted in chosen)
+
+
+def leads_to(name: str, wanted: str) -> bool:
+    """Whether a column is the one with the wanted name, or the object that a wanted path starts in."""
+    return bare_path(wanted)[: len(bare_path(name))] == bare_path(name)
 
 
 def is_html_name(name: str, options: Options) -> bool:
-    return _plain(name) in map(_plain, _html_names(options))
+    return _spelled_freely(name) in map(_spelled_freely, _html_names(options))
 
 
 def is_vague_name(name: str) -> bool:
     """Comments and feeds have columns of these names too."""
-    return _plain(name) in ("content", "body")
+    return bare_path(name)[-1] in ("content", "body")
 
 
-def is_same_name(name: str, wanted: str) -> bool:
-    """A column may be called by its name in the input or in the output."""
-    return bare_name(name) == bare_name(wanted)
-
-
-@lru_cache(maxsize=4096)
-def bare_name(name: str) -> str:
-    """`crawledAt` is `crawled_at`."""
-    return _plain(name).removeprefix("input_").replace("_", "")
-
-
-def html_candidates(schema: pa.Schema, options: Options) -> list[str]:
+def html_candidates(schema: pa.Schema, options: Options) -> dict[str, Field]:
     """Of the names that the user chose, the first counts. Of the usual ones, several leave a doubt."""
-    positions = dict.fromkeys(at for name in _html_names(options) for at in _positions(schema, name))
-    found = [field for field in map(schema.field, positions) if holds_text(field.type)]
-    names = [field.name for field in found if field.type != pa.null()] or [field.name for field in found[:1]]
-    return names[:1] if options.html_column else names
+    found = {
+        schema.names[field.positions[0]] if _is_column(field) else name: field
+        for name in _html_names(options)
+        for field in _fields(schema, name)
+        if holds_text(field.type)
+    }
+    if options.html_column:
+        return dict(list((_with_values(found) or found).items())[:1])
+    if not found:
+        nested = ((path, find_field(schema, path)) for path in _HTML_PATHS)
+        inside = [(path, field) for path, field in nested if field and holds_text(field.type) and not field.keys]
+        return dict(inside[:1])
+    # Firecrawl's `rawHtml` is the page only where there is no `html`, and it is not spelled like any other.
+    filled = _with_values(found)
+    usual = {name: field for name, field in filled.items() if _plain(name) in _HTML_NAMES}
+    return usual or filled or dict(list(found.items())[:1])
+
+
+def _with_values(fields: dict[str, Field]) -> dict[str, Field]:
+    return {name: field for name, field in fields.items() if field.type != pa.null()}
 
 
 def _html_names(options: Options) -> Sequence[str]:
@@ -140,11 +207,14 @@ def _html_names(options: Options) -> Sequence[str]:
     return (chosen, *filter(None, chosen.split(","))) if (chosen := options.html_column) else _HTML_NAMES
 
 
-def _positions(schema: pa.Schema, name: str) -> list[int]:
-    """The exact name first, then its other spellings."""
-    names, wanted = schema.names, _plain(name)
-    found = [index for index, other in enumerate(names) if name and _plain(other) == wanted]
-    return sorted(found, key=lambda index: names[index] != name)
+def _fields(schema: pa.Schema, name: str) -> list[Field]:
+    """The column with this very name first, then its other spellings, and else what the name leads to as a path."""
+    names = schema.names
+    found = [at for at, other in enumerate(names) if name and _spelled_freely(other) == _spelled_freely(name)]
+    found.sort(key=lambda at: (names[at] != name, _plain(names[at]) != _plain(name)))
+    if found or len(bare_path(name)) == 1:
+        return [Field(bare_path(names[at]), (at,), schema.types[at]) for at in found]
+    return list(filter(None, [find_field(schema, name)]))
 
 
 @lru_cache(maxsize=4096)
@@ -152,7 +222,7 @@ def _plain(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
-def holds_text(kind: pa.DataType) -> bool:
-    if pa.types.is_dictionary(kind):
-        return holds_text(kind.value_type)
-    return str(kind).removeprefix("large_").removesuffix("_view") in ("string", "binary", "null")
+def _spelled_freely(name: str) -> str:
+    """`rawHtml` is `raw_html`, but MongoDB's `_id` is not `id`."""
+    plain = _plain(name)
+    return plain[:1] + plain[1:].replace("_", "")

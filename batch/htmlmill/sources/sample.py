@@ -1,7 +1,7 @@
 """What a table's first rows hold: how its pages are spelled, and whether it is a site's data or a crawler's index."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.sources.bookmark import close_bookmarks
+from htmlmill.sources.fields import Field
 from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.spelling import find_spelling, page_of, strings_of
@@ -20,22 +21,18 @@ _MAX_VALUES = 50
 
 
 def sampled(
-    source: Source, inspection: Inspection, reading: Reading, html: Sequence[str]
+    source: Source, inspection: Inspection, reading: Reading, html: Mapping[str, Field]
 ) -> tuple[Inspection, dict[str, Holds]]:
     """The inspection with its spelling, if `html` names one column. If the table may be no input, also the most that
     one of the first strings holds, at any depth, of those columns or else of each."""
-    schema, found, batches = (
-        inspection.schema,
-        defaultdict[str, list[Holds]](list),
-        _batches(source, inspection, reading),
-    )
+    found, batches = defaultdict[str, list[Holds]](list), _batches(source, inspection, reading)
     first = list(islice(batches, _MAX_BATCHES if source.doubtful or not html else 0))
     for batch in first:
-        for name, column in zip(schema.names, batch.columns, strict=True):
-            if name in html or not html:
-                found[name] += map(_holds, islice(strings_of(column), _MAX_VALUES - len(found[name])))
-    if len(html) == 1 and schema.types[at := schema.names.index(html[0])] != pa.null():
-        values = (value for batch in chain(first, batches) for value in strings_of(batch.column(at)))
+        pages = [(name, field.read(batch)) for name, field in html.items()]
+        for name, column in pages or zip(batch.schema.names, batch.columns, strict=True):
+            found[name] += map(_holds, islice(strings_of(column), _MAX_VALUES - len(found[name])))
+    if len(html) == 1 and (field := next(iter(html.values()))).type != pa.null():
+        values = (value for batch in chain(first, batches) for value in strings_of(field.read(batch)))
         try:
             inspection = inspection._replace(spelling=find_spelling(values, source.location))
         except UsageError as error:

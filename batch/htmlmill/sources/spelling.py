@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.records import Fault
+from htmlmill.sources.fields import holds_text
 from htmlmill.sources.html import has_markup
-from htmlmill.sources.roles import holds_text
 from htmlmill.sources.streams import Inflated, is_compressed, read_up_to
 from htmlmill.sources.types import RawBatch, Record, gather
 

@@ -6,7 +6,7 @@ It only reads. The layout notes where each link's words went, and cuts no run fo
 
 from htmlmill.urls.resolve cimport Base
 
-from htmlmill.urls.secrets import for_a_link
+from htmlmill.urls.secrets import without_secrets
 
 include "outline.pxi"
 include "runs.pxi"
@@ -202,12 +202,12 @@ cdef bint _has_kept_image(Layout* layout, LinkPlace* place, Kept* kept) except -
 cdef str _as_url(Span url):
     if find_byte(url.start, url.end, c"=") == url.end:  # Resolving has taken out any login.
         return as_str(url)
-    return for_a_link(as_str(url))
+    return without_secrets(as_str(url))
 
 
 cdef str _as_text(Span words):
     """A link's words may be its own URL."""
     text = as_str(words) or ""
     if contains(words, b"://") and find_space(words.start, words.end) == words.end:
-        return for_a_link(text)
+        return without_secrets(text)
     return text

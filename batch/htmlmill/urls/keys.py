@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.urls.hosts import domain_of, unicode_host
-from htmlmill.urls.secrets import SECRET_NAMES, parameter_remover, without_login
+from htmlmill.urls.secrets import MAY_HOLD_SECRETS, edit_parameters, without_login, without_secret_parameters
 
 # Parameters that say where a visitor came from, and never which page is meant.
 _TRACKING = (
     r"(?:utm|mtm|hsa)_\w+|gclid|gclsrc|dclid|[gw]braid|gad_(?:source|campaignid)|srsltid|_ga|_gl|fbclid|igshid|msclkid"
     r"|ys?clid|t[tw]clid|li_fat_id|mc_[ce]id|_hsenc|_hsmi|mkt_tok|pk_(?:campaign|kwd|source|medium)"
 )
-_without_parameters = parameter_remover(f"{SECRET_NAMES}|{_TRACKING}")
+_is_tracking = re.compile(_TRACKING, re.IGNORECASE).fullmatch
 
 _PARTS = re.compile(r"((?:[a-z][a-z0-9+.-]*:)?//)?([^/?]*?)(?::(\d*))?(/[^?]*)?(\?.*)?", re.IGNORECASE | re.DOTALL)
 _DEFAULT_PORTS = {"http://": "80", "https://": "443", "ftp://": "21"}
@@ -30,7 +30,7 @@ _TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^\w\-.~!'()*$&+,;=:@/?%]+", re.ASCII
 # Most URLs are keys as they stand. Arrow finds those at a tenth of the cost.
 _CHARACTER = r"(?:[\w\-.~!'()*$&+,;=:/]|%[89A-F][0-9A-F]|%2[0BCF]|%3[ADF])"
 _PLAIN = rf"^https?://[a-z0-9.-]*[a-z0-9]/{_CHARACTER}*(?:\?{_CHARACTER}+)?$"
-_NOT_PLAIN = rf"/\.|//\.|(?i:[?&;](?:{SECRET_NAMES}|{_TRACKING})=)"
+_NOT_PLAIN = rf"/\.|//\.|(?i:[?&;](?:{_TRACKING})=)|{MAY_HOLD_SECRETS}"
 _BEFORE_THE_SITE = r"^(?:(?:https?:)?//)?(?:www\.)?"
 
 
@@ -44,7 +44,15 @@ def page_key(url: str) -> str:
     scheme, port = (parts[1] or "").lower(), parts[3] or ""
     port = "" if port == _DEFAULT_PORTS.get(scheme, "") else port
     rest = _without_parameters(_without_dots(respelled(parts[4] or "/")) + respelled(parts[5] or ""))
-    return f"{scheme}{ascii_host(parts[2])}{port and ':'}{port}{rest.removesuffix('?')}{route}"
+    path, _, query = respelled(rest).partition("?")
+    return f"{scheme}{ascii_host(parts[2])}{port and ':'}{port}{path}{query and '?'}{query}{route}"
+
+
+def _without_parameters(url: str) -> str:
+    """Without those that are secret or only track a visitor."""
+    if "=" not in url:
+        return url
+    return without_secret_parameters(edit_parameters(url, lambda name, value: None if _is_tracking(name) else value))
 
 
 def page_keys(urls: pa.Array) -> pa.Array:
@@ -76,9 +84,13 @@ def sites(keys: pa.Array) -> pa.Array:
 
 
 def path_pattern(rule: str) -> str:
-    """A rule of robots.txt for RE2: a path's start, where `*` stands for anything and a last `$` for the end."""
-    parts = respelled(rule).removesuffix("$").split("*")
-    return f"^{'.*'.join(map(re.escape, parts))}{'$' * rule.endswith('$')}"
+    """A rule of robots.txt for RE2: a path's start, where `*` stands for anything and a last `$` for the end.
+
+    `%2A` and `%24` are those characters themselves (RFC 9309, 2.2.3).
+    """
+    parts = [respelled(part).replace("%24", "$") for part in rule.removesuffix("$").split("*")]
+    pattern = ".*".join(map(re.escape, parts)).replace(r"\$", r"(?:\$|%24)")
+    return f"^{pattern}$" if rule.endswith("$") else f"^{pattern}"
 
 
 def respelled(text: str) -> str:

@@ -9,6 +9,7 @@ A line becomes entries of one spelling, in lower case and Punycode, without the 
     */tag/*             a glob for URLs, which has a slash or starts with two stars
 
 All but globs are found by looking up the few entries that could cover a URL, so their number costs a URL nothing.
+Adblock's rules for less than a whole host keep their own meaning, and are looked up by their host.
 """
 
 import re
@@ -19,14 +20,13 @@ from functools import reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.urls import adblock
 from htmlmill.urls.keys import ascii_host, page_key, page_keys, respelled, without_start
 
 _ADDRESS = r"(?:\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f:]*:[0-9a-f]*(?:%\w+)?)"
 _HOSTS_LINE = re.compile(rf"{_ADDRESS}\s+([^#]+)(?:#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)(?:[#!;]|//\s).*|^\[[a-z .0-9]*\]$")
 _HIDES_ELEMENTS = re.compile(r"[^/\s]*#[@?$%]*#")
-_ADBLOCK = re.compile(r"\|\|?(?P<rule>[^$|]+)\|?(?:\$(?P<options>.*))?")
-_FOR_WHOLE_PAGES = {"", "all", "doc", "document", "important", "popup", "third-party", "3p"}
 _PARTS = re.compile(
     r"(?P<scheme>(?:[a-z*]+:)?//)?(?:[^/?#@]*@(?=.*/))?(?P<host>[^/?#]+?)(?P<port>:\d+)?(?P<rest>[/?#].*)?"
 )
@@ -50,13 +50,14 @@ class Entries:
     hosts: list[pa.Array] = field(default_factory=list)
     prefixes: list[pa.Array] = field(default_factory=list)
     globs: list[str] = field(default_factory=list)
+    rules: list[adblock.Rule] = field(default_factory=list)
     exceptions: list[str] = field(default_factory=list)
     """Adblock's, as lines without their `@@`."""
     unread: list[int] = field(default_factory=list)
     """The places of the lines that are none of these, and no comment."""
 
     def __len__(self) -> int:
-        return sum(map(len, [*self.hosts, *self.prefixes, self.globs, self.exceptions]))
+        return sum(map(len, [*self.hosts, *self.prefixes, self.globs, self.rules, self.exceptions]))
 
 
 def entries_of(lines: pa.Array) -> Entries:
@@ -72,10 +73,11 @@ def entries_of(lines: pa.Array) -> Entries:
     for place, line in zip(places.to_pylist(), lines.take(places).to_pylist(), strict=True):
         if line.startswith("@@"):
             found.exceptions.append(line[2:])
-        elif None in (its := [_entry(word) for word in _words(line)]):
+        elif None in (entries := [_entry(word) for word in _words(line)]):
             found.unread.append(place)
         else:
-            others += filter(None, its)
+            found.rules += (entry for entry in entries if isinstance(entry, adblock.Rule))
+            others += (entry for entry in entries if isinstance(entry, str))
     found.globs = list(filter(_GLOB.search, others))
     plain = pa.array(set(others) - set(found.globs), pa.string())
     found.hosts.append(plain.filter(pc.invert(has_path := pc.match_substring(plain, "/"))))
@@ -123,18 +125,17 @@ def _words(line: str) -> list[str]:
         return []
     if hosts := _HOSTS_LINE.fullmatch(line):  # It also gives the machine its own names.
         return [it for it in hosts[1].split() if "." in it and it != "0.0.0.0"]
-    if not (line := _COMMENT.sub("", line).strip()):
+    if not (line := adblock.for_pages(_COMMENT.sub("", line).strip())):
         return []
-    if rule := _ADBLOCK.fullmatch(line):  # One for a page's scripts or images says nothing about the page.
-        is_for_pages = _FOR_WHOLE_PAGES.issuperset((rule["options"] or "").split(","))
-        written = rule["rule"].rstrip("^").replace("^", "*")
-        return [written + "*" * ("*" in written and "/" in written)] * is_for_pages
     word = line.strip("\"',")
     # In the match patterns of browsers, `*.` stands for the host itself too.
     return [word, word.replace("*.", "", 1)] if word.startswith("*://*.") else [word]
 
 
-def _entry(word: str) -> str | None:
+def _entry(word: str) -> str | adblock.Rule | None:
+    if word.startswith("|"):
+        rule = adblock.parse(word)
+        return _entry(rule) if isinstance(rule, str) else rule
     if re.match(_NETWORK, word):
         return None
     if _URL_GLOB.fullmatch(word) and "/" not in word:

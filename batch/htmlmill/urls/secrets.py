@@ -1,11 +1,15 @@
 """What a URL may hold that must not be passed on.
 
-Keys and links lose only what can be nothing but a secret, because they must still work. Reports and messages get passed
-around, so they also hide what merely looks like one.
+A parameter is judged by the words of its name. Keys and links must still work and tell pages apart, so they lose only
+what can be nothing but a secret, and get a digest for what may be either. Reports and messages hide all that looks
+like one.
 """
 
 import re
 from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache
+from hashlib import blake2b
 
 # What follows the colon and is no port is a password, even with a /, ? or # that should have been escaped.
 _RAW_PASSWORD = r"(?:[^/?#:@\[\s]{0,500}:[0-9]{0,500}+[^/?#@\s][^@\s]{0,500}@)?"
@@ -15,57 +19,124 @@ _BARE_LOGIN = r"^[^\s/?#:@]+:[^\s/?#]*@"  # Some tables leave the scheme out.
 _LOGIN_IN_A_URL = re.compile(rf"((?:^|:)//){LOGIN}")
 _LOGIN_IN_TEXT = re.compile(rf"(?<=//){_RAW_PASSWORD}(?:[^\s/?#<>\"]*@(?=[\w\[]))?|{_BARE_LOGIN}(?=[\w\[])")
 
-# Only names that can mean nothing else. Sites also number their pages with `key`, `code` and `token`.
-SECRET_NAMES = (
-    r"(?:access|auth)[_-]?token|api[_-]?key|client_secret|passw(?:or)?d|jsessionid|phpsessid|awsaccesskeyid"
-    r"|x-(?:amz|goog)-(?:signature|credential|security-token)"
+# These match a name's words, in lower case and parted by spaces. The last word says what a value is: `token_type`
+# is no token.
+_CREDENTIALS = r"token|pass(?:word|wd|phrase|code)|pwd|secret|credentials?|signature|jwt|hmac|bearer"
+_SECRET_NAME = re.compile(
+    rf"""(?:.*(?:{_CREDENTIALS})|.*authorization|.*sess(?:ion)?\ ?(?:id|key)|asp\ ?sessionid\w*
+      | .*(?:api|access|secret|auth|private|subscription|licen[sc]e|signing)\ ?key(?:\ ?id)?
+      | .+\ (?:pass|pw|sig|auth)(?<!boarding\ pass)(?<!day\ pass)|cfid|oscsid|zenid)(?:\ (?:value|hash|confirm\w*))?""",
+    re.VERBOSE,
 )
+_POSITION_NAME = re.compile(r".*(?:pag(?:e|ing|ination)|next|prev|continuation|resumption|cursor|skip) ?token")
+_SWITCH_NAME = re.compile(r"(?:no|has|is|use|show|hide|forgot|lost|change|reset|require|with|by) ?pass\w*")
+_DOUBTFUL_NAMES = {"token", "signature", "sig", "auth", "pass", "pw", "otp", "secret", "credential", "credentials"}
+_COMMON_NAMES = {"key", "session", "sess", "sid", "ticket"}
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+MAY_HOLD_SECRETS = (
+    r"(?i)//[^\s]*@|^[^\s/]*:[^\s/]*@|%(?:25)*(?:3d|40)|[?&;#][^=&;\s]*"
+    r"(?:token|pass|pw|secret|credential|sig|jwt|hmac|bearer|auth|sess|key|sid|otp|ticket|cfid|zenid|%)[^=&;\s]*="
+)
+"""For Arrow: what any text matches that has a URL with a secret."""
+
+_DIGEST = r"hidden-[0-9a-f]{16}"
+_PLAIN_VALUE = re.compile(rf"\d{{0,5}}|[a-z]{{1,12}}|[A-Z]{{1,5}}|{_DIGEST}")
+_RANDOM_VALUE = re.compile(rf"(?!{_DIGEST})(?=.*\d)(?=.*[a-zA-Z])(?:.*?[^\W_]{{16}}|[0-9a-fA-F-]{{36}})")
+_LONGEST_NAME = 100
+
+_NAME = re.compile(rf"(\?|&(?:amp;)?|;)([^?&;#=/]{{0,{_LONGEST_NAME}}})=")
+_VALUE = re.compile(r"[^?&;#]*")
+_WHOLE_VALUE = re.compile(r"[^&;#]*")
+_VALUE_IN_A_PATH = re.compile(r"[^?&;#/]*")
+_FIRST_SEPARATOR = re.compile(r"\A(?:&(?:amp;)?|;)")
+_ESCAPED_SIGN = re.compile(r"%(?:25)*+(?:3[Dd]|40)")
+_MAX_NESTING = 3
+_URL_IN_TEXT = re.compile(r"""(?:\b[a-zA-Z][a-zA-Z+]{1,20}:)?//[^\s"<>\\]*[^\s"<>\\'.,;)\]]""")
 
 HIDDEN = "***"
-_PARAMETER = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,80})=[^&;#\s<>\"')]+")
+_PARAMETER_IN_TEXT = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,80})=[^&;#\s<>\"')]+")
 _INNER_NAME = re.compile(r"[?&;#]([\w.\[\]-]{1,80})=")
-_MAX_NESTING = 3
-_ESCAPED_SIGN = re.compile(r"%(?:25)*+(?:3[Dd]|40)")
-_VALUE = re.compile(r"(?<==)[^&;#]+")
 _SUSPECT_WORD = re.compile(r"token|secret|passw|signature|credential|sess|apikey|authoriz|jwt", re.IGNORECASE)
 _SUSPECT_NAMES = {"key", "sig", "auth", "pass", "pw", "pwd", "sid", "code", "otp", "hmac", "ticket", "nonce"}
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # In a store's URI a key may begin with a slash, and a user without a password is Azure's container.
 _PASSWORD_IN_A_MESSAGE = re.compile(r"(?<=://)[^\s/@:]*:[^\s@]*@")
 _QUERY = re.compile(r"(://[^\s?]*)\?[^\s'\"]*[^\s'\":,;]")
 
 
-def parameter_remover(names: str) -> Callable[[str], str]:
-    """A function that takes the parameters whose names match this pattern out of a URL."""
-    name = f"(?i:{names})="
-    # `re` backtracks, so the pattern that can fail after the value is anchored. Some forums part their parameters
-    # with semicolons, and what follows one may be all that tells their pages apart.
-    steps = [
-        (f"&(?:amp;)?{name}[^&;#]*", ""),
-        (f";{name}[^&;#/?]*", ""),
-        (rf"^([^?]*\?){name}[^&;#]*(?:&amp;|[&;])", r"\1"),
-        (rf"\?{name}[^&;#]*", ""),
-    ]
-    has_any = re.compile(f"[?&;]{name}").search
-
-    def without(parameters: re.Match[str]) -> str:
-        rest = parameters[0]
-        for pattern, replacement in steps:
-            rest = re.sub(pattern, replacement, rest)
-        return rest
-
-    return lambda url: re.sub("(?s)[?;].*", without, url) if has_any(url) else url
+class _Name(Enum):
+    HARMLESS = 0
+    COMMON = 1
+    """Most sites number or name things with it, as in `session=2`. Only a random value may be a secret."""
+    DOUBTFUL = 2
+    """Any value may be a secret but a small number or a plain word, as in `token=BTC`."""
+    SECRET = 3
 
 
-without_secret_parameters = parameter_remover(SECRET_NAMES)
+@lru_cache(maxsize=4096)
+def _kind_of(name: str) -> _Name:
+    if "%" in name:
+        from urllib.parse import unquote
+
+        name = unquote(name)
+    words = " ".join(_WORDS.findall(name)).lower()
+    if words in _DOUBTFUL_NAMES or _SWITCH_NAME.fullmatch(words):
+        return _Name.DOUBTFUL
+    if words in _COMMON_NAMES:
+        return _Name.COMMON
+    return _Name.SECRET if _SECRET_NAME.fullmatch(words) and not _POSITION_NAME.fullmatch(words) else _Name.HARMLESS
 
 
-def for_a_link(url: str, depth: int = _MAX_NESTING) -> str:
-    """Without secrets, also in its fragment and in a URL that is a parameter's value, as that of `next` is."""
-    url = _without_secrets_in_fragment(without_credentials(url, False))
-    if depth and "%" in url and _ESCAPED_SIGN.search(url):
-        return _VALUE.sub(lambda it: _without_nested_secrets(it[0], depth - 1), url)
-    return url
+def may_name_a_secret(name: str) -> bool:
+    return _kind_of(name) is not _Name.HARMLESS
+
+
+def edit_parameters(url: str, edit: Callable[[str, str], str | None]) -> str:
+    """`edit` takes each parameter's name and value, and gives its new value, or None to take the parameter out.
+
+    Semicolons part parameters too. Some forums use them, and what follows one may be all that tells their pages apart.
+    """
+    query, semicolon = url.find("?"), url.find(";")
+    start = min((place for place in (query, semicolon) if place >= 0), default=len(url))
+    before_query, rest, done = "", "", 0
+    has_lost_its_mark = False
+    for match in _NAME.finditer(url, start):
+        if match.start() < done:
+            continue
+        separator, name = match.groups()
+        value = _match(_VALUE_IN_A_PATH if separator == ";" else _VALUE, url, match.end())
+        if (new := edit(name, value)) == value:
+            continue
+        rest += url[done : match.start()] + ("" if new is None else match[0] + new)
+        is_cut_short = new is None and separator != ";"  # A password may hold a question mark.
+        done = match.end() + len(_match(_WHOLE_VALUE, url, match.end()) if is_cut_short else value)
+        if new is None and match.start() == query:
+            before_query, rest, has_lost_its_mark = rest, "", True
+    rest += url[done:]
+    return before_query + (_FIRST_SEPARATOR.sub("?", rest) if has_lost_its_mark else rest)
+
+
+def _match(pattern: re.Pattern[str], text: str, start: int) -> str:
+    return match[0] if (match := pattern.match(text, start)) else ""
+
+
+def without_secret_parameters(url: str, depth: int = _MAX_NESTING) -> str:
+    """Also in a URL that is a parameter's value, as that of `next` is."""
+    if "=" not in url:
+        return url
+    is_signed_for_azure = "sv=" in url
+
+    def edit(name: str, value: str) -> str | None:
+        kind = _kind_of(name)
+        if kind is _Name.SECRET or (name == "sig" and is_signed_for_azure):
+            return None
+        is_random = kind is not _Name.HARMLESS and _RANDOM_VALUE.match(value[:200])
+        if is_random and name.lower() in ("sig", "signature"):  # It follows from the other parameters.
+            return None
+        if is_random or (kind is _Name.DOUBTFUL and not _PLAIN_VALUE.fullmatch(value)):
+            return f"hidden-{blake2b(value.encode(errors='replace'), digest_size=8).hexdigest()}"
+        return _without_nested_secrets(value, depth - 1) if depth and _ESCAPED_SIGN.search(value) else value
+
+    return edit_parameters(url, edit)
 
 
 def _without_nested_secrets(value: str, depth: int) -> str:
@@ -75,17 +146,8 @@ def _without_nested_secrets(value: str, depth: int) -> str:
     if depth and "%" in inner and "=" not in inner and "/" not in inner:  # It was escaped twice.
         clean = _without_nested_secrets(inner, depth - 1)
     else:
-        clean = for_a_link(inner, depth)
+        clean = without_secrets(inner, depth=depth)
     return value if clean == inner else quote(clean, safe="+", errors="surrogateescape")
-
-
-def _without_secrets_in_fragment(url: str) -> str:
-    """OAuth's implicit flow writes its parameters after the `#`, with no `?` before the first."""
-    address, _, fragment = url.partition("#")
-    if "=" not in fragment:
-        return url
-    rest = without_secret_parameters(f"?{fragment}")[1:]
-    return f"{address}#{rest}" if rest else address
 
 
 def without_login(url: str, may_lack_scheme: bool = True) -> str:
@@ -95,8 +157,21 @@ def without_login(url: str, may_lack_scheme: bool = True) -> str:
     return re.sub(_BARE_LOGIN, "", url) if may_lack_scheme else url
 
 
-def without_credentials(url: str, may_lack_scheme: bool = True) -> str:
-    return without_secret_parameters(without_login(url, may_lack_scheme))
+def without_secrets(url: str, may_lack_scheme: bool = False, depth: int = _MAX_NESTING) -> str:
+    """Without its login and its secret parameters. OAuth's implicit flow writes those after the `#`, with no `?`."""
+    address, mark, fragment = without_login(url, may_lack_scheme).partition("#")
+    address = without_secret_parameters(address, depth)
+    if "=" not in fragment:
+        return f"{address}{mark}{fragment}"
+    if "?" in fragment:
+        return f"{address}#{without_secret_parameters(fragment, depth)}"
+    fragment = without_secret_parameters(f"?{fragment}", depth)[1:]
+    return f"{address}#{fragment}" if fragment else address
+
+
+def with_clean_urls(text: str) -> str:
+    """A text, such as JSON or Markdown, in which no URL has a secret."""
+    return _URL_IN_TEXT.sub(lambda url: without_secrets(url[0]), text)
 
 
 def for_a_message(text: str) -> str:
@@ -107,7 +182,7 @@ def for_a_message(text: str) -> str:
 def for_a_report(text: str) -> str:
     """Without any login, and with the value of each parameter hidden that looks like a secret."""
     text = _LOGIN_IN_TEXT.sub("", text) if "@" in text else text
-    return _PARAMETER.sub(_hidden, text) if "=" in text else text
+    return _PARAMETER_IN_TEXT.sub(_hidden, text) if "=" in text else text
 
 
 def _hidden(parameter: re.Match[str]) -> str:
@@ -126,5 +201,6 @@ def _holds_secret(value: str) -> bool:
 
 
 def _is_suspect(name: str) -> bool:
-    parts = {part.lower() for part in _NAME_PARTS.findall(name)}
-    return bool(_SUSPECT_WORD.search(name)) or not _SUSPECT_NAMES.isdisjoint(parts) or name.lower().endswith("key")
+    words = {word.lower() for word in _WORDS.findall(name)}
+    has_suspect_word = bool(_SUSPECT_WORD.search(name)) or not _SUSPECT_NAMES.isdisjoint(words)
+    return has_suspect_word or may_name_a_secret(name) or name.lower().endswith("key")

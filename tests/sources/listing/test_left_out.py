@@ -90,7 +90,7 @@ def test_one_file_of_a_data_set_that_lacks_the_column_still_stops_the_run():
         ("000000_0", b"ORC\x11\0\0", 0, "an ORC table"),
         ("a.json.snappy", b"\0\0", 0, "compressed as .snappy"),
         ("a.csv", "id,page\n1,<p>b", 0, "--html-column"),
-        ("a.json", json.dumps({"data": [{"html": "<p>b"}]}), 0, "--html-column"),
+        ("a.json", json.dumps({"export": [{"html": "<p>b"}]}), 0, "--html-column"),
         ("_2024/a.jsonl", json_lines({"html": "<p>b"}), 0, "name that folder as an input"),
     ],
 )

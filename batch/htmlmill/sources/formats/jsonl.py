@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import IO, Any
 
 import pyarrow as pa
@@ -13,9 +13,10 @@ import pyarrow as pa
 from htmlmill.options import Options
 from htmlmill.records import Fault, too_large
 from htmlmill.sources.bookmark import bookmarked
+from htmlmill.sources.formats.json_envelope import find_envelope, may_be_envelope
 from htmlmill.sources.formats.json_scan import Use, parse_objects
 from htmlmill.sources.formats.json_shapes import Shape, add_rows, add_shapes, arrow_array, arrow_field, valid_text
-from htmlmill.sources.formats.row_ends import JsonItems, Lines
+from htmlmill.sources.formats.row_ends import EnvelopeItems, JsonItems, Lines
 from htmlmill.sources.formats.text_rows import NO_END, NO_ROWS, NO_ROWS_ROLES, Block, TextRows, to_the_end
 from htmlmill.sources.roles import CORPUS_NAMES, html_candidates, is_needed
 from htmlmill.sources.streams import Inflated, head_of
@@ -27,6 +28,7 @@ _PREAMBLE = rb"(?:\xef\xbb\xbf)?(?:\s|(?://|```).*+)*+"
 _ARRAY = re.compile(rb"%b\[\s*(?:null\s*,\s*)*[{\]]" % _PREAMBLE)
 _NOT_BY_LINES = re.compile(rb"%b\{(?:[ \t]*[\r\n]|[^\n]*\}\r\{)" % _PREAMBLE)
 _REMARK = re.compile(rb"(?://|```)[^\n]*")  # As a file has that was typed, or copied from a README.
+_PAGE_KEY = re.compile(rb'(?i)"(?:raw_?)?html(?:_content)?"\s*:\s*"')
 _BLANK = b"\xef\xbb\xbf\x1a \t\r\n"
 _BOM = b"\xef\xbb\xbf"
 _MAX_RANGES = 256
@@ -44,13 +46,18 @@ class Uses(dict[str, Use]):
 
 
 class Objects(TextRows):
-    def __init__(self, file: IO[bytes], size: int) -> None:
+    def __init__(self, file: IO[bytes], size: int, options: Options) -> None:
         if b"\0" in (head := head_of(file, 1 << 12))[:4]:
             raise Damaged("it is in UTF-16 or UTF-32, and JSON must be UTF-8; convert it, as with `iconv -f UTF-16`")
         self.is_array = bool(_ARRAY.match(head))
-        self.noun = "item" if self.is_array or _NOT_BY_LINES.match(head) else "line"
-        super().__init__(Inflated(file), size, Lines if self.noun == "line" else JsonItems)
-        self.first = Piece(0, offset=len(_BOM) if head.startswith(_BOM) else 0)
+        self.envelope = find_envelope(head, partial(head_of, file), options)
+        self.noun = "item" if self.is_array or self.envelope or _NOT_BY_LINES.match(head) else "line"
+        if self.envelope:
+            super().__init__(Inflated(file), size, partial(EnvelopeItems, self.envelope.key))
+            self.first = Piece(0, offset=self.envelope.offset)
+        else:
+            super().__init__(Inflated(file), size, Lines if self.noun == "line" else JsonItems)
+            self.first = Piece(0, offset=len(_BOM) if head.startswith(_BOM) else 0)
 
     def parsed(self, block: Block, uses: Uses, limit: int) -> tuple[list[dict[str, Any]], dict[int, Fault], pa.Array]:
         """The rows that are not blank, what is wrong with some, and their pages."""
@@ -83,6 +90,9 @@ class Objects(TextRows):
     def parse(self, block: Block, index: int) -> dict[str, Any] | Fault | None:
         """An object, what is wrong with the row, or None if it is blank."""
         text, where = bytes(block.row(index)), f"{self.noun} {block.number + index}"
+        if self.envelope and text.lstrip(b", \t\r\n").startswith(b"]"):
+            has_page = _PAGE_KEY.search(text)
+            return Fault("error", f"{where} has a page outside the list that holds the others") if has_page else None
         text = text.strip(b"[], \t\r\n") if self.noun == "item" else text.rstrip(b", \t\r\n")
         if not (content := text.strip(_BLANK)) or _REMARK.fullmatch(content):
             return None
@@ -99,6 +109,8 @@ class Objects(TextRows):
     def is_cut(self, last: Block) -> bool:
         """Whether a file that ends with this block ends too soon."""
         end = bytes(last.row(len(last.bounds) - 2)).strip(_BLANK)
+        if self.envelope:
+            return not (end.startswith(b"]") and end.endswith(b"}"))
         if self.is_array and last.is_unfinished:
             return not end.rstrip(b"` \r\n").endswith(b"]") or b"{" in end
         if self.is_array:
@@ -165,7 +177,7 @@ def first_pass(source: Source, start: int, stop: int, reading: Reading) -> First
         return len(rows)
 
     with source.open() as file:
-        objects = Objects(file, source.size)
+        objects = Objects(file, source.size, options)
         can_enter = objects.noun == "line" and not objects.stream.compressed
         if can_enter or not start:
             first = objects.next_line(start, reading) if start else objects.first
@@ -188,7 +200,7 @@ def _lone_object(source: Source, options: Options) -> dict[str, Any] | None:
         return None
     file = Entry(source.location, "file", source.size, source.mtime, source.ctime)
     value = _small_json(source.storage, file)  # type: ignore[arg-type]
-    if not isinstance(value, dict) or not 0 < len(value) <= MAX_COLUMNS:
+    if not isinstance(value, dict) or not 0 < len(value) <= MAX_COLUMNS or may_be_envelope(value):
         return None
     return {name: item for key, item in value.items() if is_needed(name := valid_text(key), options)}
 
@@ -230,7 +242,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
         columns = [arrow_array([it], kind) for it, kind in zip(values, schema.types, strict=True)]
         yield RawBatch(pa.RecordBatch.from_arrays(columns, schema=schema))
         return
-    with bookmarked(source, reading.options, lambda file: Objects(file, source.size)) as objects:
+    with bookmarked(source, reading.options, lambda file: Objects(file, source.size, reading.options)) as objects:
         for block in objects.blocks(piece, reading):
             rows, faults, pages = objects.parsed(block, uses, reading.options.max_page_bytes)
             is_cut = piece.stop < 0 and not block.is_too_large and objects.is_cut(block)

@@ -55,6 +55,37 @@ cdef class JsonItems(Lines):
         return NULL
 
 
+cdef class EnvelopeItems(JsonItems):
+    """The objects in a list that is a member of a larger object, as in `{"status": "done", "data": [...]}`.
+
+    All from the end of one such list to the start of the next is one row, which begins with the closing bracket.
+    """
+
+    cdef bytes opening
+    cdef Py_ssize_t matched
+    cdef bint is_outside
+
+    def __init__(self, bytes key):
+        self.opening = b'"' + key + b'":['
+
+    cdef Bytes row_end(self, Bytes p, Bytes end) noexcept:
+        cdef const unsigned char* opening = self.opening
+        if self.state == BETWEEN and not self.is_outside:
+            while p < end and p[0] in b", \t\r\n":
+                p += 1
+            self.is_outside = p < end and p[0] == c"]"
+        if not self.is_outside:
+            return JsonItems.row_end(self, p, end)
+        while p < end:
+            if p[0] not in b" \t\r\n":
+                self.matched = self.matched + 1 if p[0] == opening[self.matched] else p[0] == c'"'
+            p += 1
+            if not opening[self.matched]:
+                self.is_outside, self.matched = False, 0
+                return p
+        return NULL
+
+
 cdef class CsvRows(Lines):
     """Rows of CSV, and their cells.
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import IO
-from urllib.parse import quote_from_bytes
+from urllib.parse import quote_from_bytes, urljoin
 
 import pyarrow as pa
 
@@ -19,10 +19,18 @@ from htmlmill.sources.formats.headers import Headers
 from htmlmill.sources.formats.http import Response, media_type, undo
 from htmlmill.sources.formats.warc_records import MAX_HEADER_BYTES, Records, guess_cuts
 from htmlmill.sources.html import HTML_TYPES, SNIFF_BYTES, looks_like_html
-from htmlmill.sources.opt_outs import MAX_RULES_BYTES, RULE_FILE_URL, robots_lines, rules_line
+from htmlmill.sources.opt_outs import (
+    LIKE_A_RULE_FILE,
+    MAX_RULES_BYTES,
+    NOT_RESERVED,
+    REDIRECT,
+    RULE_FILE_URL,
+    robots_lines,
+    rules_line,
+)
 from htmlmill.sources.streams import Inflated, dictionary_frame, head_of, stretch, window_bytes
 from htmlmill.sources.types import Damaged, Inspection, Piece, Reading, Record, RowlessAnswer, Source, Unreadable
-from htmlmill.urls.secrets import without_credentials
+from htmlmill.urls.secrets import without_secrets
 
 REACH = 8
 """How far apart a request and its answer may be. Crawlers write them together, with at most some metadata between."""
@@ -30,6 +38,9 @@ _REQUEST_LINE = re.compile(rb"\s*(?!CONNECT )([A-Z-]{1,20}) \S", re.IGNORECASE)
 _METHOD_IN_URL = re.compile(r"[?&]__wb_method=([A-Za-z-]{1,20})")  # As pywb and Browsertrix add it.
 _VAGUE_TYPES = {"", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*"}
 _TELLING = {*range(300, 400), 404, 410}  # The page has gone, has moved, or is as it was.
+_REDIRECTS = (301, 302, 303, 307, 308)
+_WHOLE = (200, 203)  # A proxy that has changed a response says so with 203.
+_is_like_a_rule_file = re.compile(LIKE_A_RULE_FILE).search
 _ANSWERS = ("response", "resource", "revisit")
 _MAX_ROBOTS_CHARACTERS = 10_000  # No more are parsed.
 _CUT_SHORT = "unspecified"  # The standard's word for a truncation whose reason is not known.
@@ -138,6 +149,7 @@ def pages_of(
     """A cut may part a request from its answer. So the first records after it, in `rest`, go to the piece before it,
     and each of the two readers sees all that lies within reach of its own records."""
     exchanges, number, first, stop = Exchanges(), 0, 0 if is_first else REACH + 1, math.inf
+    moved_rules = set[str]()
 
     def pages(now: float) -> Iterator[Record]:
         for answer in exchanges.settled(now):
@@ -160,7 +172,7 @@ def pages_of(
                 exchanges.add_request(Message.of(number, headers), records.read(64))
             elif kind in _ANSWERS:
                 answer = Message.of(number, headers, _url(headers))
-                reason = _read_answer(answer, kind, records, headers, reading) if is_ours else ""
+                reason = _read_answer(answer, kind, records, headers, reading, moved_rules) if is_ours else ""
                 exchanges.add_answer(answer, is_ours)
             if is_ours and reason:
                 reading.skipped[reason] += 1
@@ -172,23 +184,36 @@ def pages_of(
         raise Unreadable("the answer to one of its requests may lie far into the next piece")
 
 
-def _read_answer(answer: Message, kind: str, records: Records, headers: Headers, reading: Reading) -> str:
-    """Gives the answer its page, and what it says besides. Returns why it has no page, if it has none."""
+def _read_answer(
+    answer: Message, kind: str, records: Records, headers: Headers, reading: Reading, moved_rules: set[str]
+) -> str:
+    """Gives the answer its page, and what it says besides. Returns why it has no page, if it has none.
+
+    `moved_rules` gathers the URLs to which a site's robots.txt or tdmrep.json has redirected.
+    """
     (response, start), url, most = _response(records, headers, kind), answer.url, reading.options.max_page_bytes
     status, content_type = response.status, http.content_type(response.headers)
+    if kind == "revisit" and not status:  # Heritrix leaves the block empty.
+        status = 304 if "server-not-modified" in (headers.get("warc-profile") or "") else 200
     is_html = media_type(content_type) in HTML_TYPES
     is_identified = media_type(headers.get("warc-identified-payload-type")) in HTML_TYPES
     may_be_page = is_html or is_identified or media_type(content_type) in _VAGUE_TYPES
-    has_rules = (status == 200 or kind == "resource") and RULE_FILE_URL.match(url or "")
+    is_rule_file = url is not None and (url in moved_rules or bool(_is_like_a_rule_file(url)))
+    has_rules = is_rule_file and (status in _WHOLE or kind == "resource")
 
     def note(status: int, robots: str | None) -> None:
         if url:
-            answer.rowless = RowlessAnswer(without_credentials(url), headers.get("warc-date"), status, robots)
+            date = headers.get("warc-date")
+            answer.rowless = RowlessAnswer(without_secrets(url, may_lack_scheme=True), date, status, robots)
 
+    if url and is_rule_file and status in _REDIRECTS and (target := _redirect_target(url, response)):
+        moved_rules.add(target)
+        note(status, f"{REDIRECT}{without_secrets(target)}")
     if kind != "revisit" and (may_be_page or has_rules):
         body, page = _body(records, headers, response, start, max(most, MAX_RULES_BYTES) if has_rules else most)
         if has_rules and not page.flaw and not page.values["warc_truncated"]:  # Half a file must lift no reservation.
-            note(200, rules_line(has_rules[0], body))
+            address = RULE_FILE_URL.match(url or "")
+            note(200, rules_line(address[0] if address else "", body))
         if is_html or (may_be_page and looks_like_html(body)):
             page.values.update(id=answer.id, url=url, warc_date=headers.get("warc-date"), http_status=status)
             page.values.update(content_type=content_type, robots=robots_lines(response.headers.all))
@@ -204,12 +229,19 @@ def _read_answer(answer: Message, kind: str, records: Records, headers: Headers,
         and (may_be_page or is_revisited or (status >= 300 and (status != 304 or has_usual_type)))
     ):
         robots = robots_lines(response.headers.all)
-        if robots or is_revisited or status in _TELLING:
+        if robots not in (None, NOT_RESERVED) or is_revisited or status in _TELLING:
             note(status, robots and robots[:_MAX_ROBOTS_CHARACTERS])
     if kind == "revisit":
         return "revisit record"
     is_bare = not status and kind == "response" and (is_identified or media_type(content_type) in _VAGUE_TYPES)
     return "record without HTTP headers" if is_bare else "response that is not HTML"
+
+
+def _redirect_target(url: str, response: Response) -> str | None:
+    try:
+        return urljoin(url, location) if (location := response.headers.get("location")) else None
+    except ValueError:
+        return None
 
 
 def _body(records: Records, headers: Headers, response: Response, start: bytes, most: int) -> tuple[bytes, Record]:
