@@ -1,10 +1,12 @@
-"""Feeds generated and mutated pages to the compiled code. `make fuzz` runs it under AddressSanitizer and UBSan."""
+"""Feeds generated and mutated pages and archives to the compiled code. `make fuzz` runs it under ASan and UBSan."""
 
 import argparse
 import ctypes
+import io
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -15,8 +17,13 @@ from htmlmill.options import make_options
 from htmlmill.rows.batch import BatchConverter
 from htmlmill.rows.columns import column_names
 from htmlmill.rows.converter import PageConverter
+from htmlmill.sources.formats.warc_pages import in_batches, pages_of
 from htmlmill.sources.roles import Roles
+from htmlmill.sources.streams import Inflated
+from htmlmill.sources.types import Damaged, Reading
 from htmlmill.text.core import TAG_NAMES
+from htmlmill.workers.heartbeat import SharedHeartbeat
+from random_archives import random_archive
 from random_clues import URLS, clues
 from random_pages import MARKUP, interface, selectable, tag_soup, well_formed
 
@@ -31,6 +38,7 @@ SETTINGS = [
     {"keep": "body > :not(p), li + li, [data-x|=en] a", "drop": ".ad, .line ~ i, #top, [class*=d i]:nth-child(2n)"},
     {"format": "markdown", "drop": "i:last-child", "sections": True},
 ]
+HEARTBEAT = SharedHeartbeat(-1)
 LIBC = ctypes.CDLL(None)
 LIBC.malloc.restype = ctypes.c_void_p
 
@@ -71,6 +79,13 @@ def check(converter, page, url):
         assert "".join(row["text"][it["start"] : it["end"]] for it in row["sections"]) == row["text"]
 
 
+def check_archive(archive, max_page_bytes):
+    reading = Reading(make_options({"max_page_bytes": max_page_bytes}), HEARTBEAT)
+    with suppress(Damaged):
+        for batch in in_batches(pages_of(Inflated(io.BytesIO(archive)), reading)):
+            batch.columns.validate(full=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600)
@@ -88,8 +103,13 @@ def main():
             last_input.truncate(last_input.write(page))
             for converter in converters if count % 10 == 0 else converters[:-1]:  # The last one is slow Python.
                 check(converter, page, random.choice(URLS))
+            if count % 4 == 0:
+                archive = random_archive(random, page)
+                last_input.seek(0)
+                last_input.truncate(last_input.write(archive))
+                check_archive(archive, random.choice(["2KB", "64MB"]))
             count += 1
-    print(f"{count:,} pages under several settings each: nothing found")
+    print(f"{count:,} pages under several settings each, and a quarter as many archives: nothing found")
 
 
 if __name__ == "__main__":

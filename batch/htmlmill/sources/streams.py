@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import IO, Any
 
+from htmlmill.sources.gunzip import Gunzip
 from htmlmill.sources.types import Damaged
 from htmlmill.storage import Unreachable, cause
 from htmlmill.storage.sized import SizedFile
@@ -44,7 +45,7 @@ def dictionary_frame(file: IO[bytes]) -> bytes:
 
 
 _OPENERS = {
-    GZIP: _opener("gzip"),
+    GZIP: Gunzip,
     b"\xfd7zXZ\0": _opener("lzma"),
     **{b"BZh%d1AY" % level: _opener("bz2") for level in range(1, 10)},
     **dict.fromkeys([ZSTD, ZSTD_DICTIONARY, b"\x50\x2a\x4d\x18"], _open_zstd),  # pzstd starts with a skippable frame.

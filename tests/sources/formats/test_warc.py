@@ -1,4 +1,5 @@
 import gzip
+import io
 import random
 import re
 import zlib
@@ -11,6 +12,8 @@ import pytest
 from htmlmill.options import Options
 from htmlmill.sources.formats import warc
 from htmlmill.sources.formats.http import undo
+from htmlmill.sources.formats.warc_pages import in_batches, pages_of
+from htmlmill.sources.streams import Inflated
 from htmlmill.sources.types import Damaged, Piece, Reading, Source
 from htmlmill.storage import Local
 from htmlmill.workers.heartbeat import SharedHeartbeat
@@ -98,8 +101,8 @@ def read(data):
     source = Source(Local(), str(write("in.warc", data)), "warc", len(data), 0, 0, walked=False)
     pages = []
     try:
-        for record in warc.read(source, Piece(len(data)), None, Reading(Options(), HEARTBEAT)):
-            pages += [] if record.flaw else [record.values["html"]]
+        for batch, _, failures in warc.read(source, Piece(len(data)), None, Reading(Options(), HEARTBEAT)):
+            pages += [page for row, page in enumerate(batch["html"].to_pylist()) if row not in failures]
     except (Damaged, OSError):
         return pages, True
     return pages, False
@@ -116,6 +119,12 @@ def test_a_cut_at_any_byte_is_reported_and_keeps_the_records_before_it(codec):
         pages, reported = read(record * 2 + record[:cut])
         assert reported and pages in ([PAGE] * 2, [PAGE] * 3), cut
     assert read(record * 3) == ([PAGE] * 3, False)
+
+
+def test_the_batch_of_a_small_archive_holds_little_memory():
+    before = pa.total_allocated_bytes()
+    batches = [*in_batches(pages_of(Inflated(io.BytesIO(warc_record(PAGE))), Reading(Options(), HEARTBEAT)))]
+    assert len(batches) == 1 and pa.total_allocated_bytes() - before < 10_000
 
 
 def test_a_record_that_the_parser_passes_over_is_reported():

@@ -22,8 +22,9 @@ from htmlmill.records import Fault
 from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.bookmark import bookmarked
 from htmlmill.sources.folders import is_part_of_saved_page
-from htmlmill.sources.formats import files, warc
+from htmlmill.sources.formats import files
 from htmlmill.sources.formats.files import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
+from htmlmill.sources.formats.warc_pages import Page, in_batches, pages_of
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_named_mhtml, is_report
 from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, Kind, by_content, by_name, shows_pages
 from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rule_file, rules_line
@@ -34,6 +35,7 @@ from htmlmill.sources.types import (
     Damaged,
     Inspection,
     Piece,
+    RawBatch,
     Reading,
     Record,
     RowlessAnswer,
@@ -258,7 +260,11 @@ def _pieces(members: list[Member], kinds: list[Kind], site: Site | None, target:
     return pieces or [Piece(0, detail=_Plan([], site))]
 
 
-def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record]:
+def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record | RawBatch]:
+    return in_batches(_read_members(source, piece, reading))
+
+
+def _read_members(source: Source, piece: Piece, reading: Reading) -> Iterator[Record | Page]:
     plan: _Plan = piece.detail
     if plan.note:
         reading.left_out.append(plan.note)
@@ -274,7 +280,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
         raise Damaged(plan.damage)
 
 
-def _pages(source: Source, member: Member, kind: Kind, site: Site | None, reading: Reading) -> Iterator[Record]:
+def _pages(source: Source, member: Member, kind: Kind, site: Site | None, reading: Reading) -> Iterator[Record | Page]:
     """A broken member costs only itself."""
     path = _path(member)
     url = site.url_of(_as_unpacked(source, path)) if site else ""
@@ -285,7 +291,7 @@ def _pages(source: Source, member: Member, kind: Kind, site: Site | None, readin
                 reading.gone.append(RowlessAnswer(url, None, 200, rules))
             return
         if kind != PAGE:
-            yield from warc.pages_of(member.open(), reading)
+            yield from pages_of(Inflated(member.open(), reading.beat), reading)
             return
         page = files.page_in(member.open(), path, member.size, reading.options.max_page_bytes)
     except ERRORS as error:
