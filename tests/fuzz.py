@@ -32,6 +32,7 @@ SAMPLES = [path.read_bytes() for folder in ("tests", "examples") for path in sor
 ENCODINGS = ["cp1252", "koi8-r", "shift_jis", "gb18030", "iso2022_jp", "utf-16", "utf-32-be"]
 SETTINGS = [
     {},
+    {"metadata": False, "outlinks": True},
     {"format": "markdown", "sections": True},
     {"links": True, "images": True, "content": "main", "sections": True},
     {"format": "markdown", "content": "main"},

@@ -20,6 +20,18 @@ def test_unclosed_tags_keep_their_text(tag, model):
     assert convert(html, model=model).split() == ["Surface", "Bedrock"]
 
 
+def test_empty_elements_past_the_deepest_level_are_forgotten():
+    assert convert(b"Surface" + b"<i>" * 11_000_000 + b" Bedrock") == "Surface Bedrock"
+
+
+@pytest.mark.parametrize(
+    ("empty", "text"),
+    [(b"<i>", "ab"), (b"<i> <i>", "a b"), (b"<div><i>", "a\nb"), (b"<img><i>", "ab"), (b"<br>", "a\nb")],
+)
+def test_an_empty_element_has_the_same_effect_at_any_depth(empty, text):
+    assert {convert(b"<b>" * depth + b"a" + empty + b"<i>b") for depth in (1, 70_000)} == {text}
+
+
 @pytest.mark.parametrize(
     ("piece", "count", "limit"),
     [

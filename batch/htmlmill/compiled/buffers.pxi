@@ -60,13 +60,20 @@ cdef inline int append_character(Buffer* buffer, unsigned int code) except -1:
 
 
 cdef inline int reserve(Buffer* buffer, Py_ssize_t extra) except -1:
-    return grow(buffer, extra) if <size_t>extra >= <size_t>(buffer.capacity - buffer.size) else 0
+    return grow(buffer, extra) if rarely(<size_t>extra >= <size_t>(buffer.capacity - buffer.size)) else 0
 
 
 cdef inline unsigned char* extend(Buffer* buffer, Py_ssize_t extra) except NULL:
     reserve(buffer, extra)
+    cdef unsigned char* room = buffer.data + buffer.size
     buffer.size += extra
-    return buffer.data + buffer.size - extra
+    return <unsigned char*>_never_null(room)
+
+
+cdef inline void* _never_null(void* pointer) noexcept:
+    """Spares the caller its test for an exception."""
+    assume(pointer != NULL)
+    return pointer
 
 
 cdef inline int append(Buffer* buffer, Span text) except -1:
@@ -171,19 +178,21 @@ cdef inline void* push_zeroed(Stack* stack) except NULL:
 
 cdef inline void* records(Stack* stack, int index) except NULL:
     """The first, once it is sure that this one is there. With their type, the caller steps to it faster than `at`."""
-    if <unsigned int>index >= <unsigned int>stack.count:
+    if rarely(<unsigned int>index >= <unsigned int>stack.count):
         out_of_bounds(index)
-    return stack.memory.data
+        return NULL
+    return _never_null(stack.memory.data)
 
 
 cdef inline void* at(Stack* stack, int index) except NULL:
-    return <unsigned char*>records(stack, index) + index * stack.record_size
+    return _never_null(<unsigned char*>records(stack, index) + index * stack.record_size)
 
 
 cdef inline void* top(Stack* stack) except NULL:
-    if stack.count < 1:
+    if rarely(stack.count < 1):
         out_of_bounds(-1)
-    return stack.memory.data + stack.memory.size - stack.record_size
+        return NULL
+    return _never_null(stack.memory.data + stack.memory.size - stack.record_size)
 
 
 cdef inline void* below_top(Stack* stack) except NULL:

@@ -11,6 +11,8 @@ cdef extern from "htmlmill/compiled/search.h" nogil:
     Bytes find_byte(Bytes p, Bytes end, unsigned char a)
     Bytes find_either(Bytes p, Bytes end, unsigned char a, unsigned char b)
     Bytes find_either_wide(Bytes p, Bytes end, unsigned char a, unsigned char b)
+    Bytes find_far(Bytes p, Bytes end, unsigned char a)
+    Bytes find_page_break(Bytes p, Bytes end)
     Bytes find_space(Bytes p, Bytes end)
     Bytes find_class_syntax(Bytes p, Bytes end, Bytes readable)
     Bytes find_non_ascii(Bytes p, Bytes end)
@@ -21,7 +23,7 @@ cdef extern from "htmlmill/compiled/search.h" nogil:
     Bytes find_style_syntax(Bytes p, Bytes end)
     Bytes find_date_syntax(Bytes p, Bytes end)
     int count_non_space(Bytes p, Bytes end)
-    Bytes find_mojibake(Bytes p, Bytes end, bint padded)
+    Bytes find_mojibake(Bytes p, Bytes end)
     Bytes find_odd_space(Bytes p, Bytes end, bint padded)
     Bytes copy_ascii_words(Bytes p, Bytes end, unsigned char* out)
     Bytes copy_words(Bytes p, Bytes end, unsigned char* out)
@@ -39,20 +41,17 @@ cdef extern from "htmlmill/compiled/search.h" nogil:
     uint64_t mask_of_filled(Bytes p)
     uint64_t mask_of_alnum(Bytes p)
     uint64_t load_word(Bytes p, Bytes end)
+    size_t plain_name_size(Bytes p)
     Bytes read_name(Bytes p, Bytes end, uint64_t* key)
     uint64_t name_key(Bytes p, size_t size, Bytes end)
     # The first two are undefined for 0.
     int lowest_bit "__builtin_ctzll"(uint64_t bits)
     int leading_zeros "__builtin_clzll"(uint64_t bits)
     int count_bits "__builtin_popcountll"(uint64_t bits)
+    bint rarely "hm_rarely"(bint condition)  # Lets the compiler put what follows out of the way.
+    void assume "hm_assume"(bint condition)
     uint64_t swap_bytes "__builtin_bswap64"(uint64_t bits)
     const uint64_t SCATTER "0x9E3779B97F4A7C15ULL"  # Multiplying by it spreads a key over the high bits.
-
-
-cdef inline Bytes find_far(Bytes p, Bytes end, unsigned char wanted) noexcept:
-    """Like find_byte, for a match that is likely hundreds of bytes away, where the C library is faster."""
-    cdef Bytes found = <Bytes>memchr(p, wanted, end - p) if p < end else NULL
-    return found if found else end
 
 
 cdef inline Span span(Bytes start, Bytes end) noexcept:

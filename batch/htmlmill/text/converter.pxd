@@ -7,8 +7,10 @@ from htmlmill.text.core cimport Document
 @cython.final
 cdef class TextConverter:
     cdef Document document
-    cdef object recorder, typesetter, writer
-    cdef object publication  # None unless something needs the metadata, or the base of links.
+    cdef object writer
+    # The stages' bound methods, which spare each page the search for them.
+    cdef object record, keep_shown, keep_selected, lay_out, write
+    cdef object describe  # None unless something needs the metadata, or the base of links.
     cdef object judge  # None unless something needs the metadata.
     cdef object link_finder  # None unless the outlinks are wanted.
     cdef readonly object extractor  # None unless only the main content is wanted.

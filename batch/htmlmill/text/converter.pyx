@@ -1,8 +1,10 @@
 # cython: infer_types=True
 """The stages from a page to its text, in their order. docs/architecture.md says what each may do."""
 
-from htmlmill.text import passes
+from htmlmill.text.kind import Judge
 from htmlmill.text.layout import Typesetter
+from htmlmill.text.passes import keep_selected, keep_shown
+from htmlmill.text.publication import Publication
 from htmlmill.text.record import Recorder
 from htmlmill.text.write import Writer
 
@@ -21,20 +23,18 @@ cdef class TextConverter:
     def __init__(self, *, bint markdown, bint links, bint images, model, engine="visitor", bint sections=False,
                  bint outlinks=False, bint metadata=True):
         self.document, self.finds_sections = Document(), sections
-        self.recorder = Recorder(engine)
+        self.record, self.keep_shown, self.keep_selected = Recorder(engine).record, keep_shown, keep_selected
         metadata |= model is not None  # The choice of the main content goes by the title and the kind.
         self.reads_url = metadata or links or images or outlinks
         if self.reads_url:
-            from htmlmill.text.publication import Publication
-
-            self.publication = Publication()
+            self.describe = Publication().describe if metadata else Publication().find_base
         if metadata:
-            from htmlmill.text.kind import Judge
-
-            self.judge = Judge()
-        self.typesetter = Typesetter(
-            markdown=markdown, links=links, images=images, keeps_elements=model is not None, keeps_link_places=outlinks)
+            self.judge = Judge().judge
+        self.lay_out = Typesetter(
+            markdown=markdown, links=links, images=images, keeps_elements=model is not None, keeps_link_places=outlinks
+        ).lay_out
         self.writer = Writer(sections)
+        self.write = self.writer.write
         if outlinks:
             from htmlmill.text.outlinks import Outlinks
 
@@ -48,20 +48,18 @@ cdef class TextConverter:
         """Fills `document`, which holds until the next page. `selection` may be None."""
         cdef Document document = self.document
         document.page, document.url, document.content_type = page, url, content_type
-        self.recorder.record(document, selection)
-        if self.judge is not None:
-            self.publication.describe(document)
-        elif self.reads_url:
-            self.publication.find_base(document)
+        self.record(document, selection)
+        if self.describe is not None:
+            self.describe(document)
         if self.link_finder is not None:
             self.link_finder.find(document)
-        passes.keep_shown(document)
+        self.keep_shown(document)
         if self.judge is not None:
-            self.judge.judge(document)
+            self.judge(document)
         if self.finds_sections:
             self.writer.find_anchors(document)
-        passes.keep_selected(document, self.extractor is not None)
-        self.typesetter.lay_out(document)
+        self.keep_selected(document, self.extractor is not None)
+        self.lay_out(document)
 
         cdef bint chooses = self.extractor is not None and not (
             document.outline.is_plain_text or equals(literal(document.kind), b"file_list"))
@@ -71,7 +69,7 @@ cdef class TextConverter:
             self.extractor.keep_main(document, self.notes)
             kept = _count_letters(&document.layout)
         self.share = <double>kept / letters if letters else 1
-        self.sections = self.writer.write(document)
+        self.sections = self.write(document)
         if self.link_finder is not None:
             self.outlinks = self.link_finder.describe(document)
         return 0

@@ -175,7 +175,9 @@ cdef enum:
 # A name's row of vocabulary/tags.py. Unknown names share the empty row, whose `tag` and `attribute` are 0.
 cdef struct Rule:
     uint64_t key
+    uint64_t telling  # The attributes with which an element is more than its tag says. record/nodes.pxi fills it in.
     unsigned short signs
+    unsigned short closes  # For record/nesting.pxi: the slot that has to be open if the start tag is to close anything.
     uint8_t tag
     uint8_t attribute
     uint8_t breaks
@@ -184,12 +186,13 @@ cdef struct Rule:
     uint8_t nesting
     uint8_t content
     uint8_t traits
+    uint8_t name_size  # 0 if its end tag needs more than closing the element.
 
 cdef struct Tables:
-    Rule rules[RULE_COUNT]
     # A perfect hash from keys to rules: the multiplier is chosen so that no two names share a place.
     uint8_t index[INDEX_SIZE]
     uint64_t multiplier
+    Rule rules[RULE_COUNT]
     uint8_t may_lead[INDEX_SIZE]  # Whether a name of LEADING starts with the eight bytes that hash to a place.
     uint8_t roles[TAG_COUNT]
     uint64_t hints[TAG_COUNT]

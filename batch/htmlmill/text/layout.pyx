@@ -29,6 +29,8 @@ cdef struct Builder:
     int open_link
     int link_place
     bint follows_elements  # For the main content or for the outlinks.
+    uint64_t telling_roles  # A bit for each that does more than end lines, with these settings.
+    uint32_t telling_signs
     uint8_t marks
     uint8_t read_marks  # Those that the writer or the choice of the main content looks at.
     uint8_t splitting_marks  # A change in these starts a new run.
@@ -123,6 +125,8 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     builder.outline, builder.layout, builder.last_text, builder.code = outline, layout, outline.root, NULL
     builder.read_marks = CODE | STRUCK | (STRONG | EMPHASIS if layout.markdown or layout.keeps_elements else 0)
     builder.splitting_marks = builder.read_marks | OTHER_CODE | (LINKED if layout.keeps_elements else 0)
+    builder.telling_roles = ~(1ULL << NO_ROLE | 1ULL << ROLE_METADATA | <uint64_t>(not layout.shows_links) << ROLE_LINK)
+    builder.telling_signs = TELLING_SIGNS | (IS_CONTAINER if layout.markdown else 0)
     builder.place, builder.picture_source = Place(0, 0, 0, 0, 0), Extent(0, 0)
     builder.list = builder.link = builder.open_link = builder.marks = builder.line_element = builder.line_has_text = 0
     builder.breaks = builder.gap = builder.joint = builder.has_icon = builder.continued = builder.needs_tidying = 0
@@ -198,10 +202,8 @@ cdef inline int _open(Builder* builder, Node* node) except -1:
             _open_element(builder, node)
         if builder.layout.keeps_link_places and node.tag == TAG_A:
             open_link_place(builder, node)
-    if node.role == ROLE_LINK and not (node.signs & TELLING_SIGNS | node.context | has(node, ATTR_ROLE)):
-        return open_link(builder, node) if builder.layout.shows_links and has(node, ATTR_HREF) else 0
-    if node.role | node.leading | node.context & IN_LISTING | node.signs & TELLING_SIGNS | has(node, ATTR_ROLE) or (
-            builder.layout.markdown and node.signs & IS_CONTAINER):
+    if builder.telling_roles >> node.role & 1 | node.signs & builder.telling_signs | node.context & IN_LISTING | (
+            node.leading | has(node, ATTR_ROLE)):
         return _open_in_full(builder, node)
     return 0
 

@@ -62,6 +62,7 @@ cdef struct Outline:
     bint has_mojibake
     bint has_script
     bint has_concealed
+    bint has_striking_class  # Some element's classes end as "line-through" does.
     bint is_plain_text
     bint has_keep  # Whether --keep chose a part of the body.
     bint keep_missed

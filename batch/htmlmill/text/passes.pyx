@@ -23,8 +23,7 @@ def keep_shown(Document document not None):
     drop_hidden(outline)
     drop_formula_drawings(outline)
     sweep(outline)
-    drop_permalinks(outline)
-    strike_old_prices(outline)
+    drop_permalinks_and_strike_prices(outline)
     drop_gutters(outline)
     sweep(outline)
 

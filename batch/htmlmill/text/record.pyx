@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""Records a page as an outline. It notes what each element says of itself, and never takes anything back.
+"""Records a page as an outline. It notes what each element says of itself, and takes back nothing that shows.
 
 An engine turns the page into head, text and tail events, and record/nodes.pxi makes nodes of them.
 """

@@ -24,6 +24,10 @@ static inline utf8_bytes utf8_load(const uint8_t *at) {
     return bytes;
 }
 
+static inline utf8_bytes utf8_merged(const uint8_t *block) {
+    return utf8_load(block) | utf8_load(block + 16) | utf8_load(block + 32) | utf8_load(block + 48);
+}
+
 static inline int utf8_any_high_bit(utf8_bytes bytes) {
     utf8_words words = (utf8_words)bytes;
     return ((words[0] | words[1]) & 0x8080808080808080u) != 0;
@@ -43,9 +47,7 @@ static inline utf8_flags utf8_faults(const uint8_t *at) {
 
 /* Reads UTF8_LOOKBACK bytes before `at`. Returns 0 on a fault, and raises `kind` if the block is not ASCII. */
 static inline int utf8_check_block(const uint8_t *at, enum utf8_kind *kind) {
-    utf8_bytes all = utf8_load(at - UTF8_LOOKBACK) | utf8_load(at) | utf8_load(at + 16) | utf8_load(at + 32) |
-                     utf8_load(at + 48);
-    if (!utf8_any_high_bit(all)) return 1;
+    if (!utf8_any_high_bit(utf8_load(at - UTF8_LOOKBACK) | utf8_merged(at))) return 1;
     *kind = UTF8_MULTIBYTE;
     utf8_flags faults = utf8_faults(at) | utf8_faults(at + 16) | utf8_faults(at + 32) | utf8_faults(at + 48);
     return !utf8_any_high_bit((utf8_bytes)faults);
@@ -66,8 +68,14 @@ static inline enum utf8_kind utf8_classify(const uint8_t *data, size_t size) {
     if (!utf8_check_edge(data, 0, size, &kind)) return UTF8_INVALID;
     if (size < UTF8_BLOCK) return kind;
     for (; at + UTF8_BLOCK <= size; at += UTF8_BLOCK) {
-        __builtin_prefetch(data + (at + UTF8_AHEAD < size ? at + UTF8_AHEAD : at));
         if (!utf8_check_block(data + at, &kind)) return UTF8_INVALID;
+        while (at + 3 * UTF8_BLOCK <= size && data[at + UTF8_BLOCK - 1] < 0x80) {
+            /* Past the end too, where a batch has its next page. */
+            __builtin_prefetch((const void *)((uintptr_t)data + at + UTF8_AHEAD));
+            __builtin_prefetch((const void *)((uintptr_t)data + at + UTF8_AHEAD + UTF8_BLOCK));
+            if (utf8_any_high_bit(utf8_merged(data + at + UTF8_BLOCK) | utf8_merged(data + at + 2 * UTF8_BLOCK))) break;
+            at += 2 * UTF8_BLOCK;
+        }
     }
     /* Checked even when it is empty: its zeros show a sequence that the end cut short. */
     return utf8_check_edge(data, at, size, &kind) ? kind : UTF8_INVALID;

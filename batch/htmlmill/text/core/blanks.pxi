@@ -103,6 +103,6 @@ cdef int append_shortened(Buffer* out, Span text, Py_ssize_t most) except -1:
 
 cdef inline Span mended(Buffer* room, Span text, bint is_expected) except *:
     """With mojibake repaired. `is_expected` says that the page has needed that before."""
-    if find_mojibake(text.start, text.end, False) < text.end and repair_mojibake(room, text, is_expected):
+    if find_mojibake(text.start, text.end) < text.end and repair_mojibake(room, text, is_expected):
         return whole(room)
     return text

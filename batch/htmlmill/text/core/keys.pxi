@@ -11,8 +11,9 @@ cdef inline unsigned int slot_of(uint64_t key) noexcept:
 
 
 cdef inline Rule* rule_of(uint64_t key) noexcept:
-    cdef unsigned int number = TABLES.index[key * TABLES.multiplier >> 64 - INDEX_BITS]
-    return &TABLES.rules[number if TABLES.rules[number].key == key else 0]
+    cdef Rule* rules = TABLES.rules
+    cdef Rule* rule = rules + TABLES.index[key * TABLES.multiplier >> 64 - INDEX_BITS]
+    return rule if rule.key == key else rules
 
 
 cdef inline unsigned int leading_place(Span names, Bytes readable) noexcept:

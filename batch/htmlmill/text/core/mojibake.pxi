@@ -46,7 +46,7 @@ cdef bint repair_mojibake(Buffer* out, Span text, bint is_expected) except -1:
 cdef inline bint _has_sequence(Span text) noexcept:
     cdef Bytes p = text.start
     cdef int misreading
-    while (p := find_mojibake(p, text.end, False)) < text.end:
+    while (p := find_mojibake(p, text.end)) < text.end:
         for misreading in range(<int>MISREADING_COUNT):
             if _sequence_at(p, text.end, misreading).end:
                 return True

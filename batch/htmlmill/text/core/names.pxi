@@ -44,18 +44,33 @@ cdef uint64_t COMMENT_HINT = vocabulary.hint_mask("comment"), FORUM_HINT = vocab
 cdef Meaning* meaning_of(Span names) noexcept:
     """It holds until the next call."""
     names = first_bytes(names, LONGEST_NAMES)
-    cdef uint64_t key = size_of(names) + 1
-    cdef Bytes p = names.start
-    while True:
-        key = (key ^ key >> 29 ^ load_word(p, names.end)) * 0xD6E8FEB86659FD93ULL
-        if names.end - p <= 8:
-            break
-        p += min(8, names.end - p - 8)
+    cdef uint64_t key = _hash_of(names)
     cdef Remembered* known = &REMEMBERED[key >> 64 - REMEMBERED_BITS]
     if known.key != key:
         known.key = key
         _read_names(&known.meaning, names)
     return &known.meaning
+
+
+cdef inline uint64_t _hash_of(Span names) noexcept:
+    """Four loads that overlap cover most lists, with no loop whose end a processor would have to guess."""
+    cdef Py_ssize_t last = size_of(names) - 8, place
+    cdef uint64_t key = (size_of(names) + 1) * SCATTER
+    if last < 0:
+        return _mixed(key, load_word(names.start, names.end))
+    for place in range(0, 24, 8):
+        key = _mixed(key, _word_at(names.start + min(place, last)))
+    for place in range(24, last, 8):
+        key = _mixed(key, _word_at(names.start + place))
+    return _mixed(key, _word_at(names.start + last))
+
+
+cdef inline uint64_t _mixed(uint64_t key, uint64_t word) noexcept:
+    return (key ^ key >> 29 ^ word) * 0xD6E8FEB86659FD93ULL
+
+
+cdef inline uint64_t _word_at(Bytes p) noexcept:
+    return load_word(p, p + 8)
 
 
 cdef uint8_t meaning_of_first(Span names) noexcept:

@@ -126,7 +126,7 @@ cdef inline uint64_t _take(Span* text, Span* word, bint is_stem) noexcept:
     cdef int letters = 0
     cdef Bytes p = text.start, end = text.end
     p += p < end and p[0] == c" "
-    while p < end and not _is_word_character(code := code_point(p, end)):
+    while p < end and not is_letter(code := p[0]) and not _is_word_character(code := code_point(p, end)):
         p = next_character(p, end)
         if is_stem and code == COPYRIGHT_SIGN:
             text.start = p
@@ -137,6 +137,9 @@ cdef inline uint64_t _take(Span* text, Span* word, bint is_stem) noexcept:
         letters = _take_letters(p, end, &key)
         key >>= 8 * max(0, letters - STEM_LETTERS) if is_stem else 0
         p += letters
+        if p == end or letters < 8 and p[0] < 0x80:  # Most words end here.
+            text.start = word.end = p
+            return key
     while p < end:
         if is_digit(p[0]) if is_number else is_letter(p[0]):
             code, p = p[0] | 0x20, p + 1

@@ -24,7 +24,7 @@ cdef Rule* _tag(str name) except NULL:
     if not rule.tag:
         if len(TAG_NAMES) == TAG_COUNT:
             raise OverflowError("tags.py names more tags than TAG_COUNT in core.pxd allows")
-        rule.tag = len(TAG_NAMES)
+        rule.tag, rule.name_size = len(TAG_NAMES), len(name) if len(name) < 8 and name != "form" else 0
         TAG_NAMES.append(name)
     return rule
 

@@ -32,6 +32,7 @@ cdef struct Line:
     uint8_t level  # Of a heading.
     uint8_t place
     uint8_t is_quoted  # It is code, or a cell of a table.
+    uint8_t has_topic  # Any of its clauses has.
     uint8_t has_notice  # For notices.pxi.
 
 cdef struct Ancestor:
@@ -69,6 +70,10 @@ for _name in b"img picture video audio iframe frameset embed object canvas".spli
     PARTS[rule_named(_name).tag] = MEDIA
 PARTS[<int>TAG_TEXTAREA], PARTS[<int>TAG_FORM] = TEXT_AREA, FORM
 PARTS[<int>TAG_ADDRESS], PARTS[<int>TAG_A] = ADDRESS, LINK
+cdef uint8_t PLACES[TAG_COUNT]
+for _name in b"aside footer header nav select".split():
+    PLACES[rule_named(_name).tag] = BESIDE
+PLACES[<int>TAG_DIALOG] = IN_BANNER
 
 
 cdef int start_evidence(Evidence* page, Document document) except -1:
@@ -121,8 +126,9 @@ cdef int read_lines(Evidence* page) except -1:
                 line, has_gap = _start_line(page, <Line*>push(&page.lines)), False
                 line.level = heading.tag - TAG_H1 + 1 if heading.up and node < after(heading) else 0
                 line.is_quoted, line.node = True, node - outline.root
-            append_repeated(&page.text, c" ", has_gap)
-            append(&page.text, text)
+            if has_gap:
+                append_byte(&page.text, c" ")
+            append_padded(&page.text, text)
             line.text.end = page.text.size
             line.size += 0 if node.marks & LINKED else size_of(text) + has_gap
             line.is_quoted &= node.context & IN_LISTING != 0 or node.marks & CODE != 0
@@ -182,14 +188,15 @@ cdef Node* _next_content(Evidence* page, Node* node, Line* line) noexcept:
 
 
 cdef inline int _place_of(Outline* outline, Node* element) noexcept:
+    if not element.attributes & (1ULL << ATTR_CLASS | 1ULL << ATTR_ID | 1ULL << ATTR_ROLE):
+        return PLACES[element.tag]
     cdef uint32_t names = page_names_of(outline, element) if element.role != ROLE_ROOT else 0
     cdef Span role = raw_value(outline, element, ATTR_ROLE)
-    cdef bint is_beside = names & NAMES_SITE_FRAME or element.tag in (
-        TAG_ASIDE, TAG_FOOTER, TAG_HEADER, TAG_NAV, TAG_SELECT) or not is_empty(role) and (
-            equals(role, b"banner") or equals(role, b"complementary") or equals(role, b"contentinfo")
-            or equals(role, b"menu") or equals(role, b"navigation") or equals(role, b"search"))
-    cdef bint is_banner = names & NAMES_BANNER or element.tag == TAG_DIALOG or equals(role, b"dialog")
-    return (BESIDE if is_beside else 0) | (IN_BANNER if is_banner else 0)
+    cdef bint is_beside = names & NAMES_SITE_FRAME or not is_empty(role) and (
+        equals(role, b"banner") or equals(role, b"complementary") or equals(role, b"contentinfo")
+        or equals(role, b"menu") or equals(role, b"navigation") or equals(role, b"search"))
+    cdef bint is_banner = names & NAMES_BANNER or equals(role, b"dialog")
+    return PLACES[element.tag] | (BESIDE if is_beside else 0) | (IN_BANNER if is_banner else 0)
 
 
 cdef inline void _note_part(Evidence* page, Node* element, int place) noexcept:
@@ -269,6 +276,7 @@ cdef int _read_clauses(Evidence* page, Line* line) except -1:
         if clause.words or clause.others:
             (<Clause*>push(&page.clauses))[0] = clause
             line.words |= clause.words
+            line.has_topic |= clause.topic != NO_TOPIC
     line.clauses.end = page.clauses.count
     return 0
 

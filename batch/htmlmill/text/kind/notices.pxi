@@ -90,14 +90,15 @@ cdef int _read_notice(Evidence* page, Topic topic, Notice* notice) except -1:
     for index in range(0 if has_word(page, &page.title, EXPLAINS) else clause_count(page, &page.title)):
         _add_message(notice, clause_of(page, &page.title, index), IN_TITLE)
     _add_messages(page, notice, page.heading, IN_HEADING)
+    if not (notice.anywhere or notice.is_marked) and (
+            page.size > MOST_UNHEADED or page.is_article or _has_unrelated_text(page)):
+        return 0
     while line := next_own(page, line):
         start = max(0, filled - 2) if line == page.heading and notice.anywhere else start
         filled += line.size > 0
         line.has_notice = False
     if notice.anywhere:
         end = start + FIRST_LINES
-    elif not notice.is_marked and (page.size > MOST_UNHEADED or page.is_article):
-        return 0
     while (line := next_own(page, line)) and number < end:
         if line.size and number >= start and line != page.heading and (
                 min(filled, end) - start == 1 or not line.is_quoted):
@@ -108,6 +109,17 @@ cdef int _read_notice(Evidence* page, Topic topic, Notice* notice) except -1:
             has_word(page, page.heading, ERROR) and not notice.messages[0].others)):
         notice.strength = CLEAR
     return 0
+
+
+cdef bint _has_unrelated_text(Evidence* page) except -1:
+    """Whether `_size_of_rest` is sure to find too much for an unheaded message. That spares most pages' words."""
+    cdef Line* line = NULL
+    cdef int size = 0
+    while size <= BESIDE_UNHEADED and (line := next_own(page, line)):
+        if line.size and line != page.heading and most_other_words(page, line) and not (
+                line.has_topic or line.words & ADVICE):
+            size += line.size // 2 if line.size <= SHORT_LINE else line.size
+    return size > BESIDE_UNHEADED
 
 
 cdef bint _add_messages(Evidence* page, Notice* notice, Line* line, Position position) except -1:

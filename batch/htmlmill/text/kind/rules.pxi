@@ -87,7 +87,7 @@ cdef bint is_consent_wall(Evidence* page) except -1:
     cdef Line* line
     cdef bint is_titled = says(page, &page.title, CONSENT_WALL), has_accept = False, has_banner_heading = False
     cdef bint are_headings_on_consent = True, is_all_banner = True, heading_is_first = False
-    cdef int prose = 0, in_banner = 0, on_consent = 0, lines = 0, lines_before_prose = 0
+    cdef int prose = 0, in_banner = 0, lines = 0, lines_before_prose = 0
     for index in range(page.count):
         line = page.first + index
         has_banner_heading |= line.level and line.place & IN_BANNER
@@ -105,9 +105,13 @@ cdef bint is_consent_wall(Evidence* page) except -1:
     if page.is_article or not (is_headed or page.size <= LITTLE_TEXT) or heading and has_banner_heading or (
             0 < in_banner < prose and not is_titled):
         return False
+    cdef int on_consent = prose
     for index in range(page.count):
         line = page.first + index
-        on_consent += line.size if line.size > 30 and not line.place & BESIDE and has_word(page, line, CONSENT) else 0
+        if line.size > 30 and not line.place & BESIDE and not has_word(page, line, CONSENT):
+            on_consent -= line.size
+            if 3 * on_consent < 2 * prose and not (is_headed or in_banner):
+                return False
     for index in range(page.count if on_consent else 0):
         line = page.first + index
         has_accept |= size_of(text_of(page, line)) < LONGEST_BUTTON and has_word(page, line, ACCEPT)
@@ -138,11 +142,13 @@ cdef bint _has_accept_button(Evidence* page) except -1:
 
 
 cdef bint is_redirect(Evidence* page) except -1:
+    if page.size > LITTLE_TEXT:
+        return False
     cdef bint has_media = page.parts & (MEDIA | FORM) != 0, is_said = says(page, &page.title, MOVED)
     cdef bint leaves = size_of(page.source) < SCRIPTED_STUB and page.outline.has_script and _sets_location(page.source)
     cdef int others = 0, shown = 0, shown_size = 0
     cdef Line* line = NULL
-    if page.size > LITTLE_TEXT or not (page.delay >= 0 or leaves or size_of(page.source) < SERVERS_STUB):
+    if not (page.delay >= 0 or leaves or size_of(page.source) < SERVERS_STUB):
         return False
     while line := next_own(page, line):
         is_said |= says(page, line, MOVED)
@@ -182,22 +188,22 @@ cdef bint is_shell(Evidence* page) except -1:
     cdef bint asks = False, asks_in_heading = False, waits = False
     cdef bint has_heading = False, has_sentence = False, is_all_fallback = True
     cdef int rest = 0, shown = 0
-    cdef Line* line
+    cdef Line* line = NULL
     if page.size > LITTLE_TEXT or page.own_count > SHELL_LINES:
         return False
-    for index in range(page.count):
-        line = page.first + index
-        if shown > STUB_TEXT:
-            return False
+    while shown <= STUB_TEXT and (line := next_own(page, line)):
         if _asks_for_script(page, line):
-            asks, asks_in_heading = True, asks_in_heading or line.level
-        elif is_own(line) and has_word(page, line, LOADING) and most_other_words(page, line) <= 1:
+            continue
+        if has_word(page, line, LOADING) and most_other_words(page, line) <= 1:
             waits = True
-        elif is_own(line):
+        else:
             rest, shown = rest + 1, shown + size_of(text_of(page, line))
             has_heading |= line.level != 0
             has_sentence |= last_code(text_of(page, line)) in (c".", 0x3002)
             is_all_fallback &= line.place & IN_NOSCRIPT != 0
+    for index in range(page.count if shown <= STUB_TEXT else 0):
+        if _asks_for_script(page, page.first + index):
+            asks, asks_in_heading = True, asks_in_heading or page.first[index].level
     if shown > (STUB_TEXT if asks else SHELL_TEXT):
         return False
     if asks:  # A short page may have a <noscript> for its comments or its map.

@@ -156,7 +156,7 @@ cdef int close_code(Builder* builder, Node* code, Frame* frame) except -1:
             append_byte(&builder.scratch, c"\n")
         if code[inner].role == ROLE_LINK and code[inner].marks & ~code.marks & LINKED and text_size(code + inner):
             has_links = True
-    cdef int line_feeds = _line_feeds(trimmed(whole(&builder.scratch)))
+    cdef int line_feeds = _line_feeds(trimmed(whole(&builder.scratch)), 2)
     if frame.start.runs >= builder.layout.runs.count or not (has_breaks or line_feeds):
         return 0
     if has_breaks and not (keeps_spaces and line_feeds):

@@ -16,11 +16,9 @@ cdef inline int open_box(Builder* builder, BoxKind kind) except -1:
         parent = box_at(builder.layout, parent).parent
     if box_at(builder.layout, parent).depth == (DEEPEST_MARKDOWN_BOX if builder.layout.markdown else DEEPEST_BOX):
         parent = box_at(builder.layout, parent).parent
-    cdef Box* box = <Box*>push_zeroed(&builder.layout.boxes)
-    box.kind = kind
-    box.parent = parent
-    box.text_start = builder.layout.text.size
-    box.depth = box_at(builder.layout, parent).depth + 1
+    cdef int depth = box_at(builder.layout, parent).depth + 1
+    cdef Box* box = <Box*>memset(push(&builder.layout.boxes), 0, sizeof(Box))
+    box.kind, box.parent, box.text_start, box.depth = kind, parent, builder.layout.text.size, depth
     builder.place.box = builder.layout.boxes.count - 1
     return 0
 

@@ -48,7 +48,7 @@ cdef int start_row(Builder* builder) except -1:
 
 cdef int open_cell(Builder* builder, Node* node) except -1:
     cdef Table* table = table_at(builder.layout, builder.place.table)
-    cdef Cell* cell = <Cell*>push_zeroed(&builder.layout.cells)
+    cdef Cell* cell = <Cell*>memset(push(&builder.layout.cells), 0, sizeof(Cell))
     cell.table, cell.row = builder.place.table, table.row
     cell.text_start = builder.layout.text.size
     cell.colspan = max(1, min(number_of(builder.outline, node, ATTR_COLSPAN, 1), WIDEST_SPAN))
@@ -112,7 +112,7 @@ cdef bint _holds_data_and_tables(Layout* layout, int table, int first_run) excep
             cell, lines, headers = own, 0, headers + cell_at(layout, own).is_header
         if own != run.place.cell and row != holding_row:
             holding_row, holding_rows = row, holding_rows + 1
-        lines += run.breaks and not _goes_on_in_row(layout, inner_cell, run.place.cell)
+        lines += run.breaks > 0 and not _goes_on_in_row(layout, inner_cell, run.place.cell)
         inner_cell = run.place.cell
         if lines > (MOST_INNER_ROWS if has_header else MOST_LINES_IN_A_CELL):
             return False
@@ -175,7 +175,7 @@ cdef bint _holds_data(Layout* layout, Table* table, int first_run) except -1:
             if cell and cell_at(layout, cell).row == row != wide_row:
                 wide_row, wide_rows = row, wide_rows + 1
             cell, lines = run.place.cell, 0
-        lines += broken + (_line_feeds(text_of(layout, run)) if run.kind == VERBATIM else 0)
+        lines += broken + (_line_feeds(text_of(layout, run), most_lines + 1) if run.kind == VERBATIM else 0)
         has_listing |= run.kind == VERBATIM and (lines > 1 or not table.has_header)
         broken = False
         if lines > most_lines:
@@ -186,9 +186,9 @@ cdef bint _holds_data(Layout* layout, Table* table, int first_run) except -1:
     return wide_rows or cell and table.has_header
 
 
-cdef int _line_feeds(Span text) noexcept:
+cdef int _line_feeds(Span text, int enough) noexcept:
     cdef int count = 0
-    while (found := find_byte(text.start, text.end, c"\n")) < text.end:
+    while count < enough and (found := find_byte(text.start, text.end, c"\n")) < text.end:
         count, text.start = count + 1, found + 1
     return count
 

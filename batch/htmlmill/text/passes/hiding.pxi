@@ -272,7 +272,7 @@ cdef void drop_hidden(Outline* outline) noexcept:
             node.signs |= 0 if node.signs & IS_VISIBLE else parent_of(node).signs & IS_INVISIBLE
             if node.signs & IS_INVISIBLE:
                 _blank_out(outline, node, IS_INVISIBLE)
-    node = outline.root
+    node = outline.root if outline.signs & (IS_HIDDEN | UNSEEN) else outline.end
     while (node := node + 1) < outline.end:
         if not node.signs & (IS_HIDDEN | IS_CLOSED):
             continue

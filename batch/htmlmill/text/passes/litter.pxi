@@ -8,15 +8,29 @@ cdef enum:
     HEADING_ANCESTORS = 3
     DRAWN_PER_TEX = 6  # A drawing may hold the TeX again, and symbols of three bytes each.
 
+# What a text may be, by the byte at its edge. Behind a blank it may be anything.
+cdef enum Edge:
+    STARTS_LIGATURE = 1
+    STARTS_PERMALINK = 2
+    BOUNDS_PRICE = 4
+
+cdef uint8_t EDGES[256]
+for _byte in range(256):
+    EDGES[_byte] = 0xFF if _byte <= ord(" ") else (
+        STARTS_LIGATURE * (_byte in b"abcdefghijklmnopqrstuvwxyz0123456789")
+        | STARTS_PERMALINK * (_byte in b"#\xc2\xe2\xf0") | BOUNDS_PRICE * (_byte in b"0123456789"))
+
 
 cdef inline int drop_icon_ligatures(Outline* outline) except -1:
     """An icon font draws a word such as "arrow_back" as a picture. It stays as a note, which may label a cell."""
     cdef Node* node = outline.root
     cdef Span text
+    cdef Bytes start = outline.text.data
     while (node := node + 1) < outline.end:
-        if is_text_node(node) & (parent_of(node).signs & IS_NAMED != 0) & (
-                text_size(node) == text_size(parent_of(node))) & _is_short(node) and (
-                _is_ligature(outline, parent_of(node), text := trimmed(text_in(outline, node)))):
+        if not rarely(is_text_node(node) & EDGES[start[node.position]] & STARTS_LIGATURE):
+            continue
+        if (parent_of(node).signs & IS_NAMED != 0) & (text_size(node) == text_size(parent_of(node))) & (
+                _is_short(node)) and _is_ligature(outline, parent_of(node), text := trimmed(text_in(outline, node))):
             erase_text(outline, node)
             node.role, node.values = ROLE_NOTE, outline.notes.size
             append(&outline.notes, text)
@@ -49,11 +63,24 @@ cdef inline bint _may_hold_litter(Node* element) noexcept:
     return not (element.context & IN_LISTING or parent_of(element).marks & CODE)
 
 
-cdef void drop_permalinks(Outline* outline) noexcept:
+cdef void drop_permalinks_and_strike_prices(Outline* outline) noexcept:
+    """And any short text whose last class strikes it out, where utility frameworks put that."""
     cdef Node* node = outline.root
+    cdef Node* erased_end = node
+    cdef Node* struck_end = node
     while (node := node + 1) < outline.end:
-        if (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node) and _is_permalink(outline, node):
-            node = _erase_like_an_icon(outline, node)
+        if not (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node):
+            continue
+        text = text_in(outline, node)
+        if rarely(EDGES[text.start[0]] & STARTS_PERMALINK | (node.signs & (IS_LINK | HAS_OWN_TEXT) == IS_LINK)) and (
+                node >= erased_end and _is_permalink(outline, node)):
+            erased_end = _erase_like_an_icon(outline, node) + 1
+        if node.signs & HAS_CLASS and rarely(
+                (EDGES[text.start[0]] | EDGES[text.end[-1]]) & BOUNDS_PRICE | outline.has_striking_class) and (
+                node >= struck_end and _is_old_price(outline, node)):
+            node.signs, struck_end = node.signs | IS_STRUCK, after(node)
+            for inner in range(node.length):
+                node[inner].marks |= STRUCK
 
 
 cdef void drop_window_hints(Outline* outline) noexcept:
@@ -118,17 +145,6 @@ cdef bint _is_at_heading(Outline* outline, Node* element) noexcept:
             return True
     return closed_since(outline, text_before(outline, element), parent_of(element)).signs & IS_HEADING and (
         kinds_of(outline, element) & CLASS_PERMALINK)
-
-
-cdef void strike_old_prices(Outline* outline) noexcept:
-    """And any short text whose last class strikes it out, where utility frameworks put that."""
-    cdef Node* node = outline.root
-    while (node := node + 1) < outline.end:
-        if (node.signs & HAS_CLASS != 0) & _is_short(node) and _is_old_price(outline, node):
-            node.signs |= IS_STRUCK
-            for inner in range(node.length):
-                node[inner].marks |= STRUCK
-            node = after(node) - 1
 
 
 cdef inline bint _is_old_price(Outline* outline, Node* element) noexcept:

@@ -25,26 +25,49 @@ cdef void _drop_twins(Outline* outline, uint32_t sign) noexcept:
     """An element may repeat the child before it, or its parent's own text. One of the two must have this sign."""
     cdef Node* node = outline.root if outline.text.size else outline.end
     cdef Node* last_text = outline.root
+    cdef Node* searched = outline.root  # Up to here, `last_text` is known.
     cdef Node* aria_hidden_end = outline.root
     cdef Node* earlier
+    cdef int unsure_end = 0  # Up to this position, the byte before a node does not rule it out.
     cdef Twin twin
-    while (node := node + 1) < outline.end:
-        last_text = node if is_text_node(node) else last_text
+    while (node := _next_possible_twin(outline, node, unsure_end)) < outline.end:
+        last_text, searched = _last_text_between(searched, node, last_text), node
         # Twins end alike, unless one is hidden from screen readers.
-        if (last_text > parent_of(node)) & is_element(node) & (text_size(node) > 0) & (
-                (node.signs & IS_ARIA_HIDDEN != 0) | (last_text < aria_hidden_end)
-                | (byte_before_node(outline, last_text + 1) == byte_before_node(outline, after(node)))):
+        if last_text > parent_of(node) and (
+                node.signs & IS_ARIA_HIDDEN or last_text < aria_hidden_end
+                or byte_before_node(outline, last_text + 1) == byte_before_node(outline, after(node))):
             twin = _twin_to_drop(outline, node, last_text, sign, &earlier)
             if twin:
                 mark_ancestors(node, HAD_TWIN)
             if twin == LATER:
                 erase(outline, node, after(node))
-                node = after(node) - 1
+                unsure_end = max(unsure_end, after(node).position)
+                node = searched = after(node) - 1
                 continue
             if twin == EARLIER:
                 erase(outline, earlier, last_text + 1)
-        if node.signs & IS_ARIA_HIDDEN and text_size(node):
-            aria_hidden_end = max(aria_hidden_end, after(node))
+        if node.signs & IS_ARIA_HIDDEN:
+            aria_hidden_end, unsure_end = max(aria_hidden_end, after(node)), max(unsure_end, after(node).position)
+
+
+cdef inline Node* _next_possible_twin(Outline* outline, Node* node, int unsure_end) noexcept:
+    """An element with text that ends as the text before it does, or of which that says nothing."""
+    cdef Bytes text = outline.text.data
+    cdef int start, end
+    while (node := node + 1) < outline.end:
+        if node.length > 1:
+            start, end = node.position, after(node).position
+            if rarely(start <= unsure_end or node.signs & IS_ARIA_HIDDEN or text[start - 1] == text[end - 1]) and (
+                    start < end):
+                break
+    return node
+
+
+cdef inline Node* _last_text_between(Node* start, Node* node, Node* default) noexcept:
+    while (node := node - 1) > start:
+        if is_text_node(node):
+            return node
+    return default
 
 
 cdef Twin _twin_to_drop(Outline* outline, Node* element, Node* last_text, uint32_t sign, Node** start) noexcept:

@@ -221,6 +221,7 @@ cdef str _for_lxml(Span text):
 @cython.final
 cdef class TreeWalker:
     cdef list values  # The outline keeps views of attribute values until the page is written.
+    cdef Frame frames[DEEPEST_TREE + 2]  # Of the open elements.
 
     cdef int walk(self, Recording* recording, root, bint has_keep, kept, dropped) except -1:
         """A comment that holds a number ends the element so many levels up early, as TreeBuilder notes it."""
@@ -233,26 +234,26 @@ cdef class TreeWalker:
             if event == "start":
                 actions.append(KEEP * (node in kept) | DROP * (node in dropped))
                 change_selection(recording, actions[-1], 1)
-                self._head(recording, node)
+                self._head(recording, &self.frames[len(actions) - 1], node)
             elif event == "end":
-                record_tail(recording)
+                record_tail(recording, &self.frames[len(actions) - 1])
                 change_selection(recording, actions.pop(), -1)
             elif node.text:
                 change_selection(recording, actions[-1 - int(node.text)], -1)
                 actions[-1 - int(node.text)] = 0
-                record_early_end(recording, int(node.text))
+                record_early_end(recording, &self.frames[max(0, len(actions) - 1 - <int>int(node.text))])
             if text := node.text if event == "start" else node.tail:
                 utf8 = text.encode()
                 record_text(recording, span_of(utf8))
         return 0
 
-    cdef int _head(self, Recording* recording, node) except -1:
+    cdef int _head(self, Recording* recording, Frame* frame, node) except -1:
         cdef Tag tag
         clear_tag(&tag)
         tag.name = self._kept(node.tag)
         for name, value in node.items():
             add_value(&tag, rule_named(name.encode()).attribute, self._kept(value))
-        return record_head(recording, rule_of(key_of(tag.name)), &tag)
+        return record_head(recording, frame, rule_of(key_of(tag.name)), &tag)
 
     cdef Span _kept(self, str text) except *:
         self.values.append(text.encode())

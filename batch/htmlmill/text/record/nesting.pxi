@@ -12,6 +12,8 @@ from cpython.object cimport PyObject
 cdef enum:
     # Deeper elements become siblings, as they do in a browser, so that unclosed tags cannot fill the memory.
     DEEPEST_ELEMENT = 65_536
+    MOST_OPEN = DEEPEST_ELEMENT + 8  # A tag may imply a few more.
+    ALWAYS_OPEN = TAG_COUNT + SLOT_COUNT  # A slot for `Rule.closes`.
 
 cdef struct Open:
     uint64_t key
@@ -20,8 +22,9 @@ cdef struct Open:
     int special
     int item_boundary
     int html  # The nearest element that is not SVG or MathML.
+    Frame frame
     uint16_t slot
-    uint8_t name_size  # 0 if its end tag needs more than closing it.
+    uint8_t name_size  # That of its `Rule`.
     uint8_t nesting
     uint8_t in_foreign  # Its children are SVG or MathML.
     uint8_t ended  # Its end tag has come, but children are still open.
@@ -29,26 +32,25 @@ cdef struct Open:
 cdef struct OpenElements:
     Recording* recording
     PyObject* listener  # Or NULL.
-    Stack stack
+    Buffer memory  # Room for all, of which only the used part is ever touched. The first stands for the page.
     Open* current
-    int innermost[TAG_COUNT + SLOT_COUNT]
+    int depth
+    int innermost[ALWAYS_OPEN + 1]
 
 
 cdef inline int clear_open(OpenElements* open) except -1:
-    while depth(open) > 0:
-        open.innermost[element(open, depth(open)).slot] = 0
-        keep_first(&open.stack, depth(open))
-    restart(&open.stack, sizeof(Open))
-    open.current = <Open*>push_zeroed(&open.stack)
+    for position in range(1, open.depth + 1):
+        open.innermost[element(open, position).slot] = 0
+    reserve(&open.memory, (MOST_OPEN + 1) * sizeof(Open))
+    open.current, open.depth = <Open*>memset(open.memory.data, 0, sizeof(Open)), 0
+    open.innermost[<int>ALWAYS_OPEN] = True
     return 0
 
 
-cdef inline int depth(OpenElements* open) noexcept:
-    return open.stack.count - 1
-
-
 cdef inline Open* element(OpenElements* open, int position) except NULL:
-    return <Open*>at(&open.stack, position)
+    if not 0 <= position <= open.depth:
+        out_of_bounds(position)
+    return <Open*>open.memory.data + position
 
 
 cdef inline int hashed_slot(uint64_t key) noexcept:
@@ -56,39 +58,53 @@ cdef inline int hashed_slot(uint64_t key) noexcept:
     return TAG_COUNT + slot_of(key)
 
 
-cdef inline int open_element(OpenElements* open, Rule* rule, uint64_t key, Tag* tag, bint foreign) except -1:
-    cdef int position = open.stack.count
+cdef inline int open_element(OpenElements* open, Rule* rule, Tag* tag, bint foreign, bint stays_open) except -1:
+    cdef Open* parent = open.current
+    cdef Open* new = parent + 1
+    cdef int position = open.depth + 1
+    if rarely(open.listener != NULL):
+        (<Listener>open.listener).head(rule, tag, foreign)
+    record_head(open.recording, &new.frame, rule, tag)
+    if not stays_open:
+        return _end_element(open, &new.frame)
     cdef int traits = (SCOPE | SPECIAL if rule.traits & HOLDS_HTML else 0) if foreign else rule.traits
-    cdef Open* new = <Open*>push(&open.stack)
-    cdef Open* parent = new - 1  # The first record stands for the page.
-    new.key = key
-    new.slot = rule.tag if rule.tag and not foreign else hashed_slot(key)
-    new.same_name = open.innermost[new.slot]
+    cdef int slot = hashed_slot(tag.key) if rarely(foreign or not rule.tag) else rule.tag
+    new.key, new.slot, new.same_name = tag.key, slot, open.innermost[slot]
     new.scope = position if traits & SCOPE else parent.scope
     new.special = position if traits & SPECIAL else parent.special
     new.item_boundary = position if traits & (SPECIAL | ITEM_TRANSPARENT) == SPECIAL else parent.item_boundary
     new.html = parent.html if foreign else position
-    new.nesting = 0 if foreign else rule.nesting
-    new.in_foreign = foreign and not traits
-    new.ended = new.name_size = 0
-    open.innermost[new.slot] = position
+    new.name_size, new.nesting = rule.name_size, 0 if foreign else rule.nesting
+    new.in_foreign, new.ended = foreign and not traits, False
     open.current = new
-    if open.listener:
-        (<Listener>open.listener).head(rule, tag, foreign)
-    return record_head(open.recording, rule, tag)
+    open.depth = open.innermost[slot] = position
+    return 0
 
 
 cdef inline int close_current(OpenElements* open) except -1:
-    while True:
-        if not open.current.ended:
-            open.innermost[open.current.slot] = open.current.same_name
-        open.current = <Open*>below_top(&open.stack)
-        pop(&open.stack)
-        record_tail(open.recording)
-        if open.listener:
-            (<Listener>open.listener).tail()
-        if not open.current.ended:
-            return 0
+    _close_top(open, True)
+    return _close_ended(open) if rarely(open.current.ended) else 0
+
+
+cdef int _close_ended(OpenElements* open) except -1:
+    while open.current.ended:
+        _close_top(open, False)
+    return 0
+
+
+cdef inline int _close_top(OpenElements* open, bint is_innermost) except -1:
+    cdef Open* closed = open.current
+    if not open.depth:
+        out_of_bounds(-1)
+    open.current, open.depth = closed - 1, open.depth - 1
+    if is_innermost:
+        open.innermost[closed.slot] = closed.same_name
+    return _end_element(open, &closed.frame)
+
+
+cdef inline int _end_element(OpenElements* open, Frame* frame) except -1:
+    record_tail(open.recording, frame)
+    return (<Listener>open.listener).tail() if rarely(open.listener != NULL) else 0
 
 
 cdef inline int end_beneath_children(OpenElements* open, int position) except -1:
@@ -106,6 +122,11 @@ cdef enum:
 cdef Rule* IMPLIED_TBODY = rule_named(b"tbody")
 cdef Rule* IMPLIED_TR = rule_named(b"tr")
 
+for _number in range(<int>RULE_COUNT):
+    TABLES.rules[_number].closes = {
+        NESTS_FREELY: 0, NESTS_FORMATTING: 0, NESTS_BLOCK: TAG_P, NESTS_ANCHOR: TABLES.rules[_number].tag,
+    }.get(TABLES.rules[_number].nesting, ALWAYS_OPEN)
+
 
 @cython.final
 cdef class TreeShape:
@@ -120,7 +141,7 @@ cdef class TreeShape:
     cdef int lingering_scope
 
     def __dealloc__(self):
-        release(&self.open.stack.memory)
+        release(&self.open.memory)
 
     cdef int clear(self, bint is_xhtml) except -1:
         self.is_xhtml = is_xhtml
@@ -128,43 +149,39 @@ cdef class TreeShape:
         self.lingering = NULL
         return clear_open(&self.open)
 
-    cdef inline bint opens_plainly(self, Rule* rule) noexcept:
-        """A shortcut for most start tags, which close nothing and stay open. False if it takes `start` after all."""
-        cdef int closed = TAG_P if rule.nesting == NESTS_BLOCK else rule.tag
-        if depth(&self.open) >= DEEPEST_ELEMENT:
-            return False
-        if rule.nesting in (NESTS_BLOCK, NESTS_ANCHOR):
-            if self._innermost(closed):
-                return False
-        elif rule.nesting not in (NESTS_FREELY, NESTS_FORMATTING):
-            return False
-        return not (rule.traits & VOID | rule.content | self.open.current.in_foreign | self.is_xhtml
-                    or self.lingering)
-
-    cdef bint start(self, Rule* rule, Tag* tag) except -1:
+    cdef inline bint start(self, Rule* rule, Tag* tag) except -1:
         """Returns whether the tag left an HTML element open."""
-        while depth(&self.open) >= DEEPEST_ELEMENT:
-            close_current(&self.open)
-        if self.open.current.in_foreign and rule.traits & LEAVES_FOREIGN:
-            self._leave_foreign()
-        cdef bint foreign = self.open.current.in_foreign or rule.nesting == NESTS_FOREIGN
-        cdef bint stays_open = True
-        if foreign:
-            stays_open = not tag.self_closing
-        else:
-            if rule.nesting and not self._make_room(rule):
+        cdef bint stays_open = not rule.traits & VOID
+        if rarely(self.open.depth >= DEEPEST_ELEMENT):
+            self._close_deepest(rule)
+        if rarely(self.open.current.in_foreign or rule.nesting == NESTS_FOREIGN) and self._starts_foreign(rule, tag):
+            return False
+        if self._innermost(rule.closes) or self.lingering:
+            if not self._make_room(rule):
                 return False
-            stays_open = not (
-                rule.traits & VOID or tag.self_closing and self.is_xhtml and not rule.content
-                or rule.nesting == NESTS_DOCUMENT or rule.nesting == NESTS_FORM and self._between_cells())
+            stays_open &= not (rule.nesting == NESTS_DOCUMENT or rule.nesting == NESTS_FORM and self._between_cells())
+        if rarely(self.is_xhtml) and tag.self_closing and not rule.content:
+            stays_open = False
+        if rarely(self.lingering != NULL) and not rule.traits & SPECIAL:
+            self.reopen_lingering()
+        open_element(&self.open, rule, tag, False, stays_open)
+        return stays_open
+
+    cdef int _close_deepest(self, Rule* sibling) except -1:
+        while self.open.depth >= DEEPEST_ELEMENT:
+            close_current(&self.open)
+        forget_empty_element(self.open.recording, sibling.breaks)
+        return 0
+
+    cdef bint _starts_foreign(self, Rule* rule, Tag* tag) except -1:
+        """Opens an element of SVG or MathML. False if the tag is HTML after all."""
+        if rule.traits & LEAVES_FOREIGN:
+            self._leave_foreign()
+            return False
         if self.lingering and not rule.traits & SPECIAL:
             self.reopen_lingering()
-        open_element(&self.open, rule, tag.key, tag, foreign)
-        if rule.nesting != NESTS_FORM:
-            self.open.current.name_size = name_size(tag)
-        if not stays_open:
-            close_current(&self.open)
-        return stays_open and not foreign
+        open_element(&self.open, rule, tag, True, not tag.self_closing)
+        return True
 
     cdef int end(self, Rule* rule, uint64_t key) except -1:
         if self.open.current.key == key and rule.nesting != NESTS_FORM and not self.lingering:
@@ -172,24 +189,21 @@ cdef class TreeShape:
         return self._end_misplaced(rule, key)
 
     cdef int reopen_lingering(self) except -1:
-        cdef Tag implied
         cdef Rule* rule = self.lingering
         if self.open.current.scope != self.lingering_scope or self.open.current.in_foreign:
             return 0
         self.lingering = NULL
-        clear_tag(&implied)
-        add_value(&implied, ATTR_HIDDEN, literal(b""))
-        return open_element(&self.open, rule, rule.key, &implied, False)
+        return self._open_implied(rule, True)
 
     cdef int close_through(self, int position) except -1:
         """Close the element at `position`, if there is one, and all inside it."""
-        while position and depth(&self.open) >= position:
-            if depth(&self.open) > position and _is_formatting(self.open.current.nesting) and (
+        while position and self.open.depth >= position:
+            if self.open.depth > position and _is_formatting(self.open.current.nesting) and (
                     is_hiding(self.open.recording)):
                 self.lingering = rule_of(self.open.current.key)
                 self.lingering_scope = self.open.current.scope
             close_current(&self.open)
-            if self.lingering and depth(&self.open) < self.lingering_scope:
+            if self.lingering and self.open.depth < self.lingering_scope:
                 self.lingering = NULL
         return 0
 
@@ -284,7 +298,7 @@ cdef class TreeShape:
             self.in_form &= self._innermost(TAG_TEMPLATE) > 0
             if self._in_scope(tag):
                 self._close_paragraph()
-            if self._in_scope(tag) and position < depth(&self.open):
+            if self._in_scope(tag) and position < self.open.depth:
                 return end_beneath_children(&self.open, position)
         if nesting == NESTS_ITEM and position < max(self._innermost(TAG_UL), self._innermost(TAG_OL)):
             return 0
@@ -299,15 +313,15 @@ cdef class TreeShape:
             if self.lingering == rule:
                 self.lingering = NULL
             return 0
-        while depth(&self.open) > max(position, self.open.current.special) and not (
+        while self.open.depth > max(position, self.open.current.special) and not (
                 _is_formatting(self.open.current.nesting)):
             close_current(&self.open)
-        if depth(&self.open) == position:
+        if self.open.depth == position:
             return close_current(&self.open)
         end_beneath_children(&self.open, position)
         if self.open.listener:
-            (<Listener>self.open.listener).end_early(depth(&self.open) - position)
-        return record_early_end(self.open.recording, depth(&self.open) - position)
+            (<Listener>self.open.listener).end_early(self.open.depth - position)
+        return record_early_end(self.open.recording, &element(&self.open, position).frame)
 
     cdef inline int _close_paragraph(self) except -1:
         return self.close_through(self._innermost(TAG_P)) if self._in_scope(TAG_P) > self._innermost(TAG_BUTTON) else 0
@@ -317,10 +331,15 @@ cdef class TreeShape:
             close_current(&self.open)
         return 0
 
-    cdef int _open_implied(self, Rule* rule) except -1:
+    cdef int _open_implied(self, Rule* rule, bint is_hidden=False) except -1:
         cdef Tag implied
+        if self.open.depth >= MOST_OPEN - 1:
+            out_of_bounds(self.open.depth)
         clear_tag(&implied)
-        return open_element(&self.open, rule, rule.key, &implied, False)
+        implied.key = rule.key
+        if is_hidden:
+            add_value(&implied, ATTR_HIDDEN, literal(b""))
+        return open_element(&self.open, rule, &implied, False, True)
 
     cdef inline int _innermost(self, int slot) noexcept:
         return self.open.innermost[slot]

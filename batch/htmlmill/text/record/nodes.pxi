@@ -18,7 +18,7 @@ cdef enum Action:
 cdef enum Wrap:
     NO_WRAP, MAY_WRAP, HAS_WRAPPED
 
-# An open element, and what to restore when it ends.
+# An open element, and what to restore when it ends. The engine keeps it.
 cdef struct Frame:
     int node
     uint8_t switched_marks
@@ -27,7 +27,6 @@ cdef struct Frame:
 
 cdef struct Recording:
     Outline* outline
-    Stack frames  # The first stands for the page.
     int current  # The innermost open element.
     unsigned int gap  # Since the last node.
     uint32_t selection  # The signs that the next node gets from --keep and --drop.
@@ -46,6 +45,8 @@ cdef uint64_t TELLING_ATTRIBUTES = (1ULL << ATTR_HIDDEN | 1ULL << ATTR_POPOVER |
 # The roles that neither depend on the context nor change it.
 cdef uint64_t ORDINARY_ROLES = 1 | 1ULL << ROLE_METADATA | 1ULL << ROLE_SUPERSCRIPT | 1ULL << ROLE_INPUT | (
     1ULL << ROLE_SOURCE | (1ULL << ROLE_IMAGE) - (1ULL << ROLE_HEADING) - (1ULL << ROLE_PREFORMATTED))
+for _number in range(<int>RULE_COUNT):  # Every tag has bit 0.
+    TABLES.rules[_number].telling = TELLING_ATTRIBUTES | ~ORDINARY_ROLES >> TABLES.rules[_number].role & 1
 # A version or an IP address, an image for dense screens, a Git remote, or a file or unit whose ending is no domain.
 NO_ADDRESS = (
     r"(?a)[!-?A-~]+@(v?\d+(\.(\d+|x))+(-[\w.+-]*\d|\.\d+[.-][\w.+-]+)?|latest|next)"
@@ -65,26 +66,24 @@ cdef int start_recording(Recording* recording, Span page, bint has_references) e
     reserve(&outline.text, size_of(page))
     outline.source, outline.has_references = page, has_references
     outline.has_mojibake = outline.has_script = outline.is_plain_text = outline.has_keep = outline.keep_missed = False
-    outline.signs = outline.contexts = outline.unselected_letters = outline.has_concealed = recording.wrap = 0
-    restart(&recording.frames, sizeof(Frame))
+    outline.has_concealed = outline.has_striking_class = False
+    outline.signs = outline.contexts = outline.unselected_letters = recording.wrap = 0
     restart(&recording.math.open, sizeof(MathElement))
-    push_zeroed(&recording.frames)
     recording.current = recording.gap = recording.selection = recording.marks = recording.context = 0
     recording.spacing = COLLAPSE
-    _add_node(recording, NO_ROLE)
+    _add_node(recording, NO_ROLE, 0)
     return 0
 
 
 cdef int finish_recording(Recording* recording) except -1:
     cdef Outline* outline = recording.outline
-    outline.end = outline.first_erased = _add_node(recording, NO_ROLE)
+    outline.end = outline.first_erased = _add_node(recording, NO_ROLE, 0)
     outline.root = _node_at(recording, 0)
     outline.root.length, outline.end.length = outline.end - outline.root, 0
     return 0
 
 
 cdef void release_recording(Recording* recording) noexcept:
-    release(&recording.frames.memory)
     release(&recording.repaired)
     release(&recording.math.open.memory)
     release(&recording.math.symbols)
@@ -108,50 +107,63 @@ cdef inline void change_selection(Recording* recording, int actions, int step) n
     recording.outline.signs |= recording.selection
 
 
-cdef inline int record_head(Recording* recording, Rule* rule, Tag* tag) except -1:
-    cdef Frame* frame = <Frame*>push(&recording.frames)
-    cdef Node* node = _add_node(recording, rule.role)
+cdef inline int record_head(Recording* recording, Frame* frame, Rule* rule, Tag* tag) except -1:
+    cdef Outline* outline = recording.outline
+    cdef uint32_t signs = rule.signs | IS_ELEMENT
+    cdef uint8_t leading = 0, outer_marks = recording.marks, context = recording.context
     cdef Span classes = tag_value(tag, ATTR_CLASS)
-    frame.node = recording.current = recording.outline.nodes.count - 1
-    frame.outer_spacing, frame.outer_context = recording.spacing, recording.context
-    node.tag, node.breaks = rule.tag, rule.breaks
-    node.signs |= rule.signs | IS_ELEMENT
     if not is_empty(classes):
-        node.signs |= IS_NAMED | HAS_CLASS
-        node.leading = leading_kinds(classes, max(tag.readable, classes.end))
-    if not rule.tag:
+        signs |= IS_NAMED | HAS_CLASS
+        leading = leading_kinds(classes, max(tag.readable, classes.end))
+        if rarely(classes.end[-1] | 0x20 == c"h"):
+            outline.has_striking_class |= ends_with(classes, b"-through")
+    if rarely(not rule.tag):
         add_value(tag, CUSTOM_TAG_NAME, tag.name)
-    _keep_values(recording.outline, node, tag)
-    node.marks |= rule.marks | LINKED * ((rule.role == ROLE_LINK) & has(node, ATTR_HREF))
-    # Most elements are what their tag says and no more.
-    if node.attributes & TELLING_ATTRIBUTES | node.leading | node.context | ~ORDINARY_ROLES >> rule.role & 1:
-        return _describe(recording, frame, node)
-    frame.switched_marks, recording.marks = recording.marks ^ node.marks, node.marks
+    cdef uint64_t present = tag.present
+    cdef uint8_t marks = outer_marks | rule.marks | LINKED * ((rule.role == ROLE_LINK) & present >> ATTR_HREF)
+    cdef int values = _keep_values(outline, tag), number = outline.nodes.count
+    frame[0] = Frame(number, outer_marks ^ marks, recording.spacing, context)
+    cdef Node* node = _add_node(recording, rule.role, signs)
+    node.attributes, node.values, node.leading, node.marks = present - 1, values, leading, marks
+    node.tag, node.breaks, recording.current = rule.tag, rule.breaks, number
+    if present & rule.telling | leading | context:  # Most elements are what their tag says and no more.
+        return _describe(recording, frame, node, rule)
+    recording.marks = marks
     return 0
 
 
-cdef inline int record_tail(Recording* recording) except -1:
-    if recording.context & IN_MATH and close_math(&recording.math):
+cdef inline int record_tail(Recording* recording, Frame* frame) except -1:
+    if rarely(recording.context & IN_MATH) and close_math(&recording.math):
         _add_formula(recording, written_formula(&recording.math), recording.math.is_display)
-    cdef Frame* frame = <Frame*>top(&recording.frames)
-    cdef Node* node = _node_at(recording, frame.node)
-    node.length = node.length or recording.outline.nodes.count - frame.node
-    node.gap_at_end, recording.gap = recording.gap, 0
-    recording.marks ^= frame.switched_marks
-    recording.spacing, recording.context = frame.outer_spacing, frame.outer_context
-    recording.current = frame.node - node.up
-    pop(&recording.frames)
+    cdef Frame ended = frame[0]
+    cdef Node* node = _node_at(recording, ended.node)
+    node.length = node.length or recording.outline.nodes.count - ended.node
+    node.gap_at_end, recording.gap, recording.current = recording.gap, 0, ended.node - node.up
+    recording.marks ^= ended.switched_marks
+    recording.spacing, recording.context = ended.outer_spacing, ended.outer_context
     return 0
 
 
-cdef int record_early_end(Recording* recording, int levels_up) except -1:
+cdef int record_early_end(Recording* recording, Frame* frame) except -1:
     """A misnested element, such as the <b> of "<b><p></b>", ends while its children stay open."""
-    cdef Frame* frame = <Frame*>at(&recording.frames, max(0, recording.frames.count - 1 - levels_up))
     cdef Node* node = _node_at(recording, frame.node)
     node.length = node.length or recording.outline.nodes.count - frame.node
     recording.marks ^= frame.switched_marks
     frame.switched_marks = 0
     return 0
+
+
+cdef void forget_empty_element(Recording* recording, int breaks) noexcept:
+    """Takes back the element that has just ended, if it has no effect beside a sibling with these line ends.
+
+    Only past the deepest level, where a few bytes of unclosed tags would cost a node each.
+    """
+    cdef Outline* outline = recording.outline
+    cdef Node* node = _node_at(recording, outline.nodes.count - 1)
+    if node.length == 1 and node - node.up == _node_at(recording, recording.current) and node.breaks <= breaks and not (
+            node.role or node.attributes or node.signs & STARTS_SELECTION):
+        recording.gap = joined_gaps(node.gap, node.gap_at_end)
+        pop(&outline.nodes)
 
 
 cdef inline bint is_hiding(Recording* recording) noexcept:
@@ -180,7 +192,7 @@ cdef int record_text(Recording* recording, Span text) except -1:
     if parent.role == ROLE_TEX:
         return _add_formula(recording, text, contains(raw_value(outline, parent, ATTR_TYPE), b"display"))
     if parent.role in (ROLE_TITLE, ROLE_JSON_LD):
-        _add_node(recording, ROLE_NOTE).values = outline.notes.size
+        _add_node(recording, ROLE_NOTE, 0).values = outline.notes.size
         while not is_empty(text):
             stop = find_far(text.start, text.end, 0)
             append(&outline.notes, span(text.start, stop))
@@ -189,23 +201,23 @@ cdef int record_text(Recording* recording, Span text) except -1:
     return 0
 
 
-cdef inline Bytes record_plain_words(Recording* recording, Bytes p, Bytes end) except? NULL:
-    """A shortcut for most texts that flow, which finds their end as it copies them. NULL if it takes `record_text`."""
+cdef inline Bytes record_plain_words(Recording* recording, Bytes start, Bytes end) except NULL:
+    """A shortcut for most texts that flow, which finds their end as it copies them. `start` if it cannot."""
     cdef Buffer* text = &recording.outline.text
     cdef unsigned int gap = recording.gap
-    cdef Bytes stop
+    cdef Bytes stop, p = start
     if p[0] <= c" ":
         stop = find_non_space(p, end)
         if stop == p or stop == end:
-            return NULL
-        if recording.wrap == MAY_WRAP and has_line_end(span(p, stop)):
+            return start
+        if rarely(recording.wrap == MAY_WRAP) and has_line_end(span(p, stop)):
             recording.wrap = HAS_WRAPPED
         gap, p = c" ", stop
         if p[0] == c"<":  # Mere indentation.
             recording.gap = gap
             return p
     if text.capacity - text.size < end - p or p[0] == c"<":
-        return NULL
+        return start
     cdef unsigned char* out = text.data + text.size
     while True:
         stop = copy_ascii_words(p, end, out)
@@ -214,13 +226,13 @@ cdef inline Bytes record_plain_words(Recording* recording, Bytes p, Bytes end) e
         out += stop - p
         p = stop if stop[0] == c"<" else find_non_space(stop, end)
         if p == end or p == stop and p[0] != c"<":
-            return NULL
+            return start
         if p[0] == c"<":
             break
         out[0] = c" "
         out += 1
     recording.gap = gap
-    _add_text_node(recording, ROLE_WORDS)
+    _add_text_node(recording, ROLE_WORDS, 0)
     text.size, recording.gap = out - text.data, c" " * (p > stop)
     return p
 
@@ -229,34 +241,35 @@ cdef inline Node* _node_at(Recording* recording, int index) noexcept:
     return <Node*>recording.outline.nodes.memory.data + index
 
 
-cdef inline Node* _add_node(Recording* recording, int role) except NULL:
+cdef inline Node* _add_node(Recording* recording, int role, uint32_t signs) except NULL:
     """An open element's length is 0."""
     cdef Outline* outline = recording.outline
     cdef Node* node = <Node*>extend(&outline.nodes.memory, sizeof(Node))
-    memset(node, 0, sizeof(Node))
-    node.up, node.length, node.position = outline.nodes.count - recording.current, role >= ROLE_WORDS, outline.text.size
-    node.signs, node.gap, node.role = recording.selection, recording.gap, role
-    node.marks, node.spacing, node.context = recording.marks, recording.spacing, recording.context
-    outline.nodes.count += 1
-    recording.gap = 0
-    recording.selection &= IS_UNSELECTED
+    cdef int number = outline.nodes.count
+    cdef uint32_t selection = recording.selection
+    node[0] = Node(
+        attributes=0, values=0, up=number - recording.current, length=role >= ROLE_WORDS, position=outline.text.size,
+        signs=selection | signs, gap=recording.gap, gap_at_end=0, tag=0, role=role, breaks=0, leading=0, concealment=0,
+        marks=recording.marks, spacing=recording.spacing, context=recording.context)
+    outline.nodes.count, recording.gap, recording.selection = number + 1, 0, selection & IS_UNSELECTED
     return node
 
 
-cdef inline Node* _add_text_node(Recording* recording, int role) except NULL:
+cdef inline Node* _add_text_node(Recording* recording, int role, uint32_t signs) except NULL:
     _node_at(recording, recording.current).signs |= HAS_OWN_TEXT
-    return _add_node(recording, role)
+    return _add_node(recording, role, signs)
 
 
-cdef inline int _keep_values(Outline* outline, Node* node, Tag* tag) except -1:
-    """Two are copied in any case, which is all that most tags have."""
-    cdef Value* values = <Value*>extend(&outline.values.memory, tag.count * sizeof(Value))
-    node.attributes, node.values = tag.present & ~1ULL, outline.values.count
-    outline.values.count += tag.count
-    values[0], values[1] = tag.values[0], tag.values[1]
-    for index in range(2, tag.count):
+cdef inline int _keep_values(Outline* outline, Tag* tag) except -1:
+    """Returns where they start. Two are copied in any case, which is all that most tags have."""
+    cdef int count = tag.count, first = outline.values.count
+    cdef Value* values = <Value*>extend(&outline.values.memory, count * sizeof(Value))
+    outline.values.count = first + count
+    memcpy(values, tag.values, 2 * sizeof(Value))
+    for index in range(2, count):
         values[index] = tag.values[index]
-    return 0
+    assume(first >= 0)
+    return first
 
 
 cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
@@ -266,7 +279,7 @@ cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
     cdef Bytes stop
     if not flows(recording):
         if not is_empty(text):
-            _add_text_node(recording, ROLE_RAW_TEXT).signs |= signs
+            _add_text_node(recording, ROLE_RAW_TEXT, signs)
         return append(out, text)
     cdef Bytes p = skip_blanks(text.start, text, &recording.gap)
     if recording.wrap:
@@ -275,7 +288,7 @@ cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
         return 0
     # A soft hyphen at its start goes on with a word. A zero-width space and a tag character say nothing of that.
     signs |= JOINS_WORDS if p > text.start and text.start[0] not in b"\xe2\xf3" else 0
-    _add_text_node(recording, ROLE_WORDS).signs |= signs
+    _add_text_node(recording, ROLE_WORDS, signs)
     stop = p
     while p < text.end:
         if recording.gap and not is_wrap(out, span(stop, p), text):
@@ -310,7 +323,7 @@ cdef int _add_formula(Recording* recording, Span formula, bint is_display) excep
     formula = trimmed(formula)
     if starts_with(formula, b"{\\displaystyle") and formula.end[-1] == c"}":  # MediaWiki wraps every formula so.
         formula = span(formula.start + len(b"{\\displaystyle"), formula.end - 1)
-    cdef Node* node = _add_node(recording, ROLE_DISPLAY_FORMULA if is_display else ROLE_FORMULA)
+    cdef Node* node = _add_node(recording, ROLE_DISPLAY_FORMULA if is_display else ROLE_FORMULA, 0)
     append_collapsed(&recording.outline.text, formula)
     recording.outline.contexts |= IN_MATH
     if node.position == recording.outline.text.size:
@@ -318,7 +331,7 @@ cdef int _add_formula(Recording* recording, Span formula, bint is_display) excep
     return 0
 
 
-cdef int _describe(Recording* recording, Frame* frame, Node* node) except -1:
+cdef int _describe(Recording* recording, Frame* frame, Node* node, Rule* rule) except -1:
     """All that an element's context, attributes and first class name add to its tag."""
     cdef Outline* outline = recording.outline
     cdef Style style
@@ -356,7 +369,9 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node) except -1:
         node.marks ^= OTHER_CODE
     frame.switched_marks, recording.marks = recording.marks ^ node.marks, node.marks
     recording.spacing, recording.context = node.spacing, node.context
-    outline.signs |= node.signs
+    # A script or a style sheet has no text that a pass would have to take out.
+    cdef bint is_textless = rule.content and node.context & (MUTED | IN_SVG) == MUTED
+    outline.signs |= node.signs & ~IS_HIDDEN if is_textless else node.signs
     outline.contexts |= node.context
     if has(node, ATTR_DATA_FORMULA) and node.role not in (ROLE_IMAGE, ROLE_MATH) and (
             not frame.outer_context & (MUTED | IN_LISTING)):  # A pass weighs it against the element's own text.

@@ -41,7 +41,7 @@ cdef int record_plain_text(Recording* recording, Span text) except -1:
     recording.outline.is_plain_text, recording.spacing = True, KEEP_LINES
     record_text(recording, text)
     text = whole(out)
-    while (found := find_either(text.start, text.end, c"\f", c"\v")) < text.end:
+    while (found := find_page_break(text.start, text.end)) < text.end:
         if byte_before(out, found - out.data) == c"\r":
             put_byte(out, found - out.data - 1, c"\n")
         put_byte(out, found - out.data, c"\n")
@@ -92,19 +92,21 @@ cdef bint _has_any_markup(Span text) noexcept:
 
 cdef bint _is_mostly_markup(Span text) noexcept:
     cdef Span rest = first_bytes(text, SAMPLE)
-    cdef int weight = 0, document_tags = 0, lines = _count_lines(rest)
+    cdef int weight = 0, document_tags = 0
+    cdef bint is_one_line = _count_lines(rest, 2) == 1
     cdef Candidate tag
-    while (found := find_either(rest.start, rest.end, c"<", c"&")) < rest.end:
+    while (found := find_either_wide(rest.start, rest.end, c"<", c"&")) < rest.end:
         rest.start = found
         tag = _read_candidate(rest)
         if is_reference(rest, True) or starts_with(rest, b"<!--"):
             weight += 1
         elif (tag.is_known or tag.has_values) and not tag.has_odd_words and (
-                lines == 1 or not _is_quoted(text, span(found, tag.end))):
+                is_one_line or not _is_quoted(text, span(found, tag.end))):
             weight += 1 + tag.is_end_tag
             document_tags += _is_of_document(tag.name) and (document_tags > 0 or found - text.start < ABOVE_DOCUMENT)
         rest.start = tag.end
-    return weight * (LINES_PER_TAG_IN_DOCUMENT if document_tags > 1 else LINES_PER_TAG) >= lines
+    weight *= LINES_PER_TAG_IN_DOCUMENT if document_tags > 1 else LINES_PER_TAG
+    return weight >= _count_lines(first_bytes(text, SAMPLE), weight + 1)
 
 
 cdef Candidate _read_candidate(Span text) noexcept:
@@ -145,9 +147,9 @@ cdef bint _is_quoted(Span text, Span tag) noexcept:
     return tag.start > text.start and tag.start[-1] in b"\"'`" or tag.end < text.end and tag.end[0] in b"\"'`"
 
 
-cdef int _count_lines(Span text) noexcept:
+cdef int _count_lines(Span text, int enough) noexcept:
     """Those that are not blank."""
     cdef int lines = 0
-    while (start := find_non_space(text.start, text.end)) < text.end:
-        text.start, lines = find_either(start, text.end, c"\n", c"\r"), lines + 1
+    while lines < enough and (start := find_non_space(text.start, text.end)) < text.end:
+        text.start, lines = find_either_wide(start, text.end, c"\n", c"\r"), lines + 1
     return lines

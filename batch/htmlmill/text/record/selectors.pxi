@@ -328,9 +328,9 @@ cdef bint _passes_attribute_test(Test* test, Tag* tag, Buffer* room) except -1:
 cdef bint _find(Tag* tag, Test* test, Span* value) noexcept:
     """The visitor keeps only the outline's attributes, so the tag is read again."""
     cdef Span name, rest = tag.source
-    if is_empty(rest):  # An element that the visitor opened again, because it is hidden.
+    if is_empty(rest):  # It may be an element that the visitor opened again, because it is hidden.
         value[0] = rest
-        return True
+        return test.attribute == ATTR_HIDDEN
     while next_attribute(&rest, &name, value):
         if same_letters(name, test.name):
             return True

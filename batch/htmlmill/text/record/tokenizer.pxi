@@ -1,6 +1,9 @@
 # Finds where tags, comments and raw text end (HTML standard, "Tokenization").
 # It departs from the standard in one way: inside a tag, every control character counts as a space.
 
+cdef enum:
+    ATTRIBUTE_REACH = 66  # Bytes that the shortcut for an attribute may read.
+
 # A start or end tag. Its spans are views into the page.
 cdef struct Tag:
     uint64_t key
@@ -8,21 +11,21 @@ cdef struct Tag:
     Span source  # All of it after its name. Both are empty for an element that the page only implies.
     Bytes readable  # The end of the page that holds the values, or NULL if each stands alone.
     bint self_closing
-    uint64_t present  # A bit for each `Attribute`.
+    uint64_t present  # A bit for each `Attribute`. Bit 0, for those that nobody reads, is always set.
     int count
     Value values[<int>CUSTOM_TAG_NAME + 1]
 
 
 cdef inline void clear_tag(Tag* tag) noexcept:
     tag.name = tag.source = literal(b"")
-    tag.present = tag.count = 0
+    tag.present, tag.count = 1, 0
     tag.readable = NULL
 
 
 cdef inline void add_value(Tag* tag, int name, Span value) noexcept:
     """Unless nobody reads it, or the tag has one of that name. The next one then takes its place."""
     tag.values[tag.count] = Value(value.start, size_of(value), name)
-    tag.count += ~(tag.present | 1) >> name & 1
+    tag.count += ~tag.present >> name & 1
     tag.present |= 1ULL << name
 
 
@@ -36,41 +39,57 @@ cdef inline Span tag_value(Tag* tag, int name) noexcept:
 
 cdef inline Bytes read_tag(Bytes p, Bytes end, Tag* tag) noexcept:
     """Read from a tag's first letter to past its ">". NULL if the page ends first."""
-    cdef Bytes name
-    cdef Span value
-    cdef int attribute
+    cdef Bytes stop
     tag.name = span(p, read_name(p, end, &tag.key))
-    tag.self_closing = False
-    tag.present = tag.count = 0
+    tag.self_closing, tag.present, tag.count = False, 1, 0
     p = tag.name.end
-    while p < end:
-        if p[0] == c">":
-            tag.source = span(tag.name.end, p)
-            return p + 1
-        if p[0] == c" " and end - p > 1 and is_letter(p[1]):
-            p += 1
+    while p < end and p[0] != c">":
+        if p[0] == c" " and end - p > ATTRIBUTE_REACH and (stop := _read_usual_attribute(p + 1, end, tag)):
+            p = stop
         elif p[0] <= c" " or p[0] == c"/":
             p += 1
             tag.self_closing = p[-1] == c"/" and p < end and p[0] == c">"
-            continue
-        if load_word(p, end) << 8 == _word(b'class=" ') << 8:  # Half of all attributes.
-            p = _read_quoted(p + 7, end, c'"', &value)
-            add_value(tag, ATTR_CLASS, value)
-            continue
-        if load_word(p, end) << 16 == _word(b'href="  ') << 16:
-            p = _read_quoted(p + 6, end, c'"', &value)
-            add_value(tag, ATTR_HREF, value)
-            continue
-        name = p
-        p = find_attribute_name_end(p + 1, end)
-        attribute = rule_of(name_key(name, p - name, end)).attribute
-        p = _read_value(p, end, &value)
-        add_value(tag, attribute, value)
-    return NULL
+        else:
+            p = _read_attribute(p, end, tag)
+    tag.source = span(tag.name.end, p)
+    return p + 1 if p < end else <Bytes>NULL
 
 
-cdef inline int name_size(Tag* tag) noexcept:
-    return min(size_of(tag.name), 255)
+cdef inline Bytes _read_usual_attribute(Bytes p, Bytes end, Tag* tag) noexcept:
+    """A shortcut for a short name, "=" and a quoted value. NULL if it takes `_read_attribute`.
+
+    The value ends at the second quotation mark, so the search for that does not have to wait for the name's end.
+    """
+    cdef size_t size = plain_name_size(p)
+    cdef Span value = span(p + size + 2, p)
+    cdef uint64_t quotes
+    cdef Bytes reach = p + ATTRIBUTE_REACH
+    if rarely(p[size] != c"=" or not size):
+        return NULL
+    if p[size + 1] == c'"':
+        quotes = mask_of_either(p, c'"', c'"')
+    elif p[size + 1] == c"'":
+        quotes = mask_of_either(p, c"'", c"'")
+    else:
+        return NULL
+    if rarely(not (quotes := quotes & quotes - 1)):
+        if (stop := find_either_wide(p + 64, end, p[size + 1], p[size + 1])) == end:
+            return end
+        value.end = stop
+    else:
+        value.end = p + lowest_bit(quotes)
+    # Nearly all names are short, and the key of those takes fewer steps.
+    key = name_key(p, size, reach) if rarely(size > 8) else name_key(p, min(size, 8U), reach)
+    add_value(tag, rule_of(key).attribute, value)
+    assume(value.end + 1 != NULL)
+    return value.end + 1
+
+
+cdef Bytes _read_attribute(Bytes p, Bytes end, Tag* tag) noexcept:
+    cdef Span value
+    cdef Bytes name_end = find_attribute_name_end(p + 1, end), stop = _read_value(name_end, end, &value)
+    add_value(tag, rule_of(name_key(p, name_end - p, end)).attribute, value)
+    return stop
 
 
 cdef inline bint next_attribute(Span* source, Span* name, Span* value) noexcept:
@@ -84,34 +103,23 @@ cdef inline bint next_attribute(Span* source, Span* name, Span* value) noexcept:
     return True
 
 
-cdef inline Bytes skip_end_tag(Bytes p, Bytes end, uint64_t key, int size) noexcept:
-    """Past the end tag whose name starts at `p`, if it is exactly the short name that is expected. Else NULL."""
-    if not 0 < size < 8 or load_word(p, end) << 56 - 8 * size != (key | <uint64_t>c">" << 8 * size) << 56 - 8 * size:
-        return NULL
-    return p + size + 1
+cdef inline bint is_end_tag_of(Bytes p, Bytes end, uint64_t key, int size) noexcept:
+    """Whether exactly the short name that is expected stands at `p`, and then a ">". The size is under 8."""
+    cdef uint64_t lowered = load_word(p, end) | key >> 1 & 0x2020202020202020ULL
+    return size and not (lowered ^ key ^ <uint64_t>c">" << 8 * size) << 56 - 8 * size
 
 
 cdef inline Bytes _read_value(Bytes p, Bytes end, Span* value) noexcept:
-    if end - p > 1 and p[0] == c"=" and p[1] == c'"':
-        return _read_quoted(p + 2, end, c'"', value)
     p = _skip_spaces(p, end)
     if p == end or p[0] != c"=":
         value[0] = span(p, p)
         return p
     p = _skip_spaces(p + 1, end)
     if p < end and p[0] in b"\"'":
-        return _read_quoted(p + 1, end, p[0], value)
+        value[0] = span(p + 1, find_byte(p + 1, end, p[0]))
+        return value.end + (value.end < end)
     value[0] = span(p, find_bare_value_end(p, end))
     return value.end
-
-
-cdef inline Bytes _read_quoted(Bytes p, Bytes end, unsigned char quote, Span* value) noexcept:
-    value[0] = span(p, find_either_wide(p, end, quote, quote))
-    return value.end + (value.end < end)
-
-
-cdef inline uint64_t _word(const char* eight_bytes) noexcept:
-    return load_word(<Bytes>eight_bytes, <Bytes>eight_bytes + 8)
 
 
 cdef inline Bytes _skip_spaces(Bytes p, Bytes end) noexcept:

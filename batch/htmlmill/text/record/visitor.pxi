@@ -39,8 +39,8 @@ cdef class Visitor:
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
         """The byte at `p` is text, even if it is a "<"."""
         cdef Bytes stop
-        if flows(self.recording) and not (self._is_listened_to() or self.nesting.lingering) and (
-                stop := record_plain_words(self.recording, p, end)):
+        if flows(self.recording) and not rarely(self._is_listened_to() or self.nesting.lingering) and (
+                stop := record_plain_words(self.recording, p, end)) > p:
             return stop
         return self._other_text(p, end)
 
@@ -59,14 +59,10 @@ cdef class Visitor:
         if not p:
             return end
         cdef Rule* rule = rule_of(self.tag.key)
-        if self.nesting.open.current.in_foreign and not rule.tag and self.listener is None and (
+        if rarely(self.nesting.open.current.in_foreign) and not rule.tag and self.listener is None and (
                 not self.recording.context & IN_MATH) and (after := _skip_empty_content(p, end, &self.tag)):
             return after
-        if self.nesting.opens_plainly(rule):
-            open_element(&self.nesting.open, rule, self.tag.key, &self.tag, False)
-            self.nesting.open.current.name_size = name_size(&self.tag)
-            return p
-        if needs_composing(rule, &self.tag) and not self.is_composed:
+        if rarely(needs_composing(rule, &self.tag)) and not self.is_composed:
             self.gave_up = True
             return end
         if not self.nesting.start(rule, &self.tag):
@@ -86,10 +82,13 @@ cdef class Visitor:
 
     cdef inline Bytes _end_tag(self, Bytes p, Bytes end) except NULL:
         cdef OpenElements* open = &self.nesting.open
-        cdef Bytes after = skip_end_tag(p, end, open.current.key, open.current.name_size)
-        if after and not self.nesting.lingering:
-            close_current(open)
-            return after
+        cdef int size = open.current.name_size
+        if not is_end_tag_of(p, end, open.current.key, size) or self.nesting.lingering:
+            return self._other_end_tag(p, end)
+        close_current(open)
+        return p + size + 1
+
+    cdef Bytes _other_end_tag(self, Bytes p, Bytes end) except NULL:
         p = read_tag(p, end, &self.tag)
         if not p:
             return end
@@ -104,7 +103,7 @@ cdef class Visitor:
         cdef bint is_empty_element = self.tag.self_closing and not has_own_end_tag(p, end, name)
         cdef Bytes stop = p if is_empty_element else find_raw_text_end(rule.content, p, end, name)
         self._emit(span(p, stop), rule.content == CONTENT_ESCAPABLE)
-        self.nesting.close_through(depth(&self.nesting.open))
+        self.nesting.close_through(self.nesting.open.depth)
         return stop
 
     cdef Bytes _other_markup(self, Bytes p, Bytes end) except NULL:
@@ -113,14 +112,14 @@ cdef class Visitor:
         if starts_with(rest, b"<!--"):
             return skip_comment(p, end)
         if starts_with(rest, b"<![cdata[") and (
-                self.nesting.is_xhtml or self.nesting.open.current.html < depth(&self.nesting.open)):
+                self.nesting.is_xhtml or self.nesting.open.current.html < self.nesting.open.depth):
             stop = find_text(rest, b"]]>")
             self._emit(span(p + len(b"<![cdata["), stop), False)
             return stop + len(b"]]>") if stop < end else end
         if p[1] in b"!?" or p[1] == c"/" and end - p > 2:
             self.nesting.has_doctype |= starts_with(rest, b"<!doctype")
             return skip_past(p, end, c">")
-        return self._text(p, end)
+        return self._other_text(p, end)
 
     cdef inline int _emit(self, Span text, bint has_references) except -1:
         if not (wants_text(self.recording) or self._is_listened_to()):
@@ -139,6 +138,9 @@ cdef class Visitor:
 
 cdef inline Bytes _skip_empty_content(Bytes p, Bytes end, Tag* tag) noexcept:
     """Past the end of an SVG element, such as an icon's <path>, if it is empty. Else NULL."""
+    cdef Py_ssize_t size = size_of(tag.name)
     if tag.self_closing:
         return p
-    return skip_end_tag(p + 2, end, tag.key, name_size(tag)) if end - p > 2 and p[0] == c"<" and p[1] == c"/" else NULL
+    if size < 8 and starts_with(span(p, end), b"</") and is_end_tag_of(p + 2, end, tag.key, size):
+        return p + size + len(b"</>")
+    return NULL

@@ -60,11 +60,11 @@ cdef int write_rows(Output output, int first, int end) except -1:
 
 
 cdef int _write_row(Output output, int index, int end, int columns, Repeats* repeats) except -1:
-    cdef const char* divider = b" | " if output.markdown else b"\t"
     cdef int stop, cell, start = 0, column = 0, written = -1
     cdef int64_t row = cell_at(output.layout, run_at(output.layout, index).place.cell).row
     cdef int repeating = repeats.columns if repeats.columns and _has_text(output.layout, index, end) else 0
-    append_literal(&output.out, b"| " if output.markdown else b"")
+    if output.markdown:
+        append_literal(&output.out, b"| ")
     while index < end:
         cell, stop = run_at(output.layout, index).place.cell, index + 1
         while stop < end and _shows_cell(run_at(output.layout, stop)) and (
@@ -75,7 +75,7 @@ cdef int _write_row(Output output, int index, int end, int columns, Repeats* rep
         while column < cell_at(output.layout, cell).column:
             if written < column < repeating:
                 _repeat(&output.out, repeats, column, row)
-            append_literal(&output.out, divider)
+            _write_divider(output)
             column += 1
         start, written = start if written == column else output.out.size, column
         write_runs(output, index, stop, IN_CELL)
@@ -87,14 +87,18 @@ cdef int _write_row(Output output, int index, int end, int columns, Repeats* rep
     for later in range(column + 1, repeating):
         if _is_repeated(repeats, later, row):
             while column < later:
-                append_literal(&output.out, divider)
+                _write_divider(output)
                 column += 1
             _repeat(&output.out, repeats, column, row)
     if output.markdown:
         for _ in range(column + 1, columns):
-            append_literal(&output.out, divider)
+            _write_divider(output)
         append_literal(&output.out, b" |")
     return 0
+
+
+cdef inline int _write_divider(Output output) except -1:
+    return append_literal(&output.out, b" | ") if output.markdown else append_byte(&output.out, c"\t")
 
 
 cdef bint _has_text(Layout* layout, int first, int end) except -1:

@@ -19,8 +19,8 @@ cdef struct Stretch:
 
 cdef int write_runs(Output output, int first, int end, int setting) except -1:
     cdef Run* run = run_at(output.layout, first)
-    if end == first + 1 and not (output.markdown or setting or run.link or run.kind == IMAGE or run.marks & STRUCK):
-        return append(&output.out, text_of(output.layout, run))
+    if end == first + 1 and not (output.markdown or run.link or run.kind == IMAGE or run.marks & STRUCK):
+        return _append_plain(output, text_of(output.layout, run), setting)
     cdef int unwritten = (STRONG if setting & IN_HEADING else 0) if output.markdown else STRONG | EMPHASIS | CODE
     return _write(output, Stretch(first, end, setting, unwritten, False, SPACE, SPACE))
 
@@ -181,7 +181,7 @@ cdef int _write_run(Output output, Stretch stretch, int index) except -1:
             append(out, text)
         return _write_destination(output, image.url)
     if not output.markdown:
-        return _append_lines(output, text, setting) if setting & IN_CELL else append(out, text)
+        return _append_plain(output, text, setting)
     if run.kind in (FORMULA, DISPLAY_FORMULA):
         append_repeated(out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
         append_tex(out, text, setting)
@@ -191,6 +191,12 @@ cdef int _write_run(Output output, Stretch stretch, int index) except -1:
     if starts_with(part(out, output.paragraph_start, out.size) if out.size > output.paragraph_start else text, b"["):
         setting |= AFTER_BRACKET
     return append_prose(output, index, following, setting)
+
+
+cdef inline int _append_plain(Output output, Span text, int setting) except -1:
+    if setting & IN_CELL and find_either(text.start, text.end, c"\n", c"\t") < text.end:
+        return _append_lines(output, text, setting)
+    return append_padded(&output.out, text)
 
 
 cdef int _append_lines(Output output, Span text, int setting) except -1:

@@ -44,15 +44,20 @@ cdef class Output:
         self.no_environment_before = NULL
         self.path.depth = self.last_heading = self.paragraph_start = 0
 
-    cdef int start_line(self, int box, LineKind kind, int breaks) except -1:
+    cdef inline int start_line(self, int box, LineKind kind, int breaks) except -1:
+        if box or self.path.depth or self.markdown:
+            return 0 if self._starts_next_bullet(box, kind) else self._start_in_boxes(box, kind, breaks)
+        if self.out.size:  # Most lines of plain text.
+            append_byte(&self.out, c"\n")
+            if breaks > 1:
+                append_byte(&self.out, c"\n")
+        return 0
+
+    cdef int _start_in_boxes(self, int box, LineKind kind, int breaks) except -1:
         cdef Path path
         cdef Box* entered
         cdef int level, shared = 0
         cdef bint can_indent = self.out.size > 0  # The text cannot start with a space.
-        if not (box or self.path.depth or self.markdown):  # Most lines of plain text.
-            return append_repeated(&self.out, c"\n", max(breaks, 1) if self.out.size else 0)
-        if self._starts_next_bullet(box, kind):
-            return 0
         _find_path(self.layout, box, &path)
         while shared < min(path.depth, self.path.depth) and path.boxes[shared] == self.path.boxes[shared]:
             shared += 1
