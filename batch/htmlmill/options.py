@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Any
 
 from htmlmill import values
@@ -142,7 +143,6 @@ CURATE_NAMES = (
 )
 CHUNK_NAMES = ("max_chars", "max_tokens", "tokenizer", "ignore", "keep_opted_out", "date_column", *_JOB_NAMES)
 DIFF_NAMES = ("ignore", "missing_ok", *_JOB_NAMES)
-_DEFAULTS = Options()
 
 
 def make_options(*layers: Mapping[str, Any]) -> Options:
@@ -178,7 +178,15 @@ def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict
 
 
 def options_of_call(keywords: Mapping[str, Any]) -> Options:
-    return make_options(*layers_of_call(keywords, FIELDS)) if keywords else _DEFAULTS
+    if "config" not in keywords and {bool, int, str}.issuperset(map(type, keywords.values())):
+        return _options_of_plain_call(**keywords)
+    return make_options(*layers_of_call(keywords, FIELDS))
+
+
+@lru_cache(maxsize=16, typed=True)
+def _options_of_plain_call(**keywords: bool | int | str) -> Options:
+    """Checking them again for each call would take as long as converting a small page."""
+    return make_options(*layers_of_call(keywords, FIELDS))
 
 
 def layers_of_call(keywords: Mapping[str, Any], names: Collection[str]) -> list[dict[str, Any]]:

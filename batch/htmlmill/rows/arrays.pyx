@@ -80,7 +80,7 @@ def convert_rows(
     cdef int columns[MAX_COLUMNS]
     cdef list arrays = [None] * len(TYPES)
     for column in converter.columns:
-        array = arrays[column] = new_array(TYPES[column], COLUMN_FORMS[column])
+        array = arrays[column] = new_array(TYPES[column], COLUMN_FORMS[column], pages.size - start)
         if DERIVATIONS[column] is None:
             columns[count], count = column, count + 1
         if column == HTML:
@@ -99,8 +99,10 @@ def convert_rows(
         for place in range(count):
             column = columns[place]
             array = <OutputArray>arrays[column]
-            is_full |= array.add_string(row.strings[column]) >= full_bytes if array.form == STRINGS else (
-                array.add(row.objects[column]))
+            if array.form == STRINGS:
+                is_full |= array.add_string(row.strings[column]) >= full_bytes
+            else:
+                is_full |= array.add(row.objects[column])
         if is_full:
             break
     shown[0] = -1
@@ -116,7 +118,7 @@ cdef int _derive(list arrays, list columns) except -1:
     cdef Texts texts = Texts.__new__(Texts, text_column)
     cdef Py_ssize_t row
     cdef int column
-    for row in range(text_column.rows):
+    for row in range(<Py_ssize_t>text_column.rows):
         texts.add(text_column.string_at(row))
     for column in columns:
         if (from_text := DERIVATIONS[column]) is not None:

@@ -39,17 +39,20 @@ cdef class PageConverter:
     cdef list columns  # The numbers of those that the options ask for.
     cdef dict text_converters
     cdef Py_ssize_t max_page_bytes
-    cdef bint has_plain_url, has_metadata
+    cdef bint has_plain_url, has_metadata, has_site_rules
     cdef readonly object settings_for
-    cdef object general_settings, notes
+    cdef object notes
+    # What the settings for the current page's site say.
+    cdef TextConverter converter
+    cdef object encoding, keep, selection
 
     cdef int convert(self, RawPage* page) except -1
     cdef int refuse(self, RawPage* page, status, error) except -1
     cdef int _start_row(self, RawPage* page) except -1
-    cdef int _decode(self, RawPage* page, settings) except -1
-    cdef int _convert_text(self, RawPage* page, settings) except -1
+    cdef int _decode(self, RawPage* page) except -1
+    cdef int _convert_text(self, RawPage* page) except -1
     cdef int _describe(self, RawPage* page, Document document) except -1
-    cdef TextConverter _text_converter(self, content)
+    cdef int _take_settings(self, settings) except -1
     cdef int fail(self, status, error) except -1
 
 cdef int column_number(str name) except -1

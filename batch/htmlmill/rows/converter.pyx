@@ -63,8 +63,8 @@ cdef class PageConverter:
         self.options, self.max_page_bytes = options, min(options.max_page_bytes, MAX_VALUE_BYTES)
         self.decoder = Decoder(options.detector, options.domain_cache)
         self.text_converters, self.has_metadata = {}, options.metadata
-        self.settings_for = SiteSettings(options)
-        self.general_settings = None if options.domains else self.settings_for(None, None)
+        self.settings_for, self.has_site_rules = SiteSettings(options), bool(options.domains)
+        self.settings_for(None, None)  # A wrong selector is the caller's error, not a page's.
         self.row, self.bugs = Row(), []
         self.columns = [column_number(name) for name in column_names(options)]
 
@@ -92,10 +92,10 @@ cdef class PageConverter:
         """Fills `row`, which holds until the next page. Whatever a page does, it costs one row."""
         self._start_row(page)
         try:
-            settings = self.general_settings or self.settings_for(
-                self.row.get(DOMAIN), self.row.get(URL) or as_str(page.domain))
-            self._decode(page, settings)
-            self._convert_text(page, settings)
+            if self.converter is None or self.has_site_rules:
+                self._take_settings(self.settings_for(self.row.get(DOMAIN), self.row.get(URL) or as_str(page.domain)))
+            self._decode(page)
+            self._convert_text(page)
         except _NotConverted as refusal:
             self.fail(refusal.args[0], refusal.args[1])
         except (PageTooLargeError, MemoryError) as error:
@@ -125,7 +125,7 @@ cdef class PageConverter:
                 self.row.set(ROBOTS, _directives(page.robots, literal(b"")))
         return 0
 
-    cdef int _decode(self, RawPage* page, settings) except -1:
+    cdef int _decode(self, RawPage* page) except -1:
         cdef Span html = page.html, header = page.content_type
         cdef Span* strings = self.row.strings
         cdef Py_ssize_t size = html.end - html.start
@@ -142,7 +142,7 @@ cdef class PageConverter:
 
         if page.is_text:
             is_plain = is_valid_utf8(html) and not starts_with(html, b"\xef\xbb\xbf")
-        elif not settings.encoding and self.notes is None:
+        elif self.encoding is None and self.notes is None:
             plain = as_plain_utf8(html, header)
             is_plain = plain.utf8.start != NULL and (
                 is_empty(plain.other_label) or self.decoder.overrules(as_bytes(plain.other_label)))
@@ -150,7 +150,7 @@ cdef class PageConverter:
         decoded = None
         if not is_plain:
             decoded = self.decoder.from_text(as_bytes(html)) if page.is_text else self.decoder.decode(
-                as_bytes(html), domain=self.row.get(DOMAIN), content_type=as_str(header), given=settings.encoding,
+                as_bytes(html), domain=self.row.get(DOMAIN), content_type=as_str(header), given=self.encoding,
                 notes=self.notes)
             html = span_of(decoded.utf8)
         if is_binary(html):
@@ -169,9 +169,9 @@ cdef class PageConverter:
             self.row.set(REPLACEMENTS, decoded.replacements)
         return 0
 
-    cdef int _convert_text(self, RawPage* page, settings) except -1:
+    cdef int _convert_text(self, RawPage* page) except -1:
         cdef Span* strings = self.row.strings
-        cdef TextConverter converter = self._text_converter(settings.content)
+        cdef TextConverter converter = self.converter
         cdef Document document = converter.document
         cdef Span base = page.url
         if converter.reads_url and (not self.has_plain_url or _has_secrets(base)):
@@ -179,7 +179,7 @@ cdef class PageConverter:
             absolute = without_secret_parameters(url if self.has_plain_url else absolute_url(url)).encode()
             base = span_of(absolute)
         converter.notes = self.notes
-        converter.convert(strings[HTML], base, page.content_type, settings.selection)
+        converter.convert(strings[HTML], base, page.content_type, self.selection)
         if converter.sections is not None:
             self.row.set(SECTIONS, converter.sections)
         if converter.outlinks is not None:
@@ -189,7 +189,7 @@ cdef class PageConverter:
             self.row.set(SHARE, converter.share)
             self._describe(page, document)
         if is_empty(document.text):
-            missed = document.outline.keep_missed and f"nothing on the page matches keep = {settings.keep!r}"
+            missed = document.outline.keep_missed and f"nothing on the page matches keep = {self.keep!r}"
             self.fail("empty", missed or "the page shows no text")
         return 0
 
@@ -211,7 +211,8 @@ cdef class PageConverter:
             self.row.set(ROBOTS, _directives(page.robots, whole(&metadata.fields[<int>publication.ROBOTS])))
         return 0
 
-    cdef TextConverter _text_converter(self, content):
+    cdef int _take_settings(self, settings) except -1:
+        self.encoding, self.keep, self.selection, content = settings
         if (converter := self.text_converters.get(content)) is None:
             options, model = self.options, None
             if content == "main":
@@ -221,7 +222,8 @@ cdef class PageConverter:
             converter = self.text_converters[content] = TextConverter(
                 markdown=options.format == "markdown", links=options.links, images=options.images, model=model,
                 engine=options.engine, sections=options.sections, outlinks=options.outlinks, metadata=self.has_metadata)
-        return converter
+        self.converter = converter
+        return 0
 
     cdef int fail(self, status, error) except -1:
         self.row.set(STATUS, status)
@@ -235,8 +237,10 @@ cdef Span _nullable(bytes value) noexcept:
 cdef bint _has_secrets(Span url) except -1:
     """Whether the name of any parameter may be that of one, or a value holds a URL of its own."""
     cdef Span name
-    cdef Bytes sign = find_byte(url.start, url.end, c"=")
-    if find_byte(sign, url.end, c"%") < url.end:
+    cdef Bytes sign
+    cdef Span query = span(find_byte(url.start, url.end, c"="), url.end)
+    if find_byte(query.start, query.end, c"%") < query.end and (
+            contains(query, b"%3d") or contains(query, b"%40") or contains(query, b"%25")):
         return True
     while (sign := find_byte(url.start, url.end, c"=")) < url.end:
         name = span(sign, sign)

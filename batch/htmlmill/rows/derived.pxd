@@ -10,5 +10,5 @@ cdef class Texts:
     cdef list languages, language_scores  # One detection gives both.
 
     cdef int add(self, Span text) except -1
-    cdef Span get(self, Py_ssize_t index) except *
+    cdef Span* get(self, Py_ssize_t index) except NULL
     cdef Texts with_languages(self)

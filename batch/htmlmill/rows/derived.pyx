@@ -32,14 +32,14 @@ cdef class Texts:
         return self.spans.count
 
     def __getitem__(self, Py_ssize_t index):
-        return as_bytes(self.get(index))
+        return as_bytes(self.get(index)[0])
 
     cdef int add(self, Span text) except -1:
         (<Span*>push(&self.spans))[0] = text
         return 0
 
-    cdef Span get(self, Py_ssize_t index) except *:
-        return (<Span*>at(&self.spans, index))[0]
+    cdef Span* get(self, Py_ssize_t index) except NULL:
+        return <Span*>at(&self.spans, index)
 
     cdef Texts with_languages(self):
         cdef Language found
@@ -47,7 +47,7 @@ cdef class Texts:
         if self.languages is None:
             self.languages, self.language_scores = [], []
             for index in range(self.spans.count):
-                found = language_of(self.get(index))
+                found = language_of(self.get(index)[0])
                 self.languages.append(found.code.decode() if found.code else None)
                 self.language_scores.append(found.share if found.code else None)
         return self
@@ -64,7 +64,7 @@ cdef Texts _as_texts(values):
 
 def text_hashes(values):
     cdef Texts texts = _as_texts(values)
-    return [_hash_of(texts.get(index)) for index in range(texts.spans.count)]
+    return [_hash_of(texts.get(index)[0]) for index in range(texts.spans.count)]
 
 
 cdef str _hash_of(Span text):
@@ -79,7 +79,7 @@ cdef str _hash_of(Span text):
 
 def word_counts(values):
     cdef Texts texts = _as_texts(values)
-    return [count_words(texts.get(index)) if texts.get(index).start else None for index in range(texts.spans.count)]
+    return [count_words(texts.get(index)[0]) if texts.get(index).start else None for index in range(texts.spans.count)]
 
 
 def languages(values):

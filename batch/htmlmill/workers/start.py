@@ -9,7 +9,6 @@ from htmlmill.workers.executor import Executor
 from htmlmill.workers.inline import Inline
 from htmlmill.workers.machine import usable_cores
 from htmlmill.workers.pool import Pool
-from htmlmill.workers.ray_pool import RayPool
 from htmlmill.workers.worker import tune_process
 
 
@@ -20,6 +19,8 @@ def executor_for(options: Options, module: str, own_process: bool) -> Iterator[E
     if options.executor == "inline":
         executor = Inline()
     elif options.executor == "ray":
+        from htmlmill.workers.ray_pool import RayPool
+
         executor = RayPool(options.workers, options.page_timeout, module)
     else:
         executor = Pool(options.workers or usable_cores(), options.page_timeout, module)

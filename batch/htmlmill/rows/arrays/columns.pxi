@@ -64,7 +64,7 @@ cdef class InputArray:
 cdef class OutputArray:
     cdef object kind
     cdef Form form
-    cdef Py_ssize_t rows, nulls
+    cdef size_t rows, nulls
     cdef Buffer validity
     cdef Buffer numbers  # Four bytes for each row: its value, or where its string or list ends.
     cdef Buffer values
@@ -80,23 +80,27 @@ cdef class OutputArray:
         release(&self.numbers)
         release(&self.values)
 
-    cdef int add_string(self, Span value) except -1:
+    cdef inline int add_string(self, Span value) except -1:
         """Returns the bytes of all values so far."""
         if self.origin is not None and value.start != value.end:
-            is_own = value.start == self.origin.get(self.origin_start + self.rows).start
-            if is_own and self.shared.end in (NULL, value.start):
-                self.shared = span(self.shared.start if self.shared.start else value.start, value.end)
-            else:
-                self._stop_sharing(value)
+            self._share(value)
         if self.origin is None:
             append(&self.values, value)
         cdef Py_ssize_t size = self.values.size + size_of(self.shared)
         if size > INT32_MAX:
             raise OverflowError("an array of strings holds less than 2 GiB")
         (<int32_t*>self._add_row(value.start != NULL))[0] = size
+        assume(size >= 0)
         return size
 
-    cdef int add(self, value) except -1:
+    cdef int _share(self, Span value) except -1:
+        if value.start != self.origin.get(self.origin_start + self.rows).start or (
+                self.shared.end not in (NULL, value.start)):
+            return self._stop_sharing(value)
+        self.shared = span(self.shared.start if self.shared.start else value.start, value.end)
+        return 0
+
+    cdef bint add(self, value) except -1:
         """Returns whether the array is full."""
         cdef Py_ssize_t size = 0
         if self.form == STRINGS:
@@ -107,14 +111,16 @@ cdef class OutputArray:
             self.rows += len(value) if type(value) is list else 0
             return self.rows > MOST_ITEMS
         elif self.form == STRING_LISTS:
-            for item in value or ():
-                self.items.add(item)
+            if value is not None:
+                for item in value:
+                    self.items.add(item)
             (<int32_t*>self._add_row(value is not None))[0] = self.items.rows
         elif self.form == FLOATS:
-            (<float*>self._add_row(value is not None))[0] = value or 0
+            (<float*>self._add_row(value is not None))[0] = 0 if value is None else <float>value
+        elif self.form == INTEGERS:
+            (<int32_t*>self._add_row(value is not None))[0] = 0 if value is None else <int32_t>value
         else:
-            (<int32_t*>self._add_row(value is not None))[0] = (
-                0 if value is None else value if self.form == INTEGERS else value.toordinal() - EPOCH)
+            (<int32_t*>self._add_row(value is not None))[0] = 0 if value is None else <int>value.toordinal() - EPOCH
         return 0
 
     cdef inline void* _add_row(self, bint is_valid) except NULL:
@@ -171,11 +177,12 @@ cdef class OutputArray:
         return foreign_buffer(<uintptr_t>buffer.data, buffer.size, self) if buffer.size else NO_BYTES
 
 
-cdef OutputArray new_array(kind, Form form):
+cdef OutputArray new_array(kind, Form form, Py_ssize_t rows):
     cdef OutputArray array = OutputArray.__new__(OutputArray)
     array.kind, array.form = kind, form
     array.objects = [] if form == OBJECTS else None
-    array.items = new_array(STRING, STRINGS) if form == STRING_LISTS else None
+    array.items = new_array(STRING, STRINGS, 0) if form == STRING_LISTS else None
+    reserve(&array.numbers, 4 * (rows + 1))
     if form in (STRINGS, STRING_LISTS):
         append_repeated(&array.numbers, 0, 4)
     return array
@@ -192,7 +199,7 @@ cdef object finish_column(OutputArray array, int column):
 
 
 def array_of(values, kind):
-    cdef OutputArray array = new_array(kind, FORMS.get(kind, OBJECTS))
+    cdef OutputArray array = new_array(kind, FORMS.get(kind, OBJECTS), 0)
     for value in values:
         array.add(value)
     return array.finish()

@@ -17,6 +17,11 @@ cdef struct Line:
     Span text
     Py_ssize_t weight
 
+cdef struct Scan:
+    Span text
+    Bytes line  # Where the current one starts.
+    Bytes step  # It does not end before here.
+
 cdef Prose PROSE  # Its memory serves one text after another.
 
 
@@ -63,36 +68,54 @@ cdef Py_ssize_t _find_lines(Span text, Py_ssize_t shortest, Stack* lines) except
     cdef Py_ssize_t total = 0, weight
     cdef bint in_listing = False
     cdef Span line
-    cdef Bytes bracket
     cdef Line* found
+    cdef Scan scan = Scan(text, text.start, text.start)
+    cdef Bytes bracket = find_far(text.start, text.end, c"]"), fence = _find_fence(text, text.start)
     restart(lines, sizeof(Line))
-    while text.start < text.end and lines.count < MOST_RECORDS:
-        if shortest == PROSE_LINE:
-            text.start = _skip_short_lines(text)
-        bracket = find_either_wide(text.start, text.end, c"\n", c"]")
-        line = span(text.start, find_byte(bracket, text.end, c"\n") if bracket < text.end and (
-            bracket[0] == c"]") else bracket)
-        text.start = min(line.end + 1, text.end)
-        if starts_with(line, b"```"):
-            in_listing = not in_listing
-        elif line.end - line.start >= shortest and (shortest == 1 or not (in_listing or _is_code(line))):
-            weight = line.end - line.start - _size_of_targets(span(bracket, line.end))
-            if weight >= shortest:
-                found = <Line*>push(lines)
-                found.text, found.weight = line, weight
-                total += weight
+    while lines.count < MOST_RECORDS and not is_empty(line := _take_line(&scan, shortest)):
+        while fence < line.start:
+            in_listing, fence = not in_listing, _find_fence(text, fence + 1)
+        if fence == line.start or shortest > 1 and (in_listing or _is_code(line)):
+            continue
+        if bracket < line.start:
+            bracket = find_far(line.start, text.end, c"]")
+        weight = size_of(line) - _size_of_targets(span(min(bracket, line.end), line.end))
+        if weight >= shortest:
+            found = <Line*>push(lines)
+            found.text, found.weight = line, weight
+            total += weight
     return total
 
 
-cdef inline Bytes _skip_short_lines(Span text) noexcept:
-    """Several at a step, as most lines are short. It stops early near a backtick, which may start a fence."""
+cdef inline Span _take_line(Scan* scan, Py_ssize_t shortest) noexcept:
+    """The next that has so many bytes. Empty at the text's end.
+
+    Long ones are looked for in steps of their least size, where only a step's first line end can be that of one.
+    """
+    cdef Span line
     cdef uint64_t ends
-    while text.end - text.start > 64 and not mask_of_either(text.start, c"`", c"`"):
-        ends = mask_of_either(text.start, c"\n", c"\n") & (1ULL << PROSE_LINE) - 1
-        if not ends:
+    while shortest == PROSE_LINE and scan.text.end - scan.step >= 64:
+        ends = mask_of_either(scan.step, c"\n", c"\n") & (1ULL << PROSE_LINE) - 1
+        line = span(scan.line, scan.step + lowest_bit(ends | 1ULL << 63) if ends else scan.line)
+        scan.line = scan.step + 64 - leading_zeros(ends | 1) if ends else scan.line
+        scan.step += PROSE_LINE
+        if size_of(line) >= PROSE_LINE:
+            return line
+    while scan.line < scan.text.end:
+        line = span(scan.line, find_byte(scan.step, scan.text.end, c"\n"))
+        scan.line = scan.step = line.end + (line.end < scan.text.end)
+        if size_of(line) >= shortest:
+            return line
+    return span(scan.line, scan.line)
+
+
+cdef Bytes _find_fence(Span text, Bytes p) noexcept:
+    """The next line that starts or ends a listing in Markdown."""
+    while (p := find_far(p, text.end, c"`")) < text.end:
+        if (p == text.start or p[-1] == c"\n") and starts_with(span(p, text.end), b"```"):
             break
-        text.start += 64 - leading_zeros(ends)
-    return text.start
+        p += 1
+    return p
 
 
 cdef bint _is_code(Span line) noexcept:
