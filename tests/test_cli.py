@@ -82,7 +82,7 @@ def test_every_option_has_its_flag():
         ("run in -o out --shard 3/3", "I from 0"),
         ("run in -o out --config missing.toml", "cannot read the config"),
         ("show a b", "one argument too many"),
-        ("", "run|curate|chunk"),
+        ("", "run|curate|compact|chunk"),
     ],
 )
 def test_a_wrong_call_gives_one_line_and_writes_nothing(line, message):

@@ -4,21 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from htmlmill.curate.chunk import ChunkSummary, chunk
-    from htmlmill.curate.diff import DiffSummary, diff
-    from htmlmill.curate.job import curate
-    from htmlmill.curate.summary import CorpusSummary
+    from htmlmill.corpus.chunk import ChunkSummary, chunk
+    from htmlmill.corpus.compact import CompactSummary, compact
+    from htmlmill.corpus.curate import curate
+    from htmlmill.corpus.diff import DiffSummary, diff
+    from htmlmill.corpus.summary import CorpusSummary
     from htmlmill.encoding import Decoded
     from htmlmill.errors import UsageError
-    from htmlmill.job.run import run
     from htmlmill.job.summary import Summary
     from htmlmill.rows.batch import convert_batch
     from htmlmill.rows.columns import Page
     from htmlmill.rows.page import convert, decode
+    from htmlmill.running import run
 
 __version__ = "0.3.0"
 __all__ = [
     "ChunkSummary",
+    "CompactSummary",
     "CorpusSummary",
     "Decoded",
     "DiffSummary",
@@ -26,6 +28,7 @@ __all__ = [
     "Summary",
     "UsageError",
     "chunk",
+    "compact",
     "convert",
     "convert_batch",
     "curate",
@@ -42,19 +45,17 @@ _HOMES = {
     "convert": "rows.page",
     "decode": "rows.page",
     "convert_batch": "rows.batch",
-    "run": "job.run",
+    "run": "running",
     "Summary": "job.summary",
-    "curate": "curate.job",
-    "CorpusSummary": "curate.summary",
-    "chunk": "curate.chunk",
-    "ChunkSummary": "curate.chunk",
-    "diff": "curate.diff",
-    "DiffSummary": "curate.diff",
+    "curate": "corpus.curate",
+    "CorpusSummary": "corpus.summary",
+    "chunk": "corpus.chunk",
+    "ChunkSummary": "corpus.chunk",
+    "compact": "corpus.compact",
+    "CompactSummary": "corpus.compact",
+    "diff": "corpus.diff",
+    "DiffSummary": "corpus.diff",
 }
-
-# A subpackage's first import binds its name here, which would hide the function. So that import is made and undone now.
-import_module("htmlmill.curate")
-del globals()["curate"]
 
 
 def __getattr__(name: str) -> Any:

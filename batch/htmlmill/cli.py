@@ -6,33 +6,39 @@ import signal
 import sys
 from collections.abc import Callable, Collection
 from functools import partial
+from importlib import import_module
 from typing import Any, NoReturn
 
 from htmlmill import __version__
-from htmlmill.errors import BUG, UsageError, describe_bug
+from htmlmill.errors import BUG, StepError, UsageError, describe_bug
 from htmlmill.options import (
     ALL_FIELDS,
-    CHUNK_NAMES,
-    CURATE_NAMES,
-    DIFF_NAMES,
     FIELDS,
-    make_curate_options,
+    ChunkOptions,
+    CompactOptions,
+    CurateOptions,
+    DiffOptions,
+    JobOptions,
+    command_with,
     make_options,
+    names_of,
+    options_for,
     read_config,
 )
-from htmlmill.terminal import say, say_bug
-from htmlmill.values import columns, conditions, globs, paths, suggestion
+from htmlmill.terminal import say, say_bug, say_traceback
+from htmlmill.values import columns, conditions, globs, paths, steps, suggestion
 
 _GROUPS = {
     "page": "the text and its encoding",
     "input": "the input",
     "corpus": "which pages stay, and what of them",
-    "chunks": "the size",
+    "chunks": "the chunks",
     "job": "the job",
 }
 _ABOUT = """Turns crawls of raw HTML into a text corpus, for search and language models.
 
-  crawl --run--> rows --curate--> corpus [--chunk--> chunks] --diff--> changes"""
+  crawl --run--> rows --curate--> corpus [--chunk--> chunks] --diff--> changes
+                 rows --compact--> the same rows, less those that no corpus can need"""
 _EXAMPLES = {
     "htmlmill": """htmlmill run crawl -o rows --content main
   htmlmill curate rows -o corpus --preset search
@@ -40,6 +46,7 @@ _EXAMPLES = {
 `htmlmill COMMAND --help` lists a command's options.""",
     "run": "htmlmill run crawl 'more/*.warc.gz' -o rows --content main",
     "curate": "htmlmill curate rows -o corpus --preset pretraining --languages en",
+    "compact": "htmlmill compact rows",
     "chunk": "htmlmill chunk corpus -o chunks --max-chars 1000",
     "diff": "htmlmill diff corpus/monday corpus/tuesday -o changes.parquet",
     "report": "htmlmill report rows --html report.html",
@@ -67,6 +74,8 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except OSError as error:
+        if isinstance(error, StepError):
+            say_traceback(error.traceback)
         say(str(error))
         return 1
     except KeyboardInterrupt:
@@ -87,53 +96,62 @@ def _interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
-def _restart_in_utf8(arguments: argparse.Namespace) -> None:
-    if arguments.own_process and sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
-        # Files are known by name, and a name must read the same in a terminal's locale and in cron's.
-        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
-
-
 def _run(arguments: argparse.Namespace) -> int:
-    _restart_in_utf8(arguments)
-    from htmlmill.job.run import run_job
-
     options = make_options(*_layers(arguments))
+    _set_up_process(arguments, options)
+    from htmlmill.running import run_job
+
     return run_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
 
 
 def _curate(arguments: argparse.Namespace) -> int:
-    options = make_curate_options(*_layers(arguments))
-    _prepare(arguments)
-    from htmlmill.curate.job import curate_job
+    options = options_for(CurateOptions, *_layers(arguments))
+    module, invocation = _prepare(arguments, options, "htmlmill.corpus.curate")
+    return int(module.curate_job(arguments.inputs, arguments.output, options, invocation).exit_status)
 
-    return curate_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
+
+def _compact(arguments: argparse.Namespace) -> int:
+    options = options_for(CompactOptions, *_layers(arguments))
+    module, invocation = _prepare(arguments, options, "htmlmill.corpus.compact")
+    return int(module.compact_job(arguments.rows, options, invocation).exit_status)
 
 
 def _chunk(arguments: argparse.Namespace) -> int:
-    options = make_curate_options(*_layers(arguments))
-    _prepare(arguments)
-    from htmlmill.curate.chunk import chunk_job
-
-    return chunk_job(arguments.inputs, arguments.output, options, arguments.config, arguments.own_process).exit_status
+    options = options_for(ChunkOptions, *_layers(arguments))
+    module, invocation = _prepare(arguments, options, "htmlmill.corpus.chunk")
+    return int(module.chunk_job(arguments.inputs, arguments.output, options, invocation).exit_status)
 
 
 def _diff(arguments: argparse.Namespace) -> int:
-    options = make_curate_options(*_layers(arguments))
-    _prepare(arguments)
-    from htmlmill.curate.diff import diff_job
-
-    paths = arguments.old, arguments.new, arguments.output
-    return diff_job(*paths, options, arguments.config, arguments.own_process).exit_status
+    options = options_for(DiffOptions, *_layers(arguments))
+    module, invocation = _prepare(arguments, options, "htmlmill.corpus.diff")
+    return int(module.diff_job(arguments.old, arguments.new, arguments.output, options, invocation).exit_status)
 
 
-def _prepare(arguments: argparse.Namespace) -> None:
+def _set_up_process(arguments: argparse.Namespace, options: JobOptions) -> None:
     """A process of the command's own starts sooner if it is set up as a worker is."""
-    _restart_in_utf8(arguments)
-    if arguments.own_process:
-        from htmlmill.workers.worker import load, tune_process
+    if not arguments.own_process:
+        return
+    if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
+        # Files are known by name, and a name must read the same in a terminal's locale and in cron's.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
+    from htmlmill.workers.worker import load_arrow_without_numpy, tune_process
 
-        tune_process()
-        load("htmlmill.curate.job")
+    tune_process()
+    if options.executor == "local" and not getattr(options, "steps", ()):
+        load_arrow_without_numpy()
+
+
+def _prepare(arguments: argparse.Namespace, options: JobOptions, module: str) -> tuple[Any, Any]:
+    """The command's module and its `Invocation`."""
+    _set_up_process(arguments, options)
+    if arguments.own_process:
+        from htmlmill.workers.worker import load
+
+        load(module)
+    from htmlmill.corpus.session import Invocation
+
+    return import_module(module), Invocation(arguments.config, arguments.own_process)
 
 
 def _show(arguments: argparse.Namespace) -> int:
@@ -174,8 +192,9 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     for word in unknown:
         if word.startswith("-"):
             flag = word.partition("=")[0]
-            is_of_curate = flag[2:].replace("-", "_") in CURATE_NAMES
-            hint = "; it is one of `htmlmill curate`" if is_of_curate else suggestion(flag, arguments.flags)
+            other = command_with("steps" if flag == "--step" else flag[2:].replace("-", "_"))
+            is_of_another = other not in (None, "run") and flag != "--steps"
+            hint = f"; it is one of `htmlmill {other}`" if is_of_another else suggestion(flag, arguments.flags)
             raise UsageError(f"unknown option {flag}{hint}")
         if "inputs" not in arguments:
             raise UsageError(f"one argument too many: {word}")
@@ -186,7 +205,9 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
 def _parser() -> _Parser:
     parser = _Parser(prog="htmlmill", description=_ABOUT, epilog=f"example:\n  {_EXAMPLES['htmlmill']}")
     parser.add_argument("--version", action="version", version=f"htmlmill {__version__}")
-    commands = parser.add_subparsers(required=True, title="commands", metavar="run|curate|chunk|diff|report|show")
+    commands = parser.add_subparsers(
+        required=True, title="commands", metavar="run|curate|compact|chunk|diff|report|show"
+    )
 
     def add(name: str, handler: Callable[[argparse.Namespace], int], usage: str, help: str) -> _Parser:
         about = f"{help.capitalize()}.\n\nexample:\n  {_EXAMPLES[name]}"
@@ -204,18 +225,22 @@ def _parser() -> _Parser:
     curate.add_argument("inputs", nargs="+", metavar="TABLE", help="rows from `run`, or Parquet with text and url")
     kinds = "a folder, NAME.parquet, or NAME.jsonl with or without .gz, .zst, .bz2 or .xz"
     curate.add_argument("-o", "--output", required=True, metavar="CORPUS", help=kinds)
-    _add_options(curate, CURATE_NAMES)
+    _add_options(curate, names_of(CurateOptions))
+
+    compact = add("compact", _compact, "ROWS", "remove the old rows that no later corpus can need")
+    compact.add_argument("rows", metavar="ROWS", help="a folder or file that `run` wrote")
+    _add_options(compact, names_of(CompactOptions))
 
     chunk = add("chunk", _chunk, "CORPUS... -o CHUNKS", "cut pages into pieces to embed")
     chunk.add_argument("inputs", nargs="+", metavar="CORPUS", help="a corpus, or any table that `curate` takes")
     chunk.add_argument("-o", "--output", required=True, metavar="CHUNKS", help=kinds)
-    _add_options(chunk, CHUNK_NAMES)
+    _add_options(chunk, names_of(ChunkOptions))
 
     diff = add("diff", _diff, "OLD NEW -o FILE.parquet", "list the pages or chunks that were added, changed or deleted")
     diff.add_argument("old", metavar="OLD", help="a corpus, chunks, or Parquet with text and url")
     diff.add_argument("new", metavar="NEW", help="a later one")
     diff.add_argument("-o", "--output", required=True, metavar="FILE.parquet", help="where the changes go")
-    _add_options(diff, DIFF_NAMES)
+    _add_options(diff, names_of(DiffOptions))
 
     report = add("report", _report, "OUT", "say whether last night was good, or what is in a corpus")
     report.add_argument("output", metavar="OUT", help="a folder or file that `run`, `curate` or `chunk` wrote")
@@ -240,13 +265,13 @@ def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> Non
     for name in sorted(names, key=lambda it: (*_COMMON, it).index(it)):
         field = ALL_FIELDS[name]
         group, metavar = parser if name in _COMMON else groups[field.metadata["scope"]], field.metadata["metavar"]
-        flag, help = name.replace("_", "-"), field.metadata["help"].replace("%", "%%")
+        flag, help = "step" if name == "steps" else name.replace("_", "-"), field.metadata["help"].replace("%", "%%")
         if field.type is bool and field.default is False:
             group.add_argument(f"--{flag}", action="store_true", default=None, help=help)
             group.add_argument(f"--no-{flag}", dest=name, action="store_false", default=None, help=argparse.SUPPRESS)
         elif field.type is bool:
             group.add_argument(f"--{flag}", action=argparse.BooleanOptionalAction, help=help)
         elif metavar:
-            action = "append" if field.metadata["parse"] in (globs, conditions, columns, paths) else "store"
-            group.add_argument(f"--{flag}", action=action, metavar=metavar, help=help)
+            action = "append" if field.metadata["parse"] in (globs, conditions, columns, paths, steps) else "store"
+            group.add_argument(f"--{flag}", dest=name, action=action, metavar=metavar, help=help)
     parser.add_argument("--config", metavar="FILE.toml", help="read options from a file; flags beat it")

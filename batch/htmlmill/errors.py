@@ -12,6 +12,20 @@ class JobError(OSError):
     """The job cannot go on, as when the disk is full. What it has committed stays, and the next run carries on."""
 
 
+class ChangedError(JobError):
+    """Another command has changed a table while it was being read."""
+
+
+class StepError(JobError):
+    """A user's own step has failed. The command prints its traceback, if it has one, and exits with 1."""
+
+    def __init__(self, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.traceback = traceback
+        if traceback:
+            self.add_note(traceback)
+
+
 def describe_bug(error: BaseException) -> str:
     from traceback import format_exception
 

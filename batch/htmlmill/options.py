@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from htmlmill import values
 from htmlmill.errors import UsageError
@@ -28,12 +28,52 @@ def _switch(default: bool | None, scope: str, help: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Options:
+class JobOptions:
+    """Those of every command that has workers."""
+
+    workers: int | None = _option(None, values.count, "job", "N", "how many work at once (default: one a usable core)")
+    executor: str = _choice("local|ray|inline", "job", "work in child processes, on Ray, or in this process")
+    json: bool = _switch(False, "job", "print the summary as JSON on standard output")
+    quiet: bool = _switch(False, "job", "print errors only")
+
+
+@dataclass(frozen=True)
+class _Shrinking(JobOptions):
+    max_shrink: float = _option(
+        0.5, values.share, "job", "SHARE", "keep the old rows and exit with 1 if more would go (default: 50%)"
+    )
+
+
+@dataclass(frozen=True)
+class _Dated(JobOptions):
+    date_column: str | None = _option(None, values.name, "input", "C", "the input's column of fetch times")
+
+
+@dataclass(frozen=True)
+class _WithHtml:
+    html: bool = _switch(True, "page", "keep the decoded page in html_content")
+
+
+@dataclass(frozen=True)
+class _HeedingOptOuts:
+    keep_opted_out: bool = _switch(False, "corpus", "keep pages that are marked noai or tdm-reservation")
+
+
+@dataclass(frozen=True)
+class _Ignoring:
+    ignore: tuple[str, ...] = _option(
+        (), values.conditions, "job", "REGEX", "changes within a match do not count; may repeat"
+    )
+
+
+@dataclass(frozen=True)
+class Options(_Shrinking, _Dated, _WithHtml):
+    """Those of `run`, and of converting one page."""
+
     format: str = _choice("text|markdown", "page", "how the text is laid out")
     content: str = _choice("all|main", "page", "the whole page, or its main content without menus and footers")
     links: bool = _switch(None, "page", "write links as [text](url) (default: on for markdown only)")
     images: bool = _switch(None, "page", "write images as ![alt](url) (default: on for markdown only)")
-    html: bool = _switch(True, "page", "keep the decoded page in html_content")
     metadata: bool = _switch(True, "page", "add the columns that describe a page; `curate` needs them")
     sections: bool = _switch(False, "page", "add the column sections: each heading's path, anchor and place in text")
     outlinks: bool = _switch(False, "page", "add the column outlinks: the page's links and frames, resolved")
@@ -51,7 +91,6 @@ class Options:
     )
     url_column: str | None = _option(None, values.name, "input", "C", "the input's column of URLs")
     id_column: str | None = _option(None, values.name, "input", "C", "the input's column of ids")
-    date_column: str | None = _option(None, values.name, "input", "C", "the input's column of fetch times")
     carry: tuple[str, ...] | None = _option(
         None, values.names, "input", "C,...", "the input's other columns to keep, or '' for none (default: all)"
     )
@@ -60,19 +99,12 @@ class Options:
     )
 
     exclude: tuple[str, ...] = _option((), values.globs, "job", "GLOB", "leave out these files or folders; may repeat")
-    workers: int | None = _option(None, values.count, "job", "N", "how many work at once (default: one a usable core)")
-    executor: str = _choice("local|ray|inline", "job", "work in child processes, on Ray, or in this process")
     shard: tuple[int, int] = _option((0, 1), values.part, "job", "I/N", "do part I of N of the job, I from 0")
     shard_bytes: int = _option(32 << 20, values.size, "job", "SIZE", "HTML in one output shard (default: 32MiB)")
     prune: bool = _switch(False, "job", "remove the rows of files that have gone or are not among the inputs")
     page_timeout: float = _option(60.0, values.seconds, "job", "SECONDS", "slower pages get timeout (default: 60)")
     max_failed: float = _option(0.05, values.share, "job", "SHARE", "exit with 1 if more pages fail (default: 5%)")
     max_empty: float = _option(0.8, values.share, "job", "SHARE", "exit with 1 if more pages are empty (default: 80%)")
-    max_shrink: float = _option(
-        0.5, values.share, "job", "SHARE", "keep the old rows and exit with 1 if more would go (default: 50%)"
-    )
-    json: bool = _switch(False, "job", "print the summary as JSON on standard output")
-    quiet: bool = _switch(False, "job", "print errors only")
 
     def __post_init__(self) -> None:
         for name in ("links", "images"):
@@ -81,23 +113,30 @@ class Options:
 
 
 @dataclass(frozen=True)
-class CurateOptions(Options):
-    """A class of their own keeps these out of the recipe of `run`."""
-
+class CurateOptions(_Shrinking, _Dated, _WithHtml, _HeedingOptOuts):
     preset: str | None = _option(
         None, values.one_of(["search", "pretraining"]), "corpus", "search|pretraining", "start from these settings"
     )
     duplicates: str = _choice("exact|near|keep", "corpus", "drop equal texts, nearly equal ones too, or neither")
+    expire: float = _option(
+        0.0, values.days, "corpus", "14d|never", "drop pages that were no longer fetched for so long (default: never)"
+    )
     languages: tuple[str, ...] | None = _option(
         None, values.languages, "corpus", "CODE,...", "keep only these values of text_language, such as en,de"
     )
     min_language_score: float = _option(
         0.0, values.share, "corpus", "SHARE", "drop pages of which less is in their text_language"
     )
+    steps: tuple[Any, ...] = _option(
+        (),
+        values.steps,
+        "corpus",
+        "FILE.py:NAME",
+        "run this function or class, or MODULE:NAME, on the rows; may repeat",
+    )
     where: tuple[str, ...] = _option(
         (), values.conditions, "corpus", "SQL", "keep only the rows that meet this; may repeat"
     )
-    keep_opted_out: bool = _switch(False, "corpus", "keep pages that are marked noai or tdm-reservation")
     drop_noindex: bool = _switch(False, "corpus", "drop pages that ask not to be in a search index")
     drop_kinds: tuple[str, ...] = _option(
         (), values.some_of(["plain_text", "file_list"]), "corpus", "KIND,...", "drop plain_text, file_list or both"
@@ -123,39 +162,64 @@ class CurateOptions(Options):
     columns: tuple[str, ...] | None = _option(
         None, values.names, "corpus", "NAME,...", "keep only these columns, page_key and text_hash (default: all)"
     )
+
+
+@dataclass(frozen=True)
+class ChunkOptions(_Shrinking, _Dated, _HeedingOptOuts, _Ignoring):
     max_chars: int | None = _option(None, values.count, "chunks", "N", "the most characters in a chunk (default: 1500)")
     max_tokens: int | None = _option(None, values.count, "chunks", "N", "or the most tokens, with --tokenizer")
     tokenizer: str | None = _option(None, values.path, "chunks", "FILE", "the model's tokenizer.json")
-    ignore: tuple[str, ...] = _option(
-        (), values.conditions, "job", "REGEX", "changes within a match do not count; may repeat"
+    context: bool = _switch(False, "chunks", "begin each chunk with its page's title and the headings above it")
+    chunk_columns: tuple[str, ...] = _option(
+        (), values.names, "chunks", "NAME,...", "add these columns of the page, or `position`, to each chunk"
     )
+
+
+@dataclass(frozen=True)
+class DiffOptions(_Shrinking, _Ignoring):
     missing_ok: bool = _switch(False, "job", "take an OLD that does not exist as empty")
 
 
+@dataclass(frozen=True)
+class CompactOptions(_Dated):
+    pass
+
+
+COMMANDS: dict[str, type[JobOptions]] = {
+    "run": Options,
+    "curate": CurateOptions,
+    "compact": CompactOptions,
+    "diff": DiffOptions,
+    "chunk": ChunkOptions,
+}
 FIELDS = {option.name: option for option in fields(Options)}
-ALL_FIELDS = {option.name: option for option in fields(CurateOptions)}
-_JOB_NAMES = ("max_shrink", "workers", "executor", "json", "quiet")
-CURATE_NAMES = (
-    *(name for name, it in ALL_FIELDS.items() if it.metadata["scope"] == "corpus"),
-    "html",
-    "date_column",
-    *_JOB_NAMES,
-)
-CHUNK_NAMES = ("max_chars", "max_tokens", "tokenizer", "ignore", "keep_opted_out", "date_column", *_JOB_NAMES)
-DIFF_NAMES = ("ignore", "missing_ok", *_JOB_NAMES)
+ALL_FIELDS = {option.name: option for command in COMMANDS.values() for option in fields(command)}
+
+T = TypeVar("T", bound=JobOptions)
+
+
+def names_of(command: type[JobOptions]) -> Collection[str]:
+    return command.__dataclass_fields__.keys()
+
+
+def command_with(name: str) -> str | None:
+    """The first that takes an option."""
+    return next((command for command, options in COMMANDS.items() if name in names_of(options)), None)
 
 
 def make_options(*layers: Mapping[str, Any]) -> Options:
-    return Options(**_merged(layers, FIELDS))
+    return options_for(Options, *layers)
 
 
-def make_curate_options(*layers: Mapping[str, Any]) -> CurateOptions:
+def options_for(command: type[T], *layers: Mapping[str, Any]) -> T:
     """A preset lies under all the layers, whichever of them names it."""
+    if command is not CurateOptions:
+        return command(**_merged(layers, names_of(command)))
     if preset := _merged(layers, ["preset"]).get("preset"):
         layers = (read_config(os.path.join(os.path.dirname(__file__), "presets", f"{preset}.toml")), *layers)
-    settings = _merged(layers, {*CURATE_NAMES, *CHUNK_NAMES, *DIFF_NAMES})
+    settings = _merged(layers, names_of(command))
     settings.setdefault("html", not settings.get("mask"))
-    return CurateOptions(**settings)
+    return command(**settings)
 
 
 def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict[str, Any]:
@@ -177,34 +241,25 @@ def _merged(layers: Iterable[Mapping[str, Any]], names: Collection[str]) -> dict
     return {name: value for name, value in settings.items() if name in names}
 
 
-def options_of_call(keywords: Mapping[str, Any]) -> Options:
-    if "config" not in keywords and {bool, int, str}.issuperset(map(type, keywords.values())):
-        return _options_of_plain_call(**keywords)
-    return make_options(*layers_of_call(keywords, FIELDS))
+def options_of_call(keywords: Mapping[str, Any], command: type[T]) -> T:
+    """The settings of a Python call. Its keywords beat the file that `config` names."""
+    if command is Options and "config" not in keywords and {bool, int, str}.issuperset(map(type, keywords.values())):
+        return cast(T, _options_of_plain_call(**keywords))
+    return _options_of_call(keywords, command)
 
 
 @lru_cache(maxsize=16, typed=True)
 def _options_of_plain_call(**keywords: bool | int | str) -> Options:
     """Checking them again for each call would take as long as converting a small page."""
-    return make_options(*layers_of_call(keywords, FIELDS))
+    return _options_of_call(keywords, Options)
 
 
-def layers_of_call(keywords: Mapping[str, Any], names: Collection[str]) -> list[dict[str, Any]]:
-    """The settings of a Python call that takes the named options. Its keywords beat the file that `config` names."""
+def _options_of_call(keywords: Mapping[str, Any], command: type[T]) -> T:
     others = {key: value for key, value in keywords.items() if key != "config"}
     for key in others:
-        if _field_name(key)[0] not in names:
-            command = (
-                "run"
-                if key in FIELDS
-                else "curate"
-                if key in CURATE_NAMES
-                else "diff"
-                if key in DIFF_NAMES
-                else "chunk"
-            )
-            raise UsageError(f"{key!r} is an option of `{command}`, not of this function")
-    return [read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others]
+        if (name := _field_name(key)[0]) not in names_of(command):
+            raise UsageError(f"{key!r} is an option of `{command_with(name)}`, not of this function")
+    return options_for(command, read_config(os.fspath(keywords["config"])) if keywords.get("config") else {}, others)
 
 
 def read_config(path: str) -> dict[str, Any]:
@@ -225,7 +280,7 @@ def read_config(path: str) -> dict[str, Any]:
 
 def _field_name(key: str) -> tuple[str, bool]:
     """The field for a key spelled like either its name or its flag, and whether the flag is a `no-` form."""
-    name = key.replace("-", "_")
+    name = "steps" if key == "step" else key.replace("-", "_")
     positive = name.removeprefix("no_")
     if positive != name and positive in ALL_FIELDS and ALL_FIELDS[positive].type is bool:
         return positive, True

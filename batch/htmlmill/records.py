@@ -1,8 +1,10 @@
 """The small types that the stages pass on."""
 
+import os
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
+Location = str | os.PathLike[str]
 HARMLESS = ("ok", "empty")
 """The statuses that are no failure."""
 HTTP_ERRORS = frozenset(range(300, 1000)) - {304}

@@ -13,6 +13,7 @@ Thresholds = Mapping[str, Mapping[str, float | None]]
 """By language, with "" for all, and by rule."""
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+_SHORTEST_EXPIRY_HOURS = 12
 _MAX_SIZE = 1 << 62  # Compiled code holds sizes in 64 bits.
 
 
@@ -146,6 +147,25 @@ def seconds(value: Any) -> float:
     if not match or not float(match[1]):
         raise UsageError(f"expected a time such as 30, 0.5s or 2m, got {value!r}")
     return float(match[1]) * {"m": 60, "h": 3600}.get(match[2], 1)
+
+
+def days(value: Any) -> float:
+    """In seconds, and 0 for `never`. A bare number could mean days or seconds, so it needs its unit."""
+    text = str(value).strip().lower()
+    if text in ("never", "false"):
+        return 0.0
+    if not (match := re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?([hdw])(?:ours?|ays?|eeks?)?", text)):
+        raise UsageError(f"expected a time such as 14d or 2w, or never, got {value!r}")
+    if (hours := float(match[1]) * {"h": 1, "d": 24, "w": 168}[match[2]]) < _SHORTEST_EXPIRY_HOURS:
+        raise UsageError(f"expected at least {_SHORTEST_EXPIRY_HOURS}h, since one crawl takes hours, got {value!r}")
+    return hours * 3600
+
+
+def steps(value: Any) -> tuple[Any, ...]:
+    """A list, or one. Each is a callable, or its name."""
+    return tuple(
+        step if callable(step) else name(step) for step in (value if isinstance(value, list | tuple) else [value])
+    )
 
 
 def share(value: Any) -> float:

@@ -11,12 +11,13 @@ import sys
 import time
 from collections import Counter
 from statistics import mean, median
+from typing import NamedTuple
 
 import pyarrow.parquet as pq
 from semantic_text_splitter import TextSplitter
 
-from htmlmill.curate.cutting import Section, cut
-from htmlmill.curate.limits import Characters
+from htmlmill.corpus.chunking.chunker import Chunker
+from htmlmill.corpus.chunking.limits import Characters
 
 LIMIT, EDITS = 1500, 2000
 LONGEST_EDITED = 300_000  # A few huge logs would otherwise get most edits, and take most of the time.
@@ -24,8 +25,16 @@ SENTENCE = re.compile(r"[^.!?。\n]*\w[^.!?。\n]*[.!?。]?")
 SPLITTER = TextSplitter(LIMIT)
 
 
+class Section(NamedTuple):
+    start: int
+    path: list[str]
+    anchor: str | None
+
+
 def ours(text: str, sections: list[Section]) -> list[str]:
-    return [text[start:end] for start, end in cut(text, sections, Characters(LIMIT))]
+    chunker = Chunker(Characters(LIMIT), "", False)
+    chunker.add(0, "key", None, None, text.encode(), sections, [], False)
+    return chunker.take()["text"].to_pylist()
 
 
 def library(text: str, sections: list[Section]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Writes batch/htmlmill/curate/fineweb2.tsv: fineweb2_table.py CONFIGS.parquet > FILE
+"""Writes batch/htmlmill/corpus/filters/fineweb2.tsv: fineweb2_table.py CONFIGS.parquet > FILE
 
 CONFIGS has a row for each file in configs/ of github.com/huggingface/fineweb-2, with its name as `language`. The codes
 come from Debian's package iso-codes.

@@ -56,7 +56,11 @@ def test_pruning_page_files_is_guarded_and_a_small_loss_or_output_is_not():
         os.remove(f"in/{number:03}.html")
     assert (run(prune=True).exit_status, len(rows())) == (1, 120)
     assert (run(prune=True, max_shrink="60%").pruned, len(rows())) == (70, 50)
-    for number in range(1, 50):
+    for number in range(9, 50):
+        os.remove(f"in/{number:03}.html")
+    assert (run(prune=True).exit_status, len(rows())) == (1, 50)
+    run(prune=True, max_shrink="100%")
+    for number in range(1, 9):
         os.remove(f"in/{number:03}.html")
     assert (run(prune=True).exit_status, len(rows())) == (0, 1)
 
@@ -90,7 +94,7 @@ def test_a_run_whose_pages_are_nearly_all_empty_fails_and_names_the_likely_cause
         assert "19 of 20 pages are empty" in errors and cause in errors
     command(f"run in.parquet -o out {flags} --max-empty 100%")
     write_table("in.parquet", {"html": [page] * 19})
-    command(f"run in.parquet -o out {flags}")
+    command(f"run in.parquet -o fresh {flags}")
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
@@ -129,7 +133,7 @@ def test_as_many_error_pages_do_not_take_the_place_of_good_ones(output, name):
     run("in", output)
     before = texts(output)
     os.remove("in/first.warc")
-    write(f"in/{name}", b"".join(warc_record(b"<p>down", status="503 Busy", number=it) for it in range(120)))
+    write(f"in/{name}", b"".join(warc_record(b"<p>down", status="503 Busy", number=-it) for it in range(1, 121)))
     for _ in range(2):
         assert run("in", output, prune=True).refused_shrink == "from 120 usable rows to 0"
         assert [text for text in texts(output) if text != "down"] == before

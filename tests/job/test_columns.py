@@ -55,21 +55,23 @@ def test_a_corpus_in_json_lines():
     assert chosen(json.loads(Path("corpus.jsonl").read_text())) == IN_JSON
 
 
-def test_rows_whose_source_is_gone_keep_or_lack_their_sections():
+def test_rows_whose_source_is_gone_get_their_sections_if_they_have_their_html():
     for name in ("one", "two", "three"):
         write(f"{name}/a.html", f"{PAGE}<!--{name}-->")  # The same bytes would pass for a renamed file.
-    run("one")
+    run("one"), run("one", "bare", html=False)
     assert "sections" not in table().schema.names
     shutil.rmtree("one")
-    run("two", sections=True)
+    run("two", sections=True), run("two", "bare", sections=True, html=False)
+    assert column("sections") == [EXPECTED["sections"]] * 2
     shutil.rmtree("two")
-    run("three")
-    assert [row["sections"] for row in rows()] == [None, None, EXPECTED["sections"]]
+    run("three"), run("three", "bare", html=False)
+    assert "sections" not in table().schema.names
+    assert [row["sections"] for row in rows("bare")] == [None, None, EXPECTED["sections"]]
     assert column("byline") == ["Ada Lark"] * 3
 
 
-def test_rows_of_the_first_release_stay_whole_with_nulls():
-    shutil.copytree(Path(__file__).parents[1] / "curate/old_night/rows", "out")
+def test_kept_rows_of_the_first_release_are_converted_again():
+    shutil.copytree(Path(__file__).parents[1] / "corpus/old_night/rows", "out")
     before = rows()
     write("in/a.html", PAGE)
     run(sections=True)
@@ -77,4 +79,4 @@ def test_rows_of_the_first_release_stay_whole_with_nulls():
     assert [{name: row[name] for name in before[0] if name != "text_hash"} for row in after] == [
         {name: value for name, value in row.items() if name != "text_hash"} for row in before
     ]
-    assert [chosen(row) for row in after] == [dict.fromkeys(EXPECTED)] * len(before)
+    assert all(row["page_kind"] and row["sections"] for row in after)

@@ -68,14 +68,14 @@ def test_page_files_and_small_tables():
     assert_like_a_fresh_run(domains=domains)
 
 
-def test_rows_whose_source_is_gone_hinder_only_rules_for_their_own_hosts():
+def test_rows_whose_source_is_gone_and_html_too_hinder_only_rules_for_their_own_hosts():
     write_crawl()
-    run(**SMALL)
+    run(html=False, **SMALL)
     Path("in/crawl.parquet").unlink()
     write("in/e.example/a.html", page("e.example", 0))
-    assert run(domains={"e.example": DROP}, **SMALL).kept == 40
+    assert run(domains={"e.example": DROP}, html=False, **SMALL).kept == 40
     with pytest.raises(UsageError, match="other settings"):
-        run(domains={"a.example": DROP}, **SMALL)
+        run(domains={"a.example": DROP}, html=False, **SMALL)
 
 
 def test_killed_runs_with_changing_rules_lose_no_row(inject):

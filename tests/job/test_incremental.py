@@ -53,8 +53,8 @@ def test_a_changed_parquet_file_replaces_its_own_rows():
     write_rows("in/a.parquet", 50, "old")
     other = write_rows("in/b.parquet", 5, "other")
     run(**SMALL)
-    new = write_rows("in/a.parquet", 12, "new")
-    assert run(**SMALL).converted == 12
+    new = write_rows("in/a.parquet", 25, "new")
+    assert run(**SMALL).converted == 25
     assert texts() == sorted(new + other)
 
 

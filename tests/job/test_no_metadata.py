@@ -68,18 +68,17 @@ def test_switching_it_redoes_the_rows(output):
 @pytest.mark.parametrize("metadata", [True, False])
 def test_rows_that_cannot_be_redone_are_not_mixed_with_the_other_kind(metadata):
     write("one/a.html", "<p>One"), write("two/a.html", "<p>Two")
-    run("one", metadata=metadata)
+    run("one", metadata=metadata, html=False)
     shutil.rmtree("one")
     with pytest.raises(htmlmill.UsageError, match=rf"other settings \(metadata={metadata}\)"):
-        run("two", metadata=not metadata)
+        run("two", metadata=not metadata, html=False)
 
 
 def test_rows_that_are_older_than_the_option_have_metadata():
     shutil.copytree(Path(__file__).parents[1] / "output/format_2/rows", "out")
     write_pages(count=1)
-    with pytest.raises(htmlmill.UsageError, match=r"other settings \(metadata=True\)"):
-        run(metadata=False)
-    assert run().kept
+    assert run(metadata=False).kept and "title" not in table().column_names
+    assert run().kept and "not_found" in column("page_kind")
 
 
 def test_a_night_of_http_errors_is_loud_and_costs_nothing():

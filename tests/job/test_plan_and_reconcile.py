@@ -170,8 +170,8 @@ def test_a_part_deletes_nothing_that_another_has_yet_to_replace():
 def test_other_settings_are_refused_only_if_rows_would_stay():
     sources = [source("a.html"), source("b.parquet")]
     store = fresh(sources)
-    with pytest.raises(UsageError, match="format='text'"):
-        store.run(sources[:1], format="markdown")
+    with pytest.raises(UsageError, match="encoding=None"):
+        store.run(sources[:1], encoding="koi8-r")
     store.run(sources[:1], format="markdown", prune=True, html=False)
     [shard] = store.shards.values()
     assert "html_content" not in unpack_schema(shard.footer.columns).names

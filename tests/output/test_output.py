@@ -118,7 +118,7 @@ def test_a_single_file_is_in_input_order_and_incremental():
     expected.remove("page 3")
     assert column("text", "all.parquet") == [*expected[:-1], "changed", "page 3"]
     assert (summary.kept, summary.converted < 12) == (1, True)
-    run("in", "all.parquet", prune=True, **SMALL)
+    run("in", "all.parquet", prune=True, max_shrink="80%", **SMALL)
     assert column("text", "all.parquet") == [*expected[30:-1], "changed"]
 
 

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import pytest
 
+import jobs
 from jobs import (
     column,
     command,
@@ -60,7 +62,9 @@ def test_rows_whose_source_is_gone_stay_whole(stored):
     for old in before:
         if new := after.pop(old["id"], None):
             assert_kept(old, new)
-            assert (new["robots"], new["text_hash"]) == (None, old.get("text_hash"))
+            assert new["text_hash"] == old.get("text_hash", new["text_hash"]) and bool(new["page_kind"]) == bool(
+                new["html_content"]
+            )
     assert after == {} and len(rows(stored)) == 8
     os.remove("crawl/new.jsonl")
     assert run("crawl", stored).kept == 7
@@ -80,6 +84,7 @@ def test_a_run_that_keeps_only_old_rows_says_that_it_failed(stored):
 def test_a_kept_shard_and_its_replacement_both_keep_their_columns(output, order):
     write_three_pages()
     first, second = [False, True][::order]
+    run = partial(jobs.run, html=False)  # Or the kept rows would be converted again.
     run("crawl", output, sections=first)
     os.remove("crawl/b.html")
     assert run("crawl", output, sections=second).complete
@@ -99,7 +104,7 @@ def test_what_release_0_2_damaged_is_mended(output):
     summary = run("crawl", output, sections=True)
     assert (summary.complete, summary.converted, summary.kept) == (True, 2, 1)
     assert [(row["text"], bool(row["sections"])) for row in rows(output)] == [
-        *(("Page a", True), ("Page b", False), ("Page c", True))
+        *(("Page a", True), ("Page b", True), ("Page c", True))
     ]
     assert "3 pages" in command(f"curate {output} -o new").stderr
 
@@ -147,7 +152,8 @@ def test_random_nights_end_like_a_fresh_run_and_lose_no_kept_value(stored, seed)
         kept = [row for row in found if row["source"] not in present]
         assert len(kept) == len(gone)
         for old, new in zip(*(sorted(it, key=place) for it in (gone, kept)), strict=True):
-            assert_kept({name: value for name, value in old.items() if value is not None}, new)
+            assert_kept({name: value for name, value in old.items() if value is not None and name != "sections"}, new)
+            assert bool(new.get("sections")) == bool(options["sections"] and new["text"])
     assert command(f"curate {stored} -o new --quiet --json").stdout
 
 

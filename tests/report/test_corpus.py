@@ -9,8 +9,9 @@ import pytest
 from lxml import html
 
 import htmlmill
-from curate.nights import SITE, crawl, curate, fetch, pages, prose
-from htmlmill.curate import account, inputs
+from corpus.nights import SITE, crawl, curate, fetch, pages, prose
+from htmlmill.corpus import account
+from htmlmill.corpus.tables import parts
 from jobs import command, snapshot, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -30,7 +31,7 @@ def night(notice=NOTICE):
 
 @pytest.mark.parametrize("corpus", ["corpus", "corpus.parquet", "corpus.jsonl.gz"])
 def test_a_corpus_shows_what_went_and_what_is_left(corpus, monkeypatch):
-    monkeypatch.setattr(inputs, "PART_ROWS", 3)
+    monkeypatch.setattr(parts, "PART_ROWS", 3)
     night()
     curate(output=corpus, preset="search")
     found = report(corpus)
@@ -119,7 +120,7 @@ def test_chunks_few_columns_and_no_rows_give_a_report_too():
 
 
 def test_wrong_calls(monkeypatch):
-    monkeypatch.setattr(inputs, "PART_ROWS", 3)
+    monkeypatch.setattr(parts, "PART_ROWS", 3)
     night()
     curate(dropped="dropped.parquet")
     assert "a list of dropped rows" in command("report dropped.parquet", 2).stderr

@@ -109,14 +109,6 @@ def test_a_bug_in_a_page_costs_its_row_is_shown_once_and_is_mended_by_the_next_r
     assert run(**SMALL).exit_status == 0 and failures() == {}
 
 
-def test_a_step_may_use_numpy_and_pandas(inject):
-    pytest.importorskip("pandas")
-    write_poison()
-    inject(on_poison("import pandas, pyarrow; pyarrow.array([1]).to_numpy(); pyarrow.array([1]).to_pandas()"))
-    command(RUN)
-    assert failures() == {} and Path("met").exists()
-
-
 def test_the_inline_executor_gives_the_same_rows_from_the_calling_process(inject):
     write_pages()
     write_poison()

@@ -9,14 +9,14 @@ import pyarrow as pa
 
 from htmlmill.job.plan import Assignment
 from htmlmill.options import Options
-from htmlmill.output.answers import packed
 from htmlmill.output.commit import Workplace
-from htmlmill.output.footer import FileRecord, Footer, schema_digest, unpack_schema
+from htmlmill.output.footer import TEXTS_MODULUS, FileRecord, Footer, schema_digest, unpack_schema
+from htmlmill.output.packed import Packed
 from htmlmill.output.shards import file_name, shard_writer
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.batch import BatchConverter, assemble
 from htmlmill.rows.converter import PageConverter
-from htmlmill.sources.reader import read_piece
+from htmlmill.sources.reader import FORMATS, read_piece
 from htmlmill.sources.spelling import unspelled
 from htmlmill.sources.types import Fingerprint, Reading, Source, Unreadable, label
 from htmlmill.storage import Local, cause
@@ -62,9 +62,12 @@ class ConvertTask:
                     converter.decoder.start_shard()
                     converter.settings_for.matched.clear()
                     digest, bugs = _table_digest(assignment, heartbeat), len(converter.bugs)
+                    texts = 0
                     for batch in _rows(assignment, reading, converter, first_page):
+                        texts += _texts(assignment, batch, writer.parquet.rows - first_page)
                         writer.write(batch)
                     writer.end_shard(footer := _footer(assignment, reading, converter, digest))
+                    footer.texts = texts % TEXTS_MODULUS
                     has_faults = any(page < 0 or first_page <= page < writer.parquet.rows for page in faults)
                     footer.retry = bool(reading.problems) or has_faults or len(converter.bugs) > bugs
                     footer.layout, footer.run = layout, _run_facts(footer, assignment, self.options)
@@ -119,7 +122,7 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
 
 def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, digest: str) -> Footer:
     footer = replace(assignment.footer, problems=reading.problems, mounts=_mounts(assignment.sources))
-    footer.gone = packed(reading.gone)
+    footer.gone = Packed.of(reading.gone)
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
     footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
     if matched := converter.settings_for.matched:
@@ -131,10 +134,21 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
         since = was.since if was and (was.size, was.checksum) == (it.size, content.checksum) else footer.serial
         # Touching or copying a file does not make its rows newer.
         seen = [was] if footer.of_page_files and was else assignment.lookalikes
-        times = [old.first_mtime or old.mtime for old in seen if _may_be_same(old, it.size, content)]
+        same = [old for old in seen if _may_be_same(old, it.size, content)]
+        times = [old.first_mtime or old.mtime for old in same]
         first_mtime = min(times) if times and min(times) != it.mtime else it.rows_mtime
-        footer.files.append(FileRecord(it.name, it.size, it.mtime, it.ctime, *content, since, it.url, first_mtime))
+        first_read = min((old.first_read for old in same if old.first_read), default=time.time_ns())
+        state = it.name, it.size, it.mtime, it.ctime
+        footer.files.append(FileRecord(*state, *content, since, it.url, first_mtime, first_read))
     return footer
+
+
+def _texts(assignment: Assignment, rows: pa.RecordBatch, done: int) -> int:
+    """These rows' share of their table's fingerprint. Archives need none, since their records have dates."""
+    if not FORMATS[assignment.footer.kind].may_lack_pages or "text_hash" not in rows.schema.names:
+        return 0
+    numbered = enumerate(rows["text_hash"].to_pylist(), assignment.piece.start + done + 1)
+    return sum(number * int(text_hash or "1", 16) for number, text_hash in numbered)
 
 
 def _may_be_same(record: FileRecord, size: int, content: Fingerprint) -> bool:

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from htmlmill.job.compaction import forget_compaction
 from htmlmill.job.convert import ConvertTask
 from htmlmill.job.finish import finish
 from htmlmill.job.inspect import inspect_units
 from htmlmill.job.names import name_sources, present_bases
 from htmlmill.job.non_inputs import decide_kinds
 from htmlmill.job.plan import Assignment, Plan, make_plan
-from htmlmill.job.state import Job
+from htmlmill.job.state import Job, MakeGuards
 from htmlmill.job.summary import Summary, check_limits
 from htmlmill.job.units import ChangeDetector, make_units
 from htmlmill.options import Options
@@ -33,12 +34,14 @@ from htmlmill.workers.executor import Executor, Failed
 from htmlmill.workers.progress import progress
 
 
-def drive(inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None) -> Summary:
+def drive(
+    inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None, guards: MakeGuards
+) -> Summary:
     output = Output(destination, options.shard)
     output.check()
     check_distinct(inputs)
     listing = find_sources(inputs, output.locations, options)
-    job = Job(options, output, executor, Summary(label(output.location), skipped=listing.skipped))
+    job = Job(options, output, executor, Summary(label(output.location), skipped=listing.skipped), guards)
     if output.is_local:
         newest_file = max((source.mtime for source in listing.sources.values()), default=0)
         job.stamp = Stamp.before_run(output.target, inputs, config, newest_file)
@@ -46,6 +49,7 @@ def drive(inputs: list[str], destination: str, options: Options, executor: Execu
         plan = _plan(job, listing)
         try:
             output.sweep()
+            forget_compaction(output)
             if job.summary.problems or not all(unit.is_whole for unit in job.units):
                 output.mark(complete=False)
             _convert(job, _tasks(job, plan.files, plan.schema))
@@ -76,7 +80,7 @@ def _plan(job: Job, listing: Listing) -> Plan:
     notes = {location: note for location, note in listing.left_out.items() if location not in listing.problems}
     job.units = make_units(listing.sources.values(), options.shard_bytes)
     job.refresh()
-    with_rows = {record.name for shard in shards if shard.footer.rows for record in shard.footer.files}
+    with_rows = {record.name for shard in shards if shard.footer.rows_read for record in shard.footer.files}
     findings = inspect_units(job.units, with_rows, options, job.executor)
     others = {
         it.first.location: findings.non_inputs[it.first.name]

@@ -29,6 +29,8 @@ class AbsentSources:
     names: set[str] = field(default_factory=set)
     """All, but for those where the listing could not look."""
     pruned: set[str] = field(default_factory=set)
+    deleted: set[str] = field(default_factory=set)
+    """Those of the pruned that a table's log has deleted. Nothing of them is spared."""
     aliases: dict[str, str] = field(default_factory=dict)
     """Earlier names of today's sources, each with the present one."""
     namesakes: list[list[str]] = field(default_factory=list)
@@ -47,7 +49,8 @@ def name_sources(listing: Listing, shards: list[Shard], bases: dict[str, str], p
     hidden, logged = _prefixes(_unseen(listing, shards, bases)), _prefixes(listing.logged)
     others = bases.keys() - {name for names in known.values() for name in names}
     absent = {name for name in others if not f"{join(bases[name], name)}/".startswith(hidden)}
-    pruned = absent if prune else {name for name in absent if join(bases[name], name).startswith(logged)}
+    deleted = {name for name in absent if join(bases[name], name).startswith(logged)}
+    pruned = absent if prune else deleted
     # A name that is being pruned is free, so that tonight's file gets the ids that it would in a fresh output.
     aliases = assign_names(listing, known, {name: it for name, it in bases.items() if name not in pruned}, prune)
     reused = {source.name for source in listing.sources.values()} if pruned else set()
@@ -67,7 +70,7 @@ def name_sources(listing: Listing, shards: list[Shard], bases: dict[str, str], p
     for name in absent - reused:
         by_location[join(bases[name], name)].append(name)
     namesakes = [names for names in by_location.values() if len(names) > 1]
-    return AbsentSources(absent - reused, pruned - reused, aliases, namesakes, is_gone)
+    return AbsentSources(absent - reused, pruned - reused, deleted, aliases, namesakes, is_gone)
 
 
 def _unseen(listing: Listing, shards: list[Shard], bases: dict[str, str]) -> set[str]:

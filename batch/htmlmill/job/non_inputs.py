@@ -27,7 +27,7 @@ def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> Non
     """Files that the output has seen as they are now are not opened again."""
     doubtful = [source for source in listing.sources.values() if source.doubtful]
     footers, recipe = [shard.footer for shard in shards] if doubtful else [], Recipe.of(options)
-    tables = {footer.first_name: footer.kind for footer in footers if footer.rows and not footer.of_page_files}
+    tables = {footer.first_name: footer.kind for footer in footers if footer.rows_read and not footer.of_page_files}
     seen = {it[:3]: footer for footer in footers if footer.of_page_files and footer.fits(recipe) for it in footer.files}
     # Else a README beside tables would bring the columns of page files along, and with them ids that are strings.
     is_among_tables = any(not source.is_page_file for source in listing.sources.values()) if doubtful else False

@@ -1,6 +1,5 @@
 """Works out which shards to make. It reads and writes nothing, and finds what is wrong with the job as a whole."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +10,9 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.job.inspect import Findings, Inspected
+from htmlmill.job.lineage import is_another_night
 from htmlmill.job.names import AbsentSources, recorded_base
+from htmlmill.job.reconvert import conflicting_settings
 from htmlmill.job.units import Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import FileRecord, Footer, Recipe, common_schema, pack_schema
@@ -25,9 +26,6 @@ from htmlmill.sources.value_facts import ValueFacts, with_facts
 
 _SMALL_SHARE = 8  # A table is small if this many would fit in a shard.
 _MOST_SHARING = 256
-_NIGHT = re.compile(r"\d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
-_ONLY_ADDING = ("sections", "outlinks", "date_column")
-"""The settings that change no column of a row, so that rows made without them can stay."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def make_plan(
     redone = (unit for unit in units if unit.first.name not in findings.failures)
     going = absent.pruned.union(absent.aliases, (source.name for unit in redone for source in unit.sources))
     staying = [shard for shard, names in winners(shards, current).items() if shard in current or not names <= going]
-    _check_settings(staying, recipe, output)
+    _check_settings([shard for shard in staying if shard not in current], findings, recipe, output)
 
     serial = 1 + max((shard.footer.serial for shard in shards), default=0)
     by_age = sorted(shards, key=lambda shard: shard.footer.serial) if findings.inspected else []
@@ -108,7 +106,11 @@ def make_plan(
         footers.append(footer)
         made = _assignments(unit, found, list(constants.values()), footer, earlier, options)
         lookalikes = tables.get((first.size, found.checksum), [])
-        lookalikes = [it for it in lookalikes if not _is_another_night(first.name, it.first_name, absent)]
+        lookalikes = [
+            other
+            for other in lookalikes
+            if other.first_name in absent.names or not is_another_night(first.name, other.first_name)
+        ]
         assignments += _with_lookalikes(made, lookalikes) if lookalikes else made
     schema = common_schema(footers, options)
     if len({footer.first_name for footer in footers}) >= len(units) and not findings.failures:
@@ -158,11 +160,6 @@ def _assignments(
             yield Assignment(unit.sources, piece, inspection, found.roles, constants, its, name, its_earlier)
 
 
-def _is_another_night(name: str, other: str, absent: AbsentSources) -> bool:
-    """`night-3` that equals `night-1` is no copy: the pages have changed back."""
-    return name != other and _NIGHT.sub("0", name) == _NIGHT.sub("0", other) and other not in absent.names
-
-
 def _with_lookalikes(assignments: Iterator[Assignment], footers: list[Footer]) -> Iterator[Assignment]:
     """A digest is of one piece's stretch of the bytes, so it says nothing if the table was cut otherwise."""
     by_piece = defaultdict[tuple[int, int], list[FileRecord]](list)
@@ -193,14 +190,12 @@ def _check_carried(schema: pa.Schema, options: Options) -> None:
             raise UsageError(f"{option}: no input has a column {wanted!r}")
 
 
-def _check_settings(staying: list[Shard], recipe: Recipe, output: str) -> None:
+def _check_settings(kept: list[Shard], findings: Findings, recipe: Recipe, output: str) -> None:
     """Rows from an older release may stay: otherwise no upgrade could run."""
-    for shard in staying:
-        old = shard.footer.recipe
-        harmless = (*_ONLY_ADDING, "domains") if shard.footer.has_rules_of(recipe) else _ONLY_ADDING
-        names = (name for name in old.chosen | recipe.chosen if name not in harmless)
-        if changed := [name for name in names if old.chosen.get(name) != recipe.chosen.get(name)]:
-            was = ", ".join(f"{name}={old.setting(name)!r}" for name in changed)
+    for shard in kept:
+        is_an_input = shard.footer.first_name in findings.failures
+        if changed := conflicting_settings(shard.footer, recipe, is_an_input):
+            was = ", ".join(f"{name}={shard.footer.recipe.setting(name)!r}" for name in changed)
             raise UsageError(
                 f"{output} holds rows made with other settings ({was}) that this run cannot redo, such as those of "
                 f"{shard.footer.first_name}; use the old settings or a new output, make that file a readable "

@@ -13,12 +13,24 @@ import pyarrow as pa
 
 from htmlmill.errors import UsageError
 from htmlmill.job.names import AbsentSources
-from htmlmill.job.shrinkage import ROWS, USABLE_ROWS, Shrinkage, restored, shrinkage, shrunk_sources
+from htmlmill.job.shrinkage import ROWS, USABLE_ROWS, Shrinkage, Shrunk, restored, shrinkage, shrunk_sources
 from htmlmill.job.units import Part, Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import common_schema, schema_digest
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import Kept, winners, without
+
+
+@dataclass(frozen=True)
+class Protected:
+    """Old rows that stay although a newer copy or --prune would take them."""
+
+    spared: set[str] = field(default_factory=set)
+    """Pruned sources, some of whose fetches are still needed."""
+    spared_rows: int = 0
+    """How many rows those are."""
+    replaced: Shrunk = field(default_factory=dict)
+    """Sources whose pages a notice has replaced."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +62,16 @@ class Reconciliation:
 
 
 def reconcile(
-    units: list[Unit], shards: Collection[Shard], absent: AbsentSources, options: Options, serial: int
+    units: list[Unit],
+    shards: Collection[Shard],
+    absent: AbsentSources,
+    options: Options,
+    serial: int,
+    protected: Protected | None = None,
 ) -> Reconciliation:
     """`serial` is this run's."""
-    pending = {source.name for unit in units if _is_pending(unit, options.shard) for source in unit.sources}
+    protected = protected or Protected()
+    pending = pending_sources(units, options.shard)
     best = winners(shards, current_shards(units))
     renamed = renamed_sources(best, absent)
     kept, loss = without(best, renamed | absent.pruned), None
@@ -62,9 +80,15 @@ def reconcile(
         kept, pending = without(best, renamed), pending.union(*shrunk.values())
     else:
         at_risk = (measure for measure, sources in shrunk.items() if sources or absent.pruned)
-        losses = (shrinkage(shards, kept, serial, absent.pruning, measure) for measure in at_risk)
+        losses = (
+            shrinkage(shards, kept, serial, absent.pruning, measure, protected.spared_rows) for measure in at_risk
+        )
         if loss := next((it for it in losses if it.exceeds(options.max_shrink)), None):
             kept = restored(without(best, renamed), shrunk[ROWS] | shrunk[USABLE_ROWS])
+        else:
+            kept = without(best, renamed | (absent.pruned - protected.spared))
+    present = set(shards)
+    kept = restored(kept, {name: old for name, old in protected.replaced.items() if present.issuperset(old)})
     obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
     steps = Reconciliation(kept, obsolete, renamed, loss, is_pending=bool(pending))
     if pending:
@@ -86,6 +110,11 @@ def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
         return min(places.get(name, len(places)) for name in kept[shard]), min(kept[shard]), shard.footer.piece
 
     return sorted(kept, key=place)
+
+
+def pending_sources(units: list[Unit], part: Part) -> set[str]:
+    """Those that other parts of the job may still be converting."""
+    return {source.name for unit in units if _is_pending(unit, part) for source in unit.sources}
 
 
 def _is_pending(unit: Unit, part: Part) -> bool:

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from htmlmill.job.limits import shrinks_too_far
 from htmlmill.output.footer import FileRecord, Footer
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import Kept, table_versions, version_rank, winners, without
-
-MIN_ROWS = 100  # A smaller output can halve on an ordinary night.
 
 Shrunk = dict[str, list[Shard]]
 """Sources that have lost something, each with the shards that still hold it."""
@@ -28,7 +27,7 @@ class Shrinkage(NamedTuple):
     unit: str
 
     def exceeds(self, share: float) -> bool:
-        return self.before >= MIN_ROWS and self.before - self.after > share * self.before
+        return shrinks_too_far(self.before, self.after, share)
 
 
 def shrunk_sources(shards: Collection[Shard], best: Kept, measure: Measure) -> Shrunk:
@@ -45,13 +44,18 @@ def shrunk_sources(shards: Collection[Shard], best: Kept, measure: Measure) -> S
     return shrunk
 
 
-def shrinkage(shards: Collection[Shard], kept: Kept, serial: int, pruning: str, measure: Measure) -> Shrinkage:
-    """What came before is all but this run's shards, and those of earlier tries at the same pruning."""
+def shrinkage(
+    shards: Collection[Shard], kept: Kept, serial: int, pruning: str, measure: Measure, spared: int
+) -> Shrinkage:
+    """What came before is all but this run's shards, and those of earlier tries at the same pruning.
+
+    `spared` rows stay besides the kept ones.
+    """
     earlier = [it for it in shards if it.footer.serial < serial and not (pruning and it.footer.pruning == pruning)]
     pages = winners(of_pages := [shard for shard in earlier if shard.footer.of_page_files])
     pages = restored(pages, shrunk_sources(of_pages, pages, measure))  # A killed run's shards count as earlier too.
     tables = sum(max(_total(it, measure) for it in versions) for versions in table_versions(earlier).values())
-    return Shrinkage(_count(pages, measure) + tables, _count(kept, measure), measure.name)
+    return Shrinkage(_count(pages, measure) + tables, _count(kept, measure) + spared, measure.name)
 
 
 def restored(kept: Kept, shrunk: Shrunk) -> Kept:

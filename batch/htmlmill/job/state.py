@@ -1,17 +1,35 @@
 """What the steps of one run share."""
 
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from htmlmill.job.names import AbsentSources
+from htmlmill.job.reconcile import Protected
 from htmlmill.job.summary import Summary
 from htmlmill.job.units import ChangeDetector, Unit, with_shards
 from htmlmill.options import Options
 from htmlmill.output.destination import Output
 from htmlmill.output.footer import Recipe
+from htmlmill.output.rewrite import Remains
 from htmlmill.output.shards import Shard
 from htmlmill.output.stamp import Stamp
 from htmlmill.sources.types import label
 from htmlmill.workers.executor import Executor, Failed
+
+
+class Guards(Protocol):
+    """What only a comparison of rows can tell. `corpus/guards.py` makes those."""
+
+    def still_needed(self, shards: list[Shard], pruned: Collection[Shard]) -> dict[Shard, Remains]:
+        """Of each pruned shard, its opt-outs and the rows that the fetches in the other shards stand on."""
+
+    def replaced_by_notices(self, old: list[Shard], new: list[Shard], others: list[Shard]) -> dict[str, Counter[str]]:
+        """The sites for which the new shards have one notice in place of too many pages, and those pages by source."""
+
+
+MakeGuards = Callable[[Output, Options, Executor], Guards]
 
 
 @dataclass
@@ -20,9 +38,11 @@ class Job:
     output: Output
     executor: Executor
     summary: Summary
+    make_guards: MakeGuards
     units: list[Unit] = field(default_factory=list)
     shards: list[Shard] = field(default_factory=list)
     absent: AbsentSources = field(default_factory=AbsentSources)
+    protected: Protected = field(default_factory=Protected)
     serial: int = 0
     has_joined: bool = False
     renamed: set[str] = field(default_factory=set)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from htmlmill.errors import A_BUG
+from htmlmill.job.limits import FEWEST_TO_JUDGE, are_too_many_empty
 from htmlmill.options import Options
 from htmlmill.records import HARMLESS, NOT_MODIFIED
 from htmlmill.terminal import counted, listed
@@ -15,7 +16,6 @@ if TYPE_CHECKING:  # It imports Arrow, which must wait until the workers have be
 
 _MAX_PROBLEMS_SHOWN = 20
 _MAX_RULES_SHOWN = 5
-_MIN_PAGES = 20  # A handful of empty pages says nothing.
 _MOST = 0.5
 
 
@@ -58,6 +58,8 @@ class Summary:
     """What is wrong with the last run's pages, if the output as a whole is within the limits."""
     refused_shrink: str = ""
     """How the output would have shrunk, if its old rows were kept instead."""
+    refused_notices: str = ""
+    """The sites whose pages one notice would have replaced, if their old rows were kept instead."""
     shards_written: int = 0
     shards_removed: int = 0
     workers_lost: int = 0
@@ -65,8 +67,12 @@ class Summary:
     seconds: float = 0
 
     @property
+    def is_refused(self) -> bool:
+        return bool(self.refused_shrink or self.refused_notices)
+
+    @property
     def exit_status(self) -> int:
-        is_over_limits = self.too_many_failed or self.too_many_empty or self.ruined_run or self.refused_shrink
+        is_over_limits = self.too_many_failed or self.too_many_empty or self.ruined_run or self.is_refused
         return int(any((self.problems, self.bugs, is_over_limits)))
 
     @property
@@ -128,6 +134,11 @@ class Summary:
                 f"the output would shrink {self.refused_shrink}, more than --max-shrink allows, so its old rows are "
                 "kept; check the crawl, or run once with --max-shrink 100% if this is meant"
             )
+        if self.refused_notices:
+            lines.append(
+                f"one notice came in place of many pages ({self.refused_notices}), so their old rows are kept; check "
+                "the crawl, or run once with --max-shrink 100% if this is meant"
+            )
         return lines
 
 
@@ -144,8 +155,9 @@ def likely_cause(empty: Counter[str]) -> str:
 def check_limits(summary: Summary, footers: Collection["Footer"], options: Options) -> None:
     """`footers` are those of the rows in the summary. Only they count, so running again changes no verdict."""
     summary.failed = _failed(summary.status)
-    summary.too_many_failed = summary.failed / max(summary.rows, 1) > options.max_failed
-    summary.too_many_empty = summary.rows >= _MIN_PAGES and summary.blank / summary.rows > options.max_empty
+    rows_read = sum(footer.rows_read for footer in footers)
+    summary.too_many_failed = summary.failed > options.max_failed * rows_read
+    summary.too_many_empty = are_too_many_empty(summary.blank, rows_read, options.max_empty)
     if not (summary.too_many_failed or summary.too_many_empty):
         summary.ruined_run = _ruin_of_last_run(footers, options)
 
@@ -157,10 +169,10 @@ def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
         if footer.serial == serial:
             last.add(footer.rows, footer.counts)
             fresh += footer.run.get("added", 0) + footer.run.get("changed", 0)
-    if fresh < max(_MIN_PAGES, _MOST * last.rows):  # One changed page file redoes its unchanged neighbours too.
+    if fresh < max(FEWEST_TO_JUDGE, _MOST * last.rows):  # One changed page file redoes its unchanged neighbours too.
         return ""
     pages = f"of the last run's {last.rows:,} pages"
-    if (empty := last.blank) / last.rows > options.max_empty:
+    if are_too_many_empty(empty := last.blank, last.rows, options.max_empty):
         return f"{empty:,} {pages} are empty, more than --max-empty allows{likely_cause(last.empty)}"
     if (failed := _failed(last.status)) / last.rows > max(options.max_failed, _MOST):
         return f"{failed:,} {pages} failed, more than --max-failed allows; `htmlmill report` lists them"

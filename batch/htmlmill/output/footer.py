@@ -13,6 +13,7 @@ import pyarrow as pa
 from htmlmill import __version__
 from htmlmill.options import FIELDS, Options
 from htmlmill.output.hosts import may_have_any
+from htmlmill.output.packed import Packed
 from htmlmill.rows.schema import page_schema
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
@@ -35,6 +36,23 @@ class FileRecord(NamedTuple):
     url: str = ""
     first_mtime: int = 0
     """The time that a file with this content had when the output first saw it, if that is not `mtime`."""
+    first_read: int = 0
+    """When the output first saw this content, by the clock, if that is known."""
+
+
+class Trace(NamedTuple):
+    """What `compact` keeps of a row at which its page's wording changed. `corpus/history/wordings.py` reads it."""
+
+    page_key: str
+    site: str
+    fetched: int
+    is_dated: bool
+    text: int
+    wording: int
+    exact: int
+
+
+TEXTS_MODULUS = (1 << 61) - 1
 
 
 @dataclass(frozen=True)
@@ -130,7 +148,12 @@ class Footer:
     rows: int = 0
     usable: int = 0
     """Rows that are `ok` and of a usable kind."""
-    gone: Iterable[RowlessAnswer] = field(default_factory=list)
+    gone: Packed[RowlessAnswer] = field(default_factory=Packed)
+    traces: Packed[Trace] = field(default_factory=Packed)
+    texts: int = 0
+    """The pieces of a table have a fingerprint of its texts as their sum, by `TEXTS_MODULUS`."""
+    table: str = ""
+    """What `compact` found the tables to be called with which this one shares its ids."""
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     run: dict[str, float] = field(default_factory=dict)
     """For the report: when the rows were `converted`, how many were `added` and `changed`, the run's `parts`, and its
@@ -173,6 +196,11 @@ class Footer:
         return "decoder" not in self.counts
 
     @property
+    def rows_read(self) -> int:
+        """With those that `compact` has removed."""
+        return self.rows + sum(self.counts.get("compacted", {}).values())
+
+    @property
     def is_whole_table(self) -> bool:
         return self.pieces == 1 and not self.of_page_files
 
@@ -188,7 +216,8 @@ class Footer:
         """A file name that sorts a file's pieces in order, and that only a shard with the same rows can have."""
         identity = [self.version, self.layout, self.revision, self.retry, self.problems, self.rows, self.counts]
         identity.append([record.digest for record in self.files])
-        identity += {self.recipe.key} - {self.recipe.general_key}
+        if self.recipe.key != self.recipe.general_key:
+            identity.append(self.recipe.key)
         return f"part-{digest(self.first_name)[:8]}-{self.piece:05}-{digest(identity)}.parquet"
 
 

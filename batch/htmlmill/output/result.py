@@ -32,7 +32,7 @@ from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import READ_ERRORS
 from htmlmill.storage import Entry, Storage, cause, real_location
 
-Kind = Literal["corpus", "chunks", "dropped", "changes"]
+ResultKind = Literal["corpus", "chunks", "dropped", "changes"]
 
 NOUNS = {
     "corpus": "a corpus",
@@ -41,27 +41,31 @@ NOUNS = {
     "changes": "a list of changes",
 }
 _LISTS = ("dropped", "changes")  # These are always one Parquet file.
-_FORMAT = 1
+_FORMAT = 2  # In it `rows` may be null. Files that have `rows` are still written in format 1.
 
 
 @dataclass(frozen=True)
-class Mark:
+class Manifest:
     """What each Parquet file of a result says of itself, the same in all, so that a folder needs no other file."""
 
     kind: str
-    rows: int
+    rows: int | None
+    """Of all its files, if that was known before they were written."""
     parts: int = 1
     edition: str = ""
     """A digest of the keys and text hashes, which tells the files of two results apart."""
     account: dict[str, Any] | None = field(default=None, compare=False)
     """How a corpus was made. Only its first file has this, and none from release 0.2.0."""
+    is_markdown: bool | None = None
+    """Whether a corpus's texts are, or have Markdown's links, if that is known."""
+    own_rows: int = field(default=0, compare=False)
 
 
 def part_name(index: int) -> str:
     return f"part-{index:05}.parquet"
 
 
-def read_mark(storage: Storage, location: str) -> Mark | None:
+def read_manifest(storage: Storage, location: str) -> Manifest | None:
     """None for any file that is not as htmlmill left it."""
     try:
         with closing(Rows(storage, location)) as rows:
@@ -71,7 +75,9 @@ def read_mark(storage: Storage, location: str) -> Mark | None:
             size = len(b"PAR1") + sum(column.total_compressed_size for column in columns)
         if found["format"] <= _FORMAT:
             is_own = (found["own_rows"], found["own_bytes"]) == (metadata.num_rows, size)
-            return Mark(**{it.name: found[it.name] for it in fields(Mark) if it.name in found}) if is_own else None
+            return (
+                Manifest(**{it.name: found[it.name] for it in fields(Manifest) if it.name in found}) if is_own else None
+            )
     except (*READ_ERRORS, KeyError, TypeError, ValueError) as error:
         if is_access_error(error):
             raise
@@ -79,28 +85,31 @@ def read_mark(storage: Storage, location: str) -> Mark | None:
     raise UsageError(f"{location} was written by a later htmlmill (format {found['format']}); upgrade to use it")
 
 
-def _write_parquet(draft: Draft, schema: pa.Schema, batches: Iterable[pa.RecordBatch], mark: Mark) -> int:
+def _write_parquet(draft: Draft, schema: pa.Schema, batches: Iterable[pa.RecordBatch], manifest: Manifest) -> int:
     with draft.writing() as file, parquet_writer(file, schema) as writer:
         for batch in batches:
             writer.write(batch)
         # Tools that copy rows can copy this along. The size of the rows in the file tells such a copy from the file.
-        own = {"format": _FORMAT, "own_rows": writer.rows, "own_bytes": writer.end_rows()}
-        writer.close(CORPUS_KEY, json.dumps(own | asdict(mark)))
+        manifest = replace(manifest, own_rows=writer.rows, rows=writer.rows if manifest.parts == 1 else manifest.rows)
+        own = {"format": _FORMAT if manifest.rows is None else 1, "own_bytes": writer.end_rows()}
+        writer.close(CORPUS_KEY, json.dumps(own | asdict(manifest)))
     return writer.rows
 
 
 @dataclass(frozen=True)
-class Parts:
+class PartWriter:
     """Lets workers write the files of a folder side by side."""
 
     place: Workplace
     folder: str
     schema: pa.Schema
-    mark: Mark
+    manifest: Manifest
 
     def write(self, index: int, batches: Iterable[pa.RecordBatch]) -> int:
         draft = self.place.draft(like=f"{self.place.location}/{part_name(0)}")
-        rows = _write_parquet(draft, self.schema, batches, replace(self.mark, account=None) if index else self.mark)
+        rows = _write_parquet(
+            draft, self.schema, batches, replace(self.manifest, account=None) if index else self.manifest
+        )
         draft.commit(f"{self.folder}/{part_name(index)}")
         return rows
 
@@ -120,7 +129,7 @@ class Result(Destination):
     previous: Previous
     """Both are set once the result is claimed."""
 
-    def __init__(self, spelling: str, kind: Kind) -> None:
+    def __init__(self, spelling: str, kind: ResultKind) -> None:
         names = "NAME.parquet" if kind in _LISTS else "a folder, NAME.parquet or NAME.jsonl[.gz|.zst|.bz2|.xz]"
         super().__init__(spelling, f"{NOUNS[kind]} must be {names}")
         if self.is_misnamed or (kind in _LISTS and (not self.is_file or self.json_suffix)):
@@ -130,7 +139,7 @@ class Result(Destination):
             raise UsageError(f"cannot write {self.location}: {reason}; name a folder inside it")
         self.kind = kind
         self._draft: Draft | None = None
-        self._mark, self._is_changed = Mark(kind, 0), True
+        self._manifest, self._is_changed = Manifest(kind, 0), True
 
     @property
     def file(self) -> str:
@@ -162,24 +171,26 @@ class Result(Destination):
                     with suppress(OSError):
                         self._tidy()
 
-    def write_file(self, schema: pa.Schema, batches: Iterable[pa.RecordBatch], mark: Mark) -> int:
+    def write_file(self, schema: pa.Schema, batches: Iterable[pa.RecordBatch], manifest: Manifest) -> int:
         """The whole result as one file, which is all that an object store can replace in one step."""
-        self._mark, self._draft = mark, self.place.draft(like=self.file)
+        self._manifest, self._draft = manifest, self.place.draft(like=self.file)
         if not self.json_suffix:
-            return _write_parquet(self._draft, schema, batches, mark)
+            return _write_parquet(self._draft, schema, batches, manifest)
         with self._draft.writing() as file:
-            return write_json_lines(file, self.json_suffix, batches)
+            rows = write_json_lines(file, self.json_suffix, batches)
+        self._manifest = replace(manifest, own_rows=rows)
+        return rows
 
-    def parts(self, schema: pa.Schema, mark: Mark) -> Parts:
+    def part_writer(self, schema: pa.Schema, manifest: Manifest) -> PartWriter:
         """In an object store they get their names at once, so there the folder must hold no whole result."""
         with self.place.changing():
             if not self.is_local:
                 for entry in self.previous.files:
                     self.place.delete(entry.location)
-                return Parts(self.place, self.location, schema, mark)
+                return PartWriter(self.place, self.location, schema, manifest)
             os.makedirs(self._swap.draft, exist_ok=True)
             inherit_access(self._swap.draft, self.location)
-        return Parts(self.place, self._swap.draft, schema, mark)
+        return PartWriter(self.place, self._swap.draft, schema, manifest)
 
     def commit(self) -> None:
         """A result that equals the one before leaves that one be, so that make has nothing to redo."""
@@ -190,7 +201,7 @@ class Result(Destination):
                 raise JobError(f"something else changed {self.location} meanwhile, so it was left as it is")
             self._is_changed = not self._equals_previous()
             if self._draft and self.json_suffix:
-                receipt = Receipt(file_digest(self._draft.file), self._mark.rows, self._mark.account)
+                receipt = Receipt(file_digest(self._draft.file), self._manifest.own_rows, self._manifest.account)
                 if receipt != self.previous.receipt:
                     self._write_receipt(receipt)
             if not self._is_changed:
@@ -244,19 +255,20 @@ class Result(Destination):
                 return Previous()
             if self.json_suffix:
                 return self._previous_json_lines(files)
-            mark, *_ = map(self._mark_of, files)
+            manifest, *_ = manifests = list(map(self._manifest_of, files))
         except OSError as error:
             raise UsageError(f"cannot use {self.location}: {cause(error)}") from None
-        if not self.is_local and len(files) == mark.parts > 1:
+        if not self.is_local and len(files) == manifest.parts > 1:
             reason = "holds a corpus of several files, which an object store cannot replace in one step"
             raise UsageError(f"{self.location} {reason}; delete it, or choose another output")
-        return Previous(files, mark.rows, is_whole=len(files) == mark.parts)
+        rows = sum(other.own_rows for other in manifests) if manifest.rows is None else manifest.rows
+        return Previous(files, rows, is_whole=len(files) == manifest.parts)
 
-    def _mark_of(self, entry: Entry) -> Mark:
+    def _manifest_of(self, entry: Entry) -> Manifest:
         name = os.path.basename(entry.location)
         may_be_ours = entry.kind == "file" and (self.is_file or PART_NAME.fullmatch(name))
-        if may_be_ours and (mark := read_mark(self.storage, entry.location)) and mark.kind == self.kind:
-            return mark
+        if may_be_ours and (manifest := read_manifest(self.storage, entry.location)) and manifest.kind == self.kind:
+            return manifest
         if self.is_file:
             raise self._not_ours()
         raise UsageError(

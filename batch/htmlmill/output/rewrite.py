@@ -1,13 +1,16 @@
 """Copies rows that exist: to drop some, to give them the output's schema, or to join shards."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import pyarrow as pa
 
 from htmlmill.output.commit import Workplace
-from htmlmill.output.footer import Footer, schema_digest, unpack_schema
+from htmlmill.output.footer import Footer, Trace, schema_digest, unpack_schema
+from htmlmill.output.packed import Packed
 from htmlmill.output.shards import Shard, ShardWriter, file_name, neighbours, shard_writer
 from htmlmill.output.stamp import set_time
 from htmlmill.output.winners import Kept
@@ -15,8 +18,8 @@ from htmlmill.output.writer import GROUP_BYTES
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.casts import conform
 from htmlmill.sources.parquet_rows import Rows
-from htmlmill.sources.types import READ_ERRORS, label
-from htmlmill.storage import cause
+from htmlmill.sources.types import READ_ERRORS, RowlessAnswer, label
+from htmlmill.storage import Storage, cause
 
 _FEW_GROUPS = 1000
 _MAX_GROUP_BYTES = 128 << 20
@@ -24,6 +27,27 @@ _MAX_GROUP_BYTES = 128 << 20
 
 class _Unreadable(Exception):
     pass
+
+
+@dataclass(frozen=True)
+class Remains:
+    """What `compact` leaves of a shard."""
+
+    rows: pa.Array
+    """Whether each stays."""
+    gone: Packed[RowlessAnswer]
+    traces: Packed[Trace]
+    removed_responses: int
+    table: str
+
+    @classmethod
+    def whole(cls, shard: Shard) -> "Remains":
+        footer = shard.footer
+        return cls(pa.repeat(True, footer.rows), footer.gone, footer.traces, 0, footer.table)
+
+    @property
+    def removed_rows(self) -> int:
+        return int(self.rows.false_count)
 
 
 @dataclass(frozen=True)
@@ -37,6 +61,10 @@ class RewriteTask:
     """For a single-file output to record."""
     mtime: int | None = None
     """For a single-file output to have until the run has ended well."""
+    remains: Mapping[Shard, Remains] = field(default_factory=dict)
+    """For the shards that are to be compacted."""
+    layout: str = ""
+    """The digest of `schema` as `run` knows it, if that was read back from a file, which renames the items of lists."""
     weight: int = 0
     memory: int = 0
 
@@ -60,25 +88,49 @@ class RewriteTask:
         return min(max(GROUP_BYTES, size // _FEW_GROUPS), _MAX_GROUP_BYTES)
 
     def _copy(self, writer: ShardWriter, heartbeat: Heartbeat) -> None:
-        layout, files = schema_digest(self.schema), dict[str, Rows]()
+        layout, files = self.layout or schema_digest(self.schema), dict[str, Rows]()
         try:
-            for is_trimmed, shards in groupby(self.shards, lambda it: len(self.shards[it]) < len(it.footer.files)):
-                for run in ([it] for it in shards) if is_trimmed else neighbours(shards):
-                    footers = [revised(it, self.shards[it], layout, is_moved=not self.target) for it in run]
-                    for batch in self._rows(files, run):
+            for loses_rows, shards in groupby(self.shards, self._loses_rows):
+                for run in ([shard] for shard in shards) if loses_rows else neighbours(shards):
+                    footers = [self._footer(shard, layout) for shard in run]
+                    batches = self._rows(files, run) if self._has_rows(run) else iter(())
+                    for batch in self._staying(run[0], batches) if loses_rows else batches:
                         heartbeat.advance(0)
-                        if is_trimmed:
-                            for own in _rows_from(batch, self.shards[run[0]]):
-                                writer.write(conform(own, self.schema))
+                        if loses_rows:
+                            writer.write(conform(batch, self.schema))
                         else:
                             writer.parquet.write(batch)
-                    if is_trimmed:
-                        writer.end_shard(footers[0])
-                    else:
+                    if not loses_rows:
                         writer.footers += footers
+                        continue
+                    writer.end_shard(footers[0])
+                    if run[0] in self.remains:
+                        _note_removed(run[0].footer, footers[0])
         finally:
             for rows in files.values():
                 rows.close()
+
+    def _loses_rows(self, shard: Shard) -> bool:
+        is_trimmed = len(self.shards[shard]) < len(shard.footer.files)
+        return is_trimmed or (shard in self.remains and self.remains[shard].removed_rows > 0)
+
+    def _has_rows(self, run: list[Shard]) -> bool:
+        return any(self.remains[shard].rows.true_count if shard in self.remains else shard.footer.rows for shard in run)
+
+    def _footer(self, shard: Shard, layout: str) -> Footer:
+        footer = revised(shard, self.shards[shard], layout, is_moved=not self.target or shard in self.remains)
+        if left := self.remains.get(shard):
+            footer.gone, footer.traces, footer.table = left.gone, left.traces, left.table
+        return footer
+
+    def _staying(self, shard: Shard, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        done = 0
+        for batch in batches:
+            if shard in self.remains:
+                yield from _slices(batch, self.remains[shard].rows.slice(done, len(batch)).to_pylist())
+            else:
+                yield from rows_from(batch, self.shards[shard])
+            done += len(batch)
 
     def _rows(self, files: dict[str, Rows], run: list[Shard]) -> Iterator[pa.RecordBatch]:
         """`files` are those that are open. The target stays so, because its footer is long."""
@@ -94,14 +146,31 @@ class RewriteTask:
             raise _Unreadable(f"its rows cannot be read back ({cause(error)})") from None
 
 
-def _rows_from(batch: pa.RecordBatch, names: set[str]) -> Iterator[pa.RecordBatch]:
-    """Slices, because Arrow cannot filter every type that may pass through, such as string_view."""
-    labels, start = set(map(label, names)), 0
-    for is_wanted, sources in groupby(batch.column("source").to_pylist(), labels.__contains__):
-        count = len(list(sources))
+def rows_from(batch: pa.RecordBatch, names: set[str]) -> Iterator[pa.RecordBatch]:
+    """Those of these sources."""
+    labels = set(map(label, names))
+    return _slices(batch, [source in labels for source in batch.column("source").to_pylist()])
+
+
+def _slices(batch: pa.RecordBatch, wanted: list[bool]) -> Iterator[pa.RecordBatch]:
+    """Arrow cannot filter every type that may pass through, such as string_view."""
+    start = 0
+    for is_wanted, run in groupby(wanted):
+        count = len(list(run))
         if is_wanted:
-            yield batch.slice(start, count)
+            yield batch if count == len(batch) else pa.concat_batches([batch.slice(start, count)])  # Frees the rest.
         start += count
+
+
+def _note_removed(old: Footer, new: Footer) -> None:
+    """By their status, so that no limit is passed only because good rows have gone."""
+    removed = Counter(old.counts.get("status", {})) - Counter(new.counts["status"])
+    new.counts = new.counts | {"compacted": dict(removed + Counter(old.counts.get("compacted", {})))}
+
+
+def stored_schema(storage: Storage, location: str) -> pa.Schema:
+    with closing(Rows(storage, location)) as rows:
+        return rows.file.schema_arrow.remove_metadata()
 
 
 def as_converted(

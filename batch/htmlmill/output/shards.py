@@ -18,7 +18,6 @@ from htmlmill.output.hosts import packed_hosts
 from htmlmill.output.versions import Document, decode, encode
 from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
 from htmlmill.records import HTTP_ERRORS, Heartbeat
-from htmlmill.rows.arrays import count_values
 from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.rows.schema import http_statuses
 from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY
@@ -121,6 +120,8 @@ class ShardWriter:
 
     def write(self, batch: pa.RecordBatch) -> None:
         """Also counts the rows, for `end_shard`."""
+        from htmlmill.rows.arrays import count_values  # It brings the converter along, which readers do without.
+
         self.parquet.write(batch)
         self._rows += len(batch)
         self._domains.update(count_values(batch["domain"]))

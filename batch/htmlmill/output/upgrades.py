@@ -33,6 +33,9 @@ def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
     """`stored` is the schema of the file that holds their rows."""
     names = frozenset(name.lower() for name in stored.names)
     for footer in footers:
+        if converted := footer.run.get("converted"):  # Before 0.4.0, no more was noted of when a file was read.
+            read = int(converted + 1) * 10**9
+            footer.files = [record._replace(first_read=record.first_read or read) for record in footer.files]
         if footer.recipe.rows == "0.1.0":
             footer.columns = _with_facts_from_widening(footer.columns, stored)
         footer.columns, footer.stored_as = _without_clashes(_without_lost_columns(footer.columns, names))

@@ -9,11 +9,12 @@ from typing import Any, BinaryIO
 
 import pyarrow as pa
 
-from htmlmill import __version__
 from htmlmill.errors import UsageError
-from htmlmill.output.answers import read_answers, stored_answers
-from htmlmill.output.footer import FileRecord, Footer, Recipe
+from htmlmill.output.footer import FileRecord, Footer, Recipe, Trace
+from htmlmill.output.packed import Packed
 from htmlmill.output.upgrades import add_missing_keys, unrecorded_problems, upgrade_footers
+from htmlmill.rows.version import rows_identity
+from htmlmill.sources.types import RowlessAnswer
 
 # Format 2 is format 1's document, compressed and stored before the Parquet footer, which then only points to it.
 # Every reader of the file parses that footer, and none by default takes one of over 100 MB.
@@ -38,7 +39,7 @@ def encode(footers: list[Footer], problems: dict[str, str], store: Callable[[byt
     """The value for the Parquet footer. `store` puts bytes into the file's body and says where."""
     shards = list(map(_as_json, footers))
     for index, (earlier, footer) in enumerate(pairwise(footers), 1):
-        for key in _INHERITED if footer.is_whole_table and earlier.is_whole_table else ():
+        for key in _INHERITED if not footer.of_page_files and not earlier.of_page_files else ():
             if getattr(footer, key) == getattr(earlier, key):
                 del shards[index][key]
     number = 1 if all(len(it) == len(shards[0]) for it in shards) else 3
@@ -67,7 +68,7 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
         inherited |= {key: shard[key] for key in _INHERITED if key in shard}
         shards.append((_footer(inherited | shard), shard["name"]))
     problems = document.get("problems", {})
-    if older := [footer for footer, _ in shards if footer.recipe.version != __version__]:
+    if older := [footer for footer, _ in shards if footer.recipe.rows != rows_identity()]:
         upgrade_footers(older, schema())
         problems = problems or unrecorded_problems(older)
     return Document(shards, problems)
@@ -75,7 +76,9 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
 
 def _as_json(footer: Footer) -> dict[str, Any]:
     return {key: getattr(footer, key) for key in _KEYS} | {
-        **stored_answers(footer.gone),
+        "gone": footer.gone.listed,
+        "more_gone": footer.gone.more,
+        "traces": footer.traces.more,
         "name": footer.name,
         "files": [record[:5] for record in footer.files],
         "contents": [record[5:] for record in footer.files],
@@ -85,8 +88,10 @@ def _as_json(footer: Footer) -> dict[str, Any]:
 
 def _footer(shard: dict[str, Any]) -> Footer:
     records = zip(shard["files"], shard["contents"], strict=True)
-    files = [FileRecord(*record[:5], *more[:4]) for record, more in records]
+    files = [FileRecord(*record[:5], *more[:5]) for record, more in records]
     known = {key: shard[key] for key in _KEYS if key in shard}
     known["files"] = files
-    known["gone"] = read_answers(shard)
+    listed = [RowlessAnswer(*response) for response in shard.get("gone", ())]
+    known["gone"] = Packed(listed, shard["more_gone"], RowlessAnswer) if shard.get("more_gone") else Packed(listed)
+    known["traces"] = Packed([], shard["traces"], Trace) if shard.get("traces") else Packed()
     return Footer(**known)

@@ -59,7 +59,7 @@ def winners(shards: Collection[Shard], current: Collection[Shard] = ()) -> Kept:
     for name, versions in table_versions(shards).items():
         for shard in max(versions, key=lambda version: version_rank(version, current)):
             kept[shard] = {name}
-            if shard.footer.rows:  # A file whose name does not tell its kind may have been a page before.
+            if shard.footer.rows_read:  # A file whose name does not tell its kind may have been a page before.
                 pages.pop(name, None)
     for name, shard in pages.items():
         kept[shard].add(name)
@@ -94,7 +94,7 @@ def _by_rules(ranked: list[Shard]) -> list[list[Shard]]:
 
 def piece_rank(shard: Shard) -> PieceRank:
     footer = shard.footer
-    rows = 0 if footer.of_page_files else footer.rows
+    rows = 0 if footer.of_page_files else footer.rows_read
     return PieceRank(not footer.retry, rows, footer.serial, footer.revision, shard.name, shard.location)
 
 

@@ -8,28 +8,27 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.account import shown, shown_site
-from htmlmill.curate.answers import site_of
-from htmlmill.curate.chunks import holds_chunks
-from htmlmill.curate.columns import with_one_schema
-from htmlmill.curate.importing import import_tables
-from htmlmill.curate.inputs import Input, in_parts, open_input
-from htmlmill.curate.passes import PartState, Workers, run_steps
-from htmlmill.curate.rows import Rows
-from htmlmill.curate.scratch import temporary_scratch
-from htmlmill.curate.session import TASKS, is_little
-from htmlmill.curate.steps import Ledger, hashed
+from htmlmill.corpus.account import shown, shown_site
+from htmlmill.corpus.chunking.columns import holds_chunks
+from htmlmill.corpus.engine.passes import run_steps
+from htmlmill.corpus.engine.rows import Ledger, Rows
+from htmlmill.corpus.engine.steps import Step, hashed
+from htmlmill.corpus.history.pages import IDENTIFY, SITE
+from htmlmill.corpus.session import reading_workers
+from htmlmill.corpus.tables.columns import with_one_schema
+from htmlmill.corpus.tables.importing import import_tables
+from htmlmill.corpus.tables.inputs import Input, open_input
+from htmlmill.corpus.tables.parts import in_parts, schema_of
 from htmlmill.errors import UsageError
-from htmlmill.options import Options
 from htmlmill.output.json_lines import JSON_LINES_NAME, file_digest, read_receipts
-from htmlmill.output.result import read_mark
+from htmlmill.output.result import read_manifest
 from htmlmill.output.swap import PART_NAME
 from htmlmill.report.layout import SAMPLE_CHARACTERS
 from htmlmill.report.totals import NO_DOMAIN, Row
 from htmlmill.sources.types import label
 from htmlmill.storage import cause, locate, real_location
+from htmlmill.terminal import most_first
 from htmlmill.urls.secrets import for_a_report
-from htmlmill.workers.start import executor_for
 
 _LISTED = 20
 _LENGTHS = (0, 10, 30, 100, 300, 1_000, 3_000, 10_000, 100_000)  # In words.
@@ -63,8 +62,10 @@ def is_result(spelling: str) -> bool:
         if not (entry := storage.stat(location)) or entry.kind not in ("file", "folder"):
             return False
         if entry.kind == "file":
-            return bool(JSON_LINES_NAME.search(location) or read_mark(storage, location))
-        return any(read_mark(storage, f"{location}/{it}") for it in storage.names(location) if PART_NAME.fullmatch(it))
+            return bool(JSON_LINES_NAME.search(location) or read_manifest(storage, location))
+        return any(
+            read_manifest(storage, f"{location}/{it}") for it in storage.names(location) if PART_NAME.fullmatch(it)
+        )
     except OSError as error:
         raise UsageError(f"cannot read {location}: {cause(error)}") from None
 
@@ -72,13 +73,13 @@ def is_result(spelling: str) -> bool:
 def read_contents(spelling: str) -> Contents:
     table, ledger = open_input(spelling), Ledger()
     account = _account(table) or {}
-    options = Options(executor="inline" if is_little([table]) else "local")
-    with temporary_scratch() as scratch, executor_for(options, TASKS, own_process=False) as executor:
-        import_tables([table], workers := Workers(executor, scratch, quiet=True))
+    with reading_workers([table]) as workers:
+        import_tables([table], workers)
         ranges, schema = with_one_schema(table.ranges)
-        size = sum(it.count for it in ranges)
-        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]
-        run_steps([partial(_count, seed=size)], states, workers, ledger)
+        size = sum(row_range.count for row_range in ranges)
+        run_steps(
+            [IDENTIFY, Step([partial(_count, seed=size)], reads=(SITE,))], in_parts(ranges, schema), workers, ledger
+        )
     counts, kind = ledger.counts, "chunks" if holds_chunks(table) else "corpus"
     contents = Contents(label(table.location), kind, size, counts["words"].total())
     for name in account.keys() & vars(contents).keys():
@@ -86,8 +87,8 @@ def read_contents(spelling: str) -> Contents:
     sites = Counter[str]()
     for site, pages in counts["sites"].items():
         sites[shown_site(site) or NO_DOMAIN] += pages
-    contents.sites = _most_first(sites)
-    contents.text_language = _most_first(counts["languages"])
+    contents.sites = most_first(sites)
+    contents.text_language = most_first(counts["languages"])
     if found := counts["lengths"]:
         contents.lengths = {_length_name(it): found[it] for it in range(min(found), max(found) + 1)}
     contents.largest, contents.sample = (
@@ -101,7 +102,7 @@ def _account(table: Input) -> dict[str, Any] | None:
     first = table.files[0]
     with first.reading():
         if table.kind != "json_lines":
-            return mark.account if (mark := read_mark(first.storage, first.location)) else None
+            return manifest.account if (manifest := read_manifest(first.storage, first.location)) else None
         real = real_location(first.location)
         with first.storage.open(first.location) as file:
             digest = file_digest(file)
@@ -112,9 +113,9 @@ def _count(rows: Rows, seed: int) -> None:
     if not len(rows):
         return
     keys, hashes, words, languages = rows.load("page_key", "text_hash", "text_words", "text_language")
-    rows.count("sites", site_of(rows))
+    rows.count("sites", rows[SITE])
     rows.count("words", {"": pc.sum(words).as_py() or 0})
-    if {"text", "text_language"}.intersection(rows.schema.names):
+    if {"text", "text_language"}.intersection(schema_of(rows).names):
         rows.count("languages", languages.fill_null("und"))
     lengths = pa.repeat(-1, len(rows))
     for least in _LENGTHS:
@@ -149,7 +150,3 @@ def _length_name(index: int) -> str:
         if index + 1 < len(_LENGTHS)
         else f"{_LENGTHS[index]:,} or more"
     )
-
-
-def _most_first(counts: Counter[str]) -> dict[str, int]:
-    return dict(sorted(counts.items(), key=lambda it: (-it[1], it[0])))

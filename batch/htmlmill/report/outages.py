@@ -2,24 +2,22 @@
 
 from functools import partial
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.curate.answers import of_origins, site_of
-from htmlmill.curate.columns import with_one_schema
-from htmlmill.curate.inputs import in_fixed_order, in_parts, rows_input
-from htmlmill.curate.passes import PartState, Workers, run_steps
-from htmlmill.curate.pipeline import current_rows
-from htmlmill.curate.placeholders import MIN_PAGES
-from htmlmill.curate.rows import REASON, Rows
-from htmlmill.curate.scratch import temporary_scratch
-from htmlmill.curate.session import TASKS, is_little
-from htmlmill.curate.steps import Ledger, Steps
-from htmlmill.options import Options
+from htmlmill.corpus.engine.passes import run_steps
+from htmlmill.corpus.engine.rows import REASON, Ledger, Rows
+from htmlmill.corpus.engine.steps import Step, is_any_of
+from htmlmill.corpus.history.current import IS_REPLACED
+from htmlmill.corpus.history.outages import MIN_PAGES
+from htmlmill.corpus.history.pages import SITE
+from htmlmill.corpus.history.steps import current_rows
+from htmlmill.corpus.session import reading_workers
+from htmlmill.corpus.tables.columns import with_one_schema
+from htmlmill.corpus.tables.inputs import rows_input
+from htmlmill.corpus.tables.parts import ORIGIN, by_origin, in_fixed_order, in_parts
 from htmlmill.output.destination import Output
 from htmlmill.output.shards import Shard
 from htmlmill.sources.types import label
-from htmlmill.workers.start import executor_for
 
 
 def placeholder_sites(output: Output, shards: list[Shard], latest: set[Shard]) -> dict[str, int]:
@@ -28,22 +26,19 @@ def placeholder_sites(output: Output, shards: list[Shard], latest: set[Shard]) -
     A page file has no earlier row to compare with, and rows without metadata have no hash to compare.
     """
     tables = [shard for shard in shards if not shard.footer.of_page_files and shard.footer.recipe.setting("metadata")]
-    if sum(shard.footer.rows for shard in tables) < 2 * MIN_PAGES:
+    if sum(shard.footer.rows_read for shard in tables) < 2 * MIN_PAGES:
         return {}
     rows, ledger = rows_input(output, tables), Ledger()
     ranges, schema = with_one_schema(in_fixed_order([rows]))
-
-    def steps() -> Steps:
-        yield from current_rows(ranges, None, ledger)
-        yield partial(_count_sites, sources=sorted({label(shard.footer.first_name) for shard in latest}))
-
-    options = Options(executor="inline" if is_little([rows]) else "local")
-    with temporary_scratch() as scratch, executor_for(options, TASKS, own_process=False) as executor:
-        states = [PartState(number, part, schema) for number, part in enumerate(in_parts(ranges))]
-        run_steps(steps(), states, Workers(executor, scratch, quiet=True), ledger)
+    sources = sorted({label(shard.footer.first_name) for shard in latest})
+    count = Step([partial(_count_sites, sources=sources)], reads=(SITE, ORIGIN, IS_REPLACED))
+    with reading_workers([rows]) as workers:
+        run_steps([*current_rows(ranges, None, must_be_sure=False), count], in_parts(ranges, schema), workers, ledger)
     return dict(ledger.counts["sites"].most_common())
 
 
 def _count_sites(rows: Rows, sources: list[str]) -> None:
-    rows = (dropped := rows.dropped()).where(pc.equal(dropped[REASON], "placeholder"))
-    rows.count("sites", site_of(rows.where(pc.is_in(of_origins(rows, "name"), pa.array(sources, pa.string())))))
+    """A notice that has lasted so long that it has removed its page is no news."""
+    rows = rows.dropped()
+    rows = rows.where(pc.and_not(pc.equal(rows[REASON], "placeholder"), rows[IS_REPLACED].fill_null(False)))
+    rows.count("sites", rows.where(is_any_of(by_origin(rows, "name"), sources))[SITE])

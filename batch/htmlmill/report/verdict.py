@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from htmlmill.job.limits import FEWEST_TO_JUDGE, MOST_ERROR_PAGES, are_too_many_empty
 from htmlmill.report.totals import NO_DOMAIN, Tally, Totals, commonest, sum_of
 from htmlmill.terminal import counted
 
-_MIN_ROWS = 20  # A smaller run says little about itself, so the whole output is judged instead.
-_MOST_ERROR_PAGES = 0.2  # Crawls of the open web have about one in ten.
 _MANY_UNUSABLE = 0.1
 _MIN_DOMAIN_PAGES = 5
 _DEAD_SHARE = 0.1
@@ -22,7 +21,8 @@ class Verdict(NamedTuple):
 def judge(totals: Totals) -> Verdict:
     last = totals.last_run
     of_last_run, of_all_runs = sum_of(last.domains), sum_of(totals.domains)
-    is_of_run = _MIN_ROWS <= of_last_run.fetches < of_all_runs.fetches
+    # A small run says little about itself, so the whole output is judged instead.
+    is_of_run = FEWEST_TO_JUDGE <= of_last_run.fetches < of_all_runs.fetches
     domains, tally = (last.domains, of_last_run) if is_of_run else (totals.domains, of_all_runs)
     pages = f"the last run's {counted(tally.fetches, 'page')}" if is_of_run else counted(tally.fetches, "page")
 
@@ -35,18 +35,18 @@ def judge(totals: Totals) -> Verdict:
         for site, count in list(totals.placeholder_sites.items())[:_MAX_NAMED]
     }
     bad = {
-        **dict.fromkeys(notices, sum(totals.placeholder_sites.values()) > _MOST_ERROR_PAGES * tally.fetches),
+        **dict.fromkeys(notices, sum(totals.placeholder_sites.values()) > MOST_ERROR_PAGES * tally.fetches),
         f"{counted(len(totals.unreadable), 'shard')} cannot be read": bool(totals.unreadable),
         _why_incomplete(totals): not totals.complete,
         share(tally.failed, "failed, more than --max-failed allows"): tally.failed > last.max_failed * tally.fetches,
-        share(tally.empty, "are empty, more than --max-empty allows"): (
-            tally.pages >= _MIN_ROWS and tally.empty > last.max_empty * tally.fetches
+        share(tally.empty, "are empty, more than --max-empty allows"): are_too_many_empty(
+            tally.empty, tally.fetches, last.max_empty
         ),
-        unusable: tally.error_pages > _MOST_ERROR_PAGES * tally.fetches,
+        unusable: tally.error_pages > MOST_ERROR_PAGES * tally.fetches,
     }
     doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.fetches} | _dead_domains(domains)
     doubts |= dict.fromkeys(notices, True)
-    if _MIN_DOMAIN_PAGES <= (few := of_last_run).fetches < min(_MIN_ROWS, of_all_runs.fetches):
+    if _MIN_DOMAIN_PAGES <= (few := of_last_run).fetches < min(FEWEST_TO_JUDGE, of_all_runs.fetches):
         what = f"only {few.usable} of the last run's {few.pages} pages can be used: {commonest(few.causes, _MAX_NAMED)}"
         doubts[what] = few.usable + few.not_modified < few.fetches / 2
     reasons = list(dict.fromkeys(reason for reason, holds in [*bad.items(), *doubts.items()] if holds))

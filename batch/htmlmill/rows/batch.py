@@ -64,7 +64,7 @@ def convert_batch(batch: Any, **options: Any) -> Any:
     if not isinstance(batch, (pa.RecordBatch, pa.Table)):
         hint = 'in Ray Data, pass batch_format="pyarrow"'
         raise UsageError(f"expected a pyarrow RecordBatch or Table, got {type(batch).__name__}; {hint}")
-    settings = options_of_call(options)
+    settings = options_of_call(options, Options)
     (roles, schema), converter = _roles_and_schema(batch.schema, settings), take_converter(settings)
     batches, parts = BatchConverter(converter, roles), []
     given = batch.to_batches() if isinstance(batch, pa.Table) else [batch]

@@ -2,6 +2,11 @@ cimport cython
 
 from htmlmill.compiled.types cimport Span, Stack
 
+cdef enum:
+    HASH_DIGITS = 32
+
+cdef int spell_hash(Span text, unsigned char* digits) except -1
+
 
 @cython.final
 cdef class Texts:

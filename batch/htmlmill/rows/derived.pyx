@@ -12,9 +12,6 @@ include "derived/probes.pxi"
 include "derived/language.pxi"
 include "derived/words.pxi"
 
-cdef enum:
-    HASH_DIGITS = 32
-
 cdef object sha256 = hashlib.sha256
 
 
@@ -68,13 +65,24 @@ def text_hashes(values):
 
 
 cdef str _hash_of(Span text):
-    """What "changed" and "duplicate" mean. Users store it, so the algorithm never changes.
+    cdef unsigned char digits[HASH_DIGITS]
+    if not text.start:
+        return None
+    spell_hash(text, digits)
+    return as_str(span(digits, digits + <int>HASH_DIGITS))
+
+
+cdef int spell_hash(Span text, unsigned char* digits) except -1:
+    """Writes the hash that says what "changed" and "duplicate" mean. Users store it, so the algorithm never changes.
 
     It is the first half of SHA-256, which any SQL engine can compute too, and current processors do in hardware.
     """
-    if not text.start:
-        return None
-    return sha256(PyMemoryView_FromMemory(<char*>text.start, size_of(text), PyBUF_READ)).hexdigest()[:HASH_DIGITS]
+    cdef bytes digest = sha256(PyMemoryView_FromMemory(<char*>text.start, size_of(text), PyBUF_READ)).digest()
+    cdef Bytes hash = digest, alphabet = b"0123456789abcdef"
+    cdef int index
+    for index in range(HASH_DIGITS // 2):
+        digits[2 * index], digits[2 * index + 1] = alphabet[hash[index] >> 4], alphabet[hash[index] & 15]
+    return 0
 
 
 def word_counts(values):

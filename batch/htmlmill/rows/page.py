@@ -24,7 +24,7 @@ def convert(
         if isinstance(options.get("html", True), bool):
             raise TypeError("convert() needs a page, as bytes or a str")
         page = options.pop("html")
-    settings = options_of_call(options)
+    settings = options_of_call(options, Options)
     converter = take_converter(settings)
     row = converter.page(page if page is None or isinstance(page, str) else _as_bytes(page), url, content_type)
     return_converter(settings, converter)

@@ -9,8 +9,10 @@ import resource
 import socket
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import NamedTuple
 
 from htmlmill.errors import A_BUG, JobError, UsageError, describe_bug
 from htmlmill.workers.executor import Failed
@@ -19,10 +21,30 @@ from htmlmill.workers.heartbeat import SharedHeartbeat
 LIFELINE, CHANNEL, MEMORY = 0, 3, 4  # The descriptors that a worker starts with.
 
 
-class _NoPandas:
+class _Missing(NamedTuple):
+    """An importer that denies some modules. With None in `sys.modules`, compiled code would import that None."""
+
+    names: tuple[str, ...]
+
     def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
+        if name in self.names:
             raise ModuleNotFoundError(name, name=name)
+
+
+@contextmanager
+def _as_if_missing(*names: str) -> Iterator[None]:
+    """Hides modules from those that would import them only to see whether they are there, unless they are loaded."""
+    sys.meta_path.insert(0, importer := _Missing(names))
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(importer)
+
+
+def load_arrow_without_numpy() -> None:
+    """For a process that will run nobody else's code. Arrow works without these two, which take 60 ms to import."""
+    with _as_if_missing("numpy", "cloudpickle"):
+        import_module("pyarrow")
 
 
 def tune_process() -> None:
@@ -37,12 +59,11 @@ def tune_process() -> None:
 def load(module: str) -> None:
     """Imports the tasks' module into a process that is the job's own."""
     import_module(module)
-    if "pyarrow" in sys.modules and "pandas" not in sys.modules:
+    if "pyarrow" in sys.modules:
         # Arrow's first array imports pandas, if it is installed, only to see whether it was given a Series. That
         # takes a third of a second. Arrow remembers a miss, and tries again for anyone who really wants pandas.
-        sys.meta_path.insert(0, _NoPandas())
-        sys.modules["pyarrow"].array([])
-        del sys.meta_path[0]
+        with _as_if_missing("pandas"):
+            sys.modules["pyarrow"].array([])
 
 
 def serve(preload: str) -> None:

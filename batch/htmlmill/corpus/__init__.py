@@ -1,0 +1,1 @@
+"""The only place where rows are compared with each other: `curate`, `compact`, `chunk` and `diff`."""

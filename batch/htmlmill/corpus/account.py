@@ -1,0 +1,84 @@
+"""What a corpus keeps of its making, for `htmlmill report`: what went, and from which sites. Its size is bounded."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.corpus.edits.templates import LOST_LINES
+from htmlmill.corpus.engine.rows import REASON, Ledger, Rows
+from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.history.pages import SITE
+from htmlmill.corpus.summary import CorpusSummary
+from htmlmill.urls.secrets import for_a_report
+
+MAX_SITES, MAX_LINES = 50, 100
+_LINES_OF_A_SITE = 20  # Or one site's menu would fill the list.
+_MAX_CHARACTERS = 200
+
+# Each partition has whole sites, so the first of all are among the first of each.
+_FIND_LOSSES = f"""
+CREATE TABLE sums AS SELECT site, is_line, name, sum(count)::BIGINT AS count FROM records GROUP BY ALL;
+CREATE TABLE sites AS
+SELECT site FROM sums WHERE NOT is_line GROUP BY site ORDER BY sum(count) DESC, site LIMIT {MAX_SITES};
+CREATE VIEW findings AS
+FROM sums SEMI JOIN sites USING (site) WHERE NOT is_line
+UNION ALL (
+    FROM sums WHERE is_line
+    QUALIFY row_number() OVER (PARTITION BY site ORDER BY count DESC, name) <= {_LINES_OF_A_SITE}
+    ORDER BY count DESC, site, name LIMIT {MAX_LINES}
+);
+"""
+
+
+def _losses(rows: Rows) -> Records:
+    """A row that a newer one has replaced is no loss."""
+    dropped = rows.dropped()
+    dropped, trimmed = dropped.where(pc.not_equal(dropped[REASON], "superseded")), rows.having(LOST_LINES)
+    tables = [_counted(dropped[SITE], dropped[REASON], is_line=False)] if len(dropped) else []
+    if len(trimmed):
+        lines = trimmed[LOST_LINES]
+        tables.append(_counted(trimmed[SITE].take(pc.list_parent_indices(lines)), lines.flatten(), is_line=True))
+    return pa.concat_tables(tables) if tables else None
+
+
+def _counted(sites: pa.Array, names: pa.Array, is_line: bool) -> pa.Table:
+    """Arrow's `group_by` would take longer to import than this takes."""
+    joined, counts = pc.binary_join_element_wise(sites, names, "\0").value_counts().flatten()
+    pairs = pc.split_pattern(joined, "\0", max_splits=1, reverse=True)
+    sites, names = pc.list_element(pairs, 0), pc.list_element(pairs, 1)
+    columns = {"site": sites, "name": names, "count": counts, "key": hashed(sites)}
+    return pa.table(columns | {"is_line": pa.repeat(is_line, len(counts))})
+
+
+_TITLE = "summing up"
+FIND_LOSSES = Step([Comparison(_TITLE, _losses, _FIND_LOSSES)], reads=(SITE, LOST_LINES))
+
+
+def account_of(summary: CorpusSummary, ledger: Ledger) -> dict[str, Any]:
+    """docs/contributing/storage.md describes it."""
+    found = sorted(ledger.findings[_TITLE], key=lambda it: (-it["count"], it["site"], it["name"]))
+    reasons: dict[str, dict[str, int]] = {}
+    for loss in (it for it in found if not it["is_line"]):
+        reasons.setdefault(loss["site"], {})[loss["name"]] = loss["count"]
+    sites = sorted(reasons, key=lambda it: (-sum(reasons[it].values()), it))[:MAX_SITES]
+    lines = [it for it in found if it["is_line"]][:MAX_LINES]
+    return {
+        "rows_in": summary.rows_in,
+        "dropped": summary.dropped,
+        "dropped_by_site": [{"site": shown_site(site), "dropped": reasons[site]} for site in sites],
+        "trimmed_pages": summary.trimmed_pages,
+        "template_lines": [
+            {"site": shown_site(it["site"]), "line": shown(it["name"]), "pages": it["count"]} for it in lines
+        ],
+    }
+
+
+def shown_site(site: str) -> str:
+    """An id that stands in for a URL may start with a mail address."""
+    return shown(site.rpartition("@")[2])
+
+
+def shown(text: str) -> str:
+    text = for_a_report(text)
+    return text if len(text) <= _MAX_CHARACTERS else f"{text[: _MAX_CHARACTERS - 1]}…"

@@ -1,0 +1,92 @@
+"""What a chunk repeats so that the rest of a table or a listing still is one: its header, or its fence."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+Span = tuple[int, int]
+
+# A listing or a table may stand in a quotation or a list.
+_FENCE = re.compile(r"^((?:[ >]|[-*:] |\d+\. )*)(```+)([^`\n]*)$", re.MULTILINE)
+_HEADER_RULE = re.compile(r"\n[ >]*\|(?: ?:?---+:? ?\|)+(?=\n)")
+_ROWS = re.compile(r"(?:\n[ >]*\|.*)*+")
+_LIST_MARKER = re.compile(r"[^ >]")
+_INLINE_CODE_WITH_A_TAG = re.compile(r"`[^`\n<]*+<[^`\n]*+`")
+
+
+class _Repeat(NamedTuple):
+    """For the stretch from a block's first row or line to its end."""
+
+    start: int
+    end: int
+    opening: str
+    closing: str = ""
+    indent: str = ""
+
+
+class Blocks:
+    """The listings, tables and formulas of one text. Markdown also shows the first two where `blocks` does not."""
+
+    def __init__(self, text: str, blocks: list[tuple[Any, ...]], is_worth_repeating: Callable[[str], bool]) -> None:
+        self._text = text
+        self.best_whole: list[Span] = [(start, end) for start, end, kind in blocks if kind != "table"]
+        """These stay in one chunk if they can."""
+        self.never_cut: list[Span] = []
+        """A cut from the first place up to the second would part a header or a fence from what it is for."""
+        listings = list(self._listings()) if "```" in text else []
+        tables = [(start, end) for start, end, kind in blocks if kind == "table"] or self._ruled_tables(listings)
+        repeats = [*listings, *filter(None, map(self._header, tables))]
+        self._repeats = sorted(repeat for repeat in repeats if is_worth_repeating(repeat.opening + repeat.closing))
+        self._starts = [repeat.start for repeat in self._repeats]
+        for repeat in self._repeats:
+            self.never_cut.append((repeat.start - len(repeat.opening) + 1, repeat.start + len(repeat.indent) + 1))
+            if repeat.closing:
+                self.never_cut.append((repeat.end - 1, repeat.end + len(repeat.closing)))
+        if "`" in text and "<" in text:  # Half of it would be HTML.
+            self.best_whole += (code.span() for code in _INLINE_CODE_WITH_A_TAG.finditer(text))
+
+    def opening(self, start: int) -> str:
+        """What a chunk that starts here needs before its text."""
+        if not (repeat := self._around(start)):
+            return ""
+        return repeat.opening if self._text[start - 1] == "\n" else repeat.opening + repeat.indent
+
+    def closing(self, end: int) -> str:
+        """What a chunk that ends here needs after its text."""
+        repeat = self._around(end - 1)
+        return repeat.closing if repeat else ""
+
+    def _around(self, place: int) -> _Repeat | None:
+        index = bisect_right(self._starts, place) - 1
+        return self._repeats[index] if index >= 0 and place < self._repeats[index].end else None
+
+    def _listings(self) -> Iterator[_Repeat]:
+        opening = None
+        for fence in _FENCE.finditer(self._text):
+            if not opening:
+                opening = fence
+            elif len(fence[2]) >= len(opening[2]) and not fence[3].strip() and not _LIST_MARKER.search(fence[1]):
+                indent = _LIST_MARKER.sub(" ", opening[1])
+                self.best_whole.append((opening.start(), fence.end()))
+                lines = f"{indent}{opening[2]}{opening[3]}\n", f"\n{indent}{opening[2]}"
+                yield _Repeat(opening.end() + 1, fence.start(), *lines, indent)
+                opening = None
+
+    def _ruled_tables(self, listings: list[_Repeat]) -> list[Span]:
+        tables, starts = [], [listing.start for listing in listings]
+        for rule in _HEADER_RULE.finditer(self._text) if "---" in self._text else ():
+            index = bisect_right(starts, rule.start()) - 1
+            if (index < 0 or listings[index].end <= rule.start()) and (rows := _ROWS.match(self._text, rule.end())):
+                tables.append((self._text.rfind("\n", 0, rule.start()) + 1, rows.end()))
+        return tables
+
+    def _header(self, table: Span) -> _Repeat | None:
+        start, end = self._text.rfind("\n", 0, table[0]) + 1, table[1]
+        if (header_end := self._text.find("\n", start, end)) < 0:
+            return None
+        header = self._text[start:header_end]
+        if rule := _HEADER_RULE.match(self._text, header_end):
+            indent, bar, cells = header.partition("|")
+            header, header_end = _LIST_MARKER.sub(" ", indent) + bar + cells + rule[0], rule.end()
+        return _Repeat(header_end + 1, end, f"{header}\n")

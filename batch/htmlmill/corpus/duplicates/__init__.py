@@ -1,0 +1,1 @@
+"""Steps that drop a page for being like another."""

@@ -1,0 +1,81 @@
+"""Drops pages whose text is another's."""
+
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.corpus.duplicates.precedence import PRECEDENCE_MARKS, STANDING, naming_facts, timing_facts, timing_flags
+from htmlmill.corpus.engine.rows import REASON, Mark, Rows
+from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.tables.deriving import from_text
+from htmlmill.corpus.tables.texts import may_have_links, without_link_targets
+
+DUPLICATE_OF = Mark("duplicate_of", pa.string())
+CLAIMS = Mark("claims", pa.list_(pa.string()))
+"""Of a page that stays, the canonical URLs that its duplicates name."""
+_MAX_CLAIMS = 8
+
+_FIND_EQUAL = f"""
+CREATE TABLE repeated AS SELECT key FROM records GROUP BY key HAVING count(*) > 1;
+CREATE OR REPLACE TABLE records AS SELECT *, {timing_flags("text")} FROM records SEMI JOIN repeated USING (key);
+CREATE TABLE claims AS SELECT DISTINCT text, canonical AS claim FROM records WHERE canonical IS NOT NULL;
+CREATE OR REPLACE TABLE records AS
+SELECT records.*, claim IS NOT NULL AS is_named
+FROM records LEFT JOIN claims ON claims.text = records.text AND claim = page_key;
+
+CREATE TABLE survivors AS
+SELECT text, arg_min(page_key, {STANDING}) AS survivor,
+    min(canonical, {_MAX_CLAIMS}) FILTER (canonical <> page_key) AS claims
+FROM records GROUP BY text;
+
+CREATE VIEW decisions AS
+SELECT row,
+    if(survivor <> page_key, 'duplicate', NULL) AS reason,
+    nullif(survivor, page_key) AS duplicate_of,
+    if(survivor = page_key, claims, NULL) AS claims
+FROM records JOIN survivors USING (text);
+"""
+
+_FIND_SURVIVORS = """
+CREATE VIEW decisions AS
+SELECT copy.row, if(went.reason = 'duplicate', copy.reason, went.reason) AS reason, went.duplicate_of
+FROM records AS copy JOIN records AS went USING (page_key) WHERE copy.row IS NOT NULL AND went.row IS NULL;
+"""
+
+
+def _by_text(rows: Rows) -> Records:
+    texts = rows["text_hash"]
+    if (
+        len(linked := may_have_links(rows))
+        and (bare := without_link_targets(linked, given := linked["text"])) is not given
+    ):
+        is_linked = pc.is_in(rows.places, linked.places)
+        texts = pc.replace_with_mask(texts, is_linked, from_text(bare, ["text_hash"])["text_hash"])
+    facts = naming_facts(rows) | timing_facts(rows, by_file_times=False)
+    return {"key": hashed(texts), "row": rows.ids, "text": texts} | facts
+
+
+DROP_EQUAL = Step(
+    [Comparison("finding duplicates", _by_text, _FIND_EQUAL)], reads=PRECEDENCE_MARKS, sets=(DUPLICATE_OF, CLAIMS)
+)
+
+
+def follow_survivors(edited: Mark | None = None) -> Step:
+    """The duplicates of a page that has since gone as another's get that one, so that each names a page that stays.
+
+    Those of a page that has gone after an edit, which has this mark, share its reason.
+    """
+    comparison = Comparison("following duplicates", partial(_by_survivor, edited=edited), _FIND_SURVIVORS)
+    return Step([comparison], reads=(edited,) if edited else (), sets=(DUPLICATE_OF,))
+
+
+def _by_survivor(rows: Rows, edited: Mark | None) -> Records:
+    """Each duplicate under the key of its survivor. Each page that may have been a survivor, under its own."""
+    rows = rows.dropped()
+    is_copy = rows[DUPLICATE_OF].is_valid()
+    copies, went = rows.where(is_copy), rows.where(pc.or_(is_copy, rows[edited].is_valid()) if edited else is_copy)
+    names = pa.concat_arrays([copies[DUPLICATE_OF], went["page_key"]])
+    ids = pa.concat_arrays([copies.ids, pa.nulls(len(went), pa.int64())])
+    marks = {mark.name: pa.concat_arrays([copies[mark], went[mark]]) for mark in (REASON, DUPLICATE_OF)}
+    return {"key": hashed(names), "page_key": names, "row": ids} | marks

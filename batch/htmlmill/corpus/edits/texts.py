@@ -1,0 +1,57 @@
+"""The one way for a step to change a row's text, so that all that follows from the text changes with it."""
+
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.corpus.edits.edit import Edit
+from htmlmill.corpus.engine.rows import Rows
+from htmlmill.corpus.tables.columns import SPAN_COLUMNS
+from htmlmill.corpus.tables.deriving import from_text
+from htmlmill.corpus.tables.parts import schema_of
+from htmlmill.corpus.tables.texts import members_by_row
+
+_TEXTS_AT_ONCE = 1024
+
+_Move = Callable[[Edit, list[tuple[int, ...]]], list[tuple[int, int]]]
+
+
+def rewrite(rows: Rows, texts: pa.Array, derived: Iterable[str] = ("text_hash", "text_words")) -> None:
+    """Gives rows new texts, and the `derived` columns, sections and blocks that follow. A null changes nothing.
+
+    A line that is `REMOVED_LINE` goes, with the blank lines that it leaves over.
+    """
+    rows, texts = rows.where(texts.is_valid()), texts.drop_null()
+    if not len(rows):
+        return
+    names = sorted(SPAN_COLUMNS.intersection(schema_of(rows).names))
+    needed = ["text", *names] if names else []
+    given = pa.table([texts, *rows.load(*needed)], ["new", *needed])
+    made = pa.concat_tables(_rewritten(batch, names, list(derived)) for batch in given.to_batches(_TEXTS_AT_ONCE))
+    for name in made.column_names:
+        rows.set(name, made[name])
+    rows.where(pc.equal(made["text"], "").combine_chunks()).drop("empty")
+
+
+def _rewritten(batch: pa.RecordBatch, names: list[str], derived: list[str]) -> pa.Table:
+    olds = batch["text"].to_pylist() if names else [""] * len(batch)
+    edits = [Edit(old or "", new) for old, new in zip(olds, batch["new"].to_pylist(), strict=True)]
+    columns = {"text": pa.array([edit.text for edit in edits], pa.string())}
+    for name in names:
+        columns[name] = _moved(batch[name], edits, Edit.moved_sections if name == "sections" else Edit.moved_blocks)
+    return pa.table(columns | from_text(columns["text"], derived))
+
+
+def _moved(lists: pa.Array, edits: list[Edit], move: _Move) -> pa.Array:
+    """Without the spans that have become empty. A row that has none left has null."""
+    spans = lists.flatten()
+    members = dict(zip(spans.type.names, spans.flatten(), strict=True))
+    moved = list(map(move, edits, members_by_row(lists, members["start"].fill_null(0), members["end"].fill_null(0))))
+    for index, name in enumerate(("start", "end")):
+        members[name] = pa.array([span[index] for row in moved for span in row], members[name].type)
+    left = pa.StructArray.from_arrays(members.values(), list(members)).filter(pc.less(members["start"], members["end"]))
+    counts = [sum(start < end for start, end in row) for row in moved]
+    is_empty = pa.array([not count for count in counts], pa.bool_())
+    return pa.ListArray.from_arrays(list(accumulate(counts, initial=0)), left, mask=is_empty).cast(lists.type)

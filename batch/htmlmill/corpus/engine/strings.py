@@ -1,0 +1,67 @@
+"""Reads and edits the strings in a column of any type, at any depth."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from htmlmill.rows.casts import is_list, is_text
+
+StringEdit = Callable[[pa.Array], pa.Array]
+
+
+def map_strings(column: pa.Array, edit: StringEdit) -> pa.Array:
+    """`edit` takes each array of strings or bytes. A column in which it changes nothing comes back as it is."""
+    kind = column.type
+    if is_text(kind):
+        return column if pa.types.is_fixed_size_binary(kind) else edit(column)
+    if pa.types.is_struct(kind):
+        old = column.flatten()
+        new = [map_strings(member, edit) for member in old]
+        if all(after is before for after, before in zip(new, old, strict=True)):
+            return column
+        return pa.StructArray.from_arrays(new, fields=list(kind), mask=column.is_null())
+    if not is_list(kind) and not pa.types.is_map(kind):
+        return column
+    lists = column.cast(pa.list_(kind.field(0).type))
+    if (new := map_strings(old := lists.flatten(), edit)) is old:
+        return column
+    if pa.types.is_map(kind):
+        return pa.MapArray.from_arrays(_offsets(lists), *new.flatten(), kind, mask=column.is_null())
+    return with_items(lists, new).cast(kind)
+
+
+def with_items(lists: pa.Array, items: pa.Array) -> pa.Array:
+    """Lists of the same lengths, with other items."""
+    return pa.ListArray.from_arrays(_offsets(lists), items, mask=lists.is_null())
+
+
+def _offsets(lists: pa.Array) -> pa.Array:
+    ends = pc.cumulative_sum(pc.list_value_length(lists).fill_null(0))
+    return pa.concat_arrays([pa.array([0], ends.type), ends])
+
+
+def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str]) -> pa.Array:
+    """Python edits the strings in which Arrow finds a pattern. Bytes that are no text, such as an image, stay."""
+    raw = strings.cast(pa.binary())
+    if not (has_it := pc.match_substring_regex(raw.view(pa.string()), pattern).fill_null(False)).true_count:
+        return strings
+    old = raw.filter(has_it).to_pylist()
+    new = [
+        value if b"\0" in value else edit(value.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+        for value in old
+    ]
+    if new == old:
+        return strings
+    return pc.replace_with_mask(raw, has_it, pa.array(new)).cast(options=pc.CastOptions.unsafe(strings.type))
+
+
+def utf8_views(strings: pa.Array) -> Iterator[memoryview]:
+    """Each string's bytes, without a copy. A null has none."""
+    if not len(strings):
+        return
+    _, offsets, data = (memoryview(buffer or b"").cast("B") for buffer in strings.cast(pa.binary()).buffers())
+    edges = offsets.cast("i")[strings.offset : strings.offset + len(strings) + 1]
+    for start, end in pairwise(edges):
+        yield data[start:end]

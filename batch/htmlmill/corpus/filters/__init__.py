@@ -1,0 +1,1 @@
+"""Steps that drop a page for what it is by itself."""

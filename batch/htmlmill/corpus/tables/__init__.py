@@ -1,0 +1,1 @@
+"""Reads the tables that the commands take, and writes their results."""
