@@ -90,8 +90,8 @@ class Scenarios:
         write_rows("in/t.parquet", 4, "new")
         bucket.upload("in/t.parquet")
         bucket.delete("in/a b#%20/003.html")
-        assert run(bucket.uri("in"), bucket.uri("out"), **SMALL).kept == 1
-        run("in", "local", **SMALL)
+        assert run(bucket.uri("in"), bucket.uri("out"), max_shrink="70%", **SMALL).kept == 1
+        run("in", "local", max_shrink="70%", **SMALL)
         assert rows(bucket.download("out/")) == rows("local")
         assert "14 rows" in command(["report", bucket.uri("out")]).stdout
 
