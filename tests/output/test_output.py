@@ -51,7 +51,7 @@ def test_a_page_gives_the_documented_row():
             "text_words": 1,
             "text_share": 1,
             "page_kind": "content",
-            **dict.fromkeys(["robots", "byline", "published_date", "page_license"]),
+            **dict.fromkeys(["robots", "byline", "published_date", "page_license", "text_blocks"]),
             "source": "in/example.org/a.html",
         }
     ]

@@ -6,12 +6,13 @@ from libc.stdint cimport uintptr_t
 
 from htmlmill.rows.converter cimport MAX_COLUMNS, PageConverter, RawPage, Row, column_number
 from htmlmill.rows.derived cimport Texts
+from htmlmill.text.blocks cimport TextBlock
 
 from collections import Counter
 
 import pyarrow as pa
 
-from htmlmill.rows.columns import COLUMNS
+from htmlmill.rows.columns import BLOCK_KINDS, COLUMNS
 from htmlmill.rows.schema import page_field
 from htmlmill.sources.fetches import status_numbers
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
+from struct import iter_unpack
 from typing import Any, TypedDict
 
 from htmlmill.options import Options
@@ -17,6 +18,7 @@ Derivation = Callable[[Sequence[bytes | None]], list[Any]]
 
 # The values of `page_kind` for a page that is what its URL promised, and no message in its place.
 USABLE_KINDS = ("content", "plain_text", "file_list")
+BLOCK_KINDS = ("code", "table", "math")
 
 _REPR_CHARACTERS = 60
 
@@ -42,6 +44,12 @@ def _metadata(type: ColumnType = "string", **facts: Any) -> Any:
 class Section(TypedDict):
     path: list[str]
     anchor: str | None
+    start: int
+    end: int
+
+
+class TextBlock(TypedDict):
+    kind: str
     start: int
     end: int
 
@@ -80,6 +88,7 @@ class Page(HasDeferredFields):
     byline: str | None = _metadata()
     published_date: date | None = _metadata("date32")
     page_license: str | None = _metadata(few_values=True)
+    text_blocks: list[TextBlock] | None = _metadata([{"kind": "string", "start": "int32", "end": "int32"}])
     sections: list[Section] | None = _column(
         [{"path": ["string"], "anchor": "string", "start": "int32", "end": "int32"}], option="sections"
     )
@@ -94,7 +103,7 @@ class Page(HasDeferredFields):
 
 COLUMNS: dict[str, Column] = {it.name: it.metadata["column"] for it in fields(Page)}
 FROM_TEXT = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
-DEFERRED = ("html_content", *FROM_TEXT)
+DEFERRED = ("html_content", "text_blocks", *FROM_TEXT)
 for _name in DEFERRED:
     delattr(Page, _name)
 
@@ -107,8 +116,14 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _REPR_CHARACTERS else f"{text[: _REPR_CHARACTERS - 4]}...{text[-1]}"
 
 
-def deferred_value(html: bytes | None, text: str | None, name: str) -> Any:
-    """Making a str of the HTML, and the columns that follow from the text, would add half to a conversion's time."""
+def deferred_value(html: bytes | None, text: str | None, blocks: bytes | None, name: str) -> Any:
+    """Makes a field that is in DEFERRED. To make them all would add half to a conversion's time.
+
+    `blocks` are as text/blocks.pxd describes them.
+    """
     if name == "html_content":
         return None if html is None else html.decode()
+    if name == "text_blocks":
+        records = iter_unpack("iii", blocks or b"")
+        return [TextBlock(kind=BLOCK_KINDS[kind], start=start, end=end) for kind, start, end in records] or None
     return FROM_TEXT[name]([None if text is None else text.encode()])[0]

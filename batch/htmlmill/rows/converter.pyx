@@ -32,7 +32,7 @@ cdef int ENCODING = column_number("encoding"), ENCODING_SOURCE = column_number("
 cdef int REPLACEMENTS = column_number("replacements")
 cdef int KIND = column_number("page_kind"), ROBOTS = column_number("robots"), SHARE = column_number("text_share")
 cdef int PUBLISHED_DATE = column_number("published_date"), SECTIONS = column_number("sections")
-cdef int OUTLINKS = column_number("outlinks")
+cdef int OUTLINKS = column_number("outlinks"), BLOCKS = column_number("text_blocks")
 # In the order of `Field` in text/publication.pxd.
 cdef int FIELD_COLUMNS[<int>publication.ROBOTS]
 FIELD_COLUMNS = [
@@ -83,9 +83,10 @@ cdef class PageConverter:
         for name, column in READY_COLUMNS.items():
             setattr(made, name, self.row.get(column))
         utf8 = html if self.row.strings[HTML].start == raw.html.start else as_bytes(self.row.strings[HTML])
+        blocks = self.row.get(BLOCKS)
         self.row.clear()
         text = made.text if self.has_metadata else None
-        made._make = partial(deferred_value, utf8 if self.options.html else None, text)
+        made._make = partial(deferred_value, utf8 if self.options.html else None, text, blocks)
         return made
 
     cdef int convert(self, RawPage* page) except -1:
@@ -182,6 +183,8 @@ cdef class PageConverter:
         converter.convert(strings[HTML], base, page.content_type, self.selection)
         if converter.sections is not None:
             self.row.set(SECTIONS, converter.sections)
+        if converter.blocks is not None:
+            self.row.set(BLOCKS, converter.blocks)
         if converter.outlinks is not None:
             self.row.set(OUTLINKS, converter.outlinks)
         strings[TEXT], strings[STATUS] = literal(b"") if is_empty(document.text) else document.text, literal(b"ok")

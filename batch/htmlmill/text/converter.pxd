@@ -19,5 +19,6 @@ cdef class TextConverter:
     # Of the last page.
     cdef float share  # How much of its text was kept.
     cdef list sections, outlinks
+    cdef bytes blocks  # As blocks.pxd says, or None.
 
     cdef int convert(self, Span page, Span url, Span content_type, selection) except -1

@@ -24,6 +24,7 @@ cdef class TextConverter:
                  bint outlinks=False, bint metadata=True):
         self.document, self.finds_sections = Document(), sections
         self.record, self.keep_shown, self.keep_selected = Recorder(engine).record, keep_shown, keep_selected
+        finds_blocks = metadata
         metadata |= model is not None  # The choice of the main content goes by the title and the kind.
         self.reads_url = metadata or links or images or outlinks
         if self.reads_url:
@@ -33,7 +34,7 @@ cdef class TextConverter:
         self.lay_out = Typesetter(
             markdown=markdown, links=links, images=images, keeps_elements=model is not None, keeps_link_places=outlinks
         ).lay_out
-        self.writer = Writer(sections)
+        self.writer = Writer(finds_sections=sections, finds_blocks=finds_blocks)
         self.write = self.writer.write
         if outlinks:
             from htmlmill.text.outlinks import Outlinks
@@ -69,7 +70,7 @@ cdef class TextConverter:
             self.extractor.keep_main(document, self.notes)
             kept = _count_letters(&document.layout)
         self.share = <double>kept / letters if letters else 1
-        self.sections = self.write(document)
+        self.sections, self.blocks = self.write(document)
         if self.link_finder is not None:
             self.outlinks = self.link_finder.describe(document)
         return 0

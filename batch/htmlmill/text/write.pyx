@@ -1,6 +1,7 @@
 # cython: infer_types=True
 """Writes a layout as plain text or Markdown: cuts its runs into lines, and writes each by its kind."""
 
+from htmlmill.text.blocks cimport CODE_BLOCK, MATH_BLOCK, TABLE_BLOCK, BlockKind, TextBlock
 from htmlmill.urls.resolve cimport Base
 
 include "outline.pxi"
@@ -8,6 +9,7 @@ include "runs.pxi"
 include "numerals.pxi"
 include "write/lines.pxi"
 include "write/escapes.pxi"
+include "write/blocks.pxi"
 include "write/inline.pxi"
 include "write/grid.pxi"
 include "write/sections.pxi"
@@ -18,8 +20,10 @@ cdef class Writer:
     cdef Output output
     cdef Sections sections  # None unless they are wanted.
     cdef dict anchors
+    cdef bint finds_blocks
 
-    def __init__(self, bint finds_sections):
+    def __init__(self, *, bint finds_sections, bint finds_blocks):
+        self.finds_blocks = finds_blocks
         self.output, self.sections = Output(), Sections() if finds_sections else None
 
     def find_anchors(self, Document document not None):
@@ -27,12 +31,16 @@ cdef class Writer:
         self.anchors = Anchors().find(&document.outline)
 
     def write(self, Document document not None):
-        """Sets the document's text, which holds until the next page. Returns its sections, if they are wanted."""
-        self.output.start(&document.layout)
+        """Sets the document's text, which holds until the next page. Returns its sections and its blocks, or None.
+
+        A text file has no blocks: it is laid out as a listing only to keep its lines.
+        """
+        self.output.start(&document.layout, self.finds_blocks and not document.outline.is_plain_text)
         if self.sections is not None:
             self.sections.start(&document.layout)
         document.text = _write_layout(self.output, &document.metadata.base, self.sections)
-        return self.sections and self.sections.describe(whole(&self.output.out), document.text, self.anchors)
+        sections = self.sections and self.sections.describe(whole(&self.output.out), document.text, self.anchors)
+        return sections, finish_blocks(self.output, document.text)
 
 
 cdef Span _write_layout(Output output, Base* base, Sections sections) except *:
@@ -86,8 +94,8 @@ cdef int _write_line(Output output, int first, int limit) except -1:
         output.start_line(run.place.box, PROSE_LINE, run.breaks)
         start = output.out.size
         write_runs(output, first, end, 0)
-        if output.markdown:
-            escape_line_start(&output.out, start)
+        if output.markdown and escape_line_start(&output.out, start):
+            shift_blocks(output, start)
     return end
 
 
@@ -115,14 +123,20 @@ cdef int _write_heading(Output output, int first, int limit) except -1:
 
 cdef int _write_listing(Output output, Run* run) except -1:
     cdef Span text = text_of(output.layout, run)
-    cdef Box* listing = box_at(output.layout, run.place.leaf)
-    cdef Bytes line_end
     output.start_line(run.place.box, BLOCK_LINE, run.breaks)
-    if not output.markdown:
-        # To stay exact, a listing is not indented in a list, and starts below the item's marker if it has more lines.
-        if find_byte(text.start, text.end, c"\n") < text.end:
-            output.drop_indentation()
-        return append(&output.out, text)
+    # To stay exact, a plain listing is not indented in a list, and starts below the item's marker if it has more lines.
+    if not output.markdown and find_byte(text.start, text.end, c"\n") < text.end:
+        output.drop_indentation()
+    cdef Py_ssize_t start = output.out.size
+    if output.markdown:
+        _write_fenced(output, text, box_at(output.layout, run.place.leaf))
+    else:
+        append(&output.out, text)
+    return note_block(output, CODE_BLOCK, start)
+
+
+cdef int _write_fenced(Output output, Span text, Box* listing) except -1:
+    cdef Bytes line_end
     cdef Py_ssize_t fence = max(3, longest_backticks(text) + 1)
     append_repeated(&output.out, c"`", fence)
     append(&output.out, part(&output.layout.urls, listing.language.start, listing.language.end))

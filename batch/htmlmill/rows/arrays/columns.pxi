@@ -11,13 +11,13 @@ cdef enum:
 
 # How an array is built. For the few rows of a batch, `pyarrow.array` takes several times as long.
 cdef enum Form:
-    STRINGS, INTEGERS, FLOATS, DATES, STRING_LISTS, OBJECTS
+    STRINGS, INTEGERS, FLOATS, DATES, STRING_LISTS, BLOCK_LISTS, OBJECTS
 
-cdef object STRING = pa.string(), NO_BYTES = pa.py_buffer(b"")
+cdef object STRING = pa.string(), INT32 = pa.int32(), NO_BYTES = pa.py_buffer(b"")
 cdef object from_buffers = pa.Array.from_buffers, foreign_buffer = pa.foreign_buffer
 cdef set SMALL_TYPES = {pa.binary().id, STRING.id}, LARGE_TYPES = {pa.large_binary().id, pa.large_string().id}
-cdef dict FORMS = {STRING: STRINGS, pa.int32(): INTEGERS, pa.float32(): FLOATS, pa.date32(): DATES,
-                   pa.list_(STRING): STRING_LISTS}
+cdef dict FORMS = {STRING: STRINGS, INT32: INTEGERS, pa.float32(): FLOATS, pa.date32(): DATES,
+                   pa.list_(STRING): STRING_LISTS, page_field("text_blocks").type: BLOCK_LISTS}
 cdef list LAST_SHORT = [None] * MAX_COLUMNS
 cdef int EPOCH = date(1970, 1, 1).toordinal()
 
@@ -68,7 +68,8 @@ cdef class OutputArray:
     cdef Buffer validity
     cdef Buffer numbers  # Four bytes for each row: its value, or where its string or list ends.
     cdef Buffer values
-    cdef OutputArray items
+    cdef OutputArray items  # Of lists. For blocks, these are their kinds.
+    cdef OutputArray starts, ends
     cdef list objects
     # As long as the strings are `origin`'s own, one after another, the array shares its bytes.
     cdef InputArray origin
@@ -115,12 +116,24 @@ cdef class OutputArray:
                 for item in value:
                     self.items.add(item)
             (<int32_t*>self._add_row(value is not None))[0] = self.items.rows
+        elif self.form == BLOCK_LISTS:
+            self._add_blocks(value)
         elif self.form == FLOATS:
             (<float*>self._add_row(value is not None))[0] = 0 if value is None else <float>value
         elif self.form == INTEGERS:
             (<int32_t*>self._add_row(value is not None))[0] = 0 if value is None else <int32_t>value
         else:
             (<int32_t*>self._add_row(value is not None))[0] = 0 if value is None else <int>value.toordinal() - EPOCH
+        return 0
+
+    cdef int _add_blocks(self, bytes packed) except -1:
+        cdef TextBlock* blocks = NULL if packed is None else <TextBlock*><char*>packed
+        cdef Py_ssize_t index
+        for index in range(len(packed) // <int>sizeof(TextBlock) if blocks else 0):
+            self.items.add(BLOCK_KINDS[blocks[index].kind])
+            (<int32_t*>self.starts._add_row(True))[0] = blocks[index].start
+            (<int32_t*>self.ends._add_row(True))[0] = blocks[index].end
+        (<int32_t*>self._add_row(blocks != NULL))[0] = self.items.rows
         return 0
 
     cdef inline void* _add_row(self, bint is_valid) except NULL:
@@ -153,7 +166,9 @@ cdef class OutputArray:
         return part(&self.values, ends[row], ends[row + 1]) if self.values.data else literal(b"")
 
     cdef bint is_short(self) noexcept:
-        return self.form <= DATES and not self.shared.start and self.numbers.size + self.values.capacity <= SHORT_ARRAY
+        if self.form == OBJECTS or self.items is not None and self.items.rows:
+            return False
+        return not self.shared.start and self.numbers.size + self.values.capacity <= SHORT_ARRAY
 
     cdef bint equals(self, OutputArray other) noexcept:
         """Both are short."""
@@ -166,6 +181,10 @@ cdef class OutputArray:
         buffers = [self._lend(&self.validity) if self.nulls else None, self._lend(&self.numbers)]
         if self.form == STRING_LISTS:
             return from_buffers(self.kind, self.rows, buffers, self.nulls, 0, [self.items.finish()])
+        if self.form == BLOCK_LISTS:
+            members = [self.items.finish(), self.starts.finish(), self.ends.finish()]
+            blocks = from_buffers(self.kind.value_type, self.items.rows, [None], 0, 0, members)
+            return from_buffers(self.kind, self.rows, buffers, self.nulls, 0, [blocks])
         if self.shared.start:
             buffers.append(self.origin.data.slice(self.shared.start - self.origin.values, size_of(self.shared)))
         elif self.form == STRINGS:
@@ -181,9 +200,11 @@ cdef OutputArray new_array(kind, Form form, Py_ssize_t rows):
     cdef OutputArray array = OutputArray.__new__(OutputArray)
     array.kind, array.form = kind, form
     array.objects = [] if form == OBJECTS else None
-    array.items = new_array(STRING, STRINGS, 0) if form == STRING_LISTS else None
+    array.items = new_array(STRING, STRINGS, 0) if form in (STRING_LISTS, BLOCK_LISTS) else None
+    if form == BLOCK_LISTS:
+        array.starts, array.ends = new_array(INT32, INTEGERS, 0), new_array(INT32, INTEGERS, 0)
     reserve(&array.numbers, 4 * (rows + 1))
-    if form in (STRINGS, STRING_LISTS):
+    if form in (STRINGS, STRING_LISTS, BLOCK_LISTS):
         append_repeated(&array.numbers, 0, 4)
     return array
 

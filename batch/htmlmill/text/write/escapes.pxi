@@ -182,8 +182,11 @@ cdef bint _has_balanced_brackets(Span url) noexcept:
     return depth == 0
 
 
-cdef int escape_line_start(Buffer* out, Py_ssize_t start) except -1:
-    """Keep the finished line at `start` from being read as a list item, heading, quotation, rule or table."""
+cdef bint escape_line_start(Buffer* out, Py_ssize_t start) except -1:
+    """Keep the finished line at `start` from being read as a list item, heading, quotation, rule or table.
+
+    Returns whether that took a backslash.
+    """
     cdef Span line = part(out, start, out.size)
     cdef Bytes p = line.start
     cdef unsigned char first = 0 if is_empty(line) else p[0]
@@ -207,7 +210,7 @@ cdef int escape_line_start(Buffer* out, Py_ssize_t start) except -1:
             p += 1
         if p == line.end and (first in b"=_" or find_byte(line.start, line.end, c"-") < line.end):
             insert_byte(out, start, c"\\")
-    return 0
+    return out.size - start > size_of(line)
 
 
 cdef inline bint _ends_marker(Bytes p, Bytes end) noexcept:
@@ -230,17 +233,25 @@ cdef enum:
 
 
 cdef int append_prose(Output output, int index, unsigned int following, int setting) except -1:
-    """Append a run's text, escaped except for its formulas."""
+    """Append a run's text, and note the formulas that it has as TeX. In Markdown, all else is escaped."""
     cdef Span text = text_of(output.layout, run_at(output.layout, index))
     cdef Bytes stop
+    cdef Py_ssize_t start
+    cdef bint goes_on
     while not is_empty(text):
-        if text.start[0] in b"$\\" and not _is_in_formula(output, text.start):
+        goes_on = _is_in_formula(output, text.start)
+        if text.start[0] in b"$\\" and not goes_on:
             _find_formula(output, index, text)
-        if not _is_in_formula(output, text.start):
-            text.start = append_escaped_part(&output.out, text, following, setting)
-            continue
-        stop = min(output.formula.end, text.end)
-        _append_formula(output, span(text.start, stop), setting)
+        if _is_in_formula(output, text.start):
+            start, stop = output.out.size, min(output.formula.end, text.end)
+            _append_formula(output, span(text.start, stop), setting)
+            if output.formula_is_sure:
+                note_formula(output, start, setting, goes_on)
+        elif output.markdown:
+            stop = append_escaped_part(&output.out, text, following, setting)
+        else:
+            stop = find_either(text.start + 1, text.end, c"$", c"\\")
+            append(&output.out, span(text.start, stop))
         text.start = stop
     return 0
 
@@ -252,6 +263,8 @@ cdef inline bint _is_in_formula(Output output, Bytes p) noexcept:
 cdef int _append_formula(Output output, Span piece, int setting) except -1:
     """Dollar signs are copied here, because append_tex is for what stands between them."""
     cdef Bytes end = piece.end
+    if not output.markdown:
+        return append(&output.out, piece)
     while piece.start == output.formula.start < piece.end and piece.start[0] == c"$":
         append_byte(&output.out, c"$")
         piece.start = output.formula.start = piece.start + 1
@@ -279,7 +292,18 @@ cdef int _find_formula(Output output, int index, Span text) except -1:
         end = _find_environment_end(output, index, text)
     if end and last_byte(&output.out) != c"\\":
         output.formula = span(text.start, end)
+        output.formula_is_sure = text.start[0] != c"$" or _looks_like_tex(output.formula)
     return 0
+
+
+cdef bint _looks_like_tex(Span text) noexcept:
+    """Dollar signs also rate a restaurant, as in "$$-$$$", and start a template's variables."""
+    while first_byte(text) == c"$":
+        text.start += 1
+    while not is_empty(text) and text.end[-1] == c"$":
+        text.end -= 1
+    return is_formula_like(text) or (is_alnum(first_byte(text)) or first_byte(text) in b"([") and (
+        not contains(text, b" ") or contains(text, b","))
 
 
 cdef Bytes _find_environment_end(Output output, int index, Span text) except? NULL:

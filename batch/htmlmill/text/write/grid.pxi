@@ -43,6 +43,7 @@ cdef int write_rows(Output output, int first, int end) except -1:
     # The table stands where its rows do, not in a list that its first cell may hold.
     output.start_line(table_at(layout, run_at(layout, index).place.table).box, BLOCK_LINE,
                       run_at(layout, index).breaks)
+    cdef Py_ssize_t start = output.out.size
     while index < end:
         row_end = _row_end(layout, index, end)
         is_header = is_first_row and _is_header(layout, index, row_end)
@@ -56,7 +57,7 @@ cdef int write_rows(Output output, int first, int end) except -1:
         if output.markdown and is_header:
             _write_rule(output, shape.columns)
         index, is_first_row = _next_in_cell(layout, row_end, end), False
-    return 0
+    return note_block(output, TABLE_BLOCK, start)
 
 
 cdef int _write_row(Output output, int index, int end, int columns, Repeats* repeats) except -1:

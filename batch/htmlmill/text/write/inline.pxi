@@ -19,8 +19,8 @@ cdef struct Stretch:
 
 cdef int write_runs(Output output, int first, int end, int setting) except -1:
     cdef Run* run = run_at(output.layout, first)
-    if end == first + 1 and not (output.markdown or run.link or run.kind == IMAGE or run.marks & STRUCK):
-        return _append_plain(output, text_of(output.layout, run), setting)
+    if end == first + 1 and not (output.markdown or run.link or run.kind != WORDS or run.marks & STRUCK):
+        return _append_plain(output, first, run, setting)
     cdef int unwritten = (STRONG if setting & IN_HEADING else 0) if output.markdown else STRONG | EMPHASIS | CODE
     return _write(output, Stretch(first, end, setting, unwritten, False, SPACE, SPACE))
 
@@ -180,12 +180,10 @@ cdef int _write_run(Output output, Stretch stretch, int index) except -1:
         else:
             append(out, text)
         return _write_destination(output, image.url)
-    if not output.markdown:
-        return _append_plain(output, text, setting)
     if run.kind in (FORMULA, DISPLAY_FORMULA):
-        append_repeated(out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
-        append_tex(out, text, setting)
-        return append_repeated(out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
+        return _write_formula(output, run, setting)
+    if not output.markdown:
+        return _append_plain(output, index, run, setting)
     if index + 1 < stretch.end:
         following = _opening(output, stretch, index + 1, True)
     if starts_with(part(out, output.paragraph_start, out.size) if out.size > output.paragraph_start else text, b"["):
@@ -193,9 +191,27 @@ cdef int _write_run(Output output, Stretch stretch, int index) except -1:
     return append_prose(output, index, following, setting)
 
 
-cdef inline int _append_plain(Output output, Span text, int setting) except -1:
-    if setting & IN_CELL and find_either(text.start, text.end, c"\n", c"\t") < text.end:
-        return _append_lines(output, text, setting)
+cdef int _write_formula(Output output, Run* run, int setting) except -1:
+    cdef Py_ssize_t start = output.out.size
+    if output.markdown:
+        append_repeated(&output.out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
+        append_tex(&output.out, text_of(output.layout, run), setting)
+        append_repeated(&output.out, c"$", 1 + (run.kind == DISPLAY_FORMULA))
+    else:
+        append(&output.out, text_of(output.layout, run))
+    return note_formula(output, start, setting, False)
+
+
+cdef inline int _append_plain(Output output, int index, Run* run, int setting) except -1:
+    cdef Span text = text_of(output.layout, run)
+    if setting & IN_CELL:
+        if find_either(text.start, text.end, c"\n", c"\t") < text.end:
+            return _append_lines(output, text, setting)
+    elif rarely(text.end > output.no_tex_before) and not run.marks & CODE:
+        append_prose(output, index, c" ", setting)
+        output.no_tex_before = text.end if output.formula.end > text.end else find_either_wide(
+            text.end, whole(&output.layout.text).end, c"$", c"\\")
+        return 0
     return append_padded(&output.out, text)
 
 

@@ -25,7 +25,11 @@ cdef class Output:
     cdef Py_ssize_t paragraph_start
     cdef int last_heading
     cdef Span formula  # What is left of the TeX being written, which may go on in later runs.
+    cdef bint formula_is_sure  # Else it is only left unescaped, and is no block.
     cdef Bytes no_environment_before  # Where a search for the end of a TeX environment gave up.
+    cdef bint finds_blocks
+    cdef Stack blocks
+    cdef Bytes no_tex_before  # In the layout's text. Plain text before it need not be searched for formulas.
 
     def __init__(self):
         set_limit(&self.out, LONGEST_TEXT, b"a text of over 256 MiB")
@@ -35,9 +39,12 @@ cdef class Output:
         release(&self.out)
         release(&self.scratch)
         release(&self.urls)
+        release(&self.blocks.memory)
 
-    cdef void start(self, Layout* layout) noexcept:
-        self.layout, self.markdown = layout, layout.markdown
+    cdef void start(self, Layout* layout, bint finds_blocks) noexcept:
+        self.layout, self.markdown, self.finds_blocks = layout, layout.markdown, finds_blocks
+        self.no_tex_before = whole(&layout.text).start if finds_blocks else whole(&layout.text).end
+        restart(&self.blocks, sizeof(TextBlock))
         reset(&self.out)
         reset(&self.urls)
         self.formula = span(NULL, NULL)

@@ -56,7 +56,7 @@ cdef class Sections:
             heading = <Start*>at(&self.starts, index) if index < self.starts.count else NULL
             stop = max(written.start + heading.offset, text.start) if heading else text.end
             if stop > text.start:
-                end = start + _count_characters(span(text.start, stop))
+                end = start + count_characters(span(text.start, stop))
                 sections.append({"path": path, "anchor": anchor and anchor.decode(), "start": start, "end": end})
                 start, text.start = end, stop
             if not heading:
@@ -85,7 +85,7 @@ cdef class Sections:
         return " ".join((as_str(whole(&self.scratch)) or "").split())[:LONGEST_HEADING]
 
 
-cdef Py_ssize_t _count_characters(Span text) noexcept:
+cdef Py_ssize_t count_characters(Span text) noexcept:
     cdef Py_ssize_t index, count = 0
     for index in range(text.end - text.start):
         count += text.start[index] & 0xC0 != 0x80
