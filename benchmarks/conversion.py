@@ -8,12 +8,13 @@ from collections.abc import Callable
 from functools import partial
 from time import process_time
 
+import domtree
 import turbohtml
 from bs4 import BeautifulSoup
 from corpora import Sample, as_batch, size_of
 from inscriptis import get_text
 from resiliparse.extract.html2text import extract_plain_text
-from timing import Rates, print_race, race
+from timing import ALL_COLUMNS, SAME_WORK, Rates, print_race, race
 
 import htmlmill
 
@@ -25,6 +26,7 @@ TASKS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
     "text": (
         {},
         {
+            "dom-tree-rs": lambda page: domtree.parse(page).to_text(),
             "turbohtml": lambda page: turbohtml.parse(page).to_text(),
             "resiliparse": extract_plain_text,
             "htmlmill, elements engine": partial(htmlmill.convert, engine="elements"),
@@ -33,7 +35,13 @@ TASKS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
         },
     ),
     "markdown": ({"format": "markdown"}, {"turbohtml": lambda page: turbohtml.parse(page).to_markdown()}),
-    "main content": ({"content": "main"}, {"resiliparse": partial(extract_plain_text, main_content=True)}),
+    "main content": (
+        {"content": "main"},
+        {
+            "turbohtml": lambda page: turbohtml.parse(page).main_text(),
+            "resiliparse": partial(extract_plain_text, main_content=True),
+        },
+    ),
 }
 
 
@@ -43,7 +51,10 @@ def compare_conversion(title: str, pages: list[Sample], rounds: int) -> Rates:
     batches = [as_batch(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
     rates = {}
     for task, (options, peers) in TASKS.items():
-        contenders = {"htmlmill": partial(_each, partial(htmlmill.convert_batch, **options), batches)}
+        contenders = {
+            name: partial(_each, partial(htmlmill.convert_batch, metadata=metadata, **options), batches)
+            for name, metadata in ((ALL_COLUMNS, True), (SAME_WORK, False))
+        }
         if not options:
             contenders["htmlmill, a page a call"] = partial(_each, lambda page: htmlmill.convert(page.html).text, pages)
         contenders |= {name: partial(_each, convert, decoded) for name, convert in peers.items()}

@@ -9,26 +9,27 @@ from pathlib import Path
 import corpora
 from conversion import compare_conversion
 from growth import measure_growth
-from timing import Rates
+from timing import ALL_COLUMNS, SAME_WORK, Rates
 from whole_job import compare_jobs, measure_show
 
 USUAL_PARTS = ("conversion", "job", "small")
 PARTS = (*USUAL_PARTS, "loose", "legacy", "show", "growth")
-PACKAGES = ("pyarrow", "turbohtml", "resiliparse", "inscriptis", "beautifulsoup4", "lxml")
+PACKAGES = ("pyarrow", "dom-tree-rs", "turbohtml", "resiliparse", "inscriptis", "beautifulsoup4", "lxml")
 ORDINARY_PAGES, LARGE_PAGES, SMALL_PAGES = 1000, 300, 500_000
 COPIES = 4
 LEGACY_BYTES = 400_000_000
 JOB, SMALL_JOB = "The whole job, two workers", "The job on pages of 2 KB"
 
-# The summary's rows: the race that each is from, and who is compared with whom.
+# The summary's rows: the race that each is from, and whom htmlmill is compared with.
 RATIOS = {
-    "convert_batch against turbohtml": ("One core: text", "htmlmill", "turbohtml"),
-    "convert().text against turbohtml": ("One core: text", "htmlmill, a page a call", "turbohtml"),
-    "Markdown against turbohtml's": ("One core: markdown", "htmlmill", "turbohtml"),
-    "Main content against resiliparse's": ("One core: main content", "htmlmill", "resiliparse"),
-    "The job against the turbohtml script": (JOB, "htmlmill", "turbohtml script"),
-    "The same, cut into pages of 2 KB": (SMALL_JOB, "htmlmill", "turbohtml script"),
-    "The job against a plain copy": (JOB, "htmlmill", "copy"),
+    "Text against dom-tree-rs": ("One core: text", "dom-tree-rs"),
+    "Text against turbohtml": ("One core: text", "turbohtml"),
+    "Markdown against turbohtml's": ("One core: markdown", "turbohtml"),
+    "Main content against turbohtml's `main_text`": ("One core: main content", "turbohtml"),
+    "Main content against resiliparse's": ("One core: main content", "resiliparse"),
+    "The job against a script": (JOB, "turbohtml script"),
+    "The same, cut into pages of 2 KB": (SMALL_JOB, "turbohtml script"),
+    "The job against a plain copy of the pages": (JOB, "copy"),
 }
 
 
@@ -81,11 +82,15 @@ def main() -> None:
 
 
 def print_ratios(rates: dict[str, Rates]) -> None:
-    print(f"\n| times as fast | {' | '.join(rates)} |\n|---|{'---|' * len(rates)}")
-    for row, (race, ours, theirs) in RATIOS.items():
-        cells = [f"{it[race][ours] / it[race][theirs]:.2f}" if race in it else "" for it in rates.values()]
+    print(f"\n| Times as fast: same work / all columns | {' | '.join(rates)} |\n|---|{'---|' * len(rates)}")
+    for row, (race, peer) in RATIOS.items():
+        cells = [_ratios(races[race], peer) if race in races else "" for races in rates.values()]
         if any(cells):
             print(f"| {row} | {' | '.join(cells)} |")
+
+
+def _ratios(tools: dict[str, float], peer: str) -> str:
+    return " / ".join(f"{tools[ours] / tools[peer]:.2f}" for ours in (SAME_WORK, ALL_COLUMNS))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ from statistics import median
 Rates = dict[str, dict[str, float]]
 """MB/s by race and tool."""
 
+ALL_COLUMNS, SAME_WORK = "htmlmill", "htmlmill --no-metadata"
+
 
 def race(
     contenders: Mapping[str, Callable[[], object]],

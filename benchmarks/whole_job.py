@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpora import Sample, size_of, write_files, write_parquet
-from timing import print_race, race
+from timing import ALL_COLUMNS, SAME_WORK, print_race, race
 
 PEER_JOB = Path(__file__).with_name("peer_job.py")
 WORKERS = 2
@@ -21,7 +21,11 @@ def compare_jobs(title: str, pages: list[Sample], loose: bool, rounds: int, floo
         source, output = Path(folder, "input" if loose else "input.parquet"), Path(folder, "out")
         (write_files if loose else write_parquet)(pages, source)
         mill = ["-m", "htmlmill", "run", source, "-o", output, "--quiet", "--workers"]
-        commands = {"htmlmill": [*mill, WORKERS], "turbohtml script": [PEER_JOB, "turbohtml", source, output, WORKERS]}
+        commands = {
+            ALL_COLUMNS: [*mill, WORKERS],
+            SAME_WORK: [*mill, WORKERS, "--no-metadata"],
+            "turbohtml script": [PEER_JOB, "turbohtml", source, output, WORKERS],
+        }
         if floor:
             commands |= {"copy": [PEER_JOB, "copy", source, output, WORKERS], "htmlmill, one worker": [*mill, 1]}
 
