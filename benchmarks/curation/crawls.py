@@ -2,6 +2,7 @@
 
 import gzip
 import random
+from datetime import datetime
 from hashlib import blake2b
 from html import escape
 from pathlib import Path
@@ -89,17 +90,22 @@ def archives(tables: list[Path], folder: Path, count: int) -> Path:
     folder.mkdir()
     pages = {row["url"]: row for it in tables for row in pq.read_table(it).to_pylist() if row.get("url")}
     for number, (url, row) in enumerate(pages.items()):
-        response = f"HTTP/1.1 200 OK\r\nContent-Type: {row.get('content_type') or 'text/html'}\r\n\r\n".encode()
-        headers = {
-            "WARC-Type": "response",
-            "WARC-Record-ID": f"<urn:uuid:{UUID(int=number)}>",
-            "WARC-Date": "2025-01-01T12:00:00Z",
-            "WARC-Target-URI": url,
-            "WARC-Identified-Payload-Type": "text/html",
-            "Content-Type": "application/http; msgtype=response",
-            "Content-Length": len(body := response + (row["html"] or b"")),
-        }
-        head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        record = warc_record(url, row["html"] or b"", number, datetime(2025, 1, 1, 12), row.get("content_type"))
         with (folder / f"{number % count}.warc.gz").open("ab") as file:
-            file.write(gzip.compress(f"WARC/1.0\r\n{head}\r\n".encode() + body + b"\r\n\r\n", 6))
+            file.write(record)
     return folder
+
+
+def warc_record(url: str, page: bytes, number: int, time: datetime, content_type: str | None = None) -> bytes:
+    body = f"HTTP/1.1 200 OK\r\nContent-Type: {content_type or 'text/html'}\r\n\r\n".encode() + page
+    headers = {
+        "WARC-Type": "response",
+        "WARC-Record-ID": f"<urn:uuid:{UUID(int=number)}>",
+        "WARC-Date": f"{time:%Y-%m-%dT%H:%M:%SZ}",
+        "WARC-Target-URI": url,
+        "WARC-Identified-Payload-Type": "text/html",
+        "Content-Type": "application/http; msgtype=response",
+        "Content-Length": len(body),
+    }
+    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return gzip.compress(f"WARC/1.0\r\n{head}\r\n".encode() + body + b"\r\n\r\n", 6)
