@@ -251,3 +251,19 @@ def test_rows_do_not_depend_on_where_the_first_pass_is_cut(shard_bytes):
     run("in.jsonl", "whole", max_failed=1, executor="inline")
     assert run("in.jsonl", shard_bytes=shard_bytes, max_failed=1, executor="inline").shards_written > 4
     assert table().equals(table("whole"))
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ('```json\n{"data": [PAGE, PAGE]}\n```\n', ["ok", "ok"]),
+        ('// The response\n{"data": [PAGE, PAGE]}', ["ok", "ok"]),
+        ('{"content": "Done", "body": null, "data": [PAGE, PAGE]}', ["ok", "ok"]),
+        ('{"data": [null, PAGE, PAGE]}', ["error", "ok", "ok"]),
+        ('{"content": "<p>a page", "data": [PAGE, PAGE]}', ["ok"]),
+    ],
+)
+def test_what_stands_around_an_envelopes_pages(text, statuses):
+    summary = run(write("in.json", text.replace("PAGE", '{"html": "<p>a page"}')), max_failed=1)
+    assert (column("status"), summary.problems) == (statuses, {})
+    assert list(filter(None, column("text"))) == ["a page"] * statuses.count("ok")

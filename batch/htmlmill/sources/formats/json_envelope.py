@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 
 from htmlmill.options import Options
 from htmlmill.sources.fields import bare_name
+from htmlmill.sources.html import has_markup
 from htmlmill.sources.roles import is_html_name, is_vague_name, leads_to
 
+PREAMBLE = rb"(?:\xef\xbb\xbf)?(?:\s|(?://|```).*+)*+"
+"""What may stand before the JSON in a file that was typed, or copied from a README."""
 _KEYS = ("data", "results", "items", "pages", "documents", "records")
-_LIST = re.compile(rf'"(?:{"|".join(_KEYS)})"\s*:\s*\[\s*\{{'.encode())
-_START = re.compile(r"(?:\xef\xbb\xbf)?\s*(?=\{)")
+_LIST = re.compile(rf'"(?:{"|".join(_KEYS)})"\s*:\s*\[(?:\s*null\s*,)*\s*\{{'.encode())
+_START = re.compile(rf"{PREAMBLE.decode()}(?=\{{)")
 _KEY = re.compile(r'\s*[{,]\s*"([^"\\]*)"\s*:\s*')
-_BEFORE_AN_ITEM = re.compile(r"\s*[\[,]\s*(?=\{)")
+_BEFORE_AN_ITEM = re.compile(r"\s*[\[,](?:\s*null\s*,)*\s*(?=\{)")
 _FIRST_BYTES, _MOST_BYTES = 1 << 20, 64 << 20
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -47,7 +50,7 @@ def _search(text: str, options: Options) -> tuple[Envelope | None, bool]:
     envelope, position = None, start.end()
     try:
         while key := _KEY.match(text, position):
-            if is_html_name(key[1], options) or bare_name(key[1]) == "url":
+            if _is_own_page(key[1], text, key.end(), options) or bare_name(key[1]) == "url":
                 return None, True
             if not envelope and key[1] in _KEYS and _lists_pages(text, key.end(), options):
                 envelope = Envelope(key[1].encode(), key.end() + 1)
@@ -55,6 +58,16 @@ def _search(text: str, options: Options) -> tuple[Envelope | None, bool]:
     except (ValueError, RecursionError):
         return envelope, envelope is not None
     return envelope, True
+
+
+def _is_own_page(name: str, text: str, position: int, options: Options) -> bool:
+    """A response may have a `content` or a `body` that is only a message."""
+    if not is_html_name(name, options):
+        return False
+    if options.html_column or not is_vague_name(name):
+        return True
+    value, _ = _decode(text, position)
+    return isinstance(value, str) and has_markup(value.encode(errors="replace"))
 
 
 def _lists_pages(text: str, position: int, options: Options) -> bool:

@@ -13,7 +13,7 @@ import pyarrow as pa
 from htmlmill.options import Options
 from htmlmill.records import Fault, too_large
 from htmlmill.sources.bookmark import bookmarked
-from htmlmill.sources.formats.json_envelope import find_envelope, may_be_envelope
+from htmlmill.sources.formats.json_envelope import PREAMBLE, find_envelope, may_be_envelope
 from htmlmill.sources.formats.json_scan import Use, parse_objects
 from htmlmill.sources.formats.json_shapes import Shape, add_rows, add_shapes, arrow_array, arrow_field, valid_text
 from htmlmill.sources.formats.row_ends import EnvelopeItems, JsonItems, Lines
@@ -24,9 +24,8 @@ from htmlmill.sources.types import Damaged, Inspection, Piece, RawBatch, Reading
 from htmlmill.sources.value_facts import MAX_COLUMNS
 from htmlmill.storage import Entry, Storage
 
-_PREAMBLE = rb"(?:\xef\xbb\xbf)?(?:\s|(?://|```).*+)*+"
-_ARRAY = re.compile(rb"%b\[\s*(?:null\s*,\s*)*[{\]]" % _PREAMBLE)
-_NOT_BY_LINES = re.compile(rb"%b\{(?:[ \t]*[\r\n]|[^\n]*\}\r\{)" % _PREAMBLE)
+_ARRAY = re.compile(rb"%b\[\s*(?:null\s*,\s*)*[{\]]" % PREAMBLE)
+_NOT_BY_LINES = re.compile(rb"%b\{(?:[ \t]*[\r\n]|[^\n]*\}\r\{)" % PREAMBLE)
 _REMARK = re.compile(rb"(?://|```)[^\n]*")  # As a file has that was typed, or copied from a README.
 _PAGE_KEY = re.compile(rb'(?i)"(?:raw_?)?html(?:_content)?"\s*:\s*"')
 _BLANK = b"\xef\xbb\xbf\x1a \t\r\n"
@@ -110,7 +109,7 @@ class Objects(TextRows):
         """Whether a file that ends with this block ends too soon."""
         end = bytes(last.row(len(last.bounds) - 2)).strip(_BLANK)
         if self.envelope:
-            return not (end.startswith(b"]") and end.endswith(b"}"))
+            return not (end.startswith(b"]") and end.rstrip(b"` \r\n").endswith(b"}"))
         if self.is_array and last.is_unfinished:
             return not end.rstrip(b"` \r\n").endswith(b"]") or b"{" in end
         if self.is_array:
