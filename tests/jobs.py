@@ -14,6 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+import fork_server
 import htmlmill
 
 COMMAND = [sys.executable, "-m", "htmlmill"]
@@ -22,7 +23,10 @@ SMALL = {"shard_bytes": "100KB"}  # About six small files to a shard.
 
 def command(line, status=0, traceback=False, **settings):
     words = line.split() if isinstance(line, str) else list(map(str, line))
-    result = subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=120, **settings)
+    if settings.keys() <= {"cwd"} and fork_server.can_run(words):
+        result = fork_server.run(words, timeout=120, **settings)
+    else:
+        result = subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=120, **settings)
     assert ("Traceback" in result.stderr) == traceback, result.stderr
     assert status is None or result.returncode == status, result.stderr
     return result
@@ -36,7 +40,7 @@ def run(inputs="in", output="out", **options):
     """A worker takes thirty times as long to start as a small job to run. So there is one only if the test asks for
     `workers`, or injects a fault into new processes.
     """
-    needs_workers = options.keys() & {"workers", "page_timeout"} or Path(".site/sitecustomize.py").exists()
+    needs_workers = options.keys() & {"workers", "page_timeout"} or fork_server.injected_code()
     defaults = {"executor": "local" if needs_workers else "inline", "workers": 1, "quiet": True}
     return htmlmill.run(inputs, output, **defaults | options)
 

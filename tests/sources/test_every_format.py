@@ -130,12 +130,18 @@ def converted(inputs, output):
     return table(output).select(["url", "domain", "html_content", "text", "title", "status"]).sort_by("url")
 
 
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    rows = converted(write(folder / "clean.parquet", as_parquet()), folder / "expected")
+    assert "[on](https://a.example/b/c)" in rows["text"][1].as_py() and len(rows) == len(PAGES)
+    return rows
+
+
 @pytest.mark.parametrize("form", FORMS)
-def test_the_same_pages_give_the_same_rows(form, here):
+def test_the_same_pages_give_the_same_rows(form, here, clean):
     (here / "in").mkdir()
     for name, data in FORMS[form]().items():
         write(f"in/{name}", data)
-    clean = converted(write("clean.parquet", as_parquet()), "expected")
-    assert "[on](https://a.example/b/c)" in clean["text"][1].as_py() and len(clean) == len(PAGES)
     assert converted("in", "out").equals(clean)
     assert run(format="markdown", base_url="https://", shard_bytes="100KB", executor="inline").converted == 0

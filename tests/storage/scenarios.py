@@ -27,7 +27,9 @@ from jobs import (
 )
 from storage.buckets import ACCOUNT, ACCOUNT_KEY
 
-SHORT_LEASE = "import htmlmill.output.lease as lease; lease.SECONDS = 8\n"
+SHORT_LEASE = "import htmlmill.output.lease as lease; lease.SECONDS = 4\n"
+# A run with this gives up on another's lease after two seconds, but not on its own.
+IMPATIENCE = "import htmlmill.output.lease as lease; lease.SECONDS, lease._TRUSTED_SHARE = 2, 30\n"
 S3_KEYS = ["up/../x.html", "./here.html", "back\\slash.html"]  # These cannot be put on Azure.
 ODD_KEYS = [
     "a//b.html",
@@ -146,13 +148,14 @@ class Scenarios:
         with held_run(inject, bucket.uri("out")):
             pass
         assert any(key.endswith(".lease") for key in bucket.stored("out/"))
-        assert "waiting up to 8 s" in command(["run", "in", "-o", bucket.uri("out")]).stderr
+        assert "waiting up to 4 s" in command(["run", "in", "-o", bucket.uri("out")]).stderr
         assert_complete(bucket.download("out/"))
 
     def test_a_suspended_run_does_not_undo_the_one_that_took_over(self, bucket, inject):
         expected = write_pages("other", 3)
         with held_run(inject, bucket.uri("out"), "--prune") as job:
             job.send_signal(signal.SIGSTOP)
+            inject(IMPATIENCE)
             command(["run", "other", "-o", bucket.uri("out")])
             write("go", "")
             job.send_signal(signal.SIGCONT)

@@ -62,7 +62,8 @@ def test_an_object_that_is_served_unpacked_is_read_whole(name, here, monkeypatch
     store = Transcoding({f"in/{name}": write(f"in/{name}", OBJECTS[name]()).read_bytes()})
     with served(store) as server:
         uri = f"gs://anonymous@b/in?endpoint_override=127.0.0.1:{server.port}&scheme=http"
-        verdicts = ["drop"]
+        # Pages are fetched in one way and all tables in another. Arrow waits a second after each drop.
+        verdicts = ["drop"] * (name in ("a.html", "bare", "a.parquet"))
         server.app.judge = lambda method, path: verdicts.pop() if verdicts and store.downloads == 2 else None
         # In another process, since Arrow holds the GIL during some requests.
         command(line := f"run {uri} -o out --shard-bytes 30KB")

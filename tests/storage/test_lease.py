@@ -20,7 +20,7 @@ from htmlmill.output.commit import claim_workplace
 from htmlmill.output.lock import locked
 from htmlmill.storage import Local, locate
 from jobs import assert_complete, command, rows, run, texts, wait_until, write, write_pages
-from storage.scenarios import SHORT_LEASE, held_run
+from storage.scenarios import IMPATIENCE, SHORT_LEASE, held_run
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -54,6 +54,7 @@ def test_without_flock_runs_are_kept_apart_and_readers_pass_over_the_lease(injec
         assert list(Path("out").glob(".*.lease"))
         assert len(rows()) == len(polars.read_parquet("out")) == len(duckdb.sql("from 'out/*.parquet'")) == 3
         job.kill()
+    inject(IMPATIENCE)
     command("run in -o out")
     assert_complete()
 
@@ -65,7 +66,7 @@ def test_a_run_that_was_suspended_past_its_time_deletes_nothing_even_with_no_riv
     with held_run(inject, s3.uri("out")) as job:
         job.send_signal(signal.SIGSTOP)
         write("go", "")
-        time.sleep(7)
+        time.sleep(3.5)
         job.send_signal(signal.SIGCONT)
         assert job.wait(60) == 1 and "lost its lock" in job.stderr.read()
     assert shards <= set(s3.stored()) and all(key.endswith(".parquet") for key in s3.stored())
@@ -108,18 +109,19 @@ def test_this_machines_clock_has_no_say_in_who_holds_a_lease(s3, monkeypatch, ho
 
 
 def test_a_pause_that_only_the_stores_clock_shows_ends_the_lease(here, no_flock, monkeypatch):
-    monkeypatch.setattr(lease, "SECONDS", 3)
+    monkeypatch.setattr(lease, "SECONDS", 1)
     monkeypatch.setattr(lease, "clocks", lambda: (0, 0))
     touch = Local.touch
     with pytest.raises(JobError, match="lost its lock"), locked(Local(), str(here)) as claim:
-        monkeypatch.setattr(Local, "touch", lambda *words: (time.sleep(3), touch(*words)))
+        monkeypatch.setattr(Local, "touch", lambda *words: (time.sleep(1), touch(*words)))
         wait_until(lambda: not os.path.exists(claim.location))
 
 
 @pytest.mark.parametrize("age", [3600, -3600])
 @pytest.mark.parametrize("name", ["0of1-ab.lease", "3of4-ab.lease", "0of1.lock"])
 def test_a_dead_runs_file_goes_even_if_the_clock_was_set_back(here, no_flock, monkeypatch, age, name):
-    monkeypatch.setattr(lease, "SECONDS", 2)
+    monkeypatch.setattr(lease, "SECONDS", 0.5)
+    monkeypatch.setattr(lease, "_TRUSTED_SHARE", 60)
     os.utime(write(f".htmlmill-{name}", ""), (time.time() - age,) * 2)
     with locked(Local(), str(here)):
         assert len(os.listdir()) == 1

@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from jobs import COMMAND, column, command, run, texts, write_pages
-from storage.scenarios import SHORT_LEASE, write_noise
+from storage.scenarios import IMPATIENCE, write_noise
 
 FILE = "one/all.parquet"
 
@@ -51,7 +51,7 @@ def test_a_killed_upload_leaves_the_old_file_and_the_next_run_clears_it_away(s3,
     run("in", s3.uri(FILE))
     write_noise("in/t.parquet", 20, "new")
     s3.client.create_multipart_upload(Bucket=s3.name, Key=f"{FILE}.of-someone-else")
-    inject(SHORT_LEASE)
+    inject(IMPATIENCE)
     reached, killed = threading.Event(), threading.Event()
     s3.server.judge = lambda method, path: method == "PUT" and path.endswith(FILE) and (reached.set() or killed.wait())
     with subprocess.Popen([*COMMAND, "run", "in", "-o", s3.uri(FILE)]) as job:

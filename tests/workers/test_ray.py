@@ -89,7 +89,7 @@ class Task:
 
     def run(self, heartbeat, faults):
         started = time.time()
-        time.sleep(3)
+        time.sleep(2)
         return started, time.time()
 """,
     )

@@ -27,11 +27,11 @@ def records(count=60, first=0):
     ]
 
 
-def cut_like_whole(data, output="out"):
+def cut_like_whole(data, output="out", executor="inline"):
     """The summary of the run in pieces."""
     write("in.warc", data)
     whole = run("in.warc", "whole", executor="inline", max_failed=1)
-    summary = run("in.warc", output, shard_bytes="20KB", workers=2, max_failed=1)
+    summary = run("in.warc", output, shard_bytes="20KB", executor=executor, workers=2, max_failed=1)
     assert rows(output) == rows("whole")
     for name in ("rows", "converted", "problems", "skipped", "complete"):
         assert getattr(summary, name) == getattr(whole, name), name
@@ -43,7 +43,7 @@ def cut_like_whole(data, output="out"):
 
 @pytest.mark.parametrize("codec", CODECS)
 def test_an_archive_is_cut_between_records(codec):
-    summary = cut_like_whole(b"".join(map(CODECS[codec], records())))
+    summary = cut_like_whole(b"".join(map(CODECS[codec], records())), executor="local")
     assert summary.rows == 60 and summary.shards_written > 8
 
 
@@ -72,7 +72,7 @@ def test_an_archive_inside_a_payload_gives_no_pages(codec, output):
         packed[30] = b"".join(
             map(pack, [warc_record(b"".join(inner), "A: b")[: -sum(map(len, inner)) - 4], *inner, b"\r\n\r\n"])
         )
-    summary = cut_like_whole(b"".join(packed), output)
+    summary = cut_like_whole(b"".join(packed), output, "local" if codec == "plain" else "inline")
     assert (summary.rows, summary.shards_written) == (60, 1)
     if output == "out":
         assert_complete()
@@ -89,7 +89,7 @@ def test_a_damaged_archive_gives_what_it_does_in_one_piece(codec, damage):
         "hole": data[:at] + data[at + 3000 :],
         "zeros": data[:at] + bytes(4000) + data[at + 4000 :],
     }
-    assert cut_like_whole(broken[damage]).problems
+    assert cut_like_whole(broken[damage], executor="local" if codec == "gzip" else "inline").problems
 
 
 def test_pages_without_an_id_are_numbered_through():
