@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["storage.fixtures"]
 SHARED = Path(__file__).parents[2] / "shared"
 
 

@@ -57,9 +57,9 @@ def _server():
 
 def _serve():
     """Returns in each fork, with its request."""
-    from htmlmill.workers.worker import load, load_arrow_without_numpy
+    from htmlmill.workers.worker import do_without_numpy, load
 
-    load_arrow_without_numpy()
+    do_without_numpy()
     for module in _PRELOADED:
         load(module)
     for line in sys.stdin:

@@ -135,11 +135,11 @@ def _set_up_process(arguments: argparse.Namespace, options: JobOptions) -> None:
     if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
         # Files are known by name, and a name must read the same in a terminal's locale and in cron's.
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
-    from htmlmill.workers.worker import load_arrow_without_numpy, tune_process
+    from htmlmill.workers.worker import do_without_numpy, tune_process
 
     tune_process()
     if options.executor == "local" and not getattr(options, "steps", ()):
-        load_arrow_without_numpy()
+        do_without_numpy()
 
 
 def _prepare(arguments: argparse.Namespace, options: JobOptions, module: str) -> tuple[Any, Any]:

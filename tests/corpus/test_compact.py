@@ -15,7 +15,6 @@ from faults import die_at_change
 from htmlmill.corpus import compact as compacting
 from htmlmill.output.destination import Output
 from jobs import assert_complete, command, json_lines, run, snapshot, table, warc_record, write
-from storage.conftest import azure, s3  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -9,7 +9,6 @@ from corpus.nights import crawl, curate, fetch, pages
 from htmlmill.corpus import curate as job
 from htmlmill.corpus.tables import parts
 from jobs import command, table, write
-from storage.conftest import azure, s3  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -109,6 +109,12 @@ def test_a_bug_in_a_page_costs_its_row_is_shown_once_and_is_mended_by_the_next_r
     assert run(**SMALL).exit_status == 0 and failures() == {}
 
 
+def test_the_command_runs_a_job_without_importing_numpy_or_pandas(inject):
+    write_pages(count=1)
+    inject("import atexit, sys; atexit.register(lambda: print({'numpy', 'pandas'} & set(sys.modules)))")
+    assert command("run in -o out").stdout == "set()\n"
+
+
 def test_the_inline_executor_gives_the_same_rows_from_the_calling_process(inject):
     write_pages()
     write_poison()

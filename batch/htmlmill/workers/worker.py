@@ -41,10 +41,9 @@ def _as_if_missing(*names: str) -> Iterator[None]:
         sys.meta_path.remove(importer)
 
 
-def load_arrow_without_numpy() -> None:
-    """For a process that will run nobody else's code. Arrow works without these two, which take 60 ms to import."""
-    with _as_if_missing("numpy", "cloudpickle"):
-        import_module("pyarrow")
+def do_without_numpy() -> None:
+    """For a process that runs nobody else's code. Arrow imports these wherever they are installed, but needs none."""
+    sys.meta_path.insert(0, _Missing(("numpy", "pandas", "cloudpickle")))
 
 
 def tune_process() -> None:

@@ -20,6 +20,7 @@ from htmlmill.corpus.engine.rows import PLACE_BITS, REASON, Ledger, Mark, Part, 
 from htmlmill.corpus.engine.scratch import Scratch
 from htmlmill.corpus.engine.steps import Action, Comparison, Step
 from htmlmill.corpus.engine.tasks import ScratchTask, Workers
+from htmlmill.workers.inline import Inline
 
 PARTITION_RECORDS = 1 << 18
 _MAX_PARTITIONS = 1024  # Each reads from every part. Larger ones spill to disk.
@@ -204,7 +205,9 @@ def _decide(
         )
         for start in range(0, partitions, width)
     ]
-    results: list[_Decided] = workers.run(comparison.title, tasks)
+    # So each of the workers need not import DuckDB and open a database for a few small comparisons.
+    deciders = replace(workers, executor=Inline()) if total <= PARTITION_RECORDS else workers
+    results: list[_Decided] = deciders.run(comparison.title, tasks)
     workers.scratch.remove(names)
     ledger.findings[comparison.title] += (finding for result in results for finding in result.findings)
     ledger.counts["decisions"][comparison.title] = sum(result.decisions for result in results)
