@@ -12,6 +12,7 @@ from libc.string cimport memcpy, memset
 
 include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
+include "htmlmill/compiled/eights.pxi"
 include "htmlmill/rows/derived/words.pxi"
 include "scan/hash_sets.pxi"
 include "scan/words.pxi"

@@ -13,6 +13,8 @@ from libc.string cimport memchr, memcmp, memcpy, memmove, memset
 
 ctypedef const unsigned char* Bytes
 
+include "htmlmill/compiled/eights.pxi"
+
 cdef enum:  # A character's traits.
     KNOWN = 1
     SPACE = 2
@@ -60,7 +62,7 @@ cdef struct Item:
 
 
 cdef struct Slot:
-    uint64_t hash
+    uint32_t hash  # Its low half. The high half says where the slot is.
     int32_t count
 
 
@@ -129,13 +131,13 @@ cdef class Tally(Room):
         cdef Slot* slots = <Slot*>self.data
         cdef size_t index = hash >> 32 & self.mask
         # One branch, which is easy to guess, in place of two that are not.
-        while (slots[index].count != 0) & (slots[index].hash != hash):
+        while (slots[index].count != 0) & (slots[index].hash != <uint32_t>hash):
             index = index + 1 & self.mask
         return slots + index
 
     cdef inline Slot* add(self, uint64_t hash) noexcept:
         cdef Slot* slot = self.slot(hash)
-        slot.hash = hash
+        slot.hash = <uint32_t>hash
         slot.count += 1
         return slot
 
@@ -357,6 +359,9 @@ cdef class Measurer:
         cdef unsigned char traits
         cdef bint has_ended = True
         while p < end:
+            if not run and (after := self._read_plain_words(p, end, line)) > p:
+                line.sentences += has_ended
+                p, has_ended = after, False
             start = p
             code = _next(&p, end)
             traits = _traits(code)
@@ -391,8 +396,39 @@ cdef class Measurer:
                 self.totals.words += 1
                 self.totals.word_characters += size
                 self.totals.alphabetic += traits & LETTER != 0
+            if p < end and p[0] == c" ":
+                p, run = p + 1, 0
         self.totals.tokens += line.tokens
         return 0
+
+    cdef inline Bytes _read_plain_words(self, Bytes start, Bytes end, Line* line) except NULL:
+        """Most words are a few ASCII letters and a space. Reads those that start here, but not the line's last."""
+        cdef Py_ssize_t size, count = 0, longest = 0, first = self.tokens.count
+        if end - start <= 16 or not TRAITS[start[0] & 0x7F] & LETTER or first + (end - start) >= MOST_COMPARED:
+            return start
+        cdef Item* items = <Item*>self.tokens.reserve((first + (end - start) // 2) * sizeof(Item)) + first
+        cdef Py_ssize_t characters = self.tokens.characters(0, first)
+        cdef Bytes p = start
+        cdef bint may_have_phrase = False
+        while end - p > 16:
+            size = count_letters(eight_at(p))
+            if size == 8:
+                size += count_letters(eight_at(p + 8))
+            if not size or size == 16 or p[size] != c" ":
+                break
+            characters += size
+            items[count] = Item(_token_hash(Span(p, p + size), end), characters)
+            may_have_phrase |= self.starts_phrase[_initials(p)]
+            p, count, longest = p + size + 1, count + 1, max(longest, size)
+        self.tokens.count += count
+        line.tokens += count
+        line.spaced_words += count
+        line.longest_word = max(line.longest_word, longest)
+        line.may_have_phrase |= may_have_phrase
+        self.totals.words += count
+        self.totals.alphabetic += count
+        self.totals.word_characters += p - start - count
+        return p
 
     cdef Py_ssize_t _read_unspaced(self, Bytes* p, Bytes end, Line* line) except -1:
         """Each letter counts as a word, but the whole run is one token to compare: five letters repeat by chance."""
@@ -451,6 +487,8 @@ cdef class Measurer:
         for index in range(self.tokens.count):
             if self.stop_hashes.slot(self.tokens.hash(index)).count:
                 found += self.tally.add(self.tokens.hash(index)).count == 1
+                if found == len(self.stop_words):
+                    break
         return found
 
     cdef tuple _repeats(self, Items items, Py_ssize_t characters):
@@ -872,13 +910,10 @@ cdef inline uint64_t _hash(Span text) noexcept:
 
 cdef inline uint64_t _token_hash(Span token, Bytes readable_end) noexcept:
     """The same, without a loop whose end the processor would have to guess."""
-    cdef uint64_t eight = 0, size = token.end - token.start
-    cdef int index
+    cdef uint64_t size = token.end - token.start
     if size >= 8 or readable_end - token.start < 8:
         return _hash(token)
-    for index in range(8):
-        eight |= <uint64_t>token.start[index] << 8 * index
-    return _mixed(size * ODD + (eight & (1ULL << 8 * size) - 1))
+    return _mixed(size * ODD + (eight_at(token.start) & (1ULL << 8 * size) - 1))
 
 
 cdef inline uint64_t _mixed(uint64_t value) noexcept:

@@ -50,7 +50,7 @@ cdef inline uint64_t _hash_of_wording(Span line) except? 0:
     cdef uint64_t hash = 1
     cdef Bytes p = line.start
     while p < line.end:
-        if line.end - p >= 8 and not _may_have_a_digit(_eight_at(p)):
+        if line.end - p >= 8 and not may_have_a_digit(eight_at(p)):
             p += 8
             continue
         while p < line.end - 1 and p[0] < 0x80 and not is_digit(p[0]):

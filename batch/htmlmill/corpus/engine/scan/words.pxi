@@ -12,10 +12,6 @@ cdef enum:
     MAY_COMPOSE = 64
 
 cdef uint8_t ROLES[0x110000]  # Filled in as characters turn up.
-cdef uint64_t EACH_BYTE = 0x0101010101010101ULL
-
-cdef extern from *:
-    int trailing_zeros "__builtin_ctzll"(uint64_t value)
 
 
 @cython.final
@@ -40,7 +36,7 @@ cdef class Words:
         cdef uint64_t* out = first
         while p < text.end:
             # Most words are a few ASCII letters, which are taken at once.
-            if not word and text.end - p > 8 and (size := _count_letters(eight := _eight_at(p))):
+            if not word and text.end - p > 8 and (size := count_letters(eight := eight_at(p))):
                 word = wording = (eight | 0x20 * EACH_BYTE) << 64 - 8 * size
                 p, is_in_a_number = p + size, False
                 if p[0] == c" ":
@@ -96,27 +92,6 @@ cdef inline uint64_t _with_letter(uint64_t word, unsigned int code) noexcept:
     if code >= 0x80:
         return (word + code) * ODD
     return (word >> 8 | <uint64_t>code << 56) ^ (word & 0xFF) * ODD
-
-
-cdef inline uint64_t _eight_at(Bytes p) noexcept:
-    """The first byte is the lowest."""
-    cdef uint64_t eight
-    memcpy(&eight, p, 8)
-    return eight
-
-
-cdef inline int _count_letters(uint64_t eight) noexcept:
-    """How many of eight bytes are ASCII letters before the first that is none."""
-    cdef uint64_t lowered = (eight | 0x20 * EACH_BYTE) & 0x7F * EACH_BYTE
-    cdef uint64_t is_from_a = lowered + (0x80 - 0x61) * EACH_BYTE, is_past_z = lowered + (0x7F - 0x7A) * EACH_BYTE
-    cdef uint64_t is_other = (~is_from_a | is_past_z | eight) & 0x80 * EACH_BYTE
-    return trailing_zeros(is_other) // 8 if is_other else 8
-
-
-cdef inline bint _may_have_a_digit(uint64_t eight) noexcept:
-    cdef uint64_t low = eight & 0x7F * EACH_BYTE
-    cdef uint64_t is_from_0 = low + (0x80 - 0x30) * EACH_BYTE, is_past_9 = low + (0x7F - 0x39) * EACH_BYTE
-    return (is_from_0 & ~is_past_9 | eight) & 0x80 * EACH_BYTE != 0
 
 
 cdef inline uint64_t _rotated(uint64_t value, int bits) noexcept:
