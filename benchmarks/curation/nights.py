@@ -16,9 +16,12 @@ import pyarrow.parquet as pq
 from crawls import warc_record
 from measure import cost, mill
 
+import htmlmill
+
 EARLY, CHANGING = 5, 0.01
 NIGHTS_AVERAGED = 3  # Not every night rewrites as many files.
 LARGEST_PAGE = 100_000
+IN_THIS_PROCESS = {"executor": "inline", "quiet": True}  # For the nights that are not measured.
 
 
 def crawl(site: dict[str, bytes], night: int, folder: Path) -> None:
@@ -31,7 +34,7 @@ def crawl(site: dict[str, bytes], night: int, folder: Path) -> None:
             file.write(warc_record(url, page, night * len(site) + number, start + timedelta(seconds=number)))
 
 
-def night_s_commands(folder: Path, with_compact: bool) -> dict[str, list[object]]:
+def commands_of_a_night(folder: Path, with_compact: bool) -> dict[str, list[object]]:
     rows, corpus = folder / "rows", folder / "corpus"
     commands = {
         "run": mill("run", folder.parent / "crawl", "-o", rows, "--content", "main", "--sections"),
@@ -48,7 +51,7 @@ def measure(state: Path, rounds: int, with_compact: bool) -> dict[str, float]:
     for _ in range(rounds):
         shutil.rmtree(trial := state.with_name("trial"), ignore_errors=True)
         shutil.copytree(state, trial)
-        for name, command in night_s_commands(trial, with_compact).items():
+        for name, command in commands_of_a_night(trial, with_compact).items():
             times.setdefault(name, []).append(cost(command).processor_seconds)
     least = {name: min(seconds) for name, seconds in times.items()}
     return least | {"all": sum(least.values()), "MB": sum(path.stat().st_size for path in trial.glob("rows/*")) / 1e6}
@@ -75,9 +78,9 @@ def main() -> None:
             for last in figures:
                 if last - NIGHTS_AVERAGED < night <= last:
                     figures[last].append(measure(state, args.rounds, args.with_compact))
-            for name, command in night_s_commands(state, args.with_compact).items():
-                if name in ("run", "compact"):
-                    cost(command)
+            htmlmill.run(state.with_name("crawl"), state / "rows", content="main", sections=True, **IN_THIS_PROCESS)
+            if args.with_compact:
+                htmlmill.compact(state / "rows", **IN_THIS_PROCESS)
     print(f"{'':10}{f'night {EARLY}':>10}{f'night {args.nights}':>12}")
     for name in figures[EARLY][0]:
         early, late = (sum(night[name] for night in nights) / len(nights) for nights in figures.values())
