@@ -153,7 +153,7 @@ class CurateOptions(_Shrinking, _Dated, _WithHtml, _HeedingOptOuts):
     mask: tuple[str, ...] = _option(
         (), values.some_of(["email", "ip"]), "corpus", "email,ip", "replace these addresses, and leave html_content out"
     )
-    min_words: int = _option(0, values.whole_number, "corpus", "N", "drop stubs: pages with fewer words")
+    min_words: int = _option(0, values.whole_number, "corpus", "N", "drop pages with fewer words and no code")
     max_repetition: float = _option(
         1.0, values.share, "corpus", "SHARE", "drop pages of which more repeats itself, as a log does"
     )

@@ -28,10 +28,10 @@ def example(language):
     return re.search(rf"```{language}\n(.*?)\n```", MANUAL, re.DOTALL)[1]
 
 
-def make():
-    """Runs the guide's Makefile."""
+def make(*programs):
+    """Runs the guide's Makefile, with these folders first on PATH."""
     write("Makefile", example("make"))
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    path = os.pathsep.join([*programs, str(Path(sys.executable).parent), os.environ["PATH"]])
     return subprocess.run(["make"], env=os.environ | {"PATH": path}, timeout=300)
 
 

@@ -12,6 +12,7 @@ from random import Random
 
 import pytest
 
+import fork_server
 from corpus.nights import prose
 from corpus.test_search_index import example, make
 from jobs import table, write
@@ -54,17 +55,7 @@ class Site:
 
 
 def crawl(port, night):
-    flags = [
-        "--no-proxy",
-        "--no-config",
-        "-q",
-        "-r",
-        "--delete-after",
-        "-nd",
-        "--no-warc-compression",
-        "-e",
-        "robots=off",
-    ]
+    flags = "--no-proxy --no-config -q -r --delete-after -nd --no-warc-compression -e robots=off".split()
     subprocess.run(["wget", *flags, "--warc-file=tonight", f"http://127.0.0.1:{port}/"], check=True, timeout=60)
     day = b"WARC-Date: %s" % str(date(2024, 1, 1) + timedelta(night)).encode()
     write(f"crawl/{night}.warc", re.sub(rb"WARC-Date: \S{19}", day + b"T02:00:00", Path("tonight.warc").read_bytes()))
@@ -78,7 +69,7 @@ def indexed():
 
 def test_the_index_equals_the_live_site_but_for_pages_that_are_not_due_to_expire():
     site, lingering = Site(), {}
-    with served(site) as server:
+    with served(site) as server, fork_server.stand_in() as programs:
         for night in range(NIGHTS):
             site.is_down = night in OUTAGE
             if night and not site.is_down:
@@ -88,7 +79,7 @@ def test_the_index_equals_the_live_site_but_for_pages_that_are_not_due_to_expire
                 lingering |= {path: (text, last_seen) for path, text in before.items() if path not in site.pages}
             crawl(server.port, night)
             write("load.py", example("python") + "\nraise SystemExit(1)" * (night in BROKEN_LOADS))
-            assert make().returncode == (2 if night in BROKEN_LOADS else 0), night
+            assert make(programs).returncode == (2 if night in BROKEN_LOADS else 0), night
             if night > 2:
                 os.remove(f"crawl/{night - 3}.warc")
             if night in BROKEN_LOADS:

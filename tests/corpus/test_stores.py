@@ -61,7 +61,7 @@ def test_what_a_store_holds_is_replaced_only_in_one_step_and_only_if_it_is_a_cor
     assert htmlmill.diff(bucket.uri("parts"), bucket.uri("good"), "changes.parquet", quiet=True).unchanged == 10
 
 
-def test_a_failed_upload_leaves_the_old_corpus(s3):  # noqa: F811
+def test_a_failed_upload_leaves_the_old_corpus(s3):
     crawl(*pages(3))
     curate(output=s3.uri("corpus"))
     before = s3.get("corpus/part-00000.parquet")

@@ -147,6 +147,7 @@ cdef class Layout:
     """Goes through a text's lines beside its headings and its blocks, and tells what each line is."""
 
     cdef list headings, blocks
+    cdef set lead_ins  # The hashes of the lines that stood before blocks.
     cdef Py_ssize_t heading, block, position
     cdef bint prose_only, has_code
     cdef bint is_heading, is_block, has_formula, is_before_a_block
@@ -159,6 +160,7 @@ cdef class Layout:
     cdef int begin(self, headings, blocks, bint prose_only) except -1:
         self.headings, self.blocks, self.prose_only = list(headings), list(blocks), prose_only
         self.heading = self.block = self.position = 0
+        self.lead_ins = set()
         self.has_code = any(kind != "table" for _, _, kind in blocks)
         return 0
 
@@ -178,6 +180,10 @@ cdef class Layout:
         cdef Py_ssize_t first = self.blocks[self.block][0], last = self.blocks[self.block][1]
         if first >= end:
             self.is_before_a_block = first - end <= MOST_BEFORE_A_BLOCK
+            if self.is_before_a_block and self.prose_only and start < end:
+                # A tutorial says "Output:" before each listing. From the second time on, that goes with the listing.
+                self.is_block = _hash(line) in self.lead_ins
+                self.lead_ins.add(_hash(line))
         elif self.blocks[self.block][2] != "math" or first < start or last > end or last - first == end - start:
             self.is_block = True
         else:
