@@ -17,7 +17,11 @@ SENTENCES = [
     "Visitors should book early because there is room for twelve cars only.",
     "Bicycles and dogs travel free throughout the year.",
 ]
-LISTING = "<pre>def fare(cars):\n    try:\n        return {{'cars': cars[{0}]}}\n    except KeyError:\n        return None</pre>"
+LISTING = """<pre>def fare(cars):
+    try:
+        return {{'cars': cars[{0}]}}
+    except KeyError:
+        return None</pre>"""
 FORMULA = '<math display="block" alttext="\\frac{{a_{0}}}{{b}} = {0}"><mi>a</mi></math>'
 TABLE = "<table><tr><th>Day<th>Cars<tr><td>{0}<td>12<tr><td>2<td>12</table>"
 
