@@ -87,6 +87,14 @@ def test_all_that_follows_from_the_text_follows_a_new_one():
     assert inline(lambda batch: {"text": [None]}) == ({}, [("a", "empty")])
 
 
+def test_the_language_of_an_edited_text_is_that_of_its_prose():
+    listing = "# This is the loop that waits for the tide, and it wakes the crew when there is water\n" * 30
+    crawl(fetch("a", f"Die Fähre legt jeden Morgen um sechs Uhr am Nordkai ab.<pre>{listing}</pre>"))
+    inline(lambda batch: {"text": [batch["text"][0].as_py().replace("sechs", "sieben")]})
+    [row] = table("corpus").to_pylist()
+    assert "sieben" in row["text"] and row["text_language"] == "de"
+
+
 def test_a_lambda_runs_in_workers_and_types_may_widen(monkeypatch):
     monkeypatch.setattr(parts, "PART_ROWS", 2)
     crawl(*pages(6))

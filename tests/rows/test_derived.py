@@ -77,6 +77,65 @@ def test_the_language_is_that_of_the_prose(html, language, format):
     assert htmlmill.convert(html, format=format).text_language == language
 
 
+COMMENTED = (
+    "<pre>" + "# This is the loop that waits for the tide, and it wakes the crew when there is water\nwait()\n" * 30
+)
+COMMENTED += "</pre>"
+PARTS = (
+    "<table><tr><th>Part<th>Use" + "<tr><td>Winch<td>It is what the crew would use to haul the ferry from the quay" * 30
+)
+PARTS += "</table>"
+MENU = "<nav><li>Home<li>Products and services<li>About the company<li>Contact us</nav>"
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+@pytest.mark.parametrize(
+    ("html", "language"),
+    [
+        (GERMAN * 2 + COMMENTED, "de"),
+        (f"<p>Größe 🌊</p>{COMMENTED}{GERMAN}{PARTS}{GERMAN}", "de"),
+        (f"<p>So sieht die Schleife für die Fähre aus:</p>{COMMENTED}", "de"),
+        (GERMAN * 2 + r"<p>\[ \text{the height of the water that they have at the quay} = h \]" * 30, "de"),
+        (COMMENTED, "en"),
+        (PARTS, "en"),
+        (MENU + "<pre>" + GERMAN[3:-4] * 5 + "</pre>", "de"),
+        (MENU + "<table><tr><th>Tag<th>Plan" + f"<tr><td>Montag<td>{GERMAN}" * 5 + "</table>", "de"),
+    ],
+    ids=range(8),
+)
+def test_blocks_have_a_say_in_the_language_only_without_prose(html, language, format):
+    page = htmlmill.convert(html, format=format)
+    [row] = htmlmill.convert_batch(pa.record_batch({"html": [html]}), format=format).to_pylist()
+    assert page.text_language == row["text_language"] == language
+    assert page.text_language_score == row["text_language_score"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("html", "language"),
+    [
+        (
+            "<p>模型使用 multi-head self-attention mechanism 和 feed-forward network，训练时采用 label smoothing。" * 9,
+            "zh",
+        ),
+        (
+            "<p>支援 Dynamic Island、Always-On Display 與 ProMotion Technology，搭載 Super Retina Display 和新的相機。",
+            "zh",
+        ),
+        (
+            "<li>Kubernetes Cluster Upgrade 的进度<li>Customer Support Dashboard 的改进<li>Security Review 的调整" * 2,
+            "zh",
+        ),
+        ("<p>Platform Engineering Team의 Weekly Meeting은 Main Conference Room에서 열립니다." * 3, "ko"),
+        ("<p>The word 你好 means hello, 谢谢 is thanks, and 再见 is what you say when you leave a friend.", "en"),
+        ("<p>Das Wort 北京 bedeutet nördliche Hauptstadt, und 南京 ist die südliche.", "de"),
+        (f"{MENU}<li>简体中文<li>日本語<p>Industrial pumps since 1952", "en"),
+    ],
+    ids=range(7),
+)
+def test_latin_terms_do_not_make_a_sentence_english_and_quoted_words_do_not_make_it_chinese(html, language):
+    assert htmlmill.convert(html).text_language == language
+
+
 FRENCH = "<p>Le bac part chaque matin à six heures du quai nord, et il est de retour dans le port pour midi.</p>"
 SPANISH = "<p>El barco sale del muelle norte a las seis y vuelve al puerto con los pasajeros antes del mediodía.</p>"
 CHINESE = "<p>渡轮每天早上六点从北码头出发，中午以前回到港口，旅客可以在船上买票。</p>"

@@ -20,7 +20,7 @@ include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
 include "arrays/columns.pxi"
 
-cdef int HTML = column_number("html_content"), TEXT = column_number("text")
+cdef int HTML = column_number("html_content"), TEXT = column_number("text"), BLOCKS = column_number("text_blocks")
 cdef list DERIVATIONS = [column.from_text for column in COLUMNS.values()]
 cdef list TYPES = [page_field(name).type for name in COLUMNS], COLUMN_FORMS = [FORMS.get(it, OBJECTS) for it in TYPES]
 cdef set TEXT_TYPES = {pa.string().id, pa.large_string().id, pa.string_view().id}
@@ -121,6 +121,7 @@ cdef int _derive(list arrays, list columns) except -1:
     cdef int column
     for row in range(<Py_ssize_t>text_column.rows):
         texts.add(text_column.string_at(row))
+    texts.blocks = (<OutputArray>arrays[BLOCKS]).objects
     for column in columns:
         if (from_text := DERIVATIONS[column]) is not None:
             array = arrays[column]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
-from struct import iter_unpack
+from struct import Struct
 from typing import Any, TypedDict
 
 from htmlmill.options import Options
 from htmlmill.rows.deferred import HasDeferredFields
-from htmlmill.rows.derived import language_scores, languages, text_hashes, word_counts
+from htmlmill.rows.derived import language_scores, languages, text_hashes, with_blocks, word_counts
 
 # An alias that `pyarrow.type_for_alias` knows, a list that holds the items' type, or a dict of a struct's fields.
 # Arrow's own types will not do, because converting one page must not pay for importing Arrow.
@@ -20,6 +20,7 @@ Derivation = Callable[[Sequence[bytes | None]], list[Any]]
 USABLE_KINDS = ("content", "plain_text", "file_list")
 BLOCK_KINDS = ("code", "table", "math")
 
+_PACKED_BLOCK = Struct("iii")  # As in text/blocks.pxd.
 _REPR_CHARACTERS = 60
 
 
@@ -124,6 +125,13 @@ def deferred_value(html: bytes | None, text: str | None, blocks: bytes | None, n
     if name == "html_content":
         return None if html is None else html.decode()
     if name == "text_blocks":
-        records = iter_unpack("iii", blocks or b"")
+        records = _PACKED_BLOCK.iter_unpack(blocks or b"")
         return [TextBlock(kind=BLOCK_KINDS[kind], start=start, end=end) for kind, start, end in records] or None
-    return FROM_TEXT[name]([None if text is None else text.encode()])[0]
+    return FROM_TEXT[name](with_blocks([None if text is None else text.encode()], [blocks]))[0]
+
+
+def packed_blocks(blocks: list[TextBlock] | None) -> bytes | None:
+    """Stored blocks as `with_blocks` takes them. Another tool may have written them, so they may be incomplete."""
+    known = (block for block in blocks or () if block and block["kind"] in BLOCK_KINDS)
+    records = ((BLOCK_KINDS.index(block["kind"]), block["start"] or 0, block["end"] or 0) for block in known)
+    return b"".join(_PACKED_BLOCK.pack(*record) for record in records) or None

@@ -12,6 +12,7 @@ cdef int spell_hash(Span text, unsigned char* digits) except -1
 cdef class Texts:
     cdef object owner  # Of their bytes.
     cdef Stack spans  # One that starts at NULL stands for None.
+    cdef list blocks  # For each text, or None for all.
     cdef list languages, language_scores  # One detection gives both.
 
     cdef int add(self, Span text) except -1

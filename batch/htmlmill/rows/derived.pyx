@@ -1,14 +1,18 @@
-"""The columns that follow from a page's text alone. Each Python function takes a batch's texts in UTF-8."""
+"""The columns that follow from a page's text. Each Python function takes a batch's texts in UTF-8."""
 
 from cpython.buffer cimport PyBUF_READ
 from cpython.memoryview cimport PyMemoryView_FromMemory
+
+from htmlmill.text.blocks cimport CODE_BLOCK, MATH_BLOCK, TABLE_BLOCK, TextBlock
 
 import hashlib
 
 include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
+include "htmlmill/compiled/characters.pxi"
 include "derived/prose.pxi"
 include "derived/probes.pxi"
+include "derived/terms.pxi"
 include "derived/language.pxi"
 include "derived/words.pxi"
 
@@ -44,7 +48,7 @@ cdef class Texts:
         if self.languages is None:
             self.languages, self.language_scores = [], []
             for index in range(self.spans.count):
-                found = language_of(self.get(index)[0])
+                found = language_of(self.get(index)[0], self.blocks[index] if self.blocks else None)
                 self.languages.append(found.code.decode() if found.code else None)
                 self.language_scores.append(found.share if found.code else None)
         return self
@@ -56,6 +60,15 @@ cdef Texts _as_texts(values):
     cdef Texts texts = Texts(list(values))
     for value in texts.owner:
         texts.add(span(NULL, NULL) if value is None else span_of(value))
+    return texts
+
+
+def with_blocks(values, list blocks):
+    """Texts whose language comes from outside their blocks. Each has None, or bytes as text/blocks.pxd describes."""
+    cdef Texts texts = _as_texts(values)
+    if len(blocks) != len(texts):
+        raise ValueError("each text needs its blocks, or None")
+    texts.blocks = blocks
     return texts
 
 

@@ -6,6 +6,7 @@ from htmlmill.urls.resolve cimport Base
 
 include "outline.pxi"
 include "runs.pxi"
+include "htmlmill/compiled/characters.pxi"
 include "numerals.pxi"
 include "write/lines.pxi"
 include "write/escapes.pxi"

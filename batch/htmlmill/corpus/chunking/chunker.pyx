@@ -22,6 +22,7 @@ from htmlmill.errors import UsageError
 
 include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
+include "htmlmill/compiled/characters.pxi"
 include "chunker/columns.pxi"
 include "chunker/sections.pxi"
 include "chunker/cuts.pxi"
@@ -73,8 +74,8 @@ cdef class Chunker:
             cutter.contexts = _Contexts(title, outline.paths, is_markdown, self.limit)
         self.keys.begin(key)
         for opening, start, end, closing in cutter.chunks():
-            first = after + (start - done) if is_ascii else _skip(after, whole_text.end, start - done)
-            after = first + (end - start) if is_ascii else _skip(first, whole_text.end, end - start)
+            first = after + (start - done) if is_ascii else skip_characters(after, whole_text.end, start - done)
+            after = first + (end - start) if is_ascii else skip_characters(first, whole_text.end, end - start)
             self._add_text(opening, span(first, after), closing)
             self._add_home(outline, outline.home(start, end), url)
             self.pages.add(page)
@@ -159,19 +160,6 @@ cdef inline Span _utf8(str text) except *:
     cdef Py_ssize_t size
     cdef Bytes start = <Bytes>PyUnicode_AsUTF8AndSize(text, &size)
     return span(start, start + size)
-
-
-cdef Bytes _skip(Bytes p, Bytes end, Py_ssize_t characters) noexcept:
-    """Each round goes on by as many bytes as characters are left, and counts those that they held."""
-    cdef Py_ssize_t index, size
-    while characters > 0 and p < end:
-        size = min(characters, end - p)
-        for index in range(size):
-            characters -= p[index] & 0xC0 != 0x80
-        p += size
-    while p < end and p[0] & 0xC0 == 0x80:
-        p += 1
-    return p
 
 
 class _Contexts(dict):

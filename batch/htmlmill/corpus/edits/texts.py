@@ -41,7 +41,7 @@ def _rewritten(batch: pa.RecordBatch, names: list[str], derived: list[str]) -> p
     columns = {"text": pa.array([edit.text for edit in edits], pa.string())}
     for name in names:
         columns[name] = _moved(batch[name], edits, Edit.moved_sections if name == "sections" else Edit.moved_blocks)
-    return pa.table(columns | from_text(columns["text"], derived))
+    return pa.table(columns | from_text(columns["text"], derived, columns.get("text_blocks")))
 
 
 def _moved(lists: pa.Array, edits: list[Edit], move: _Move) -> pa.Array:

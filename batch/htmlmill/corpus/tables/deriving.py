@@ -3,14 +3,15 @@
 Those are the rows of earlier releases, and of users' own tables.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.rows.casts import plain_field
-from htmlmill.rows.columns import FROM_TEXT, USABLE_KINDS
+from htmlmill.rows.columns import FROM_TEXT, USABLE_KINDS, packed_blocks
+from htmlmill.rows.derived import with_blocks
 from htmlmill.rows.robots import directives
 from htmlmill.rows.schema import crawl_columns, crawl_fields, page_field
 from htmlmill.sources.fetches import Fetches, facts_of, fetch_fields
@@ -21,12 +22,17 @@ Read = Callable[[pa.Schema], pa.RecordBatch]
 """Gives columns of the same few rows as they are stored, and nulls for those that they lack."""
 
 DERIVED = (*FROM_TEXT, "page_kind", "robots")
+_LANGUAGE_COLUMNS = {"text_language", "text_language_score"}
 _ANY_PAGE = "<p>A page that was not kept."
 _OPT_OUT_META = r"(?i)<meta[^<>]*(?:content-signal|content-usage|tdm-reservation)"
 
 
-def from_text(texts: pa.Array, names: Iterable[str]) -> dict[str, pa.Array]:
-    raw = texts.cast(pa.binary()).to_pylist()
+def from_text(texts: pa.Array, names: Collection[str], blocks: pa.Array | None = None) -> dict[str, pa.Array]:
+    """`blocks` are those of the texts. Only the language depends on them."""
+    packed: list[bytes | None] = [None] * len(texts)
+    if blocks is not None and not _LANGUAGE_COLUMNS.isdisjoint(names):
+        packed = list(map(packed_blocks, blocks.to_pylist()))
+    raw = with_blocks(texts.cast(pa.binary()).to_pylist(), packed)
     return {name: pa.array(FROM_TEXT[name](raw), page_field(name).type) for name in names}
 
 
@@ -35,7 +41,8 @@ def derived(names: Collection[str], own: pa.Schema, read: Read, is_from_run: boo
     rows, columns = _StoredRows(own, read), dict[str, pa.Array]()
     lacking = set(names) - set(own.names)
     if lacking & FROM_TEXT.keys() and "text" in own.names:
-        columns |= from_text(rows["text"], lacking & FROM_TEXT.keys())
+        blocks = rows["text_blocks"] if "text_blocks" in own.names else None
+        columns |= from_text(rows["text"], lacking & FROM_TEXT.keys(), blocks)
     if "url" in names and rows.tells("url"):
         columns["url"] = rows.urls
     if "domain" in names and ("domain" in lacking or rows.tells("url")):

@@ -129,6 +129,7 @@ cdef class OutputArray:
     cdef int _add_blocks(self, bytes packed) except -1:
         cdef TextBlock* blocks = NULL if packed is None else <TextBlock*><char*>packed
         cdef Py_ssize_t index
+        self.objects.append(packed)  # The language needs them.
         for index in range(len(packed) // <int>sizeof(TextBlock) if blocks else 0):
             self.items.add(BLOCK_KINDS[blocks[index].kind])
             (<int32_t*>self.starts._add_row(True))[0] = blocks[index].start
@@ -199,7 +200,7 @@ cdef class OutputArray:
 cdef OutputArray new_array(kind, Form form, Py_ssize_t rows):
     cdef OutputArray array = OutputArray.__new__(OutputArray)
     array.kind, array.form = kind, form
-    array.objects = [] if form == OBJECTS else None
+    array.objects = [] if form in (BLOCK_LISTS, OBJECTS) else None
     array.items = new_array(STRING, STRINGS, 0) if form in (STRING_LISTS, BLOCK_LISTS) else None
     if form == BLOCK_LISTS:
         array.starts, array.ends = new_array(INT32, INTEGERS, 0), new_array(INT32, INTEGERS, 0)

@@ -48,11 +48,6 @@ cdef Guesses detect(Span text) noexcept:
     cdef flag is_reliable = False
     cdef const char* start = <const char*>text.start
     DETECT(start, text.end - text.start, True, found.languages, found.percents, &letters, &is_reliable)
-    # Japanese writes many terms in Latin letters, which may outweigh the grammar around them.
-    if found.percents[1] >= 33 and equals(literal(LANGUAGE_CODE(found.languages[1])), b"ja") and (
-            equals(literal(LANGUAGE_CODE(found.languages[0])), b"en")):
-        found.languages[0], found.percents[0] = found.languages[1], found.percents[0] + found.percents[1]
-        found.percents[1] = 0
     found.is_reliable = is_reliable
     return found
 
@@ -81,18 +76,32 @@ cdef dict CODES = {}  # One copy of each, so that their addresses can be compare
 cdef const char* PROBED_CODES[LANGUAGE_COUNT]
 
 
-cdef Language language_of(Span text) except *:
-    """The share is that of the text's prose."""
+cdef Language language_of(Span text, bytes blocks) except *:
+    """The prose decides. With little of it, tables have a say too. With only a menu beside them, all blocks have."""
+    cdef Language found
+    cdef Span rest
+    cdef Prose* prose
+    if blocks is not None:
+        rest = without_blocks(text, blocks, 1 << CODE_BLOCK | 1 << MATH_BLOCK | 1 << TABLE_BLOCK)
+        prose = find_prose(rest)
+        if not prose.is_running:
+            rest = without_blocks(text, blocks, 1 << CODE_BLOCK | 1 << MATH_BLOCK)
+            prose = find_prose(rest)
+        if (prose.is_running or has_sentence(prose)) and (found := _language_of_prose(prose, size_of(rest))).code:
+            return found
+    return _language_of_prose(find_prose(text), size_of(text))
+
+
+cdef Language _language_of_prose(Prose* prose, Py_ssize_t text_size) except *:
     cdef Probes probes
     cdef Guesses doubtful
     cdef Language found
     cdef int language, size, leader = 0
-    if is_empty(text):
+    if not prose.weight:
         return Language(NULL, 0)
-    cdef Prose* prose = find_prose(text)
     probe(prose, &probes)
     if probes.doubtful_count == probes.count:
-        return _detected(prose, size_of(text))
+        return _detected(prose, text_size)
     memset(&doubtful, 0, sizeof(Guesses))
     if probes.doubtful_count * FEW_DOUBTS > probes.count:
         size = max(<int>FIRST_SAMPLE, probes.doubtful_count * BYTES_PER_DOUBT)
@@ -102,7 +111,7 @@ cdef Language language_of(Span text) except *:
     found.code, found.share = PROBED_CODES[leader], _probed_share(&probes, &doubtful, PROBED_CODES[leader])
     if 2 * probes.votes[leader] <= probes.count and (
             100 * min(found.share, _share_of(&doubtful, found.code)) < CLEAR_PERCENT):
-        found.code = _detected(prose, size_of(text)).code
+        found.code = _detected(prose, text_size).code
         found.share = _probed_share(&probes, &doubtful, found.code)
     return found
 

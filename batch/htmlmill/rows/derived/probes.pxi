@@ -108,6 +108,11 @@ cdef int _words_in(Span window, Span line, uint64_t* telling) noexcept:
     return found
 
 
+cdef inline bint is_function_word(Span word) noexcept:
+    """It has under eight bytes."""
+    return _entry_of(_word_key(load_word(word.start, word.end), size_of(word)))[0] != 0
+
+
 cdef inline uint64_t _word_key(uint64_t word, int size) noexcept:
     """A capital at its start does not count, unless that is all there is."""
     return (word | 0x20 * (size > 1 and word & 0x80 == 0)) & (1ULL << 8 * size) - 1

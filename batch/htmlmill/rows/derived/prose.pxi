@@ -5,7 +5,9 @@
 cdef struct Prose:
     Stack lines
     Py_ssize_t weight  # Of all lines.
+    bint is_running  # Else it has too few long lines, and the short ones count too.
     Buffer sample
+    Buffer without_blocks
 
 cdef enum:
     PROSE_LINE = 60  # Bytes. Shorter lines are mostly menus, labels and code.
@@ -30,12 +32,38 @@ def prose_sample(bytes text not None, Py_ssize_t size):
     return as_bytes(take_sample(find_prose(span_of(text)), size))
 
 
+cdef Span without_blocks(Span text, bytes packed, int kinds) except *:
+    """The text less its blocks of some kinds, for which `kinds` has a bit each. It holds until the next call."""
+    cdef TextBlock* blocks = <TextBlock*><char*>packed
+    cdef Buffer* out = &PROSE.without_blocks
+    cdef Py_ssize_t index, passed = 0
+    cdef Bytes start
+    reset(out)
+    for index in range(len(packed) // <int>sizeof(TextBlock)):
+        if kinds >> blocks[index].kind & 1 and passed <= blocks[index].start <= blocks[index].end:
+            start = skip_characters(text.start, text.end, blocks[index].start - passed)
+            append(out, span(text.start, start))
+            text.start = skip_characters(start, text.end, blocks[index].end - blocks[index].start)
+            passed = blocks[index].end
+    append(out, text)
+    return whole(out)
+
+
 cdef Prose* find_prose(Span text) except NULL:
     """It holds until the next call."""
     PROSE.weight = _find_lines(text, PROSE_LINE, &PROSE.lines)
-    if PROSE.weight < LEAST_PROSE:
+    PROSE.is_running = PROSE.weight >= LEAST_PROSE
+    if not PROSE.is_running:
         PROSE.weight = _find_lines(text, 1, &PROSE.lines)
     return &PROSE
+
+
+cdef bint has_sentence(Prose* prose) except -1:
+    """Whether any line ends as one does, or as what introduces a listing."""
+    for index in range(prose.lines.count):
+        if last_code(trimmed((<Line*>at(&prose.lines, index)).text)) in (c".", c":", c"!", c"?", 0x3002, 0xFF1A):
+            return True
+    return False
 
 
 cdef Span take_sample(Prose* prose, Py_ssize_t size) except *:
@@ -48,13 +76,15 @@ cdef Span take_sample(Prose* prose, Py_ssize_t size) except *:
 cdef Span take_starts(Prose* prose, Span* texts, int count, Py_ssize_t size) except *:
     """Such a sample from the starts of these texts."""
     cdef int index
+    cdef bint has_terms
     reset(&prose.sample)
     for index in range(count):
         text = first_bytes(texts[index], size)
         while text.start < text.end and text.start[0] & 0xC0 == 0x80:
             text.start += 1
+        has_terms = has_latin_terms(span(text.start, texts[index].end))
         while text.start < text.end and prose.sample.size < size * (index + 1) // count:
-            text.start = _take_word(span(text.start, texts[index].end), &prose.sample)
+            text.start = _take_word(span(text.start, texts[index].end), has_terms, &prose.sample)
     return _terminated(&prose.sample)
 
 
@@ -139,18 +169,21 @@ cdef int _take_windows(Stack* lines, Py_ssize_t total, Py_ssize_t size, Buffer* 
     cdef Py_ssize_t before, skipped
     cdef Line* line
     cdef Bytes p
+    cdef bint has_terms = False
     if total <= size:
         stride = window = total + size
     for index in range(lines.count):
         line = <Line*>at(lines, index)
         p = line.text.start
+        if wanted > 0 or next_start < passed + line.weight:
+            has_terms = has_latin_terms(line.text)
         while p < line.text.end and (wanted > 0 or next_start < passed + line.weight):
             if wanted <= 0:
                 skipped = (line.text.end - line.text.start) * max(0, next_start - passed) // line.weight
                 p = max(p, _word_start(line.text, line.text.start + skipped))
                 wanted, next_start = window, next_start + stride
             before = sample.size
-            p = _take_word(span(p, line.text.end), sample)
+            p = _take_word(span(p, line.text.end), has_terms, sample)
             wanted -= max(1, sample.size - before)
         passed += line.weight
     return 0
@@ -165,8 +198,8 @@ cdef Bytes _word_start(Span line, Bytes p) noexcept:
     return start
 
 
-cdef Bytes _take_word(Span rest, Buffer* sample) except NULL:
-    """Returns where the next begins. Addresses and identifiers are passed over."""
+cdef Bytes _take_word(Span rest, bint has_terms, Buffer* sample) except NULL:
+    """Returns where the next begins. Addresses and identifiers are passed over, and so are Latin terms."""
     cdef Bytes p = rest.start
     cdef unsigned int code
     cdef bint is_word = True
@@ -180,9 +213,19 @@ cdef Bytes _take_word(Span rest, Buffer* sample) except NULL:
             return p
         is_word &= code not in (c"/", c"_", c"=", c"@", c"\\", c"{")
         p = next_character(p, rest.end)
-    if is_word and p > rest.start:
+    if is_word and has_terms:
+        _append_outside_ascii(sample, span(rest.start, p))
+    elif is_word and p > rest.start:
         append(sample, span(rest.start, p))
         append_byte(sample, c" ")
     if p + 1 < rest.end and p[0] == c"]" and p[1] == c"(":
         return find_byte(p, rest.end, c")")
     return next_character(p, rest.end) if p == rest.start else p + (p < rest.end and p[0] == c" ")
+
+
+cdef int _append_outside_ascii(Buffer* sample, Span word) except -1:
+    cdef Py_ssize_t index
+    for index in range(size_of(word)):
+        if word.start[index] >= 0x80:
+            append_byte(sample, word.start[index])
+    return 0

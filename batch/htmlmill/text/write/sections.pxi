@@ -85,13 +85,6 @@ cdef class Sections:
         return " ".join((as_str(whole(&self.scratch)) or "").split())[:LONGEST_HEADING]
 
 
-cdef Py_ssize_t count_characters(Span text) noexcept:
-    cdef Py_ssize_t index, count = 0
-    for index in range(text.end - text.start):
-        count += text.start[index] & 0xC0 != 0x80
-    return count
-
-
 cdef enum Rank:
     OWN, AT_ITS_START, LINK_BESIDE, AROUND, BEFORE, INSIDE, NO_ANCHOR
 
