@@ -1,4 +1,4 @@
-"""Sites to put a test's content in. All of their furniture has the word "Elsewhere"."""
+"""Sites to put a test's content in. All of their boilerplate has the word "Elsewhere"."""
 
 PARAGRAPHS = [
     "The gates were lifted out in November, when the river was low enough for a crane to stand on the old towpath. "

@@ -9,12 +9,12 @@ from statistics import mean
 
 from footers import changes
 from htmlmill.text.converter import TextConverter
-from labelled import LabelledPage, fold_by_host, fold_by_source, load, passage_f1, word_f1, word_recall
+from labelled import LabelledPage, fold_by_host, fold_by_source, load, passage_f1, passage_recall, word_f1, word_recall
 from train import converter, make_examples, train
 from unspaced import convert_unspaced
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
-INTACT = 0.9  # The share of its labelled words that an intact page keeps.
+INTACT = 0.9  # The share of its labelled words or passages that an intact page keeps.
 
 
 def held_out(
@@ -31,7 +31,8 @@ def report(corpus: str, results: list[tuple[LabelledPage, TextConverter]]) -> No
     texts = [(page, engine.text_of(page.utf8, page.url)) for page, engine in results]
     print(f"{corpus}, {len(texts)} pages")
     if texts[0][0].main_text is None:
-        print(f"  passage F1 {passage_f1(texts):.4f}")
+        intact = mean(passage_recall(page, text) >= INTACT for page, text in texts if page.contains)
+        print(f"  passage F1 {passage_f1(texts):.4f}, intact {intact:.3f}")
     else:
         by_kind = defaultdict(list)
         for page, text in texts:

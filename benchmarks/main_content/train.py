@@ -18,8 +18,17 @@ from grafts import grafted
 from htmlmill.text.converter import TextConverter
 from labelled import Floats, LabelledPage, load, targets
 from numpy.typing import NDArray
+from synthetic import Texts, generate
 
-from htmlmill.text.main import FEATURES, KIND_UNIT, LEAF_UNIT, LOCAL_FEATURES, load_model
+from htmlmill.text.main import (
+    ALL_FEATURES,
+    FIRST_FEATURES,
+    FIRST_PROBABILITY,
+    LEAF_UNIT,
+    TYPE_NAMES,
+    TYPE_UNIT,
+    load_model,
+)
 from templates import in_tables, without_classes, without_names, without_tags
 
 Trees = list[list[list[int]]]
@@ -29,20 +38,30 @@ Bytes = NDArray[np.uint8]
 SEED = 2
 # Most blocks are menu entries that weigh next to nothing. A sample of them, made this heavy, trains much faster.
 LIGHTEST = 0.009
-# The judge must learn how far to trust the screen and the kinds on a new site. So it sees each page through ones that
-# were fitted without that page's part of the hosts.
+# The second model must learn how far to trust the first and the types on a new site. So it sees each page through ones
+# that were fitted without that page's part of the hosts.
 HOST_PARTS = 3
 # Most labelled pages are articles, so rarer kinds count for more. A manual's pages all have one design, and count less.
 KIND_WEIGHTS = {"product": 3, "listing": 2, "collection": 2, "forum": 1.5, "documentation": 1.5}
 MANUAL_WEIGHT = 0.3
 # Each page is also learnt in one template of each row, for the sites that give few hints or none, and an article with
-# another site's clutter in it. The numbers are parts of the page's weight.
+# another site's boilerplate in it. The numbers are parts of the page's weight.
 AS_WRITTEN, GRAFTED = 0.7, 0.15
 TEMPLATES = [([without_tags, without_names, without_names], 0.2), ([without_classes, without_classes, in_tables], 0.1)]
-# The kinds of page that the model tells, and the last word of the groups that are of them.
-PAGE_KINDS = {
+# How many synthetic pages of each kind are learnt, in which templates, and what part of a real page's weight each has.
+SYNTHETIC_PAGES = {"article": 2400, "forum": 400, "product": 300, "listing": 150, "plain": 350}
+SYNTHETIC_TEMPLATES = [bytes, bytes, bytes, without_names, without_classes, in_tables]
+SYNTHETIC = 0.15
+SYNTHETIC_ERRORS = 20  # Their labels are exact, so a block that the first model has wrong counts this much more.
+SYNTHETIC_THREADS = 3  # How much more they count towards the type, as few real threads are short.
+EASY_BLOCKS = 0.2  # The share of the blocks that the first model has right which the second learns from.
+# Few labelled pages are small, so those get a second model of their own. It learns the synthetic pages, which would
+# mislead the other, and this share of the real blocks.
+REAL_BLOCKS = 0.3
+# The types of page that the model tells, and the last word of the groups that are of them.
+PAGE_TYPES = {
     "manual": ["documentation"],
-    "article": ["article", "news", "page"],
+    "article": ["article", "news", "page", "recipe"],
     "thread": ["forum"],
     "product": ["product"],
     "index": ["listing", "collection"],
@@ -59,24 +78,26 @@ COMMON = {
     "num_threads": 1,
     "verbose": -1,
 }
-SCREEN = {"num_iterations": 60, "num_leaves": 16, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 0.5}
-JUDGE = {
-    "num_iterations": 180,
-    "num_leaves": 32,
-    "learning_rate": 0.16,
-    "feature_fraction": 0.4,
+FIRST = {"num_iterations": 60, "num_leaves": 16, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 0.5}
+SECOND = {
+    "num_iterations": 144,
+    "num_leaves": 28,
+    "learning_rate": 0.18,
     "extra_trees": True,
+    "feature_fraction": 0.4,
     # These keep a leaf from learning one page by heart.
     "lambda_l2": 1,
     "min_sum_hessian_in_leaf": 0.2,
 }
-KIND = {"num_iterations": 64, "num_leaves": 6, "learning_rate": 0.2, "feature_fraction": 0.15, "lambda_l2": 2}
+SMALL = SECOND | {"num_iterations": 96, "learning_rate": 0.25, "extra_trees": False, "lambda_l2": 0.5}
+PAGE_TYPE = {"num_iterations": 64, "num_leaves": 6, "learning_rate": 0.2, "feature_fraction": 0.15, "lambda_l2": 2}
 CREDIT = (
     "Trained on the development split of the Web Content eXtraction Benchmark by Murrough Foley (CC BY 4.0); "
     "trafilatura's evaluation set (Apache 2.0), labelled by Adrien Barbaresi, Lukas Kozmus, Lena Klink and tsolewski; "
     "magic-html's benchmark by OpenDataLab (Apache 2.0); the Harvest forum corpus by Weichselbraun, Brasoveanu, "
-    "Waldvogel and Odoni (Apache 2.0); Fundus's test pages by Dallabetta, Dobberstein and Wey (MIT); and the manuals "
-    "of Python (PSF licence), PostgreSQL (PostgreSQL licence) and Apache Commons IO (Apache 2.0)."
+    "Waldvogel and Odoni (Apache 2.0); Fundus's test pages by Dallabetta, Dobberstein and Wey (MIT); the test pages of "
+    "recipe-scrapers (MIT); and the manuals of Python (PSF licence), PostgreSQL (PostgreSQL licence), Apache Commons "
+    "IO and OkHttp (Apache 2.0), Starknet Devnet, Knex and the Rust Rand Book (MIT) and msgspec (BSD)."
 )
 
 
@@ -87,13 +108,9 @@ class Example:
     page: LabelledPage
     part: float  # Of its page's weight.
     sample: NDArray[np.intp]
-    features: Bytes  # The screen's.
+    features: Bytes  # The first model's.
     target: Floats
     weight: Floats
-
-    @property
-    def is_grafted(self) -> bool:
-        return self.part == GRAFTED
 
 
 def converter(model: Model) -> TextConverter:
@@ -101,12 +118,20 @@ def converter(model: Model) -> TextConverter:
 
 
 def variants(pages: list[LabelledPage]) -> Iterator[tuple[LabelledPage, float]]:
+    """The pages to learn from, each with its part of a page's weight."""
     random = Random(SEED)
     for page in pages:
         yield page, 1 if page.is_packaged_manual else AS_WRITTEN
         for rewrites, part in [] if page.is_packaged_manual else TEMPLATES:
             yield replace(page, utf8=random.choice(rewrites)(page.utf8)), part
-    yield from ((page, GRAFTED) for page in grafted([page for page in pages if _is_of(page, "article")], random))
+    articles = [page for page in pages if page.main_text and _is_of(page, "article")]
+    texts = Texts.of([page.main_text or "" for page in articles])
+    yield from ((page, GRAFTED) for page in grafted(articles, texts, random))
+    for kind, count in SYNTHETIC_PAGES.items():
+        for number in range(count):
+            markup, text = generate(kind, texts, random)
+            utf8 = random.choice(SYNTHETIC_TEMPLATES)(markup.encode())
+            yield LabelledPage(utf8, b"", f"{kind}{number}", "synthetic", kind, False, True, text), SYNTHETIC
 
 
 def make_examples(pages: list[LabelledPage]) -> list[Example]:
@@ -120,63 +145,99 @@ def make_examples(pages: list[LabelledPage]) -> list[Example]:
         if not seen:
             continue
         target, weight = targets(page, seen.pop())
-        weight = weight * part * (MANUAL_WEIGHT if page.is_packaged_manual else KIND_WEIGHTS.get(page.kind, 1))
+        weight = weight * part * _weight_of(page)
         sample = np.flatnonzero(random.random(len(weight)) < weight / LIGHTEST)
-        blocks = _features(engine)[0][sample, :LOCAL_FEATURES]
+        blocks = _features(engine)[0][sample, :FIRST_FEATURES]
         examples.append(Example(page, part, sample, blocks, target[sample].clip(0, 1), weight[sample].clip(LIGHTEST)))
     return examples
 
 
 def train(examples: list[Example]) -> Model:
-    features, target, weight = _joined([(it.features, it.target, it.weight) for it in examples])
-    parts = np.array([(zlib.crc32(it.page.host.encode()) >> 8) % HOST_PARTS for it in examples])
-    sizes = [len(it.sample) for it in examples]
-    screen = _fit(features, target, weight, SCREEN)
-    model, errors = {"screen": _trees(screen)}, weight * (target - screen.predict(features, num_threads=1)) ** 2
-    seen = [np.repeat(parts != part, sizes) for part in range(HOST_PARTS)]
-    engines = [converter({"screen": _trees(_fit(features[it], target[it], weight[it], SCREEN))}) for it in seen]
+    features, target, weight = _joined([(example.features, example.target, example.weight) for example in examples])
+    parts = np.array([(zlib.crc32(example.page.host.encode()) >> 8) % HOST_PARTS for example in examples])
+    sizes = [len(example.sample) for example in examples]
+    first = _fit(features, target, weight, FIRST)
+    model, errors = {"first": _trees(first)}, weight * (target - first.predict(features, num_threads=1)) ** 2
+    engines = [
+        converter({"first": _trees(_fit(features[seen], target[seen], weight[seen], FIRST))})
+        for seen in (np.repeat(parts != part, sizes) for part in range(HOST_PARTS))
+    ]
 
-    rows, page_rows = [], []
+    rows, page_rows, random = [], [], np.random.default_rng(SEED)
     for example, part, own_errors in zip(examples, parts, np.split(errors, np.cumsum(sizes)[:-1]), strict=True):
         engines[part].text_of(example.page.utf8, example.page.url)
-        matrix, judged, page_row = _features(engines[part])
-        rows_judged = (judged.start <= example.sample) & (example.sample < judged.stop)
-        # A label that the screen cannot follow at all is mostly a wrong one.
-        trust = 1 / (1 + own_errors.sum() / example.part / KIND_WEIGHTS.get(example.page.kind, 1))
-        rows.append(
-            (matrix[example.sample[rows_judged]], example.target[rows_judged], example.weight[rows_judged] * trust)
-        )
+        block_rows, possible, page_row = _features(engines[part])
+        chosen = (possible.start <= example.sample) & (example.sample < possible.stop)
+        own = block_rows[example.sample[chosen]], example.target[chosen], example.weight[chosen]
+        rows.append(_reweighted(example, *own, own_errors.sum(), random))
         page_rows.append(page_row)
 
     features, target, weight = _joined(rows)
-    for column, kind in enumerate(PAGE_KINDS, LOCAL_FEATURES):
-        model[kind], beliefs = _fit_kind(kind, examples, np.array(page_rows), parts)
-        features[:, column] = np.repeat(255 * beliefs // KIND_UNIT, [len(row[1]) for row in rows])
-    return model | {"judge": _trees(_fit(features, target, weight, JUDGE))}
+    sizes = [len(row[1]) for row in rows]
+    for column, name in enumerate(TYPE_NAMES, FIRST_FEATURES):
+        model[name], probabilities = _fit_type(name, examples, np.array(page_rows), parts)
+        features[:, column] = np.repeat(255 * probabilities // TYPE_UNIT, sizes)
+    is_synthetic = np.repeat([example.page.is_synthetic for example in examples], sizes)
+    for name, settings, chosen in (
+        ("second", SECOND, ~is_synthetic),
+        ("small", SMALL, is_synthetic | (random.random(len(target)) < REAL_BLOCKS)),
+    ):
+        model[name] = _trees(_fit(features[chosen], target[chosen], weight[chosen], settings))
+    return model
 
 
-def _fit_kind(kind: str, examples: list[Example], features: Bytes, parts: NDArray[Any]) -> tuple[Trees, Floats]:
-    """The forest, and its belief in each page had it not seen that page's host."""
-    target = np.array([_is_of(it.page, kind) for it in examples], float)
-    weight = np.where([it.page.is_packaged_manual for it in examples], MANUAL_WEIGHT, 1 + target * (kind != "article"))
-    # An article in a small site looks like a manual's page, and taking a manual for an article costs much more.
-    weight *= [it.part if kind != "manual" or not it.is_grafted else 0 for it in examples]
-    beliefs = np.zeros(len(examples))
+def _reweighted(
+    example: Example, rows: Bytes, target: Floats, weight: Floats, error: float, random: np.random.Generator
+) -> tuple[Bytes, Floats, Floats]:
+    """An example's blocks for the second model: fewer of those that the first has right, and weighted by its errors."""
+    wrong = abs(rows[:, FIRST_PROBABILITY] / 255 - target)
+    if example.page.is_synthetic:
+        weight = weight * (1 + SYNTHETIC_ERRORS * wrong)
+    else:  # A label that the first model cannot follow at all is mostly a wrong one.
+        weight = weight / (1 + error / example.part / _weight_of(example.page))
+    rate = np.clip(4 * wrong, EASY_BLOCKS, 1)
+    chosen = random.random(len(rate)) < rate
+    return rows[chosen], target[chosen], (weight / rate)[chosen]
+
+
+def _fit_type(name: str, examples: list[Example], features: Bytes, parts: NDArray[Any]) -> tuple[Trees, Floats]:
+    """The model for a type of page, and its probability for each page had it not seen that page's host."""
+    target, weight = _type_targets(name, examples)
+    probabilities = np.zeros(len(examples))
     for part in range(HOST_PARTS):
-        unseen = _fit(features[parts != part], target[parts != part], weight[parts != part], KIND)
-        beliefs[parts == part] = unseen.predict(features[parts == part], num_threads=1)
-    return _trees(_fit(features, target, weight, KIND)), beliefs
+        unseen = _fit(features[parts != part], target[parts != part], weight[parts != part], PAGE_TYPE)
+        probabilities[parts == part] = unseen.predict(features[parts == part], num_threads=1)
+    return _trees(_fit(features, target, weight, PAGE_TYPE)), probabilities
 
 
-def _is_of(page: LabelledPage, kind: str) -> bool:
-    return ("documentation" if page.is_packaged_manual else page.kind.rpartition("-")[2]) in PAGE_KINDS[kind]
+def _type_targets(name: str, examples: list[Example]) -> tuple[Floats, Floats]:
+    target = np.array([_is_of(example.page, name) for example in examples], float)
+    return target, np.array([example.part * _weight_for_type(example.page, name) for example in examples])
+
+
+def _weight_for_type(page: LabelledPage, name: str) -> float:
+    """The pages of a rare type count double. A plain synthetic page may be of any."""
+    if page.is_packaged_manual:
+        return MANUAL_WEIGHT
+    if page.kind == "plain":
+        return 0
+    weight = 2 if name != "article" and _is_of(page, name) else 1
+    return weight * SYNTHETIC_THREADS if page.is_synthetic and name == "thread" else weight
+
+
+def _weight_of(page: LabelledPage) -> float:
+    return 1 if page.is_synthetic else MANUAL_WEIGHT if page.is_packaged_manual else KIND_WEIGHTS.get(page.kind, 1)
+
+
+def _is_of(page: LabelledPage, page_type: str) -> bool:
+    return ("documentation" if page.is_packaged_manual else page.kind.rpartition("-")[2]) in PAGE_TYPES[page_type]
 
 
 def _features(engine: TextConverter) -> tuple[Bytes, slice, Bytes]:
     """Of the last page: a row for each block, the blocks whose rows are filled in to the end, and the page's row."""
     assert engine.extractor
-    matrix, judged, page = engine.extractor.features()
-    return np.frombuffer(matrix, np.uint8).reshape(FEATURES, -1).T, judged, np.frombuffer(page, np.uint8)
+    rows, possible, page = engine.extractor.features()
+    return np.frombuffer(rows, np.uint8).reshape(-1, ALL_FEATURES), possible, np.frombuffer(page, np.uint8)
 
 
 def _joined(rows: list[Any]) -> list[NDArray[Any]]:

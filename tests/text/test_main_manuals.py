@@ -71,12 +71,12 @@ class TestKeep:
         html = news_site(f'<div class="body">{prose(0, 2)}<p>4 May</p><ul>{links(40)}</ul>{entries(30)}</div>')
         assert main_text(html, keep="div.body", engine=engine) == htmlmill.convert(html, keep="div.body").text
 
-    def test_clutter_in_it_is_cut(self, engine):
+    def test_boilerplate_in_it_is_cut(self, engine):
         share = f'<div class="share-buttons"><ul>{links(3)}</ul></div><p>Advertisement</p>'
         html = news_site(f"<article>{prose(0, 3)}{share}{prose(3)}</article>")
         assert main_text(html, keep="article", engine=engine) == htmlmill.convert(prose()).text
 
-    def test_clutter_that_it_names_stays(self, engine):
+    def test_boilerplate_that_it_names_stays(self, engine):
         remarks = "".join(f'<div class="comment"><b class="author">Ann</b><p>{text}</p></div>' for text in REMARKS)
         html = news_site(f'<article>{prose()}</article><div id="comments">{remarks}</div>')
         for keep in ("#comments", "article, #comments", "article, nav", "footer"):

@@ -67,7 +67,7 @@ def test_comments_go_however_long_they_are(site, design, paragraphs, count):
 
 
 TEASER = '<div class="item"><h3><a href="/story/{n}">Another story, number {n}</a></h3><p>{text}</p></div>'
-CLUTTER = {
+BOILERPLATE = {
     "teasers": f'<div class="related-posts"><h2>Related posts</h2>{each_remark(TEASER, 2)}</div>',
     "newsletter": f'<div class="newsletter"><p>{REMARKS[0]}</p><form><input><button>Join</button></form></div>',
     "tags": f'<div class="tagcloud"><ul>{links()}</ul></div>',
@@ -79,9 +79,9 @@ CLUTTER = {
 }
 
 
-@pytest.mark.parametrize("clutter", CLUTTER)
-def test_clutter_inside_an_article_goes(clutter):
-    html = new_blog(prose(0, 3) + CLUTTER[clutter] + prose(3), "")
+@pytest.mark.parametrize("boilerplate", BOILERPLATE)
+def test_boilerplate_inside_an_article_goes(boilerplate):
+    html = new_blog(prose(0, 3) + BOILERPLATE[boilerplate] + prose(3), "")
     assert main_text(html) == htmlmill.convert(HEADLINE + prose()).text
 
 

@@ -14,6 +14,7 @@ from htmlmill.text.vocabulary import licenses as license_words
 
 include "outline.pxi"
 include "core/blanks.pxi"
+include "core/json.pxi"
 include "core/phrases.pxi"
 
 # What a schema.org type is.

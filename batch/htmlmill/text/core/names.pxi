@@ -11,6 +11,8 @@ cdef enum:
     REMEMBERED_COUNT = 2048
     SHORTEST_STEM = 3
     SHORTEST_REST = 2
+    LONGEST_HASH = 16
+    LONGEST_BY_CHANCE = 3  # A hash may spell a word of so many letters.
     # What a name such as "md:hidden" may mean, which holds only at times. "hover:line-through" strikes nothing.
     ON_ANY_SCREEN = CLASS_FOR_SOME_SCREENS | CLASS_SPACED | CLASS_ROW
 
@@ -106,11 +108,14 @@ cdef inline Entry _read_name(Span name, Bytes readable) noexcept:
     cdef Entry* entry
     cdef Span word
     cdef uint64_t key, earlier = 0
-    while not is_empty(word := next_word(&name)):
+    cdef Span rest = name
+    while not is_empty(word := next_word(&rest)):
         key = name_key(word.start, size_of(word), readable)
         if earlier:
             _add_entry(&found, _entry(_pair_key(earlier, key)))
         entry = _entry(key)
+        if entry.key and size_of(word) <= LONGEST_BY_CHANCE and _is_generated(name, word):
+            continue
         earlier = key if entry.traits & STARTS_PAIR else 0
         _add_entry(&found, entry)
         if not entry.hints and size_of(word) >= SHORTEST_STEM + SHORTEST_REST:
@@ -119,6 +124,19 @@ cdef inline Entry _read_name(Span name, Bytes readable) noexcept:
         found.page &= NAMES_NOT_FOUND
         found.hints = 0
     return found
+
+
+cdef bint _is_generated(Span name, Span word) noexcept:
+    """Whether a word of a name is part of a hash, such as "kAdQrs" or "1ad9fx": three short pieces or more."""
+    cdef int pieces = 1
+    while word.start > name.start and is_alnum(word.start[-1]) and size_of(word) < LONGEST_HASH:
+        word.start -= 1
+    while word.end < name.end and is_alnum(word.end[0]) and size_of(word) < LONGEST_HASH:
+        word.end += 1
+    for index in range(1, size_of(word)):
+        pieces += is_digit(word.start[index]) != is_digit(word.start[index - 1]) or (
+            word.start[index - 1] >= c"a" > word.start[index])
+    return pieces >= 3 and 2 * size_of(word) < 5 * pieces
 
 
 cdef inline void _add_stems(Entry* found, Span word, Bytes readable) noexcept:

@@ -1,80 +1,44 @@
-# Cuts the outline into blocks and measures their text, in a way that needs no words or spaces.
+# Cuts the laid-out text into blocks and measures them, in a way that needs no words or spaces.
+#
+# What only Markdown has must not count: images, rules, a quotation's marks, and the ends of its links.
 
-# Sums over blocks. A block holds the sums up to itself, so those of any stretch take one subtraction.
-cdef struct Sums:
-    int size
-    int linked
-    int prose  # The size of long, unlinked text.
-    int headings
-    int teasers  # Headings that link to another page.
-    int prices
-    int times
-    int closings  # Lines that often follow the content, such as "Related".
-    int likely  # The size of the blocks that passed the screen.
-    int believed  # The size, as far as it is believed.
-    int kept
-
-# A line of text, or a whole listing or data table: what is kept or dropped as one.
-cdef struct Block:
-    Sums before
-    Extent runs
-    int text_start
-    int element
-    int region
-    int size
-    int linked
-    int strong
-    int emphasised
-    int code
-    int digits
-    int stops
-    int symbols
-    int prices
-    int links
-    int heading  # The last heading at or before it, or -1.
-    int same_text  # Among the tallies.
-    int same_path
-    uint32_t fingerprint  # Of its first words, and the sum of all its characters.
-    uint64_t inner_hints  # Of the elements inside its line.
-    Wording wording
-    const char* reason  # Why it is not kept. Only set for an explanation.
-    uint8_t target  # Of its first link.
-    uint8_t numbers
-    uint8_t has_time
-    uint8_t is_struck
-    uint8_t has_colon
-    uint8_t ending
-    uint8_t kind  # A heading's level, or one of the kinds below.
-    uint8_t holder
-    uint8_t follows_image
-    uint8_t is_likely
-    uint8_t is_believed
-    uint8_t is_copy
-    uint8_t is_removed  # Of `Frame`, as is the next.
-    uint8_t follows_frame
-    uint8_t first_belief  # The screen's.
-    uint8_t belief  # How likely it is main content, from 0 to 255.
-    uint8_t kept
-    uint8_t is_cut  # By a rule, so no gap that it leaves is filled.
-
-cdef enum:
+cdef enum BlockKind:
     LINE_BLOCK = 0
     LISTING_BLOCK = 7
     TABLE_BLOCK = 8
     FORMULA_BLOCK = 9
-    # Text beyond this size in a block counts as prose. It is about a menu entry or a short heading.
-    LABEL_SIZE = 30
-    LABEL_WORDS = 8
-    LONGEST_WITH_NUMBERS = 120  # In a longer line, a date or a price is a part of a sentence.
 
+# The element that a line is the text of.
 cdef enum Holder:
-    IN_OTHER, IN_CAPTION, IN_CELL, IN_TERM, IN_DESCRIPTION, IN_ITEM, IN_PARAGRAPH
-
-cdef enum Frame:
-    IN_FOOTER = 1, IN_DIALOG
+    IN_OTHER, IN_OPTION, IN_BUTTON, IN_CAPTION, IN_CELL, IN_TERM, IN_DESCRIPTION, IN_ITEM, IN_PARAGRAPH
 
 cdef enum Ending:
     ENDS_OPEN, ENDS_CUT, ENDS_COLON, ENDS_QUESTION, ENDS_SENTENCE
+
+cdef enum:
+    # A menu entry or a short heading is about this large. Text beyond that in a line counts as prose.
+    LABEL_SIZE = 30
+    LABEL_WORDS = 8
+    LONGEST_SHORT_LINE = 120  # In a longer one, a date, a price or a named element is a part of a sentence.
+    MOST_INLINE_WRAPPERS = 4
+
+# A line of text, or a whole listing or data table.
+cdef struct Line:
+    Extent runs
+    int first_text  # Among the runs.
+    int element  # The innermost one around it.
+    int item  # The list item or option that it is the text of, or 0.
+    uint8_t holder
+    uint8_t kind
+    uint8_t is_link
+
+cdef uint32_t CLOSINGS = phrase_mask("related", "comment", "share", "signup", "labels", "review")
+cdef uint32_t CURRENCY_NAME = phrase_mask("currency"), AGE = phrase_mask("period", "ago")
+cdef uint8_t HOLDERS[TAG_COUNT]
+for tag, holder in {b"option": IN_OPTION, b"button": IN_BUTTON, b"figcaption": IN_CAPTION, b"td": IN_CELL,
+                    b"dt": IN_TERM, b"summary": IN_TERM, b"dd": IN_DESCRIPTION, b"li": IN_ITEM,
+                    b"p": IN_PARAGRAPH}.items():
+    HOLDERS[rule_named(tag).tag] = holder
 
 
 cdef inline bint is_heading(Block* block) noexcept:
@@ -86,264 +50,270 @@ cdef inline bint is_link(Block* block) noexcept:
 
 
 cdef inline bint is_title_like(Block* block) noexcept:
-    return is_heading(block) or block.strong == block.size and block.size <= 4 * LABEL_SIZE
+    return is_heading(block) or block.strong == block.size and block.size <= LONGEST_SHORT_LINE
 
 
 cdef inline bint is_price(Block* block) noexcept:
-    return block.prices and block.digits and block.size < LABEL_SIZE and block.kind < LISTING_BLOCK
+    return block.numbers & MONEY != 0 and block.size < LABEL_SIZE and block.kind < LISTING_BLOCK
 
 
-cdef inline int count_of(Stack* blocks) noexcept:
-    """The stack ends with an empty block, which holds the sums of the page."""
-    return blocks.count - 1
+cdef inline bint has_age(Block* block) noexcept:
+    """Whether it has words such as "days ago"."""
+    return block.wording.phrases & AGE == AGE
 
 
-cdef inline Block* block_at(Stack* blocks, int index) noexcept:
-    """Before and after the page stands the empty block."""
-    return <Block*>blocks.memory.data + min(<unsigned int>index, <unsigned int>(blocks.count - 1))
-
-
-cdef inline Sums sums_of(Stack* blocks, Extent extent) noexcept:
-    cdef Sums* low = &block_at(blocks, max(extent.start, 0)).before
-    cdef Sums* high = &block_at(blocks, max(extent.end, extent.start, 0)).before
-    return Sums(high.size - low.size, high.linked - low.linked, high.prose - low.prose, high.headings - low.headings,
-                high.teasers - low.teasers, high.prices - low.prices, high.times - low.times,
-                high.closings - low.closings,
-                high.likely - low.likely, high.believed - low.believed, high.kept - low.kept)
-
-
-cdef inline bint holds(Extent extent, int index) noexcept:
-    return extent.start <= index < extent.end
-
-
-cdef inline bint encloses(Extent outer, Extent inner) noexcept:
-    return outer.start <= inner.start and inner.end <= outer.end
-
-
-cdef inline Extent within(Extent extent, Extent bounds) noexcept:
-    return Extent(max(extent.start, bounds.start), min(extent.end, bounds.end))
-
-
-cdef enum:
-    # A Chinese, Japanese or Korean character says about as much as three letters.
-    FIRST_WIDE_CHARACTER = 0x2E80
-    WIDE_SIZE = 3
-    MOST_INLINE_WRAPPERS = 4
-    # A character's counts stand in the bytes of one number, so this many bytes can be added up at once.
-    COUNTED_AT_ONCE = 240
-
-cdef enum:
-    SHOWS = 0
-    DIGIT = 8
-    STOP = 16
-    SYMBOL = 24
-    CURRENCY = 32
-    COLON = 40
-    CHECKSUM = 48
-
-cdef uint32_t CLOSINGS = phrase_mask("related", "comment", "share", "signup", "labels", "review")
-cdef uint32_t CURRENCY_NAME = phrase_mask("currency"), AGE = phrase_mask("period", "ago")
-cdef uint8_t HOLDERS[TAG_COUNT]
-cdef uint64_t ASCII_COUNTS[128]
-
-for tag, holder in {b"figcaption": IN_CAPTION, b"td": IN_CELL, b"dt": IN_TERM, b"summary": IN_TERM,
-                    b"dd": IN_DESCRIPTION, b"li": IN_ITEM, b"p": IN_PARAGRAPH}.items():
-    HOLDERS[rule_named(tag).tag] = holder
-for byte in range(33, 127):
-    ASCII_COUNTS[byte] = sum([1 << shift for shift, characters in (
-        (SHOWS, chr(byte)), (DIGIT, "0123456789"), (STOP, ".,;!?"), (SYMBOL, "|/:@#$%&<>{}[]=_"), (CURRENCY, "$"),
-        (COLON, ":"),
-    ) if chr(byte) in characters]) | (byte ** 3 * 40503 >> 7 & 0xFFFF) << CHECKSUM
-ASCII_COUNTS[c'"'] = 0
-
-
-cdef int cut_blocks(Layout* layout, Subject* subject, Stack* blocks) except -1:
-    """What only Markdown has must not count: images, rules, a quotation's marks, and the ends of its links."""
-    cdef int index = 0, images = 0, images_before
+cdef int cut_blocks(Analysis* page) except -1:
+    cdef int end, start = 0, images = 0, images_before
     cdef Block* block
-    restart(blocks, sizeof(Block))
-    set_limit(&blocks.memory, MOST_LARGE_RECORDS * sizeof(Block),
-              b"over a million lines, too many to choose its main content from")
-    while index < layout.runs.count:
-        block = <Block*>push_zeroed(blocks)
-        block.runs = Extent(index, _end_of_block(layout, index))
-        index = block.runs.end
-        if not _read_block(layout, subject, block):
-            pop(blocks)
-            continue
-        _note_holder(layout, block)
-        images_before, images = images, max(images, element_at(layout, block.element).images.start)
+    cdef Words words
+    words.count = 0
+    _find_lines(page)
+    restart(&page.blocks, sizeof(Block))
+    while start < page.lines.count:
+        end = _end_of_block(page, start)
+        block = <Block*>memset(push(&page.blocks), 0, sizeof(Block))
+        _read_block(page, block, _line_at(page, start), end - start, &words)
+        images_before, images = images, max(images, element_at(page.layout, block.element).images.start)
         block.follows_image = images > images_before
-    push_zeroed(blocks)
+        start = end
+    push_zeroed(&page.blocks)
     return 0
 
 
-cdef inline int _data_table(Layout* layout, Run* run) except -1:
-    return run.place.table if table_at(layout, run.place.table).is_data else 0
+cdef inline Line* _line_at(Analysis* page, int index) except NULL:
+    return <Line*>records(&page.lines, index) + index
 
 
-cdef inline int _end_of_block(Layout* layout, int index) except -1:
-    cdef int table = _data_table(layout, run_at(layout, index))
-    while (index := index + 1) < layout.runs.count and (
-            not run_at(layout, index).breaks or table and run_at(layout, index).place.table == table):
-        pass
-    return index
+cdef inline bint _counts(Run* run) noexcept:
+    return is_text(run) and not run.label
 
 
-cdef inline bint _read_block(Layout* layout, Subject* subject, Block* block) except -1:
-    """False if it has no text."""
-    cdef Span text
-    cdef Words words
+cdef int _find_lines(Analysis* page) except -1:
+    cdef Layout* layout = page.layout
+    cdef Line* line = NULL
+    cdef Run* run
+    cdef int index, table, start = 0, last_table = 0
+    restart(&page.lines, sizeof(Line))
+    set_limit(&page.lines.memory, MOST_LARGE_RECORDS * sizeof(Line),
+              b"over a million lines, too many to choose its main content from")
+    for index in range(layout.runs.count):
+        run = run_at(layout, index)
+        table = run.place.table if table_at(layout, run.place.table).is_data else 0
+        if run.breaks and (not table or table != last_table):
+            line, start = NULL, index
+        last_table = table
+        if _counts(run):
+            if not line:
+                line = <Line*>push(&page.lines)
+                line.runs.start, line.first_text = start, index
+                line.kind, line.is_link = _kind_of_line(layout, run, table), True
+            line.element = table_at(layout, table).element if table else run.place.element
+            line.is_link &= run.marks & LINKED != 0
+        if line:
+            line.runs.end = index + 1
+    for index in range(page.lines.count):
+        _find_holder(layout, _line_at(page, index))
+    return 0
+
+
+cdef inline int _kind_of_line(Layout* layout, Run* run, int table) except -1:
+    if table or run.kind == VERBATIM:
+        return TABLE_BLOCK if table else LISTING_BLOCK
+    if run.kind == DISPLAY_FORMULA:
+        return FORMULA_BLOCK
+    return box_at(layout, run.place.leaf).number if box_at(layout, run.place.leaf).kind == HEADING else LINE_BLOCK
+
+
+cdef inline int _find_holder(Layout* layout, Line* line) except -1:
+    """Look past a few inline elements, and one paragraph, for the list item or caption that holds the line."""
+    cdef int index = line.element
+    cdef Element* element
+    line.holder = line.item = 0
+    for _ in range(MOST_INLINE_WRAPPERS):
+        element = element_at(layout, index)
+        line.holder = HOLDERS[element.tag] or line.holder
+        if element.is_block and element.tag != TAG_P or element.tag == TAG_BUTTON:
+            line.item = index if element.tag in (TAG_LI, TAG_OPTION) and line.kind == LINE_BLOCK else 0
+            break
+        index = element.parent
+    return 0
+
+
+cdef inline int _end_of_block(Analysis* page, int start) except -1:
+    """The line after the block that starts here. The one-line items of a list, and of lists in it, are one block.
+
+    So a menu costs little, and no list is kept in scraps. A lone link before other items may be a poster's name.
+    """
+    cdef Line* first = _line_at(page, start)
+    cdef int end = start + 1
+    if not _is_whole_item(page, start):
+        return end
+    cdef Node* list_node = element_at(page.layout, element_at(page.layout, first.item).parent).node
+    while list_node and end < page.lines.count and _is_whole_item(page, end) and (
+            element_at(page.layout, _line_at(page, end).item).node < after(list_node)):
+        if end == start + 1 and first.is_link and not _line_at(page, end).is_link:
+            break
+        end += 1
+    return end
+
+
+cdef inline bint _is_whole_item(Analysis* page, int index) except -1:
+    cdef Line* line = _line_at(page, index)
+    return line.item and not (index and line[-1].item == line.item) and not (
+        index + 1 < page.lines.count and line[1].item == line.item)
+
+
+cdef inline int _read_block(Analysis* page, Block* block, Line* first, int lines, Words* words) except -1:
+    cdef Layout* layout = page.layout
+    cdef Span text = literal(b"")
     cdef Run* run = NULL
-    cdef int index = block.runs.start, table = _data_table(layout, run_at(layout, index))
+    cdef int most_words = TITLE_WORDS if LINE_BLOCK < first.kind < LISTING_BLOCK else FIRST_WORDS
+    cdef int index = first.first_text, first_words = 0
+    block.runs, block.lines = Extent(first.runs.start, first[lines - 1].runs.end), lines
+    block.kind, block.holder, block.text_start = first.kind, first.holder, run_at(layout, index).text.start
+    block.element = first[lines - 1].element
+    while block.element > first.element:  # A parent comes before its children.
+        block.element = element_at(layout, block.element).parent
+    words.before = words.stems[words.count - 1] if words.count else 0
     words.count = 0
     while index < block.runs.end:
-        if not is_text(run_at(layout, index)) or run_at(layout, index).label:
+        run = run_at(layout, index)
+        if not _counts(run):
             index += 1
             continue
-        if not run:
-            _start_block(layout, block, run_at(layout, index), table)
-        run = run_at(layout, index)
         text = text_of(layout, run)
         while (index := index + 1) < block.runs.end and _goes_on(run, run_at(layout, index)):
             text.end = text_of(layout, run_at(layout, index)).end
-        block.element = table_at(layout, table).element if table else run_at(layout, index - 1).place.element
         _measure(block, text, run.marks)
-        add_words(&words, text)
-    if not run:
-        return False
-    for index in range(words.count):
+        if words.count < most_words and (index <= first.runs.end or not first.is_link):
+            add_words(words, text, most_words)
+            first_words = words.count if index <= first.runs.end else first_words
+    block.ending = _ending_of(text)
+    for index in range(min(first_words, FIRST_WORDS)):
         block.fingerprint = joined_keys(block.fingerprint, words.stems[index]) * SCATTER >> 32
-    block.wording = wording_of(&words, subject)
-    if block.digits and block.size <= LONGEST_WITH_NUMBERS:
-        _read_numbers(layout, block, subject.price)
-    return True
+    block.wording = wording_of(words, &page.schema)
+    if block.digits and block.size <= LONGEST_SHORT_LINE:
+        _read_numbers(page, block)
+    return 0
 
 
 cdef inline bint _goes_on(Run* run, Run* following) noexcept:
+    """Whether only Markdown parts the two runs."""
     return following.kind == run.kind and following.marks == run.marks and not (
         following.gap or following.breaks or following.label)
 
 
-cdef inline int _start_block(Layout* layout, Block* block, Run* run, int table) except -1:
-    block.text_start = run.text.start
-    if table or run.kind == VERBATIM:
-        block.kind = TABLE_BLOCK if table else LISTING_BLOCK
-    elif run.kind == DISPLAY_FORMULA:
-        block.kind = FORMULA_BLOCK
-    elif box_at(layout, run.place.leaf).kind == HEADING:
-        block.kind = box_at(layout, run.place.leaf).number
-    return 0
-
-
-cdef int _read_numbers(Layout* layout, Block* block, int price) except -1:
+cdef int _read_numbers(Analysis* page, Block* block) except -1:
     cdef Run* run
-    block.prices += block.wording.phrases & CURRENCY_NAME != 0
+    cdef bint has_money = block.wording.phrases & CURRENCY_NAME != 0
     block.is_struck = True
     for index in range(block.runs.start, block.runs.end):
-        run = run_at(layout, index)
-        if is_text(run) and not run.marks & STRUCK:
-            block.numbers |= numbers_in(text_of(layout, run), price)
-            block.is_struck = False
+        run = run_at(page.layout, index)
+        if _counts(run):
+            has_money |= _has_currency_sign(text_of(page.layout, run))
+            if not run.marks & STRUCK:
+                block.numbers |= numbers_in(text_of(page.layout, run), page.schema.price)
+                block.is_struck = False
+    block.numbers |= MONEY if has_money else 0
     block.has_time = has_age(block) or (
         block.numbers & (MOMENT | CLOCK) != 0 or block.numbers & (DAY | YEAR) == DAY | YEAR)
     return 0
 
 
-cdef inline bint has_age(Block* block) noexcept:
-    """Such as "3 days ago"."""
-    return block.wording.phrases & AGE == AGE
-
-
-cdef int _note_holder(Layout* layout, Block* block) except -1:
-    """Look past a few inline elements, and one paragraph, for the list item or caption that holds the block."""
-    cdef Element* element = element_at(layout, block.element)
-    for _ in range(MOST_INLINE_WRAPPERS):
-        block.holder = HOLDERS[element.tag] or block.holder
-        if element.is_block and HOLDERS[element.tag] != IN_PARAGRAPH:
-            break
-        element = element_at(layout, element.parent)
-    return 0
-
-
-cdef void _measure(Block* block, Span text, int marks) noexcept:
-    cdef int index, size = 0
-    cdef uint64_t counts
+cdef inline bint _has_currency_sign(Span text) noexcept:
     cdef unsigned int code
-    cdef Bytes stop, p = text.start
-    while p < text.end:
-        counts, stop = 0, p + min(text.end - p, COUNTED_AT_ONCE)
-        while p < stop:
-            if stop - p >= 8 and not load_word(p, p + 8) & 0x8080808080808080ULL:
-                for index in range(8):
-                    counts += ASCII_COUNTS[p[index]]
-                p += 8
-            elif p[0] < 0x80:
-                counts += ASCII_COUNTS[p[0]]
-                p += 1
-            else:
-                code = code_point(p, text.end)
-                counts += _counts_of(code) + (<uint64_t>code << CHECKSUM) if not is_blank(code) else 0
-                p = next_character(p, text.end)
-        size += counts >> SHOWS & 255
-        block.digits += counts >> DIGIT & 255
-        block.stops += counts >> STOP & 255
-        block.symbols += counts >> SYMBOL & 255
-        block.prices += counts >> CURRENCY & 255
-        block.has_colon |= counts >> COLON & 255 != 0
-        block.fingerprint = (block.fingerprint + (counts >> CHECKSUM)) & 0xFFFF
+    if find_byte(text.start, text.end, c"$") < text.end:
+        return True
+    while (start := find_non_ascii(text.start, text.end)) < text.end:
+        code, text.start = code_point(start, text.end), next_character(start, text.end)
+        if is_currency(code) or code in (0xE3F, 0x5143, 0x5186, 0xC6D0):  # Baht, yuan, yen and won.
+            return True
+    return False
+
+
+# What each byte adds to a block's counts. They stand in the parts of one number, so one addition serves all.
+cdef enum:
+    SIZE_SHIFT = 0
+    DIGIT_SHIFT = 12
+    STOP_SHIFT = 24
+    SYMBOL_SHIFT = 36
+    CHECKSUM_SHIFT = 48
+    MOST_COUNTED = 4095
+    COUNTED_AT_ONCE = 4000  # Bytes. No part can overflow.
+    WIDE_SIZE = 3  # A Chinese, Japanese or Korean character says about as much as three letters.
+
+cdef uint64_t COUNTS[256]
+for shift, characters in ((SIZE_SHIFT, bytes([*range(33, 127), *range(0xC2, 0xE3)]).replace(b'"', b"")),
+                          (SIZE_SHIFT, bytes(range(0xE3, 0xF8)) * WIDE_SIZE), (DIGIT_SHIFT, b"0123456789"),
+                          (STOP_SHIFT, b".,;!?\xEF"), (SYMBOL_SHIFT, b"|/:@#$%&<>{}[]=_")):
+    for byte in characters:
+        COUNTS[byte] += 1 << shift
+for byte in set(range(33, 256)) - set(b'"'):
+    COUNTS[byte] += (byte ** 3 * 40503 >> 7 & 0xFFFF) << CHECKSUM_SHIFT
+
+
+cdef inline void _measure(Block* block, Span text, int marks) noexcept:
+    cdef int size = 0
+    cdef uint64_t counts
+    cdef Span piece
+    while not is_empty(text):
+        piece = first_bytes(text, COUNTED_AT_ONCE)
+        counts, text.start = _count_bytes(piece), piece.end
+        size += counts >> SIZE_SHIFT & MOST_COUNTED
+        block.digits += counts >> DIGIT_SHIFT & MOST_COUNTED
+        block.stops += counts >> STOP_SHIFT & MOST_COUNTED
+        block.symbols += counts >> SYMBOL_SHIFT & MOST_COUNTED
+        block.checksum += counts >> CHECKSUM_SHIFT
     block.size += size
     block.linked += size if marks & LINKED else 0
     block.strong += size if marks & STRONG else 0
     block.emphasised += size if marks & EMPHASIS else 0
     block.code += size if marks & CODE or block.kind == LISTING_BLOCK else 0
+
+
+cdef inline uint64_t _count_bytes(Span text) noexcept:
+    """Add up COUNTS, eight bytes at a time. The text is a buffer's, so the last load may reach past its end."""
+    cdef uint64_t eight, counts = 0
+    cdef int place
+    while text.start < text.end:
+        eight = load_word(text.start, text.start + 8) & ~0ULL >> 8 * max(8 - size_of(text), 0)
+        for place in range(8):
+            counts += COUNTS[eight >> 8 * place & 255]
+        text.start += 8
+    return counts
+
+
+cdef inline uint8_t _ending_of(Span text) noexcept:
     while not is_empty(text) and text.end[-1] in b'" ':
         text.end -= 1
-    if not is_empty(text):
-        block.ending = _ending(code_point(last_character(text), text.end))
-
-
-cdef inline uint64_t _counts_of(unsigned int code) noexcept:
-    if code in (0xA3, 0xA5, 0xE3F, 0x5143, 0x5186, 0xC6D0, 0xFFE5) or 0x20A0 <= code < 0x20D0:
-        return 1 | 1ULL << CURRENCY
-    if code in (0xA9, 0xB7, 0xBB, 0x2022, 0x2605):
-        return 1 | 1ULL << SYMBOL
-    if code == 0xFF1A:
-        return WIDE_SIZE | 1ULL << COLON
-    return 1 | 1ULL << STOP if _is_stop(code) else WIDE_SIZE if code >= FIRST_WIDE_CHARACTER else 1
-
-
-cdef inline bint _is_stop(unsigned int code) noexcept:
-    """The commas and full stops of Arabic, Armenian, Chinese, Ethiopic, Indic and Japanese writing."""
-    return code in (0x589, 0x60C, 0x61F, 0x6D4, 0x964, 0x1362, 0x3001, 0x3002, 0xFF01, 0xFF0C, 0xFF1B, 0xFF1F)
-
-
-cdef uint8_t _ending(unsigned int code) noexcept:
+    cdef unsigned int code = last_code(text)
     if code in (0x2026, c"]", 0xBB, 0x203A, 0x2192):  # A teaser's "…" or "more »".
         return ENDS_CUT
     if code in (c":", 0xFF1A):
         return ENDS_COLON
     if code in (c"?", 0xFF1F, 0x61F):
         return ENDS_QUESTION
-    return ENDS_SENTENCE if code in (c".", c"!", 0x201C, 0x201D, 0x300D) or _is_stop(code) else ENDS_OPEN
+    # With closing quotation marks, and the full stops of Armenian, Arabic, Indic, Ethiopic and Chinese writing.
+    return ENDS_SENTENCE if code in (
+        c".", c"!", 0x201C, 0x201D, 0x300D, 0x589, 0x6D4, 0x964, 0x1362, 0x3002, 0xFF01) else ENDS_OPEN
 
 
-cdef int add_up_blocks(Stack* blocks) except -1:
-    cdef Sums sums = Sums(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+cdef int add_up_blocks(Analysis* page) except -1:
+    cdef Sums sums = Sums(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     cdef int heading = -1
     cdef Block* block
-    for index in range(blocks.count):
-        block = block_at(blocks, index)
+    for index in range(page.blocks.count):
+        block = block_at(page, index)
         block.before = sums
         sums.size += block.size
+        sums.lines += block.lines
         sums.linked += block.linked
-        sums.prose += max(0, block.size - block.linked - LABEL_SIZE)
+        sums.prose += max(0, block.size - block.linked - LABEL_SIZE * block.lines)
         sums.prices += is_price(block)
         sums.times += block.has_time
-        sums.closings += block.wording.words <= LABEL_WORDS and block.wording.phrases & CLOSINGS != 0
-        if is_heading(block):
-            sums.headings += 1
-            sums.teasers += is_link(block) and block.target != TO_FRAGMENT
-            heading = index
-        block.heading = heading
+        sums.closings += (block.wording.words <= LABEL_WORDS) & (block.wording.phrases & CLOSINGS != 0)
+        sums.declared += <int64_t>block.size * block.wording.in_schema >> 8
+        sums.headings += is_heading(block)
+        sums.top_headings += block.kind == 1
+        block.heading = heading = index if is_heading(block) else heading
     return 0

@@ -1,243 +1,235 @@
-# What both forests are told about a block: its text, the regions close around it, and where the landmarks are.
+# What both models are told about a block: its text, the regions close around it, and where the landmarks are.
 #
-# Nothing here depends on the page's size or its ends. Training reads the same matrix, so run `make train` after a
-# change. Every feature is one byte. All arithmetic is on integers, so that a page gives the same rows on any processor.
-
-# Writes one block's features down its column of a zeroed matrix that has a row for each feature.
-cdef struct Cursor:
-    unsigned char* position
-    Py_ssize_t stride
-    unsigned char* end
-
-
-cdef inline int put_at(Cursor* cursor, int row, int64_t value) except -1:
-    if row * cursor.stride >= cursor.end - cursor.position:
-        out_of_bounds(row)
-    cursor.position[row * cursor.stride] = max(0, min(value, 255))
-    return 0
-
-
-cdef inline int skip(Cursor* cursor, int rows) except -1:
-    cursor.position += rows * cursor.stride
-    return 0
-
-
-cdef inline int put(Cursor* cursor, int64_t value) except -1:
-    put_at(cursor, 0, value)
-    return skip(cursor, 1)
-
-
-cdef inline int check_rows(Cursor* cursor, unsigned char* top, int rows) except -1:
-    if cursor.position != top + rows * cursor.stride:
-        raise AssertionError(f"{(cursor.position - top) // cursor.stride} features were written, not {rows}")
-    return 0
-
-
-cdef inline uint8_t magnitude(int64_t number) noexcept:
-    """Eight steps for each doubling."""
-    if number < 8:
-        return max(number, 0)
-    cdef int shift = 60 - leading_zeros(number)
-    return min(8 * shift + (number >> shift), 255)
-
-
-cdef inline uint8_t signed_magnitude(int64_t number) noexcept:
-    return 128 + min(magnitude(number), 127) if number >= 0 else 128 - min(magnitude(-number), 127)
-
-
-cdef inline uint8_t share(int64_t part, int64_t whole) noexcept:
-    return min(255 * part // whole, 255) if whole > 0 else 0
-
-
-cdef inline uint8_t coarse(int64_t number) noexcept:
-    """One step for each doubling, on the scale of `magnitude`."""
-    return magnitude(number) & ~7
-
-
-cdef inline bint under(int64_t part, int percent, int64_t whole) noexcept:
-    return 100 * part < percent * whole
-
+# Nothing here depends on the page's size or its ends. Training reads the same rows, so run `make train` after a change.
 
 cdef enum:
     ANCESTORS = 3
-    FEATURES_BESIDES_WORDS = 97
+    MOST_PHRASES = 24
+    MOST_LABELS = 6
+    # Sizes.
+    LARGEST_PITCH = 800
+    LONGEST_CALL = 50
 
-# Labels take a row for each kind of phrase that can be one.
-cdef int LABEL_ROWS[32]
-for row, name in enumerate(furniture.BOX_LABELS):
-    LABEL_ROWS[list(furniture.PHRASES).index(name)] = row
-cdef int HINT_COUNT = len(names.HINTS), PHRASE_COUNT = len(furniture.PHRASES), LABEL_COUNT = len(furniture.BOX_LABELS)
-cdef uint32_t FAQ_LABEL = phrase_mask("faq"), FACTS_LABEL = phrase_mask("facts")
+cdef enum Call:
+    NO_CALL, CALLS_TO_CLICK, CALLS_TO_SIGN_UP
+
+cdef struct TextFeatures:
+    uint8_t size, lines, line_size, linked, strong, emphasised, code, digits, symbols, stops, ending, kind, holder
+    uint8_t links, fragment_links, target, in_title, of_title, in_summary, in_schema, price, has_time, follows_image
+    uint8_t times_before, times_after, copies, is_later_copy, names_heading, siblings, images, ending_before
+
+cdef struct PathFeatures:
+    uint8_t lines, size, line_size, linked, sentences, stretches
+
+cdef struct CoreFeatures:
+    uint8_t size, lines, prose, closings, levels_up, levels_down
+
+# How far a block is from an anchor, in what lies between them, and in levels up to their common region and down again.
+cdef struct Distance:
+    uint8_t lines, prose, headings, top_headings, closings, levels_up, levels_down
+
+cdef struct HeadingFeatures:
+    uint8_t level, size, linked, ending, is_closing, lists_facts, of_title, alike, lines_since, prose_since
+
+cdef struct RepeatedFeatures:
+    uint8_t count, starts_with_link
+    RegionFeatures region
+
+cdef struct SeriesFeatures:
+    uint8_t entries, signature, teases, entry_size, headings, holds_anchor, prose_before
+
+cdef struct Features:
+    uint8_t hints[MOST_HINTS]
+    uint8_t phrases[MOST_PHRASES]
+    uint8_t labels[MOST_LABELS]
+    TextFeatures text
+    PathFeatures path
+    CoreFeatures core
+    Distance headline
+    Distance summary
+    HeadingFeatures heading
+    RepeatedFeatures repeated
+    SeriesFeatures series
+    RegionFeatures ancestors[ANCESTORS]
+
+cdef uint32_t SIGNUP_CALL = phrase_mask("signup"), FACTS_LABELS = phrase_mask("facts", "faq")
 cdef uint64_t TELLING_INSIDE = hint_mask(
     "time", "author", "labels", "price", "share", "control", "comment", "paging", "byline", "caption", "related")
 
-
-cdef int local_feature_count() noexcept:
-    return FEATURES_BESIDES_WORDS + HINT_COUNT + PHRASE_COUNT + LABEL_COUNT
-
-
-cdef int describe_blocks(Analysis* page) except -1:
-    cdef int index, core_prose = coarse(sums_in(page, region_of(page, page.core).blocks).prose)
-    cdef Cursor cursor
-    for index in range(page.window.start, page.window.end):
-        cursor = Cursor(column_of(page, index), page.stride, page.matrix.data + page.matrix.size)
-        put(&cursor, core_prose)
-        _put_text(&cursor, page, index)
-        _put_anchors(&cursor, page, index)
-        _put_heading(&cursor, page, index)
-        _put_ancestors(&cursor, page, index)
-        _put_series(&cursor, page, index)
-        _put_words(&cursor, block_of(page, index), own_region(page, index))
-        check_rows(&cursor, column_of(page, index), local_feature_count())
-    return 0
+if len(boilerplate.PHRASES) > MOST_PHRASES or BOX_LABELS >= 1 << MOST_LABELS:
+    raise OverflowError("boilerplate.py has more kinds of phrase than there are features for them")
 
 
-cdef inline int _put_text(Cursor* cursor, Analysis* page, int index) except -1:
-    cdef Block* block = block_of(page, index)
-    cdef Tally* copies = tally_at(page, block.same_text)
-    cdef Tally* alike = tally_at(page, block.same_path)
-    put(cursor, magnitude(block.size))
-    put(cursor, share(block.linked, block.size))
-    put(cursor, share(block.strong, block.size))
-    put(cursor, share(block.emphasised, block.size))
-    put(cursor, share(block.code, block.size))
-    put(cursor, share(block.digits, block.size))
-    put(cursor, share(4 * block.symbols, block.size))
-    put(cursor, share(4 * block.stops, block.size))
-    put(cursor, block.ending)
-    put(cursor, block.kind)
-    put(cursor, block.holder)
-    put(cursor, block.has_colon)
-    put(cursor, block.links)
-    put(cursor, block.target)
-    put(cursor, block.wording.in_title)
-    put(cursor, block.wording.of_title)
-    put(cursor, block.wording.in_summary)
-    put(cursor, block.wording.in_declared_text)
-    put(cursor, is_price(block) + 2 * (block.numbers & DECLARED_PRICE != 0))
-    put(cursor, block.has_time)
-    put(cursor, block_of(page, index - 1).has_time + block_of(page, index - 2).has_time)
-    put(cursor, block_of(page, index + 1).has_time + block_of(page, index + 2).has_time)
-    put(cursor, copies.count)
-    put(cursor, index > copies.first)
-    put(cursor, magnitude(alike.count))
-    put(cursor, magnitude(alike.size))
-    put(cursor, share(alike.sentences, alike.count))
-    put(cursor, share(alike.cut_short, alike.count))
-    put(cursor, share(alike.stretches, alike.count))
-    put(cursor, block.follows_image)
-    put(cursor, share(alike.linked, alike.size))
-    return put(cursor, magnitude(alike.size // max(alike.count, 1)))
-
-
-cdef inline int _put_anchors(Cursor* cursor, Analysis* page, int index) except -1:
-    cdef Sums* here = &block_of(page, index).before
-    cdef Region* region = own_region(page, index)
-    cdef Region* core = region_of(page, page.core)
-    cdef Region* common = region_of(page, region.around[<int>CORE])
-    cdef Sums* there = &block_of(page, max(core.blocks.start, min(index, core.blocks.end))).before
-    cdef int which, anchor
-    put(cursor, signed_magnitude(min(index - core.blocks.start, max(0, index + 1 - core.blocks.end))))
-    put(cursor, signed_magnitude(here.prose - there.prose))
-    put(cursor, signed_magnitude(here.closings - there.closings))
-    put(cursor, core.depth - common.depth)
-    put(cursor, region.depth - common.depth)
-    for which in range(<int>HEADLINE, <int>ANCHOR_COUNT):
-        anchor = page.anchors[which]
-        if anchor < 0:
-            skip(cursor, 6)
-            continue
-        there, common = &block_of(page, anchor).before, region_of(page, region.around[which])
-        put(cursor, signed_magnitude(index - anchor))
-        put(cursor, signed_magnitude(here.prose - there.prose))
-        put(cursor, signed_magnitude(here.headings - there.headings))
-        put(cursor, signed_magnitude(here.closings - there.closings))
-        put(cursor, 1 + region.depth - common.depth)
-        put(cursor, 1 + own_region(page, anchor).depth - common.depth)
-    return 0
-
-
-cdef inline int _put_heading(Cursor* cursor, Analysis* page, int index) except -1:
-    cdef int above = block_of(page, index).heading
-    if above < 0:
-        return skip(cursor, 11)
-    cdef Block* heading = block_of(page, above)
-    put(cursor, heading.kind)
-    put(cursor, magnitude(heading.size))
-    put(cursor, share(heading.linked, heading.size))
-    put(cursor, heading.ending)
-    put(cursor, block_of(page, above + 1).before.closings - heading.before.closings)
-    put(cursor, heading.wording.phrases & FAQ_LABEL != 0)
-    put(cursor, heading.wording.phrases & FACTS_LABEL != 0)
-    put(cursor, heading.wording.of_title)
-    put(cursor, magnitude(tally_at(page, heading.same_path).count))
-    put(cursor, magnitude(index - above))
-    return put(cursor, magnitude(block_of(page, index).before.prose - heading.before.prose))
-
-
-cdef inline int _put_ancestors(Cursor* cursor, Analysis* page, int index) except -1:
-    cdef Region* region = own_region(page, index)
-    cdef Region* core = region_of(page, page.core)
-    cdef Region* repeated = region_of(page, region.repeated)
+cdef int describe_regions(Analysis* page) except -1:
+    """Describe those that may be a block's ancestor. The ones around the core keep their zeros."""
+    cdef Extent core = region_at(page, page.core).blocks
+    cdef Region* region
     cdef Sums sums
-    put(cursor, region_of(page, region.series).series_length)
-    put(cursor, region.images)
-    if encloses(repeated.blocks, core.blocks):
-        skip(cursor, 9)
-    else:
-        sums = sums_in(page, repeated.blocks)
-        put(cursor, region_of(page, repeated.series).series_length)
-        put(cursor, magnitude(sums.size))
-        put(cursor, share(sums.linked, sums.size))
-        put(cursor, 1 + magnitude(index - repeated.blocks.start))
-        put(cursor, 1 + sums.headings)
-        put(cursor, 1 + repeated.images)
-        put(cursor, 1 + sums.prices)
-        put(cursor, 1 + is_link(block_of(page, repeated.blocks.start)))
-        put(cursor, magnitude(length_of(repeated)))
-    for _ in range(ANCESTORS):
-        region = region_of(page, region.parent)
-        if encloses(region.blocks, core.blocks):
-            skip(cursor, 6)
-            continue
-        sums = sums_in(page, region.blocks)
-        put(cursor, magnitude(sums.prose))
-        put(cursor, share(sums.linked, sums.size))
-        put(cursor, magnitude(sums.size // length_of(region)))
-        put(cursor, magnitude(length_of(region)))
-        put(cursor, share(region.images, length_of(region)))
-        put(cursor, region.inputs)
+    for index in range(page.regions.count):
+        region = region_at(page, index)
+        if length_of(region.blocks) > 1 and not encloses(region.blocks, core):
+            sums = sums_in(page, region.blocks)
+            region.features = RegionFeatures(
+                magnitude(sums.prose), share(sums.linked, sums.size), magnitude(sums.size // sums.lines),
+                magnitude(sums.lines), share(region.images, sums.lines), capped(region.inputs), capped(sums.headings),
+                capped(sums.prices), share(sums.declared, sums.size), _closing_call(page, region.blocks))
     return 0
 
 
-cdef inline int _put_series(Cursor* cursor, Analysis* page, int index) except -1:
-    cdef Region* series = series_of(page, index)
-    if not series.entry_count:
-        return skip(cursor, 7)
-    cdef Sums sums = sums_in(page, series.entries)
-    put(cursor, magnitude(series.entry_count))
-    put(cursor, (series.traits & NUMBERED) + (series.traits & DATED) + (series.traits & SIGNED_BY_NAME != 0))
-    put(cursor, series.traits & TEASES)
-    put(cursor, magnitude(sums.size // series.entry_count))
-    put(cursor, 1 + share(sums.headings, 2 * series.entry_count))
-    put(cursor, 1 + holds_anchor(page, series.entries))
-    return put(cursor, 1 + magnitude(sums_in(page, Extent(headline_of(page), series.entries.start)).prose))
+cdef inline int _closing_call(Analysis* page, Extent box) except -1:
+    """The strongest `Call` with which a small box ends."""
+    cdef Block* block
+    cdef int call = NO_CALL
+    if sums_in(page, box).size > LARGEST_PITCH:
+        return NO_CALL
+    for index in range(max(box.start + 1, box.end - 2), box.end):
+        block = block_at(page, index)
+        if block.size > LONGEST_CALL or block.lines > 1 or not (block.links or block.holder == IN_BUTTON):
+            continue
+        if block.wording.phrases & SIGNUP_CALL:
+            return CALLS_TO_SIGN_UP
+        if block.holder == IN_BUTTON or index + 1 == box.end and not block.has_time and block.linked + 3 > block.size:
+            call = CALLS_TO_CLICK
+    return call
 
 
-cdef inline int _put_words(Cursor* cursor, Block* block, Region* region) except -1:
-    """Most of these rows stay 0."""
-    cdef uint64_t bits = region.all_hints | block.inner_hints & TELLING_INSIDE | ADDRESS_FIELD | TEXT_FIELD
+cdef inline int describe_block(Analysis* page, int index, Features* row) except -1:
+    """Fill in a row of zeros."""
+    cdef Region* region = own_region(page, index)
+    cdef int level
+    _describe_names(block_at(page, index), region, row)
+    _describe_text(page, index, &row.text)
+    _describe_path(group_at(page, block_at(page, index).same_path), &row.path)
+    _describe_core(page, index, &row.core)
+    _describe_distance(page, index, HEADLINE, &row.headline)
+    _describe_distance(page, index, SUMMARY, &row.summary)
+    _describe_heading(page, index, &row.heading)
+    _describe_repeated(page, index, &row.repeated)
+    _describe_series(page, series_at(page, region.series), &row.series)
+    for level in range(ANCESTORS):
+        region = region_at(page, region.parent)
+        row.ancestors[level] = region.features
+    return 0
+
+
+cdef inline void _describe_names(Block* block, Region* region, Features* row) noexcept:
+    cdef uint64_t bits = block.inner_hints & TELLING_INSIDE
+    cdef int label
+    memcpy(row.hints, region.strengths, sizeof(row.hints))
     while bits:
-        put_at(cursor, lowest_bit(bits), region.reach[lowest_bit(bits)] + 1)
+        row.hints[lowest_bit(bits)] = 255
         bits &= bits - 1
-    skip(cursor, HINT_COUNT)
     bits = block.wording.phrases
     while bits:  # A phrase says more in a short line, and at its start.
-        put_at(cursor, lowest_bit(bits), 64 - block.wording.words + 8 * (block.wording.opening >> lowest_bit(bits) & 1))
+        row.phrases[lowest_bit(bits)] = 32 - block.wording.words + 8 * (block.wording.opening >> lowest_bit(bits) & 1)
         bits &= bits - 1
-    skip(cursor, PHRASE_COUNT)
-    bits = region.labels
-    while bits:
-        put_at(cursor, LABEL_ROWS[lowest_bit(bits)], 1)
-        bits &= bits - 1
-    return skip(cursor, LABEL_COUNT)
+    for label in range(MOST_LABELS):
+        row.labels[label] = region.labels >> label & 1
+
+
+cdef inline int _describe_text(Analysis* page, int index, TextFeatures* text) except -1:
+    cdef Block* block = block_at(page, index)
+    cdef Region* region = own_region(page, index)
+    cdef Group* copies = group_at(page, block.same_text)
+    text.size, text.lines = magnitude(block.size), magnitude(block.lines)
+    text.line_size = magnitude(block.size // block.lines)
+    text.linked = share(block.linked, block.size)
+    text.strong = share(block.strong, block.size)
+    text.emphasised = share(block.emphasised, block.size)
+    text.code = share(block.code, block.size)
+    text.digits = share(block.digits, block.size)
+    text.symbols = share(4 * <int64_t>block.symbols, block.size)
+    text.stops = share(4 * <int64_t>block.stops, block.size)
+    text.ending, text.ending_before = block.ending, block_at(page, index - 1).ending
+    text.kind, text.holder, text.follows_image = block.kind, block.holder, block.follows_image
+    text.links, text.target = capped(block.links), block.target
+    text.fragment_links = share(block.fragment_links, block.links)
+    text.in_title, text.of_title = block.wording.in_title, block.wording.of_title
+    text.in_summary, text.in_schema = block.wording.in_summary, block.wording.in_schema
+    text.price = is_price(block) + 2 * (block.numbers & DECLARED_PRICE != 0)
+    text.has_time = block.has_time
+    text.times_before = block_at(page, index - 1).has_time + block_at(page, index - 2).has_time
+    text.times_after = block_at(page, index + 1).has_time + block_at(page, index + 2).has_time
+    text.copies, text.is_later_copy = capped(copies.count), index > copies.first
+    text.names_heading = copies.headings > is_heading(block)
+    text.siblings, text.images = capped(region_at(page, region.first_alike).alike_count), capped(region.images)
+    return 0
+
+
+cdef inline void _describe_path(Group* alike, PathFeatures* path) noexcept:
+    path.lines, path.size = magnitude(alike.lines), magnitude(alike.size)
+    path.line_size = magnitude(alike.size // alike.lines)
+    path.linked = share(alike.linked, alike.size)
+    path.sentences = share(alike.sentences, alike.count)
+    path.stretches = share(alike.stretches, alike.count)
+
+
+cdef inline int _describe_core(Analysis* page, int index, CoreFeatures* features) except -1:
+    cdef Region* region = own_region(page, index)
+    cdef Region* core = region_at(page, page.core)
+    cdef Region* common = region_at(page, region.around[<int>CORE])
+    cdef Sums* here = &block_at(page, index).before
+    cdef Sums* there = &block_at(page, max(core.blocks.start, min(index, core.blocks.end))).before
+    features.size = magnitude(sums_in(page, core.blocks).prose) // 8
+    features.lines = signed_magnitude(here.lines - there.lines + (index >= core.blocks.end))
+    features.prose = signed_magnitude(here.prose - there.prose)
+    features.closings = signed_magnitude(here.closings - there.closings)
+    features.levels_up, features.levels_down = capped(region.depth - common.depth), capped(core.depth - common.depth)
+    return 0
+
+
+cdef inline int _describe_distance(Analysis* page, int index, Anchor which, Distance* distance) except -1:
+    cdef int anchor = page.anchors[<int>which]
+    if anchor < 0:
+        return 0
+    cdef Region* common = region_at(page, own_region(page, index).around[<int>which])
+    cdef Sums* here = &block_at(page, index + 1).before
+    cdef Sums* there = &block_at(page, anchor + 1).before
+    distance.lines = signed_magnitude(block_at(page, index).before.lines - block_at(page, anchor).before.lines)
+    distance.prose = signed_magnitude(block_at(page, index).before.prose - block_at(page, anchor).before.prose)
+    distance.headings = signed_magnitude(here.headings - there.headings)
+    distance.top_headings = signed_magnitude(here.top_headings - there.top_headings)
+    distance.closings = signed_magnitude(here.closings - there.closings)
+    distance.levels_up = capped(1 + own_region(page, index).depth - common.depth)
+    distance.levels_down = capped(1 + own_region(page, anchor).depth - common.depth)
+    return 0
+
+
+cdef inline int _describe_heading(Analysis* page, int index, HeadingFeatures* features) except -1:
+    """Describe the last heading at or before a block."""
+    cdef Block* block = block_at(page, index)
+    if block.heading < 0:
+        return 0
+    cdef Block* heading = block_at(page, block.heading)
+    features.level, features.size, features.ending = heading.kind, magnitude(heading.size), heading.ending
+    features.linked = share(heading.linked, heading.size)
+    features.is_closing = sums_in(page, Extent(block.heading, block.heading + 1)).closings
+    features.lists_facts = heading.wording.phrases & FACTS_LABELS != 0
+    features.of_title = heading.wording.of_title
+    features.alike = magnitude(group_at(page, heading.same_path).count)
+    features.lines_since = magnitude(block.before.lines - heading.before.lines)
+    features.prose_since = magnitude(block.before.prose - heading.before.prose)
+    return 0
+
+
+cdef inline int _describe_repeated(Analysis* page, int index, RepeatedFeatures* features) except -1:
+    """Describe the nearest region around a block that has like-named siblings."""
+    cdef Region* repeated = region_at(page, own_region(page, index).repeated)
+    if not repeated.features.lines:
+        return 0
+    features.count = capped(region_at(page, repeated.first_alike).alike_count)
+    features.starts_with_link = 1 + is_link(block_at(page, repeated.blocks.start))
+    features.region = repeated.features
+    return 0
+
+
+cdef inline int _describe_series(Analysis* page, Series* series, SeriesFeatures* features) except -1:
+    if not series.entries:
+        return 0
+    cdef Sums sums = sums_in(page, series.blocks)
+    features.entries, features.entry_size = magnitude(series.entries), magnitude(sums.size // series.entries)
+    features.signature, features.teases = count_bits(series.traits & ~TEASES), series.traits & TEASES
+    features.headings = share(sums.headings, 2 * series.entries)
+    features.holds_anchor = 1 + holds_anchor(page, series.blocks)
+    features.prose_before = 1 + magnitude(sums_in(page, Extent(headline_of(page), series.blocks.start)).prose)
+    return 0

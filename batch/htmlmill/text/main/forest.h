@@ -15,6 +15,36 @@ typedef struct {
     uint16_t feature;
 } hm_split;
 
+#ifdef __clang__
+#define HM_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define HM_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (hm_vector){__VA_ARGS__})
+#endif
+
+/* Turns HM_LANES rows of features into columns: for each feature, its values in all the rows. It reads and writes whole
+ * squares of 16, and so up to 15 features more. */
+HM_INLINE void transpose_rows(hm_bytes *rows, int features, unsigned char *columns) {
+    for (int first = 0; first < features; first += 16)
+        for (int part = 0; part < HM_PARTS; part++) {
+            hm_vector square[16], zipped[16];
+#pragma GCC unroll 16
+            for (int i = 0; i < 16; i++) memcpy(&square[i], rows[16 * part + i] + first, 16);
+#pragma GCC unroll 4
+            for (int round = 0; round < 4; round++) {
+#pragma GCC unroll 8
+                for (int i = 0; i < 8; i++) {
+                    hm_vector a = square[i], b = square[i + 8];
+                    zipped[2 * i] = HM_SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+                    zipped[2 * i + 1] = HM_SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+                }
+#pragma GCC unroll 16
+                for (int i = 0; i < 16; i++) square[i] = zipped[i];
+            }
+#pragma GCC unroll 16
+            for (int i = 0; i < 16; i++) memcpy(columns + (first + i) * HM_LANES + 16 * part, &square[i], 16);
+        }
+}
+
 /* For 16 blocks. It may read HM_MOST_LEAVES values. */
 HM_INLINE void hm_add_values(hm_vector leaves, const int16_t *values, int32_t *scores) {
 #if defined(__aarch64__) && !defined(__ARM_BIG_ENDIAN)
@@ -34,8 +64,7 @@ HM_INLINE void hm_add_values(hm_vector leaves, const int16_t *values, int32_t *s
 }
 
 /* Adds HM_ABREAST trees. Their splits follow each other, and so do their values. */
-HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf_count, hm_bytes matrix, size_t stride,
-                         int32_t *scores) {
+HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf_count, hm_bytes columns, int32_t *scores) {
     hm_vector leaves[HM_ABREAST][HM_PARTS] = {{{0}}};
     for (int i = 1; i < leaf_count; i++) {
 #pragma GCC unroll 4
@@ -44,7 +73,7 @@ HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf
 #pragma GCC unroll 2
             for (int part = 0; part < HM_PARTS; part++) {
                 hm_vector features, *leaf = &leaves[tree][part];
-                memcpy(&features, matrix + split->feature * stride + 16 * part, 16);
+                memcpy(&features, columns + split->feature * HM_LANES + 16 * part, 16);
                 hm_vector moved = (hm_vector)((*leaf == split->leaf) & (features > split->threshold));
                 *leaf = (*leaf & ~moved) | (moved & (uint8_t)i);
             }

@@ -1,4 +1,4 @@
-# Runs boosted decision trees over a page's feature matrix.
+# Runs boosted decision trees over rows of one-byte features.
 
 from libc.stdint cimport int16_t
 
@@ -16,33 +16,35 @@ cdef extern from "htmlmill/text/main/forest.h" nogil:
         uint8_t threshold
         uint16_t feature
 
-    void add_trees(const Split* splits, const int16_t* values, int leaf_count, Bytes matrix, size_t stride,
-                   int32_t* scores)
+    void transpose_rows(Bytes* rows, int features, unsigned char* columns)
+    void add_trees(const Split* splits, const int16_t* values, int leaf_count, Bytes columns, int32_t* scores)
 
 
 cdef enum:
     UNIT = 1024  # Leaf values are log-odds in these parts.
     STEPS_PER_UNIT = 64
     CERTAIN = 7 * STEPS_PER_UNIT
+    MOST_FEATURES = 320  # A multiple of 16.
 
 LEAF_UNIT = UNIT
 
-cdef uint8_t BELIEFS[2 * CERTAIN + 1]
-BELIEFS[:] = [round(255 / (1 + exp(-step / <double>STEPS_PER_UNIT))) for step in range(-CERTAIN, CERTAIN + 1)]
+cdef uint8_t PROBABILITIES[2 * CERTAIN + 1]
+PROBABILITIES[:] = [
+    round(255 / (1 + exp(-step / <double>STEPS_PER_UNIT))) for step in range(-CERTAIN, CERTAIN + 1)]
 
 
 @cython.final
 cdef class Forest:
-    """It is filled up to trees of one size, and to a multiple of ABREAST, with splits that move no block."""
+    """One model. Splits that move no block fill it up to trees of one size, and to a multiple of ABREAST."""
 
     cdef Buffer splits, values  # One of each for each leaf.
     cdef int leaf_count, size, features
 
-    def __init__(self, trees):
+    def __init__(self, trees, int features):
         """Each tree is a flat list of (leaf, feature, threshold) for its splits, and a list of its leaves' values."""
         cdef Split* split
         cdef int place
-        self.leaf_count = max([len(values) for _, values in trees], default=1)
+        self.features, self.leaf_count = features, max([len(values) for _, values in trees], default=1)
         self.size = (len(trees) + ABREAST - 1) // ABREAST * ABREAST * self.leaf_count
         append_repeated(&self.splits, 0, self.size * sizeof(Split))
         append_repeated(&self.values, 0, (self.size + MOST_LEAVES) * sizeof(int16_t))
@@ -56,37 +58,38 @@ cdef class Forest:
                 (<int16_t*>self.values.data)[place], split = values[leaf], <Split*>self.splits.data + place
                 if leaf:
                     split[0] = Split(splits[3 * leaf - 3], splits[3 * leaf - 1], splits[3 * leaf - 2])
-                    self.features = max(self.features, split.feature + 1)
+                    if split.feature >= min(features, MOST_FEATURES):
+                        raise ValueError("the model was trained on other features")
 
     def __dealloc__(self):
         release(&self.splits)
         release(&self.values)
 
-    cdef int judge(self, Analysis* page, Extent blocks) except -1:
-        """Set the beliefs of those of these blocks that are in the window. The matrix has LANES columns to spare."""
-        blocks = within(blocks, page.window)
+    cdef int predict(self, Analysis* page, Extent blocks) except -1:
+        """Set the probabilities of these blocks from their rows."""
+        cdef Bytes rows[<int>LANES]
+        cdef unsigned char columns[<int>MOST_FEATURES * <int>LANES]
         cdef int32_t scores[<int>LANES]
-        cdef int lane, place, first = blocks.start
-        if self.features * page.stride > page.matrix.size or blocks.end - page.window.start + <int>LANES > page.stride:
-            out_of_bounds(self.features)
-        while first < blocks.end and self.size:
+        cdef int lane, place
+        while blocks.start < blocks.end and self.size:
+            for lane in range(LANES):
+                rows[lane] = <Bytes>row_at(page, min(blocks.start + lane, blocks.end - 1))
+            transpose_rows(rows, min(self.features, MOST_FEATURES), columns)
             memset(scores, 0, sizeof(scores))
             place = 0
             while place < self.size:
                 add_trees(<Split*>self.splits.data + place, <int16_t*>self.values.data + place, self.leaf_count,
-                          column_of(page, first), page.stride, scores)
+                          columns, scores)
                 place += ABREAST * self.leaf_count
-            for lane in range(min(LANES, blocks.end - first)):
-                block_of(page, first + lane).belief = _belief(scores[lane])
-            first += LANES
+            for lane in range(min(LANES, length_of(blocks))):
+                block_at(page, blocks.start + lane).probability = _probability(scores[lane])
+            blocks.start += LANES
         return 0
 
-    cdef int judge_one(self, const uint8_t* features, int count) except -1:
-        """The belief for one row of features."""
+    cdef int predict_one(self, const uint8_t* features) except -1:
+        """The probability for one row."""
         cdef int number, leaf, place = 0, score = 0
         cdef Split* split
-        if self.features > count:
-            out_of_bounds(self.features)
         while place < self.size:
             leaf = 0
             for number in range(1, self.leaf_count):
@@ -94,8 +97,8 @@ cdef class Forest:
                 leaf = max(leaf, number & -((split.leaf == leaf) & (features[split.feature] > split.threshold)))
             score += (<int16_t*>self.values.data)[place + leaf]
             place += self.leaf_count
-        return _belief(score)
+        return _probability(score)
 
 
-cdef inline uint8_t _belief(int32_t score) noexcept:
-    return BELIEFS[CERTAIN + max(-CERTAIN, min(score // (UNIT // STEPS_PER_UNIT), CERTAIN))]
+cdef inline uint8_t _probability(int32_t score) noexcept:
+    return PROBABILITIES[CERTAIN + max(-CERTAIN, min(score // (UNIT // STEPS_PER_UNIT), CERTAIN))]

@@ -4,17 +4,15 @@ cdef enum:
     LONGEST_NOTICE = 45
     LONGEST_AGE = 14
 
-cdef uint64_t ADVERT_SLOT = hint_mask("advert")
 cdef uint32_t ADVERT = phrase_mask("advert"), PAUSE = phrase_mask("pause"), VIEWS = phrase_mask("views")
-cdef uint32_t BYLINE = phrase_mask("byline")
-cdef int TAG_INS = rule_named(b"ins").tag
+cdef uint32_t BYLINE = phrase_mask("byline"), RELATED = phrase_mask("related", "more")
 
 
 cdef int cut_notices(Analysis* page) except -1:
     cdef int index, kept = sums_in(page, page.kept).kept
     cdef Block* block
     for index in range(page.kept.start, page.kept.end):
-        block = block_of(page, index)
+        block = block_at(page, index)
         if block.kept and kept > 2 * block.size and is_notice(page, block):
             kept -= block.size
             cut(page, Extent(index, index + 1))
@@ -22,7 +20,7 @@ cdef int cut_notices(Analysis* page) except -1:
 
 
 cdef bint is_notice(Analysis* page, Block* block) except -1:
-    """A line such as "Advertisement", "Read also" and a link, or "3 days ago, 140 views"."""
+    """Whether it is a line such as "Advertisement", "Read also" and a link, or "3 days ago, 140 views"."""
     if block.kind != LINE_BLOCK or block.holder == IN_TERM or block.code:
         return False
     if is_counter(block) or block.symbols >= 4 and page.outline.has_script and _is_unfilled(page, block):
@@ -31,23 +29,22 @@ cdef bint is_notice(Analysis* page, Block* block) except -1:
         return False
     return block.wording.opening & ADVERT != 0 and block.wording.words <= 2 or (
         block.wording.opening & RELATED != 0 and is_link(block)
-        or block.size <= LONGEST_NOTICE and (block.wording.phrases & PAUSE != 0 or _labels_advert(page, block)))
+        or block.size <= LONGEST_NOTICE and block.wording.phrases & PAUSE != 0)
 
 
 cdef inline bint is_counter(Block* block) noexcept:
-    """Not "3 million years ago", "Last eruption: 12 years ago" or "3 rooms with sea views"."""
+    """Whether it is an age or a count of views, and not "3 million years ago" or "3 rooms with sea views"."""
     cdef bint age = has_age(block), views = block.wording.phrases & VIEWS != 0
-    if not (age or views) or not block.digits or block.size > LONGEST_LINE or block.ending != ENDS_OPEN:
+    if not (age or views) or not block.digits or block.size > LONGEST_BYLINE or block.ending != ENDS_OPEN:
         return False
     if views:
         return block.has_time or block.wording.words <= 3
     return block.wording.opening & BYLINE != 0 and block.wording.words <= LABEL_WORDS and block.holder != IN_ITEM or (
-        block.digits <= 2 and not block.has_colon
-        and (block.size <= LONGEST_AGE or block.wording.words <= 3 or block.symbols and block.holder != IN_ITEM))
+        block.digits <= 2 and not block.symbols and (block.size <= LONGEST_AGE or block.wording.words <= 3))
 
 
 cdef bint _is_unfilled(Analysis* page, Block* block) except -1:
-    """A line that is mostly the "{{ slots }}" of a template, which a script would fill."""
+    """Whether it is mostly the "{{ slots }}" of a template, which a script would fill."""
     cdef Span text = part(&page.layout.text, block.text_start, run_at(page.layout, block.runs.end - 1).text.end)
     cdef Py_ssize_t slots = 0, size = size_of(text)
     cdef Bytes start
@@ -55,21 +52,3 @@ cdef bint _is_unfilled(Analysis* page, Block* block) except -1:
         text.start = find_text(span(start, text.end), b"}}")
         slots += text.start + 2 - start if text.start < text.end else 0
     return 2 * slots > size
-
-
-cdef bint _labels_advert(Analysis* page, Block* block) except -1:
-    """A line of its own kind that stands beside the empty element that a script fills with an advertisement."""
-    cdef Tally* alike = tally_at(page, block.same_path)
-    cdef Node* line = element_at(page.layout, region_of(page, block.region).element).node
-    if not line or block.ending != ENDS_OPEN or block.strong or block.digits or (
-            alike.size > LONGEST_NOTICE * alike.count and tally_at(page, block.same_text).count < 2):
-        return False
-    cdef Node* node = line
-    while node - line > -8 and node > page.outline.root and node[-1].position == line.position:
-        node -= 1
-    while node < page.outline.end and node - line < DEEPEST_LOOK and node.position <= after(line).position:
-        if is_element(node) and not text_size(node) and (
-                node.tag == TAG_INS or name_of(page.outline, node).hints & ADVERT_SLOT):
-            return True
-        node += 1
-    return False

@@ -1,71 +1,52 @@
 # What a block's words and numbers say: its phrases, and how it agrees with what the page declares.
 
 cdef enum:
-    MOST_WORDS = 20
-    FILTER_BITS = 12
+    # How many words are read of a title or a heading, and of any other block.
+    TITLE_WORDS = 20
+    FIRST_WORDS = 12
 
 cdef enum:
     IN_TITLE = 1
     IN_SUMMARY = 2
-    IN_DECLARED_TEXT = 4
+    IN_SCHEMA = 4
+    IN_INGREDIENTS = 8
 
 # The first words of a text, as the keys of their stems.
 cdef struct Words:
     int count
-    uint64_t stems[MOST_WORDS]
+    uint64_t before  # The last one read of the block before. An amount and its ingredient may be two blocks.
+    uint64_t stems[TITLE_WORDS]
 
-# What the page says that it is about. subject.pxi reads it.
-cdef struct Subject:
-    uint64_t types  # What the names of its schema.org and Open Graph types hint at.
-    int price  # The whole part, or 0.
-    int title_words
-    int declared_words
-    bint has_summary
-    bint is_live_blog
-    Span origin  # Of its own URL.
-    uint8_t marks[1 << FILTER_BITS]  # For the words of its title, and the pairs of words of its other texts.
-
-cdef struct Wording:
-    uint32_t phrases  # Of vocabulary/furniture.py.
-    uint32_t opening  # The phrases that it starts with.
-    uint8_t words
-    uint8_t in_title  # The share of its words, from 0 to 255.
-    uint8_t of_title  # The share of the title's words.
-    uint8_t in_summary  # A count.
-    uint8_t in_declared_text  # A share.
-
-cdef Phrases FURNITURE_PHRASES = load_phrases({phrase_mask(key): it for key, it in furniture.PHRASES.items()}, True)
+cdef Phrases BOILERPLATE_PHRASES = load_phrases(
+    {phrase_mask(name): phrases for name, phrases in boilerplate.PHRASES.items()}, True)
 
 
-cdef inline unsigned int mark_place(uint64_t key) noexcept:
-    return key * SCATTER >> 64 - FILTER_BITS
+cdef inline uint8_t* marks_of(Schema* schema, uint64_t key) noexcept:
+    return &schema.marks[key * SCATTER >> 64 - FILTER_BITS]
 
 
-cdef void add_words(Words* words, Span text) noexcept:
+cdef void add_words(Words* words, Span text, int most) noexcept:
     cdef int count = words.count
-    while count < MOST_WORDS and (stem := take_stem(&text)):
+    while count < most and text.start < text.end and (stem := take_stem(&text)):
         words.stems[count] = stem
         count += 1
     words.count = count
 
 
-cdef Wording wording_of(Words* words, Subject* subject) noexcept:
-    cdef Wording wording = Wording(0, 0, words.count, 0, 0, 0, 0)
-    cdef int index, marks, shared = 0, declared = 0
-    cdef uint64_t stem, earlier = 0, begun = 0
+cdef inline Wording wording_of(Words* words, Schema* schema) noexcept:
+    cdef int index, marks, in_title = 0, in_summary = 0, in_schema = 0
+    cdef uint32_t phrases = 0, opening = 0
+    cdef uint64_t stem, earlier = words.before, begun = 0
     for index in range(words.count):
         stem = words.stems[index]
-        shared += subject.marks[mark_place(stem)] & IN_TITLE
-        marks = subject.marks[mark_place(joined_keys(earlier, stem))] if index else 0
-        wording.in_summary += marks & IN_SUMMARY != 0
-        declared += marks & IN_DECLARED_TEXT != 0
-        wording.phrases |= phrases_ending_with(&FURNITURE_PHRASES, stem, &begun)
-        wording.opening, earlier = wording.phrases if index < 2 else wording.opening, stem
-    wording.in_declared_text = 255 * declared // (words.count + 1)
-    if shared:
-        wording.in_title = 255 * shared // words.count
-        wording.of_title = min(255, 255 * shared // subject.title_words)
-    return wording
+        in_title += marks_of(schema, stem)[0] & IN_TITLE
+        marks = marks_of(schema, joined_keys(earlier, stem))[0]
+        in_summary += marks & IN_SUMMARY != 0
+        in_schema += (marks & IN_SCHEMA | marks_of(schema, stem)[0] & IN_INGREDIENTS) != 0
+        phrases |= phrases_ending_with(&BOILERPLATE_PHRASES, stem, &begun)
+        opening, earlier = phrases if index < 2 else opening, stem
+    return Wording(phrases, opening, words.count, share(in_title, words.count), share(in_title, schema.title_words),
+                   share(in_summary, TITLE_WORDS), share(in_schema, words.count))
 
 
 cdef enum Number:
@@ -74,10 +55,11 @@ cdef enum Number:
     MOMENT = 4  # A date in digits, or an age such as "3h".
     CLOCK = 8
     DECLARED_PRICE = 16
+    MONEY = 32  # It stands with a currency.
 
 
 cdef int numbers_in(Span text, int price) noexcept:
-    """What its numbers look like, in any language."""
+    """What the numbers in a text look like, in any language."""
     cdef int number, digits, parts = 0, found = 0
     cdef Bytes start
     while text.start < text.end:
@@ -85,7 +67,7 @@ cdef int numbers_in(Span text, int price) noexcept:
             text.start += 1
             continue
         start = text.start
-        found |= DECLARED_PRICE if price and _whole_amount(text) == price else 0
+        found |= DECLARED_PRICE if price and whole_amount(text) == price else 0
         number = take_number(&text)
         digits = text.start - start
         found |= YEAR if 1990 <= number < 2100 else DAY if digits <= 2 and 0 < number <= 31 else 0
@@ -99,8 +81,8 @@ cdef int numbers_in(Span text, int price) noexcept:
     return found
 
 
-cdef int _whole_amount(Span text) noexcept:
-    """1299 for "1,299.00", "1.299,00" and "1 299"."""
+cdef int whole_amount(Span text) noexcept:
+    """The whole part of the amount that starts a text: 1299 for "1,299.00", "1.299,00" and "1 299"."""
     cdef int64_t amount = take_number(&text)
     cdef int group
     cdef Bytes start

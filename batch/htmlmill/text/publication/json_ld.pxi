@@ -105,17 +105,7 @@ cdef class JsonLd:
 
     cdef Span text_of(self, Span value, Buffer* out) except *:
         """Without JSON's escapes, and without the character references that many templates leave in."""
-        cdef Bytes stop
-        if find_either(value.start, value.end, c"\\", c"&") == value.end:
-            return value
-        reset(&self.unescaped)
-        while (stop := find_byte(value.start, value.end, c"\\")) < value.end - 1:
-            append(&self.unescaped, span(value.start, stop))
-            value.start = _append_escaped(&self.unescaped, span(stop + 1, value.end))
-        append(&self.unescaped, value)
-        reset(out)
-        append_decoded(out, whole(&self.unescaped), True)
-        return whole(out)
+        return json_text(value, &self.unescaped, out)
 
     cdef Item* described(self, Item* reference) except NULL:
         """The object that has the name, if this one only points to it."""
@@ -186,34 +176,6 @@ cdef Span _without_prefix(Span name) noexcept:
     if starts_with(name, b"schema:"):
         return span(name.start + len(b"schema:"), name.end)
     return _last_segment(name) if starts_with(name, b"http") and contains(name, b"schema.org") else name
-
-
-cdef Bytes _append_escaped(Buffer* out, Span rest) except NULL:
-    """`rest` follows a backslash, and is not empty. Returns where the escape ends."""
-    cdef int code = _code_unit(rest), low
-    if code < 0:
-        append_byte(out, c" " if rest.start[0] in b"bfnrt" else rest.start[0])
-        return rest.start + 1
-    rest.start += 5
-    low = _code_unit(span(rest.start + 1, rest.end)) if rest.end - rest.start > 1 and rest.start[0] == c"\\" else -1
-    if 0xD800 <= code < 0xDC00 <= low < 0xE000:
-        code, rest.start = 0x10000 + ((code - 0xD800) << 10) + low - 0xDC00, rest.start + 6
-    append_character(out, 0xFFFD if 0xD800 <= code < 0xE000 else code)
-    return rest.start
-
-
-cdef int _code_unit(Span text) noexcept:
-    """Of a "u" and four hexadecimal digits, or -1."""
-    cdef int index, code = 0
-    cdef unsigned char digit
-    if text.end - text.start < 5 or text.start[0] != c"u":
-        return -1
-    for index in range(1, 5):
-        digit = lower(text.start[index])
-        if not (is_digit(digit) or c"a" <= digit <= c"f"):
-            return -1
-        code = code * 16 + (digit - c"0" if is_digit(digit) else digit - c"a" + 10)
-    return code
 
 
 cdef inline Item* item_at(JsonLd data, int index) except NULL:

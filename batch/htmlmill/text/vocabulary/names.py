@@ -100,7 +100,7 @@ PAGE = {
 
 # The rest are hints for the choice of the main content. Its models are told of each, so a change needs `make train`.
 # Around a page's content in nearly every design.
-FURNITURE = {
+SITE_FRAME = {
     "nav": "<nav> navigation*",
     "aside": "<aside> complementary",
     "footer": "<footer> contentinfo",
@@ -110,11 +110,12 @@ FURNITURE = {
     "consent": _CONSENT,
     "trail": "breadcrumb* breadcrumbs* crumb crumbs",
     "paging": "pagination* pager* prev next previous paging pagenav",
+    "contents table": "toc",
 }
 
 # Often inside the content's container too.
-CLUTTER = FURNITURE | {
-    "related": "related* recommend* recirc* popular* trending similar more readmore recent* latest teaser* upsell jp "
+BOILERPLATE = SITE_FRAME | {
+    "related": "related* recommend* recirc* popular* trending similar more readmore recent* latest teaser* upsell "
     "yarpp crp outbrain taboola mostread hot rank ranking tuijian xiangguan promoted suggested suggestions",
     "share": "share* sharing social* sociable follow shariff facebook twitter like addthis addtoany fenxiang",
     "signup": "newsletter* subscribe* subscription signup login* register cta paywall* donate mailchimp optin",
@@ -130,7 +131,7 @@ CLUTTER = FURNITURE | {
     "bio": "bio signature sig about",
 }
 
-HINTS = CLUTTER | {
+HINTS = BOILERPLATE | {
     "header": "<header> banner",
     "main": "<main>",
     "article": "<article>",
@@ -143,14 +144,13 @@ HINTS = CLUTTER | {
     "code": "<pre> <code> highlight",
     "head": "header* masthead topbar head",
     "logo": "logo* brand branding site sitename",
-    "contents table": "toc",
     "notice": "alert notice note warning admonition callout infobox factbox",
     "content": "content* contents inhalt main",
     "body": "body* text* prose richtext rich rte markdown wysiwyg editor txt paragraph",
     "entry": "entry* article* story* hentry blog* news* commentary",
     "post": "post*",
-    "reply": "reply* replies",
-    "forum": "message* thread* topic* forum* answer* question* cooked postbody discussion* bbwrapper bbp msg",
+    "forum": "message* thread* topic* forum* answer* question* cooked postbody discussion* bbwrapper bbp msg "
+    "reply* replies",
     "time": "<time> date* time timestamp published posted pubdate",
     "byline": "meta* metadata* byline info source",
     "author": "author* profile* user* username* avatar poster nickname creator fn authi",
@@ -160,7 +160,7 @@ HINTS = CLUTTER | {
     "description": "description* desc details detail overview summary excerpt intro lead abstract subtitle standfirst",
     "review": "review* reviews rating ratings feedback stars yotpo jdgm oke bv stamped loox testimonial*",
     "purchase": "cart buy buybox checkout shipping delivery returns payment variant swatch quantity wishlist",
-    "facts": "specs spec specification* features feature ingredients attributes benefits",
+    "facts": "specs spec specification* features feature ingredient* instruction* attributes benefits",
     "products": "products collection offer",
     "price": "price*",
     "folding": "<details> accordion tab tabs collapse",
@@ -173,6 +173,10 @@ HINTS = CLUTTER | {
     # No name gives these. An element has them if it holds a field for a mail address or a password, or a <textarea>.
     "address field": "",
     "text field": "",
+    # Nor these. They stand for microdata: a type such as Comment or DiscussionForumPosting, and a property such as
+    # articleBody or recipeIngredient.
+    "posting": "",
+    "declared text": "",
 }
 
 # These two hold for PAGE and HINTS.

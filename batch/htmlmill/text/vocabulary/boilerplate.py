@@ -1,4 +1,4 @@
-"""What sites write on their furniture, in some twenty languages.
+"""What sites write on their boilerplate, in some twenty languages.
 
 Only a word's first six letters count, in lower case, which covers most
 endings. The models learn what a kind of phrase means from the languages that they are trained on, and so know it in
@@ -6,9 +6,6 @@ the others. Run `make train` after a change.
 """
 
 PHRASES = {
-    "advert": "advertisement, ad, ads, sponsored, anzeige, werbung, publicité, publicidad, pubblicità, publicidade, "
-    "advertentie, reklama, reklam, reklame, reklamy, annons, annonse, mainos, hirdetés, inzerce, iklan, реклама, "
-    "διαφήμιση, إعلان, विज्ञापन, 广告, 廣告, 広告, 광고",
     "related": "related, read also, also read, read next, see more, also like, more from, more on, more stories, "
     "most read, most popular, popular posts, recent posts, latest news, latest posts, recommended, trending, "
     "don miss, also bought, also viewed, similar posts, similar items, ähnliche, lesen sie, auch interessant, "
@@ -19,6 +16,22 @@ PHRASES = {
     "polecane, podobne, najnowsze, čtěte také, související, kapcsolódó, citește și, ilgili haberler, baca juga, "
     "читайте, похожие, по теме, смотрите также, популярное, рекомендуем, διαβάστε, δείτε επίσης, σχετικά άρθρα, "
     "δημοφιλή, ειδήσεις σήμερα, اقرأ أيضا, 相关, 相關, 推荐, 推薦, 延伸, 热门, 熱門, 関連, 관련기사",
+    "signup": "newsletter, subscribe, sign up, sign in, log in, login, inbox, your email, donate, abonnieren, "
+    "anmelden, registrieren, abonnez, suscríbete, assine, iscriviti, nieuwsbrief, zapisz się, zaloguj, prenumerata, "
+    "подпишитесь, рассылка, войти, εγγραφή, εγγραφείτε, اشترك, 订阅, 訂閱, 登录, 注册, 登録, 구독",
+    "comment": "comments, responses to, thoughts on, leave a, trackback, pingback, kommentare, comentarios, reacties, "
+    "komentarze, komentáře, hozzászólás, yorumlar, комментарии, коментарі, σχόλια, σχόλιο, تعليقات, 评论, 評論, 留言, "
+    "跟帖, コメ, 댓글",
+    "review": "reviews, rating, stars, verified, helpful, customers, bewertungen, avis, reseñas, opiniones, "
+    "recensioni, opinie, отзывы, αξιολογήσεις, 评价, レビ",
+    "faq": "faq, faqs, frequently, questions, häufige, preguntas, domande, pytania, вопросы, ερωτήσεις, 常见",
+    "facts": "description, specifications, specs, details, features, dimensions, materials, ingredients, overview, "
+    "weight, about this, beschreibung, technische, caractéristiques, descripción, opis, specyfikacja, описание, "
+    "характеристики, περιγραφή, χαρακτηριστικά, 规格, 参数, 仕様, zutaten, składniki, ингредиенты, malzemeler, "
+    "hozzávalók, υλικά, 材料, 食材, 재료",
+    "advert": "advertisement, ad, ads, sponsored, anzeige, werbung, publicité, publicidad, pubblicità, publicidade, "
+    "advertentie, reklama, reklam, reklame, reklamy, annons, annonse, mainos, hirdetés, inzerce, iklan, реклама, "
+    "διαφήμιση, إعلان, विज्ञापन, 广告, 廣告, 広告, 광고",
     "more": "read more, continue reading, learn more, view all, see all, show more, load more, weiterlesen, "
     "mehr erfahren, la suite, leer más, leggi tutto, czytaj więcej, czytaj dalej, подробнее, читать далее, "
     "περισσότερα, 更多, 详细, 详情, 全文, 続き, 더보기",
@@ -27,12 +40,6 @@ PHRASES = {
     "podziel, obserwuj, sdílet, paylaş, bagikan, поделиться, подписывайтесь, μοιραστείτε, κοινοποίηση, ακολουθήστε, "
     "شارك, 分享, 关注, 微信, 扫码, シェ, 공유, print this, drucken, drukuj, wyślij, распечатать, для печати, "
     "εκτύπωση, 打印, 收藏",
-    "signup": "newsletter, subscribe, sign up, sign in, log in, login, inbox, your email, donate, abonnieren, "
-    "anmelden, registrieren, abonnez, suscríbete, assine, iscriviti, nieuwsbrief, zapisz się, zaloguj, prenumerata, "
-    "подпишитесь, рассылка, войти, εγγραφή, εγγραφείτε, اشترك, 订阅, 訂閱, 登录, 注册, 登録, 구독",
-    "comment": "comments, responses to, thoughts on, leave a, trackback, pingback, kommentare, comentarios, reacties, "
-    "komentarze, komentáře, hozzászólás, yorumlar, комментарии, коментарі, σχόλια, σχόλιο, تعليقات, 评论, 評論, 留言, "
-    "跟帖, コメ, 댓글",
     "reply": "reply, replies, quote, says, said, wrote, permalink, antworten, zitieren, zitat, sagt, schrieb, "
     "répondre, citer, responder, rispondi, odpowiedz, cytuj, pisze, ответить, цитата, пишет, απάντηση, 回复, 回覆, "
     "引用, 返信, 답글",
@@ -58,12 +65,6 @@ PHRASES = {
     "etiquetas, tagi, теги, метки, рубрика, ετικέτες, 标签, 標籤, 分类, タグ, 태그",
     "purchase": "cart, basket, buy now, in stock, shipping, delivery, returns, wishlist, checkout, warenkorb, "
     "versand, panier, livraison, carrito, envío, carrello, koszyka, dostawa, корзину, доставка, καλάθι, 购物, カー",
-    "review": "reviews, rating, stars, verified, helpful, customers, bewertungen, avis, reseñas, opiniones, "
-    "recensioni, opinie, отзывы, αξιολογήσεις, 评价, レビ",
-    "faq": "faq, faqs, frequently, questions, häufige, preguntas, domande, pytania, вопросы, ερωτήσεις, 常见",
-    "facts": "description, specifications, specs, details, features, dimensions, materials, ingredients, overview, "
-    "weight, about this, beschreibung, technische, caractéristiques, descripción, opis, specyfikacja, описание, "
-    "характеристики, περιγραφή, χαρακτηριστικά, 规格, 参数, 仕様",
     "pause": "continues below, continues after, scroll to continue, weiter nach der, geht unten weiter, suite après, "
     "continúa después, continúa abajo, continua depois, continua após, continua dopo, lees verder onder, "
     "fortsätter efter, dalsza część, продолжение после, devamı aşağıda",
@@ -82,8 +83,8 @@ PHRASES = {
     "wyświetleń, odsłon, görüntülenme, просмотров, переглядів, 阅读, 浏览, 瀏覽, 閲覧, 조회",
 }
 
-# What a box is for often stands in its first line.
-BOX_LABELS = ("related", "signup", "comment", "review", "faq", "facts")
+# What a box is for often stands in its first line. These are the kinds from "related" to "facts".
+BOX_LABELS = list(PHRASES)[:6]
 
 
 def phrase_mask(*names: str) -> int:
