@@ -129,6 +129,11 @@ cdef struct Element:
     uint8_t is_block
     uint8_t target  # Of a link.
 
+# For --sections: how much text there was when the layout came to a node, or to the first element after it.
+cdef struct Bookmark:
+    int node
+    int text
+
 cdef enum Target:
     NO_TARGET, TO_FRAGMENT, TO_HOME, TO_NEIGHBOUR, TO_PATH, TO_URL
 
@@ -148,5 +153,6 @@ cdef struct Layout:
     Stack links
     Stack link_places
     Stack elements
+    Bookmark* bookmarks  # Those that it is asked for, in order, or NULL. The last is past the outline's end.
     int image_count
     int input_count

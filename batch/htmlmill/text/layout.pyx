@@ -28,7 +28,8 @@ cdef struct Builder:
     int link
     int open_link
     int link_place
-    bint follows_elements  # For the main content or for the outlinks.
+    bint follows_elements  # For the main content, the outlinks or the sections.
+    Bookmark* bookmark
     uint64_t telling_roles  # A bit for each that does more than end lines, with these settings.
     uint32_t telling_signs
     uint8_t marks
@@ -132,7 +133,8 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     builder.breaks = builder.gap = builder.joint = builder.has_icon = builder.continued = builder.needs_tidying = 0
     builder.line_end = builder.admonition_at = -1
     builder.power = NULL
-    builder.link_place, builder.follows_elements = 0, layout.keeps_elements or layout.keeps_link_places
+    builder.link_place, builder.bookmark = 0, layout.bookmarks
+    builder.follows_elements = layout.keeps_elements or layout.keeps_link_places or layout.bookmarks != NULL
     return 0
 
 
@@ -202,6 +204,9 @@ cdef inline int _open(Builder* builder, Node* node) except -1:
             _open_element(builder, node)
         if builder.layout.keeps_link_places and node.tag == TAG_A:
             open_link_place(builder, node)
+        while builder.bookmark and builder.bookmark.node <= node - builder.outline.root:
+            builder.bookmark.text = builder.layout.text.size
+            builder.bookmark += 1
     if builder.telling_roles >> node.role & 1 | node.signs & builder.telling_signs | node.context & IN_LISTING | (
             node.leading | has(node, ATTR_ROLE)):
         return _open_in_full(builder, node)

@@ -4,6 +4,8 @@
 from htmlmill.text.blocks cimport CODE_BLOCK, MATH_BLOCK, TABLE_BLOCK, BlockKind, TextBlock
 from htmlmill.urls.resolve cimport Base
 
+from htmlmill.text.vocabulary.names import hint_mask
+
 include "outline.pxi"
 include "runs.pxi"
 include "htmlmill/compiled/characters.pxi"
@@ -13,6 +15,8 @@ include "write/escapes.pxi"
 include "write/blocks.pxi"
 include "write/inline.pxi"
 include "write/grid.pxi"
+include "write/anchors.pxi"
+include "write/entries.pxi"
 include "write/sections.pxi"
 
 
@@ -20,7 +24,6 @@ include "write/sections.pxi"
 cdef class Writer:
     cdef Output output
     cdef Sections sections  # None unless they are wanted.
-    cdef dict anchors
     cdef bint finds_blocks
 
     def __init__(self, *, bint finds_sections, bint finds_blocks):
@@ -29,7 +32,7 @@ cdef class Writer:
 
     def find_anchors(self, Document document not None):
         """For the sections. It comes before any selection, which may leave out an anchor and keep its heading."""
-        self.anchors = Anchors().find(&document.outline)
+        self.sections.find_anchors(&document.outline, &document.layout)
 
     def write(self, Document document not None):
         """Sets the document's text, which holds until the next page. Returns its sections and its blocks, or None.
@@ -40,7 +43,7 @@ cdef class Writer:
         if self.sections is not None:
             self.sections.start(&document.layout)
         document.text = _write_layout(self.output, &document.metadata.base, self.sections)
-        sections = self.sections and self.sections.describe(whole(&self.output.out), document.text, self.anchors)
+        sections = self.sections and self.sections.describe(whole(&self.output.out), document.text)
         return sections, finish_blocks(self.output, document.text)
 
 
@@ -52,13 +55,13 @@ cdef Span _write_layout(Output output, Base* base, Sections sections) except *:
     while end and run_at(layout, end - 1).kind == DIVIDER:
         end -= 1
     while index < end:
-        table = run_at(layout, index).place.table
+        first, table, size = index, run_at(layout, index).place.table, output.out.size
         if table and table_at(layout, table).is_data:
             index = _write_table(output, index, end)
         else:
-            first, index = index, _write_line(output, index, end)
-            if sections is not None:
-                sections.note_line(first, index, whole(&output.out))
+            index = _write_line(output, index, end)
+        if sections is not None:
+            sections.note_lines(first, index, whole(&output.out), size)
     cdef Span text = whole(&output.out)
     while not is_empty(text) and is_blank(code_point(text.start, text.end)):
         text.start = next_character(text.start, text.end)
