@@ -65,6 +65,17 @@ def test_the_footer_changes_nothing(design):
     assert len({main_text(design(body, footer)) for footer in footers}) == 1
 
 
+def test_a_guide_loses_its_trail_its_contents_and_its_link_for_editing():
+    sections = "".join(f'<li><a href="#gate{number}">Elsewhere, gate{number}()</a>' for number in range(4))
+    body = f"<h1>Gates</h1>{prose(0, 3)}<pre>gate = Gate()\ngate.open()</pre>{entries(4)}"
+    html = f"""<title>Gates | Lock documentation</title><nav><ul>{links(30)}</ul></nav><main><article>
+    <nav class="breadcrumbs"><ul><li><a href="/">Elsewhere</a><li>Gates and paddles</ul></nav>
+    <div><h2>On this page</h2><nav><ul>{sections}</ul></nav></div><div class="markdown">{body}</div>
+    <footer><a href="https://code.example/gates.md">Edit this page</a></footer></article>
+    <div><ul class="table-of-contents">{sections}</ul></div></main>"""
+    assert main_text(html) == htmlmill.convert(body).text
+
+
 @pytest.mark.parametrize("engine", ["visitor", "elements"])
 class TestKeep:
     def test_the_selected_container_stays_whole(self, engine):

@@ -1,5 +1,7 @@
 """What goes from articles, and what stays on threads, products and live blogs."""
 
+import json
+
 import pytest
 
 import htmlmill
@@ -70,6 +72,7 @@ TEASER = '<div class="item"><h3><a href="/story/{n}">Another story, number {n}</
 BOILERPLATE = {
     "teasers": f'<div class="related-posts"><h2>Related posts</h2>{each_remark(TEASER, 2)}</div>',
     "newsletter": f'<div class="newsletter"><p>{REMARKS[0]}</p><form><input><button>Join</button></form></div>',
+    "long menu": f"<select>{each_remark('<option>{text}</option>', 12)}</select>",
     "tags": f'<div class="tagcloud"><ul>{links()}</ul></div>',
     **{label: f"<p>{label}</p>" for label in ("Advertisement", "REKLAMA", "Реклама", "ΔΙΑΦΗΜΙΣΗ", "广告")},
     **{
@@ -90,6 +93,9 @@ INSERTS = {
     "label": '<div class="alert alert-warning"><p>Warning</p><p>Never stand on a gate while it is moving.</p></div>',
     "listing": '<p>To see the level, run</p><div class="example"><pre>lock -n</pre></div>',
     "linked sentence": '<p><a href="/gates">On the last Friday of March, the new gates held a full lock.</a></p>',
+    "references": "<h2>References</h2><ol>"
+    + each_remark('<li>Reed, A. (200{n}). <a href="https://journal.example/{n}">On locks, part {n}</a>.</li>', 9)
+    + "</ol>",
     "recipe for cookies": f'<div id="cookies"><h2>Cookies</h2><p>{REMARKS[2]}</p></div>',
 }
 
@@ -113,6 +119,36 @@ def test_a_thread_keeps_its_authors():
     text = main_text(news_site(f'{HEADLINE}<div class="topic">{each_remark(post, 6)}</div>'))
     expected = each_remark("<div>skipper{n}</div><div>{text}</div>", 6)
     assert text.split() == htmlmill.convert(HEADLINE + expected).text.split()
+
+
+def test_a_thread_keeps_the_replies_after_its_declared_body():
+    reply = """<div itemscope itemtype="https://schema.org/Comment"><a itemprop="author" href="/u/{n}">skipper{n}</a>
+    <div itemprop="text"><p>{text}</p></div></div>"""
+    question = f'<a itemprop="author" href="/u/ann">Ann</a><div itemprop="articleBody">{prose(0, 1)}</div>'
+    posts = f'<div itemscope itemtype="https://schema.org/DiscussionForumPosting">{question}{each_remark(reply, 4)}'
+    text = main_text(news_site(f"{HEADLINE}{posts}</div>"))
+    assert all(part in text for part in ("Ann", PARAGRAPHS[0], *REMARKS, "skipper0", "skipper3"))
+
+
+def test_a_recipe_keeps_its_ingredients_and_steps():
+    ingredients, steps = ["200 g oats", "2 eggs", "1 pinch of salt"], ["Stir it all.", "Bake for an hour."]
+    recipe = json.dumps({"@type": "Recipe", "recipeIngredient": ingredients, "recipeInstructions": steps})
+    lists = "".join(f"<ul>{''.join(f'<li>{line}' for line in lines)}</ul>" for lines in (ingredients, steps))
+    html = new_blog(prose(), f'<div class="card">{lists}</div><script type="application/ld+json">{recipe}</script>')
+    text = main_text(html)
+    assert all(line in text for line in ingredients + steps)
+
+
+@pytest.mark.parametrize("name", ["hJpRRP", "kAdQrs", "css-1ad9fx", "share-text"])
+def test_a_name_that_is_generated_or_that_all_the_prose_has_loses_nothing(name):
+    text = main_text(new_blog(prose().replace("<p>", f'<p class="{name}">'), ""))
+    assert text == htmlmill.convert(HEADLINE + prose()).text
+
+
+def test_a_table_layout_loses_its_small_print():
+    rows = [f"<ul>{links(4)}</ul>", HEADLINE + prose(), "Copyright 2004 Elsewhere Trust. All rights reserved."]
+    html = "<title>Lock gates return</title><table>" + "".join(f"<tr><td>{row}" for row in rows) + "</table>"
+    assert main_text(html) == htmlmill.convert(HEADLINE + prose()).text
 
 
 def test_a_live_blog_keeps_its_times():

@@ -66,13 +66,17 @@ cdef bint _frames_manual(Analysis* page, Region* region) except -1:
     cdef Block* first = block_at(page, region.blocks.start)
     if length_of(region.blocks) == 1 and (_is_paging(first) or _is_control(page, first, region)):
         return True
+    if _is_labelled_contents(page, region):
+        return True
     if not region.hints & SITE_FRAME or region.hints & NOTES or (
             holds(region.blocks, headline_of(page)) and is_heading(block_at(page, headline_of(page)))):
         return False
     cdef Sums own = sums_in(page, region.blocks)
     cdef bint is_links = 2 * own.linked > own.size
-    cdef bint is_at_end = kept_in(page, region.blocks.end, block_count(page)) < MARGIN
-    if region.hints & DECLARED_NAV and (is_links or not own.headings and own.size < SMALL):
+    cdef bint is_at_end = sums_in(page, Extent(region.blocks.end, block_count(page))).likely < MARGIN
+    if region.hints & DECLARED_NAV and (is_links or own.size < SMALL and (not own.headings or not own.likely)):
+        return True
+    if region.hints & DECLARED_FOOTER and is_links and own.size < SMALL and not region.all_hints & QUOTATION:
         return True
     if not region.hints & SITE_FRAME & ~CONTENTS_TABLE:  # A chapter's leads to other pages, and is all it has.
         return is_links and block_at(page, region.blocks.end - 1).target == TO_FRAGMENT
@@ -84,6 +88,17 @@ cdef bint _frames_manual(Analysis* page, Region* region) except -1:
     if is_at_end and region.hints & (FOOTER | NAV) and first.before.likely:
         first.follows_set_aside |= AS_FOOTER
     return True
+
+
+cdef inline bint _is_labelled_contents(Analysis* page, Region* region) except -1:
+    """Whether it is a label such as "On this page", and under it navigation that leads to the page's own sections."""
+    cdef Block* label = block_at(page, region.blocks.start)
+    cdef Block* last = block_at(page, region.blocks.end - 1)
+    if not region.inner_hints & (DECLARED_NAV | CONTENTS_TABLE) or label.size > LABEL_SIZE or (
+            last.target != TO_FRAGMENT):
+        return False
+    cdef Sums rest = sums_in(page, Extent(region.blocks.start + 1, region.blocks.end))
+    return rest.linked == rest.size > 0 and not holds(region.blocks, headline_of(page))
 
 
 cdef inline bint _is_paging(Block* block) noexcept:

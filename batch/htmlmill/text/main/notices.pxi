@@ -1,8 +1,9 @@
-# Cuts single lines that interrupt the text, or that would make it change every night.
+# Cuts the lines and menus that interrupt the text, and the lines that would make it change every night.
 
 cdef enum:
     LONGEST_NOTICE = 45
     LONGEST_AGE = 14
+    MOST_OPTIONS = 8  # Of a <select>. A few may be the sizes of a product.
 
 cdef uint32_t ADVERT = phrase_mask("advert"), PAUSE = phrase_mask("pause"), VIEWS = phrase_mask("views")
 cdef uint32_t BYLINE = phrase_mask("byline"), RELATED = phrase_mask("related", "more")
@@ -13,10 +14,16 @@ cdef int cut_notices(Analysis* page) except -1:
     cdef Block* block
     for index in range(page.kept.start, page.kept.end):
         block = block_at(page, index)
-        if block.kept and kept > 2 * block.size and is_notice(page, block):
+        if not block.kept:
+            continue
+        if kept > 2 * block.size and is_notice(page, block) or kept > block.size and _is_long_menu(block):
             kept -= block.size
             cut(page, Extent(index, index + 1))
     return add_up_kept(page)
+
+
+cdef inline bint _is_long_menu(Block* block) noexcept:
+    return block.holder == IN_OPTION and block.lines > MOST_OPTIONS
 
 
 cdef bint is_notice(Analysis* page, Block* block) except -1:

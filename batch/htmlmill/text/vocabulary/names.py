@@ -110,7 +110,7 @@ SITE_FRAME = {
     "consent": _CONSENT,
     "trail": "breadcrumb* breadcrumbs* crumb crumbs",
     "paging": "pagination* pager* prev next previous paging pagenav",
-    "contents table": "toc",
+    "contents table": "toc of-contents tableofcontents",
 }
 
 # Often inside the content's container too.
