@@ -2,6 +2,7 @@ import pyarrow as pa
 import pytest
 
 import htmlmill
+from rows.kind_pages.account_forms import ACCOUNT_FORMS, BESIDE_AN_ACCOUNT_FORM
 from rows.kind_pages.blocked import BLOCKED
 from rows.kind_pages.content import CONTENT
 from rows.kind_pages.file_list import FILE_LIST, LIKE_A_FILE_LIST
@@ -12,12 +13,12 @@ from rows.kind_pages.redirect import REDIRECT
 
 KINDS = {
     "not_found": NOT_FOUND,
-    "blocked": BLOCKED,
+    "blocked": BLOCKED + ACCOUNT_FORMS,
     "http_error": HTTP_ERROR,
     "redirect": REDIRECT,
     "needs_script": NEEDS_SCRIPT,
     "file_list": FILE_LIST,
-    "content": CONTENT + LIKE_A_FILE_LIST,
+    "content": CONTENT + LIKE_A_FILE_LIST + BESIDE_AN_ACCOUNT_FORM,
 }
 SETTINGS = [
     {},

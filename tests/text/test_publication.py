@@ -184,6 +184,36 @@ def test_a_job_title_is_no_byline(markup, expected):
 
 
 @pytest.mark.parametrize(
+    "job",
+    [
+        *("Politikredakteurin", "Chefreporter", "Online-Redakteur", "Gastautor", "Volontärin", "Pressesprecherin"),
+        *("Leitender Redakteur", "Freie Autorin", "Wissenschaftlicher Mitarbeiter", "Chef vom Dienst"),
+        *("Redakteur Politik", "Stellv. Ressortleiter Wirtschaft", "Eindredacteur"),
+    ],
+)
+def test_a_title_in_one_word_or_with_its_beat_is_no_byline(job):
+    for markup in (meta("author", job), f"{H1}<p class=author>{job}</p>"):
+        assert field("byline", markup) is None
+    for markup in (
+        meta("author", f"Ada Lark, {job}"),
+        meta("author", f"Ada Lark {job}"),
+        f"{H1}<p class=byline>Von Ada Lark, {job}</p>",
+        f"{H1}<p class=byline>Von Ada Lark {job}</p>",
+        f"{H1}<p class=byline>Von {job} Ada Lark</p>",
+        f"{H1}<div class=author><div>{job}</div><div>Ada Lark</div></div>",
+        f"{H1}<p class=author-title>{job}</p><p class=author-name>Ada Lark</p>",
+    ):
+        assert field("byline", markup) == "Ada Lark", markup
+
+
+@pytest.mark.parametrize("name", ["Ada Leiter", "Ada Freier", "Ada Sprecher-Lark", "Ada Head", "Ada Hochleitner"])
+def test_a_surname_that_is_also_a_job_stays(name):
+    assert field("byline", meta("author", name)) == name
+    assert field("byline", f"{H1}<p class=byline>Von {name}, Leiterin der Lokalredaktion</p>") == name
+    assert field("byline", meta("author", f"{name}, Leiter Digitales")) == name
+
+
+@pytest.mark.parametrize(
     "page",
     [
         f"{H1}<p>High water at six.<p>Powered by <a href=/about>Millwright 2</a><br>By <a href=/x>Tern Works</a>.<p>x",

@@ -16,6 +16,7 @@ include "kind/evidence.pxi"
 include "kind/markup.pxi"
 include "kind/notices.pxi"
 include "kind/rules.pxi"
+include "kind/forms.pxi"
 include "kind/stand_ins.pxi"
 
 cdef enum:
@@ -34,13 +35,14 @@ cdef struct KindRule:
     const char* reason
 
 # The first that holds gives the kind. `show --explain` prints its reason.
-cdef KindRule[11] RULES = [
+cdef KindRule[12] RULES = [
     KindRule(b"blocked", is_challenge, b"it is short, and has the markup of a bot filter's challenge"),
     KindRule(b"blocked", is_refusal, b"it says little more than that access is refused"),
     KindRule(b"http_error", is_server_error, b"it says little more than that the server is in trouble"),
     KindRule(b"not_found", is_not_found, b"it says little more than that nothing was found"),
     KindRule(b"blocked", is_login_wall, b"it asks for a login, and has little else"),
     KindRule(b"blocked", is_password_form, b"it is little more than a form that asks for a password"),
+    KindRule(b"blocked", is_account_form, b"it is little more than a form to register or to reset a password"),
     KindRule(b"not_found", shows_404, b"it is short, and shows the code 404 as an error page does"),
     KindRule(b"not_found", is_parked, b"it says little more than that its domain is for sale or has expired"),
     KindRule(b"blocked", is_consent_wall, b"it asks for consent, and has little else"),
@@ -59,6 +61,7 @@ cdef class Judge:
         release(&self.evidence.lines.memory)
         release(&self.evidence.clauses.memory)
         release(&self.evidence.ancestors.memory)
+        release(&self.evidence.fields.memory)
 
     def judge(self, Document document not None):
         """Sets the document's kind, and the reason for it."""
@@ -111,4 +114,4 @@ cdef bint _has_message(Evidence* page, Line* line) except -1:
         if clause.topic and not (clause.topic == MOVED and clause.strength == WEAK) and (
                 line.level < 2 or clause.strength == SENTENCE or clause.topic not in (SIGN_IN, CONSENT_WALL)):
             return True
-    return False
+    return line.level < 2 and names_account_form(page, line, False)

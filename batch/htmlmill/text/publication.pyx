@@ -46,6 +46,9 @@ cpdef enum Word:
     DATE_LABEL = 1 << 16
     TEMPLATE = 1 << 17
     VENUE = 1 << 18
+    COMPOUND_JOB = 1 << 19
+    OPENING_JOB = 1 << 20
+    BEAT = 1 << 21
 
 cdef Phrases TYPES = load_phrases({int(Type[f"TYPE_{key.upper()}"]): it for key, it in vocabulary.TYPES.items()}, False)
 cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.WORDS.items()}, False)
@@ -60,6 +63,7 @@ include "publication/dates.pxi"
 include "publication/days.pxi"
 include "publication/wording.pxi"
 include "publication/datelines.pxi"
+include "publication/jobs.pxi"
 include "publication/names.pxi"
 include "publication/bylines.pxi"
 include "publication/licenses.pxi"

@@ -83,9 +83,6 @@ CONTENT = [
         f"<noscript>You need to enable JavaScript to run this app.</noscript><div id=root>{PROSE}</div>{SCRIPT}",
     ),
     bare(
-        "Sign up", "<h1>Join the club</h1><form><input type=password></form><p>Already a member? <a href=/in>Log in</a>"
-    ),
-    bare(
         "Ginger cookies",
         "<h1>Ginger cookies</h1><p>These cookies keep for a week in a tin, as all agree.</p><p>We accept cards.</p>",
     ),
@@ -210,7 +207,6 @@ CONTENT = [
         "type=password></form></table>",
     ),
     bare("The mill", f"<form><input><input type=password></form>{PROSE * 2}"),
-    plain("Liity", "<h1>Liity</h1><form><input><input type=password><input type=password></form>"),
     ("<html lang=fr><title>Peugeot 404</title><h1>Peugeot 404</h1><p>Très bon état.</p><a href=/>Accueil</a>"),
     ("<html lang=de><title>Raum 404</title><h1>404</h1><p>Seminarraum für 24 Gäste.</p>"),
     plain("Visitors", "<h1>Visitors</h1><p>404</p><p>since Monday</p><p><a href=/>Home</a>"),

@@ -47,6 +47,7 @@ cdef struct Evidence:
     Stack lines
     Stack clauses
     Stack ancestors
+    Stack fields  # The page's own <input> elements.
     Line title
     Line blank
     Line* first
@@ -154,6 +155,7 @@ cdef int _place_lines(Evidence* page) except -1:
     cdef Ancestor around = Ancestor(outline.end, 0)
     cdef int place
     restart(&page.ancestors, sizeof(Ancestor))
+    restart(&page.fields, sizeof(Node*))
     page.parts, page.delay, page.password, page.passwords = 0, -1, NULL, 0
     while (node := node + 1) < outline.end:
         while node >= around.end:
@@ -168,6 +170,8 @@ cdef int _place_lines(Evidence* page) except -1:
         if not is_element(node):
             continue
         _note_part(page, node, around.place)
+        if node.tag == TAG_INPUT and not around.place & (BESIDE | IN_BANNER):
+            (<Node**>push(&page.fields))[0] = node
         place = IN_NOSCRIPT if node.tag == TAG_NOSCRIPT else IN_DATA if has_header_cells(node) else 0
         if text_size(node) and content >= after(node) and around.place & (BESIDE | IN_BANNER) != BESIDE | IN_BANNER:
             place |= _place_of(outline, node)

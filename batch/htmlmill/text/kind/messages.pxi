@@ -57,7 +57,7 @@ cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in voc
 cdef Clause take_clause(Span* text) noexcept:
     """`text` is not empty."""
     cdef Clause clause = Clause(0, 0, NO_TOPIC, NO_MESSAGE)
-    cdef Span taken, rest = span(text.start, _find_clause_end(text[0]))
+    cdef Span taken, rest = span(text.start, find_clause_end(text[0]))
     cdef uint32_t word
     cdef int others = 0
     while True:
@@ -76,7 +76,7 @@ cdef Clause take_clause(Span* text) noexcept:
     return _with_message(clause) if clause.words & ~FILLER else clause
 
 
-cdef Bytes _find_clause_end(Span text) noexcept:
+cdef Bytes find_clause_end(Span text) noexcept:
     cdef Bytes p = text.start
     cdef bint is_last
     while (p := find_punctuation(p, text.end)) < text.end:

@@ -1,77 +1,14 @@
-# Short pages that are told without a message that the table of phrases knows, and so in any language: a lone form for a
-# password, a page that shows 404, and one whose title is a domain for sale.
+# Short pages that are told without a message that the table of phrases knows, and so in any language: a page that shows
+# 404, and one whose title is a domain for sale.
 
 cdef enum:
     # Bytes of text outside links.
-    ABOVE_PASSWORD = 250  # A request, and the labels.
-    BESIDE_FORM = 40  # In another column than the form.
-    BELOW_FORM = 250
-    SMALL_PRINT = 700  # Within the form, below its fields.
     BESIDE_404 = 400
     BESIDE_SALE = 1000
     # Lines.
-    LINKS_OF_BARE_FORM = 5
     BEFORE_404 = 4
     VERSION_PARTS = 2  # As in "HTTP/1.0 404 Not Found".
     BEFORE_LINK_TEXT = 5  # Nodes.
-
-
-cdef bint is_password_form(Evidence* page) except -1:
-    """A page with a login box at its side has a heading and a text of its own. One to sign up asks twice."""
-    if page.passwords != 1 or page.is_article or page.parts & TEXT_AREA or page.own_size > LITTLE_TEXT:
-        return False
-    cdef Node* root = page.outline.root
-    cdef Node* heading = root + page.heading.node if page.heading.level else NULL
-    cdef Node* form = _form_around(page.password)
-    cdef Node* column = _column_around(form, heading)
-    cdef Line* line = NULL
-    cdef int above = 0, beside = 0, below = 0, small_print = 0, links = 0
-    if heading > page.password or heading and _has_media_between(heading, form):
-        return False
-    while line := next_own(page, line):
-        links += not line.size
-        if line.size < line.text.end - line.text.start and line.size and says(page, line, SIGN_IN):
-            return False  # "Already a member? Log in"
-        if line.level and line.size and line != page.heading and (above or below or root + line.node > page.password):
-            return False
-        if line.level:
-            continue
-        if root + line.node < page.password:
-            above += line.size
-            beside += line.size if root + line.node < column and (heading or line.size > SHORT_LINE) else 0
-        elif root + line.node < after(form):
-            small_print += line.size
-        else:
-            below += line.size * (3 if line.size > 2 * SHORT_LINE else 1)
-    return above <= ABOVE_PASSWORD and (beside <= BESIDE_FORM or column == form) and (
-        below + small_print <= BELOW_FORM or below <= BELOW_FORM and small_print <= SMALL_PRINT and (
-            links <= LINKS_OF_BARE_FORM))
-
-
-cdef Node* _form_around(Node* field) noexcept:
-    """Without a <form>, the element around the field."""
-    cdef Node* node = field
-    for _ in range(DEEPEST_LOOK):
-        node = parent_of(node)
-        if node.tag == TAG_FORM:
-            return node
-    return parent_of(field)
-
-
-cdef Node* _column_around(Node* node, Node* heading) noexcept:
-    """The largest element around a node that does not hold the heading, or the node."""
-    for _ in range(DEEPEST_LOOK if heading else 0):
-        if parent_of(node) <= heading < after(parent_of(node)):
-            break
-        node = parent_of(node)
-    return node
-
-
-cdef bint _has_media_between(Node* node, Node* end) noexcept:
-    while (node := node + 1) < end:
-        if PARTS[node.tag] & MEDIA:
-            return True
-    return False
 
 
 cdef bint shows_404(Evidence* page) except -1:

@@ -84,7 +84,7 @@ cdef int add_names_in(Buffer* byline, Span passage, Setting setting) except -1:
                     return 0
                 continue
             rest.start = taken.start
-            if _skip_job(&rest):
+            if skip_job(&rest):
                 continue
             is_vouched = setting == IS_AN_AUTHOR or has_label and setting == MAY_BE_AUTHOR
             name = _take_name(&rest, is_vouched)
@@ -125,11 +125,14 @@ cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
     cdef Span taken, rest = trimmed(piece[0])
     cdef Date date = find_date(rest, ANY_LOCALE)
     cdef unsigned int first
+    cdef Bytes last_space = piece.start
     cdef uint32_t word = 0
     cdef bint is_one_word = may_be_lower_case and find_space(rest.start, rest.end) == rest.end and not date.year
     rest.end = date.written.start if date.year else rest.end
     while True:
-        word = take_phrase(&WORDS, &rest, &taken)
+        word = take_with_jobs(&rest, &taken)
+        if word & JOB and name.words > 1 and taken.start[-1] == c"-":  # As in "Ada Lark Online-Redakteurin".
+            name.words, name.text.end = name.words - 1, last_space
         if is_empty(taken) or word & (NOT_NAME | WEEKDAY | JOB | RANK | POSTED | OTHER_DAY | AS_OF | OTHER_CREDIT):
             break
         first = code_point(taken.start, taken.end)
@@ -140,6 +143,7 @@ cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
             break
         if name.words and contains(span(name.text.end, taken.start), b" - "):
             break
+        last_space = name.text.end if name.words and taken.start[-1] == c" " else last_space
         name.is_unspaced |= stands_alone(first)
         name.words += not name.words or taken.start[-1] == c" " or stands_alone(first)
         name.text.end = taken.end
@@ -153,32 +157,20 @@ cdef Name _take_name(Span* piece, bint may_be_lower_case) noexcept:
     return name
 
 
-cdef bint _skip_job(Span* piece) noexcept:
-    """Take a job title from its start, such as "Rural Affairs Editor". In "Ada Lark Senior Editor" it comes later."""
-    cdef Span taken, rest = piece[0]
-    cdef uint32_t word
-    for count in range(MOST_WORDS):
-        word = take_phrase(&WORDS, &rest, &taken)
-        if word & RANK and count > (not word & JOB) or word & (BY | POSTED | OTHER_DAY) or is_digit(first_byte(taken)):
-            break
-        if word & JOB:
-            piece.start = rest.start
-            # What it is responsible for follows a small word, as in "Director of Research".
-            take_word(&rest, &taken)
-            piece.start = piece.end if is_small(taken) or words_in(taken) & BEFORE_DATE else piece.start
-            return True
-    return False
-
-
 cdef Span _without_job(Span value) noexcept:
     """Less a job title before or after the name. Nothing is left of one that stands alone."""
     cdef Span word, job, rest = value
-    if not words_in(value) & JOB:
+    if not may_have_job(value):
         return value
     while not is_empty(rest):
         name_end = rest.start
         job = _take_piece(&rest)
-        if is_empty(job) or not _skip_job(&job):
+        if is_empty(job):
+            continue
+        if not skip_job(&job):
+            name = _take_name(&job, False)
+            if name.words > 1 and is_empty(rest) and skip_job(&job) and is_empty(job):
+                return span(value.start, name.text.end)
             continue
         if name_end > value.start:
             return trimmed(span(value.start, name_end)) if is_empty(rest) else value

@@ -113,13 +113,30 @@ WORDS = {
     # The noun of a job title, and what may start one.
     "job": "staff reporter, staff writer, editor, writer, reporter, correspondent, contributor, columnist, "
     "journalist, director, manager, founder, ceo, specialist, expert, analyst, producer, critic, officer, president, "
-    "professor, engineer, consultant, strategist, coordinator, intern, redakteur, redakteurin, chefredakteur, "
-    "chefredakteurin, korrespondent, korrespondentin, reporterin, journalistin, ressortleiter, ressortleiterin, "
+    "professor, engineer, consultant, strategist, coordinator, intern, "
     "rédacteur, rédactrice, journaliste, correspondant, correspondante, redactor, redactora, periodista, "
-    "corresponsal, editora, repórter, jornalista, giornalista, redattore, corrispondente, redacteur, verslaggever, "
+    "corresponsal, editora, repórter, jornalista, giornalista, redattore, corrispondente, "
     "dziennikarz, dziennikarka, redaktor, корреспондент, редактор, журналист, обозреватель",
+    # Languages that write a title as one word, such as "Politikredakteurin", end it with one of these.
+    "compound_job": "redakteur, redakteurin, korrespondent, korrespondentin, reporterin, journalistin, "
+    "kolumnist, kolumnistin, kritiker, "
+    "kritikerin, volontär, volontärin, praktikant, praktikantin, mitarbeiter, mitarbeiterin, herausgeber, "
+    "herausgeberin, gastautor, gastautorin, buchautor, buchautorin, fachautor, fachautorin, leiterin, chefin, "
+    "sprecherin, pressesprecher, ressortleiter, teamleiter, projektleiter, büroleiter, bereichsleiter, "
+    "abteilungsleiter, redaktionsleiter, ressortchef, politikchef, textchef, geschäftsführer, geschäftsführerin, "
+    "referent, referentin, berater, beraterin, experte, expertin, managerin, direktor, direktorin, gründerin, "
+    "chef vom dienst, chefin vom dienst, freier autor, freie autorin, freier journalist, freie journalistin, "
+    "freier mitarbeiter, freie mitarbeiterin, redacteur, redactrice, verslaggever, verslaggeefster, redaktör, redaktør",
+    # These are surnames too, so they count only at the start of a title.
+    "opening_job": "leiter, sprecher, gründer, head",
+    # What follows a title directly, as in "Redakteur Politik".
+    "beat": "politik, innenpolitik, außenpolitik, wirtschaft, finanzen, sport, kultur, feuilleton, wissen, "
+    "wissenschaft, gesellschaft, panorama, lokales, ausland, inland, digital, digitales, online, news, ressort, "
+    "redaktion, lokalredaktion, kommunikation, marketing, vertrieb, stadt",
     "rank": "senior, chief, deputy, associate, assistant, executive, managing, contributing, freelance, "
-    "staff reporter, staff writer",
+    "staff reporter, staff writer, leitender, leitende, stellvertretender, stellvertretende, stellv, stv, "
+    "verantwortlicher, verantwortliche, geschäftsführender, geschäftsführende, politischer, politische, "
+    "wissenschaftlicher, wissenschaftliche",
     # What a CMS says if nobody is named.
     "nobody": "admin, administrator, administrador, administrateur, webmaster, super user, user, root, unknown, "
     "anonymous, anonym, guest, none, null, undefined, n a, default, name, author name, your name, test, false, true, "

@@ -176,6 +176,40 @@ PHRASES = {
     "looked everywhere",
 }
 
+# What a page is called that is a form for an account. The keys are the members of `AccountWord` in kind/forms.pxi.
+ACCOUNT_PHRASES = {
+    "account_form": "lost password, lost your password, forgot password, forgot your password, forgot my password, "
+    "forgotten password, forgotten your password, reset password, reset your password, reset my password, "
+    "password reset, password recovery, recover password, recover your password, password reminder, "
+    "password assistance, new password, change password, change your password, send password, account recovery, "
+    "recover your account, find your account, forgot username, forgot your username, create account, "
+    "create an account, create your account, create new account, create a new account, create a free account, "
+    "create your free account, new customer account, user registration, account registration, new user, "
+    "passwort vergessen, passwort zurücksetzen, passwort verloren, passwort ändern, passwort wiederherstellen, "
+    "neues passwort, kennwort vergessen, kennwort zurücksetzen, konto erstellen, konto anlegen, "
+    "benutzerkonto erstellen, benutzerkonto anlegen, kundenkonto anlegen, kundenkonto erstellen, mot de passe oublié, "
+    "mot de passe perdu, nouveau mot de passe, réinitialiser le mot de passe, réinitialiser votre mot de passe, "
+    "réinitialisation du mot de passe, créer un compte, créez votre compte, création de compte, "
+    "olvidaste tu contraseña, olvidado tu contraseña, olvidó su contraseña, contraseña olvidada, contraseña perdida, "
+    "recuperar contraseña, restablecer contraseña, restablecer la contraseña, crear cuenta, crear una cuenta, "
+    "password dimenticata, recupera password, recupero password, reimposta password, reimposta la password, "
+    "crea un account, crea account, esqueci minha senha, esqueceu a senha, esqueceu sua senha, recuperar senha, "
+    "redefinir senha, senha perdida, criar conta, criar uma conta, wachtwoord vergeten, wachtwoord herstellen, "
+    "account aanmaken, nie pamiętasz hasła, przypomnij hasło, przypomnienie hasła, resetowanie hasła, "
+    "odzyskiwanie hasła, załóż konto, utwórz konto, забыли пароль, восстановление пароля, восстановить пароль, "
+    "сброс пароля, создать аккаунт, создать учётную запись, забули пароль, відновлення пароля, şifremi unuttum, "
+    "şifre sıfırlama, hesap oluştur, lupa kata sandi, buat akun, quên mật khẩu, tạo tài khoản, zapomenuté heslo, "
+    "glömt lösenord, skapa konto, glemt adgangskode, glemt passord, unohtunut salasana, elfelejtett jelszó, "
+    "نسيت كلمة المرور, إنشاء حساب, 忘记密码, 找回密码, 重置密码, 忘記密碼, 重設密碼, 创建账户, 用户注册, "
+    "注册账号, 會員註冊, パスワードをお忘れ, パスワードを忘れ, パスワード再設定, パスワードの再設定, "
+    "パスワードのリセット, パスワード再発行, アカウント作成, 会員登録, 비밀번호 찾기, 비밀번호 재설정, 회원가입",
+    "any_sign_up": "register, registration, sign up, signup, registrieren, registrierung, inscription, s'inscrire, "
+    "inscrivez-vous, registro, registrarse, regístrate, registrati, registrazione, cadastro, cadastre-se, registreren, "
+    "registratie, rejestracja, zarejestruj się, регистрация, реєстрація, kayıt ol, üye ol, đăng ký, registrace, "
+    "registrera, regisztráció, 注册, 註冊, 新規登録",
+    "small_word": "now, free, for free, here, jetzt, kostenlos, gratuite, gratis, の方, た方",
+}
+
 # The keys are the members of `Markup` in kind/evidence.pxi. An entry has six bytes or more, in lower case.
 MARKUP = {
     # What only the challenges and block pages of these services have. Their sensors are on every page.
