@@ -23,7 +23,7 @@ def convert_rows(
     pages: PageArrays,
     start: int,
     faults: Mapping[int, Fault],
-    flaws: Mapping[int, str],
+    failures: Mapping[int, str],
     cursor: memoryview,
     pages_before: int,
     full_bytes: int,

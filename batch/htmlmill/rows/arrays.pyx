@@ -22,7 +22,8 @@ include "arrays/columns.pxi"
 
 cdef int HTML = column_number("html_content"), TEXT = column_number("text"), BLOCKS = column_number("text_blocks")
 cdef list DERIVATIONS = [column.from_text for column in COLUMNS.values()]
-cdef list TYPES = [page_field(name).type for name in COLUMNS], COLUMN_FORMS = [FORMS.get(it, OBJECTS) for it in TYPES]
+cdef list TYPES = [page_field(name).type for name in COLUMNS]
+cdef list COLUMN_FORMS = [FORMS.get(kind, OBJECTS) for kind in TYPES]
 cdef set TEXT_TYPES = {pa.string().id, pa.large_string().id, pa.string_view().id}
 
 
@@ -62,7 +63,7 @@ def convert_rows(
     PageArrays pages not None,
     Py_ssize_t start,
     faults,
-    flaws,
+    failures,
     cursor,
     int64_t pages_before,
     Py_ssize_t full_bytes,
@@ -75,7 +76,7 @@ def convert_rows(
     cdef RawPage page
     cdef Py_ssize_t index, place
     cdef int64_t* shown = _writable_number(cursor)
-    cdef bint has_faults = bool(faults or flaws), is_full = False
+    cdef bint has_faults = bool(faults or failures), is_full = False
     cdef OutputArray array
     cdef int column, count = 0
     cdef int columns[MAX_COLUMNS]
@@ -95,8 +96,8 @@ def convert_rows(
             converter.refuse(&page, faults[index].status, faults[index].error)
         else:
             converter.convert(&page)
-        if has_faults and index in flaws:
-            converter.fail("error", flaws[index])
+        if has_faults and index in failures:
+            converter.fail("error", failures[index])
         for place in range(count):
             column = columns[place]
             array = <OutputArray>arrays[column]

@@ -38,17 +38,19 @@ class BatchConverter:
         self.pages_done = 0
 
     def convert(
-        self, batch: pa.RecordBatch, faults: Mapping[int, Fault] = {}, flaws: Mapping[int, str] = {}
+        self, batch: pa.RecordBatch, faults: Mapping[int, Fault] = {}, failures: Mapping[int, str] = {}
     ) -> Iterator[tuple[pa.RecordBatch, list[pa.Array]]]:
         """Stretches of the batch, each with its pages' columns. There are several only if a column would overflow.
 
-        By index in the batch, `faults` are not converted, and `flaws` are converted but count as failed.
+        By index in the batch, `faults` are not converted, and `failures` are converted but count as failed.
         """
         roles, start, pages_before = self._roles, 0, self.pages_done
         places = (roles.html, roles.url, roles.content_type, roles.domain, roles.http_status, roles.robots)
         pages = PageArrays(*[None if at is None else batch.column(at) for at in places])
         while True:
-            arrays = convert_rows(self._converter, pages, start, faults, flaws, self._cursor, pages_before, FULL_BYTES)
+            arrays = convert_rows(
+                self._converter, pages, start, faults, failures, self._cursor, pages_before, FULL_BYTES
+            )
             count = len(arrays[0])
             yield batch if count == len(batch) else batch.slice(start, count), arrays
             self.pages_done += count
@@ -70,7 +72,7 @@ def convert_batch(batch: Any, **options: Any) -> Any:
     given = batch.to_batches() if isinstance(batch, pa.Table) else [batch]
     given = list(map(roles.flat, given))
     read: Iterator[RawBatch] = map(RawBatch, given)
-    if spelling := _spelling([it.column(roles.html) for it in given]):
+    if spelling := _spelling([part.column(roles.html) for part in given]):
         read = unspelled(read, roles.html, spelling, settings.max_page_bytes)
     for whole, faults, _ in read:
         for raw, pages in batches.convert(whole, faults):

@@ -50,7 +50,7 @@ def as_text(values: pa.Array) -> pa.Array:
     try:
         return values.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        return pa.array([None if it is None else _spelled(it) for it in values.to_pylist()], pa.string())
+        return pa.array([None if value is None else _spelled(value) for value in values.to_pylist()], pa.string())
 
 
 def is_text(kind: pa.DataType) -> bool:
@@ -79,7 +79,9 @@ def _cast(array: pa.Array, kind: pa.DataType, facts: ValueFacts, path: Path) -> 
         return _to_text(array, facts, path).cast(kind) if is_text(kind) else _from_text(array.cast(pa.string()), kind)
     if types.is_struct(kind):
         found = dict(zip(array.type.names, array.flatten(), strict=True))
-        members = [_cast(found.get(it.name, pa.nulls(len(array))), it.type, facts, (*path, it.name)) for it in kind]
+        members = [
+            _cast(found.get(field.name, pa.nulls(len(array))), field.type, facts, (*path, field.name)) for field in kind
+        ]
         return pa.StructArray.from_arrays(members, kind.names, mask=array.is_null()).cast(kind)
     if is_list(kind) or types.is_map(kind):
         return _cast_items(array, kind, facts, path)
@@ -101,7 +103,7 @@ def _cast_items(array: pa.Array, kind: pa.DataType, facts: ValueFacts, path: Pat
     offsets, items = pa.concat_arrays([pa.array([0], pa.int32()), ends]), array.flatten()
     if types.is_map(kind):
         keys, values = (
-            _cast(*it, facts, path) for it in zip(items.flatten(), (kind.key_type, kind.item_type), strict=True)
+            _cast(*pair, facts, path) for pair in zip(items.flatten(), (kind.key_type, kind.item_type), strict=True)
         )
         return pa.MapArray.from_arrays(offsets, keys, values, kind, mask=array.is_null())
     lists = pa.ListArray.from_arrays(offsets, _cast(items, kind.value_type, facts, path), mask=array.is_null())
@@ -113,7 +115,7 @@ def _json_type(kind: pa.DataType) -> pa.DataType | None:
     kind = plain_type(kind)
     if types.is_struct(kind):
         members = {member.name: _json_type(member.type) for member in kind}
-        return None if any(it is None for it in members.values()) else pa.struct(members)
+        return None if any(member is None for member in members.values()) else pa.struct(members)
     if is_list(kind):
         return None if (item := _json_type(kind.value_type)) is None else pa.list_(item)
     if types.is_timestamp(kind) or types.is_date(kind) or types.is_decimal(kind) or types.is_large_string(kind):
@@ -126,9 +128,9 @@ def _to_text(array: pa.Array, facts: ValueFacts, path: Path) -> pa.Array:
     if types.is_integer(array.type) or (kind := _json_type(array.type)) == pa.string():
         return array.cast(pa.string())
     if kind is None:  # Only a corpus asks for this, and never needs the values back.
-        return pa.array([it if it is None else _spelled(it) for it in array.to_pylist()], pa.string())
+        return pa.array([value if value is None else _spelled(value) for value in array.to_pylist()], pa.string())
     values = (_as_written(value, facts, path) for value in _cast(array, kind, facts, path).to_pylist())
-    return pa.array([None if it is None else json.dumps(it, ensure_ascii=False) for it in values], pa.string())
+    return pa.array([None if value is None else json.dumps(value, ensure_ascii=False) for value in values], pa.string())
 
 
 def _spelled(value: Any) -> str:
@@ -168,4 +170,6 @@ def _integer(text: str) -> int:
 
 def _decimals(values: list[float | str | None], kind: pa.DataType) -> pa.Array:
     step, context = Decimal(1).scaleb(-kind.scale), Context(prec=kind.precision)
-    return pa.array([None if it is None else Decimal(str(it)).quantize(step, context=context) for it in values], kind)
+    return pa.array(
+        [None if value is None else Decimal(str(value)).quantize(step, context=context) for value in values], kind
+    )

@@ -102,7 +102,7 @@ class Page(HasDeferredFields):
         return f"Page({', '.join(f'{name}={_shortened(text)}' for name, text in shown)})"
 
 
-COLUMNS: dict[str, Column] = {it.name: it.metadata["column"] for it in fields(Page)}
+COLUMNS: dict[str, Column] = {member.name: member.metadata["column"] for member in fields(Page)}
 FROM_TEXT = {name: column.from_text for name, column in COLUMNS.items() if column.from_text}
 DEFERRED = ("html_content", "text_blocks", *FROM_TEXT)
 for _name in DEFERRED:

@@ -36,7 +36,8 @@ cdef int OUTLINKS = column_number("outlinks"), BLOCKS = column_number("text_bloc
 # In the order of `Field` in text/publication.pxd.
 cdef int FIELD_COLUMNS[<int>publication.ROBOTS]
 FIELD_COLUMNS = [
-    column_number(it) for it in ("title", "lang", "description", "canonical_url", "published", "byline", "page_license")
+    column_number(name)
+    for name in ("title", "lang", "description", "canonical_url", "published", "byline", "page_license")
 ]
 cdef dict READY_COLUMNS = {name: column_number(name) for name in COLUMNS if name not in DEFERRED}
 
@@ -73,7 +74,8 @@ cdef class PageConverter:
         cdef RawPage raw
         raw.is_text = isinstance(html, str)
         html = html[:self.max_page_bytes + 1].encode("utf-8", "surrogatepass") if raw.is_text else html
-        url, content_type = [it if it is None else it.encode("utf-8", "replace") for it in (url, content_type)]
+        url, content_type = [
+            value if value is None else value.encode("utf-8", "replace") for value in (url, content_type)]
         raw.html, raw.url, raw.content_type = _nullable(html), _nullable(url), _nullable(content_type)
         raw.domain, raw.robots, raw.http_status = NULL_VALUE, NULL_VALUE, 0
         self.notes = notes
@@ -265,11 +267,11 @@ cdef list _directives(Span headers, Span metas):
     return list(found) or None
 
 
-cdef int _remember(dict answers, key, Py_ssize_t size, answer) except -1:
-    if len(answers) >= MOST_REMEMBERED:
-        answers.clear()
+cdef int _remember(dict cache, key, Py_ssize_t size, value) except -1:
+    if len(cache) >= MOST_REMEMBERED:
+        cache.clear()
     if size <= LONGEST_REMEMBERED:
-        answers[key] = answer
+        cache[key] = value
     return 0
 
 

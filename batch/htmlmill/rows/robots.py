@@ -40,22 +40,24 @@ def _parse(declared: str) -> tuple[str, ...]:
 def _robots_tag(line: str) -> list[str]:
     found, agent = list[str](), ""
     for part in re.split("[,;]", _MISSING_COMMA.sub(",", _UNAVAILABLE.sub(r"\1", line))):
-        name, colon, rest = (it.strip() for it in part.partition(":"))
+        name, colon, rest = (piece.strip() for piece in part.partition(":"))
         # A crawler's name is followed by a directive, and no directive is a number.
         if colon and not name.startswith(_WITH_VALUES) and not rest[:1].isdigit():
             agent = "" if name in ("*", "robots", "all") else f"{name}:"
-            name, colon, rest = (it.strip() for it in rest.partition(":"))
+            name, colon, rest = (piece.strip() for piece in rest.partition(":"))
         if (name, rest) == ("tdm-reservation", "1"):
             colon = ""
-        words = [f"{name}:{rest}"] if colon else [it for it in name.split() if not it.isdigit()]
-        found += (agent + it for word in words for it in (["noindex", "nofollow"] if word == "none" else [word]))
+        words = [f"{name}:{rest}"] if colon else [word for word in name.split() if not word.isdigit()]
+        found += (
+            agent + directive for word in words for directive in (["noindex", "nofollow"] if word == "none" else [word])
+        )
     return found
 
 
 def _preferences(value: str) -> list[str]:
     """Of Content-Signal, such as `ai-train=no`, or of Content-Usage, such as `train-ai=n`."""
     stated = dict(_PREFERENCE.findall(value))
-    if any(stated.get(it) == "n" for it in _WIDER_THAN_TRAINING):
+    if any(stated.get(use) == "n" for use in _WIDER_THAN_TRAINING):
         stated.setdefault("train-ai", "n")
     for name, no in (("ai-train", "no"), ("train-ai", "n")):  # Sites mix up the two vocabularies' values.
         if stated.get(name) in ("n", "no"):

@@ -45,7 +45,7 @@ def unify(schemas: Iterable[tuple[str, pa.Schema]]) -> pa.Schema:
         for field in schema:
             spelling.setdefault(field.name.lower(), field.name)
             columns.setdefault(field.name.lower(), []).append(_Values(source, field.type, facts_of(field)))
-    inferred = {name for name, values in columns.items() if values and all(it.facts.inferred for it in values)}
+    inferred = {name for name, values in columns.items() if values and all(given.facts.inferred for given in values)}
     if len(inferred) > MAX_COLUMNS:
         raise UsageError(f"the inputs have more than {MAX_COLUMNS:,} different fields; name those to keep with --carry")
     fields = {name: _field(spelling[name], values) for name, values in columns.items() if values}
@@ -71,47 +71,52 @@ def _field(name: str, values: list[_Values]) -> pa.Field:
 
 
 def _common(values: list[_Values]) -> pa.DataType:
-    values = [it for it in values if it.type != pa.null()] or values
-    if all(it.type == values[0].type for it in values):
+    values = [given for given in values if given.type != pa.null()] or values
+    if all(given.type == values[0].type for given in values):
         return values[0].type
-    values = [it.inner(plain_type(it.type)) for it in values]
-    kinds = [it.type for it in values]
+    values = [given.inner(plain_type(given.type)) for given in values]
+    kinds = [given.type for given in values]
     if all(map(types.is_struct, kinds)):
         return _common_struct(values)
     if all(map(is_list, kinds)):
-        item = _common([it.inner(it.type.value_type) for it in values])
+        item = _common([given.inner(given.type.value_type) for given in values])
         return pa.large_list(item) if any(map(types.is_large_list, kinds)) else pa.list_(item)
     if all(map(types.is_map, kinds)):
         return pa.map_(
-            *(_common([it.inner(getattr(it.type, part)) for it in values]) for part in ("key_type", "item_type"))
+            *(
+                _common([given.inner(getattr(given.type, part)) for given in values])
+                for part in ("key_type", "item_type")
+            )
         )
     if all(types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind) for kind in kinds):
         return _common_number(values)
     if not any(kind.num_fields for kind in kinds) and (promoted := _promoted(kinds)):
         overflows = types.is_timestamp(promoted) and promoted.unit == "ns"
-        return pa.string() if overflows and any(it.is_wide and it.type != promoted for it in values) else promoted
+        return (
+            pa.string() if overflows and any(given.is_wide and given.type != promoted for given in values) else promoted
+        )
     # Types that files declare must agree among themselves. Inferred ones become text, as they do within one file.
-    declared = [it for it in values if not it.facts.inferred]
+    declared = [given for given in values if not given.facts.inferred]
     if len(declared) == len(values):
         first = values[0]
-        raise _Conflict(first, next((it for it in values if not _promoted([first.type, it.type])), values[-1]))
+        raise _Conflict(first, next((given for given in values if not _promoted([first.type, given.type])), values[-1]))
     theirs = _common(declared) if declared else pa.string()
     return plain_type(theirs) if is_text(plain_type(theirs)) else _text(values)
 
 
 def _common_struct(values: list[_Values]) -> pa.DataType:
     members = defaultdict(list)
-    for it in values:
-        for member in it.type:
-            members[member.name].append(it.inner(member.type, member.name))
-    is_map = len(members) > MAX_MEMBERS and all(it.facts.inferred for it in values)
+    for given in values:
+        for member in given.type:
+            members[member.name].append(given.inner(member.type, member.name))
+    is_map = len(members) > MAX_MEMBERS and all(given.facts.inferred for given in values)
     if is_map or len({name.lower() for name in members}) < len(members):  # Spark refuses names that differ in case.
         return _text(values)
-    return pa.struct({name: _common(its) for name, its in members.items()})
+    return pa.struct({name: _common(given) for name, given in members.items()})
 
 
 def _common_number(values: list[_Values]) -> pa.DataType:
-    kinds = [it.type for it in values]
+    kinds = [given.type for given in values]
     if any(map(types.is_floating, kinds)):
         if all(map(types.is_floating, kinds)):
             return max(kinds, key=lambda kind: kind.bit_width)
@@ -119,7 +124,7 @@ def _common_number(values: list[_Values]) -> pa.DataType:
     if all(map(types.is_integer, kinds)):
         if pa.uint64() not in kinds or all(map(types.is_unsigned_integer, kinds)):
             return _promoted(kinds)
-        if not any(it.is_wide for it in values if it.type == pa.uint64()):
+        if not any(given.is_wide for given in values if given.type == pa.uint64()):
             return pa.int64()
     scale = max(getattr(kind, "scale", 0) for kind in kinds)
     digits = scale + max(map(_digits_before_the_point, kinds))
@@ -144,7 +149,7 @@ def _promoted(kinds: list[pa.DataType]) -> pa.DataType | None:
 
 
 def _text(values: list[_Values]) -> pa.DataType:
-    for it in values:
-        if not can_be_text(it.type):
-            raise _Conflict(it, next(other for other in values if other.type != it.type))
+    for given in values:
+        if not can_be_text(given.type):
+            raise _Conflict(given, next(other for other in values if other.type != given.type))
     return pa.string()

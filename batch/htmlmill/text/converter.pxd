@@ -11,7 +11,7 @@ cdef class TextConverter:
     # The stages' bound methods, which spare each page the search for them.
     cdef object record, keep_shown, keep_selected, lay_out, write
     cdef object describe  # None unless something needs the metadata, or the base of links.
-    cdef object judge  # None unless something needs the metadata.
+    cdef object classify  # None unless something needs the metadata.
     cdef object link_finder  # None unless the outlinks are wanted.
     cdef readonly object extractor  # None unless only the main content is wanted.
     cdef bint finds_sections, reads_url

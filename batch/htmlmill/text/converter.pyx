@@ -1,7 +1,7 @@
 # cython: infer_types=True
 """The stages from a page to its text, in their order. docs/architecture.md says what each may do."""
 
-from htmlmill.text.kind import Judge
+from htmlmill.text.kind import Classifier
 from htmlmill.text.layout import Typesetter
 from htmlmill.text.passes import keep_selected, keep_shown
 from htmlmill.text.publication import Publication
@@ -30,7 +30,7 @@ cdef class TextConverter:
         if self.reads_url:
             self.describe = Publication().describe if metadata else Publication().find_base
         if metadata:
-            self.judge = Judge().judge
+            self.classify = Classifier().classify
         self.lay_out = Typesetter(
             markdown=markdown, links=links, images=images, keeps_elements=model is not None, keeps_link_places=outlinks
         ).lay_out
@@ -55,8 +55,8 @@ cdef class TextConverter:
         if self.link_finder is not None:
             self.link_finder.find(document)
         self.keep_shown(document)
-        if self.judge is not None:
-            self.judge(document)
+        if self.classify is not None:
+            self.classify(document)
         if self.finds_sections:
             self.writer.find_anchors(document)
         self.keep_selected(document, self.extractor is not None)

@@ -52,7 +52,7 @@ cdef KindRule[12] RULES = [
 
 
 @cython.final
-cdef class Judge:
+cdef class Classifier:
     cdef Evidence evidence
 
     def __dealloc__(self):
@@ -63,7 +63,7 @@ cdef class Judge:
         release(&self.evidence.ancestors.memory)
         release(&self.evidence.fields.memory)
 
-    def judge(self, Document document not None):
+    def classify(self, Document document not None):
         """Sets the document's kind, and the reason for it."""
         cdef Evidence* page = &self.evidence
         start_evidence(page, document)

@@ -50,8 +50,9 @@ cpdef enum Word:
     OPENING_JOB = 1 << 20
     BEAT = 1 << 21
 
-cdef Phrases TYPES = load_phrases({int(Type[f"TYPE_{key.upper()}"]): it for key, it in vocabulary.TYPES.items()}, False)
-cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.WORDS.items()}, False)
+cdef Phrases TYPES = load_phrases(
+    {int(Type[f"TYPE_{key.upper()}"]): phrases for key, phrases in vocabulary.TYPES.items()}, False)
+cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): phrases for key, phrases in vocabulary.WORDS.items()}, False)
 
 include "publication/index.pxi"
 include "publication/passages.pxi"

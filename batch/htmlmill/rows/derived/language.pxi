@@ -65,11 +65,11 @@ cdef enum:
 # What the detector's number for a language stands for.
 cdef struct Known:
     const char* code  # NULL for none.
-    bint has_a_twin
+    bint is_confusable
     bint is_unknown
 
-# These have near twins that a short sample does not tell apart.
-HAS_A_TWIN = {"id", "ms", "bs", "hr", "sr", "no", "nn", "da", "gl", "sco", "xh", "zu", "rw", "rn", "bh", "mk"}
+# These have close relatives that a short sample does not tell apart.
+CONFUSABLE = {"id", "ms", "bs", "hr", "sr", "no", "nn", "da", "gl", "sco", "xh", "zu", "rw", "rn", "bh", "mk"}
 ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "xx-Bugi": "bug", "xx-Goth": "got", "un": None, "zzp": None}
 cdef Known KNOWN[MOST_LANGUAGES]
 cdef dict CODES = {}  # One copy of each, so that their addresses can be compared.
@@ -120,7 +120,7 @@ cdef Language _detected(Prose* prose, Py_ssize_t size) except *:
     cdef bint is_whole = prose.weight <= 2 * FIRST_SAMPLE  # A second look would cost more than the rest of it does.
     cdef Guesses found = detect(take_sample(prose, SECOND_SAMPLE if is_whole else FIRST_SAMPLE))
     cdef Known* known = _known(found.languages[0])
-    if size > FIRST_SAMPLE and (not found.is_reliable or found.percents[0] < CLEAR_PERCENT or known.has_a_twin):
+    if size > FIRST_SAMPLE and (not found.is_reliable or found.percents[0] < CLEAR_PERCENT or known.is_confusable):
         found = found if is_whole else detect(take_sample(prose, SECOND_SAMPLE))
         known = _commonest(&found)
     return Language(known.code, _share_of(&found, known.code))
@@ -171,7 +171,7 @@ def _load_languages():
         # Of a script that it has no language for, it gives only the script.
         if code := ISO_CODES.get(own, None if own.startswith("xx") else own):
             KNOWN[number].code = _spelled(code)
-        KNOWN[number].has_a_twin, KNOWN[number].is_unknown = own in HAS_A_TWIN, own == "un"
+        KNOWN[number].is_confusable, KNOWN[number].is_unknown = own in CONFUSABLE, own == "un"
 
 
 _load_languages()

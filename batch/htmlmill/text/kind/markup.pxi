@@ -64,7 +64,9 @@ def _load_markup():
     """Returns the entries, which the pieces point into."""
     cdef int number = 0, offset
     cdef bytes entry
-    entries = {it.encode(): Markup[f"{key.upper()}_MARKUP"] for key, its in vocabulary.MARKUP.items() for it in its}
+    entries = {
+        entry.encode(): Markup[f"{key.upper()}_MARKUP"] for key, listed in vocabulary.MARKUP.items() for entry in listed
+    }
     if MARKUP_STEP * len(entries) >= MOST_PIECES:
         raise OverflowError("messages.py has more markup than MOST_PIECES allows")
     for entry, markup in entries.items():

@@ -51,7 +51,8 @@ cdef enum:
     OTHERS_IN_SENTENCE = 4
     OTHERS_IN_REQUEST = 12
 
-cdef Phrases WORDS = load_phrases({int(Word[key.upper()]): it for key, it in vocabulary.PHRASES.items()}, False)
+cdef Phrases WORDS = load_phrases(
+    {int(Word[key.upper()]): phrases for key, phrases in vocabulary.PHRASES.items()}, False)
 
 
 cdef Clause take_clause(Span* text) noexcept:

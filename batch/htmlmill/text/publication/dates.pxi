@@ -42,7 +42,7 @@ cdef Phrases DATE_WORDS = load_phrases(
     {JOINS_PARTS: vocabulary.BETWEEN_PARTS, LISTOPAD: vocabulary.LISTOPAD, **dict(enumerate(vocabulary.MONTHS, 1))},
     False)
 cdef Phrases CUSTOMS = load_phrases(
-    {int(Custom[f"WRITES_{key.upper()}"]): it for key, it in vocabulary.CUSTOMS.items()}, False)
+    {int(Custom[f"WRITES_{key.upper()}"]): phrases for key, phrases in vocabulary.CUSTOMS.items()}, False)
 cdef Date NO_DATE
 cdef Locale ANY_LOCALE = Locale(DAY_FIRST, 0)  # Where it only matters that there is a date.
 

@@ -51,10 +51,11 @@ cdef enum:
 
 cdef bytes SPDX_IDS = f" {' '.join(license_words.SPDX_IDS)} ".encode()
 cdef Phrases TERMS = load_phrases(
-    {int(Term[f"TERM_{key.upper()}"]): it for key, it in license_words.TERMS.items()}, False)
+    {int(Term[f"TERM_{key.upper()}"]): phrases for key, phrases in license_words.TERMS.items()}, False)
 cdef Phrases LICENSED = load_phrases(
-    {int(Licensed[f"FOR_{key.upper()}"]): it for key, it in license_words.SUBJECTS.items()}, False)
-cdef Phrases CUES = load_phrases({int(Cue[f"CUE_{key.upper()}"]): it for key, it in license_words.CUES.items()}, False)
+    {int(Licensed[f"FOR_{key.upper()}"]): phrases for key, phrases in license_words.SUBJECTS.items()}, False)
+cdef Phrases CUES = load_phrases(
+    {int(Cue[f"CUE_{key.upper()}"]): phrases for key, phrases in license_words.CUES.items()}, False)
 cdef uint32_t HOST_PAIRS[256]  # By the byte at HOST_PLACE, a bit for each that may follow it.
 for _scheme in (b"https://", b"http://", b"//"):
     for _host in (b"creativecommons.org", b"www.creativecommons.org", b"web.archive.org"):

@@ -210,7 +210,7 @@ ACCOUNT_PHRASES = {
     "small_word": "now, free, for free, here, jetzt, kostenlos, gratuite, gratis, の方, た方",
 }
 
-# The keys are the members of `Markup` in kind/evidence.pxi. An entry has six bytes or more, in lower case.
+# The keys are the members of `Markup` in kind/markup.pxi. An entry has six bytes or more, in lower case.
 MARKUP = {
     # What only the challenges and block pages of these services have. Their sensors are on every page.
     "challenge": (
