@@ -73,6 +73,7 @@ BOILERPLATE = {
     "teasers": f'<div class="related-posts"><h2>Related posts</h2>{each_remark(TEASER, 2)}</div>',
     "newsletter": f'<div class="newsletter"><p>{REMARKS[0]}</p><form><input><button>Join</button></form></div>',
     "long menu": f"<select>{each_remark('<option>{text}</option>', 12)}</select>",
+    "link to the top": '<p><a href="#top">Back to top</a></p>',
     "tags": f'<div class="tagcloud"><ul>{links()}</ul></div>',
     **{label: f"<p>{label}</p>" for label in ("Advertisement", "REKLAMA", "Реклама", "ΔΙΑΦΗΜΙΣΗ", "广告")},
     **{

@@ -11,8 +11,7 @@ cdef enum:
     POSSIBLE_THREAD = 60  # Out of 255. From this probability, the comments may be what the page is for.
 
 cdef uint64_t NAMED_BOXES = hint_mask(
-    "nav", "footer", "trail", "related", "share", "signup", "advert", "caption", "bio", "overlay", "labels",
-    "contents table")
+    "nav", "footer", "trail", "related", "share", "signup", "advert", "bio", "overlay", "contents table")
 cdef uint64_t REVIEWS = hint_mask("review"), SIGNATURES = hint_mask("author", "time", "byline", "footer", "foot")
 cdef uint64_t SIGNUP = hint_mask("signup")
 cdef uint32_t ASIDE_LABELS = phrase_mask("related", "signup", "comment"), COMMENTS_LABEL = phrase_mask("comment")

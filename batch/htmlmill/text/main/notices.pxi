@@ -34,6 +34,8 @@ cdef bint is_notice(Analysis* page, Block* block) except -1:
         return True
     if block.holder == IN_ITEM:
         return False
+    if block.wording.opening & PAGING and block.linked == block.size <= LABEL_SIZE and block.target == TO_FRAGMENT:
+        return True  # "Skip to content" or "Back to top".
     return block.wording.opening & ADVERT != 0 and block.wording.words <= 2 or (
         block.wording.opening & RELATED != 0 and is_link(block)
         or block.size <= LONGEST_NOTICE and block.wording.phrases & PAUSE != 0)
