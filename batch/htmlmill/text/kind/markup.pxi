@@ -65,7 +65,7 @@ def _load_markup():
     cdef int number = 0, offset
     cdef bytes entry
     entries = {
-        entry.encode(): Markup[f"{key.upper()}_MARKUP"] for key, listed in vocabulary.MARKUP.items() for entry in listed
+        text.encode(): Markup[f"{key.upper()}_MARKUP"] for key, listed in vocabulary.MARKUP.items() for text in listed
     }
     if MARKUP_STEP * len(entries) >= MOST_PIECES:
         raise OverflowError("messages.py has more markup than MOST_PIECES allows")
