@@ -40,6 +40,11 @@ PAGES: dict[str, Callable[[int], str]] = {
     ),
     "nested shadow roots": repeat("<x-y><template shadowrootmode=open><slot></slot></template>a"),
     "nested comments": repeat("<div class=comment><b class=author>Ann</b><p>A remark, and a long one at that."),
+    "nested posts": repeat(
+        "<div class=post itemtype=https://schema.org/Comment><a class=username href=/u/ann>Ann</a>"
+        "<div class=message itemprop=text><p>A remark, and a long one at that, which goes on and on.</p>",
+        "<h1>Topic</h1>",
+    ),
     "nested footers": repeat("<div class=has-footer><div class=site-footer><h1>a</h1><nav class=related><h2>1 comment"),
     "terms of a manual": repeat("<dl><dt><a href=#a>a()</a><dd><pre>a</pre></dl>"),
     "unclosed TeX": repeat(r"\( \[ $a \begin{b} c~"),

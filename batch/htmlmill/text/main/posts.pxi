@@ -19,7 +19,7 @@ cdef uint64_t BESIDE_POST = hint_mask("control", "share", "bio", "advert", "nav"
 
 cdef int keep_posts(Analysis* page) except -1:
     """Keep the whole body of every post, even if it is one word or a link."""
-    cdef int index, bodies = _group_of_bodies(page)
+    cdef int index, end = 0, bodies = _group_of_bodies(page)
     cdef Extent thread = Extent(page.possible.start, page.possible.end + FARTHEST_NAME)
     cdef ElementNotes* notes
     for index in range(1, page.elements.count):
@@ -27,7 +27,10 @@ cdef int keep_posts(Analysis* page) except -1:
         if not notes.path:
             continue
         if notes.path == bodies and holds(thread, notes.blocks.start) or _is_declared_body(page, notes):
-            _keep_body(page, notes)
+            if notes.blocks.end > end:  # A reply may stand in the body that it answers.
+                _keep_body(page, notes)
+                end = notes.blocks.end
+            block_at(page, notes.blocks.start).in_post = STARTS_POST
     return add_up_kept(page)
 
 
@@ -71,7 +74,7 @@ cdef int _keep_body(Analysis* page, ElementNotes* body) except -1:
     for index in range(body.blocks.start, body.blocks.end):
         block = block_at(page, index)
         block.kept |= not own_region(page, index).all_hints & ~around & BESIDE_POST
-        block.in_post = STARTS_POST if index == body.blocks.start else CONTINUES_POST
+        block.in_post = CONTINUES_POST
     return 0
 
 
