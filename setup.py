@@ -39,7 +39,7 @@ class BuildWithDetector(build_ext):
         target = Path(self.get_ext_fullpath(extension.name))
         target.parent.mkdir(parents=True, exist_ok=True)
         self.copy_file(find_spec("pycld2._pycld2").origin, str(target))
-        [licence] = (it for it in files("pycld2") if it.name == "LICENSE")
+        [licence] = (file for file in files("pycld2") if file.name == "LICENSE")
         self.copy_file(str(licence.locate()), str(target.with_name("_pycld2.LICENSE")))
         return None
 
@@ -66,5 +66,7 @@ if __name__ == "__main__":  # On macOS, the processes of `cythonize` import this
         nthreads=os.cpu_count(),
         quiet=True,
     )
-    compiled.sort(key=lambda it: -os.path.getsize(it.sources[0]))  # No core is left alone with a long one at the end.
+    compiled.sort(
+        key=lambda extension: -os.path.getsize(extension.sources[0])
+    )  # No core is left alone with a long one at the end.
     setup(ext_modules=[*compiled, DETECTOR], cmdclass={"build_ext": BuildWithDetector})

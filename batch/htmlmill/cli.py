@@ -262,7 +262,7 @@ def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> Non
     """A flag for each of the named options. Flags that are not given stay None and leave the config be."""
     parser.epilog = "Each switch has an opposite, --no-NAME, to override a config or a preset."
     groups = {scope: parser.add_argument_group(title) for scope, title in _GROUPS.items()}
-    for name in sorted(names, key=lambda it: (*_COMMON, it).index(it)):
+    for name in sorted(names, key=lambda option: (*_COMMON, option).index(option)):
         field = ALL_FIELDS[name]
         group, metavar = parser if name in _COMMON else groups[field.metadata["scope"]], field.metadata["metavar"]
         flag, help = "step" if name == "steps" else name.replace("_", "-"), field.metadata["help"].replace("%", "%%")

@@ -73,9 +73,11 @@ def thresholds(value: Any) -> Thresholds:
     """A table of rules, in which a table for a language may stand."""
     if not isinstance(value, Mapping):
         raise UsageError("expected a table [thresholds] with lines such as gopher_few_words = 20")
-    tables = {key.lower(): it for key, it in value.items() if isinstance(it, Mapping)}
-    tables[""] = {key: it for key, it in value.items() if not isinstance(it, Mapping)}
-    return {language: {rule: _limit(rule, it) for rule, it in table.items()} for language, table in tables.items()}
+    tables = {key.lower(): table for key, table in value.items() if isinstance(table, Mapping)}
+    tables[""] = {key: limit for key, limit in value.items() if not isinstance(limit, Mapping)}
+    return {
+        language: {rule: _limit(rule, limit) for rule, limit in table.items()} for language, table in tables.items()
+    }
 
 
 def _limit(rule: str, value: Any) -> float | None:

@@ -57,19 +57,19 @@ FIND_LOSSES = Step([Comparison(_TITLE, _losses, _FIND_LOSSES)], reads=(SITE, LOS
 
 def account_of(summary: CorpusSummary, ledger: Ledger) -> dict[str, Any]:
     """docs/contributing/storage.md describes it."""
-    found = sorted(ledger.findings[_TITLE], key=lambda it: (-it["count"], it["site"], it["name"]))
+    found = sorted(ledger.findings[_TITLE], key=lambda total: (-total["count"], total["site"], total["name"]))
     reasons: dict[str, dict[str, int]] = {}
-    for loss in (it for it in found if not it["is_line"]):
+    for loss in (total for total in found if not total["is_line"]):
         reasons.setdefault(loss["site"], {})[loss["name"]] = loss["count"]
-    sites = sorted(reasons, key=lambda it: (-sum(reasons[it].values()), it))[:MAX_SITES]
-    lines = [it for it in found if it["is_line"]][:MAX_LINES]
+    sites = sorted(reasons, key=lambda site: (-sum(reasons[site].values()), site))[:MAX_SITES]
+    lines = [total for total in found if total["is_line"]][:MAX_LINES]
     return {
         "rows_in": summary.rows_in,
         "dropped": summary.dropped,
         "dropped_by_site": [{"site": shown_site(site), "dropped": reasons[site]} for site in sites],
         "trimmed_pages": summary.trimmed_pages,
         "template_lines": [
-            {"site": shown_site(it["site"]), "line": shown(it["name"]), "pages": it["count"]} for it in lines
+            {"site": shown_site(line["site"]), "line": shown(line["name"]), "pages": line["count"]} for line in lines
         ],
     }
 

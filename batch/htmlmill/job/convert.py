@@ -43,15 +43,15 @@ class ConvertTask:
 
     @property
     def weight(self) -> int:
-        return sum(it.piece.weight for it in self.assignments)
+        return sum(assignment.piece.weight for assignment in self.assignments)
 
     @property
     def memory(self) -> int:
-        return max(it.inspection.memory for it in self.assignments)
+        return max(assignment.inspection.memory for assignment in self.assignments)
 
     def halves(self) -> list["ConvertTask"]:
         middle = len(self.assignments) // 2
-        return [replace(self, assignments=it) for it in (self.assignments[:middle], self.assignments[middle:])]
+        return [replace(self, assignments=half) for half in (self.assignments[:middle], self.assignments[middle:])]
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Written | Failed:
         converter, draft, layout = PageConverter(self.options), self.place.draft(), schema_digest(self.schema)
@@ -128,18 +128,18 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
     if matched := converter.settings_for.matched:
         footer.counts["rules"] = dict.fromkeys(sorted(matched), 1)
     of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []
-    for it in assignment.sources:
-        content = reading.fingerprints.get(it.name, Fingerprint()) if footer.of_page_files else of_table
-        was = assignment.earlier.get(it.name)
-        since = was.since if was and (was.size, was.checksum) == (it.size, content.checksum) else footer.serial
+    for source in assignment.sources:
+        content = reading.fingerprints.get(source.name, Fingerprint()) if footer.of_page_files else of_table
+        was = assignment.earlier.get(source.name)
+        since = was.since if was and (was.size, was.checksum) == (source.size, content.checksum) else footer.serial
         # Touching or copying a file does not make its rows newer.
         seen = [was] if footer.of_page_files and was else assignment.lookalikes
-        same = [old for old in seen if _may_be_same(old, it.size, content)]
+        same = [old for old in seen if _may_be_same(old, source.size, content)]
         times = [old.first_mtime or old.mtime for old in same]
-        first_mtime = min(times) if times and min(times) != it.mtime else it.rows_mtime
+        first_mtime = min(times) if times and min(times) != source.mtime else source.rows_mtime
         first_read = min((old.first_read for old in same if old.first_read), default=time.time_ns())
-        state = it.name, it.size, it.mtime, it.ctime
-        footer.files.append(FileRecord(*state, *content, since, it.url, first_mtime, first_read))
+        state = source.name, source.size, source.mtime, source.ctime
+        footer.files.append(FileRecord(*state, *content, since, source.url, first_mtime, first_read))
     return footer
 
 

@@ -83,9 +83,9 @@ def _plan(job: Job, listing: Listing) -> Plan:
     with_rows = {record.name for shard in shards if shard.footer.rows_read for record in shard.footer.files}
     findings = inspect_units(job.units, with_rows, options, job.executor)
     others = {
-        it.first.location: findings.non_inputs[it.first.name]
-        for it in job.units
-        if it.first.name in findings.non_inputs
+        unit.first.location: findings.non_inputs[unit.first.name]
+        for unit in job.units
+        if unit.first.name in findings.non_inputs
     }
     job.units = [unit for unit in job.units if unit.first.location not in others]
     job.summary.skipped.update(other.reason for other in others.values())
@@ -100,9 +100,13 @@ def _plan(job: Job, listing: Listing) -> Plan:
 
 
 def _tasks(job: Job, files: list[list[Assignment]], schema: pa.Schema) -> list[ConvertTask]:
-    def alone(it: Assignment) -> Assignment:
+    def alone(assignment: Assignment) -> Assignment:
         """Or each piece of a large file would travel to its worker with the list of all the others."""
-        return replace(it, inspection=it.inspection._replace(pieces=[it.piece])) if it.footer.pieces > 1 else it
+        return (
+            replace(assignment, inspection=assignment.inspection._replace(pieces=[assignment.piece]))
+            if assignment.footer.pieces > 1
+            else assignment
+        )
 
     return [ConvertTask(list(map(alone, file)), schema, job.output.place, job.options) for file in files]
 
@@ -127,12 +131,14 @@ def _convert(job: Job, tasks: list[ConvertTask]) -> None:
             for traceback in outcome.bugs:
                 job.note_bug(traceback)
             if outcome.is_new:
-                job.output.remember(placed(((it, it.name) for it in outcome.footers), place.at(outcome.name)))
+                job.output.remember(
+                    placed(((footer, footer.name) for footer in outcome.footers), place.at(outcome.name))
+                )
                 written.add(outcome.name)
                 summary.converted += sum(footer.rows for footer in outcome.footers)
                 summary.shards_written += 1
     if miscut:
-        again += _tasks(job, [[it] for it in redo_uncut(job, miscut, written)], tasks[0].schema)
+        again += _tasks(job, [[assignment] for assignment in redo_uncut(job, miscut, written)], tasks[0].schema)
     if again:
         _convert(job, again)
 
@@ -176,10 +182,10 @@ def redo_uncut(job: Job, failed: Collection[Assignment], written: Collection[str
     """
     job.refresh()
     units, uncut = {unit.first.name: unit for unit in job.units}, []
-    for name, assignment in {it.sources[0].name: it for it in failed}.items():
+    for name, assignment in {assignment.sources[0].name: assignment for assignment in failed}.items():
         done = units[name].done
         gap = min(set(range(len(done) + 1)) - done.keys())
-        own = {index: it for index, it in done.items() if it.footer.recipe.key == assignment.footer.recipe.key}
+        own = {index: shard for index, shard in done.items() if shard.footer.recipe.key == assignment.footer.recipe.key}
         job.output.remove([shard.location for index, shard in own.items() if index > gap])
         redone = [shard for shard in done.values() if shard.name in written]
         job.summary.converted -= sum(shard.footer.rows for shard in redone)

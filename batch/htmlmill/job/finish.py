@@ -99,7 +99,7 @@ def _finish_file(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
     if job.summary.refused_notices:
         problems["--max-shrink"] = f"one notice came in place of many pages: {job.summary.refused_notices}"
     if ordered and (ordered != joined or steps.to_rewrite or problems.keys() != output.recorded_problems.keys()):
-        shards, mtime = {it: steps.kept[it] for it in ordered}, job.stamp.failed_time if job.stamp else None
+        shards, mtime = {shard: steps.kept[shard] for shard in ordered}, job.stamp.failed_time if job.stamp else None
         task = RewriteTask(shards, steps.schema, output.place, output.location, problems, mtime, remains)
         [(_, failure)] = job.executor.run([task])
         output.forget_file()

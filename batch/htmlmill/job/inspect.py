@@ -49,7 +49,10 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
     tables = [unit for unit in wanted if not unit.first.is_page_file]
     memory = _window_of_largest([unit.first for unit in tables])
     first_passes = first_passes_in_parallel([unit.first for unit in tables if is_ours(unit)], options, executor)
-    tasks = [InspectTask(it.first, options, is_ours(it), memory, first_passes.get(it.first.name, {})) for it in tables]
+    tasks = [
+        InspectTask(unit.first, options, is_ours(unit), memory, first_passes.get(unit.first.name, {}))
+        for unit in tables
+    ]
     outcomes = _inspect_all(tasks, options, executor)
     findings = Findings(non_inputs=finder.find(outcomes))
     findings.non_inputs |= other_outputs(units, outcomes, known, findings.non_inputs)
@@ -57,8 +60,8 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
     for unit in wanted:
         source, name = unit.first, unit.first.name
         if source.is_page_file:
-            weight = sum(it.size for it in unit.sources)
-            outcomes[name] = TableFacts(files.inspection(weight, (it.name for it in unit.sources)))
+            weight = sum(source.size for source in unit.sources)
+            outcomes[name] = TableFacts(files.inspection(weight, (source.name for source in unit.sources)))
         if name in findings.non_inputs:
             continue
         if isinstance(outcome := outcomes[name], Failed):
@@ -74,7 +77,7 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
             if not (roles := inspection.roles or known_roles.get(id(inspection.schema))):
                 roles = known_roles[id(inspection.schema)] = find_roles(inspection.schema, options, source.location)
             findings.inspected[name] = Inspected(inspection, roles, outcome.checksum)
-    empty = [name for name, it in findings.inspected.items() if it.inspection.is_empty]
+    empty = [name for name, facts in findings.inspected.items() if facts.inspection.is_empty]
     if empty and len(empty) + len(findings.non_inputs) == len(units):
         first = next(unit.first for unit in units if unit.first.name == empty[0])
         raise UsageError(f"no pages in {first.location}: it has {'none' if first.kind == 'archive' else 'no rows'}")
@@ -83,19 +86,19 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
 
 def _inspect_all(tasks: list[InspectTask], options: Options, executor: Executor) -> dict[str, TableFacts | Failed]:
     """By each source's name. Small tables travel together, and again alone if that fails."""
-    small = [it for it in tasks if it.source.size < _SMALL_BYTES]
+    small = [task for task in tasks if task.source.size < _SMALL_BYTES]
     step = max(1, min(len(small) // _FEWEST_TASKS, _MOST_TOGETHER))
-    groups = [[it] for it in tasks if it.source.size >= _SMALL_BYTES]
+    groups = [[task] for task in tasks if task.source.size >= _SMALL_BYTES]
     groups += (small[start : start + step] for start in range(0, len(small), step))
     found: dict[str, TableFacts | Failed] = {}
     while groups:
         waiting, groups = list(map(InspectTasks, groups)), []
-        with progress("inspecting", sum(it.weight for it in waiting), options.quiet, " files") as on_tick:
+        with progress("inspecting", sum(task.weight for task in waiting), options.quiet, " files") as on_tick:
             for task, outcome in executor.run(waiting, on_tick):
                 if not isinstance(outcome, Failed):
                     found |= outcome
                 elif len(task.tasks) > 1:
-                    groups += ([it] for it in task.tasks)
+                    groups += ([alone] for alone in task.tasks)
                 else:
                     found[task.tasks[0].source.name] = outcome
     return found
@@ -103,8 +106,8 @@ def _inspect_all(tasks: list[InspectTask], options: Options, executor: Executor)
 
 def _window_of_largest(sources: list[Source]) -> int:
     """Even a look into a file from `zstd --long` may take gigabytes."""
-    packed = [it for it in sources if it.size > _MIN_WINDOWED_BYTES and ".zst" in it.name.lower()]
+    packed = [source for source in sources if source.size > _MIN_WINDOWED_BYTES and ".zst" in source.name.lower()]
     with suppress(OSError):
-        for source in sorted(packed, key=lambda it: it.size)[-1:]:
+        for source in sorted(packed, key=lambda source: source.size)[-1:]:
             return window_bytes(source.storage.read(source.location, 32))
     return 0

@@ -54,7 +54,9 @@ class InspectTask:
         try:
             if not self.is_ours:
                 facts = self._facts(replace(reading, first_rows_only=True))
-                if any(not self.source.doubtful or facts.sample.get(it) == Holds.PAGES for it in facts.html_columns):
+                if any(
+                    not self.source.doubtful or facts.sample.get(column) == Holds.PAGES for column in facts.html_columns
+                ):
                     return facts._replace(is_partial=True)
             return self._facts(reading)._replace(checksum=self.source.checksum())
         except READ_ERRORS as error:
@@ -127,7 +129,12 @@ class FirstPassTask(NamedTuple):
 def first_passes_in_parallel(sources: list[Source], options: Options, executor: Executor) -> dict[str, dict[int, Any]]:
     """By each source's name. A stretch that fails is left to the inspection, which then says what is wrong."""
     parts = ((source, byte_ranges(source, options.shard_bytes)) for source in sources if source.kind == "jsonl")
-    tasks = [FirstPassTask(source, *stretch, options) for source, its in parts if len(its) > 1 for stretch in its]
+    tasks = [
+        FirstPassTask(source, *stretch, options)
+        for source, stretches in parts
+        if len(stretches) > 1
+        for stretch in stretches
+    ]
     first_passes = defaultdict[str, dict[int, Any]](dict)
     for task, outcome in executor.run(tasks):
         if not isinstance(outcome, Failed):

@@ -52,7 +52,7 @@ def name_sources(listing: Listing, shards: list[Shard], bases: dict[str, str], p
     deleted = {name for name in absent if join(bases[name], name).startswith(logged)}
     pruned = absent if prune else deleted
     # A name that is being pruned is free, so that tonight's file gets the ids that it would in a fresh output.
-    aliases = assign_names(listing, known, {name: it for name, it in bases.items() if name not in pruned}, prune)
+    aliases = assign_names(listing, known, {name: base for name, base in bases.items() if name not in pruned}, prune)
     reused = {source.name for source in listing.sources.values()} if pruned else set()
 
     @cache
@@ -184,7 +184,7 @@ def present_bases(listing: Listing, shards: list[Shard], output: str) -> Bases:
         base = store_of(output) + os.path.normpath(os.path.join(path_of(output), relative)) if relative else absolute
         output_has_moved = base != absolute
         if output_has_moved:  # With its input, or without.
-            base = max(base, absolute, key=lambda it: _evidence(it, names, listing))
+            base = max(base, absolute, key=lambda candidate: _evidence(candidate, names, listing))
         if not any(join(base, name) in listing.sources for name in names) and not os.path.lexists(join(base, names[0])):
             found, votes = _rediscovered(files, listing)
             if votes and output_has_moved:
@@ -207,7 +207,7 @@ def _rediscovered(files: list[FileRecord], listing: Listing) -> tuple[str, int]:
         for name in known.get((os.path.basename(source.location), source.size, source.mtime), ())
         if source.location.endswith(name)
     )
-    return max(found.items(), key=lambda it: it[1], default=("", 0))
+    return max(found.items(), key=lambda item: item[1], default=("", 0))
 
 
 def _evidence(base: str, names: list[str], listing: Listing) -> tuple[int, bool]:

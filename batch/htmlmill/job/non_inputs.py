@@ -28,7 +28,12 @@ def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> Non
     doubtful = [source for source in listing.sources.values() if source.doubtful]
     footers, recipe = [shard.footer for shard in shards] if doubtful else [], Recipe.of(options)
     tables = {footer.first_name: footer.kind for footer in footers if footer.rows_read and not footer.of_page_files}
-    seen = {it[:3]: footer for footer in footers if footer.of_page_files and footer.fits(recipe) for it in footer.files}
+    seen = {
+        record[:3]: footer
+        for footer in footers
+        if footer.of_page_files and footer.fits(recipe)
+        for record in footer.files
+    }
     # Else a README beside tables would bring the columns of page files along, and with them ids that are strings.
     is_among_tables = any(not source.is_page_file for source in listing.sources.values()) if doubtful else False
     known = {record.name for footer in footers for record in footer.files} if is_among_tables else set()
@@ -43,7 +48,7 @@ def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> Non
             new.append(source)
     for storage, group in groupby(new, attrgetter("storage")):
         sources = list(group)
-        for source, head in zip(sources, heads_of(storage, [it.location for it in sources]), strict=True):
+        for source, head in zip(sources, heads_of(storage, [source.location for source in sources]), strict=True):
             if isinstance(head, OSError):  # Its reader will say so.
                 continue
             kind = by_content(os.path.basename(source.location), MAYBE_PAGE, head, options)
@@ -72,7 +77,9 @@ class NonInputFinder:
     def __init__(self, units: list[Unit], known: Collection[str], options: Options) -> None:
         """`known` names the files that have rows in the output. Each of them stays an input."""
         self._units, self._known, self._options = units, known, options
-        self._among_pages = any(it.is_page_file and not it.doubtful for unit in units for it in unit.sources)
+        self._among_pages = any(
+            source.is_page_file and not source.doubtful for unit in units for source in unit.sources
+        )
         self._is_mixed = len({_family(unit.first) for unit in units}) > 1
 
     def is_possible(self, source: Source) -> bool:
@@ -84,7 +91,9 @@ class NonInputFinder:
         """If no other input has pages, what these lack is the job's error."""
         firsts = {unit.first.name: unit.first for unit in self._units}
         verdicts = {
-            name: self._verdict(firsts[name], it) for name, it in outcomes.items() if self.is_possible(firsts[name])
+            name: self._verdict(firsts[name], outcome)
+            for name, outcome in outcomes.items()
+            if self.is_possible(firsts[name])
         }
         lacking = {name: verdict for name, verdict in verdicts.items() if verdict}
         others = [
@@ -92,13 +101,19 @@ class NonInputFinder:
         ]
         kinds = {_family(unit.first) for unit in others}
         if not kinds:  # The likeliest tables are the ones to complain of.
-            unlikely = {name: it for name, it in lacking.items() if it.among_its_kind and not it.note}
+            unlikely = {
+                name: verdict for name, verdict in lacking.items() if verdict.among_its_kind and not verdict.note
+            }
             return unlikely if len(unlikely) < len(lacking) else {}
-        return {name: it for name, it in lacking.items() if it.among_its_kind or kinds - {_family(firsts[name])}}
+        return {
+            name: verdict
+            for name, verdict in lacking.items()
+            if verdict.among_its_kind or kinds - {_family(firsts[name])}
+        }
 
     def _may_give_rows(self, unit: Unit, outcomes: Mapping[str, TableFacts | Failed]) -> bool:
         if unit.first.is_page_file:
-            return any(not it.doubtful for it in unit.sources)
+            return any(not source.doubtful for source in unit.sources)
         if isinstance(outcome := outcomes.get(unit.first.name), TableFacts):
             return not outcome.inspection.is_empty
         return unit.needs_work or unit.first.name in self._known
@@ -115,7 +130,7 @@ class NonInputFinder:
             is_other = outcome.inspection.is_empty or (source.walked and outcome.sample.get("", least) < least)
             return NonInput("other file", among_its_kind=True) if is_other and outcome.sample else None
         if not outcome.html_columns:
-            found = [name for name, it in outcome.sample.items() if it >= least]
+            found = [name for name, holds in outcome.sample.items() if holds >= least]
             if found and not source.walked:
                 return None
             remedy = "name its column with --html-column, or use --exclude"
@@ -140,8 +155,10 @@ def other_outputs(
     units: list[Unit], outcomes: dict[str, TableFacts | Failed], known: set[str], non_inputs: dict[str, NonInput]
 ) -> dict[str, NonInput]:
     """Shards of htmlmill are input only where there is no other. `run . -o second` must not read `first` as well."""
-    outputs = {name for name, it in outcomes.items() if isinstance(it, TableFacts) and it.inspection.is_output}
-    sources = (it for unit in units for it in unit.sources if not (it.doubtful and it.is_page_file))
+    outputs = {
+        name for name, outcome in outcomes.items() if isinstance(outcome, TableFacts) and outcome.inspection.is_output
+    }
+    sources = (source for unit in units for source in unit.sources if not (source.doubtful and source.is_page_file))
     names = (source.name for source in sources if source.name not in non_inputs)
     if all(name in outputs or SHARD_NAME.fullmatch(name.rpartition("/")[2]) for name in names):
         return {}

@@ -75,11 +75,11 @@ def make_plan(
     serial = 1 + max((shard.footer.serial for shard in shards), default=0)
     by_age = sorted(shards, key=lambda shard: shard.footer.serial) if findings.inspected else []
     earlier = {record.name: record for shard in by_age for record in shard.footer.files}
-    alike = [it for it in shards if it.footer.fits(recipe) and not it.footer.of_page_files]
+    alike = [shard for shard in shards if shard.footer.fits(recipe) and not shard.footer.of_page_files]
     editions = {_identity(shard.footer.files[0]): shard.footer.edition for shard in sorted(alike, key=_edition)}
     tables = defaultdict[object, list[Footer]](list)
-    for it in (shard.footer for shard in by_age if not shard.footer.of_page_files):
-        tables[it.files[0].size, it.files[0].checksum].append(it)
+    for footer in (shard.footer for shard in by_age if not shard.footer.of_page_files):
+        tables[footer.files[0].size, footer.files[0].checksum].append(footer)
     footers = [shard.footer for shard in staying]
     assignments: list[Assignment] = []
     work = [(unit, findings.inspected[unit.first.name]) for unit in units if unit.first.name in findings.inspected]
@@ -123,20 +123,24 @@ def _in_files(assignments: list[Assignment], shard_bytes: int) -> list[list[Assi
     on its neighbours, and a change to one converts no other.
     """
     files, shared, room = list[list[Assignment]](), list[Assignment](), 0
-    for it in assignments:
-        if it.footer.is_whole_table and not it.previous and it.piece.weight < shard_bytes // _SMALL_SHARE:
+    for assignment in assignments:
+        if (
+            assignment.footer.is_whole_table
+            and not assignment.previous
+            and assignment.piece.weight < shard_bytes // _SMALL_SHARE
+        ):
             if room <= 0:
                 files.append(shared := [])
                 room = shard_bytes
-            shared.append(it)
-            room -= it.piece.weight + shard_bytes // _MOST_SHARING
+            shared.append(assignment)
+            room -= assignment.piece.weight + shard_bytes // _MOST_SHARING
         else:
-            files.append([it])
+            files.append([assignment])
     # Heavy sources come first, so that no worker is left alone with one at the end.
     heaviest = Counter[str]()
     for file in files:
         name = file[0].footer.first_name
-        heaviest[name] = max(heaviest[name], sum(it.piece.weight for it in file))
+        heaviest[name] = max(heaviest[name], sum(assignment.piece.weight for assignment in file))
     return sorted(files, key=lambda file: -heaviest[file[0].footer.first_name])
 
 
@@ -153,7 +157,7 @@ def _assignments(
 ) -> Iterator[Assignment]:
     inspection, numbered = found.inspection, enumerate(found.inspection.pieces)
     its_earlier = {source.name: earlier[source.name] for source in unit.sources if source.name in earlier}
-    for index, piece in numbered if inspection.in_order else sorted(numbered, key=lambda it: -it[1].weight):
+    for index, piece in numbered if inspection.in_order else sorted(numbered, key=lambda pair: -pair[1].weight):
         previous = unit.done.get(index)
         if unit.belongs_to(options.shard, index) and (previous is None or previous.footer.retry):
             its, name = replace(footer, piece=index), previous.name if previous else None
@@ -165,9 +169,9 @@ def _with_lookalikes(assignments: Iterator[Assignment], footers: list[Footer]) -
     by_piece = defaultdict[tuple[int, int], list[FileRecord]](list)
     for footer in footers:
         by_piece[footer.piece, footer.pieces].append(footer.files[0])
-    for it in assignments:
-        same_cut = by_piece.get((it.footer.piece, it.footer.pieces))
-        yield replace(it, lookalikes=same_cut or [footers[0].files[0]._replace(digest="")])
+    for assignment in assignments:
+        same_cut = by_piece.get((assignment.footer.piece, assignment.footer.pieces))
+        yield replace(assignment, lookalikes=same_cut or [footers[0].files[0]._replace(digest="")])
 
 
 def _partitions(source: Source, schema: pa.Schema, options: Options) -> dict[str, Any]:

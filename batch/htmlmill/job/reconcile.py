@@ -52,8 +52,8 @@ class Reconciliation:
     def by_file(self, shards: Collection[Shard]) -> tuple[list[str], dict[str, Kept]]:
         """The files of a folder that are to be deleted, and those that are to be rewritten with what they keep."""
         obsolete = set(self.obsolete)
-        spent = {it.location for it in obsolete} - {it.location for it in shards if it not in obsolete}
-        stale = {it.location for it in [*self.to_rewrite, *obsolete]} - spent if self.schema else set()
+        spent = {shard.location for shard in obsolete} - {shard.location for shard in shards if shard not in obsolete}
+        stale = {shard.location for shard in [*self.to_rewrite, *obsolete]} - spent if self.schema else set()
         todo = defaultdict[str, Kept](dict)
         for shard in shards:
             if shard.location in stale and shard in self.kept:
@@ -83,13 +83,17 @@ def reconcile(
         losses = (
             shrinkage(shards, kept, serial, absent.pruning, measure, protected.spared_rows) for measure in at_risk
         )
-        if loss := next((it for it in losses if it.exceeds(options.max_shrink)), None):
+        if loss := next((loss for loss in losses if loss.exceeds(options.max_shrink)), None):
             kept = restored(without(best, renamed), shrunk[ROWS] | shrunk[USABLE_ROWS])
         else:
             kept = without(best, renamed | (absent.pruned - protected.spared))
     present = set(shards)
     kept = restored(kept, {name: old for name, old in protected.replaced.items() if present.issuperset(old)})
-    obsolete = [it for it in shards if it not in kept and pending.isdisjoint(record.name for record in it.footer.files)]
+    obsolete = [
+        shard
+        for shard in shards
+        if shard not in kept and pending.isdisjoint(record.name for record in shard.footer.files)
+    ]
     steps = Reconciliation(kept, obsolete, renamed, loss, is_pending=bool(pending))
     if pending:
         return steps
@@ -98,13 +102,15 @@ def reconcile(
     except UsageError as error:  # Only files that other parts inspected, or rows kept after a failure, can do this.
         return replace(steps, conflict=str(error))
     wanted = schema_digest(schema)
-    to_rewrite = [it for it, names in kept.items() if len(names) < len(it.footer.files) or it.footer.layout != wanted]
+    to_rewrite = [
+        shard for shard, names in kept.items() if len(names) < len(shard.footer.files) or shard.footer.layout != wanted
+    ]
     return replace(steps, to_rewrite=to_rewrite, schema=schema)
 
 
 def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
     """The order of a single-file output. Rows of absent sources come last."""
-    places = {source.name: place for place, source in enumerate(it for unit in units for it in unit.sources)}
+    places = {source.name: place for place, source in enumerate(source for unit in units for source in unit.sources)}
 
     def place(shard: Shard) -> tuple[int, str, int]:
         return min(places.get(name, len(places)) for name in kept[shard]), min(kept[shard]), shard.footer.piece
@@ -149,11 +155,13 @@ def renamed_sources(kept: Kept, absent: AbsentSources) -> set[str]:
         alike[contents[name][:2]].add(contents[name])
     renamed = {old for old, new in absent.aliases.items() if new in sound}
     for names in absent.namesakes:
-        ranked = sorted((contents[it].is_sound, contents[it].since, it) for it in names if it in contents)
+        ranked = sorted((contents[name].is_sound, contents[name].since, name) for name in names if name in contents)
         renamed.update(name for *_, name in ranked[:-1])
     for name in absent.names & contents.keys():
         was = contents[name]
-        if any(it.since != was.since and it.equals(was) for it in alike.get(was[:2], ())) and absent.is_gone(name):
+        if any(
+            content.since != was.since and content.equals(was) for content in alike.get(was[:2], ())
+        ) and absent.is_gone(name):
             renamed.add(name)
     return renamed
 
@@ -164,14 +172,14 @@ def _contents(kept: Kept) -> dict[str, _Content]:
         if not shard.footer.of_page_files:
             tables[shard.footer.first_name].append(shard)
             continue
-        for it in shard.footer.files:
-            if it.name in names:
-                is_sound = it.name not in shard.footer.problems
-                contents[it.name] = _Content(it.size, it.checksum, (it.digest,), it.since, is_sound)
+        for record in shard.footer.files:
+            if record.name in names:
+                is_sound = record.name not in shard.footer.problems
+                contents[record.name] = _Content(record.size, record.checksum, (record.digest,), record.since, is_sound)
     for name, shards in tables.items():
         footers = sorted((shard.footer for shard in shards), key=lambda footer: footer.piece)
         records = [footer.files[0] for footer in footers]
         is_sound = len(footers) == footers[0].pieces and not any(footer.problems for footer in footers)
-        digests, since = tuple(it.digest for it in records), min(it.since for it in records)
+        digests, since = tuple(record.digest for record in records), min(record.since for record in records)
         contents[name] = _Content(records[0].size, records[0].checksum, digests, since, is_sound)
     return contents

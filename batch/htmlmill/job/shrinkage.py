@@ -34,9 +34,9 @@ def shrunk_sources(shards: Collection[Shard], best: Kept, measure: Measure) -> S
     """The sources whose best copy has less than a sound one that it replaces."""
     shrunk = _spoilt_pages(shards, best) if measure is USABLE_ROWS else {}
     for name, versions in table_versions(shards).items():
-        for kept in (version for version in versions if len(versions) > 1 and all(it in best for it in version)):
+        for kept in (version for version in versions if len(versions) > 1 and all(shard in best for shard in version)):
             record = kept[0].footer.files[0]
-            others = [it for it in versions if measure is ROWS or _differ(it[0].footer.files[0], record)]
+            others = [version for version in versions if measure is ROWS or _differ(version[0].footer.files[0], record)]
             sound = [version for version in others if version_rank(version).is_sound]
             largest = max(sound, key=lambda version: _total(version, measure), default=[])
             if _total(kept, measure) < _total(largest, measure):
@@ -51,10 +51,12 @@ def shrinkage(
 
     `spared` rows stay besides the kept ones.
     """
-    earlier = [it for it in shards if it.footer.serial < serial and not (pruning and it.footer.pruning == pruning)]
+    earlier = [
+        shard for shard in shards if shard.footer.serial < serial and not (pruning and shard.footer.pruning == pruning)
+    ]
     pages = winners(of_pages := [shard for shard in earlier if shard.footer.of_page_files])
     pages = restored(pages, shrunk_sources(of_pages, pages, measure))  # A killed run's shards count as earlier too.
-    tables = sum(max(_total(it, measure) for it in versions) for versions in table_versions(earlier).values())
+    tables = sum(max(_total(version, measure) for version in versions) for versions in table_versions(earlier).values())
     return Shrinkage(_count(pages, measure) + tables, _count(kept, measure) + spared, measure.name)
 
 
@@ -69,11 +71,15 @@ def restored(kept: Kept, shrunk: Shrunk) -> Kept:
 
 def _spoilt_pages(shards: Collection[Shard], best: Kept) -> Shrunk:
     """Changed page files whose old shard has more usable rows a file. Footers do not tell which rows those are."""
-    losers = [it for it in shards if it.footer.of_page_files and len(best.get(it, ())) < len(it.footer.files)]
-    winning = (it for it in best if it.footer.of_page_files) if losers else ()
-    newest = {record.name: (record, it) for it in winning for record in it.footer.files if record.name in best[it]}
+    losers = [
+        shard for shard in shards if shard.footer.of_page_files and len(best.get(shard, ())) < len(shard.footer.files)
+    ]
+    winning = (shard for shard in best if shard.footer.of_page_files) if losers else ()
+    newest = {
+        record.name: (record, shard) for shard in winning for record in shard.footer.files if record.name in best[shard]
+    }
     spoilt = {}
-    for old in sorted(losers, key=lambda it: (_usable_share(it), it.name)):
+    for old in sorted(losers, key=lambda shard: (_usable_share(shard), shard.name)):
         for record in old.footer.files:
             new_record, new = newest.get(record.name, (record, old))
             was_read = record.name not in old.footer.problems

@@ -112,10 +112,13 @@ class Summary:
 
     def errors(self) -> list[str]:
         shown = list(self.problems.items())[:_MAX_PROBLEMS_SHOWN]
-        lines = [f"could not {'finish' if it.startswith(A_BUG) else 'read all of'} {name}: {it}" for name, it in shown]
+        lines = [
+            f"could not {'finish' if problem.startswith(A_BUG) else 'read all of'} {name}: {problem}"
+            for name, problem in shown
+        ]
         if (more := len(self.problems) - len(lines)) > 0:
             lines.append(f"could not read all of {counted(more, 'more file')}; --json lists them")
-        lines += [f"left out {name}: {it}" for name, it in list(self.left_out.items())[:_MAX_PROBLEMS_SHOWN]]
+        lines += [f"left out {name}: {note}" for name, note in list(self.left_out.items())[:_MAX_PROBLEMS_SHOWN]]
         if (more := len(self.left_out) - _MAX_PROBLEMS_SHOWN) > 0:
             lines.append(f"left out {counted(more, 'more file')}; --json lists them")
         if rules := self.unmatched_rules:
@@ -164,7 +167,7 @@ def check_limits(summary: Summary, footers: Collection["Footer"], options: Optio
 
 def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
     """Where each night adds a file, the good nights before it would hide any bad one."""
-    serial, last, fresh = max((it.serial for it in footers), default=0), Summary(""), 0.0
+    serial, last, fresh = max((footer.serial for footer in footers), default=0), Summary(""), 0.0
     for footer in footers:
         if footer.serial == serial:
             last.add(footer.rows, footer.counts)

@@ -71,7 +71,11 @@ def with_shards(
     def done(unit: Unit) -> dict[int, Shard]:
         found = candidates[unit.first.name, len(unit.sources)]
         if unit.first.is_page_file:
-            return {it.footer.piece: it for it in found if it.footer.fits(recipe) and matches(unit, it.footer)}
+            return {
+                shard.footer.piece: shard
+                for shard in found
+                if shard.footer.fits(recipe) and matches(unit, shard.footer)
+            }
         # Each shard vouches for one stretch of the table's bytes, which is not quite the one that its rows came from.
         unchanged = [
             fitting
@@ -79,7 +83,9 @@ def with_shards(
             if (fitting := [shard for shard in version if shard.footer.fits(recipe)])
             and all(matches(unit, shard.footer) for shard in version)
         ]
-        best = max(unchanged, key=lambda it: (it[0].footer.edition, len(it), version_rank(it)), default=[])
+        best = max(
+            unchanged, key=lambda version: (version[0].footer.edition, len(version), version_rank(version)), default=[]
+        )
         return {shard.footer.piece: shard for shard in best}
 
     return [replace(unit, done=done(unit)) for unit in units]

@@ -70,7 +70,9 @@ class Workplace:
                 match = _DRAFT.fullmatch(os.path.basename(entry.location))
                 if match and (int(match[1]) == self.part[0] or int(match[2]) != self.part[1]):
                     self.delete(entry.location)
-            uploads = [it for start in {self.location, self.folder} for it in self.storage.unfinished_uploads(start)]
+            uploads = [
+                upload for start in {self.location, self.folder} for upload in self.storage.unfinished_uploads(start)
+            ]
             # An upload does not say whose it is. One that was listed before this run found itself alone is no one's.
             if uploads and claims(self.storage, self.folder).keys() == {self.claim.location}:
                 for location, abort in uploads:

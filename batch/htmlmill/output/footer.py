@@ -89,7 +89,7 @@ class Recipe:
     def general_key(self) -> str:
         """Equal for recipes that differ only in their rules for domains."""
         return digest(
-            [{name: it for name, it in self.chosen.items() if name != "domains"}, self.shard_bytes, self.rows]
+            [{name: value for name, value in self.chosen.items() if name != "domains"}, self.shard_bytes, self.rows]
         )
 
     def hosts_changed_since(self, old: "Recipe") -> set[str]:
@@ -101,7 +101,7 @@ class Recipe:
     @cached_property
     def _rules(self) -> set[DomainRule]:
         """Other releases stored fewer keys for a rule, or may store more."""
-        names = [it.name for it in fields(DomainRule)]
+        names = [member.name for member in fields(DomainRule)]
         return {DomainRule(*map(rule.get, names)) for rule in self.chosen.get("domains", ())}
 
     @cached_property
@@ -110,7 +110,7 @@ class Recipe:
 
 
 def _settings(options: Options) -> dict[str, Any]:
-    settings = {name: getattr(options, name) for name, it in FIELDS.items() if it.metadata["scope"] != "job"}
+    settings = {name: getattr(options, name) for name, option in FIELDS.items() if option.metadata["scope"] != "job"}
     return dict(json.loads(json.dumps(settings, default=vars)))
 
 
@@ -178,7 +178,7 @@ class Footer:
 
         A change time differs between copies of a file, so it is left out.
         """
-        files = tuple((it.name, it.size, it.mtime, it.checksum, it.url) for it in self.files)
+        files = tuple((record.name, record.size, record.mtime, record.checksum, record.url) for record in self.files)
         return files, self.recipe.general_key, self.edition
 
     def fits(self, recipe: Recipe) -> bool:

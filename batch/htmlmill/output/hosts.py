@@ -21,7 +21,7 @@ _HASHES = struct.Struct("<6I")
 def packed_hosts(domains: Iterable[str]) -> str:
     names = {name for domain in domains for name in endings(domain)}
     bits = bytearray(max(_LEAST_BYTES, min(_BYTES_PER_NAME * len(names), _MOST_BYTES)))
-    for number in (it for name in names for it in _hashes(name)):
+    for number in (bit for name in names for bit in _hashes(name)):
         bits[(number >> 3) % len(bits)] |= 1 << (number & 7)
     return base64.b64encode(bits).decode()
 
@@ -30,7 +30,7 @@ def may_have_any(packed: str, names: Iterable[str]) -> bool:
     """Whether a host may end with one of these. All end with an empty name, and an older footer may have any."""
     bits = base64.b64decode(packed)
     return any(
-        not (name and bits) or all(bits[(it >> 3) % len(bits)] >> (it & 7) & 1 for it in _hashes(name))
+        not (name and bits) or all(bits[(bit >> 3) % len(bits)] >> (bit & 7) & 1 for bit in _hashes(name))
         for name in names
     )
 

@@ -53,7 +53,7 @@ class _Unclosed(io.RawIOBase):
 
 def write_json_lines(file: BinaryIO, suffix: str, batches: Iterable[pa.RecordBatch]) -> int:
     """`suffix` is such as `.jsonl.gz`. Returns the number of rows."""
-    compressor, rows = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda it: it), 0
+    compressor, rows = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda file: file), 0
     with compressor(_Unclosed(file)) as stream:
         for batch in batches:
             names, values = batch.column_names, zip(*map(_json_values, batch.columns), strict=True)
@@ -74,7 +74,8 @@ def read_receipts(storage: Storage, location: str) -> list[Receipt]:
     """There are two once a file has been replaced, because the file and its receipt cannot change in one step."""
     try:
         return [
-            Receipt(**it) for it in json.loads(storage.read(receipt_location(location), _MAX_RECEIPT_BYTES))["files"]
+            Receipt(**receipt)
+            for receipt in json.loads(storage.read(receipt_location(location), _MAX_RECEIPT_BYTES))["files"]
         ]
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return []

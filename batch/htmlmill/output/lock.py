@@ -70,15 +70,15 @@ def _acquire(
         if isinstance(outcome := _try(storage, folder, part, seen, held), Claim):
             return outcome
         rivals = outcome
-        known = [(it, seen[it.location]) for it in rivals if it.location in seen]
+        known = [(rival, seen[rival.location]) for rival in rivals if rival.location in seen]
         # A run that only tries takes a new name each time, so one that keeps or renews its file is at work.
         if any(now.is_held or now.mtime != first.mtime for now, first in known):
             raise UsageError(f"another htmlmill run is writing to {folder}; wait for it to finish")
         if known and on_wait:
             on_wait(f"waiting up to {lease.SECONDS:g} s to see whether the run that holds {folder} is still alive")
             on_wait = None
-        seen = {it.location: seen.get(it.location, it) for it in rivals}
-        pause = _FLOCK_PAUSE if any(it.is_held for it in rivals) else lease.SECONDS * _POLL_SHARE
+        seen = {rival.location: seen.get(rival.location, rival) for rival in rivals}
+        pause = _FLOCK_PAUSE if any(rival.is_held for rival in rivals) else lease.SECONDS * _POLL_SHARE
         time.sleep(pause * random.uniform(0.5, 1.5))
 
 

@@ -76,7 +76,9 @@ def read_manifest(storage: Storage, location: str) -> Manifest | None:
         if found["format"] <= _FORMAT:
             is_own = (found["own_rows"], found["own_bytes"]) == (metadata.num_rows, size)
             return (
-                Manifest(**{it.name: found[it.name] for it in fields(Manifest) if it.name in found}) if is_own else None
+                Manifest(**{member.name: found[member.name] for member in fields(Manifest) if member.name in found})
+                if is_own
+                else None
             )
     except (*READ_ERRORS, KeyError, TypeError, ValueError) as error:
         if is_access_error(error):
@@ -212,7 +214,7 @@ class Result(Destination):
                 self._swap.commit()
             else:
                 self._draft.commit(self.file)
-                for entry in (it for it in self.previous.files if it.location != self.file):
+                for entry in (entry for entry in self.previous.files if entry.location != self.file):
                     self.place.delete(entry.location)
             self.storage.sync(os.path.dirname(self.location))
 
@@ -245,8 +247,8 @@ class Result(Destination):
         """Hidden files in a folder bother no one, and are left as they are."""
         if self.is_file:
             return list(filter(None, [self.storage.stat(self.location)]))
-        locations = (f"{self.location}/{it}" for it in sorted(self.storage.names(self.location)) if it[0] != ".")
-        return [self.storage.stat(it) or Entry(it, "dangling") for it in locations]
+        locations = (f"{self.location}/{name}" for name in sorted(self.storage.names(self.location)) if name[0] != ".")
+        return [self.storage.stat(location) or Entry(location, "dangling") for location in locations]
 
     def _previous(self) -> Previous:
         """Refuses a place that holds anything but an earlier result of the same kind."""
@@ -279,7 +281,7 @@ class Result(Destination):
         if receipts := read_receipts(self.storage, self.location):
             with self.storage.open(self.location) as file:
                 digest = file_digest(file)
-            for receipt in (it for it in receipts if it.digest == digest):
+            for receipt in (receipt for receipt in receipts if receipt.digest == digest):
                 return Previous(files, receipt.rows, receipt, is_whole=True)
         raise self._not_ours()
 

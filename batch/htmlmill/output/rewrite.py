@@ -180,11 +180,11 @@ def as_converted(
     own first, so that it ends as it would in a fresh run, whatever types it has had.
     """
     stored = {name.lower(): column for name, column in zip(batch.schema.names, batch.columns, strict=True)}
-    kinds, fields, arrays = {it.name.lower(): it.type for it in wanted}, [], []
+    kinds, fields, arrays = {column.name.lower(): column.type for column in wanted}, [], []
     for own in columns:
         arrays.append(column := stored[stored_as.get(own.name, own.name).lower()])
         fields.append(own.with_type(column.type) if column.type == kinds.get(own.name.lower()) else own)
-    return conform(pa.RecordBatch.from_arrays(arrays, [it.name for it in fields]), pa.schema(fields))
+    return conform(pa.RecordBatch.from_arrays(arrays, [column.name for column in fields]), pa.schema(fields))
 
 
 def revised(shard: Shard, names: set[str], layout: str, is_moved: bool = True) -> Footer:

@@ -48,7 +48,11 @@ class Shard:
 
 def file_name(footers: list[Footer]) -> str:
     first = footers[0].name
-    return first if len(footers) == 1 else f"{first.rpartition('-')[0]}-{digest([it.name for it in footers])}.parquet"
+    return (
+        first
+        if len(footers) == 1
+        else f"{first.rpartition('-')[0]}-{digest([footer.name for footer in footers])}.parquet"
+    )
 
 
 def placed(footers: Iterable[tuple[Footer, str]], location: str, row_bytes: tuple[int, int] = (0, 0)) -> list[Shard]:
@@ -96,8 +100,8 @@ def bytes_per_row(metadata: pq.FileMetaData) -> tuple[int, int]:
     count = metadata.num_row_groups
     groups = [metadata.row_group(index) for index in range(0, count, count // _SAMPLED_GROUPS + 1)]
     columns = [group.column(index) for group in groups for index in range(min(group.num_columns, _HTML_WITHIN))]
-    html = sum(it.total_uncompressed_size for it in columns if it.path_in_schema == "html_content")
-    whole, rows = sum(it.total_byte_size for it in groups), max(sum(it.num_rows for it in groups), 1)
+    html = sum(column.total_uncompressed_size for column in columns if column.path_in_schema == "html_content")
+    whole, rows = sum(group.total_byte_size for group in groups), max(sum(group.num_rows for group in groups), 1)
     return whole // rows, (whole - html) // rows
 
 

@@ -18,7 +18,7 @@ class Stamp:
     @classmethod
     def before_run(cls, path: str, inputs: list[str], config: str | None, newest_file: int) -> "Stamp":
         """A rule may list the inputs as they are named here, the files in them, or the config."""
-        named = [it for it in map(_modified, inputs) if it is not None]
+        named = [mtime for mtime in map(_modified, inputs) if mtime is not None]
         newest, previous = max([*named, newest_file, _modified(config or "") or 0]), _modified(path)
         # A time that was out of date stays: .DELETE_ON_ERROR removes a target whose time a failed recipe has changed.
         is_stale = previous is not None and previous < newest

@@ -43,14 +43,21 @@ def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
 
 def unrecorded_problems(footers: list[Footer]) -> dict[str, str]:
     """Release 0.1.0 did not record in a single file how its run had ended."""
-    return {name: it for footer in footers if footer.recipe.rows == "0.1.0" for name, it in footer.problems.items()}
+    return {
+        name: problem
+        for footer in footers
+        if footer.recipe.rows == "0.1.0"
+        for name, problem in footer.problems.items()
+    }
 
 
 def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
     """Release 0.2.0 left `none` as it was, and took what followed `crawl-delay:10` for a crawler's directives."""
     if release != "0.2.0" or "robots" not in rows.schema.names or (robots := rows["robots"]).null_count == len(robots):
         return rows
-    lines = ("\n".join(re.sub(r"^crawl-delay:(?=\D)", "", word) for word in it or ()) for it in robots.to_pylist())
+    lines = (
+        "\n".join(re.sub(r"^crawl-delay:(?=\D)", "", word) for word in words or ()) for words in robots.to_pylist()
+    )
     return rows.set_column(
         rows.schema.get_field_index("robots"), "robots", pa.array(map(directives, lines), robots.type)
     )
@@ -58,7 +65,7 @@ def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
 
 def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:
     """Release 0.1.0 did not record which integers fit a double. Those that it stored as doubles do."""
-    kinds = {it.name.lower(): it.type for it in stored}
+    kinds = {column.name.lower(): column.type for column in stored}
 
     def with_known_facts(own: pa.Field) -> pa.Field:
         kind = kinds.get(own.name.lower(), own.type)

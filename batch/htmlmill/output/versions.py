@@ -22,7 +22,7 @@ from htmlmill.sources.types import RowlessAnswer
 LATEST_FORMAT = 3
 _INHERITED = ("base", "recipe", "columns", "layout", "run")
 MAX_INLINE_BYTES = 1 << 20
-_KEYS = [it.name for it in fields(Footer) if it.name != "stored_as"]
+_KEYS = [member.name for member in fields(Footer) if member.name != "stored_as"]
 
 
 @dataclass
@@ -42,7 +42,7 @@ def encode(footers: list[Footer], problems: dict[str, str], store: Callable[[byt
         for key in _INHERITED if not footer.of_page_files and not earlier.of_page_files else ():
             if getattr(footer, key) == getattr(earlier, key):
                 del shards[index][key]
-    number = 1 if all(len(it) == len(shards[0]) for it in shards) else 3
+    number = 1 if all(len(shard) == len(shards[0]) for shard in shards) else 3
     document = {"format": number, "shards": shards} | ({"problems": problems} if problems else {})
     text = json.dumps(document, separators=(",", ":"))
     if len(text) <= MAX_INLINE_BYTES:
@@ -64,7 +64,9 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
     for shard in document["shards"]:
         if "recipe" in shard:
             stored = add_missing_keys(shard)["recipe"]
-            shard["recipe"] = recipes.setdefault(repr(stored), Recipe(*(stored[it.name] for it in fields(Recipe))))
+            shard["recipe"] = recipes.setdefault(
+                repr(stored), Recipe(*(stored[member.name] for member in fields(Recipe)))
+            )
         inherited |= {key: shard[key] for key in _INHERITED if key in shard}
         shards.append((_footer(inherited | shard), shard["name"]))
     problems = document.get("problems", {})
@@ -82,7 +84,7 @@ def _as_json(footer: Footer) -> dict[str, Any]:
         "name": footer.name,
         "files": [record[:5] for record in footer.files],
         "contents": [record[5:] for record in footer.files],
-        "recipe": {it.name: getattr(footer.recipe, it.name) for it in fields(Recipe)},
+        "recipe": {member.name: getattr(footer.recipe, member.name) for member in fields(Recipe)},
     }
 
 

@@ -76,7 +76,9 @@ def table_versions(shards: Iterable[Shard]) -> dict[str, list[list[Shard]]]:
     for shard in sorted(shards, key=piece_rank):
         if not shard.footer.of_page_files:
             tables[shard.footer.first_name][shard.footer.version].append(shard)
-    return {name: [it for alike in found.values() for it in _by_rules(alike)] for name, found in tables.items()}
+    return {
+        name: [version for alike in found.values() for version in _by_rules(alike)] for name, found in tables.items()
+    }
 
 
 def _by_rules(ranked: list[Shard]) -> list[list[Shard]]:
@@ -85,11 +87,13 @@ def _by_rules(ranked: list[Shard]) -> list[list[Shard]]:
     The pieces that older rules have left are no version if they all serve in another.
     """
     recipes = {shard.footer.recipe.key: shard.footer.recipe for shard in ranked}.values()
-    versions = (list({it.footer.piece: it for it in ranked if it.footer.fits(by)}.values()) for by in recipes)
+    versions = (
+        list({shard.footer.piece: shard for shard in ranked if shard.footer.fits(by)}.values()) for by in recipes
+    )
     if len(recipes) == 1:
         return list(versions)
-    distinct = {frozenset(it): it for it in versions}
-    return [it for pieces, it in distinct.items() if not any(pieces < other for other in distinct)]
+    distinct = {frozenset(version): version for version in versions}
+    return [version for pieces, version in distinct.items() if not any(pieces < other for other in distinct)]
 
 
 def piece_rank(shard: Shard) -> PieceRank:

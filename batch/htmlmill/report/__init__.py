@@ -31,7 +31,7 @@ def report(destination: str, *, as_json: bool, html_path: str | None) -> int:
         verdict, status = judge(totals), int(bool(totals.unreadable))
         figures = {"verdict": verdict.word, "reasons": verdict.reasons} | totals.as_json() if as_json else {}
         found = rows_report(totals, verdict)
-    found = found._replace(parts=[it for it in found.parts if not isinstance(it, Table) or it.rows])
+    found = found._replace(parts=[part for part in found.parts if not isinstance(part, Table) or part.rows])
     if html_path:
         try:
             with open(html_path, "w", encoding="utf-8") as file:

@@ -64,7 +64,9 @@ def is_result(spelling: str) -> bool:
         if entry.kind == "file":
             return bool(JSON_LINES_NAME.search(location) or read_manifest(storage, location))
         return any(
-            read_manifest(storage, f"{location}/{it}") for it in storage.names(location) if PART_NAME.fullmatch(it)
+            read_manifest(storage, f"{location}/{name}")
+            for name in storage.names(location)
+            if PART_NAME.fullmatch(name)
         )
     except OSError as error:
         raise UsageError(f"cannot read {location}: {cause(error)}") from None
@@ -90,9 +92,11 @@ def read_contents(spelling: str) -> Contents:
     contents.sites = most_first(sites)
     contents.text_language = most_first(counts["languages"])
     if found := counts["lengths"]:
-        contents.lengths = {_length_name(it): found[it] for it in range(min(found), max(found) + 1)}
+        contents.lengths = {
+            _length_name(size_class): found[size_class] for size_class in range(min(found), max(found) + 1)
+        }
     contents.largest, contents.sample = (
-        [dict(fields) for _, fields in sorted(counts[name], key=lambda it: it[0])[:_LISTED]]
+        [dict(fields) for _, fields in sorted(counts[name], key=lambda pair: pair[0])[:_LISTED]]
         for name in ("largest", "sample")
     )
     return contents
@@ -106,7 +110,9 @@ def _account(table: Input) -> dict[str, Any] | None:
         real = real_location(first.location)
         with first.storage.open(first.location) as file:
             digest = file_digest(file)
-        return next((it.account for it in read_receipts(first.storage, real) if it.digest == digest), None)
+        return next(
+            (receipt.account for receipt in read_receipts(first.storage, real) if receipt.digest == digest), None
+        )
 
 
 def _count(rows: Rows, seed: int) -> None:

@@ -69,7 +69,10 @@ def _add(totals: Totals, domain: str | None, tally: Tally, is_of_last_run: bool)
 def plain_rows(batch: pa.RecordBatch) -> list[Row]:
     """Rows that JSON can hold, whatever the type of their ids, and that can be passed around."""
     return [
-        {name: it if isinstance(it, int | float | None) else for_a_report(str(it)) for name, it in row.items()}
+        {
+            name: value if isinstance(value, int | float | None) else for_a_report(str(value))
+            for name, value in row.items()
+        }
         for row in batch.to_pylist()
     ]
 

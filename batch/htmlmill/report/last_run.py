@@ -14,19 +14,21 @@ def shards_of_last_run(shards: Collection[Shard]) -> set[Shard]:
     if newest.run.get("parts", 1) == 1:
         return {shard for shard in shards if shard.footer.serial == newest.serial}
     earliest, serial = newest.run["converted"] - _PARTS_SECONDS, newest.serial - newest.run["parts"]
-    return {it for it in shards if it.footer.run.get("converted", 0) > earliest and it.footer.serial > serial}
+    return {
+        shard for shard in shards if shard.footer.run.get("converted", 0) > earliest and shard.footer.serial > serial
+    }
 
 
 def last_run(shards: Collection[Shard], file_time: int) -> LastRun:
     """Footers from release 0.1.0 do not say when they were written, so their file's time, in seconds, must."""
     facts = [shard.footer.run for shard in shards]
-    seconds = max(it.get("converted", file_time) for it in facts)
+    seconds = max(run.get("converted", file_time) for run in facts)
     last = LastRun(
         time=datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC"),
         release=next(iter(shards)).footer.recipe.version,
         converted=sum(shard.footer.rows for shard in shards),
     )
     if all(facts):
-        last.added, last.replaced = (int(sum(it[name] for it in facts)) for name in ("added", "changed"))
+        last.added, last.replaced = (int(sum(run[name] for run in facts)) for name in ("added", "changed"))
         last.max_failed, last.max_empty = facts[0]["max_failed"], facts[0]["max_empty"]
     return last

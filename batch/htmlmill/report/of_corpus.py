@@ -56,8 +56,8 @@ def corpus_report(contents: Contents) -> Report:
         chart_of_largest("Language", Counter(contents.text_language)),
         chart_of_largest("Site", Counter(contents.sites)),
     ]
-    lines = [(it["pages"], it["site"] or NO_DOMAIN, it["line"]) for it in contents.template_lines or ()]
-    largest = [(it["text_words"], it["page_key"], it["title"] or "") for it in contents.largest]
+    lines = [(line["pages"], line["site"] or NO_DOMAIN, line["line"]) for line in contents.template_lines or ()]
+    largest = [(page["text_words"], page["page_key"], page["title"] or "") for page in contents.largest]
     parts: list[Table | list[Chart]] = [
         Table("From rows to pages", ("Reason", "Meaning", "Dropped", "Left", ""), _funnel(contents)),
         Table("Sites that lost most pages", ("Site", "Kept", "Dropped", "Reasons"), _losses(contents), is_detail=True),
@@ -74,14 +74,14 @@ def _funnel(contents: Contents) -> list[tuple[Cell, ...]]:
         return []
     dropped, order, rows_in = contents.dropped or {}, list(_REASONS), left
     steps: list[tuple[Cell, ...]] = [("all rows", "", None, left, Bar(1))]
-    for reason in sorted(dropped, key=lambda it: (order.index(it if it in order else None), -dropped[it])):
+    for reason in sorted(dropped, key=lambda name: (order.index(name if name in order else None), -dropped[name])):
         left -= dropped[reason]
         steps.append((reason, _REASONS.get(reason, _REASONS[None]), dropped[reason], left, Bar(left / rows_in)))
     return steps
 
 
 def _losses(contents: Contents) -> list[tuple[Cell, ...]]:
-    sites = ((it["site"] or NO_DOMAIN, Counter[str](it["dropped"])) for it in contents.dropped_by_site or ())
+    sites = ((site["site"] or NO_DOMAIN, Counter[str](site["dropped"])) for site in contents.dropped_by_site or ())
     return [(site, contents.sites.get(site, 0), reasons.total(), commonest(reasons, 3)) for site, reasons in sites]
 
 

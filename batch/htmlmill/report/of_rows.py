@@ -68,12 +68,16 @@ def _last_run_apart(totals: Totals) -> list[Table]:
         usual = earlier.usable / earlier.pages if earlier.pages else 1
         return -max(round(usual * last.pages) - last.usable, 0), -last.pages - earlier.pages
 
-    pairs = sorted(totals.last_and_earlier().items(), key=lambda it: (worsening(it[1]), it[0]))
+    pairs = sorted(totals.last_and_earlier().items(), key=lambda pair: (worsening(pair[1]), pair[0]))
     headings = ("Domain", "Pages", "Usable", "Words a page", "Earlier pages", "Usable then", "Words then", "Causes")
     rows = [
         (
             name,
-            *(cell for it in pair for cell in (it.pages, it.usable / it.pages if it.pages else None, it.mean_words)),
+            *(
+                cell
+                for side in pair
+                for cell in (side.pages, side.usable / side.pages if side.pages else None, side.mean_words)
+            ),
             _causes(pair[0]),
         )
         for name, pair in pairs[:_MAX_DOMAINS]
@@ -83,21 +87,24 @@ def _last_run_apart(totals: Totals) -> list[Table]:
 
 def _domain_tables(totals: Totals) -> list[Table]:
     domains = sorted(totals.domains.items())
-    troubled = sorted((it for it in domains if _trouble(it[1])), key=lambda it: -_trouble(it[1]))
-    largest = sorted(domains, key=lambda it: -it[1].pages)
+    troubled = sorted((pair for pair in domains if _trouble(pair[1])), key=lambda pair: -_trouble(pair[1]))
+    largest = sorted(domains, key=lambda pair: -pair[1].pages)
     scope = ", in all runs" * (totals.last_run.converted < totals.rows)
     return [
         Table(
             f"Domains with the most trouble{scope}",
             ("Domain", "Pages", "Usable", "Causes"),
-            [(name, it.pages, it.usable, _causes(it)) for name, it in troubled[:_MAX_DOMAINS]],
+            [(name, domain.pages, domain.usable, _causes(domain)) for name, domain in troubled[:_MAX_DOMAINS]],
             len(troubled),
             is_detail=True,
         ),
         Table(
             f"Largest domains{scope}",
             ("Domain", "Pages", "Usable", "Words a page", "Text kept"),
-            [(name, it.pages, it.usable, it.mean_words, it.mean_share) for name, it in largest[:_MAX_DOMAINS]],
+            [
+                (name, domain.pages, domain.usable, domain.mean_words, domain.mean_share)
+                for name, domain in largest[:_MAX_DOMAINS]
+            ],
             len(largest),
             is_detail=True,
         ),

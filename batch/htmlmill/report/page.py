@@ -29,8 +29,8 @@ def render(report: Report) -> str:
         _element("header", _element("h1", report.heading.capitalize()), reasons, kind=report.heading),
         _element("dl", *facts),
         *(
-            _table(it) if isinstance(it, Table) else _element("div", *map(_chart, it), kind="charts")
-            for it in report.parts
+            _table(part) if isinstance(part, Table) else _element("div", *map(_chart, part), kind="charts")
+            for part in report.parts
         ),
     ]
     if report.samples:

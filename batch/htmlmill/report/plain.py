@@ -20,7 +20,9 @@ def lines(report: Report) -> Iterator[str]:
         for chart in part:
             yield from ("", chart.title)
             yield from (f"  {count:>11,}  {name}" for name, count in filter(None, [*chart.counts, chart.others]))
-    if texts := [(it.name, it.sides["Text"] or "") for it in report.samples[:_SAMPLES] if len(it.sides) == 1]:
+    if texts := [
+        (sample.name, sample.sides["Text"] or "") for sample in report.samples[:_SAMPLES] if len(sample.sides) == 1
+    ]:
         yield from ("", report.samples_title)
         for name, text in texts:
             words = " ".join(text.split())

@@ -40,10 +40,14 @@ def scan(output: Output, with_samples: bool) -> Totals:
     totals.settings, totals.chosen_settings = newest.footer.recipe.settings, _chosen_settings(newest)
     entry = output.storage.stat(newest.location)
     totals.last_run = last_run(latest, entry.mtime // 10**9 if entry else 0)
-    damage = {label(name): it for shard in kept for name, it in shard.footer.problems.items() if name in kept[shard]}
+    damage = {
+        label(name): problem for shard in kept for name, problem in shard.footer.problems.items() if name in kept[shard]
+    }
     totals.problems = output.recorded_problems or damage
     picks: Picks = defaultdict(dict)
-    for location, shards in groupby(sorted(kept, key=lambda it: (it.location, it.start)), lambda it: it.location):
+    for location, shards in groupby(
+        sorted(kept, key=lambda shard: (shard.location, shard.start)), lambda shard: shard.location
+    ):
         try:
             with closing(_open(output, location, _PAGE_COLUMNS, _STEP)) as rows:
                 for is_latest, alike in groupby(shards, latest.__contains__):
@@ -53,7 +57,7 @@ def scan(output: Output, with_samples: bool) -> Totals:
             totals.unreadable[location] = cause(error)
     if not totals.unreadable:
         totals.placeholder_sites = placeholder_sites(output, list(kept), latest)
-    for shard, row in [place for its in picks.values() for place in its.values()] if with_samples else ():
+    for shard, row in [place for picked in picks.values() for place in picked.values()] if with_samples else ():
         names = [*_PAGE_COLUMNS, "text", "html_content"]
         try:
             with closing(_open(output, shard.location, names, 64)) as rows:
@@ -74,7 +78,10 @@ def _shards(output: Output) -> list[Shard]:
 
 
 def _chosen_settings(shard: Shard) -> dict[str, object]:
-    return {name: for_a_report(it) if isinstance(it, str) else it for name, it in shard.footer.recipe.chosen.items()}
+    return {
+        name: for_a_report(value) if isinstance(value, str) else value
+        for name, value in shard.footer.recipe.chosen.items()
+    }
 
 
 def _open(output: Output, location: str, names: list[str], step: int) -> Rows:
@@ -95,9 +102,9 @@ def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.Record
 
 def _add_shards(totals: Totals, picks: Picks, rows: Rows, run: list[Shard], names: set[str], is_latest: bool) -> None:
     shard, position = run[0], run[0].start
-    for it in run:
-        totals.skipped.update(it.footer.counts.get("skipped", {}))
-        count_confirmations(totals, it.footer.gone, is_latest)
+    for shard in run:
+        totals.skipped.update(shard.footer.counts.get("skipped", {}))
+        count_confirmations(totals, shard.footer.gone, is_latest)
     labels = pa.array(map(label, names), pa.string())
     for stored in rows.batches(shard.start, run[-1].stop):
         batch = with_outcome(_uniform(stored, shard, _PAGE_COLUMNS))
@@ -108,11 +115,11 @@ def _add_shards(totals: Totals, picks: Picks, rows: Rows, run: list[Shard], name
 
 
 def _pick_samples(picks: Picks, batch: pa.RecordBatch, shard: Shard) -> None:
-    kinds = {it: pc.equal(batch["outcome"], it) for it in ("usable", "error_pages", "empty", "failed")}
+    kinds = {outcome: pc.equal(batch["outcome"], outcome) for outcome in ("usable", "error_pages", "empty", "failed")}
     kinds["guessed"] = pc.is_in(batch["encoding_source"], pa.array(["detected", "domain", "default"]))
     kinds["damaged"] = pc.greater(batch["replacements"], 0)
     for kind, mask in kinds.items():
-        taken = [place for its in picks.values() for place in its.values()]
+        taken = [place for picked in picks.values() for place in picked.values()]
         if len(picks[kind]) < _SAMPLES_OF_A_KIND:
             for row in batch.select(["domain", "source", "row"]).filter(mask)[:100].to_pylist():
                 if len(picks[kind]) < _SAMPLES_OF_A_KIND and (shard, row["row"]) not in taken:

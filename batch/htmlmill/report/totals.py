@@ -117,7 +117,10 @@ class Totals:
         return {name: (last[name], tally.without(last[name])) for name, tally in self.domains.items()}
 
     def as_json(self) -> dict[str, Any]:
-        values = {name: dict(it.most_common()) if isinstance(it, Counter) else it for name, it in vars(self).items()}
+        values = {
+            name: dict(value.most_common()) if isinstance(value, Counter) else value
+            for name, value in vars(self).items()
+        }
         del values["samples"]
         values["domains"] = {
             name: self.domains[name].as_json() | {"last_run": last.as_json(), "earlier": earlier.as_json()}
@@ -127,7 +130,7 @@ class Totals:
         del values["last_run"]["domains"]
         for key, name in {
             "domain": "pages",
-            **{f"{it}_by_domain": it for it in ("failed", "empty", "damaged")},
+            **{f"{kind}_by_domain": kind for kind in ("failed", "empty", "damaged")},
         }.items():
             counts = Counter({domain: getattr(tally, name) for domain, tally in self.domains.items()})
             values[key] = dict((+counts).most_common())

@@ -65,16 +65,16 @@ def _why_incomplete(totals: Totals) -> str:
 
 def _dead_domains(domains: dict[str, Tally]) -> dict[str, bool]:
     dead = [
-        (name, it)
-        for name, it in domains.items()
+        (name, domain)
+        for name, domain in domains.items()
         if name != NO_DOMAIN
-        and it.pages >= _MIN_DOMAIN_PAGES
-        and it.usable + it.not_modified <= _DEAD_SHARE * it.fetches
+        and domain.pages >= _MIN_DOMAIN_PAGES
+        and domain.usable + domain.not_modified <= _DEAD_SHARE * domain.fetches
     ]
-    dead.sort(key=lambda it: (-it[1].pages, it[0]))
+    dead.sort(key=lambda pair: (-pair[1].pages, pair[0]))
     lines = [
-        f"{name} has {it.usable:,} usable pages of {it.pages:,}: {commonest(it.causes, 2)}"
-        for name, it in dead[:_MAX_NAMED]
+        f"{name} has {domain.usable:,} usable pages of {domain.pages:,}: {commonest(domain.causes, 2)}"
+        for name, domain in dead[:_MAX_NAMED]
     ]
     if len(dead) > _MAX_NAMED:
         lines.append(f"{counted(len(dead) - _MAX_NAMED, 'more domain')} gave next to nothing")

@@ -18,24 +18,31 @@ def assign_urls(sources: Collection[Source], folders: Collection[str], base: str
 
     Page files that are named count as their common folder, so that `site/*` in a shell gives what `site` does.
     """
-    named = {tuple(it.location.split("/")[:-1]) for it in sources if it.is_page_file and not it.walked}
+    named = {tuple(source.location.split("/")[:-1]) for source in sources if source.is_page_file and not source.walked}
     common = takewhile(lambda names: len(set(names)) == 1, zip(*named, strict=False))
     tops = {*folders, "/".join(names[0] for names in common)} - {""}
     by_folder, by_top = defaultdict[str, list[Source]](list), defaultdict[str, list[Source]](list)
     for source in sources:
         if source.is_page_file or source.kind == "archive":  # A table's rows have URLs of their own, or none.
             by_folder[source.location.rpartition("/")[0]].append(source)
-    for folder, its in by_folder.items():
+    for folder, own in by_folder.items():
         above = [folder[:at] for at, letter in enumerate(f"{folder}/") if letter == "/" and folder[:at] in tops]
-        by_top[above[0] if above else folder] += its
-    sites = [find_site(base, top, (it.location for it in its)) for top, its in by_top.items()]
-    mirrors, is_from_root = frozenset().union(*(it.mirrors for it in sites)), any(it.is_from_root for it in sites)
-    for top, its in by_top.items():
+        by_top[above[0] if above else folder] += own
+    sites = [find_site(base, top, (source.location for source in own)) for top, own in by_top.items()]
+    mirrors, is_from_root = (
+        frozenset().union(*(site.mirrors for site in sites)),
+        any(site.is_from_root for site in sites),
+    )
+    for top, own in by_top.items():
         site = sites[0]._replace(top=top, mirrors=mirrors, is_from_root=is_from_root)
-        for source in its:
+        for source in own:
             source.url, source.top = site.url_of(source.location), top
-    pages = [it for it in sources if it.is_page_file and not it.doubtful and not is_named_mhtml(it.location)]
-    if pages and base.endswith("://") and not any(it.url for it in pages):
+    pages = [
+        source
+        for source in sources
+        if source.is_page_file and not source.doubtful and not is_named_mhtml(source.location)
+    ]
+    if pages and base.endswith("://") and not any(page.url for page in pages):
         raise UsageError(f"base_url: no folder above {pages[0].location} is named like a host; give {base}example.org/")
 
 

@@ -35,7 +35,7 @@ _UNREAD = (
     Unread(rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", "unpack it", False),
     Unread(rb"Rar!\x1a\x07", "a RAR archive", "unpack it", False),
 )
-_ANY = b"(?s)" + b"|".join(b"(%b)" % it.signature for it in _UNREAD)
+_ANY = b"(?s)" + b"|".join(b"(%b)" % unread.signature for unread in _UNREAD)
 
 
 def recognise(head: bytes) -> Unread | None:
@@ -79,8 +79,8 @@ _BY_SUFFIX = {
     **{suffix: Kind(None, True, reason) for reason, suffixes in _ASSETS.items() for suffix in suffixes.split()},
     # Copies of other files, and what crawlers derive from them.
     **dict.fromkeys("bak orig swp cdx cdxj idx crc wet wat".split(), OTHER),
-    **{suffix: Kind(key, doubtful=True) for key, it in FORMATS.items() for suffix in it.doubtful_suffixes},
-    **{suffix: Kind(key) for key, it in FORMATS.items() for suffix in it.suffixes},
+    **{suffix: Kind(key, doubtful=True) for key, format in FORMATS.items() for suffix in format.doubtful_suffixes},
+    **{suffix: Kind(key) for key, format in FORMATS.items() for suffix in format.suffixes},
 }
 _COMPRESSED = {"gz", "gzip", "zst", "zstd", "bz2", "xz", "lz4"}
 _OTHERWISE_COMPRESSED = {"br", "snappy", "deflate", "lzo", "lzma", "z"}
@@ -139,8 +139,8 @@ def by_content(name: str, guess: Kind, head: bytes, options: Options, is_named: 
             None, not unread.holds_pages, OTHER.reason, refusal(unread.title, unread.remedy), unread.holds_pages
         )
     start = head.lstrip(b"\xef\xbb\xbf \r\n")
-    for key, it in FORMATS.items():
-        if start.startswith(it.signatures):
+    for key, format in FORMATS.items():
+        if start.startswith(format.signatures):
             return Kind(key)
     is_page = is_whole_page(head) or is_mhtml(head)
     if guess.is_table:

@@ -57,7 +57,7 @@ def robots_txt_line(data: bytes) -> str | None:
     rules, agents, is_in_rules = set[tuple[str, int]](), list[str](), False
     names = set[str]()
     for line in data[:_MAX_ROBOTS_TXT_BYTES].decode("utf-8-sig", "replace").splitlines():
-        name, _, value = (it.strip() for it in line.partition("#")[0].partition(":"))
+        name, _, value = (word.strip() for word in line.partition("#")[0].partition(":"))
         names.add(name.lower())
         if name.lower() == "user-agent":
             agents, is_in_rules = [*([] if is_in_rules else agents), value], False

@@ -65,8 +65,10 @@ class FileRows:
         row_bytes, budget, most = size / len(batch), BATCH_BYTES, self._max_step
         # A categorical column brings its whole dictionary with every read, however few the rows.
         dictionaries = [batch.column(index).dictionary for index in self._categorical]
-        if (shared := sum(it.nbytes for it in dictionaries)) > BATCH_BYTES // 64:
-            row_bytes += sum(it.nbytes / max(len(it), 1) for it in dictionaries) - shared / len(batch)
+        if (shared := sum(dictionary.nbytes for dictionary in dictionaries)) > BATCH_BYTES // 64:
+            row_bytes += sum(dictionary.nbytes / max(len(dictionary), 1) for dictionary in dictionaries) - shared / len(
+                batch
+            )
             budget, most = min(BATCH_BYTES + shared, 4 * BATCH_BYTES), max(most, BATCH_ROWS)
         self._step = max(1, min(2 * self._step, most, int(budget / max(row_bytes, 1))))
         return batch, size

@@ -37,7 +37,7 @@ def sampled(
             inspection = inspection._replace(spelling=find_spelling(values, source.location))
         except UsageError as error:
             inspection = inspection._replace(doubt=str(error))
-    return inspection, {name: max(its) for name, its in found.items() if its}
+    return inspection, {name: max(holdings) for name, holdings in found.items() if holdings}
 
 
 def _holds(value: bytes) -> Holds:

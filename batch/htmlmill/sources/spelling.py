@@ -76,7 +76,10 @@ def find_spelling(values: Iterable[bytes], where: str) -> tuple[str, ...]:
             break
     while len(found) < _MAX_LAYERS and (votes := Counter(filter(None, map(shown_by, sample)))):
         [(shown, count)] = votes.most_common(1)
-        ends = {"=" if it.endswith(b"=") else len(it.translate(None, b"\r\n")) % 4 for it in map(bytes.strip, sample)}
+        ends = {
+            "=" if value.endswith(b"=") else len(value.translate(None, b"\r\n")) % 4
+            for value in map(bytes.strip, sample)
+        }
         name = UNPADDED if shown == BASE64 and {2, 3} <= ends and "=" not in ends else shown
         pages, others = [], votes.total() - count
         for value in sample:
@@ -101,7 +104,7 @@ def unspelled(batches: Iterable[RawBatch], html: int, spelling: Sequence[str], l
         records = (page_of(value.as_py(), spelling, limit) for value in as_bytes(column))
         for pages, faults, _ in gather(records, pa.schema({"html": pa.large_binary()})):
             part = batch.columns.slice(start, len(pages)).set_column(html, "html", pages.column(0).view(kind))
-            earlier = {row - start: it for row, it in batch.faults.items() if 0 <= row - start < len(pages)}
+            earlier = {row - start: fault for row, fault in batch.faults.items() if 0 <= row - start < len(pages)}
             yield RawBatch(part, {**faults, **earlier})
             start += len(pages)
 

@@ -109,7 +109,7 @@ class Inflated(io.RawIOBase):
         self._read: Callable[[int], bytes] | None = None
 
     def _open(self) -> Callable[[int], bytes]:
-        opener = next((it for magic, it in _OPENERS.items() if self._head.startswith(magic)), None)
+        opener = next((opener for magic, opener in _OPENERS.items() if self._head.startswith(magic)), None)
         stream: Any = opener(self._file) if opener else self._file
         return getattr(stream, "read1", stream.read)  # type: ignore[no-any-return]
 

@@ -25,7 +25,7 @@ class ValueFacts:
     """Doubles whose whole numbers were written as integers."""
 
     def is_wide(self, path: Path) -> bool:
-        return any(path[: len(it)] == it for it in self.wide)
+        return any(path[: len(wide)] == wide for wide in self.wide)
 
 
 def with_facts(field: pa.Field, facts: ValueFacts) -> pa.Field:

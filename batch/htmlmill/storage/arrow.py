@@ -39,7 +39,10 @@ _REFUSED = re.compile("PERMISSION_DENIED|Permission denied")
 
 
 def open_store(uri: Uri) -> tuple["ArrowStore", str]:
-    prefix, user = f"{uri.scheme}://{uri.host}", ":".join(quote(it, safe="") for it in (uri.user, uri.password) if it)
+    prefix, user = (
+        f"{uri.scheme}://{uri.host}",
+        ":".join(quote(word, safe="") for word in (uri.user, uri.password) if word),
+    )
     address = f"{uri.scheme}://{user}{'@' * bool(user)}{uri.host}/{'?' * bool(uri.query)}{uri.query}"
     try:
         system, root = fs.FileSystem.from_uri(address)

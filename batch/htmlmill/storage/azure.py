@@ -60,7 +60,7 @@ def open_store(uri: Uri) -> tuple["Azure", str]:
     signature = "&".join(pair for pair in uri.query.split("&") if pair.partition("=")[0] in _SIGNATURE)
     if not (key or signature or kind):
         key, signature = os.environ.get("AZURE_STORAGE_KEY", ""), os.environ.get("AZURE_STORAGE_SAS_TOKEN", "")
-    secrets = (key, *re.findall("sig=([^&]*)", signature), *(it for it in uri.secrets if it != uri.user))
+    secrets = (key, *re.findall("sig=([^&]*)", signature), *(secret for secret in uri.secrets if secret != uri.user))
     return Azure(prefix, url, secrets, _Access(url, account, key, signature, kind == "anonymous")), path
 
 

@@ -19,7 +19,7 @@ def connect(spelling: str, is_output: bool) -> tuple[Remote, str]:
         advice = "use s3://, gs://, abfs:// or a path, or copy a finished output there"
         raise UsageError(f"htmlmill cannot commit an output to {uri.scheme}://; {advice}")
     storage, path = _open(uri)
-    typed, tidy = (storage.prefix + it.rstrip("/") for it in (path, re.sub("/+", "/", path)))
+    typed, tidy = (storage.prefix + spelling.rstrip("/") for spelling in (path, re.sub("/+", "/", path)))
     if typed == tidy or is_output:
         return storage, tidy
     # Two slashes may be part of a key, but more often they come from joining `$PREFIX/` and `/name`.

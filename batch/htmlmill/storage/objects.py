@@ -81,7 +81,7 @@ class ObjectStore(Remote):
             elif name.strip("/"):
                 entries[entry.location[:-1]] = Entry(entry.location[:-1], "folder")
             elif name != start:
-                entries |= {it.location: it for it in self.children(folder, name)}
+                entries |= {entry.location: entry for entry in self.children(folder, name)}
         return list(entries.values())
 
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:

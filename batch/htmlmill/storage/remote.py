@@ -84,7 +84,9 @@ class Remote(Storage):
         return self._listed.pop(location, None) or self.look_up(location)
 
     def names(self, folder: str) -> list[str]:
-        entries = {it.location: it for it in sorted(self.children(folder), key=lambda it: it.kind == "folder")}
+        entries = {
+            entry.location: entry for entry in sorted(self.children(folder), key=lambda entry: entry.kind == "folder")
+        }
         self._listed.update(entries)
         return [location.removeprefix(f"{folder}/") for location in entries]
 

@@ -63,7 +63,7 @@ def open_store(uri: Uri) -> tuple["S3", str]:
     if not uri.host:
         raise UsageError("an s3:// URI needs a bucket: s3://BUCKET/KEY")
     settings = uri.settings
-    variables = {name: it for name, it in os.environ.items() if re.search("^AWS_|(?i:_proxy)$", name)}
+    variables = {name: value for name, value in os.environ.items() if re.search("^AWS_|(?i:_proxy)$", name)}
     endpoint = (
         settings.get("endpoint_override")
         or variables.get("AWS_ENDPOINT_URL_S3")
@@ -123,10 +123,10 @@ class S3(ObjectStore):
                 return [], ""
             raise
         entries = [
-            self.entry(f"{self.prefix}/{it['Key']}", it["Size"], it["LastModified"], it.get("ETag", ""))
-            for it in page.get("Contents", ())
+            self.entry(f"{self.prefix}/{item['Key']}", item["Size"], item["LastModified"], item.get("ETag", ""))
+            for item in page.get("Contents", ())
         ]
-        entries += [Entry(f"{self.prefix}/{it['Prefix']}", "folder") for it in page.get("CommonPrefixes", ())]
+        entries += [Entry(f"{self.prefix}/{item['Prefix']}", "folder") for item in page.get("CommonPrefixes", ())]
         if page.get("IsTruncated") and not page.get("NextContinuationToken"):
             raise Refused("the store broke off a listing without saying how to go on")
         return entries, page["NextContinuationToken"] if page.get("IsTruncated") else ""
@@ -168,7 +168,10 @@ class S3(ObjectStore):
         except (Refused, FileNotFoundError):  # It takes a permission of its own, which the job can do without.
             return []
         uploads = page.get("Uploads", ())
-        return [(f"{self.prefix}/{it['Key']}", partial(self._abort, it["Key"], it["UploadId"])) for it in uploads]
+        return [
+            (f"{self.prefix}/{upload['Key']}", partial(self._abort, upload["Key"], upload["UploadId"]))
+            for upload in uploads
+        ]
 
     def make_folder(self, location: str) -> None:
         if self.may_create_bucket:

@@ -58,7 +58,10 @@ class Uri:
 
 
 def scrub(message: object, secrets: Iterable[str]) -> str:
-    text, spellings = str(message), {it for secret in secrets if secret for it in (secret, quote(secret, safe=""))}
+    text, spellings = (
+        str(message),
+        {spelling for secret in secrets if secret for spelling in (secret, quote(secret, safe=""))},
+    )
     for secret in sorted(spellings, key=len, reverse=True):
         text = text.replace(secret, "***")
     return text

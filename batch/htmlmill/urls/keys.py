@@ -120,4 +120,4 @@ def ascii_host(host: str) -> str:
     if host.isascii() and "%" not in host:
         return host.lower().rstrip(".")
     labels = unicode_host(host.lower()).rstrip(".").split(".")
-    return ".".join(it if it.isascii() else f"xn--{it.encode('punycode').decode()}" for it in labels)
+    return ".".join(label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels)

@@ -66,7 +66,7 @@ def entries_of(lines: pa.Array) -> Entries:
         lines = pc.replace_substring_regex(lines, _REMARK, "")
     is_host = pc.match_substring_regex(lines, _PLAIN_HOST)
     places = pc.indices_nonzero(pc.invert(is_host))
-    is_url = pc.and_not(*(pc.match_substring_regex(lines.take(places), it) for it in (_PLAIN_URL, _NETWORK)))
+    is_url = pc.and_not(*(pc.match_substring_regex(lines.take(places), pattern) for pattern in (_PLAIN_URL, _NETWORK)))
     hosts = reduce(without_start, _BEFORE_A_NAME, pc.ascii_rtrim(lines.filter(is_host), "^"))
     found = Entries([pc.ascii_ltrim_whitespace(hosts)], [_prefixes(lines.take(places.filter(is_url)))])
     places, others = places.filter(pc.invert(is_url)), list[str]()
@@ -99,7 +99,7 @@ def hosts_that_cover(host: str) -> Iterator[str]:
 
 def prefixes_that_cover(url: str, longest: int) -> Iterator[str]:
     """A prefix does not end within a word or a number: `/user/12` is not meant for `/user/123`."""
-    return (url[: it.start()] for it in _CUT.finditer(url[: longest + 1], url.find("/") + 1))
+    return (url[: cut.start()] for cut in _CUT.finditer(url[: longest + 1], url.find("/") + 1))
 
 
 def glob_pattern(glob: str) -> str:
@@ -124,7 +124,7 @@ def _words(line: str) -> list[str]:
     if not line or line[0] in "#!" or _HIDES_ELEMENTS.match(line):
         return []
     if hosts := _HOSTS_LINE.fullmatch(line):  # It also gives the machine its own names.
-        return [it for it in hosts[1].split() if "." in it and it != "0.0.0.0"]
+        return [host for host in hosts[1].split() if "." in host and host != "0.0.0.0"]
     if not (line := adblock.for_pages(_COMMENT.sub("", line).strip())):
         return []
     word = line.strip("\"',")

@@ -62,7 +62,7 @@ class Site(NamedTuple):
         if not (start := _folder_url(self, folder)):
             return ""
         name, *query = _QUERY.split(_COMPRESSED.sub(r"\1", name), maxsplit=1)
-        return start + _encoded(name) + "".join(f"?{_encoded(it, '?[]')}" for it in query)
+        return start + _encoded(name) + "".join(f"?{_encoded(text, '?[]')}" for text in query)
 
 
 def find_site(base: str, top: str, paths: Iterable[str]) -> Site:

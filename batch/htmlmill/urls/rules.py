@@ -35,11 +35,11 @@ class DomainRules:
     def __init__(self, rules: tuple[DomainRule, ...]) -> None:
         self._filed: dict[str, list[tuple[str, str, DomainRule]]] = defaultdict(list)
         hosts = [_host_of(rule.pattern) for rule in rules]
-        labels = [[it for it in host.split(".") if not _WILDCARD.search(it)] for host in hosts]
-        uses = Counter(label for its in labels for label in its)
-        for host, rule, its in zip(hosts, rules, labels, strict=True):
+        labels = [[label for label in host.split(".") if not _WILDCARD.search(label)] for host in hosts]
+        uses = Counter(label for own in labels for label in own)
+        for host, rule, own in zip(hosts, rules, labels, strict=True):
             path = _path_of(f"http://host/{rule.pattern.partition('/')[2]}").rstrip("/") if "/" in rule.pattern else ""
-            self._filed[min(its, key=uses.__getitem__, default="")].append((host, path, rule))
+            self._filed[min(own, key=uses.__getitem__, default="")].append((host, path, rule))
         self._of_domain = lru_cache(_REMEMBERED_DOMAINS)(self._by_path)
 
     def matching(self, domain: str | None, url: str | None) -> Matching:
@@ -47,23 +47,25 @@ class DomainRules:
         if not (longest and url):
             return plain[""]
         path = _path_of(url)
-        starts = [it for it in _starts(path, longest) if it in plain]
-        starts += [it for it in globs if fnmatchcase(path, it.replace("?", "[?]") + "*")]
-        return tuple(rule for start in sorted({"", *starts}, key=lambda it: (len(it), it)) for rule in plain[start])
+        starts = [start for start in _starts(path, longest) if start in plain]
+        starts += [glob for glob in globs if fnmatchcase(path, glob.replace("?", "[?]") + "*")]
+        return tuple(
+            rule for start in sorted({"", *starts}, key=lambda start: (len(start), start)) for rule in plain[start]
+        )
 
     def _by_path(self, domain: str | None) -> tuple[dict[str, Matching], list[str], int]:
         """A domain's rules by their paths, those paths that have a star, and the length of the longest."""
         host, by_path = unicode_host(domain or ""), {"": Matching()}
-        candidates = (it for label in {"", *host.split(".")} for it in self._filed.get(label, ()))
-        matching = (it for it in candidates if host and _matches(host, it[0]))
-        for _, path, rule in sorted(matching, key=lambda it: (len(it[0]), it[2].pattern)):
+        candidates = (filed for label in {"", *host.split(".")} for filed in self._filed.get(label, ()))
+        matching = (filed for filed in candidates if host and _matches(host, filed[0]))
+        for _, path, rule in sorted(matching, key=lambda filed: (len(filed[0]), filed[2].pattern)):
             by_path[path] = (*by_path.get(path, ()), rule)
-        return by_path, [it for it in by_path if "*" in it], max(map(len, by_path))
+        return by_path, [start for start in by_path if "*" in start], max(map(len, by_path))
 
 
 def merged(rules: Matching) -> DomainRule:
     """For each setting the most specific rule that has it wins."""
-    return DomainRule(**{"pattern": ""} | {key: value for it in rules for key, value in vars(it).items() if value})
+    return DomainRule(**{"pattern": ""} | {key: value for rule in rules for key, value in vars(rule).items() if value})
 
 
 def fixed_ending(pattern: str) -> str:
@@ -93,7 +95,7 @@ def _path_of(url: str) -> str:
 
 def _starts(path: str, longest: int) -> Iterator[str]:
     """Only whole names count: `/~ann` is not meant for `/~anna` or `/~ann-lee`."""
-    return (path[: it.start()] for it in _END_OF_A_NAME.finditer(path[: longest + 1]))
+    return (path[: end.start()] for end in _END_OF_A_NAME.finditer(path[: longest + 1]))
 
 
 def _matches(host: str, pattern: str) -> bool:

@@ -17,7 +17,7 @@ _TAKES_A_SPACE = re.compile(r"(?s)\\?[ ]|\\s|\[(?!\^).*(?: |\\s|:space:|:blank:)
 
 def one_pattern(patterns: tuple[str, ...]) -> str:
     """Empty if there are none. `^` and `$` match at each line, and a space matches a no-break or thin one too."""
-    joined = "(?m)" + "|".join(f"(?:{it})" for it in patterns)
+    joined = "(?m)" + "|".join(f"(?:{pattern})" for pattern in patterns)
     for pattern in [*patterns, joined]:
         try:
             pc.match_substring_regex(pa.array([""]), pattern)

@@ -108,7 +108,7 @@ def _mail_addresses(text: str) -> Spans:
 
     plain, done = _DISGUISE.sub(undisguised, text), 0
     for first, stop in sorted(_plain_mail_addresses(plain)):
-        start, last = (it + shifts[bisect_right(places, it) - 1] for it in (first, stop - 1))
+        start, last = (place + shifts[bisect_right(places, place) - 1] for place in (first, stop - 1))
         escape = _DISGUISE.match(text, last)
         start, end = _with_whole_emphasis(text, start, escape.end() if escape else last + 1)
         if end > done:
@@ -166,7 +166,7 @@ def _is_spaced_address(host: re.Match[str], user: str, before: str, is_listed: b
 
 def _ip_addresses(text: str) -> Spans:
     done = 0
-    for start, end in sorted(it.span() for pattern in (_IPV4, _IPV6) for it in pattern.finditer(text)):
+    for start, end in sorted(match.span() for pattern in (_IPV4, _IPV6) for match in pattern.finditer(text)):
         end -= text[end - 1] == ":" and text[end - 2] != ":"
         before = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
         stands_alone = not _IN_A_WORD.search(before[-2:]) or _ESCAPE.search(before[-3:])

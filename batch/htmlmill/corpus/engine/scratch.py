@@ -97,7 +97,9 @@ class Scratch:
         def read(name: str) -> bytes:
             with self.storage.open(self.at(name)) as file:
                 file.seek(numbers.start * _OFFSET.size)
-                start, *_, stop = (it for (it,) in _OFFSET.iter_unpack(file.read((len(numbers) + 1) * _OFFSET.size)))
+                start, *_, stop = (
+                    offset for (offset,) in _OFFSET.iter_unpack(file.read((len(numbers) + 1) * _OFFSET.size))
+                )
                 file.seek(start)
                 return file.read(stop - start)
 

@@ -67,10 +67,12 @@ class _Matcher:
         if self.longest_prefix:
             bare = without_start(urls, "www.")
             may_be = self._has(_sites(bare))
-            covered = self._has_any(bare.filter(may_be), lambda it: lists.prefixes_that_cover(it, self.longest_prefix))
+            covered = self._has_any(
+                bare.filter(may_be), lambda url: lists.prefixes_that_cover(url, self.longest_prefix)
+            )
             found = pc.or_(found, pc.replace_with_mask(may_be, may_be, covered))
         for texts, is_for_urls in ((urls, True), (hosts, False)):
-            patterns = [lists.glob_pattern(it) for it in self.globs if lists.is_for_urls(it) == is_for_urls]
+            patterns = [lists.glob_pattern(glob) for glob in self.globs if lists.is_for_urls(glob) == is_for_urls]
             found = pc.or_(found, _matches_any(texts, patterns))
         if (self.longest_prefix or self.globs) and (has_port := pc.match_substring_regex(urls, _PORT)).true_count:
             # An entry without a port is for all.
@@ -86,7 +88,7 @@ class _Matcher:
         return pc.equal(self.hashes.take(pc.min_element_wise(places, len(self.hashes) - 1)), wanted)
 
     def _has_any(self, texts: pa.Array, entries_for: Callable[[str], Iterable[str]]) -> pa.Array:
-        entries = pa.array((list(entries_for(it)) for it in texts.to_pylist()), pa.list_(pa.string()))
+        entries = pa.array((list(entries_for(text)) for text in texts.to_pylist()), pa.list_(pa.string()))
         return pc.is_in(pa.arange(0, len(texts)), pc.list_parent_indices(entries).filter(self._has(entries.flatten())))
 
 
@@ -116,7 +118,7 @@ class _UrlFilter:
 def drop_listed_urls(spellings: Iterable[str]) -> Step:
     """Reads the lists at once."""
     exceptions, warnings = list[str](), list[str]()
-    listed = _Matcher(entries for it in spellings for entries in _entries(it, exceptions, warnings))
+    listed = _Matcher(entries for spelling in spellings for entries in _entries(spelling, exceptions, warnings))
     excepted = _Matcher([lists.entries_of(pa.array(exceptions, pa.string()))] if exceptions else [])
     return Step([_UrlFilter(listed, excepted)], reads=(HAS_URL,), summarize=lambda _: Notes(warnings=warnings))
 
@@ -124,7 +126,7 @@ def drop_listed_urls(spellings: Iterable[str]) -> Step:
 def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Iterator[lists.Entries]:
     """A public list has some lines that mean nothing. A file of mostly such lines is no list."""
     lines_before, read, unread = 0, 0, list[int]()
-    for lines, entries in _in_threads(lambda it: (len(it), lists.entries_of(it)), _lines(spelling)):
+    for lines, entries in _in_threads(lambda block: (len(block), lists.entries_of(block)), _lines(spelling)):
         yield entries
         exceptions += entries.exceptions
         unread += (lines_before + place + 1 for place in entries.unread)
@@ -163,7 +165,9 @@ def _named(spelling: str) -> str:
 
 def _sorted(hashes: pa.ChunkedArray) -> pa.Array:
     ranges = pc.shift_right(hashes, pa.scalar(62, pa.uint64()))
-    quarters = (hashes.filter(pc.equal(ranges, pa.scalar(it, pa.uint64()))).combine_chunks() for it in range(4))
+    quarters = (
+        hashes.filter(pc.equal(ranges, pa.scalar(quarter, pa.uint64()))).combine_chunks() for quarter in range(4)
+    )
     return pa.concat_arrays(_in_threads(pa.Array.sort, quarters))
 
 

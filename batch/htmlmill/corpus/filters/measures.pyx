@@ -244,7 +244,8 @@ cdef class Measurer:
     def __init__(self, *, stop_words, has_spaces, is_english, short_line, phrases, fewest_words, longest_word,
                  gram_limits=()):
         self.gram_limits = dict(gram_limits)
-        self.stop_words, self.phrases = [it.encode() for it in stop_words], [it.encode() for it in phrases or ()]
+        self.stop_words = [word.encode() for word in stop_words]
+        self.phrases = [phrase.encode() for phrase in phrases or ()]
         self.has_spaces, self.is_english, self.removes_lines = has_spaces, is_english, phrases is not None
         self.fewest_words, self.longest_word, self.short_line = fewest_words, longest_word, short_line
         self.tokens, self.lines, self.paragraphs, self.kept_lines = Items(), Items(), Items(), Items()
@@ -266,29 +267,29 @@ cdef class Measurer:
         memset(&self.totals, 0, sizeof(Totals))
         self.tokens.count = self.lines.count = self.paragraphs.count = self.kept_lines.count = 0
         cdef Py_ssize_t size = self._read(_span_of(text), is_markdown)
-        cdef Totals it = self.totals
-        cdef bint is_edited = self.removes_lines and (it.removed_lines or size != len(text))
+        cdef Totals totals = self.totals
+        cdef bint is_edited = self.removes_lines and (totals.removed_lines or size != len(text))
         measures = {
-            "words": it.words,
-            "word_length": _share(it.word_characters, it.words),
-            "hashes": _share(it.hashes, it.tokens),
-            "ellipses": _share(it.ellipses, it.tokens),
-            "alphabetic_words": _share(it.alphabetic, it.tokens),
+            "words": totals.words,
+            "word_length": _share(totals.word_characters, totals.words),
+            "hashes": _share(totals.hashes, totals.tokens),
+            "ellipses": _share(totals.ellipses, totals.tokens),
+            "alphabetic_words": _share(totals.alphabetic, totals.tokens),
             "stop_words": self._stop_words(text),
-            "bullet_lines": _share(it.bullet_lines, it.lines),
-            "ellipsis_lines": _share(it.ellipsis_lines, it.lines),
-            "lorem_ipsum": it.lorem_ipsum,
-            "curly_brackets": it.curly_brackets,
-            "sentences": it.sentences,
-            "removed_lines": it.removed_lines,
-            "ended_lines": _share(it.ended_lines, it.kept_lines),
-            "short_lines": _share(it.short_lines, it.kept_lines),
-            "lines_per_word": _share(max(it.kept_lines - 1, 0), it.kept_tokens),
-            "duplicate_kept_characters": self._repeats(self.kept_lines, it.kept_characters)[1],
+            "bullet_lines": _share(totals.bullet_lines, totals.lines),
+            "ellipsis_lines": _share(totals.ellipsis_lines, totals.lines),
+            "lorem_ipsum": totals.lorem_ipsum,
+            "curly_brackets": totals.curly_brackets,
+            "sentences": totals.sentences,
+            "removed_lines": totals.removed_lines,
+            "ended_lines": _share(totals.ended_lines, totals.kept_lines),
+            "short_lines": _share(totals.short_lines, totals.kept_lines),
+            "lines_per_word": _share(max(totals.kept_lines - 1, 0), totals.kept_tokens),
+            "duplicate_kept_characters": self._repeats(self.kept_lines, totals.kept_characters)[1],
         }
-        measures["duplicate_lines"], measures["duplicate_line_characters"] = self._repeats(self.lines, it.characters)
+        measures["duplicate_lines"], measures["duplicate_line_characters"] = self._repeats(self.lines, totals.characters)
         measures["duplicate_paragraphs"], measures["duplicate_paragraph_characters"] = self._repeats(
-            self.paragraphs, it.characters)
+            self.paragraphs, totals.characters)
         self._measure_grams(measures)
         return measures, (<char*>self.edited.data)[:size] if is_edited else None
 

@@ -39,7 +39,7 @@ RULES = {
     "gopher_duplicate_paragraph_characters": Rule("duplicate_paragraph_characters", 0.2),
     "gopher_duplicate_lines": Rule("duplicate_lines", 0.3),
     "gopher_duplicate_line_characters": Rule("duplicate_line_characters", 0.2),
-    **{f"gopher_top_{n}_gram": Rule(f"top_{n}_gram", it) for n, it in enumerate([0.2, 0.18, 0.16], 2)},
+    **{f"gopher_top_{n}_gram": Rule(f"top_{n}_gram", limit) for n, limit in enumerate([0.2, 0.18, 0.16], 2)},
     **{f"gopher_duplicate_{n}_grams": Rule(f"duplicate_{n}_grams", (20 - n) / 100) for n in range(5, 11)},
     "gopher_few_words": Rule("words", 50, is_minimum=True),
     "gopher_many_words": Rule("words", 100_000),

@@ -138,18 +138,20 @@ def _keep_null_checks(nodes: list[dict[str, Any]]) -> None:
 def _columns_named(nodes: list[dict[str, Any]], schema: pa.Schema) -> pa.Schema:
     """DuckDB parses the column in `title.lower()` as the function's schema."""
     names = {
-        it.lower()
+        name.lower()
         for node in nodes
-        for it in [*node.get("column_names", ()), node.get("schema"), node.get("catalog")]
-        if it
+        for name in [*node.get("column_names", ()), node.get("schema"), node.get("catalog")]
+        if name
     }
-    reads_all = "batch" in names or any(it.get("class") in ("STAR", "POSITIONAL_REFERENCE") for it in nodes)
+    reads_all = "batch" in names or any(node.get("class") in ("STAR", "POSITIONAL_REFERENCE") for node in nodes)
     return pa.schema(field for field in schema if reads_all or field.name.lower() in names | {PAGE_KEY.name})
 
 
 def _check_row_by_row(nodes: list[dict[str, Any]]) -> None:
     """A condition sees a few rows at a time, so one that looked at the others would be wrong."""
-    own_tables = {it["key"].lower() for node in nodes for it in node.get("cte_map", {}).get("map", ())} - {"batch"}
+    own_tables = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())} - {
+        "batch"
+    }
     for node in nodes:
         is_table = node.get("type") == "BASE_TABLE" and node["table_name"].lower() not in own_tables
         is_function = node.get("type") == "TABLE_FUNCTION" and node["function"]["function_name"] not in _ROW_FUNCTIONS

@@ -63,13 +63,17 @@ def possible_times(stated: pa.Array, origins: list[Origin], numbers: pa.Array) -
 
 def _parsed_time(written: str) -> int | None:
     """WARC 1.1 allows any precision from a year to a nanosecond, and ARC wrote digits alone."""
-    written = _TWELVE_HOURS.sub(lambda it: f"{int(it[1]) % 12 + 12 * (it[3] in 'pP'):02}{it[2]}", written)
+    written = _TWELVE_HOURS.sub(lambda match: f"{int(match[1]) % 12 + 12 * (match[3] in 'pP'):02}{match[2]}", written)
     text = _NAMED_ZONE.sub("", written.strip().upper())
     if _NO_DAY.fullmatch(text):
         text = f"{text}-01-01"[:10]
     elif digits := _DIGITS_ONLY.fullmatch(text):
         text = f"{digits[1]}T{digits[2][:6]}" if digits[2] else text
-    text = _YEAR_FIRST.sub(lambda it: f"{it[1]}-{it[2]:0>2}-{it[3]:0>2}", text).replace(" +", "+").replace(" -", "-")
+    text = (
+        _YEAR_FIRST.sub(lambda match: f"{match[1]}-{match[2]:0>2}-{match[3]:0>2}", text)
+        .replace(" +", "+")
+        .replace(" -", "-")
+    )
     for read in (_iso_date, _epoch_number, parsedate_to_datetime):
         try:
             if (time := nanoseconds(read(text if read is _iso_date else written))) is not None:

@@ -30,7 +30,7 @@ def own_field(name: str) -> pa.Field:
 
 def free_name(name: str, taken: Iterable[str]) -> str:
     """What a user's column is called once a column of ours has its name."""
-    names = {it.lower() for it in taken}
+    names = {other.lower() for other in taken}
     while name.lower() in names:
         name = f"input_{name}"
     return name
@@ -43,7 +43,7 @@ def with_one_schema(ranges: list[RowRange]) -> tuple[list[RowRange], pa.Schema]:
     for row_range in ranges:
         sources.setdefault(row_range.columns, row_range.origins[0].name)
     columns = defaultdict[str, list[tuple[str, pa.Field]]](list, {name: [] for name in OWN_NAMES})
-    for name in DERIVED if any(it.recipe for it in ranges) else ["text_hash"]:
+    for name in DERIVED if any(row_range.recipe for row_range in ranges) else ["text_hash"]:
         columns[name].append(("", page_field(name)))
     for packed, source in sources.items():
         for field in unpack_schema(packed):
@@ -64,7 +64,7 @@ def chosen_columns(schema: pa.Schema, names: Collection[str] | None, with_html: 
     for name in names or ():
         if name.lower() not in known:
             raise UsageError(f"columns: the rows have no column {name!r}{suggestion(name, known)}")
-    names = [it for it in schema.names if with_html or it != "html_content"] if names is None else names
+    names = [name for name in schema.names if with_html or name != "html_content"] if names is None else names
     wanted = {*map(str.lower, names), "text_hash", PAGE_KEY.name}
     return pa.schema(field for name, field in known.items() if name in wanted)
 
@@ -76,7 +76,7 @@ def check_date_column(name: str | None, schema: pa.Schema) -> None:
 
 def check_texts(inputs: list[Input], consequence: str) -> None:
     for table in inputs:
-        if any(it.count and "text" not in unpack_schema(it.columns).names for it in table.ranges):
+        if any(row_range.count and "text" not in unpack_schema(row_range.columns).names for row_range in table.ranges):
             raise UsageError(f"{table.location} has no column `text`, so {consequence}; keep it with --columns")
 
 
@@ -86,7 +86,9 @@ def with_derived(schema: pa.Schema) -> pa.Schema:
 
 def _without_page_key(ranges: list[RowRange]) -> list[RowRange]:
     """A crawl's own column `page_key` gets another name."""
-    schemas = {packed: unpack_schema(packed) for packed in {it.columns for it in ranges if it.recipe}}
+    schemas = {
+        packed: unpack_schema(packed) for packed in {row_range.columns for row_range in ranges if row_range.recipe}
+    }
     taken = {name for schema in schemas.values() for name in schema.names}
 
     def renamed(row_range: RowRange) -> RowRange:
@@ -99,7 +101,7 @@ def _without_page_key(ranges: list[RowRange]) -> list[RowRange]:
 
     if PAGE_KEY.name not in map(str.lower, taken):
         return ranges
-    return [renamed(it) if it.recipe else it for it in ranges]
+    return [renamed(row_range) if row_range.recipe else row_range for row_range in ranges]
 
 
 def _common(fields: list[tuple[str, pa.Field]]) -> pa.Field:
@@ -107,7 +109,7 @@ def _common(fields: list[tuple[str, pa.Field]]) -> pa.Field:
         return unify((source, pa.schema([field])) for source, field in fields).field(0)
     except UsageError:
         # `run` sends inputs whose types conflict to separate outputs. Here they must meet, which they can as text.
-        loose = [(source, with_facts(it, replace(facts_of(it), inferred=True))) for source, it in fields]
+        loose = [(source, with_facts(field, replace(facts_of(field), inferred=True))) for source, field in fields]
     try:
         return unify((source, pa.schema([field])) for source, field in loose).field(0)
     except UsageError as error:

@@ -157,7 +157,7 @@ def _with_true_hashes(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
     is_stale = pc.not_equal(columns.get("text_hash", hashes).fill_null(""), hashes).fill_null(False)
     if is_stale.true_count:
         fresh = from_text(columns["text"].filter(is_stale), FROM_TEXT.keys() & columns.keys())
-        columns |= {name: pc.replace_with_mask(columns[name], is_stale, it) for name, it in fresh.items()}
+        columns |= {name: pc.replace_with_mask(columns[name], is_stale, values) for name, values in fresh.items()}
         for name in SPAN_COLUMNS & columns.keys():
             columns[name] = pc.if_else(is_stale, pa.scalar(None, columns[name].type), columns[name])
     return columns | {"text_hash": hashes}

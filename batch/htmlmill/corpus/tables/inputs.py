@@ -141,13 +141,15 @@ def open_input(spelling: str) -> Input:
     try:
         if entry.kind != "folder" and JSON_LINES_NAME.search(location):
             return Input(location, "json_lines", [File(storage, location, location, entry)])
-        names = sorted(storage.names(location), key=lambda it: (len(it), it)) if entry.kind == "folder" else []
-        shards, parts = ([f"{location}/{it}" for it in names if name.fullmatch(it)] for name in (SHARD_NAME, PART_NAME))
+        names = sorted(storage.names(location), key=lambda file: (len(file), file)) if entry.kind == "folder" else []
+        shards, parts = (
+            [f"{location}/{file}" for file in names if name.fullmatch(file)] for name in (SHARD_NAME, PART_NAME)
+        )
         if entry.kind != "folder":
             shards = parts = [location]
-        if any(_is_output(storage, it) for it in shards):
+        if any(_is_output(storage, shard) for shard in shards):
             return _open_output(Output(spelling))
-        if any(read_manifest(storage, it) for it in parts):
+        if any(read_manifest(storage, part) for part in parts):
             return _open_result(storage, location, parts)
         return _open_other(spelling, storage, location)
     except JobError:
@@ -318,9 +320,9 @@ def _open_other(spelling: str, storage: Storage, location: str) -> Input:
         raise wrong from None
     for place, problem in listing.problems.items():
         raise UsageError(f"cannot read {label(place)}: {problem}")
-    locations = sorted(it.location for it in listing.sources.values() if it.kind == "parquet")
+    locations = sorted(source.location for source in listing.sources.values() if source.kind == "parquet")
     if not locations:
         raise wrong
-    for inner in (it for it in locations if _is_output(storage, it) or read_manifest(storage, it)):
+    for inner in (file for file in locations if _is_output(storage, file) or read_manifest(storage, file)):
         raise UsageError(f"{location} holds {inner}, which htmlmill wrote; name each table by its own folder or file")
-    return Input(location, "parquet", [File(storage, it, location, storage.stat(it)) for it in locations])
+    return Input(location, "parquet", [File(storage, file, location, storage.stat(file)) for file in locations])

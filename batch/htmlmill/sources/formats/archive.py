@@ -208,11 +208,11 @@ def inspect(source: Source, reading: Reading) -> Inspection:
         raise Damaged(note)
     base, site = reading.options.base_url, None
     if base:
-        site = find_site(base, source.top, (_as_unpacked(source, it.name) for it in members))
+        site = find_site(base, source.top, (_as_unpacked(source, member.name) for member in members))
     pieces = _pieces(members, kinds, site, reading.options.shard_bytes)
     pieces[-1] = pieces[-1]._replace(detail=pieces[-1].detail._replace(note=note, damage=damage))
     has_warc = any(kind.format == "warc" for kind in kinds)
-    has_mhtml = any(it == PAGE and is_named_mhtml(member.name) for member, it in zip(members, kinds, strict=True))
+    has_mhtml = any(kind == PAGE and is_named_mhtml(member.name) for member, kind in zip(members, kinds, strict=True))
     roles = roles_with(WARC_COLUMNS if has_warc else MHTML_COLUMNS if has_mhtml else ())
     return Inspection(SCHEMA, pieces, is_empty and not damage, roles, in_order=True, memory=memory)
 

@@ -68,7 +68,9 @@ class Batches:
             self._reader = pa.ipc.open_stream(mapped or _Exact(self._stream), options=_ONE_THREAD)
         schema = self._reader.schema
         self._columns = [index for index, name in enumerate(schema.names) if is_needed(name, self._options)]
-        self.schema = with_wide_dictionaries(pa.schema(schema.field(it).remove_metadata() for it in self._columns))
+        self.schema = with_wide_dictionaries(
+            pa.schema(schema.field(column).remove_metadata() for column in self._columns)
+        )
 
     def get(self, index: int) -> pa.RecordBatch | None:
         """None past the last."""

@@ -67,8 +67,11 @@ def find_dialect(head: bytes, options: Options) -> Dialect | None:
     first = None
     for number, (begin, end) in enumerate(pairwise([start, *ends]), 1):
         line = head[begin:end]
-        are_spaced = {it: 0 < line.count(it) == line.count(it + b" ") for it in _DELIMITERS}
-        readings = [Dialect(_names(line, it), it, are_spaced[it], end, number, is_utf16) for it in _DELIMITERS]
+        are_spaced = {delimiter: 0 < line.count(delimiter) == line.count(delimiter + b" ") for delimiter in _DELIMITERS}
+        readings = [
+            Dialect(_names(line, delimiter), delimiter, are_spaced[delimiter], end, number, is_utf16)
+            for delimiter in _DELIMITERS
+        ]
         readings.sort(key=lambda dialect: -len(dialect.names))
         for dialect in readings:
             if any(is_html_name(name, options) for name in dialect.names):
@@ -139,7 +142,9 @@ class _Rows(TextRows):
         try:
             if self.dialect.is_dump:
                 spelled = self.dialect.escaped_cells(block.row(index))
-                cells: list[bytes] | None = [it if it in _NO_VALUES else undo(it, DUMP) or b"" for it in spelled]
+                cells: list[bytes] | None = [
+                    value if value in _NO_VALUES else undo(value, DUMP) or b"" for value in spelled
+                ]
             else:
                 cells = self._quoted.cells(block.row(index), self._room)
         except ValueError:
@@ -236,7 +241,7 @@ def _inspect(table: _Rows, reading: Reading) -> tuple[Inspection, int, bool]:
     # A delimiter at the end of each line makes a column with no name and no values.
     fields = {at: arrow_field(names[at], shape) for at, shape in shapes.items() if shape or dialect.names[at]}
     schema = pa.schema(
-        it.with_type(pa.large_string()) if at in pages and shapes[at] else it for at, it in fields.items()
+        field.with_type(pa.large_string()) if at in pages and shapes[at] else field for at, field in fields.items()
     )
     pieces = [piece._replace(detail=(dialect, list(fields))) for piece in pieces]
     memory = min(table.stream.window_bytes, table.offset)
@@ -286,7 +291,9 @@ def batches_of(rows: list[list[bytes]], faults: dict[int, Fault], schema: pa.Sch
         (batch := _batch(rows, schema)).validate(full=True)
         return [RawBatch(batch, faults)] if rows else []
     is_page = [kind == pa.large_string() for kind in schema.types]
-    as_bytes = pa.schema(it.with_type(pa.large_binary()) if it.type == pa.large_string() else it for it in schema)
+    as_bytes = pa.schema(
+        field.with_type(pa.large_binary()) if field.type == pa.large_string() else field for field in schema
+    )
     are_text, batches = [], []
     for number, row in enumerate(rows):
         others = [index for index, cell in enumerate(row) if cell.decode(errors="replace").encode() != cell]

@@ -36,7 +36,9 @@ def add_rows(shapes: dict[str, Shape], rows: list[dict[str, Any]], size: int) ->
     for row in rows:
         for key, value in row.items():
             shapes[key] = widen(shapes.get(key), value)
-    costs = {key: _cost(it, max(size, _LEAST_BYTES)) for key, it in shapes.items() if isinstance(it, dict | Items)}
+    costs = {
+        key: _cost(shape, max(size, _LEAST_BYTES)) for key, shape in shapes.items() if isinstance(shape, dict | Items)
+    }
     for measure, limit in enumerate((MAX_LEAVES - len(shapes) + len(costs), _MAX_CELLS_PER_BYTE)):
         total = sum(cost[measure] for cost in costs.values())
         for key in sorted(costs, key=lambda key: -costs[key][measure]) if total > limit else ():

@@ -162,7 +162,9 @@ def first_pass(source: Source, start: int, stop: int, reading: Reading) -> First
         rows, faults, _ = objects.parsed(block, uses, options.max_page_bytes)
         # That pass does not look into strings, so only a true parse can show that the file is JSON at all.
         items = (
-            faults.values() if block.is_too_large else (objects.parse(block, it) for it in range(len(block.bounds) - 1))
+            faults.values()
+            if block.is_too_large
+            else (objects.parse(block, index) for index in range(len(block.bounds) - 1))
         )
         for item in () if found.has_object else items:
             if isinstance(item, dict):
@@ -238,7 +240,7 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
     fields, is_cut = list(zip(schema.names, schema.types, strict=True)), False
     if piece.detail == _IS_LONE and (row := _lone_object(source, reading.options)) is not None:
         values = [row.get(name) for name in schema.names]
-        columns = [arrow_array([it], kind) for it, kind in zip(values, schema.types, strict=True)]
+        columns = [arrow_array([value], kind) for value, kind in zip(values, schema.types, strict=True)]
         yield RawBatch(pa.RecordBatch.from_arrays(columns, schema=schema))
         return
     with bookmarked(source, reading.options, lambda file: Objects(file, source.size, reading.options)) as objects:
@@ -258,7 +260,9 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 
 
 def _not_strings(objects: Objects, block: Block, rows: list[dict[str, Any]], html: str) -> dict[int, Fault]:
-    numbers = [block.number + it for it in range(len(block.bounds) - 1) if objects.parse(block, it) is not None]
+    numbers = [
+        block.number + index for index in range(len(block.bounds) - 1) if objects.parse(block, index) is not None
+    ]
     return {
         index: Fault("error", f"{objects.noun} {numbers[index]}: the field {html!r} is not a string")
         for index, row in enumerate(rows)

@@ -48,7 +48,7 @@ def _html_parts(data: bytes, is_whole: bool, depth: int) -> Iterator[tuple[Heade
     elif (boundary := message.get_boundary()) and depth < _MAX_DEPTH:
         root = str(message.get_param("start") or "").strip("<>")
         parts = _parts(data, blank.start(), boundary.encode(errors="surrogateescape"))
-        for part, is_closed in sorted(parts, key=lambda it: _content_id(it[0]) != root) if root else parts:
+        for part, is_closed in sorted(parts, key=lambda pair: _content_id(pair[0]) != root) if root else parts:
             yield from _html_parts(part, is_closed, depth + 1)
 
 

@@ -42,13 +42,13 @@ class Table:
         pages = {leaf: size for leaf in range(metadata.num_columns) if (size := self._large_page(metadata, leaf))}
         needed = [name for name in names if is_needed(name, options)]
         # Names that repeat, or that are also paths into a struct, cannot be chosen one by one.
-        can_choose = len(set(names)) == len(names) and not any(it.rpartition(".")[0] in names for it in names)
+        can_choose = len(set(names)) == len(names) and not any(name.rpartition(".")[0] in names for name in names)
         needed = needed if can_choose and needed else names
         own = [leaf for leaf in pages if can_choose and _is_flat_strings(metadata, leaf, needed)]
         self._large = {metadata.schema.column(leaf).path: _Column(self._file, metadata, leaf) for leaf in own}
         paths = {leaf: metadata.schema.column(leaf).path for leaf in pages}
-        pages = {leaf: it for leaf, it in pages.items() if {paths[leaf], paths[leaf].split(".")[0]} & set(needed)}
-        self.memory = int(sum(it * (_OWN_COST if leaf in own else _ARROWS_COST) for leaf, it in pages.items()))
+        pages = {leaf: size for leaf, size in pages.items() if {paths[leaf], paths[leaf].split(".")[0]} & set(needed)}
+        self.memory = int(sum(size * (_OWN_COST if leaf in own else _ARROWS_COST) for leaf, size in pages.items()))
         if pages.keys() - own:  # Arrow's own allocator holds on to each large buffer that it has outgrown.
             pa.set_memory_pool(pa.system_memory_pool())
         others = [name for name in needed if name not in self._large]
@@ -70,7 +70,7 @@ class Table:
                     values[name].append(value := column.at(end, self.rows.starts))
                     size += len(value or b"")
                 end += 1
-            columns = {name: _array(its, self.schema.field(name).type) for name, its in values.items()}
+            columns = {name: _array(column, self.schema.field(name).type) for name, column in values.items()}
             if len(columns) < len(self.schema):
                 others = pa.concat_batches(list(self.rows.batches(start, end, on_skip)))
                 columns |= zip(others.schema.names, others.columns, strict=True)
@@ -80,7 +80,7 @@ class Table:
     def _large_page(self, metadata: Any, leaf: int) -> int:
         """About how large a column's pages get, if they are large. The first of its largest chunk speak for all."""
         chunks = (metadata.row_group(index).column(leaf) for index in range(metadata.num_row_groups))
-        chunk = max(chunks, key=lambda it: it.total_uncompressed_size, default=None)
+        chunk = max(chunks, key=lambda chunk: chunk.total_uncompressed_size, default=None)
         if chunk is None or chunk.total_uncompressed_size < _LARGE_PAGE_BYTES:
             return 0
         pages = list(islice(pages_of(self._file, chunk), 2))
@@ -119,7 +119,7 @@ def _is_flat_strings(metadata: Any, leaf: int, names: list[str]) -> bool:
     column, groups = metadata.schema.column(leaf), map(metadata.row_group, range(metadata.num_row_groups))
     is_flat = column.path in names and not column.max_repetition_level and column.max_definition_level < 2
     is_plain = column.logical_type.type in ("STRING", "NONE")
-    return bool(is_flat and is_plain and all(is_readable(it.column(leaf)) for it in groups if it.num_rows))
+    return bool(is_flat and is_plain and all(is_readable(group.column(leaf)) for group in groups if group.num_rows))
 
 
 def _array(values: list[bytes | None], kind: pa.DataType) -> pa.Array:
@@ -198,7 +198,9 @@ def schema_with_facts(metadata: Any, schema: pa.Schema) -> pa.Schema:
         leaves = list(enumerate(leaves_of(field.type), first))
         first += len(leaves)
         limits = [(index, limit) for index, kind in leaves if (limit := _limit(kind))]
-        is_narrow = all(_is_within(it.column(index), limit) for it in groups if it.num_rows for index, limit in limits)
+        is_narrow = all(
+            _is_within(group.column(index), limit) for group in groups if group.num_rows for index, limit in limits
+        )
         fields.append(with_facts(field, ValueFacts(wide=())) if is_narrow else field.remove_metadata())
     return pa.schema(fields)
 

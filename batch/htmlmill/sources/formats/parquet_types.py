@@ -18,7 +18,7 @@ _VIEWS = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
 def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
     """`change` is called for each leaf, in the order of Parquet's columns."""
     if pa.types.is_map(kind):
-        members = [it.with_type(map_leaves(it.type, change)) for it in (kind.key_field, kind.item_field)]
+        members = [field.with_type(map_leaves(field.type, change)) for field in (kind.key_field, kind.item_field)]
         return pa.map_(*members, kind.keys_sorted)
     if storage := getattr(kind, "storage_type", None):
         map_leaves(storage, change)

@@ -41,7 +41,7 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
             table = DeltaTable(scratch)
             features, metadata = table.protocol().reader_features or [], table.metadata()
             files = pa.table(table.get_add_actions(flatten=True))
-            has_vectors = any(_plain(it) == "deletionvectors" for it in features) and _has_vectors(table)
+            has_vectors = any(_plain(feature) == "deletionvectors" for feature in features) and _has_vectors(table)
             times = _times_of_copies(f"{scratch}/{LOG}")
         except Exception as error:  # deltalake has no common base for its own.
             reason = cause(error).replace(scratch, root)
@@ -67,11 +67,13 @@ def _times_of_copies(log: str) -> dict[str, int]:
     for name in sorted(filter(re.compile(r"\d{20}\.json").fullmatch, os.listdir(log))):
         with open(f"{log}/{name}", "rb") as file:
             actions = [json.loads(line) for line in file if line.strip()]
-        is_edit = any(it.get("commitInfo", {}).get("operation") in ("DELETE", "UPDATE", "MERGE") for it in actions)
+        is_edit = any(
+            action.get("commitInfo", {}).get("operation") in ("DELETE", "UPDATE", "MERGE") for action in actions
+        )
         sources = defaultdict(list)
-        for path in (unquote(it["remove"]["path"]) for it in actions if "remove" in it):
+        for path in (unquote(action["remove"]["path"]) for action in actions if "remove" in action):
             sources[os.path.dirname(path)].append(written.get(path, 0))
-        for added in (it["add"] for it in actions if "add" in it):
+        for added in (action["add"] for action in actions if "add" in action):
             written[path := unquote(added["path"])] = added["modificationTime"] * 10**6
             if (is_edit or not added["dataChange"]) and (newest := max(sources[os.path.dirname(path)], default=0)):
                 written[path] = copies[path] = newest

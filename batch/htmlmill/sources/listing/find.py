@@ -48,7 +48,9 @@ def no_pages(listing: Listing, location: str) -> UsageError:
         return UsageError(f"cannot read {label(place)}: {note}")
     if listing.skipped["excluded"]:
         return UsageError(f"no pages in {location}, apart from what --exclude leaves out")
-    return UsageError(f"no pages in {location}; htmlmill reads {', '.join(it.title for it in FORMATS.values())}")
+    return UsageError(
+        f"no pages in {location}; htmlmill reads {', '.join(format.title for format in FORMATS.values())}"
+    )
 
 
 class _Finder:
@@ -100,7 +102,9 @@ class _Finder:
         """Leaves out the frames of saved pages, and files that are reached twice."""
         sources, skipped, targets = self.listing.sources, self.listing.skipped, set()
         pages = sources.keys() | self._excluded if self._excluded else sources
-        for location in [it for it in sources if is_part_of_saved_page(it, pages) and sources[it].walked]:
+        for location in [
+            location for location in sources if is_part_of_saved_page(location, pages) and sources[location].walked
+        ]:
             if sources[location].is_page_file or sources[location].doubtful:
                 del sources[location]
                 skipped["part of a saved page"] += 1

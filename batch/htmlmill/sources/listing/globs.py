@@ -64,7 +64,7 @@ def excluder(globs: Sequence[str], top: str) -> Callable[[str], bool]:
     the input instead. Any glob with a slash may also be a path as the shell would take it."""
     globs = [glob.rstrip("/").removesuffix("/**") for glob in globs]
     inside = [_backwards(glob) + [_START] * glob.startswith("/") for glob in globs]
-    paths = [it if "://" in it else os.path.realpath(os.path.expanduser(it)) for it in globs if "/" in it]
+    paths = [glob if "://" in glob else os.path.realpath(os.path.expanduser(glob)) for glob in globs if "/" in glob]
     whole, depth = [[*_backwards(path), _START] for path in paths], len(_backwards(top))
 
     def matches(location: str) -> bool:

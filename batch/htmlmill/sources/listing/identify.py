@@ -58,11 +58,11 @@ def identify(
     """The sources among an input's entries, and whether any of them shows pages. The rest is noted in the listing."""
     guesses = [by_name(entry.location.rpartition("/")[2]) for entry in entries]
     # Among pages, the reader passes over a report. Alone, it would bring the columns of page files to the tables.
-    pages = (it.location for it, guess in zip(entries, guesses, strict=True) if guess == PAGE)
-    if isinstance(storage, Local) and not is_named and all(_is_report(storage, it) for it in pages):
+    pages = (entry.location for entry, guess in zip(entries, guesses, strict=True) if guess == PAGE)
+    if isinstance(storage, Local) and not is_named and all(_is_report(storage, page) for page in pages):
         guesses = [Kind(reason=OWN_OUTPUT) if guess == PAGE else guess for guess in guesses]
     pairs = zip(entries, guesses, strict=True)
-    looks = [it.location for it, guess in pairs if guess is not PAGE and _needs_look(it, guess, top, is_named)]
+    looks = [entry.location for entry, guess in pairs if guess is not PAGE and _needs_look(entry, guess, top, is_named)]
     to_look_at, heads = set(looks), heads_of(storage, looks)
     sources, has_pages, locations = [], False, set[str]()
     for entry, kind in zip(entries, guesses, strict=True):
@@ -85,11 +85,13 @@ def identify(
             facts = (entry.size, entry.mtime, entry.ctime, not is_named, kind.doubtful)
             sources.append(Source(storage, location, kind.format, *facts))
             continue
-        locations = locations or {it.location for it in entries}
+        locations = locations or {entry.location for entry in entries}
         if location.endswith(".br") and location.removesuffix(".br") in locations:  # As web servers keep them.
             kind = kind._replace(note="")
         skip(listing, location, kind, top)
-    return sources, has_pages or _any_shows_pages([it for it in sources if it.location not in to_look_at], options)
+    return sources, has_pages or _any_shows_pages(
+        [source for source in sources if source.location not in to_look_at], options
+    )
 
 
 def skip(listing: Listing, location: str, kind: Kind, top: str) -> None:
@@ -126,7 +128,9 @@ def heads_of(storage: Storage, locations: Sequence[str]) -> Iterator[bytes | OSE
 
 
 def _is_report(storage: Storage, location: str) -> bool:
-    return os.path.isfile(location) and all(type(it) is bytes and is_report(it) for it in heads_of(storage, [location]))
+    return os.path.isfile(location) and all(
+        type(head) is bytes and is_report(head) for head in heads_of(storage, [location])
+    )
 
 
 def _name(location: str) -> str:

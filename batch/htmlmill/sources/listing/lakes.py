@@ -31,7 +31,7 @@ class Lakes:
             return entries
         inner_first, kept = sorted(tables, key=len, reverse=True), []
         for entry in entries:
-            root = next((it for it in inner_first if entry.location.startswith(f"{it}/")), None)
+            root = next((root for root in inner_first if entry.location.startswith(f"{root}/")), None)
             if (
                 root is None
                 or is_excluded(entry.location)
@@ -41,18 +41,20 @@ class Lakes:
             else:
                 self.listing.skipped[f"file of {tables[root]} that is not read"] += 1
         listed = {entry.location for entry in kept}
-        wanted = (it for root in tables for it in self._live.get(root, ()) if is_whole and it.startswith(f"{top}/"))
+        wanted = (
+            file for root in tables for file in self._live.get(root, ()) if is_whole and file.startswith(f"{top}/")
+        )
         for location in sorted(set(wanted) - listed):  # It may have been committed since the folder was listed.
             kept.append(storage.stat(location) or Entry(location, "unreadable", error="it is in the log, but missing"))
         return sorted(kept)
 
     def date_copies(self) -> None:
-        for location, time in (it for files in self._live.values() for it in files.items()):
+        for location, time in (pair for files in self._live.values() for pair in files.items()):
             if source := self.listing.sources.get(location):
                 source.rows_mtime = time
 
     def unlisted_files(self) -> list[str]:
-        return [it for files in self._live.values() for it in files if it not in self.listing.sources]
+        return [file for files in self._live.values() for file in files if file not in self.listing.sources]
 
     def _tables(self, storage: Storage, top: str, entries: list[Entry], is_whole: bool) -> dict[str, str]:
         tables, folders = dict[str, str](), set[str]()
