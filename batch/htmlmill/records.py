@@ -5,6 +5,10 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 Location = str | os.PathLike[str]
+
+JobPart = tuple[int, int]
+"""I and N of `--shard I/N`."""
+WHOLE_JOB: JobPart = (0, 1)
 HARMLESS = ("ok", "empty")
 """The statuses that are no failure."""
 HTTP_ERRORS = frozenset(range(300, 1000)) - {304}

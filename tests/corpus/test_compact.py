@@ -13,7 +13,7 @@ import htmlmill
 from corpus.nights import SITE, crawl, curate, fetch, outcome, pages, prose
 from faults import die_at_change
 from htmlmill.corpus import compact as compacting
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import output_at
 from jobs import assert_complete, command, json_lines, run, snapshot, table, warc_record, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -73,7 +73,7 @@ def test_it_takes_only_finished_rows_that_nobody_is_writing():
     for wrong in ("corpus", "crawl", "nothing"):
         with pytest.raises(htmlmill.UsageError):
             compact(wrong)
-    with Output("rows").claimed(None):
+    with output_at("rows").claimed(None):
         assert "another htmlmill" in command("compact rows", status=2).stderr
     os.remove("rows/_SUCCESS")
     with pytest.raises(htmlmill.UsageError, match="unfinished"):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 import htmlmill
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import output_at
 from htmlmill.sources.opt_outs import tdmrep_line
 from jobs import column, json_lines, rows, run, tar_of, warc_record, write, zip_of
 
@@ -22,8 +22,8 @@ LINE = 'tdmrep: [["/free/",0],["/",1]]'
 
 
 def gone(output="out"):
-    footers = sorted((it.footer for it in Output(output, (0, 1)).shards()), key=lambda it: it.piece)
-    return [entry for footer in footers for entry in footer.gone]
+    footers = sorted((it.footer for it in output_at(output, (0, 1)).shards()), key=lambda it: it.piece)
+    return [entry for footer in footers for entry in footer.responses]
 
 
 def read(*records, **options):

@@ -16,7 +16,7 @@ import pytest
 from faults import poisoned_worker
 from htmlmill.errors import JobError, UsageError
 from htmlmill.output import lease
-from htmlmill.output.commit import claim_workplace
+from htmlmill.output.commit import claim_workplace, folder_beside
 from htmlmill.output.lock import locked
 from htmlmill.storage import Local, locate
 from jobs import assert_complete, command, rows, run, texts, wait_until, write, write_pages
@@ -158,7 +158,7 @@ def test_any_file_can_be_committed_and_no_change_is_made_without_the_claim(s3, i
             file.write(data)
         draft.commit(location)
 
-    with pytest.raises(JobError), claim_workplace(storage, location, is_file=True) as place:
+    with pytest.raises(JobError), claim_workplace(storage, location, folder_beside(location)) as place:
         commit(place, b"first")
         storage.delete(place.claim.location)
         for its in (place, pickle.loads(pickle.dumps(place))):

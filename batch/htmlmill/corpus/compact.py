@@ -21,10 +21,10 @@ from htmlmill.corpus.tables.columns import check_date_column, with_one_schema
 from htmlmill.corpus.tables.inputs import Input, check_metadata, check_whole, rows_input, unfinished
 from htmlmill.corpus.tables.parts import in_fixed_order, in_parts
 from htmlmill.errors import UsageError
-from htmlmill.job.compaction import rewrite_files, settle, under_way
+from htmlmill.job.compaction import rewrite_files, settle
 from htmlmill.job.lineage import table_name
 from htmlmill.options import CompactOptions, options_of_call
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import output_at
 from htmlmill.output.packed import Packed
 from htmlmill.output.rewrite import Remains
 from htmlmill.output.shards import Shard
@@ -60,25 +60,23 @@ def compact(rows: Location, *, config: Location | None = None, **options: Any) -
 
 def compact_job(spelling: str, options: CompactOptions, invocation: Invocation) -> CompactSummary:
     with session(options, invocation, __name__) as command, ExitStack() as stack:
-        output = Output(spelling)
+        output = output_at(spelling)
         if not output.exists or not output.shards():
             raise UsageError(f"{output.location} is not an output of `htmlmill run`, which is all that `compact` takes")
         stack.enter_context(output.claimed(None if options.quiet else say))
         output.check()
-        was_killed, summary = under_way(output), CompactSummary(label(output.location))
+        was_killed, summary = output.is_compacting(), CompactSummary(label(output.location))
         if output.damaged or not (was_killed or output.is_complete()):
             raise unfinished(output.location)
         if was_killed:
             settle(output, command.executor)
-        shards = output.shards()
-        if output.is_file:  # Shards beside it belong to a run that has not replaced it yet.
-            shards = [shard for shard in shards if shard.location == output.location]
+        shards = output.published_shards()
         check_whole(shards, output.location)
         check_metadata(shards, output.location)
         table = rows_input(output, shards)
         with workers_beside(output.place, [table], options, command.executor) as workers:
             remains = needed_of(table, shards, workers, options.date_column)
-        files = list(_worth_rewriting(shards, remains, output.is_file))
+        files = list(_worth_rewriting(shards, remains))
         rewritten = [shard for file in files for shard in file]
         rewrite_files(output, files, remains, workers.executor)
         summary.removed_rows = sum(remains[shard].removed_rows for shard in rewritten)
@@ -116,14 +114,15 @@ def _remains(shard: Shard, stretches: list[Needed], table: str | None) -> Remain
         masks += pa.repeat(False, stretch.start - done), stretch.rows
         done = stretch.start + len(stretch.rows)
     rows = pa.concat_arrays([*masks, pa.repeat(False, shard.stop - done)])
-    listed = next((stretch for stretch in stretches if stretch.gone is not None), None)
-    gone, removed = (listed.gone, listed.removed_responses) if listed else (None, sum(1 for _ in shard.footer.gone))
+    listed = next((stretch for stretch in stretches if stretch.responses is not None), None)
+    responses = listed.responses if listed else None
+    removed = listed.removed_responses if listed else sum(1 for _ in shard.footer.responses)
     traces = [stretch.traces for stretch in stretches if stretch.traces]
     joined = traces[0] if len(traces) == 1 else Packed.of((trace for packed in traces for trace in packed), 0)
-    return Remains(rows, gone or Packed(), joined, removed, shard.footer.table if table is None else f"{table}#")
+    return Remains(rows, responses or Packed(), joined, removed, shard.footer.table if table is None else f"{table}#")
 
 
-def _worth_rewriting(shards: list[Shard], remains: dict[Shard, Remains], is_one_file: bool) -> Iterator[list[Shard]]:
+def _worth_rewriting(shards: list[Shard], remains: dict[Shard, Remains]) -> Iterator[list[Shard]]:
     """The shards of each new file. What is left of many small files is joined, or each night would leave one."""
     files = defaultdict[str, list[Shard]](list)
     for shard in shards:
@@ -134,7 +133,7 @@ def _worth_rewriting(shards: list[Shard], remains: dict[Shard, Remains], is_one_
         going = staying = 0
         for left in map(remains.__getitem__, own):
             going += left.removed_rows * row_bytes + left.removed_responses * _RESPONSE_BYTES
-            staying += left.rows.true_count * row_bytes + left.gone.rough_count * _RESPONSE_BYTES
+            staying += left.rows.true_count * row_bytes + left.responses.rough_count * _RESPONSE_BYTES
         sizes[location] = staying
         if going and going >= _LEAST_SHARE * (going + staying):
             stale.append(location)
@@ -142,7 +141,7 @@ def _worth_rewriting(shards: list[Shard], remains: dict[Shard, Remains], is_one_
             small.append(location)
     joined, room = list[Shard](), 4 * _SMALL_BYTES
     for location in stale + (small if len(small) >= _MOST_SMALL_FILES else []):
-        if is_one_file or sizes[location] >= _SMALL_BYTES or files[location][0].footer.of_page_files:
+        if sizes[location] >= _SMALL_BYTES or files[location][0].footer.of_page_files:
             yield files[location]
             continue
         joined += files[location]

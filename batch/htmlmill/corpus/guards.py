@@ -22,7 +22,7 @@ from htmlmill.corpus.tables.inputs import rows_input
 from htmlmill.corpus.tables.parts import ORIGIN, by_origin, by_range, in_parts, ranges_of
 from htmlmill.job.limits import MOST_ERROR_PAGES
 from htmlmill.options import Options
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import Output
 from htmlmill.output.rewrite import Remains
 from htmlmill.output.shards import Shard
 from htmlmill.workers.executor import Executor

@@ -8,22 +8,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from htmlmill.errors import JobError
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import Output
 from htmlmill.output.rewrite import Remains, RewriteTask, stored_schema
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import Kept, winners
 from htmlmill.workers.executor import Executor, Failed
-
-_UNDER_WAY = ".htmlmill-compacting"
-
-
-def under_way(output: Output) -> bool:
-    return not output.is_file and bool(output.storage.stat_file(output.place.at(_UNDER_WAY)))
-
-
-def forget_compaction(output: Output) -> None:
-    if under_way(output):
-        output.place.delete(output.place.at(_UNDER_WAY))
 
 
 def rewrite_files(
@@ -32,10 +21,7 @@ def rewrite_files(
     """`files` has the shards of each new file, and among them all of each old one. The output must be complete."""
     if not files:
         return
-    if not output.is_file:
-        with output.place.changing():
-            output.storage.touch(output.place.at(_UNDER_WAY), output.place.claim.check)
-            output.storage.sync(output.folder)
+    output.mark_compacting(True)
     _rewrite(output, [{shard: _names(shard) for shard in file} for file in files], remains, executor)
     _end(output)
 
@@ -64,7 +50,7 @@ def _rewrite(output: Output, files: list[Kept], remains: Mapping[Shard, Remains]
             file,
             stored_schema(output.storage, next(iter(file)).location),
             output.place,
-            output.location if output.is_file else None,
+            output.single_file,
             remains={shard: remains[shard] for shard in file if shard in remains},
             layout=next(iter(file)).footer.layout,
         )
@@ -75,11 +61,10 @@ def _rewrite(output: Output, files: list[Kept], remains: Mapping[Shard, Remains]
             raise JobError(
                 f"cannot compact {output.location}: {failure.reason if isinstance(failure, Failed) else failure}"
             )
-        if not output.is_file:
-            output.remove(sorted({shard.location for shard in task.shards}))
+        output.remove(sorted({shard.location for shard in task.shards} - {task.target}))
 
 
 def _end(output: Output) -> None:
     output.sweep()
     output.mark(complete=True)
-    forget_compaction(output)
+    output.mark_compacting(False)

@@ -96,10 +96,10 @@ def _rows(
     read = (raw._replace(columns=roles.flat(raw.columns)) for raw in read)
     if spelling := assignment.inspection.spelling:
         read = unspelled(read, roles.html, spelling, reading.options.max_page_bytes)
-    for batch, faults, flaws in read:
+    for batch, faults, failures in read:
         before = batches.pages_done
         fatal = {page - before: fault for page, fault in reading.faults.items() if 0 <= page - before < len(batch)}
-        for raw, pages in batches.convert(batch, {**faults, **fatal}, flaws):
+        for raw, pages in batches.convert(batch, {**faults, **fatal}, failures):
             ids = _ids(assignment, raw, name, assignment.piece.start + batches.pages_done - first_page)
             sources = ids if assignment.footer.of_page_files else pa.repeat(name, len(raw))
             constants = [pa.repeat(value, len(raw)) for value in assignment.partitions]
@@ -122,7 +122,7 @@ def _ids(assignment: Assignment, raw: pa.RecordBatch, name: pa.Scalar, first: in
 
 def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, digest: str) -> Footer:
     footer = replace(assignment.footer, problems=reading.problems, mounts=_mounts(assignment.sources))
-    footer.gone = Packed.of(reading.gone)
+    footer.responses = Packed.of(reading.responses)
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
     footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
     if matched := converter.settings_for.matched:

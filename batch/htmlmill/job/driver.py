@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from htmlmill.job.compaction import forget_compaction
 from htmlmill.job.convert import ConvertTask
 from htmlmill.job.finish import finish
 from htmlmill.job.inspect import inspect_units
@@ -17,9 +16,9 @@ from htmlmill.job.state import Job, MakeGuards
 from htmlmill.job.summary import Summary, check_limits
 from htmlmill.job.units import ChangeDetector, make_units
 from htmlmill.options import Options
-from htmlmill.output.destination import Output
 from htmlmill.output.footer import Footer
 from htmlmill.output.hosts import may_have_any
+from htmlmill.output.outputs import output_at
 from htmlmill.output.shards import placed
 from htmlmill.output.stamp import Stamp
 from htmlmill.output.winners import Kept
@@ -37,7 +36,7 @@ from htmlmill.workers.progress import progress
 def drive(
     inputs: list[str], destination: str, options: Options, executor: Executor, config: str | None, guards: MakeGuards
 ) -> Summary:
-    output = Output(destination, options.shard)
+    output = output_at(destination, options.shard)
     output.check()
     check_distinct(inputs)
     listing = find_sources(inputs, output.locations, options)
@@ -49,7 +48,7 @@ def drive(
         plan = _plan(job, listing)
         try:
             output.sweep()
-            forget_compaction(output)
+            output.mark_compacting(False)
             if job.summary.problems or not all(unit.is_whole for unit in job.units):
                 output.mark(complete=False)
             _convert(job, _tasks(job, plan.files, plan.schema))

@@ -33,7 +33,7 @@ def finish(job: Job) -> Kept:
 
 
 def _tidy(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
-    return _finish_file(job, remains) if job.output.is_file else _finish_folder(job, remains)
+    return _finish_file(job, remains) if job.output.single_file else _finish_folder(job, remains)
 
 
 def _reconcile(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
@@ -102,7 +102,7 @@ def _finish_file(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
         shards, mtime = {shard: steps.kept[shard] for shard in ordered}, job.stamp.failed_time if job.stamp else None
         task = RewriteTask(shards, steps.schema, output.place, output.location, problems, mtime, remains)
         [(_, failure)] = job.executor.run([task])
-        output.forget_file()
+        output.forget(output.location)
         if failure:
             job.note_problem(output.location, failure)
             return steps

@@ -55,7 +55,9 @@ def _spared(job: Job, best: Kept) -> dict[Shard, Remains]:
         return {}
     remains = job.make_guards(job.output, job.options, job.executor).still_needed(shards, pruned)
     names = {
-        shard.footer.first_name for shard, left in remains.items() if left.rows.true_count or left.gone or left.traces
+        shard.footer.first_name
+        for shard, left in remains.items()
+        if left.rows.true_count or left.responses or left.traces
     }
     return {shard: left for shard, left in remains.items() if shard.footer.first_name in names}
 

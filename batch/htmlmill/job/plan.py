@@ -156,12 +156,12 @@ def _assignments(
     unit: Unit, found: Inspected, constants: list[Any], footer: Footer, earlier: dict[str, FileRecord], options: Options
 ) -> Iterator[Assignment]:
     inspection, numbered = found.inspection, enumerate(found.inspection.pieces)
-    its_earlier = {source.name: earlier[source.name] for source in unit.sources if source.name in earlier}
+    own_earlier = {source.name: earlier[source.name] for source in unit.sources if source.name in earlier}
     for index, piece in numbered if inspection.in_order else sorted(numbered, key=lambda pair: -pair[1].weight):
         previous = unit.done.get(index)
         if unit.belongs_to(options.shard, index) and (previous is None or previous.footer.retry):
-            its, name = replace(footer, piece=index), previous.name if previous else None
-            yield Assignment(unit.sources, piece, inspection, found.roles, constants, its, name, its_earlier)
+            own_footer, name = replace(footer, piece=index), previous.name if previous else None
+            yield Assignment(unit.sources, piece, inspection, found.roles, constants, own_footer, name, own_earlier)
 
 
 def _with_lookalikes(assignments: Iterator[Assignment], footers: list[Footer]) -> Iterator[Assignment]:
@@ -182,7 +182,7 @@ def _partitions(source: Source, schema: pa.Schema, options: Options) -> dict[str
 
 def _partition_field(name: str, value: str | int | None) -> pa.Field:
     is_wide = isinstance(value, int) and abs(value) > 2**53
-    return with_facts(pa.field(name, pa.scalar(value).type), ValueFacts(inferred=True, wide=((),) * is_wide))
+    return with_facts(pa.field(name, pa.scalar(value).type), ValueFacts(inferred=True, wide=((),) if is_wide else ()))
 
 
 def _check_carried(schema: pa.Schema, options: Options) -> None:

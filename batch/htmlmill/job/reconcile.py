@@ -14,11 +14,12 @@ import pyarrow as pa
 from htmlmill.errors import UsageError
 from htmlmill.job.names import AbsentSources
 from htmlmill.job.shrinkage import ROWS, USABLE_ROWS, Shrinkage, Shrunk, restored, shrinkage, shrunk_sources
-from htmlmill.job.units import Part, Unit, current_shards
+from htmlmill.job.units import Unit, current_shards
 from htmlmill.options import Options
 from htmlmill.output.footer import common_schema, schema_digest
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import Kept, winners, without
+from htmlmill.records import JobPart
 
 
 @dataclass(frozen=True)
@@ -118,12 +119,12 @@ def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
     return sorted(kept, key=place)
 
 
-def pending_sources(units: list[Unit], part: Part) -> set[str]:
+def pending_sources(units: list[Unit], part: JobPart) -> set[str]:
     """Those that other parts of the job may still be converting."""
     return {source.name for unit in units if _is_pending(unit, part) for source in unit.sources}
 
 
-def _is_pending(unit: Unit, part: Part) -> bool:
+def _is_pending(unit: Unit, part: JobPart) -> bool:
     return not unit.is_whole and part[1] > 1 and (unit.is_spread or not unit.belongs_to(part))
 
 

@@ -10,8 +10,8 @@ from htmlmill.job.reconcile import Protected
 from htmlmill.job.summary import Summary
 from htmlmill.job.units import ChangeDetector, Unit, with_shards
 from htmlmill.options import Options
-from htmlmill.output.destination import Output
 from htmlmill.output.footer import Recipe
+from htmlmill.output.outputs import Output
 from htmlmill.output.rewrite import Remains
 from htmlmill.output.shards import Shard
 from htmlmill.output.stamp import Stamp

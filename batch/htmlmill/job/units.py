@@ -9,12 +9,10 @@ from itertools import repeat
 from htmlmill.output.footer import FileRecord, Footer, Recipe
 from htmlmill.output.shards import Shard
 from htmlmill.output.winners import piece_rank, table_versions, version_rank
+from htmlmill.records import JobPart
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.types import Source
 from htmlmill.storage import Local
-
-Part = tuple[int, int]
-"""I and N of `--shard I/N`."""
 
 _FILE_COST_BYTES = 4096  # Opening a file takes as long as converting this much.
 _PAGE_FILES_SHARE = 4  # Page files make shards this many times smaller, because one changed page redoes its shard.
@@ -45,8 +43,10 @@ class Unit:
         """Whether the parts of a split job share its pieces."""
         return FORMATS[self.first.kind].spread_over_parts
 
-    def belongs_to(self, part: Part, piece: int = 0) -> bool:
-        return (_name_hash(self.first.name) + piece * self.is_spread) % part[1] == part[0]
+    def belongs_to(self, part: JobPart, piece: int = 0) -> bool:
+        number, count = part
+        lot = _name_hash(self.first.name) + (piece if self.is_spread else 0)
+        return lot % count == number
 
 
 def make_units(sources: Iterable[Source], shard_bytes: int) -> list[Unit]:

@@ -1,6 +1,6 @@
 """Changes a folder safely: only under a claim, and a file gets its name only when it is whole and durable.
 
-with claim_workplace(storage, location, is_file=True) as place:
+with claim_workplace(storage, location, folder_beside(location)) as place:
     draft = place.draft()
     with draft.writing() as file:
         file.write(data)
@@ -17,17 +17,18 @@ from typing import BinaryIO
 
 from htmlmill.errors import JobError, UsageError
 from htmlmill.output.lease import Claim
-from htmlmill.output.lock import Part, claims, locked
+from htmlmill.output.lock import claims, locked
+from htmlmill.records import WHOLE_JOB, JobPart
 from htmlmill.storage import Local, Storage, cause
 
 SUCCESS = "_SUCCESS"
 _DRAFT = re.compile(r"\.htmlmill-(\d+)of(\d+)-[0-9a-f]+\.tmp")
 
 
-def work_folder(location: str, is_file: bool) -> str:
-    """A single file is made in a hidden folder beside it."""
+def folder_beside(location: str) -> str:
+    """The hidden folder in which a file is made, or anything else that is replaced as a whole."""
     parent, name = os.path.split(location)
-    return os.path.join(parent, f".{name}.shards") if is_file else location
+    return os.path.join(parent, f".{name}.shards")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Workplace:
     location: str
     """The output: the folder itself, or the single file that is made in it."""
     folder: str
-    part: Part
+    part: JobPart
     claim: Claim
     keeps_progress: bool = True
     """Whether what has been committed counts after a failure."""
@@ -150,11 +151,15 @@ def inherit_access(new: str, old: str) -> None:
 
 @contextmanager
 def claim_workplace(
-    storage: Storage, location: str, is_file: bool, part: Part = (0, 1), on_wait: Callable[[str], None] | None = None
+    storage: Storage,
+    location: str,
+    folder: str,
+    part: JobPart = WHOLE_JOB,
+    on_wait: Callable[[str], None] | None = None,
 ) -> Iterator[Workplace]:
-    """Keeps other runs off an output. A run that is refused leaves no folder behind."""
-    folder = work_folder(location, is_file)
-    made = _missing_folders(folder, is_file) if isinstance(storage, Local) else []
+    """Keeps other runs off an output, which is made in `folder`. A run that is refused leaves no folder behind."""
+    hidden = [folder] if folder != location else []
+    to_remove = list(dict.fromkeys(hidden + _missing_folders(folder)))
     try:
         storage.make_folder(folder)
     except OSError as error:
@@ -162,16 +167,17 @@ def claim_workplace(
     try:
         with locked(storage, folder, part, on_wait) as claim:
             yield Workplace(storage, location, folder, part, claim)
-        made = made[:is_file]  # The hidden folder beside a single file has served.
+        to_remove = hidden
     finally:
-        for path in made:
+        for path in to_remove if isinstance(storage, Local) else ():
             with suppress(OSError):
                 os.rmdir(path)
 
 
-def _missing_folders(folder: str, is_file: bool) -> list[str]:
+def _missing_folders(folder: str) -> list[str]:
+    """The folder and those above it, as far as they do not exist on this machine."""
     missing = list[str]()
-    while not os.path.exists(folder) or (is_file and not missing):
+    while os.path.isabs(folder) and not os.path.exists(folder):
         missing.append(folder)
         folder = os.path.dirname(folder)
     return missing

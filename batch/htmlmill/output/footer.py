@@ -17,7 +17,7 @@ from htmlmill.output.packed import Packed
 from htmlmill.rows.schema import page_schema
 from htmlmill.rows.version import rows_identity
 from htmlmill.rows.widening import unify
-from htmlmill.sources.types import PAGE_FILES, RowlessAnswer
+from htmlmill.sources.types import PAGE_FILES, RowlessResponse
 from htmlmill.urls.rules import DomainRule, fixed_ending
 
 
@@ -148,7 +148,7 @@ class Footer:
     rows: int = 0
     usable: int = 0
     """Rows that are `ok` and of a usable kind."""
-    gone: Packed[RowlessAnswer] = field(default_factory=Packed)
+    responses: Packed[RowlessResponse] = field(default_factory=Packed)
     traces: Packed[Trace] = field(default_factory=Packed)
     texts: int = 0
     """The pieces of a table have a fingerprint of its texts as their sum, by `TEXTS_MODULUS`."""

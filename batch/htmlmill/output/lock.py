@@ -20,9 +20,8 @@ from typing import NamedTuple
 from htmlmill.errors import UsageError
 from htmlmill.output import lease
 from htmlmill.output.lease import Claim, Lease
+from htmlmill.records import WHOLE_JOB, JobPart
 from htmlmill.storage import Entry, Local, Storage, cause
-
-Part = tuple[int, int]
 
 _START = ".htmlmill-"
 _CLAIM = re.compile(r".*/\.htmlmill-(\d+)of(\d+)(?:-[0-9a-f]+)?\.(?:lock|lease)", re.S)
@@ -43,7 +42,7 @@ class _Sighting(NamedTuple):
 
 @contextmanager
 def locked(
-    storage: Storage, folder: str, part: Part = (0, 1), on_wait: Callable[[str], None] | None = None
+    storage: Storage, folder: str, part: JobPart = WHOLE_JOB, on_wait: Callable[[str], None] | None = None
 ) -> Iterator[Claim]:
     """Parts of one split may run together. A run that is split otherwise, or not at all, would share their shards.
 
@@ -63,7 +62,7 @@ def claims(storage: Storage, folder: str) -> dict[str, Entry]:
 
 
 def _acquire(
-    storage: Storage, folder: str, part: Part, held: ExitStack, on_wait: Callable[[str], None] | None
+    storage: Storage, folder: str, part: JobPart, held: ExitStack, on_wait: Callable[[str], None] | None
 ) -> Claim:
     seen: dict[str, _Sighting] = {}
     while True:
@@ -83,7 +82,7 @@ def _acquire(
 
 
 def _try(
-    storage: Storage, folder: str, part: Part, seen: dict[str, _Sighting], held: ExitStack
+    storage: Storage, folder: str, part: JobPart, seen: dict[str, _Sighting], held: ExitStack
 ) -> Claim | list[_Sighting]:
     """A claim, which `held` then ends, or else those that are in its way."""
     started, stem = lease.clocks(), f"{folder}/{_START}{part[0]}of{part[1]}-{os.urandom(8).hex()}"
@@ -122,7 +121,7 @@ def _try(
     return claim
 
 
-def _is_rival(location: str, part: Part) -> bool:
+def _is_rival(location: str, part: JobPart) -> bool:
     match = _CLAIM.fullmatch(location)
     assert match
     return int(match[1]) == part[0] or int(match[2]) != part[1]

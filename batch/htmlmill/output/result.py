@@ -14,7 +14,7 @@ from typing import Any, Literal
 import pyarrow as pa
 
 from htmlmill.errors import JobError, UsageError
-from htmlmill.output.commit import Draft, Workplace, claim_workplace, inherit_access
+from htmlmill.output.commit import Draft, Workplace, claim_workplace, folder_beside, inherit_access
 from htmlmill.output.destination import Destination
 from htmlmill.output.json_lines import (
     Receipt,
@@ -55,7 +55,7 @@ class Manifest:
     edition: str = ""
     """A digest of the keys and text hashes, which tells the files of two results apart."""
     account: dict[str, Any] | None = field(default=None, compare=False)
-    """How a corpus was made. Only its first file has this, and none from release 0.2.0."""
+    """How a corpus was made. Only its first file can have this."""
     is_markdown: bool | None = None
     """Whether a corpus's texts are, or have Markdown's links, if that is known."""
     own_rows: int = field(default=0, compare=False)
@@ -159,7 +159,7 @@ class Result(Destination):
     def claimed(self, on_wait: Callable[[str], None] | None) -> Iterator[None]:
         """Keeps other calls off, and clears away what this one and killed ones leave."""
         # A folder is claimed as a single file is, from beside it, because it is replaced as a whole too.
-        with claim_workplace(self.storage, self.location, is_file=True, on_wait=on_wait) as place:
+        with claim_workplace(self.storage, self.location, folder_beside(self.location), on_wait=on_wait) as place:
             self.place, self._swap = replace(place, keeps_progress=False), Swap(self.location, place.folder)
             with self.place.changing():
                 self._tidy()
@@ -290,6 +290,7 @@ class Result(Destination):
         return UsageError(f"{self.location} exists and is not {what}; move it away, or choose another output")
 
     def _is_fixed_in_place(self) -> bool:
-        if not self.is_local:  # Azure's locations name the account before the container.
-            return self.location.partition("://")[2].count("/") <= self.location.startswith("abfs")
+        if not self.is_local:
+            names_in_a_root = 2 if self.location.startswith("abfs") else 1  # Azure names the account too.
+            return len(self.location.partition("://")[2].split("/")) <= names_in_a_root
         return os.path.ismount(self.location) or self.location == os.getcwd()

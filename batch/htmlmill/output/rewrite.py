@@ -13,12 +13,13 @@ from htmlmill.output.footer import Footer, Trace, schema_digest, unpack_schema
 from htmlmill.output.packed import Packed
 from htmlmill.output.shards import Shard, ShardWriter, file_name, neighbours, shard_writer
 from htmlmill.output.stamp import set_time
+from htmlmill.output.upgrades import with_plain_integers
 from htmlmill.output.winners import Kept
 from htmlmill.output.writer import GROUP_BYTES
 from htmlmill.records import Fault, Heartbeat
 from htmlmill.rows.casts import conform
 from htmlmill.sources.parquet_rows import Rows
-from htmlmill.sources.types import READ_ERRORS, RowlessAnswer, label
+from htmlmill.sources.types import READ_ERRORS, RowlessResponse, label
 from htmlmill.storage import Storage, cause
 
 _FEW_GROUPS = 1000
@@ -35,7 +36,7 @@ class Remains:
 
     rows: pa.Array
     """Whether each stays."""
-    gone: Packed[RowlessAnswer]
+    responses: Packed[RowlessResponse]
     traces: Packed[Trace]
     removed_responses: int
     table: str
@@ -43,7 +44,7 @@ class Remains:
     @classmethod
     def whole(cls, shard: Shard) -> "Remains":
         footer = shard.footer
-        return cls(pa.repeat(True, footer.rows), footer.gone, footer.traces, 0, footer.table)
+        return cls(pa.repeat(True, footer.rows), footer.responses, footer.traces, 0, footer.table)
 
     @property
     def removed_rows(self) -> int:
@@ -120,7 +121,7 @@ class RewriteTask:
     def _footer(self, shard: Shard, layout: str) -> Footer:
         footer = revised(shard, self.shards[shard], layout, is_moved=not self.target or shard in self.remains)
         if left := self.remains.get(shard):
-            footer.gone, footer.traces, footer.table = left.gone, left.traces, left.table
+            footer.responses, footer.traces, footer.table = left.responses, left.traces, left.table
         return footer
 
     def _staying(self, shard: Shard, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -182,8 +183,10 @@ def as_converted(
     stored = {name.lower(): column for name, column in zip(batch.schema.names, batch.columns, strict=True)}
     kinds, fields, arrays = {column.name.lower(): column.type for column in wanted}, [], []
     for own in columns:
-        arrays.append(column := stored[stored_as.get(own.name, own.name).lower()])
-        fields.append(own.with_type(column.type) if column.type == kinds.get(own.name.lower()) else own)
+        column = stored[stored_as.get(own.name, own.name).lower()]
+        is_as_wanted = column.type == kinds.get(own.name.lower())
+        arrays.append(column if is_as_wanted else with_plain_integers(column, own.type))
+        fields.append(own.with_type(column.type) if is_as_wanted else own)
     return conform(pa.RecordBatch.from_arrays(arrays, [column.name for column in fields]), pa.schema(fields))
 
 

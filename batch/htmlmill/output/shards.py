@@ -15,12 +15,13 @@ import pyarrow.parquet as pq
 from htmlmill.output.commit import Draft
 from htmlmill.output.footer import Footer, digest
 from htmlmill.output.hosts import packed_hosts
+from htmlmill.output.upgrades import FOOTER_LIMITS
 from htmlmill.output.versions import Document, decode, encode
 from htmlmill.output.writer import GROUP_BYTES, ParquetWriter, parquet_writer
 from htmlmill.records import HTTP_ERRORS, Heartbeat
 from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.rows.schema import http_statuses
-from htmlmill.sources.parquet_rows import ANY_FOOTER, FOOTER_KEY
+from htmlmill.sources.parquet_rows import FOOTER_KEY
 from htmlmill.sources.streams import is_access_error
 from htmlmill.sources.types import Damaged
 from htmlmill.storage import Storage
@@ -108,7 +109,7 @@ def bytes_per_row(metadata: pq.FileMetaData) -> tuple[int, int]:
 def read_shards(storage: Storage, location: str) -> tuple[list[Shard], dict[str, str]]:
     """A file's shards, and the problems that it records."""
     with storage.open(location) as file:
-        document, metadata = read_document(file, location, **ANY_FOOTER)
+        document, metadata = read_document(file, location, **FOOTER_LIMITS)
     return placed(document.shards, location, bytes_per_row(metadata)), document.problems
 
 

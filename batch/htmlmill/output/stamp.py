@@ -35,7 +35,10 @@ class Stamp:
 
 def set_time(path: str, mtime: int | None) -> None:
     with suppress(OSError):  # Some file systems keep no times, and the rows are right without them.
-        os.utime(path) if mtime is None else os.utime(path, ns=(time.time_ns(), mtime))
+        if mtime is None:
+            os.utime(path)
+        else:
+            os.utime(path, ns=(time.time_ns(), mtime))
 
 
 def _modified(path: str) -> int | None:

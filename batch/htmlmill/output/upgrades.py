@@ -1,6 +1,7 @@
 """Turns what earlier releases stored into today's form as it is read. No other file knows of those releases."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -9,8 +10,12 @@ import pyarrow as pa
 from htmlmill.output.footer import Footer, pack_schema, unpack_schema
 from htmlmill.rows.robots import directives
 from htmlmill.rows.schema import output_names
+from htmlmill.sources.parquet_rows import ANY_FOOTER
 from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
 from htmlmill.urls.secrets import without_secrets
+
+FOOTER_LIMITS = ANY_FOOTER
+"""Release 0.1.0 could write a footer that is past the usual limit."""
 
 
 def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
@@ -51,6 +56,11 @@ def unrecorded_problems(footers: list[Footer]) -> dict[str, str]:
     }
 
 
+def converted_at(footer: Footer, file_time: float) -> float:
+    """When a shard's rows were made, in seconds. Release 0.1.0 did not record that, so there its file's time counts."""
+    return footer.run.get("converted", file_time)
+
+
 def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
     """Release 0.2.0 left `none` as it was, and took what followed `crawl-delay:10` for a crawler's directives."""
     if release != "0.2.0" or "robots" not in rows.schema.names or (robots := rows["robots"]).null_count == len(robots):
@@ -61,6 +71,13 @@ def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
     return rows.set_column(
         rows.schema.get_field_index("robots"), "robots", pa.array(map(directives, lines), robots.type)
     )
+
+
+def with_plain_integers(stored: pa.Array, own: pa.DataType) -> pa.Array:
+    """Respells integers that are stored as text. Release 0.1.0 wrote those that had been doubles as 1.5e+11."""
+    if not pa.types.is_integer(own) or stored.type not in (pa.string(), pa.large_string()):
+        return stored
+    return pa.array([text and str(int(Decimal(text))) for text in stored.to_pylist()], stored.type)
 
 
 def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:

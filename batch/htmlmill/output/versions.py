@@ -14,7 +14,7 @@ from htmlmill.output.footer import FileRecord, Footer, Recipe, Trace
 from htmlmill.output.packed import Packed
 from htmlmill.output.upgrades import add_missing_keys, unrecorded_problems, upgrade_footers
 from htmlmill.rows.version import rows_identity
-from htmlmill.sources.types import RowlessAnswer
+from htmlmill.sources.types import RowlessResponse
 
 # Format 2 is format 1's document, compressed and stored before the Parquet footer, which then only points to it.
 # Every reader of the file parses that footer, and none by default takes one of over 100 MB.
@@ -22,7 +22,7 @@ from htmlmill.sources.types import RowlessAnswer
 LATEST_FORMAT = 3
 _INHERITED = ("base", "recipe", "columns", "layout", "run")
 MAX_INLINE_BYTES = 1 << 20
-_KEYS = [member.name for member in fields(Footer) if member.name != "stored_as"]
+_KEYS = [member.name for member in fields(Footer) if member.name not in ("stored_as", "responses")]
 
 
 @dataclass
@@ -78,8 +78,8 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
 
 def _as_json(footer: Footer) -> dict[str, Any]:
     return {key: getattr(footer, key) for key in _KEYS} | {
-        "gone": footer.gone.listed,
-        "more_gone": footer.gone.more,
+        "gone": footer.responses.listed,
+        "more_gone": footer.responses.more,
         "traces": footer.traces.more,
         "name": footer.name,
         "files": [record[:5] for record in footer.files],
@@ -93,7 +93,9 @@ def _footer(shard: dict[str, Any]) -> Footer:
     files = [FileRecord(*record[:5], *more[:5]) for record, more in records]
     known = {key: shard[key] for key in _KEYS if key in shard}
     known["files"] = files
-    listed = [RowlessAnswer(*response) for response in shard.get("gone", ())]
-    known["gone"] = Packed(listed, shard["more_gone"], RowlessAnswer) if shard.get("more_gone") else Packed(listed)
+    listed = [RowlessResponse(*response) for response in shard.get("gone", ())]
+    known["responses"] = (
+        Packed(listed, shard["more_gone"], RowlessResponse) if shard.get("more_gone") else Packed(listed)
+    )
     known["traces"] = Packed([], shard["traces"], Trace) if shard.get("traces") else Packed()
     return Footer(**known)

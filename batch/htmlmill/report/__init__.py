@@ -5,7 +5,7 @@ import os
 import sys
 
 from htmlmill.errors import UsageError
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import output_at
 from htmlmill.report.corpus import is_result, read_contents
 from htmlmill.report.layout import Table
 from htmlmill.report.of_corpus import corpus_report
@@ -27,7 +27,7 @@ def report(destination: str, *, as_json: bool, html_path: str | None) -> int:
         contents = read_contents(destination)
         found, figures, status = corpus_report(contents), vars(contents), 0
     else:
-        totals = scan(Output(destination), with_samples=bool(html_path))
+        totals = scan(output_at(destination), with_samples=bool(html_path))
         verdict, status = judge(totals), int(bool(totals.unreadable))
         figures = {"verdict": verdict.word, "reasons": verdict.reasons} | totals.as_json() if as_json else {}
         found = rows_report(totals, verdict)

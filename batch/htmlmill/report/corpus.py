@@ -43,7 +43,7 @@ class Contents:
     rows: int = 0
     words: int = 0
     rows_in: int | None = None
-    """This and the next four are the account, which a corpus from release 0.2.0 lacks."""
+    """This and the next four are the account, which a corpus may lack."""
     dropped: dict[str, int] | None = None
     dropped_by_site: list[Row] | None = None
     trimmed_pages: int | None = None

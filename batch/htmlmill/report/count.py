@@ -11,7 +11,7 @@ from htmlmill.report.totals import NO_DOMAIN, Row, Tally, Totals
 from htmlmill.rows.arrays import count_values
 from htmlmill.rows.columns import USABLE_KINDS
 from htmlmill.sources.opt_outs import RULE_FILE_URL
-from htmlmill.sources.types import RowlessAnswer
+from htmlmill.sources.types import RowlessResponse
 from htmlmill.urls.hosts import domain_of
 from htmlmill.urls.secrets import for_a_report
 
@@ -23,7 +23,7 @@ _GROUPED = ["domain", "outcome", "status", "page_kind", "http_status"]
 def with_outcome(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Adds the column `outcome`, whose values are the names of Tally's fields."""
     failed = pc.invert(pc.is_in(batch["status"], pa.array(HARMLESS)))
-    # Rows without metadata, and those from release 0.1.0, have no kind, but may have an HTTP status.
+    # A row that has no kind, as one without metadata, may still have an HTTP status.
     by_http = pc.is_in(batch["http_status"], pa.array(map(str, HTTP_ERRORS)))
     by_kind = pc.invert(pc.is_in(batch["page_kind"], pa.array(USABLE_KINDS)))
     is_error_page = pc.if_else(pc.is_valid(batch["page_kind"]), by_kind, by_http)
@@ -53,7 +53,7 @@ def count(totals: Totals, batch: pa.RecordBatch, is_of_last_run: bool) -> None:
         rows += plain_rows(found[: _MAX_LISTED_ROWS - len(rows)])
 
 
-def count_confirmations(totals: Totals, responses: Iterable[RowlessAnswer], is_of_last_run: bool) -> None:
+def count_confirmations(totals: Totals, responses: Iterable[RowlessResponse], is_of_last_run: bool) -> None:
     """The 304s and revisits that gave no row."""
     urls = (response.url for response in responses if response.status in (200, 304))
     for domain, confirmed in Counter(domain_of(url) for url in urls if not RULE_FILE_URL.match(url)).items():

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 
 from htmlmill.output.shards import Shard
+from htmlmill.output.upgrades import converted_at
 from htmlmill.report.totals import LastRun
 
 _PARTS_SECONDS = 12 * 3600  # The parts of one split job have serials of their own, but are not a night apart.
@@ -20,9 +21,9 @@ def shards_of_last_run(shards: Collection[Shard]) -> set[Shard]:
 
 
 def last_run(shards: Collection[Shard], file_time: int) -> LastRun:
-    """Footers from release 0.1.0 do not say when they were written, so their file's time, in seconds, must."""
+    """Sums up the shards of one run. `file_time` is that of their newest file, in seconds."""
     facts = [shard.footer.run for shard in shards]
-    seconds = max(run.get("converted", file_time) for run in facts)
+    seconds = max(converted_at(shard.footer, file_time) for shard in shards)
     last = LastRun(
         time=datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC"),
         release=next(iter(shards)).footer.recipe.version,

@@ -43,14 +43,16 @@ _REASONS = {
 
 def corpus_report(contents: Contents) -> Report:
     noun = "chunk" if contents.kind == "chunks" else "page"
-    size = counted(contents.rows, noun) + f" from {counted(contents.rows_in or 0, 'row')}" * bool(contents.rows_in)
+    size = counted(contents.rows, noun)
+    if contents.rows_in:
+        size += f" from {counted(contents.rows_in, 'row')}"
     overview = {"Sites": f"{len(contents.sites.keys() - {NO_DOMAIN}):,}"}
     if contents.words:
         overview["Words"] = f"{contents.words:,}, or {round(contents.words / contents.rows):,} a {noun}"
     if contents.trimmed_pages:
         overview["Templates"] = f"removed from {counted(contents.trimmed_pages, 'page')}"
     if contents.kind == "corpus" and contents.rows_in is None:
-        overview["Dropped"] = "not known: this corpus is from release 0.2.0, or has lost its receipt; curate it again"
+        overview["Dropped"] = "not known: the corpus does not say how it was made; curate it again"
     charts = [
         Chart(f"Words a {noun}", list(contents.lengths.items())),
         chart_of_largest("Language", Counter(contents.text_language)),

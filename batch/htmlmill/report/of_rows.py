@@ -8,7 +8,7 @@ from htmlmill.report.layout import SAMPLE_CHARACTERS, Chart, Report, Sample, Tab
 from htmlmill.report.totals import Row, Tally, Totals, commonest, sum_of
 from htmlmill.report.verdict import Verdict
 from htmlmill.rows.columns import USABLE_KINDS
-from htmlmill.terminal import counted
+from htmlmill.terminal import counted, shortened
 
 _MAX_DOMAINS = 20
 _MAX_ROWS = 200
@@ -34,7 +34,9 @@ def _overview(totals: Totals) -> dict[str, str]:
     done = f"converted {counted(last.converted, 'page')}"
     if last.added is not None and last.replaced is not None:
         redone = last.converted - last.added - last.replaced
-        done += f": {last.added:,} added, {last.replaced:,} replaced" + f", {redone:,} redone unchanged" * (redone > 0)
+        done += f": {last.added:,} added, {last.replaced:,} replaced"
+        if redone > 0:
+            done += f", {redone:,} redone unchanged"
     settings = (_setting(name, value) for name, value in totals.chosen_settings.items())
     return {
         "Output": f"{counted(totals.rows, 'row')} from {counted(totals.sources, 'file')}, {tally.usable:,} usable, "
@@ -89,7 +91,7 @@ def _domain_tables(totals: Totals) -> list[Table]:
     domains = sorted(totals.domains.items())
     troubled = sorted((pair for pair in domains if _trouble(pair[1])), key=lambda pair: -_trouble(pair[1]))
     largest = sorted(domains, key=lambda pair: -pair[1].pages)
-    scope = ", in all runs" * (totals.last_run.converted < totals.rows)
+    scope = ", in all runs" if totals.last_run.converted < totals.rows else ""
     return [
         Table(
             f"Domains with the most trouble{scope}",
@@ -166,4 +168,4 @@ def _setting(name: str, value: object) -> str:
     if name == "domains" and isinstance(value, list):
         return counted(len(value), "domain rule")
     text = json.dumps(value, ensure_ascii=False)
-    return f"{name} = {text[:_MAX_SETTING_CHARACTERS]}" + "…" * (len(text) > _MAX_SETTING_CHARACTERS)
+    return f"{name} = {shortened(text, _MAX_SETTING_CHARACTERS)}"

@@ -15,7 +15,7 @@ from htmlmill.corpus.session import reading_workers
 from htmlmill.corpus.tables.columns import with_one_schema
 from htmlmill.corpus.tables.inputs import rows_input
 from htmlmill.corpus.tables.parts import ORIGIN, by_origin, in_fixed_order, in_parts
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import Output
 from htmlmill.output.shards import Shard
 from htmlmill.sources.types import label
 

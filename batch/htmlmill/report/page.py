@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from htmlmill.report.layout import SAMPLE_CHARACTERS, Bar, Cell, Chart, Report, Sample, Table, as_text
-from htmlmill.terminal import printable
+from htmlmill.terminal import printable, shortened
 
 _OPEN_ROWS = 10  # Of a longer list of details, the rest starts folded.
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
@@ -57,7 +57,8 @@ def _chart(chart: Chart) -> _Markup:
 
 def _table(table: Table) -> _Markup:
     title, shown = table.title, len(table.rows)
-    title += f" ({shown:,} of {table.total:,})" * (table.total > shown)
+    if table.total > shown:
+        title += f" ({shown:,} of {table.total:,})"
     kinds = ("" if isinstance(value, str) else "number" for value in table.rows[0])
     head = _element("tr", *(_element("th", text, kind=kind) for text, kind in zip(table.headings, kinds, strict=True)))
     rows = [_element("tr", *map(_cell, row)) for row in table.rows]
@@ -71,7 +72,7 @@ def _table(table: Table) -> _Markup:
 
 def _cell(value: Cell) -> _Markup:
     if isinstance(value, Bar):
-        bar = f'<div class="bar" style="width:{value.share:.1%}"></div>' * (value.share > 0)
+        bar = f'<div class="bar" style="width:{value.share:.1%}"></div>' if value.share > 0 else ""
         return _element("td", _Markup(bar), kind="drawn")
     return _element("td", as_text(value), kind="" if isinstance(value, str) else "number")
 
@@ -79,16 +80,17 @@ def _cell(value: Cell) -> _Markup:
 def _sample(sample: Sample) -> _Markup:
     has_titles = len(sample.sides) > 1
     sides = (
-        _element("div", *[_element("h4", title)] * has_titles, _text(text)) for title, text in sample.sides.items()
+        _element("div", _element("h4", title) if has_titles else "", _text(text))
+        for title, text in sample.sides.items()
     )
     return _element(
         "article",
         _element("h3", sample.name),
         _element("p", " · ".join(sample.facts), kind="quiet"),
-        _element("div", *sides, kind="sides" * has_titles),
+        _element("div", *sides, kind="sides" if has_titles else ""),
     )
 
 
 def _text(text: str | None) -> _Markup:
-    shown = text[:SAMPLE_CHARACTERS] + "…" * (len(text) > SAMPLE_CHARACTERS) if text else "(none)"
+    shown = shortened(text, SAMPLE_CHARACTERS) if text else "(none)"
     return _element("pre", shown, kind="" if text else "quiet")

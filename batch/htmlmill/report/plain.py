@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from htmlmill.report.layout import Bar, Report, Table, as_text
+from htmlmill.terminal import shortened
 
 _MAX_ROWS = 20
 _SAMPLES, _SAMPLE_CHARACTERS = 5, 200
@@ -26,7 +27,7 @@ def lines(report: Report) -> Iterator[str]:
         yield from ("", report.samples_title)
         for name, text in texts:
             words = " ".join(text.split())
-            yield from (f"  {name}", f"    {words[:_SAMPLE_CHARACTERS]}" + "…" * (len(words) > _SAMPLE_CHARACTERS))
+            yield from (f"  {name}", f"    {shortened(words, _SAMPLE_CHARACTERS)}")
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.errors import UsageError
-from htmlmill.output.destination import Output
+from htmlmill.output.outputs import Output
 from htmlmill.output.shards import Shard, neighbours
 from htmlmill.output.winners import winners
 from htmlmill.report.count import count, count_confirmations, plain_rows, with_outcome
@@ -102,9 +102,9 @@ def _uniform(batch: pa.RecordBatch, shard: Shard, names: list[str]) -> pa.Record
 
 def _add_shards(totals: Totals, picks: Picks, rows: Rows, run: list[Shard], names: set[str], is_latest: bool) -> None:
     shard, position = run[0], run[0].start
-    for shard in run:
-        totals.skipped.update(shard.footer.counts.get("skipped", {}))
-        count_confirmations(totals, shard.footer.gone, is_latest)
+    for footer in (neighbour.footer for neighbour in run):
+        totals.skipped.update(footer.counts.get("skipped", {}))
+        count_confirmations(totals, footer.responses, is_latest)
     labels = pa.array(map(label, names), pa.string())
     for stored in rows.batches(shard.start, run[-1].stop):
         batch = with_outcome(_uniform(stored, shard, _PAGE_COLUMNS))

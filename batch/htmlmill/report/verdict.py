@@ -59,7 +59,8 @@ def judge(totals: Totals) -> Verdict:
 def _why_incomplete(totals: Totals) -> str:
     if totals.problems:
         name, problem = next(iter(totals.problems.items()))
-        return f"the output is incomplete: {name}: {problem}" + ", and more" * (len(totals.problems) > 1)
+        more = ", and more" if len(totals.problems) > 1 else ""
+        return f"the output is incomplete: {name}: {problem}{more}"
     return "the output is incomplete: the last run failed, was stopped or is still at work; its own messages say which"
 
 

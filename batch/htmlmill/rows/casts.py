@@ -158,14 +158,9 @@ def _from_text(array: pa.Array, kind: pa.DataType) -> pa.Array:
         return _decimals(array.to_pylist(), kind)
     if (json_type := _json_type(kind)) == pa.string():
         return array.cast(kind)
-    # Release 0.1.0 left doubles as Arrow spells them, and integers that had been doubles as 1.5e+11.
-    parse = float if types.is_floating(kind) else _integer if types.is_integer(kind) else json.loads
+    parse = float if types.is_floating(kind) else json.loads
     values = pa.array([None if text is None else parse(text) for text in array.to_pylist()], json_type)
     return _cast(values, kind, ValueFacts(), ())
-
-
-def _integer(text: str) -> int:
-    return int(Decimal(text))
 
 
 def _decimals(values: list[float | str | None], kind: pa.DataType) -> pa.Array:

@@ -47,7 +47,7 @@ def refusal(title: str, remedy: str) -> str:
     return f"it is {title}, which htmlmill does not read; {remedy}, or leave it out with --exclude"
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     format: str | None = None
     """Its key in FORMATS, or None if the file is no input."""
     doubtful: bool = False
@@ -63,8 +63,8 @@ class Kind(NamedTuple):
         return self.format not in (None, PAGE_FILES)
 
 
-PAGE, MAYBE_PAGE = Kind(PAGE_FILES), Kind(PAGE_FILES, doubtful=True)
-HIDDEN, OTHER = Kind(reason="hidden file"), Kind(reason="other file")
+PAGE, MAYBE_PAGE = FileKind(PAGE_FILES), FileKind(PAGE_FILES, doubtful=True)
+HIDDEN, OTHER = FileKind(reason="hidden file"), FileKind(reason="other file")
 
 _ASSETS = {
     "image": "png jpg jpeg gif webp avif svg svgz ico bmp tif tiff",
@@ -76,11 +76,11 @@ _ASSETS = {
     "toml yml yaml",
 }
 _BY_SUFFIX = {
-    **{suffix: Kind(None, True, reason) for reason, suffixes in _ASSETS.items() for suffix in suffixes.split()},
+    **{suffix: FileKind(None, True, reason) for reason, suffixes in _ASSETS.items() for suffix in suffixes.split()},
     # Copies of other files, and what crawlers derive from them.
     **dict.fromkeys("bak orig swp cdx cdxj idx crc wet wat".split(), OTHER),
-    **{suffix: Kind(key, doubtful=True) for key, format in FORMATS.items() for suffix in format.doubtful_suffixes},
-    **{suffix: Kind(key) for key, format in FORMATS.items() for suffix in format.suffixes},
+    **{suffix: FileKind(key, doubtful=True) for key, format in FORMATS.items() for suffix in format.doubtful_suffixes},
+    **{suffix: FileKind(key) for key, format in FORMATS.items() for suffix in format.suffixes},
 }
 _COMPRESSED = {"gz", "gzip", "zst", "zstd", "bz2", "xz", "lz4"}
 _OTHERWISE_COMPRESSED = {"br", "snappy", "deflate", "lzo", "lzma", "z"}
@@ -97,7 +97,7 @@ _NAME = rb"[^<>{}()=]+"
 _CELL = rb'[^,;|\t"]+'
 
 
-def by_name(name: str) -> Kind:
+def by_name(name: str) -> FileKind:
     if name.endswith(".html") and name[0] != ".":  # Most are, and there may be millions.
         return PAGE
     lower = name.lower()
@@ -111,10 +111,10 @@ def by_name(name: str) -> Kind:
         return kind
     # The end of `view.php?file=a.parquet` says nothing about what the server sent.
     kind = _by_ending(_QUERY.sub("", lower))
-    return MAYBE_PAGE if kind.format == PAGE_FILES else Kind(None, True, kind.reason or OTHER.reason)
+    return MAYBE_PAGE if kind.format == PAGE_FILES else FileKind(None, True, kind.reason or OTHER.reason)
 
 
-def _by_ending(name: str) -> Kind:
+def _by_ending(name: str) -> FileKind:
     stem, dot, suffix = name.rpartition(".")
     if not dot:
         return MAYBE_PAGE
@@ -126,33 +126,37 @@ def _by_ending(name: str) -> Kind:
         if (inner := _by_ending(stem)).format is None or inner == MAYBE_PAGE:
             return OTHER if suffix in _UNFINISHED or inner.format is None else MAYBE_PAGE
         if suffix in _UNFINISHED:
-            return Kind(reason="unfinished file", note="it is still being written; it will be read once it is renamed")
-        return Kind(reason=OTHER.reason, note=refusal(f"compressed as .{suffix}", "compress it with gzip or Zstandard"))
+            return FileKind(
+                reason="unfinished file", note="it is still being written; it will be read once it is renamed"
+            )
+        return FileKind(
+            reason=OTHER.reason, note=refusal(f"compressed as .{suffix}", "compress it with gzip or Zstandard")
+        )
     rotated = _ROTATED.fullmatch(name)
     return kind if rotated and (kind := _by_ending(rotated[1])).is_table else MAYBE_PAGE
 
 
-def by_content(name: str, guess: Kind, head: bytes, options: Options, is_named: bool = False) -> Kind:
+def by_content(name: str, guess: FileKind, head: bytes, options: Options, is_named: bool = False) -> FileKind:
     """`guess` is what the name says. A file that the user has named gets the benefit of the doubt."""
     if unread := recognise(head):
-        return Kind(
+        return FileKind(
             None, not unread.holds_pages, OTHER.reason, refusal(unread.title, unread.remedy), unread.holds_pages
         )
     start = head.lstrip(b"\xef\xbb\xbf \r\n")
     for key, format in FORMATS.items():
         if start.startswith(format.signatures):
-            return Kind(key)
+            return FileKind(key)
     is_page = is_whole_page(head) or is_mhtml(head)
     if guess.is_table:
         return MAYBE_PAGE if is_page and not is_named else guess
     if is_page:
         return MAYBE_PAGE
     if guess.format and is_archive(head) and not _QUERY.search(name.lower()):  # Documents and programs are zips too.
-        return Kind("archive", doubtful=True)
+        return FileKind("archive", doubtful=True)
     if is_named and head.startswith(b"\xff\xff\xff\xff"):
-        return Kind("arrow", doubtful=True)
+        return FileKind("arrow", doubtful=True)
     if table := _text_table(head, options, is_named and guess == MAYBE_PAGE):
-        return Kind(table, doubtful=True)
+        return FileKind(table, doubtful=True)
     return MAYBE_PAGE if is_named or guess.format else guess._replace(doubtful=False)
 
 
@@ -160,7 +164,7 @@ def is_archive(head: bytes) -> bool:
     return head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or head[257:262] == b"ustar"
 
 
-def shows_pages(kind: Kind, head: bytes, options: Options) -> bool:
+def shows_pages(kind: FileKind, head: bytes, options: Options) -> bool:
     """Whether a file's first bytes leave little doubt that it is an input."""
     if kind.format == PAGE_FILES:
         return looks_like_html(head) or is_mhtml(head)

@@ -16,7 +16,7 @@ FOOTER_KEY = b"htmlmill"
 CORPUS_KEY = b"htmlmill.curate"
 """The keys in the metadata of the files that `run` writes, and that `curate` and `diff` do."""
 ANY_FOOTER = {"thrift_string_size_limit": 2**31 - 1}
-"""Release 0.1.0 could write a footer that is past the usual limit."""
+"""Arrow would refuse a footer of over 100 MB."""
 _SETTINGS = {"pre_buffer": False, "buffer_size": 1 << 20, "page_checksum_verification": True, **ANY_FOOTER}
 MAX_STEP = 64  # Rows in one read. The next rows may be far larger than the last, and nothing says so beforehand.
 
@@ -66,9 +66,8 @@ class FileRows:
         # A categorical column brings its whole dictionary with every read, however few the rows.
         dictionaries = [batch.column(index).dictionary for index in self._categorical]
         if (shared := sum(dictionary.nbytes for dictionary in dictionaries)) > BATCH_BYTES // 64:
-            row_bytes += sum(dictionary.nbytes / max(len(dictionary), 1) for dictionary in dictionaries) - shared / len(
-                batch
-            )
+            mean_values = sum(dictionary.nbytes / max(len(dictionary), 1) for dictionary in dictionaries)
+            row_bytes += mean_values - shared / len(batch)
             budget, most = min(BATCH_BYTES + shared, 4 * BATCH_BYTES), max(most, BATCH_ROWS)
         self._step = max(1, min(2 * self._step, most, int(budget / max(row_bytes, 1))))
         return batch, size

@@ -24,8 +24,8 @@ MIN_ROW_BYTES = 256
 _SAMPLE_BYTES = 1 << 20
 
 
-class RowlessAnswer(NamedTuple):
-    """An answer that gives no row, but says something about a page. Footers keep it in `gone`, for `curate`."""
+class RowlessResponse(NamedTuple):
+    """A response that gives no row, but says something about a page. Footers keep it for `curate`."""
 
     url: str
     """Without its credentials."""
@@ -170,7 +170,7 @@ class Reading:
     """Notes on parts of a source that may hold pages, but cannot be read."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why a source, by name, could not be read whole."""
-    gone: list[RowlessAnswer] = field(default_factory=list)
+    responses: list[RowlessResponse] = field(default_factory=list)
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     """Of page files, by name."""
     first_rows_only: bool = False
@@ -189,16 +189,16 @@ class Record(NamedTuple):
     size: int = 0
     fault: Fault | None = None
     """Why the page is not to be converted."""
-    flaw: str | None = None
+    failure: str | None = None
     """Why the page, which is converted as far as it goes, gets the status `error`."""
 
 
 class RawBatch(NamedTuple):
-    """Many rows of an input, with their faults and flaws by index."""
+    """Many rows of an input, with their faults and failures by index."""
 
     columns: pa.RecordBatch
     faults: Mapping[int, Fault] = {}
-    flaws: Mapping[int, str] = {}
+    failures: Mapping[int, str] = {}
 
 
 def gather(records: Iterable[Record | RawBatch], schema: pa.Schema) -> Iterator[RawBatch]:
@@ -230,5 +230,5 @@ def _batch(records: list[Record], schema: pa.Schema) -> RawBatch:
     return RawBatch(
         pa.RecordBatch.from_arrays(columns, schema=schema),
         {index: record.fault for index, record in enumerate(records) if record.fault},
-        {index: record.flaw for index, record in enumerate(records) if record.flaw},
+        {index: record.failure for index, record in enumerate(records) if record.failure},
     )

@@ -39,11 +39,10 @@ _REFUSED = re.compile("PERMISSION_DENIED|Permission denied")
 
 
 def open_store(uri: Uri) -> tuple["ArrowStore", str]:
-    prefix, user = (
-        f"{uri.scheme}://{uri.host}",
-        ":".join(quote(word, safe="") for word in (uri.user, uri.password) if word),
-    )
-    address = f"{uri.scheme}://{user}{'@' * bool(user)}{uri.host}/{'?' * bool(uri.query)}{uri.query}"
+    prefix = f"{uri.scheme}://{uri.host}"
+    user = ":".join(quote(word, safe="") for word in (uri.user, uri.password) if word)
+    login, query = f"{user}@" if user else "", f"?{uri.query}" if uri.query else ""
+    address = f"{uri.scheme}://{login}{uri.host}/{query}"
     try:
         system, root = fs.FileSystem.from_uri(address)
     except (OSError, ValueError, ImportError, pa.ArrowException) as error:

@@ -113,7 +113,9 @@ def _without_dots(path: str) -> str:
             del kept[-1:]
         elif name != ".":
             kept.append(name)
-    return "/" + "/".join(kept + [""] * (names[-1] in (".", "..")))
+    if names[-1] in (".", ".."):  # It names a folder, so the path ends in a slash.
+        kept.append("")
+    return "/" + "/".join(kept)
 
 
 def ascii_host(host: str) -> str:

@@ -152,7 +152,8 @@ def _entry(word: str) -> str | adblock.Rule | None:
         return host
     host = host.removeprefix("www.")
     if "*" in host + rest:
-        return f"{host}{port}/{_escaped(rest.removeprefix('/'))}" + "*" * ("*" not in rest)
+        ending = "" if "*" in rest else "*"
+        return f"{host}{port}/{_escaped(rest.removeprefix('/'))}{ending}"
     start = "https://host" if port == ":443" else "http://host"
     return host + page_key(start + port + rest).removeprefix(start).lower()
 

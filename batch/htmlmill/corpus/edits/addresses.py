@@ -191,9 +191,12 @@ def _is_public(written: str, before: str, after: str) -> bool:
     if _VERSION_WORD.search(before) or _NUMBER_ENDING.match(after):
         return False
     is_heading = not before.strip("# ") and _HEADING_ENDING.match(after)  # Chapters are counted higher than sections.
-    is_large = max(address.packed[bool(is_heading) :]) > _SMALL_PART or written in _RESOLVERS
-    is_named = _VERSION_SIGN.search(before) or _NAMED_NUMBER.search(before + written)
-    return is_large + bool(_NETWORK_WORD.search(before)) > bool(is_named)
+    parts = address.packed[1:] if is_heading else address.packed
+    is_large = max(parts) > _SMALL_PART or written in _RESOLVERS
+    is_announced = bool(_NETWORK_WORD.search(before))
+    if _VERSION_SIGN.search(before) or _NAMED_NUMBER.search(before + written):
+        return is_large and is_announced
+    return is_large or is_announced
 
 
 def _inner_addresses(address: ipaddress.IPv6Address) -> list[ipaddress.IPv4Address]:

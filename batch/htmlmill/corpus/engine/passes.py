@@ -227,11 +227,14 @@ class _DecideTask(ScratchTask):
     def work(self) -> _Decided:
         names, schema = self.records
         with database(self.scratch.spill_folder) as tables:
-            for index, table in enumerate(
-                _gathered(self.scratch.read_segments(names, self.partitions, schema), schema)
-            ):
-                tables.run(f"{'INSERT INTO records' if index else 'CREATE TABLE records AS'} FROM batch", batch=table)
-            tables.run(self.decide) if isinstance(self.decide, str) else self.decide(tables)
+            records = _gathered(self.scratch.read_segments(names, self.partitions, schema), schema)
+            tables.run("CREATE TABLE records AS FROM batch", batch=next(records))
+            for more in records:
+                tables.run("INSERT INTO records FROM batch", batch=more)
+            if isinstance(self.decide, str):
+                tables.run(self.decide)
+            else:
+                self.decide(tables)
             findings = tables.query("FROM findings ORDER BY ALL").to_pylist() if "findings" in tables.made else []
             if "decisions" not in tables.made:
                 return _Decided(findings)

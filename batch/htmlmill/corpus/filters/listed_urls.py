@@ -136,7 +136,7 @@ def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Itera
     if not read and not unread:
         warnings.append(f"the blocklist {_named(spelling)} is empty, so it drops nothing; did its download fail?")
     if unread:
-        others = f" and {counted(len(unread) - 1, 'later one')}" * (len(unread) > 1)
+        others = f" and {counted(len(unread) - 1, 'later one')}" if len(unread) > 1 else ""
         what = f"{_named(spelling)} has no host, URL or glob on line {unread[0]:,}{others}"
         if len(unread) > read:
             raise UsageError(f"drop_urls: {what}; write one of them on each line")

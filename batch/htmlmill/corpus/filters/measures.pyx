@@ -287,7 +287,8 @@ cdef class Measurer:
             "lines_per_word": _share(max(totals.kept_lines - 1, 0), totals.kept_tokens),
             "duplicate_kept_characters": self._repeats(self.kept_lines, totals.kept_characters)[1],
         }
-        measures["duplicate_lines"], measures["duplicate_line_characters"] = self._repeats(self.lines, totals.characters)
+        measures["duplicate_lines"], measures["duplicate_line_characters"] = self._repeats(
+            self.lines, totals.characters)
         measures["duplicate_paragraphs"], measures["duplicate_paragraph_characters"] = self._repeats(
             self.paragraphs, totals.characters)
         self._measure_grams(measures)

@@ -168,7 +168,7 @@ def _published(language: str) -> tuple[Limits, list[str]]:
     if language == "en":
         return _ENGLISH, _ENGLISH_STOP_WORDS
     own, stop_words = _fineweb2().get(language) or (dict.fromkeys([*_WORD_LENGTHS, "gopher_stop_words"]), [])
-    skipped = [*_WORD_LENGTHS, "gopher_many_words"] * (language in _WITHOUT_SPACES)
+    skipped = [*_WORD_LENGTHS, "gopher_many_words"] if language in _WITHOUT_SPACES else []
     sentences = {"c4_few_sentences": _FEWEST_SENTENCES.get(language, _ENGLISH["c4_few_sentences"])}
     spellings = {unicodedata.normalize(form, word) for word in stop_words for form in ("NFC", "NFD")}
     return {**_ENGLISH, **_OTHER_LANGUAGES, **own, **dict.fromkeys(skipped), **sentences}, sorted(spellings)

@@ -149,9 +149,8 @@ def _columns_named(nodes: list[dict[str, Any]], schema: pa.Schema) -> pa.Schema:
 
 def _check_row_by_row(nodes: list[dict[str, Any]]) -> None:
     """A condition sees a few rows at a time, so one that looked at the others would be wrong."""
-    own_tables = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())} - {
-        "batch"
-    }
+    named_queries = [entry for node in nodes for entry in node.get("cte_map", {}).get("map", ())]
+    own_tables = {entry["key"].lower() for entry in named_queries} - {"batch"}
     for node in nodes:
         is_table = node.get("type") == "BASE_TABLE" and node["table_name"].lower() not in own_tables
         is_function = node.get("type") == "TABLE_FUNCTION" and node["function"]["function_name"] not in _ROW_FUNCTIONS

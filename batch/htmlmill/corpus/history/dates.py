@@ -61,9 +61,14 @@ def possible_times(stated: pa.Array, origins: list[Origin], numbers: pa.Array) -
     return pc.if_else(is_too_late, pc.multiply(pc.divide(latest, _SECOND), _SECOND), times)
 
 
+def _in_24_hours(match: re.Match[str]) -> str:
+    hour, rest, half = match.group(1, 2, 3)
+    return f"{int(hour) % 12 + (12 if half in 'pP' else 0):02}{rest}"
+
+
 def _parsed_time(written: str) -> int | None:
     """WARC 1.1 allows any precision from a year to a nanosecond, and ARC wrote digits alone."""
-    written = _TWELVE_HOURS.sub(lambda match: f"{int(match[1]) % 12 + 12 * (match[3] in 'pP'):02}{match[2]}", written)
+    written = _TWELVE_HOURS.sub(_in_24_hours, written)
     text = _NAMED_ZONE.sub("", written.strip().upper())
     if _NO_DAY.fullmatch(text):
         text = f"{text}-01-01"[:10]

@@ -102,7 +102,7 @@ def rowless_fetches(rows: Rows) -> pa.Table:
     listed = [
         (number, *response)
         for number, origin in enumerate(origins_of(rows))
-        for responses in origin.gone
+        for responses in origin.responses
         for response in responses
     ]
     if not listed:

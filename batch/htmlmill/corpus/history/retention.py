@@ -28,7 +28,7 @@ from htmlmill.corpus.history.wordings import FIRST_TRACE, traces_of, with_a_page
 from htmlmill.corpus.tables.parts import ranges_of
 from htmlmill.output.footer import Trace
 from htmlmill.output.packed import Packed
-from htmlmill.sources.types import RowlessAnswer
+from htmlmill.sources.types import RowlessResponse
 
 
 class Needed(NamedTuple):
@@ -39,7 +39,7 @@ class Needed(NamedTuple):
     """The first of these rows in the shard's file."""
     rows: pa.Array
     """Whether each stays."""
-    gone: Packed[RowlessAnswer] | None
+    responses: Packed[RowlessResponse] | None
     traces: Packed[Trace]
     removed_responses: int
     has_fixed_rows: bool
@@ -133,7 +133,7 @@ def _actions(pruned: frozenset[str], ledger: Ledger) -> Iterator[Action]:
 def _shards(rows: Rows) -> tuple[list[str], list[list[int]]]:
     """The name of each range's shard. Then where each range starts among the rows, the responses and the traces."""
     ranges = ranges_of(rows)
-    responses = [sum(1 for packed in row_range.origins[0].gone for _ in packed) for row_range in ranges]
+    responses = [sum(1 for packed in row_range.origins[0].responses for _ in packed) for row_range in ranges]
     traces = [sum(1 for packed in row_range.origins[0].traces for _ in packed) for row_range in ranges]
     kinds = [(0, [row_range.count for row_range in ranges]), (rows.data.part.size, responses), (FIRST_TRACE, traces)]
     starts = [list(accumulate(counts, initial=first)) for first, counts in kinds]
@@ -176,13 +176,13 @@ def _report_needed(rows: Rows, decisions: pa.Table) -> None:
     for index, row_range in enumerate(ranges_of(rows)):
         of_rows, row_places = between(row_starts, index)
         stays = pc.is_in(pa.arange(0, row_range.count), row_places.filter(of_rows["stays"].combine_chunks()))
-        responses = [response for packed in row_range.origins[0].gone for response in packed]
+        responses = [response for packed in row_range.origins[0].responses for response in packed]
         kept = [responses[place] for place in between(response_starts, index)[1].to_pylist()]
         traces = pa.concat_tables([between(trace_starts, index)[0], of_rows.filter(pc.invert(of_rows["stays"]))])
         listed = [Trace(**trace) for trace in traces.select(Trace._fields).to_pylist()]
         first, last = pc.search_sorted(fixed, pa.array(row_starts[index : index + 2], pa.int64())).to_pylist()
-        gone = Packed.of(kept) if responses else None
+        packed = Packed.of(kept) if responses else None
         needed = Needed(
-            names[index], row_range.start, stays, gone, Packed.of(listed, 0), len(responses) - len(kept), first < last
+            names[index], row_range.start, stays, packed, Packed.of(listed, 0), len(responses) - len(kept), first < last
         )
         rows.report("needed", needed)

@@ -13,16 +13,16 @@ import pyarrow.parquet as pq
 from htmlmill.errors import ChangedError, JobError, UsageError
 from htmlmill.job.names import join
 from htmlmill.options import Options
-from htmlmill.output.destination import Output
 from htmlmill.output.footer import TEXTS_MODULUS, Footer, Recipe, Trace, pack_schema
 from htmlmill.output.json_lines import JSON_LINES_NAME
+from htmlmill.output.outputs import Output, output_at
 from htmlmill.output.packed import Packed
 from htmlmill.output.result import NOUNS, part_name, read_manifest
 from htmlmill.output.shards import SHARD_NAME, Shard, bytes_per_row
 from htmlmill.output.swap import PART_NAME
 from htmlmill.output.winners import winners
 from htmlmill.sources.parquet_rows import FOOTER_KEY, Rows
-from htmlmill.sources.types import READ_ERRORS, RowlessAnswer, label
+from htmlmill.sources.types import READ_ERRORS, RowlessResponse, label
 from htmlmill.storage import Entry, Local, Storage, cause, locate
 
 NOT_A_TABLE = "is not a corpus, not an output of `htmlmill run`, and not Parquet with `text` and a `url` or `id`"
@@ -48,7 +48,7 @@ class Origin(NamedTuple):
     """Of a table, a fingerprint of all its texts in their order."""
     table: str = ""
     """The group of tables with the same ids that `compact` found it to be in."""
-    gone: tuple[Packed[RowlessAnswer], ...] = ()
+    responses: tuple[Packed[RowlessResponse], ...] = ()
     traces: tuple[Packed[Trace], ...] = ()
     """These two have a list for each of its shards."""
 
@@ -113,7 +113,7 @@ class RowRange:
     @property
     def fetches(self) -> int:
         """Roughly how many it stands for, with and without a row."""
-        responses = sum(packed.rough_count for origin in self.origins for packed in origin.gone)
+        responses = sum(packed.rough_count for origin in self.origins for packed in origin.responses)
         traces = sum(packed.rough_count for origin in self.origins for packed in origin.traces)
         return self.count + responses + traces
 
@@ -148,7 +148,7 @@ def open_input(spelling: str) -> Input:
         if entry.kind != "folder":
             shards = parts = [location]
         if any(_is_output(storage, shard) for shard in shards):
-            return _open_output(Output(spelling))
+            return _open_output(output_at(spelling))
         if any(read_manifest(storage, part) for part in parts):
             return _open_result(storage, location, parts)
         return _open_other(spelling, storage, location)
@@ -184,22 +184,20 @@ def _changed(location: str) -> ChangedError:
 
 def _open_output(output: Output) -> Input:
     location = output.location
-    if output.is_file and SHARD_NAME.fullmatch(os.path.basename(location)):
+    if output.single_file and SHARD_NAME.fullmatch(os.path.basename(location)):
         raise UsageError(f"{location} is one shard, which cannot tell whether its run finished; name its folder")
-    before, shards = output.storage.stat(output.target), output.shards()
+    before, shards = output.storage.stat(output.target), output.published_shards()
     # A run takes the mark away before it changes a shard. A second listing also covers a store with a coarse clock.
-    if before and (output.shards() != shards or output.storage.stat(output.target) != before):
+    if before and (output.published_shards() != shards or output.storage.stat(output.target) != before):
         raise _changed(location)
-    if output.is_file:  # Shards beside it belong to a run that has not replaced it yet.
-        shards = [shard for shard in shards if shard.location == location]
     for damaged, problem in output.damaged.items():
-        if damaged == location or not output.is_file:
+        if output.is_published(damaged):
             raise UsageError(f"cannot read {damaged}: {problem}, and {_RUN_AGAIN}")
     if not before or not output.is_complete():
         raise unfinished(location)
     check_whole(shards, location)
     check_metadata(shards, location)
-    return rows_input(output, shards, before if output.is_file else None)
+    return rows_input(output, shards, before if output.single_file else None)
 
 
 def unfinished(location: str) -> UsageError:
@@ -254,7 +252,7 @@ def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) 
             first_row=rows_before[name],
             texts=texts[name] % TEXTS_MODULUS,
             table=footer.table,
-            gone=(footer.gone,) if footer.gone else (),
+            responses=(footer.responses,) if footer.responses else (),
             traces=(footer.traces,) if footer.traces else (),
         )
         rows_before[name] += footer.rows

@@ -181,7 +181,9 @@ def _as_one(run: list[RowRange]) -> RowRange:
     for origin in (origin for row_range in run for origin in row_range.origins):
         known = origins.setdefault(origin.name, origin)
         if known is not origin:  # The next piece of one table.
-            origins[origin.name] = known._replace(gone=known.gone + origin.gone, traces=known.traces + origin.traces)
+            origins[origin.name] = known._replace(
+                responses=known.responses + origin.responses, traces=known.traces + origin.traces
+            )
     return replace(run[0], count=sum(row_range.count for row_range in run), origins=list(origins.values()))
 
 
@@ -190,5 +192,7 @@ def _cut(row_range: RowRange, pieces: int) -> Iterator[RowRange]:
     for start, stop in pairwise(row_range.count * index // pieces for index in range(pieces + 1)):
         origins = row_range.origins
         if start:
-            origins = [origin._replace(first_row=origin.first_row + start, gone=(), traces=()) for origin in origins]
+            origins = [
+                origin._replace(first_row=origin.first_row + start, responses=(), traces=()) for origin in origins
+            ]
         yield replace(row_range, start=row_range.start + start, count=stop - start, origins=origins)

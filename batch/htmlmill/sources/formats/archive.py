@@ -26,7 +26,7 @@ from htmlmill.sources.formats import files
 from htmlmill.sources.formats.files import MHTML_COLUMNS, SCHEMA, WARC_COLUMNS, roles_with
 from htmlmill.sources.formats.warc_pages import Page, in_batches, pages_of
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_named_mhtml, is_report
-from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, Kind, by_content, by_name, shows_pages
+from htmlmill.sources.kinds import HIDDEN, OTHER, PAGE, FileKind, by_content, by_name, shows_pages
 from htmlmill.sources.opt_outs import MAX_RULES_BYTES, rule_file, rules_line
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated, head_of, is_access_error, read_up_to, stretch
 from htmlmill.sources.types import (
@@ -38,7 +38,7 @@ from htmlmill.sources.types import (
     RawBatch,
     Reading,
     Record,
-    RowlessAnswer,
+    RowlessResponse,
     Source,
     label,
 )
@@ -55,9 +55,12 @@ _BY_MAGIC = (zipfile.ZIP_BZIP2, 93, 95)  # Also Zstandard and xz.
 _SMALL_BYTES = 1 << 20
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:__MACOSX|\.git|\.hg|\.svn)/")
-_LINK, _REPLACED = Kind(reason="link in an archive"), Kind(reason="member that a later one replaces")
-_FRAME, _INNER = Kind(reason="part of a saved page"), Kind(reason="table or archive in an archive", note="unpack it")
-_RULES = Kind(reason=files.RULES)
+_LINK, _REPLACED = FileKind(reason="link in an archive"), FileKind(reason="member that a later one replaces")
+_FRAME, _INNER = (
+    FileKind(reason="part of a saved page"),
+    FileKind(reason="table or archive in an archive", note="unpack it"),
+)
+_RULES = FileKind(reason=files.RULES)
 _MEMBER_BYTES = 700  # What zipfile keeps of each.
 
 
@@ -172,7 +175,7 @@ def _unzip(file: IO[bytes], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> 
 
 
 class _Plan(NamedTuple):
-    kinds: list[Kind]
+    kinds: list[FileKind]
     """Of the piece's members."""
     site: Site | None
     note: str = ""
@@ -180,7 +183,7 @@ class _Plan(NamedTuple):
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
-    members, kinds, damage = list[Member](), list[Kind](), ""
+    members, kinds, damage = list[Member](), list[FileKind](), ""
     with source.open() as file:
         archive = Archive(file)
         archive.stream.on_read = reading.beat
@@ -226,7 +229,7 @@ def _as_unpacked(source: Source, path: str) -> str:
     return f"{os.path.dirname(source.location)}/{path}"
 
 
-def _kind(member: Member, reading: Reading) -> Kind:
+def _kind(member: Member, reading: Reading) -> FileKind:
     name = member.name.rpartition("/")[2]
     if _HIDDEN_FOLDER.search(member.name):
         return HIDDEN
@@ -250,7 +253,7 @@ def _kind(member: Member, reading: Reading) -> Kind:
     return _INNER if kind.is_table and kind.format != "warc" else kind
 
 
-def _pieces(members: list[Member], kinds: list[Kind], site: Site | None, target: int) -> list[Piece]:
+def _pieces(members: list[Member], kinds: list[FileKind], site: Site | None, target: int) -> list[Piece]:
     pieces, first, weight = list[Piece](), 0, 0
     for stop, (member, kind) in enumerate(zip(members, kinds, strict=True), 1):
         weight += member.size + MIN_ROW_BYTES if kind.format else 0
@@ -280,7 +283,9 @@ def _read_members(source: Source, piece: Piece, reading: Reading) -> Iterator[Re
         raise Damaged(plan.damage)
 
 
-def _pages(source: Source, member: Member, kind: Kind, site: Site | None, reading: Reading) -> Iterator[Record | Page]:
+def _pages(
+    source: Source, member: Member, kind: FileKind, site: Site | None, reading: Reading
+) -> Iterator[Record | Page]:
     """A broken member costs only itself."""
     path = _path(member)
     url = site.url_of(_as_unpacked(source, path)) if site else ""
@@ -288,7 +293,7 @@ def _pages(source: Source, member: Member, kind: Kind, site: Site | None, readin
         if kind == _RULES:
             if url := rule_file_url(_as_unpacked(source, path), url):
                 rules = rules_line(url, read_up_to(member.open(), MAX_RULES_BYTES + 1))
-                reading.gone.append(RowlessAnswer(url, None, 200, rules))
+                reading.responses.append(RowlessResponse(url, None, 200, rules))
             return
         if kind != PAGE:
             yield from pages_of(Inflated(member.open(), reading.beat), reading)

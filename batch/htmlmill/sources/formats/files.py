@@ -19,7 +19,7 @@ from htmlmill.sources.types import (
     Piece,
     Reading,
     Record,
-    RowlessAnswer,
+    RowlessResponse,
     Source,
     fingerprint,
     label,
@@ -70,7 +70,7 @@ def read(source: Source, reading: Reading) -> Record | str:
         data = source.storage.read(source.location, MAX_RULES_BYTES + 1)
         reading.fingerprints[source.name] = fingerprint(data)
         date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(source.mtime // 10**9))  # Its shard has many files.
-        reading.gone.append(RowlessAnswer(url, date, 200, rules_line(url, data)))
+        reading.responses.append(RowlessResponse(url, date, 200, rules_line(url, data)))
         return RULES
     if source.size > _READ_WHOLE and (source.doubtful or source.size > limit):
         with source.open() as file:

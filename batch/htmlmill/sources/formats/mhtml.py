@@ -33,7 +33,9 @@ def page_of(data: bytes, is_all: bool, limit: int) -> Record:
         page = _decoded(body, (headers.get("content-transfer-encoding") or "").lower())
         if len(page) > limit or not (is_whole or is_all):
             return Record(values, fault=too_large(limit))
-        return Record(values | {"html": page}, len(page), flaw=None if is_whole else "the file ends inside this page")
+        return Record(
+            values | {"html": page}, len(page), failure=None if is_whole else "the file ends inside this page"
+        )
     return Record(values, fault=Fault("not_html", "the MHTML file has no HTML part") if is_all else too_large(limit))
 
 
@@ -73,7 +75,9 @@ def _content_id(part: bytes) -> str:
 def _decoded(body: bytes, encoding: str) -> bytes:
     if encoding == "base64":
         letters = re.sub(rb"[^A-Za-z0-9+/]+", b"", body)
-        return binascii.a2b_base64(letters[: len(letters) - (len(letters) % 4 == 1)] + b"==")
+        if len(letters) % 4 == 1:  # The file was cut short, and one letter alone is no byte.
+            letters = letters[:-1]
+        return binascii.a2b_base64(letters + b"==")
     # This encoding writes every line end as CRLF, and HTML makes no difference between the two.
     return binascii.a2b_qp(body.replace(b"\r\n", b"\n")) if encoding == "quoted-printable" else body
 

@@ -54,7 +54,9 @@ def pages_of(file: IO[bytes], chunk: Any) -> Iterator[Page]:
         if min(page.values, page.level_bytes, min(page.stored_size, page.size) - page.level_bytes) < 0:
             raise Damaged("a page's header is broken")
         yield page
-        offset, left = page.offset + page.stored_size, left - page.values * (page.kind != _DICTIONARY)
+        offset = page.offset + page.stored_size
+        if page.kind != _DICTIONARY:
+            left -= page.values
 
 
 def _page(header: dict[int, Any], offset: int) -> Page:

@@ -25,7 +25,8 @@ def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) 
         return kind
     if not kind.num_fields:
         return change(kind)
-    members = [(it := kind.field(index)).with_type(map_leaves(it.type, change)) for index in range(kind.num_fields)]
+    fields = map(kind.field, range(kind.num_fields))
+    members = [field.with_type(map_leaves(field.type, change)) for field in fields]
     if pa.types.is_struct(kind):
         return pa.struct(members)
     if members[0] == kind.field(0):

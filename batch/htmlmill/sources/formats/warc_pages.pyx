@@ -16,7 +16,7 @@ import pyarrow as pa
 from htmlmill.records import too_large
 from htmlmill.sources import html, opt_outs
 from htmlmill.sources.formats.files import SCHEMA
-from htmlmill.sources.types import BATCH_BYTES, BATCH_ROWS, RawBatch, RowlessAnswer, Unreadable
+from htmlmill.sources.types import BATCH_BYTES, BATCH_ROWS, RawBatch, RowlessResponse, Unreadable
 from htmlmill.urls.secrets import without_secrets
 
 include "htmlmill/compiled/spans.pxi"
@@ -39,7 +39,7 @@ def pages_of(stream, reading, bint is_first=True, rest=None):
     cdef Message response
     cdef str kind, reason
     cdef bint is_ours
-    skipped, gone = reading.skipped, reading.gone
+    skipped, responses = reading.skipped, reading.responses
     for part in filter(None, (stream, rest)):
         if part is rest:
             stop = number + REACH + 1
@@ -62,10 +62,10 @@ def pages_of(stream, reading, bint is_first=True, rest=None):
                     exchanges.add_request(Message(number, headers, None), records.read(64))
             if is_ours and reason:
                 skipped[reason] += 1
-            while (page := exchanges.next_page(number, gone)) is not None:
+            while (page := exchanges.next_page(number, responses)) is not None:
                 yield page
         if part is rest or rest is None:
-            while (page := exchanges.next_page(PY_SSIZE_T_MAX, gone)) is not None:
+            while (page := exchanges.next_page(PY_SSIZE_T_MAX, responses)) is not None:
                 yield page
         records.check()
     for request in exchanges.unanswered.values() if rest is not None else ():

@@ -60,18 +60,23 @@ def fits(names: list[str], pattern: list[str]) -> bool:
 
 
 def excluder(globs: Sequence[str], top: str) -> Callable[[str], bool]:
-    """A glob may match the end of a path, from the input's own name down. One that begins with a slash starts below
-    the input instead. Any glob with a slash may also be a path as the shell would take it."""
+    """Gives a test of whether the globs cover a location under the input `top`.
+
+    A glob may match the end of a path, from the input's own name down. One that begins with a slash starts below
+    the input instead. Any glob with a slash may also be a path as the shell would take it.
+    """
     globs = [glob.rstrip("/").removesuffix("/**") for glob in globs]
-    inside = [_backwards(glob) + [_START] * glob.startswith("/") for glob in globs]
+    inside = [[*_backwards(glob), _START] if glob.startswith("/") else _backwards(glob) for glob in globs]
     paths = [glob if "://" in glob else os.path.realpath(os.path.expanduser(glob)) for glob in globs if "/" in glob]
     whole, depth = [[*_backwards(path), _START] for path in paths], len(_backwards(top))
 
     def matches(location: str) -> bool:
         names = _backwards(location)
         below = len(names) - depth
-        ends = {True: [*names[:below], _START], False: names[: below + 1]}
-        is_inside = any(fits(ends[pattern[-1] == _START], pattern) for pattern in inside)
+        below_the_input, with_the_input = [*names[:below], _START], names[: below + 1]
+        is_inside = any(
+            fits(below_the_input if pattern[-1] == _START else with_the_input, pattern) for pattern in inside
+        )
         return is_inside or any(fits([*names, _START], pattern) for pattern in whole)
 
     def is_excluded(location: str) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from htmlmill.options import Options
 from htmlmill.sources.addresses import rule_file_url
 from htmlmill.sources.html import OWN_OUTPUT, SNIFF_BYTES, Holds, holds, is_report
-from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, Kind, by_content, by_name, shows_pages
+from htmlmill.sources.kinds import HIDDEN, MAYBE_PAGE, PAGE, FileKind, by_content, by_name, shows_pages
 from htmlmill.sources.opt_outs import rule_file
 from htmlmill.sources.streams import head_of, is_compressed
 from htmlmill.sources.types import Source
@@ -60,7 +60,7 @@ def identify(
     # Among pages, the reader passes over a report. Alone, it would bring the columns of page files to the tables.
     pages = (entry.location for entry, guess in zip(entries, guesses, strict=True) if guess == PAGE)
     if isinstance(storage, Local) and not is_named and all(_is_report(storage, page) for page in pages):
-        guesses = [Kind(reason=OWN_OUTPUT) if guess == PAGE else guess for guess in guesses]
+        guesses = [FileKind(reason=OWN_OUTPUT) if guess == PAGE else guess for guess in guesses]
     pairs = zip(entries, guesses, strict=True)
     looks = [entry.location for entry, guess in pairs if guess is not PAGE and _needs_look(entry, guess, top, is_named)]
     to_look_at, heads = set(looks), heads_of(storage, looks)
@@ -94,7 +94,7 @@ def identify(
     )
 
 
-def skip(listing: Listing, location: str, kind: Kind, top: str) -> None:
+def skip(listing: Listing, location: str, kind: FileKind, top: str) -> None:
     """A database or a 7-Zip archive in a site's folder is one of its downloads, and not worth a word every night."""
     listing.skipped[kind.reason] += 1
     folders = location.removeprefix(top.rpartition("/")[0]).rpartition("/")[0]
@@ -137,7 +137,7 @@ def _name(location: str) -> str:
     return location.rpartition("/")[2]
 
 
-def _note_no_file(listing: Listing, entry: Entry, guess: Kind) -> None:
+def _note_no_file(listing: Listing, entry: Entry, guess: FileKind) -> None:
     listing.unseen.append(entry.location)
     if entry.kind == "unreadable":
         listing.problems[entry.location] = entry.error
@@ -147,7 +147,7 @@ def _note_no_file(listing: Listing, entry: Entry, guess: Kind) -> None:
         listing.skipped["broken link or special file"] += 1
 
 
-def _needs_look(entry: Entry, guess: Kind, top: str, is_named: bool) -> bool:
+def _needs_look(entry: Entry, guess: FileKind, top: str, is_named: bool) -> bool:
     """Whole mirrors have names that say nothing. The job looks at those later, and only at the ones that are new."""
     if entry.kind in _NO_FILES:
         return False
@@ -156,7 +156,7 @@ def _needs_look(entry: Entry, guess: Kind, top: str, is_named: bool) -> bool:
     return guess.doubtful or (is_named and not guess.format and not guess.note)
 
 
-def _note_unreadable(listing: Listing, location: str, guess: Kind, error: OSError, is_named: bool) -> None:
+def _note_unreadable(listing: Listing, location: str, guess: FileKind, error: OSError, is_named: bool) -> None:
     listing.unseen.append(location)
     if guess.format or is_named or error.errno is None:
         listing.problems[location] = cause(error)

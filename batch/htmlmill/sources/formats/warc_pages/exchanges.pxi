@@ -68,8 +68,11 @@ cdef class Exchanges:
             self.waiting.append(response)
         return 0
 
-    cdef Page next_page(self, Py_ssize_t number, gone):
-        """The next in order, if no record after this one can say more about it. Notes up to it are added to `gone`."""
+    cdef Page next_page(self, Py_ssize_t number, responses):
+        """The next page in order, if no record after this one can say more about it.
+
+        The responses before it that give no row are added to `responses`.
+        """
         cdef Message response
         while self.waiting:
             response = self.waiting[0]
@@ -77,7 +80,7 @@ cdef class Exchanges:
                 break
             del self.waiting[0]
             if response.rowless is not None and response.method in (None, "GET"):
-                gone.append(response.rowless)
+                responses.append(response.rowless)
             if response.page is not None:
                 response.page.method = response.method
                 return response.page

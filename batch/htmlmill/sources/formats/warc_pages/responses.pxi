@@ -81,7 +81,7 @@ cdef class Responses:
 cdef int _note(Message response, Headers headers, int status, str robots) except -1:
     if response.url:
         url = without_secrets(response.url, may_lack_scheme=True)
-        response.rowless = RowlessAnswer(url, headers.get("warc-date"), status, robots)
+        response.rowless = RowlessResponse(url, headers.get("warc-date"), status, robots)
     return 0
 
 
