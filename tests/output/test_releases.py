@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+import pyarrow as pa
 import pytest
 
 import jobs
+from htmlmill.output.rewrite import as_converted
 from jobs import (
     column,
     command,
@@ -165,3 +167,8 @@ def filled(found):
     """Kept rows add columns, and can widen a column's type."""
     cells = ({name: value for name, value in row.items() if value is not None} for row in sorted(found, key=place))
     return [row | {"id": str(row["id"])} for row in cells]
+
+
+def test_integers_that_release_0_1_spelled_as_doubles_come_back():
+    stored, own = pa.record_batch({"n": ["1.5e+11", "7", None]}), pa.schema({"n": pa.int64()})
+    assert as_converted(stored, own, {}, own)["n"].to_pylist() == [150_000_000_000, 7, None]
