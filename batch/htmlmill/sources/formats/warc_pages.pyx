@@ -39,7 +39,7 @@ def pages_of(stream, reading, bint is_first=True, rest=None):
     cdef Message response
     cdef str kind, reason
     cdef bint is_ours
-    skipped, responses = reading.skipped, reading.responses
+    skipped, rowless = reading.skipped, reading.responses
     for part in filter(None, (stream, rest)):
         if part is rest:
             stop = number + REACH + 1
@@ -62,10 +62,10 @@ def pages_of(stream, reading, bint is_first=True, rest=None):
                     exchanges.add_request(Message(number, headers, None), records.read(64))
             if is_ours and reason:
                 skipped[reason] += 1
-            while (page := exchanges.next_page(number, responses)) is not None:
+            while (page := exchanges.next_page(number, rowless)) is not None:
                 yield page
         if part is rest or rest is None:
-            while (page := exchanges.next_page(PY_SSIZE_T_MAX, responses)) is not None:
+            while (page := exchanges.next_page(PY_SSIZE_T_MAX, rowless)) is not None:
                 yield page
         records.check()
     for request in exchanges.unanswered.values() if rest is not None else ():

@@ -68,10 +68,10 @@ cdef class Exchanges:
             self.waiting.append(response)
         return 0
 
-    cdef Page next_page(self, Py_ssize_t number, responses):
+    cdef Page next_page(self, Py_ssize_t number, rowless):
         """The next page in order, if no record after this one can say more about it.
 
-        The responses before it that give no row are added to `responses`.
+        The responses before it that give no row are added to `rowless`.
         """
         cdef Message response
         while self.waiting:
@@ -80,7 +80,7 @@ cdef class Exchanges:
                 break
             del self.waiting[0]
             if response.rowless is not None and response.method in (None, "GET"):
-                responses.append(response.rowless)
+                rowless.append(response.rowless)
             if response.page is not None:
                 response.page.method = response.method
                 return response.page
