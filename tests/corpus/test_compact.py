@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -45,11 +46,10 @@ def test_old_rows_go_and_are_not_converted_again(rows):
     assert compact(rows).files_rewritten == 0 and snapshot(rows) == files
     for _ in "with the old files", "without them":
         summary = run("crawl", rows)
-        assert (summary.converted, summary.rows + summary.kept, summary.exit_status) == (0, 22, 0) and corpus(
-            rows
-        ) == before
+        assert (summary.converted, summary.rows + summary.kept, summary.exit_status) == (0, 22, 0)
+        assert corpus(rows) == before
         for day in range(1, 5):
-            shutil.move(f"crawl/{day}.jsonl", f"{day}.jsonl") if os.path.exists(f"crawl/{day}.jsonl") else None
+            Path(f"crawl/{day}.jsonl").unlink(missing_ok=True)
     assert json.loads(command(f"report {rows} --json").stdout)["verdict"] == "good"
 
 
@@ -98,16 +98,6 @@ def test_a_kill_at_any_point_costs_nothing(then, inject):
         if status != -signal.SIGKILL:
             break
     assert status == 0 and number > 2
-
-
-@pytest.mark.parametrize("store", ["s3", "azure"])
-def test_in_a_store(store, request):
-    bucket = request.getfixturevalue(store)
-    nights(3, rows := bucket.uri("rows"))
-    before = corpus(rows)
-    assert compact(rows).removed_rows == 41 and corpus(rows) == before
-    assert run("crawl", rows).converted == 0
-    assert len(table(bucket.download("rows/"))) == 22
 
 
 def test_pruning_spares_what_later_nights_stand_on():

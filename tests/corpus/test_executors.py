@@ -96,7 +96,9 @@ try:
         options = {"executor": "ray", "quiet": True}
         htmlmill.curate(bucket.uri("rows"), bucket.uri("corpus"), duplicates="near", where="text_words > 1", **options)
         htmlmill.diff("before", bucket.uri("corpus"), "changes-on-ray.parquet", max_shrink=1, **options)
-        assert not [key for key in bucket.stored() if ".shards" in key]
+        assert htmlmill.compact(bucket.uri("rows"), **options).removed_rows > 20
+        os.rename(bucket.download("rows/"), "compacted")
+        assert not [key for key in bucket.stored() if ".shards" in key or "scratch" in key]
         assert len(cluster.worker_nodes) == 1
         os.rename(bucket.download("corpus/"), "corpus")
 finally:
@@ -115,3 +117,5 @@ def test_on_three_nodes_that_lose_one_with_the_rows_in_a_store(isolated, inject,
     isolated(sys.executable, "-c", ON_A_CLUSTER)
     assert len(os.listdir("corpus")) > 1 and table("corpus").to_pylist() == table("whole").to_pylist()
     assert table("changes-on-ray.parquet").to_pylist() == table("changes.parquet").to_pylist()
+    command(["curate", "compacted", "-o", "after", *OPTIONS])
+    assert table("after").to_pylist() == table("whole").to_pylist()

@@ -1,5 +1,6 @@
 """What earlier releases stored opens, whole, and is brought up to date."""
 
+import json
 import os
 import shutil
 from functools import partial
@@ -43,6 +44,25 @@ def assert_kept(old, new):
 
 def test_it_is_read(stored):
     assert "7 rows" in command(f"report {stored}").stdout
+
+
+def test_it_gives_the_same_corpus_after_a_compaction(stored):
+    command(f"curate {stored} -o before --keep-opted-out"), command(f"compact {stored}")
+    command(f"curate {stored} -o after --keep-opted-out")
+    assert len(table("before")) == 5 and table("after") == table("before")
+
+
+@pytest.mark.parametrize(("release", "suffix"), [(release, end) for release in RELEASES[1:] for end in ("", ".jsonl")])
+def test_a_corpus_and_its_chunks_are_read_compared_and_replaced(release, suffix):
+    copy_stored(release)
+    corpus, chunks = f"corpus{suffix}", f"chunks{suffix}"
+    pages = json.loads(command(f"report {corpus} --json").stdout)["rows"]
+    command("curate rows -o new"), command(f"chunk {corpus} -o new-chunks")
+    pairs = [(corpus, "new"), *([(chunks, "new-chunks")] if os.path.exists(chunks) else [])]
+    for old, new in pairs:
+        changes = json.loads(command(f"diff {old} {new} -o changes.parquet --json").stdout)
+        assert pages == changes["unchanged"] == len(table(new)) > 0 and not len(table("changes.parquet"))
+    command(f"curate rows -o {corpus}"), command(f"chunk {corpus} -o {chunks}")
 
 
 def test_it_is_brought_up_to_date(stored):

@@ -8,6 +8,10 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
+import htmlmill
+from corpus.nights import crawl, curate, fetch, pages
 from faults import on_poison, poisoned_worker, write_poison
 from jobs import (
     COMMAND,
@@ -18,6 +22,7 @@ from jobs import (
     json_lines,
     rows,
     run,
+    table,
     texts,
     warc_record,
     write,
@@ -131,6 +136,17 @@ class Scenarios:
         folder = bucket.download("out/")
         assert texts(folder) == expected
         assert_complete(folder)
+
+    @pytest.mark.parametrize("name", ["rows", "rows.parquet"])
+    def test_compacted_rows_give_the_same_corpus_and_are_not_converted_again(self, bucket, name):
+        stored = bucket.uri(f"out/{name}")
+        for day in (1, 2, 3):
+            crawl(*pages(20, day=day), fetch("news", "New" * day, day=day), name=f"{day}", rows=stored)
+        curate(stored, "before")
+        assert htmlmill.compact(stored, quiet=True).removed_rows == 41
+        curate(stored, "after")
+        assert table("after") == table("before") and run("crawl", stored).converted == 0
+        assert len(table(f"{bucket.download('out/')}/{name}")) == 22
 
     def test_a_second_run_is_refused_and_the_first_goes_on(self, bucket, inject):
         write_pages("other", 3)
