@@ -14,9 +14,10 @@ from htmlmill.urls.mirrors import authority_of, find_site, host_of
 
 
 def assign_urls(sources: Collection[Source], folders: Collection[str], base: str) -> None:
-    """`folders` are those that the inputs name. A file belongs to the outermost one above it.
+    """Sets `url` and `top` on each page file and archive, from the base URL and its path.
 
-    Page files that are named count as their common folder, so that `site/*` in a shell gives what `site` does.
+    `folders` are those that the inputs name. A file belongs to the outermost one above it. Page files that are named
+    count as their common folder, so that `site/*` in a shell gives what `site` does.
     """
     named = {tuple(source.location.split("/")[:-1]) for source in sources if source.is_page_file and not source.walked}
     common = takewhile(lambda names: len(set(names)) == 1, zip(*named, strict=False))

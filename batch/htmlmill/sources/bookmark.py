@@ -16,7 +16,7 @@ _kept: list[tuple[tuple[Source, Options], IO[bytes], Any]] = []
 
 
 def close_bookmarks() -> None:
-    """For a process that goes on to other things after a job."""
+    """Closes the reader that is kept open, for a process that goes on to other things after a job."""
     while _kept:
         _kept.pop()[1].close()
 

@@ -1,4 +1,4 @@
-"""What a table says about each fetch: its status, its time, its headers, and where it was sent on to.
+"""What a table says about each fetch: its status, its time, its headers, and where it was redirected to.
 
 `run` and `curate` both read it here. The names are those of Scrapy, Firecrawl, Apify, Crawl4AI and the like.
 """
@@ -126,7 +126,7 @@ def fetch_fields(schema: pa.Schema, others: Sequence[int] = ()) -> list[Field]:
 
 
 def facts_of(field: Field) -> set[str]:
-    """Those that a field may give."""
+    """The facts that a field may give."""
     if not is_opaque(field):
         return set(_facts_at(field.path))
     return set(_IN_HEADERS if _HEADER_OBJECT.fullmatch(field.path[-1]) else _NAMES)
@@ -140,7 +140,7 @@ class Fetches:
         self._unpacked: dict[tuple[int, ...], dict[tuple[str, ...], pa.Array]] = {}
 
     def statuses(self, urls: pa.Array | None = None) -> pa.Array:
-        """That of the response whose body the row has. A crawler may also give the redirect that led there."""
+        """The HTTP status of the response whose body each row has. A crawler may also give the redirect before it."""
         finals, firsts = (self._first(fact, status_numbers) for fact in ("final_status", "status"))
         if urls is not None and any(first and 300 <= first < 400 and first != 304 for first in firsts):
             followed = zip(firsts, map(as_string, python_values(urls)), self._final_urls, strict=True)
@@ -148,15 +148,15 @@ class Fetches:
         return pa.array([final or first for final, first in zip(finals, firsts, strict=True)], pa.int16())
 
     def dates(self) -> list[pa.Array]:
-        """The columns as they are, the most trusted first."""
+        """The columns that give the time of the fetch, unparsed, the most trusted first."""
         return [candidate.values for candidate in self._candidates("date")]
 
     def strings(self, fact: str) -> pa.Array:
-        """`date`, `method`, `content_type`, `location` or `final_url`."""
+        """One fact as a column of text: `date`, `method`, `content_type`, `location` or `final_url`."""
         return pa.array(self._first(fact, _strings), pa.string())
 
     def urls(self) -> pa.Array:
-        """A URL in an object is the page's if a status stands beside it. Otherwise it may be that of a whole site."""
+        """Each row's URL. One in an object counts only if a status stands beside it: else it may be a whole site's."""
         urls: list[str | None] = [None] * len(self._batch)
         for status in self._candidates("status"):
             has_status = status_numbers(status.values)
@@ -183,6 +183,7 @@ class Fetches:
         return self._first("final_url", _strings)
 
     def _first(self, fact: str, read: Any) -> list[Any]:
+        """Each row's value of a fact, from the most trusted column that has one."""
         found: list[Any] = [None] * len(self._batch)
         for index, candidate in enumerate(self._candidates(fact)):
             values = read(candidate.values)
@@ -238,7 +239,7 @@ def _lines(value: Any) -> list[str]:
 
 
 def status_numbers(column: pa.Array) -> list[int | None]:
-    """Tables have a status as a number, or as text such as "404 Not Found" or a spreadsheet's "4.04E+02"."""
+    """Parses HTTP statuses, which may be numbers, or text such as "404 Not Found" or a spreadsheet's "4.04E+02"."""
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if holds_text(kind) or pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return list(map(_status_number, python_values(column)))
@@ -247,7 +248,7 @@ def status_numbers(column: pa.Array) -> list[int | None]:
 
 @lru_cache(maxsize=1024)
 def _status_number(value: Any) -> int | None:
-    """IIS writes a substatus after a point, as in 403.14."""
+    """One status from 100 to 999, or None. IIS writes a substatus after a point, as in 403.14."""
     if isinstance(value, bytes):
         found = _STATUS.match(value[:100].decode(errors="replace"))
         value = found and float(found[1].replace(",", "."))

@@ -21,7 +21,10 @@ _MAX_LITERAL_CHARACTERS = 100_000  # Python's parser takes a hundred times the m
 
 @lru_cache(maxsize=4096)
 def bare_name(name: str) -> str:
-    """One spelling for `statusCode`, `status_code` and `Status Code`, and for the name that rows give a clash."""
+    """One spelling for `statusCode`, `status_code` and `Status Code`, and for `input_status_code`.
+
+    The output adds `input_` to a column whose name clashes with one of its own.
+    """
     return _NO_LETTERS.sub("", name.strip().lower().removeprefix("input_"))
 
 
@@ -70,7 +73,7 @@ def holds_text(kind: pa.DataType) -> bool:
 
 
 def python_values(column: pa.Array) -> list[Any]:
-    """Strings come as bytes, because nothing has checked that they are UTF-8."""
+    """A column's values as a list. Strings come as bytes, because nothing has checked that they are UTF-8."""
     return list((column.cast(pa.large_binary()) if holds_text(column.type) else column).to_pylist())
 
 

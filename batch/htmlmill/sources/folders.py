@@ -29,7 +29,7 @@ def _partition_value(text: str) -> str | int | None:
 
 
 def is_part_of_saved_page(path: str, paths: Container[str]) -> bool:
-    """A browser saves the frames and images of `a.html` in `a_files/`."""
+    """Whether a file belongs to a page in `paths`. A browser saves the frames and images of `a.html` in `a_files/`."""
     stems = _saved_page_stems(path.rpartition("/")[0])
     return bool(stems) and any(
         f"{stem}.{suffix}" in paths for stem in stems for suffix in ("html", "htm", "xhtml", "HTML", "HTM")

@@ -1,4 +1,4 @@
-"""Whether bytes that nothing vouches for are a page."""
+"""Sniffing: whether bytes are a page, where no name or content type says so."""
 
 import re
 from enum import IntEnum
@@ -29,7 +29,10 @@ class Holds(IntEnum):
 
 
 def looks_like_html(data: bytes) -> bool:
-    """WHATWG's sniffing rule with more tags, and with room for the warnings that servers print above a page."""
+    """Whether bytes start like HTML.
+
+    This is WHATWG's sniffing rule with more tags, and with room for the warnings that servers print above a page.
+    """
     head = _head(data)
     if re.match(_START, head):
         return True
@@ -39,7 +42,7 @@ def looks_like_html(data: bytes) -> bool:
 
 
 def is_whole_page(data: bytes) -> bool:
-    """The stricter test, for where a fragment of HTML would be no surprise: in `README.md`, or in a feed's items."""
+    """Whether bytes start like a whole document. For `README.md` or a feed's items, where fragments are no surprise."""
     return bool(re.match(_START_OF_DOCUMENT, _head(data)))
 
 
@@ -53,7 +56,7 @@ def _head(data: bytes) -> bytes:
 
 
 def is_mhtml(data: bytes) -> bool:
-    """A mail has the same form, but is not a saved page."""
+    """Whether bytes start with the MIME headers of a saved page. A mail has the same form, but does not count."""
     header = re.match(_MIME_HEADER, data[:SNIFF_BYTES])
     return header is not None and bool(re.search(_SAVED_PAGE, header[0])) and not re.search(_MAIL, header[0])
 
@@ -68,5 +71,5 @@ def is_report(data: bytes) -> bool:
 
 
 def holds(data: bytes) -> Holds:
-    """What a table's value has, or its first bytes."""
+    """Whether a table's value, or its first bytes, holds whole pages, only some markup, or neither."""
     return Holds.PAGES if re.search(_PAGE_INSIDE, _head(data)) else Holds.MARKUP if has_markup(data) else Holds.NOTHING

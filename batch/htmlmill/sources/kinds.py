@@ -11,12 +11,14 @@ from htmlmill.sources.types import PAGE_FILES
 
 
 class Unread(NamedTuple):
+    """A format that htmlmill recognises but does not read."""
+
     signature: bytes
     """A pattern for how its files begin, after decompression."""
     title: str
     remedy: str
     holds_pages: bool
-    """It surely does, so a run that leaves it out has failed."""
+    """Such a file surely holds pages, so a run that leaves it out has failed."""
 
 
 _EXPORT = "export its pages as Parquet"
@@ -137,7 +139,10 @@ def _by_ending(name: str) -> FileKind:
 
 
 def by_content(name: str, guess: FileKind, head: bytes, options: Options, is_named: bool = False) -> FileKind:
-    """`guess` is what the name says. A file that the user has named gets the benefit of the doubt."""
+    """A file's kind, judged by its first bytes.
+
+    `guess` is what the name says. A file that the user has named gets the benefit of the doubt.
+    """
     if unread := recognise(head):
         return FileKind(
             None, not unread.holds_pages, OTHER.reason, refusal(unread.title, unread.remedy), unread.holds_pages

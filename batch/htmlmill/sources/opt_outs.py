@@ -20,7 +20,10 @@ _WIDER_THAN_TRAINING = re.compile(r"(?<![\w-])(?:all|bots|tdm|ai)\s*=\s*([yn])",
 
 
 def robots_lines(values_of: Callable[[str], Iterable[str]]) -> str | None:
-    """`values_of` gives the values of one of the headers. A proxy joins those that repeat, as in `1, 1`."""
+    """A response's opt-out headers as lines, or None if it has none.
+
+    `values_of` gives the values of one of the headers. A proxy joins those that repeat, as in `1, 1`.
+    """
     lines = [*values_of("x-robots-tag")]
     reservations = {part.strip() for value in values_of("tdm-reservation") for part in value.split(",")}
     if reservations & {"1", "1.0", "true"}:
@@ -32,7 +35,7 @@ def robots_lines(values_of: Callable[[str], Iterable[str]]) -> str | None:
 
 
 def tdmrep_line(data: bytes) -> str | None:
-    """The file's rules in their order, since the first that matches counts (W3C's TDM Reservation Protocol)."""
+    """A tdmrep.json's rules as one line, in order, since the first match counts (W3C's TDM Reservation Protocol)."""
     try:
         found = json.loads(data) if 0 < len(data) <= MAX_RULES_BYTES else []
     except (ValueError, RecursionError):
@@ -50,9 +53,9 @@ def tdmrep_line(data: bytes) -> str | None:
 
 
 def robots_txt_line(data: bytes) -> str | None:
-    """What its Content-Signal and Content-Usage lines say to all crawlers about training, as rules like tdmrep.json's.
+    """What a robots.txt says to all crawlers about training, as one line of rules like tdmrep.json's.
 
-    The IETF's draft-ietf-aipref-attach defines them.
+    It says so in Content-Signal and Content-Usage lines, which the IETF's draft-ietf-aipref-attach defines.
     """
     rules, agents, is_in_rules = set[tuple[str, int]](), list[str](), False
     names = set[str]()
@@ -72,7 +75,7 @@ def robots_txt_line(data: bytes) -> str | None:
 
 
 RULE_FILES = ("/.well-known/tdmrep.json", "/robots.txt")
-"""The files in which a site speaks for its pages."""
+"""The files in which a site sets rules for all its pages."""
 RULE_FILE_URL = re.compile(rf"^[^/]*//[^/?#]*(?:{'|'.join(map(re.escape, RULE_FILES))})(?=[?#]|$)")
 LIKE_A_RULE_FILE = r"(?i)(?:robots[^/?#]*\.txt|tdmrep[^/?#]*\.json)(?:[?#]|$)"
 """The names that such a file mostly keeps where a redirect leads to it."""
@@ -83,7 +86,7 @@ RULE_LINES = ("tdmrep: [", "robots.txt: [", REDIRECT)
 
 
 def rule_file(path: str) -> str:
-    """Which of those a path or a URL ends in, if any."""
+    """The one of RULE_FILES that a path or a URL ends in, or an empty string."""
     return next(filter(path.endswith, RULE_FILES)) if path.endswith(RULE_FILES) else ""
 
 
@@ -97,5 +100,5 @@ def rules_line(path: str, data: bytes) -> str | None:
 
 
 def by_precedence(rules: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
-    """Rules of robots.txt: the longest first, in encoded bytes (RFC 9309, 2.2.2), and of two as long the stricter."""
+    """Sorts robots.txt's rules: the longest first, in encoded bytes (RFC 9309, 2.2.2), and in a tie the stricter."""
     return sorted(rules, key=lambda rule: (-len(quote(rule[0], safe=string.punctuation)), -rule[1], rule[0]))

@@ -16,7 +16,7 @@ FOOTER_KEY = b"htmlmill"
 CORPUS_KEY = b"htmlmill.curate"
 """The keys in the metadata of the files that `run` writes, and that `curate` and `diff` do."""
 ANY_FOOTER = {"thrift_string_size_limit": 2**31 - 1}
-"""Arrow would refuse a footer of over 100 MB."""
+"""The setting for reading a footer of any size. Arrow would refuse one of over 100 MB."""
 _SETTINGS = {"pre_buffer": False, "buffer_size": 1 << 20, "page_checksum_verification": True, **ANY_FOOTER}
 MAX_STEP = 64  # Rows in one read. The next rows may be far larger than the last, and nothing says so beforehand.
 
@@ -56,7 +56,10 @@ class FileRows:
                 held, size, first = [], 0, self._position
 
     def _read(self, stop: int) -> tuple[pa.RecordBatch, int]:
-        """The next rows and their bytes. The sizes in the footer count a repeated value once, so real ones steer."""
+        """The next rows and their bytes.
+
+        The footer's sizes count a repeated value once, so the size of this read sets the length of the next.
+        """
         self.file.reader.set_batch_size(min(self._step, stop - self._position))
         if self._reads is None or (batch := next(self._reads, None)) is None:
             raise Damaged("it holds fewer rows than its footer says")

@@ -26,7 +26,10 @@ from htmlmill.storage import Entry, cause
 
 
 class Reader(Protocol):
-    """Both functions run in a worker, call `reading.heartbeat.advance` as they go, and raise Damaged at damage."""
+    """What each format's module provides.
+
+    Both functions run in a worker, call `reading.heartbeat.advance` as they go, and raise Damaged at damage.
+    """
 
     def inspect(self, source: Source, reading: Reading) -> Inspection:
         """The source's columns, and its pieces of about `shard_bytes`. They must follow from the source alone."""
@@ -75,7 +78,7 @@ def read_piece(sources: Sequence[Source], piece: Piece, schema: pa.Schema, readi
 
 
 def _read_page_files(sources: Sequence[Source], reading: Reading) -> Iterator[Record]:
-    """A file that cannot be read costs one row."""
+    """A record for each file that is a page. A file that cannot be read gives one failed row."""
     cursor = reading.heartbeat.cursor
     for index, source in enumerate(sources):
         mark = -2 - index  # Pages count up from 0 on the cursor, so files count down from -2.
@@ -99,7 +102,7 @@ def _read_page_files(sources: Sequence[Source], reading: Reading) -> Iterator[Re
 
 
 def _read_table(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
-    """Damage ends the shard early, with a note."""
+    """The batches of one piece of a table. Damage ends the shard early, with a note."""
     try:
         _check_unchanged(source)
         try:

@@ -149,7 +149,7 @@ def _is_column(field: Field) -> bool:
 
 
 def is_carried(name: str, options: Options) -> bool:
-    """What `curate` needs to tell which row of a page counts is carried whatever the user chooses."""
+    """Whether a column passes through. Those that `curate` needs to choose a page's current row always do."""
     if options.carry is None or decides_which_row_counts(name):
         return True
     is_date = options.date_column is not None and leads_to(name, options.date_column)
@@ -174,12 +174,15 @@ def is_html_name(name: str, options: Options) -> bool:
 
 
 def is_vague_name(name: str) -> bool:
-    """Comments and feeds have columns of these names too."""
+    """Whether a column is named `content` or `body`, as those of comments and feeds are too."""
     return bare_path(name)[-1] in ("content", "body")
 
 
 def html_candidates(schema: pa.Schema, options: Options) -> dict[str, Field]:
-    """Of the names that the user chose, the first counts. Of the usual ones, several leave a doubt."""
+    """The fields that may hold the page, by name.
+
+    Of the names that the user chose, the first counts. Of the usual ones, several may be returned.
+    """
     found = {
         schema.names[field.positions[0]] if _is_column(field) else name: field
         for name in _html_names(options)
@@ -203,7 +206,7 @@ def _with_values(fields: dict[str, Field]) -> dict[str, Field]:
 
 
 def _html_names(options: Options) -> Sequence[str]:
-    """A column's own name may have a comma."""
+    """The names to look for: the usual ones, or --html-column both whole and split, since a name may have a comma."""
     return (chosen, *filter(None, chosen.split(","))) if (chosen := options.html_column) else _HTML_NAMES
 
 
@@ -223,6 +226,6 @@ def _plain(name: str) -> str:
 
 
 def _spelled_freely(name: str) -> str:
-    """`rawHtml` is `raw_html`, but MongoDB's `_id` is not `id`."""
+    """A name without case and separators. `rawHtml` is `raw_html`, but MongoDB's `_id` is not `id`."""
     plain = _plain(name)
     return plain[:1] + plain[1:].replace("_", "")

@@ -23,8 +23,11 @@ _MAX_VALUES = 50
 def sampled(
     source: Source, inspection: Inspection, reading: Reading, html: Mapping[str, Field]
 ) -> tuple[Inspection, dict[str, Holds]]:
-    """The inspection with its spelling, if `html` names one column. If the table may be no input, also the most that
-    one of the first strings holds, at any depth, of those columns or else of each."""
+    """Reads a table's first rows, and returns the inspection and what each sampled column holds.
+
+    The inspection gets its spelling if `html` names one column. Columns are sampled only if the table may be no input:
+    those in `html`, or else all. Each gets the highest `Holds` among its first strings, at any depth.
+    """
     found, batches = defaultdict[str, list[Holds]](list), _batches(source, inspection, reading)
     first = list(islice(batches, _MAX_BATCHES if source.doubtful or not html else 0))
     for batch in first:
@@ -47,7 +50,7 @@ def _holds(value: bytes) -> Holds:
 
 
 def _batches(source: Source, inspection: Inspection, reading: Reading) -> Iterator[pa.RecordBatch]:
-    """Damage is for the conversion to report."""
+    """A table's batches, up to any damage, which is for the conversion to report."""
     try:
         for piece in inspection.pieces:
             for batch in FORMATS[source.kind].reader.read(source, piece, inspection.schema, reading):

@@ -1,4 +1,7 @@
-"""Pages that a text format could only hold by spelling out their bytes. A column's first values decide for all."""
+"""Decodes pages that a table stores as hex, Base64 or escapes: their *spelling*.
+
+A text format can hold bytes in no other way. A column's first values decide for all.
+"""
 
 import binascii
 import codecs
@@ -34,7 +37,7 @@ _PREFIX = rb"\A(?:\\x|0x|data:[^,]{0,100};base64,)"
 
 
 def undo(value: bytes, name: str) -> bytes | None:
-    """Raises ValueError if the value is not spelled so, or is cut short."""
+    """Decodes a value from the named spelling. Raises ValueError if it is not spelled so, or is cut short."""
     if name == HEX:
         return binascii.a2b_hex(re.sub(_PREFIX, b"", value.strip()))
     if name in (BASE64, UNPADDED):
@@ -97,7 +100,10 @@ def find_spelling(values: Iterable[bytes], where: str) -> tuple[str, ...]:
 
 
 def unspelled(batches: Iterable[RawBatch], html: int, spelling: Sequence[str], limit: int) -> Iterator[RawBatch]:
-    """A dump's pages stay text. All others become bytes, and are inflated up to a little past the limit."""
+    """The batches with their HTML column decoded.
+
+    A dump's pages stay text. All others become bytes, and are inflated up to a little past the limit.
+    """
     for batch in batches:
         column, start = batch.columns.column(html), 0
         kind = pa.large_string() if set(spelling) == {DUMP} and "string" in str(column.type) else pa.large_binary()
@@ -128,7 +134,7 @@ def as_bytes(column: pa.Array) -> pa.Array:
 
 
 def strings_of(column: pa.Array) -> Iterator[bytes]:
-    """Those that are not empty, at any depth."""
+    """A column's strings that are not empty, at any depth."""
     if pa.types.is_struct(column.type):
         for member in column.flatten():
             yield from strings_of(member)

@@ -37,7 +37,7 @@ def _open_zstd(file: Any) -> Any:
 
 
 def dictionary_frame(file: IO[bytes]) -> bytes:
-    """The first frame of a Zstandard archive, if that holds what all others need."""
+    """The first frame of a Zstandard archive if it holds the dictionary for the others, and else nothing."""
     file.seek(0)
     head = file.read(8)
     size = min(int.from_bytes(head[4:], "little"), _MAX_DICTIONARY_BYTES + 1)
@@ -140,7 +140,7 @@ class Inflated(io.RawIOBase):
         try:
             self._read = self._read or self._open()
             data = self._read(min(size, CHUNK_BYTES) if size >= 0 else CHUNK_BYTES)
-        except Exception as error:  # Each decompressor has its own.
+        except Exception as error:  # Each decompressor has its own type of error.
             self.error = error
             return b""
         self._position += len(data)
@@ -165,7 +165,7 @@ class Inflated(io.RawIOBase):
 
 
 def read_up_to(stream: Any, size: int) -> bytes:
-    """Reads in chunks, so that a large limit reserves no memory."""
+    """Reads `size` bytes, or fewer at the end. It reads in chunks, so that a large limit reserves no memory."""
     chunks = []
     while size > 0 and (chunk := stream.read(min(size, _MAX_READ_BYTES))):
         chunks.append(chunk)

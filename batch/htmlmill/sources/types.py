@@ -79,7 +79,7 @@ class Source:
         return self.storage.open(self.location)
 
     def checksum(self) -> int:
-        """That of its `fingerprint`, reading no more than it needs."""
+        """The checksum that `fingerprint` would give, reading no more of the file than it needs."""
         with self.open() as file:
             head = file.read(_SAMPLE_BYTES)
             file.seek(max(_SAMPLE_BYTES, self.size - _SAMPLE_BYTES))
@@ -135,7 +135,7 @@ class Inspection(NamedTuple):
     schema: pa.Schema
     """Its own columns."""
     pieces: list[Piece]
-    """At least one."""
+    """There is always at least one."""
     is_empty: bool = False
     roles: Roles | None = None
     """Set by formats whose columns are fixed. Those of other tables are found by name."""
@@ -150,7 +150,7 @@ class Inspection(NamedTuple):
     spelling: tuple[str, ...] = ()
     """How a table's pages are spelled out, if they are."""
     doubt: str = ""
-    """Why that cannot be told. If the table is an input, the job ends before it has begun."""
+    """Why the spelling cannot be told. If the table is an input, the job ends before it has begun."""
 
     def in_one_piece(self) -> "Inspection":
         return self._replace(pieces=[self.uncut], uncut=None) if self.uncut else self
@@ -163,7 +163,7 @@ class Reading:
     options: Options
     heartbeat: Heartbeat
     faults: Mapping[int, Fault] = field(default_factory=dict)
-    """Verdicts on what killed earlier workers, by the value that the heartbeat's cursor had."""
+    """The faults of pages that killed earlier workers, by the value that the heartbeat's cursor had."""
     skipped: Counter[str] = field(default_factory=Counter)
     """What is no page, by reason."""
     left_out: list[str] = field(default_factory=list)
@@ -172,7 +172,7 @@ class Reading:
     """Why a source, by name, could not be read whole."""
     responses: list[RowlessResponse] = field(default_factory=list)
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
-    """Of page files, by name."""
+    """The fingerprints of the page files that were read, by name."""
     first_rows_only: bool = False
     """An inspection may stop after the first batch, because it is only to show what kind of table this is."""
     first_passes: Mapping[int, Any] = field(default_factory=dict)
@@ -202,7 +202,7 @@ class RawBatch(NamedTuple):
 
 
 def gather(records: Iterable[Record | RawBatch], schema: pa.Schema) -> Iterator[RawBatch]:
-    """If the reader fails, the records before the failure still come out."""
+    """Collects records into batches. If the reader fails, the records before the failure still come out."""
     held: list[Record] = []
     size = 0
     try:

@@ -29,7 +29,7 @@ class ValueFacts:
 
 
 def with_facts(field: pa.Field, facts: ValueFacts) -> pa.Field:
-    """Footers store the fields, so these keys are part of their format."""
+    """The field with the facts in its metadata. Footers store the fields, so these keys are part of their format."""
     metadata = {b"htmlmill.wide": json.dumps(facts.wide), b"htmlmill.whole": json.dumps(facts.whole)}
     return field.with_metadata(metadata | ({b"htmlmill": "inferred"} if facts.inferred else {}))
 

@@ -61,19 +61,19 @@ _FRAME, _INNER = (
     FileKind(reason="table or archive in an archive", note="unpack it"),
 )
 _RULES = FileKind(reason=files.RULES)
-_MEMBER_BYTES = 700  # What zipfile keeps of each.
+_MEMBER_BYTES = 700  # The memory that zipfile keeps for each member.
 
 
 class Member(NamedTuple):
     name: str
     size: int
     place: int
-    """From where `members` can go on with it."""
+    """The position from which `Archive.members` starts with this member."""
     stream: Callable[[], IO[bytes] | None] | None
-    """None for a link or a device."""
+    """Opens the content. None for a link or a device."""
 
     def open(self) -> IO[bytes]:
-        """A small one is read at once: going back in a compressed archive would start that again."""
+        """The member's content. A small one is read at once, since seeking back would restart decompression."""
         if not self.stream or not (file := self.stream()):
             raise Damaged("it is no regular file")
         return io.BytesIO(file.read(_SMALL_BYTES + 1)) if self.size <= _SMALL_BYTES else file
@@ -94,7 +94,7 @@ class Archive:
             raise Damaged(self._damage)
 
     def _list_zip(self) -> list[Member]:
-        """A WACZ in it counts as a folder: Browsertrix joins the WACZ files of several crawls so."""
+        """A zip's members. A WACZ in it counts as a folder: Browsertrix joins the WACZ files of several crawls so."""
         if self.stream.compressed:
             raise Damaged("it is a zip archive that was compressed again; decompress it")
         members = list[Member]()
@@ -154,7 +154,10 @@ def _zip_members(file: IO[bytes], folder: str = "") -> list[Member]:
 
 
 def _unzip(file: IO[bytes], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    """zipfile bounds what it inflates at once only for Deflate, and seeks in a member by reading all before it."""
+    """Opens a zip's member, without zipfile's reader where that would cost too much.
+
+    zipfile bounds what it inflates at once only for Deflate, and seeks in a member by reading all before it.
+    """
     method = info.compress_type
     is_stored_wacz = method == zipfile.ZIP_STORED and info.filename.lower().endswith(".wacz")
     if info.flag_bits & _ENCRYPTED_FLAG or not (is_stored_wacz or method in (zipfile.ZIP_LZMA, *_BY_MAGIC)):
@@ -176,7 +179,7 @@ def _unzip(file: IO[bytes], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> 
 
 class _Plan(NamedTuple):
     kinds: list[FileKind]
-    """Of the piece's members."""
+    """The kind of each of the piece's members."""
     site: Site | None
     note: str = ""
     damage: str = ""
@@ -221,7 +224,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 
 
 def _path(member: Member) -> str:
-    """Without `./`, and never above the archive."""
+    """A member's normalized path: without `./`, and never above the archive."""
     return posixpath.normpath(f"/{member.name.lstrip('/')}")[1:]
 
 
@@ -286,7 +289,7 @@ def _read_members(source: Source, piece: Piece, reading: Reading) -> Iterator[Re
 def _pages(
     source: Source, member: Member, kind: FileKind, site: Site | None, reading: Reading
 ) -> Iterator[Record | Page]:
-    """A broken member costs only itself."""
+    """The pages of one member. If it is broken, that is noted, and the other members are still read."""
     path = _path(member)
     url = site.url_of(_as_unpacked(source, path)) if site else ""
     try:

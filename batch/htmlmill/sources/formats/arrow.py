@@ -36,7 +36,7 @@ _ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 class _Exact(io.RawIOBase):
-    """Arrow takes a short read for the end."""
+    """A stream that fills each read, because Arrow takes a short read for the end."""
 
     def __init__(self, stream: Inflated) -> None:
         self._stream = stream
@@ -49,7 +49,7 @@ class _Exact(io.RawIOBase):
 
 
 class Batches:
-    """A plain local file is mapped, so that only the rows that are used are ever read."""
+    """A file's record batches by index. A plain local file is mapped, so that only the rows that are used are read."""
 
     def __init__(self, file: IO[bytes], is_local: bool, options: Options) -> None:
         self._file, self._options, self._is_file = file, options, head_of(file, len(_FILE_MAGIC)) == _FILE_MAGIC
@@ -73,7 +73,7 @@ class Batches:
         )
 
     def get(self, index: int) -> pa.RecordBatch | None:
-        """None past the last."""
+        """The needed columns of a batch, or None past the last."""
         if isinstance(self._reader, pa.ipc.RecordBatchFileReader) and index != self._index:
             self._batch = None
             self._batch = self._reader.get_batch(index) if index < self._reader.num_record_batches else None
@@ -88,13 +88,13 @@ class Batches:
         return None if self._batch is None else self._batch.select(self._columns)
 
     def release(self) -> None:
-        """Or every page of the file that has been read would count as this process's memory."""
+        """Drops the mapped memory, or all of the file that has been read would count as this process's."""
         if self._map:
             self._map.madvise(mmap.MADV_DONTNEED)
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
-    """A piece begins in the batch `offset`, at its row `line`."""
+    """Checks all batches and cuts them into pieces. A piece begins in the batch `offset`, at its row `line`."""
     if not source.size:
         raise Damaged("it is empty")
     target, pieces, piece = reading.options.shard_bytes, list[Piece](), Piece(0)
@@ -159,7 +159,10 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 
 
 def _small_batches(whole: pa.RecordBatch | None, first: int, most: int) -> Iterator[pa.RecordBatch]:
-    """Copies, since a slice would keep all of its batch in memory and count as that large."""
+    """Up to `most` rows from `first` on, in batches of the usual size.
+
+    They are copies, since a slice would keep all of its batch in memory and count as that large.
+    """
     if whole is None:
         raise Damaged("it is cut short")
     rest, step = whole.slice(first, most), BATCH_ROWS

@@ -59,7 +59,10 @@ class Dialect:
 
 
 def find_dialect(head: bytes, options: Options) -> Dialect | None:
-    """The first line that names a column of HTML is the header, or else the first line. None if all is blank."""
+    """A file's header and delimiter, or None if all is blank.
+
+    The header is the first line that names a column of HTML, or else the first line.
+    """
     if is_utf16 := head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head = head.decode("utf-16", "replace").encode()
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
@@ -193,7 +196,10 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 
 
 def _is_dump(table: _Rows, reading: Reading) -> bool | None:
-    """None if that cannot be told. It reads on until a page tells, which in most files the first does."""
+    """Whether a table is a database's text dump, or None if that cannot be told.
+
+    It reads on until a page tells, which in most files the first does.
+    """
     dialect, is_tabbed, has_nulls, has_escapes = table.dialect, table.dialect.delimiter == b"\t", False, False
     html = next(at for at, name in enumerate(dialect.names) if is_html_name(name, reading.options))
     with suppress(Damaged):
@@ -215,7 +221,7 @@ def _is_dump(table: _Rows, reading: Reading) -> bool | None:
 
 
 def _inspect(table: _Rows, reading: Reading) -> tuple[Inspection, int, bool]:
-    """With the number of broken rows, and whether a backslash stands before a quote near any."""
+    """The inspection, the number of broken rows, and whether a backslash stands before a quote near any of them."""
     dialect, names = table.dialect, [name or f"column{index}" for index, name in enumerate(table.dialect.names)]
     shapes: dict[int, Shape] = {index: None for index, name in enumerate(names) if is_needed(name, reading.options)}
     if len(shapes) > MAX_COLUMNS:
@@ -276,7 +282,7 @@ def _value(cell: bytes) -> object:
 
 
 def _array(cells: Sequence[bytes], kind: pa.DataType) -> pa.Array:
-    """An empty cell is null. Strings are not checked for UTF-8."""
+    """Cells as a column of the given type. An empty cell is null. Strings are not checked for UTF-8."""
     if parse := _PARSERS.get(kind):
         return pa.array([parse(cell) if cell else None for cell in cells], kind)
     if kind == pa.null():
@@ -286,7 +292,10 @@ def _array(cells: Sequence[bytes], kind: pa.DataType) -> pa.Array:
 
 
 def batches_of(rows: list[list[bytes]], faults: dict[int, Fault], schema: pa.Schema) -> list[RawBatch]:
-    """A page that is not UTF-8 goes on as bytes, for the decoder. Nothing could tell another cell's encoding."""
+    """Rows as batches. A page that is not UTF-8 goes on as bytes, for the decoder.
+
+    Any other such cell gives its row a fault, since nothing could tell its encoding.
+    """
     with suppress(pa.ArrowInvalid):
         (batch := _batch(rows, schema)).validate(full=True)
         return [RawBatch(batch, faults)] if rows else []

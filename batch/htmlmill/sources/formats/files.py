@@ -49,7 +49,7 @@ _MHTML_GROWTH = 3  # Quoted-printable may triple a page.
 
 
 def roles_with(passed: Collection[str]) -> Roles:
-    """`passed` names the columns that the source fills, and that so pass through."""
+    """The roles of SCHEMA's columns. `passed` names those that the source fills, and that so pass through."""
     roles = {name: SCHEMA.names.index(name) for name in _ROLES}
     return Roles(**roles, passed=tuple(index for index, name in enumerate(SCHEMA.names) if name in passed))
 
@@ -58,7 +58,7 @@ ROLES = roles_with(())
 
 
 def inspection(weight: int, names: Iterable[str] = ()) -> Inspection:
-    """Page files are all alike, so the job never has to look into one beforehand."""
+    """The inspection of a run of page files. They are all alike, so the job never has to look into one beforehand."""
     roles = roles_with(MHTML_COLUMNS) if any(map(is_named_mhtml, names)) else ROLES
     return Inspection(SCHEMA, [Piece(weight)], roles=roles)
 
@@ -116,7 +116,7 @@ def page_in(file: IO[bytes], name: str, size: int, limit: int) -> Record:
 
 
 def with_name(page: Record, name: str, folders: str, url: str) -> Record:
-    """`domain` goes on with the file's path, for the rules that name one."""
+    """Sets a page's `id`, `url` and `domain`. `domain` includes the file's path, for the rules that name one."""
     address = mirror_address(folders, name.rpartition("/")[2])
     page.values.update(id=name, domain=address, url=page.values.get("url") or url or None)
     return page

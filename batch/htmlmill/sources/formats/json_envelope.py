@@ -61,7 +61,7 @@ def _search(text: str, options: Options) -> tuple[Envelope | None, bool]:
 
 
 def _is_own_page(name: str, text: str, position: int, options: Options) -> bool:
-    """A response may have a `content` or a `body` that is only a message."""
+    """Whether a member of the first object is a page. A response's `content` or `body` may be only a message."""
     if not is_html_name(name, options):
         return False
     if options.html_column or not is_vague_name(name):
@@ -71,7 +71,7 @@ def _is_own_page(name: str, text: str, position: int, options: Options) -> bool:
 
 
 def _lists_pages(text: str, position: int, options: Options) -> bool:
-    """A fetch that failed has no page, so the first items need not show one."""
+    """Whether any item of the list at `position` has a page. A failed fetch has none, so the first items need not."""
     while start := _BEFORE_AN_ITEM.match(text, position):
         item, position = _decode(text, start.end())
         if any(_names_a_page(name, item, options) for name in item):

@@ -26,9 +26,9 @@ _LEAST_BYTES = 1 << 20  # A smaller batch may take as many cells as one of this 
 class Items:
     shape: Shape = None
     count: int = 0
-    """In the rows that are being added."""
+    """The number of items in the rows that are being added."""
     density: float = 0
-    """The most that there were to a byte of text."""
+    """The most items per byte of text that any batch has had."""
 
 
 def add_rows(shapes: dict[str, Shape], rows: list[dict[str, Any]], size: int) -> None:
@@ -67,7 +67,7 @@ def _joined(one: Shape, other: Shape) -> Shape:
 
 
 def _cost(shape: Shape, size: int) -> tuple[int, float]:
-    """Its leaves, and the cells that the items of its lists make of a byte of text."""
+    """A shape's number of leaves, and the cells per byte of text that the items of its lists make."""
     if isinstance(shape, Items):
         shape.density, shape.count = max(shape.density, shape.count / size), 0
         leaves, cells = _cost(shape.shape, size)
@@ -132,7 +132,7 @@ def arrow_type(shape: Shape) -> pa.DataType:
 
 def arrow_array(values: list[Any], kind: pa.DataType) -> pa.Array:
     """The values in the type that their shape was given. Mostly Arrow takes them as they are."""
-    if "\ufffd" not in str(kind):  # It would pass over a key that had to be mended.
+    if "\ufffd" not in str(kind):  # Arrow would skip a key in which `valid_text` replaced something.
         with suppress(pa.ArrowTypeError, pa.ArrowInvalid, UnicodeEncodeError):
             return pa.array(values, kind)
     return pa.array([_fit(value, kind) for value in values], kind)
@@ -149,5 +149,5 @@ def _fit(value: Any, kind: pa.DataType) -> Any:
 
 
 def valid_text(text: str) -> str:
-    """JSON can spell half of a surrogate pair, and UTF-8 cannot."""
+    """Replaces lone surrogates with U+FFFD. JSON can spell half of a pair, and UTF-8 cannot."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

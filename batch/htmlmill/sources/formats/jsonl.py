@@ -123,14 +123,14 @@ class Objects(TextRows):
 
 @dataclass
 class FirstPass:
-    """Of a stretch of a file. Its rows and lines are counted from the stretch's start."""
+    """What the first pass found in a stretch of a file. Rows and lines are counted from the stretch's start."""
 
     shapes: dict[str, Shape] = field(default_factory=dict)
     pieces: list[Piece] = field(default_factory=list)
     lines: int = 0
     has_object: bool = False
     faults: dict[str, Fault] = field(default_factory=dict)
-    """The first of each status, as long as there has been no object."""
+    """The first fault of each status, as long as there has been no object."""
     memory: int = 0
 
     def add(self, later: "FirstPass") -> None:
@@ -146,7 +146,7 @@ class FirstPass:
 
 
 def byte_ranges(source: Source, shard_bytes: int) -> list[tuple[int, int]]:
-    """Offsets between which rows begin. They follow from the file's name and size alone."""
+    """The stretches into which the first pass is split, as offsets. They follow from the file's name and size alone."""
     step = shard_bytes * max(2, source.size // shard_bytes // _MAX_RANGES)
     is_plain = source.location.lower().endswith((".jsonl", ".ndjson", ".json", ".jl"))
     starts = range(0, max(source.size - step // 2, 1) if is_plain else 1, step)
@@ -154,7 +154,10 @@ def byte_ranges(source: Source, shard_bytes: int) -> list[tuple[int, int]]:
 
 
 def first_pass(source: Source, start: int, stop: int, reading: Reading) -> FirstPass:
-    """If the file turns out to be an array or compressed, its first stretch is all of it."""
+    """Finds the columns and pieces of the rows that begin between two offsets.
+
+    If the file turns out to be an array or compressed, its first stretch is all of it.
+    """
     options, found = reading.options, FirstPass()
     uses = Uses(lambda key: Use.SHAPE if is_needed(key, options) else Use.SKIP)
 

@@ -21,7 +21,7 @@ _MAX_DEPTH = 4
 
 
 def page_of(data: bytes, is_all: bool, limit: int) -> Record:
-    """`is_all` is false if the data is only the file's first bytes."""
+    """An MHTML file's page, with its URL and date. `is_all` is false if the data is only the file's first bytes."""
     blank = BLANK_LINE.search(data)
     top = Headers(data[: blank.end()] if blank else data)
     values: dict[str, Any] = {"warc_date": _date(top.get("date"))}
@@ -40,7 +40,7 @@ def page_of(data: bytes, is_all: bool, limit: int) -> Record:
 
 
 def _html_parts(data: bytes, is_whole: bool, depth: int) -> Iterator[tuple[Headers, bytes, bool]]:
-    """The root comes first."""
+    """Each HTML part's headers and body, and whether it is whole. The root part comes first."""
     if not (blank := BLANK_LINE.search(data)):
         return
     head = data[: blank.end()]
@@ -55,7 +55,7 @@ def _html_parts(data: bytes, is_whole: bool, depth: int) -> Iterator[tuple[Heade
 
 
 def _parts(data: bytes, start: int, boundary: bytes) -> Iterator[tuple[bytes, bool]]:
-    """Each with whether a boundary ends it."""
+    """The parts of a multipart body, each with whether a boundary ends it."""
     begin = None
     for line in re.compile(rb"\n--%b(--)?[ \t]*(?:\r?\n|\r?\Z)" % re.escape(boundary)).finditer(data, start):
         if begin is not None:
@@ -83,12 +83,12 @@ def _decoded(body: bytes, encoding: str) -> bytes:
 
 
 def _url(location: str | None) -> str | None:
-    """A long one may be folded. `cid:` and the `file:` that Word makes up are no addresses."""
+    """The URL in a Content-Location, which may be folded. `cid:` and the `file:` that Word makes up are no URLs."""
     return location.replace(" ", "") if location and location.lower().startswith(("http://", "https://")) else None
 
 
 def _date(text: str | None) -> str | None:
-    """As WARC writes it, so that captures from both sort together."""
+    """A Date header as WARC writes dates, so that captures from both formats sort together."""
     try:
         moment = parsedate_to_datetime(text or "")
         return (moment.astimezone(UTC) if moment.tzinfo else moment).strftime("%Y-%m-%dT%H:%M:%SZ")

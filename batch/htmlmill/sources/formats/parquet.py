@@ -78,7 +78,7 @@ class Table:
             start = end
 
     def _large_page(self, metadata: Any, leaf: int) -> int:
-        """About how large a column's pages get, if they are large. The first of its largest chunk speak for all."""
+        """About how large a column's pages get, or 0 if they are small. It samples the start of the largest chunk."""
         chunks = (metadata.row_group(index).column(leaf) for index in range(metadata.num_row_groups))
         chunk = max(chunks, key=lambda chunk: chunk.total_uncompressed_size, default=None)
         if chunk is None or chunk.total_uncompressed_size < _LARGE_PAGE_BYTES:
@@ -96,7 +96,7 @@ class _Column:
         self._row = self._stop = 0
 
     def at(self, row: int, starts: list[int]) -> bytes | None:
-        """It is fastest for rows that follow each other. `starts` has the first row of each row group."""
+        """A row's value, fastest for rows that follow each other. `starts` has the first row of each row group."""
         if not self._row <= row < min(self._stop, self._row + _PAGE_ROWS):
             group = bisect_right(starts, row) - 1
             chunk = self._metadata.row_group(group).column(self._leaf)
@@ -123,7 +123,10 @@ def _is_flat_strings(metadata: Any, leaf: int, names: list[str]) -> bool:
 
 
 def _array(values: list[bytes | None], kind: pa.DataType) -> pa.Array:
-    """A view, since a cast would refuse what is not UTF-8, which the converter mends."""
+    """Values as a string or binary column.
+
+    It is a view: a cast would refuse invalid UTF-8, which the converter mends.
+    """
     is_text = "string" in str(kind)
     if "large" in str(kind):
         return pa.array(values, pa.large_binary()).view(pa.large_string() if is_text else pa.large_binary())
@@ -153,7 +156,10 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 
 
 def _pieces(table: Table, target: int) -> list[Piece]:
-    """Small row groups are joined. One of several shards' size is split, although its readers must skip ahead."""
+    """Cuts a table into pieces of about `target` bytes.
+
+    Small row groups are joined. One of several shards' size is split, although its readers must skip ahead.
+    """
     rows, pieces = table.rows, []
     start = weight = 0
     row_bytes = _repeated_row_bytes(table)
@@ -183,7 +189,7 @@ def _is_repeats(group: Any) -> bool:
 
 
 def _repeated_row_bytes(table: Table) -> int:
-    """The real size of a row in such groups, judged by the first few."""
+    """The real size of a row in row groups of repeated values, judged by the first few rows."""
     rows = table.rows
     first = next((start for start, group in zip(rows.starts, rows.groups, strict=False) if _is_repeats(group)), None)
     sample = 0 if first is None else sum(batch.nbytes for batch in table.batches(first, first + MAX_STEP, lambda: None))
@@ -191,7 +197,7 @@ def _repeated_row_bytes(table: Table) -> int:
 
 
 def schema_with_facts(metadata: Any, schema: pa.Schema) -> pa.Schema:
-    """The footer's statistics tell. A column that has none is taken to be wide."""
+    """The schema with each column's `ValueFacts`, from the footer's statistics. A column without any counts as wide."""
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     fields, first = [], 0
     for field in schema:

@@ -27,14 +27,14 @@ _MAX_DEPTH = 4
 class Page(NamedTuple):
     kind: int
     values: int
-    """Their number, nulls included."""
+    """The number of values, nulls included."""
     is_plain: bool
     offset: int
     stored_size: int
     size: int
     crc: int | None
     level_bytes: int
-    """In a page of version 2, the nulls' places come first and are never compressed."""
+    """The size of the definition levels, which in a page of version 2 come first and are never compressed."""
     is_compressed: bool
 
 
@@ -60,7 +60,7 @@ def pages_of(file: IO[bytes], chunk: Any) -> Iterator[Page]:
 
 
 def _page(header: dict[int, Any], offset: int) -> Page:
-    """The numbers are those of the fields in parquet.thrift."""
+    """A page from its Thrift header. The numbers are those of the fields in parquet.thrift."""
     kind = header[1]
     own = header[{_DATA: 5, _DICTIONARY: 7, _DATA_V2: 8}[kind]]
     if kind == _DATA_V2:
@@ -91,7 +91,7 @@ def values_of(file: IO[bytes], chunk: Any, is_optional: bool, skip: int) -> Iter
 
 
 def _load(file: IO[bytes], page: Page, chunk: Any) -> tuple[bytes, memoryview]:
-    """The levels that stand apart, and the rest of the page."""
+    """Reads a page: the definition levels that version 2 stores apart, and the rest, decompressed."""
     file.seek(page.offset)
     stored = memoryview(file.read(min(page.stored_size, chunk.total_compressed_size)))
     if len(stored) < page.stored_size or (page.crc is not None and zlib.crc32(stored) != page.crc & 0xFFFFFFFF):
@@ -130,7 +130,7 @@ def _plain(data: memoryview, count: int) -> Iterator[memoryview]:
 
 
 def _numbers(data: bytes, bits: int, count: int) -> list[int]:
-    """Parquet's mix of repeated and bit-packed numbers."""
+    """Decodes `count` numbers from Parquet's hybrid of run-length encoding and bit-packing."""
     file, numbers = io.BytesIO(data), list[int]()
     while (left := count - len(numbers)) > 0:
         length, is_packed = divmod(read_varint(file), 2)
@@ -144,7 +144,7 @@ def _numbers(data: bytes, bits: int, count: int) -> list[int]:
 
 
 def read_struct(file: IO[bytes], depth: int = 0) -> dict[int, Any]:
-    """Its fields by number, in Thrift's compact protocol. Strings, which are statistics, are passed over."""
+    """A struct's fields by number, from Thrift's compact protocol. Strings, which are statistics, are skipped."""
     fields, number = dict[int, Any](), 0
     while head := _byte(file):
         number, kind = number + (head >> 4) if head >> 4 else _signed(read_varint(file)), head & 15

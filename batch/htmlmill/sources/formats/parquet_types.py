@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 from htmlmill.sources.formats.parquet_pages import varint
 
 INT96_UNIT = "us"
-"""Spark's. It reads no nanoseconds, and they end in the year 2262."""
+"""The unit for INT96 timestamps is Spark's. Spark reads no nanoseconds, and they end in the year 2262."""
 _VIEWS = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
 
 
 def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
-    """`change` is called for each leaf, in the order of Parquet's columns."""
+    """The type with `change` applied to each leaf, in the order of Parquet's columns."""
     if pa.types.is_map(kind):
         members = [field.with_type(map_leaves(field.type, change)) for field in (kind.key_field, kind.item_field)]
         return pa.map_(*members, kind.keys_sorted)
@@ -35,9 +35,10 @@ def map_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) 
 
 
 def with_wide_dictionaries(schema: pa.Schema) -> pa.Schema:
-    """pandas numbers a few categories in 8 bits. Those of several row groups, read or written as one, may not fit.
+    """The schema with dictionary indices of at least 32 bits, and no views as their values.
 
-    Polars keeps the categories as views, which Arrow can neither write to Parquet nor pick rows from.
+    pandas numbers a few categories in 8 bits. Those of several row groups, read or written as one, may not fit. Polars
+    keeps the categories as views, which Arrow can neither write to Parquet nor pick rows from.
     """
 
     def widen(kind: pa.DataType) -> pa.DataType:
@@ -60,7 +61,10 @@ def readable_metadata(file: pq.ParquetFile) -> Any:
 
 
 def with_instants(file: pq.ParquetFile) -> pa.Schema:
-    """The file's schema. INT96 names no zone, but Spark, Hive and Trino mean UTC, and Spark reads only that back."""
+    """The file's schema, with a time zone on INT96 timestamps.
+
+    INT96 names no zone, but Spark, Hive and Trino mean UTC, and Spark reads only that back.
+    """
     stored: Iterator[str] = (file.schema.column(index).physical_type for index in range(len(file.schema)))
 
     def zoned(kind: pa.DataType) -> pa.DataType:

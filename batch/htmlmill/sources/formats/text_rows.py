@@ -20,25 +20,25 @@ _SMALL_FILE = 1 << 20
 
 
 class Block(NamedTuple):
-    """It holds until the next one is read."""
+    """Some whole rows in the reader's buffer. A block is valid until the next one is read."""
 
     data: bytearray
     bounds: list[int]
     """Each row lies between two of these."""
     number: int
-    """That of the first row, from 1. Blank rows count too."""
+    """The number of the first row, from 1. Blank rows count too."""
     size: int
     is_too_large: bool = False
     """It stands for one row that was not kept."""
     is_unfinished: bool = False
-    """It is the file's last bytes, which nothing ends."""
+    """It is the file's last row, which has no terminator."""
 
     def row(self, index: int) -> memoryview:
         return memoryview(self.data)[self.bounds[index] : self.bounds[index + 1]]
 
 
 def to_the_end(pieces: list[Piece], first: Piece, reading: Reading) -> list[Piece]:
-    """The last reader goes on to the file's end, and so meets any damage there."""
+    """The pieces with the last one left open, so that its reader goes on to the file's end and meets any damage."""
     if reading.first_rows_only and pieces:
         return pieces
     return [*pieces[:-1], (pieces[-1] if pieces else first)._replace(stop=-1)]
@@ -47,7 +47,8 @@ def to_the_end(pieces: list[Piece], first: Piece, reading: Reading) -> list[Piec
 class TextRows:
     def __init__(self, stream: Inflated, size: int, splitter: Callable[[], Lines]) -> None:
         self.stream, self._new_splitter, self._splitter = stream, splitter, splitter()
-        small = _SMALL_FILE if stream.compressed else min(2 * size + 4096, _SMALL_FILE)  # There may be millions.
+        # A small file gets a small buffer, since there may be millions of them.
+        small = _SMALL_FILE if stream.compressed else min(2 * size + 4096, _SMALL_FILE)
         self._data = bytearray(_BUFFER_BYTES if size > _SMALL_FILE else small)
         self._start = self._searched = self._filled = 0
         self.offset = self.number = 0

@@ -45,7 +45,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[Record | RawBatch]:
-    """A piece is `weight` bytes from `offset`."""
+    """The pages of a piece, which is `weight` bytes from `offset`."""
     stop, done = piece.offset + piece.weight, 0
 
     def show_progress() -> None:
@@ -69,7 +69,7 @@ def _guess_cuts(file: IO[bytes], size: int, shard_bytes: int, on_look: Callable[
     """Offsets from 0 to the size, so that several workers can read the archive.
 
     Only reading from the start shows where records begin: a payload may hold an archive of its own. So the cuts are
-    guesses from a few looks into the file, and each piece's reader proves the next, by ending with a whole record.
+    guessed from a few samples of the file. A piece's reader confirms the next cut if it ends with a whole record.
     """
     file.seek(0)
     head = file.read(8)
@@ -101,7 +101,7 @@ def _first_record(file: IO[bytes], mark: bytes, dictionary: bytes, start: int, s
 
 
 def _begins_record(file: IO[bytes], dictionary: bytes, offset: int) -> bool:
-    """A continuation stays with the segment before it."""
+    """Whether a record begins at an offset. A continuation does not count: it stays with the segment before it."""
     file.seek(offset)
     record = _RECORD.match(head_of(io.BytesIO(dictionary + file.read(4 * _LOOK_BYTES)), _LOOK_BYTES // 8))
     headers = Headers(record[1] if record else b"")

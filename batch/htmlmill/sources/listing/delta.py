@@ -23,7 +23,7 @@ _COPY = "copy it to a new table or to plain Parquet"
 
 
 def live_files(storage: Storage, root: str) -> dict[str, int]:
-    """Each with the time of its newest rows if it only holds those of older files, and else 0.
+    """The table's live files, each with the time of its newest rows if they were copied from older files, or else 0.
 
     Raises Damaged if these files alone would not give the table's rows.
     """
@@ -43,7 +43,7 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
             files = pa.table(table.get_add_actions(flatten=True))
             has_vectors = any(_plain(feature) == "deletionvectors" for feature in features) and _has_vectors(table)
             times = _times_of_copies(f"{scratch}/{LOG}")
-        except Exception as error:  # deltalake has no common base for its own.
+        except Exception as error:  # deltalake has no common base class for its errors.
             reason = cause(error).replace(scratch, root)
             raise Damaged(f"it is a Delta table whose log cannot be read ({reason}); {_COPY}") from None
     if has_vectors:
@@ -62,7 +62,10 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
 
 
 def _times_of_copies(log: str) -> dict[str, int]:
-    """OPTIMIZE and edits move old rows into new files. The commits that the log still has say which."""
+    """The files that hold copied rows, each with the time at which the newest of those was first written.
+
+    OPTIMIZE and edits move old rows into new files. The commits that the log still has say which.
+    """
     written, copies = dict[str, int](), dict[str, int]()
     for name in sorted(filter(re.compile(r"\d{20}\.json").fullmatch, os.listdir(log))):
         with open(f"{log}/{name}", "rb") as file:
@@ -85,7 +88,10 @@ def _plain(feature: str) -> str:
 
 
 def _has_vectors(table: object) -> bool:
-    """A table may allow them and have none. Only the log was copied, so one in a file of its own cannot be loaded."""
+    """Whether a table has deletion vectors. It may allow them and have none.
+
+    An error counts as yes: only the log was copied, so a vector in a file of its own cannot be loaded.
+    """
     try:
         return bool(pa.table(table.deletion_vectors()).num_rows)  # type: ignore[attr-defined]
     except Exception:
@@ -93,7 +99,7 @@ def _has_vectors(table: object) -> bool:
 
 
 def _copy_log(storage: Storage, log: str, copy: str) -> None:
-    """From the checkpoint before the last, which may be unfinished, or else from the start."""
+    """Copies a remote log from its last checkpoint but one, or else from the start. The last may be unfinished."""
     names = {entry.location.removeprefix(f"{log}/") for entry in storage.walk(log, frozenset())}
     checkpoints = sorted({name[:20] for name in names if name[20:].startswith(".checkpoint.")})
     first = checkpoints[-2] if len(checkpoints) > 1 else ""

@@ -32,11 +32,11 @@ def find_sources(inputs: list[str], output: frozenset[str], options: Options) ->
             finder.add(storage, location)
         except OSError as error:
             raise UsageError(f"cannot read {location}: {cause(error)}") from None
-    if len(listing.barren) == len(inputs):  # Among others it does no harm, as in `run mirror/*`.
+    if len(listing.barren) == len(inputs):  # Some inputs may lack pages, as in `run mirror/*`.
         raise no_pages(listing, listing.barren[0])
     finder.drop_repeats()
     finder.lakes.date_copies()
-    if not options.prune:  # Only what a log has dropped goes unasked.
+    if not options.prune:  # Without --prune, only the files that a log has dropped lose their rows.
         listing.unseen += finder.lakes.unlisted_files()
     if options.base_url:
         assign_urls(listing.sources.values(), finder.folders, options.base_url)

@@ -95,7 +95,10 @@ def identify(
 
 
 def skip(listing: Listing, location: str, kind: FileKind, top: str) -> None:
-    """A database or a 7-Zip archive in a site's folder is one of its downloads, and not worth a word every night."""
+    """Counts a file that is no input, and notes it if it may hold pages.
+
+    A database or a 7-Zip archive in a site's folder is one of its downloads, and not worth a warning every night.
+    """
     listing.skipped[kind.reason] += 1
     folders = location.removeprefix(top.rpartition("/")[0]).rpartition("/")[0]
     if kind.note and not (kind.doubtful and mirror_host(folders)):
@@ -148,7 +151,10 @@ def _note_no_file(listing: Listing, entry: Entry, guess: FileKind) -> None:
 
 
 def _needs_look(entry: Entry, guess: FileKind, top: str, is_named: bool) -> bool:
-    """Whole mirrors have names that say nothing. The job looks at those later, and only at the ones that are new."""
+    """Whether the listing must read a file's first bytes to tell its kind.
+
+    Whole mirrors have names that say nothing. The job looks at those later, and only at the ones that are new.
+    """
     if entry.kind in _NO_FILES:
         return False
     if guess == MAYBE_PAGE:

@@ -20,7 +20,7 @@ class Lakes:
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
         self._live: dict[str, dict[str, int]] = {}
-        self._titles: dict[str, str | None] = {}  # Of the folders that have been looked at.
+        self._titles: dict[str, str | None] = {}  # The kind of table, if any, in each folder that was checked.
 
     def live_entries(
         self, storage: Storage, top: str, entries: list[Entry], is_whole: bool, is_excluded: Callable[[str], bool]
@@ -60,7 +60,7 @@ class Lakes:
         tables, folders = dict[str, str](), set[str]()
         for location in (entry.location for entry in entries):
             if ("/_d" in location or "/.h" in location or ".json" in location) and (mark := re.search(_MARK, location)):
-                if tables.get(root := location[: mark.start()]) != _DELTA:  # It can keep the others' logs as well.
+                if tables.get(root := location[: mark.start()]) != _DELTA:  # Delta can write the others' logs too.
                     tables[root] = _DELTA if mark[1] else _HUDI if mark[2] else _ICEBERG
             elif location.endswith(".parquet"):
                 folders.add(top if is_whole else os.path.dirname(location))
