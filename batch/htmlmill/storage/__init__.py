@@ -33,12 +33,12 @@ def locate(spelling: str, is_output: bool = False) -> tuple[Storage, str]:
 
 
 def real_location(location: str) -> str:
-    """With its links resolved. A URI has none."""
+    """A location with its symbolic links resolved. A URI has none."""
     return os.path.realpath(location) if location.startswith("/") else location
 
 
 def check_distinct(spellings: list[str]) -> None:
-    """A location does not name its server, so files on two servers could be taken for one."""
+    """Refuses URIs for one bucket on two servers. A location names no server, so their files could be taken for one."""
     if uris := list(filter(_REMOTE.match, spellings)):
         from htmlmill.storage.connect import check_servers
 

@@ -101,7 +101,10 @@ class ArrowStore(Remote):
             yield chunk
 
     def _open(self, location: str) -> tuple[Any, str]:
-        """With the object's version, if Google serves it unpacked. Its size is then unknown, and ranges are ignored."""
+        """Opens an object, and also gives its version if Google serves it decompressed.
+
+        Its size is then unknown, and ranges are ignored.
+        """
         file = retry(lambda: self._call(self.system.open_input_file, self._path(location)))
         facts = self._call(file.metadata) if self._is_bucket else {}
         return file, repr(facts) if b"gzip" in facts.get("Content-Encoding", b"").lower() else ""
@@ -110,7 +113,7 @@ class ArrowStore(Remote):
         retry_checked(before, lambda: self._call(lambda: self._stream(location).close()))
 
     def upload(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
-        """Under a hidden name first, because Arrow completes an upload even when it is broken off."""
+        """Uploads under a hidden name and then renames, because Arrow completes an upload even if it is broken off."""
 
         def send() -> None:
             file.seek(0)
@@ -175,7 +178,7 @@ def _unpacked(store: ArrowStore, location: str, version: str) -> IO[bytes]:
 
 
 def _interruptibly(call: Callable[[], T]) -> T:
-    """Arrow can wait minutes for a silent server and sees no signals meanwhile, so another thread does the waiting."""
+    """Makes a call in another thread, because Arrow can wait minutes for a silent server and sees no signals then."""
     future = Future[T]()
 
     def work() -> None:

@@ -82,7 +82,7 @@ def _client(access: _Access) -> Any:
         from azure.identity import DefaultAzureCredential
 
         credential = DefaultAzureCredential()
-    # Each new try of a change needs a new check of the lease, so the client makes none.
+    # Each retry of a write needs a new check of the lease, so the client must not retry by itself.
     limits = {"retry_total": 0, "connection_timeout": CONNECT_SECONDS, "read_timeout": SILENT_SECONDS}
     return BlobServiceClient(access.url, credential, **limits)
 
@@ -120,7 +120,7 @@ class Azure(ObjectStore):
             blob.delete_blob(delete_snapshots="include")
 
     def upload_in_parts(self, file: BinaryIO, location: str, before: Check) -> None:
-        """Azure itself drops blocks that are never committed."""
+        """Stages the file in blocks and commits them. Azure itself drops blocks that are never committed."""
 
         def send(number: int, data: bytes) -> str:
             # Named by content, because two parts of a job may write the same shard at once.

@@ -28,10 +28,10 @@ class Entry(NamedTuple):
 
 class Storage(Protocol):
     def stat(self, location: str) -> Entry | None:
-        """None if nothing is there."""
+        """The entry at a location, or None if nothing is there."""
 
     def stat_file(self, location: str) -> Entry | None:
-        """For a location that is no folder. That saves a store some requests."""
+        """As `stat`, for a location that is known to be no folder. That saves a store some requests."""
         return self.stat(location)
 
     def is_unchanged(self, entry: Entry) -> bool:
@@ -40,16 +40,16 @@ class Storage(Protocol):
         return now is not None and (now.size, now.mtime) == (entry.size, entry.mtime)
 
     def children(self, folder: str, start: str = "") -> list[Entry]:
-        """What a folder holds under names with this start."""
+        """The entries in a folder whose names begin with `start`."""
 
     def names(self, folder: str) -> list[str]:
-        """What a folder holds. A missing folder holds nothing."""
+        """The names in a folder. A missing folder has none."""
 
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:
         """Everything below a folder but folders, leaving out the locations to avoid and what is below them."""
 
     def open(self, location: str) -> BinaryIO:
-        """A seekable file."""
+        """Opens a file for reading. It is seekable."""
 
     def read(self, location: str, size: int) -> bytes:
         """The first bytes of a file."""
@@ -66,7 +66,7 @@ class Storage(Protocol):
     def make_folder(self, location: str) -> None: ...
 
     def delete(self, location: str, before: Check = no_check) -> None:
-        """Deleting a missing file is no error."""
+        """Deletes a file. A missing one is no error."""
 
     def sync(self, folder: str) -> None:
         """Makes the changes to a folder durable, so that no later one can overtake them."""

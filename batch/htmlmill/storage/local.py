@@ -21,7 +21,7 @@ _EAGER_BYTES = 1 << 20
 
 
 class _EagerFile(io.FileIO):
-    """Has the disk take its bytes while the next are made, so that the sync at its end has little to wait for."""
+    """A file that starts writeback while it is being written, so that the sync at its end has little to wait for."""
 
     _sent = 0
 
@@ -52,7 +52,10 @@ class Local(Storage):
             return []
 
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:
-        """Links to folders are followed last, so that a folder is listed once, under its own name where it has one."""
+        """Everything below a folder but folders.
+
+        Links to folders are followed last, so that a folder is listed once, under its own name where it has one.
+        """
         seen = set(avoid)
         queue = deque([(folder, os.path.realpath(folder))])
         while queue:

@@ -29,7 +29,7 @@ class ObjectStore(Remote):
     # A store provides these. Each makes one request, but for the last.
 
     def list_page(self, start: str, recursive: bool, size: int, token: str) -> tuple[list[Entry], str]:
-        """The locations with this start, and the token for more. That of a folder ends in a slash."""
+        """One page of the entries that begin with `start`, and the token for more. A folder's ends in a slash."""
         raise NotImplementedError
 
     def head(self, location: str) -> Entry:
@@ -48,11 +48,11 @@ class ObjectStore(Remote):
         raise NotImplementedError
 
     def look_up(self, location: str) -> Entry | None:
-        """Asks a listing, as `walk` does: some stores give other times and ETags there than in answer to HEAD."""
+        """Finds an entry by listing, as `walk` does: some stores give other times and ETags in a response to HEAD."""
         try:
             return Entry(location, "folder") if self._first(f"{location}/") else self._as_listed(location)
         except Refused:  # One may be allowed to read a file and not to list it.
-            with suppress(Refused):  # The answer to HEAD has no room for the reason.
+            with suppress(Refused):  # A response to HEAD has no body to give the reason.
                 if location != self.prefix and (entry := self.stat_file(location)):
                     return entry
             raise
@@ -72,7 +72,7 @@ class ObjectStore(Remote):
             return False
 
     def children(self, folder: str, start: str = "") -> list[Entry]:
-        """As in a path, a second slash makes no folder: `a//b` is in `a`, under the name `/b`."""
+        """A folder's entries. As in a path, a second slash makes no folder: `a//b` is in `a`, under the name `/b`."""
         entries: dict[str, Entry] = {}
         for entry in self._list(f"{folder}/{start}", recursive=False):
             name = entry.location.removeprefix(f"{folder}/")
@@ -85,7 +85,7 @@ class ObjectStore(Remote):
         return list(entries.values())
 
     def walk(self, folder: str, avoid: frozenset[str]) -> Iterator[Entry]:
-        """A mirror may hold both `docs` and `docs/a.html`. The first then counts as part of the folder."""
+        """The files below a folder. A mirror may hold both `docs` and `docs/a.html`, and the first then counts too."""
         with suppress(Refused):
             if (own := self._as_listed(folder)) and own.size:
                 yield own
@@ -101,7 +101,7 @@ class ObjectStore(Remote):
         retry_checked(before, lambda: self.put(location, b""))
 
     def upload(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
-        """Straight to its name. The store shows nothing there but the old object until it has the whole new one."""
+        """Uploads straight to the final name. The store shows the old object until it has the whole new one."""
         if file.seek(0, os.SEEK_END) > PART_BYTES:
             self.upload_in_parts(file, location, before)
         else:
@@ -113,7 +113,10 @@ class ObjectStore(Remote):
             retry_checked(before, lambda: self.remove(location))
 
     def entry(self, location: str, size: int, modified: datetime, etag: str) -> Entry:
-        """Times are cut to the seconds that HEAD gives. The ETag tells two versions within one second apart."""
+        """An object's entry.
+
+        Times are cut to the seconds that HEAD gives, and the ETag tells versions within one apart.
+        """
         if location.endswith("/") and not size:
             return Entry(location, "folder")
         version = hashlib.blake2b(etag.removeprefix("W/").strip('"').encode(), digest_size=6).digest()
@@ -153,5 +156,5 @@ def send_parts(file: BinaryIO, send: Callable[[int, bytes], T]) -> list[T]:
 
 
 def md5(data: bytes) -> bytes:
-    """The one checksum that every store checks an upload against."""
+    """The MD5 digest, the one checksum that every store checks an upload against."""
     return hashlib.md5(data, usedforsecurity=False).digest()

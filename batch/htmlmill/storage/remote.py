@@ -28,7 +28,7 @@ class Transient(Exception):
 
 
 class Refused(Unreachable):
-    """The store has answered, and would answer the same again."""
+    """The store has refused a request, and would refuse it again."""
 
 
 def retry(call: Callable[[], T]) -> T:
@@ -39,7 +39,8 @@ def retry(call: Callable[[], T]) -> T:
         except Transient as error:
             if not pauses:
                 raise Unreachable(str(error)) from None
-        time.sleep(pauses.pop(0) * random.uniform(0.75, 1.25))  # Workers that were throttled together must part.
+        # With jitter, so that workers that were throttled together do not retry together.
+        time.sleep(pauses.pop(0) * random.uniform(0.75, 1.25))
 
 
 def retry_checked(before: Check, change: Callable[[], object]) -> None:
@@ -55,7 +56,7 @@ def not_found() -> FileNotFoundError:
 
 
 def http_error(status: int, message: str) -> Exception:
-    """What a store's answer means, unless it is that the file is missing."""
+    """The exception for a store's error response. The caller deals with a missing file."""
     return Transient(message) if status in (408, 429) or (status >= 500 and status != 501) else Refused(message)
 
 
@@ -70,11 +71,14 @@ class Remote(Storage):
     """What `names` saw, until `stat` asks for it: a glob asks about every name that it matches."""
 
     def look_up(self, location: str) -> Entry | None:
-        """A name may be both a file's and a folder's. The folder then wins, and `walk` gives the file as well."""
+        """Asks the store for an entry.
+
+        A name may be both a file's and a folder's. The folder then wins, and `walk` gives the file as well.
+        """
         raise NotImplementedError
 
     def upload(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
-        """The store must check what it receives against a checksum before it gives it the name."""
+        """Uploads a file. The store must check what it receives against a checksum before it gives it the name."""
         raise NotImplementedError
 
     def __getstate__(self) -> dict[str, object]:
@@ -91,7 +95,7 @@ class Remote(Storage):
         return [location.removeprefix(f"{folder}/") for location in entries]
 
     def open_draft(self, draft: str) -> BinaryIO:
-        """The file is written on this machine first: its name is not known yet, and an upload can start again."""
+        """A temporary file on this machine: the final name is not known yet, and an upload may have to start again."""
         return tempfile.TemporaryFile()
 
     def publish(self, file: BinaryIO, draft: str, location: str, before: Check) -> None:
@@ -115,10 +119,10 @@ class Remote(Storage):
             return False
 
     def make_folder(self, location: str) -> None:
-        """A folder exists while it holds something."""
+        """Does nothing: in a store, a folder exists while it holds something."""
 
     def sync(self, folder: str) -> None:
-        """A call that has returned is durable."""
+        """Does nothing: in a store, a change is durable once its call has returned."""
 
 
 def files_outside(avoid: frozenset[str], entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -133,7 +137,7 @@ def _tail(file: BinaryIO) -> tuple[int, bytes]:
 
 
 def ranged_file(size: int, fetch: Callable[[int, int], bytes]) -> BinaryIO:
-    """`fetch` takes a position and a length."""
+    """A seekable file that reads through `fetch`, which takes a position and a length."""
     return io.BufferedReader(_RangedFile(size, fetch), 1 << 16)
 
 

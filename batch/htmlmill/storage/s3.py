@@ -104,7 +104,7 @@ def _client(access: _Access) -> Any:
 
 
 def _time(text: str) -> datetime:
-    """botocore's own parser takes most of the time of a listing."""
+    """Parses a timestamp. botocore's own parser takes most of the time of a listing."""
     parsed: datetime = datetime.fromisoformat(text) if str(text).endswith("Z") else parse_timestamp(text)
     return parsed
 
