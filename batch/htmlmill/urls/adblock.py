@@ -20,9 +20,9 @@ _SCHEME = "[a-z]+://"
 
 class Rule(NamedTuple):
     host: str
-    """One that all its URLs are on, or below. Empty if there is no such host."""
+    """The host that all the rule's URLs are on, or below. Empty if there is no such host."""
     pattern: str
-    """For RE2, to match a page's key in lower case."""
+    """An RE2 pattern that matches a page's key in lower case."""
 
 
 def for_pages(line: str) -> str:
@@ -37,7 +37,7 @@ def for_pages(line: str) -> str:
 
 
 def parse(line: str) -> Rule | str | None:
-    """A rule that starts with `|`. One for a whole host gives just that host, and one that means nothing gives None."""
+    """Parses a rule that starts with `|`. One for a whole host gives just that host, and a meaningless one None."""
     if not (parts := _ANCHORED.fullmatch(line)) or not parts["host"].strip("*.") or re.search(r"\s", line):
         return None
     start, host, rest = parts["start"], ascii_host(parts["host"]), parts["rest"]

@@ -35,7 +35,7 @@ _BEFORE_THE_SITE = r"^(?:(?:https?:)?//)?(?:www\.)?"
 
 
 def page_key(url: str) -> str:
-    """Empty if the URL holds nothing but a fragment."""
+    """A URL's key. Empty if the URL holds nothing but a fragment."""
     address, _, fragment = without_login(url.strip(string.whitespace)).partition("#")
     route = f"#{_without_parameters(respelled(match[0]))}" if (match := _ROUTE.match(fragment)) else ""
     parts = _PARTS.fullmatch(address)
@@ -49,14 +49,14 @@ def page_key(url: str) -> str:
 
 
 def _without_parameters(url: str) -> str:
-    """Without those that are secret or only track a visitor."""
+    """A URL without the parameters that are secret or only track a visitor."""
     if "=" not in url:
         return url
     return without_secret_parameters(edit_parameters(url, lambda name, value: None if _is_tracking(name) else value))
 
 
 def page_keys(urls: pa.Array) -> pa.Array:
-    """Null where a URL gives no key."""
+    """The `page_key` of each URL, or null where it gives none."""
     is_plain = pc.and_not(pc.match_substring_regex(urls, _PLAIN), pc.match_substring_regex(urls, _NOT_PLAIN))
     if not (is_odd := pc.invert(is_plain).fill_null(False)).true_count:
         return urls
@@ -65,7 +65,7 @@ def page_keys(urls: pa.Array) -> pa.Array:
 
 
 def loose_keys(keys: pa.Array) -> pa.Array:
-    """Equal for keys that differ only in the scheme, `www.` or the slash that ends the path."""
+    """Keys without the scheme, `www.` and the slash that ends the path, so that those that differ only so are equal."""
     for start in ("https://", "http://", "//", "www."):
         keys = without_start(keys, start)
     return pc.replace_substring(pc.ascii_rtrim(keys, "/"), "/?", "?", max_replacements=1)
@@ -94,6 +94,7 @@ def path_pattern(rule: str) -> str:
 
 
 def respelled(text: str) -> str:
+    """Part of a URL with its percent-encoding normalized."""
     return _TO_RESPELL.sub(_one_spelling, text)
 
 

@@ -52,7 +52,7 @@ class Entries:
     globs: list[str] = field(default_factory=list)
     rules: list[adblock.Rule] = field(default_factory=list)
     exceptions: list[str] = field(default_factory=list)
-    """Adblock's, as lines without their `@@`."""
+    """Adblock's exception rules, as lines without their `@@`."""
     unread: list[int] = field(default_factory=list)
     """The places of the lines that are none of these, and no comment."""
 
@@ -91,19 +91,19 @@ def as_listed(keys: pa.Array) -> pa.Array:
 
 
 def hosts_that_cover(host: str) -> Iterator[str]:
-    """`www.example.org` stands for `example.org` too, but not for its other subdomains."""
+    """The entries that would cover a host. `www.example.org` covers `example.org` too, but not its other subdomains."""
     yield from (host, f"www.{host}")
     while host := host.partition(".")[2]:
         yield from (host, f"*.{host}")
 
 
 def prefixes_that_cover(url: str, longest: int) -> Iterator[str]:
-    """A prefix does not end within a word or a number: `/user/12` is not meant for `/user/123`."""
+    """The prefixes that would cover a URL. None ends within a word or number: `/user/12` does not cover `/user/123`."""
     return (url[: cut.start()] for cut in _CUT.finditer(url[: longest + 1], url.find("/") + 1))
 
 
 def glob_pattern(glob: str) -> str:
-    """For Arrow. A glob for hosts covers their subdomains. In one for URLs, `?` is the start of the query."""
+    """A glob as an RE2 pattern. A glob for hosts covers their subdomains. In one for URLs, `?` starts the query."""
     if not is_for_urls(glob):
         return rf"(?:^|\.){_pattern(glob, '.*').replace(re.escape('?'), '.')}$"
     host, slash, rest = glob.partition("/")
@@ -120,10 +120,10 @@ def is_for_urls(glob: str) -> bool:
 
 
 def _words(line: str) -> list[str]:
-    """What a line names."""
+    """The hosts, URLs or rules that a line names."""
     if not line or line[0] in "#!" or _HIDES_ELEMENTS.match(line):
         return []
-    if hosts := _HOSTS_LINE.fullmatch(line):  # It also gives the machine its own names.
+    if hosts := _HOSTS_LINE.fullmatch(line):  # A hosts file also has the machine's own names, such as localhost.
         return [host for host in hosts[1].split() if "." in host and host != "0.0.0.0"]
     if not (line := adblock.for_pages(_COMMENT.sub("", line).strip())):
         return []

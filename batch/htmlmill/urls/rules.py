@@ -64,7 +64,7 @@ class DomainRules:
 
 
 def merged(rules: Matching) -> DomainRule:
-    """For each setting the most specific rule that has it wins."""
+    """Several rules as one. For each setting the most specific rule that has it wins."""
     return DomainRule(**{"pattern": ""} | {key: value for rule in rules for key, value in vars(rule).items() if value})
 
 
@@ -87,14 +87,14 @@ def _host_of(pattern: str) -> str:
 
 
 def _path_of(url: str) -> str:
-    """With its query, in the one spelling that lists of URLs are compared in."""
+    """A URL's path and query, in the one spelling that lists of URLs are compared in."""
     from htmlmill.urls.keys import page_key  # It imports Arrow, which converting one page otherwise does without.
 
     return _BEFORE_THE_PATH.sub("", page_key(url).lower(), count=1)
 
 
 def _starts(path: str, longest: int) -> Iterator[str]:
-    """Only whole names count: `/~ann` is not meant for `/~anna` or `/~ann-lee`."""
+    """A path's prefixes that end with a whole name: `/~ann` is not meant for `/~anna` or `/~ann-lee`."""
     return (path[: end.start()] for end in _END_OF_A_NAME.finditer(path[: longest + 1]))
 
 

@@ -37,7 +37,7 @@ MAY_HOLD_SECRETS = (
     r"(?i)//[^\s]*@|^[^\s/]*:[^\s/]*@|%(?:25)*(?:3d|40)|[?&;#][^=&;\s]*"
     r"(?:token|pass|pw|secret|credential|sig|jwt|hmac|bearer|auth|sess|key|sid|otp|ticket|cfid|zenid|%)[^=&;\s]*="
 )
-"""For Arrow: what any text matches that has a URL with a secret."""
+"""An RE2 pattern for Arrow, which matches at least every text that has a URL with a secret."""
 
 _DIGEST = r"hidden-[0-9a-f]{16}"
 _PLAIN_VALUE = re.compile(rf"\d{{0,5}}|[a-z]{{1,12}}|[A-Z]{{1,5}}|{_DIGEST}")
@@ -91,8 +91,9 @@ def may_name_a_secret(name: str) -> bool:
 
 
 def edit_parameters(url: str, edit: Callable[[str, str], str | None]) -> str:
-    """`edit` takes each parameter's name and value, and gives its new value, or None to take the parameter out.
+    """A URL with its parameters edited.
 
+    `edit` takes each parameter's name and value, and gives its new value, or None to take the parameter out.
     Semicolons part parameters too. Some forums use them, and what follows one may be all that tells their pages apart.
     """
     query, semicolon = url.find("?"), url.find(";")
@@ -120,7 +121,7 @@ def _match(pattern: re.Pattern[str], text: str, start: int) -> str:
 
 
 def without_secret_parameters(url: str, depth: int = _MAX_NESTING) -> str:
-    """Also in a URL that is a parameter's value, as that of `next` is."""
+    """A URL with its secret parameters removed or hashed, also in a URL that is a parameter's value, as of `next`."""
     if "=" not in url:
         return url
     is_signed_for_azure = "sv=" in url
@@ -158,7 +159,7 @@ def without_login(url: str, may_lack_scheme: bool = True) -> str:
 
 
 def without_secrets(url: str, may_lack_scheme: bool = False, depth: int = _MAX_NESTING) -> str:
-    """Without its login and its secret parameters. OAuth's implicit flow writes those after the `#`, with no `?`."""
+    """A URL without its login and secret parameters. OAuth's implicit flow writes those after the `#`, with no `?`."""
     address, mark, fragment = without_login(url, may_lack_scheme).partition("#")
     address = without_secret_parameters(address, depth)
     if "=" not in fragment:
@@ -175,12 +176,12 @@ def with_clean_urls(text: str) -> str:
 
 
 def for_a_message(text: str) -> str:
-    """Without the login and the query of any URI in the text. A store's query can be all that it takes to get in."""
+    """A text without the login and the query of any URI in it. A store's query can be all that it takes to get in."""
     return _QUERY.sub(r"\1", _PASSWORD_IN_A_MESSAGE.sub("", text))
 
 
 def for_a_report(text: str) -> str:
-    """Without any login, and with the value of each parameter hidden that looks like a secret."""
+    """A text without any login, and with the value of each parameter hidden that looks like a secret."""
     text = _LOGIN_IN_TEXT.sub("", text) if "@" in text else text
     return _PARAMETER_IN_TEXT.sub(_hidden, text) if "=" in text else text
 
@@ -191,7 +192,7 @@ def _hidden(parameter: re.Match[str]) -> str:
 
 
 def _holds_secret(value: str) -> bool:
-    """A value may be a URL with secrets of its own, as that of `next` is on a login page."""
+    """Whether a parameter's value is a URL with secrets of its own, as that of `next` may be on a login page."""
     from urllib.parse import unquote
 
     for _ in range(_MAX_NESTING):
