@@ -9,7 +9,10 @@ _MOST_ENCODINGS = 5
 
 
 class DomainCache:
-    """Only proposes: an entry wins a page by reading well on it, so a wrong entry costs time, not text."""
+    """Remembers the recent domains' encodings.
+
+    It only proposes: an entry must still read well on the page, so a wrong one costs time, not text.
+    """
 
     def __init__(self) -> None:
         self._domains: OrderedDict[str, tuple[str, ...]] = OrderedDict()

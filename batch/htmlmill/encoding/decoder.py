@@ -46,7 +46,10 @@ class Decoder:
         given: str | None = None,
         notes: list[str] | None = None,
     ) -> Decoded:
-        """`given` is a canonical name. `notes` receives the evidence and the reason for the result."""
+        """Finds a page's encoding and converts the page to UTF-8.
+
+        `given` is a canonical name. `notes` receives the evidence and the reason for the result.
+        """
         raw, header = bytes(raw), content_type.encode(errors="replace") if content_type else b""
         if notes is not None:
             notes += explain.evidence(raw, header)
@@ -64,7 +67,7 @@ class Decoder:
         return decoded
 
     def overrules(self, label: bytes) -> bool:
-        """Whether valid UTF-8 beats this first label with no more ado. It is counted if so."""
+        """Whether a page's first label is a legacy one, which valid UTF-8 overrules outright. It is counted if so."""
         is_legacy = _is_legacy_label(label)
         self.counts["overruled_labels"] += is_legacy
         return is_legacy
@@ -116,7 +119,7 @@ class Decoder:
     def _read_utf8(
         self, raw: bytes, source: str, labels: list[Label], domain: str | None, notes: list[str] | None
     ) -> Decoded:
-        """Reads any stray bytes in their own encoding, if it is plain which that is."""
+        """Reads a page as UTF-8, and any stray bytes in their own encoding, if it is plain which that is."""
         if is_utf8(raw):
             return read_page(raw, "utf-8", source)
         if not (strays := stray_text(raw)):
@@ -135,7 +138,10 @@ def _is_legacy_label(label: bytes) -> bool:
 
 
 def _is_legacy_behind_mark(raw: bytes) -> bool:
-    """An editor adds UTF-8's mark to an ASCII template, which a database then fills with legacy text."""
+    """Whether a page is in a legacy encoding despite UTF-8's byte-order mark.
+
+    An editor adds the mark to an ASCII template, which a database then fills with legacy text.
+    """
     if is_utf8(raw):
         return False
     characters, faults, _ = census_of(raw)
@@ -143,7 +149,10 @@ def _is_legacy_behind_mark(raw: bytes) -> bool:
 
 
 def _read_legacy(raw: bytes, ranking: Ranking, words: list[bytes]) -> Decoded:
-    """`words` are those of the page that are valid UTF-8, by design or by chance."""
+    """Reads a page in the ranking's best encoding, but for words that are plainly UTF-8.
+
+    `words` are those of the page that are valid UTF-8, by design or by chance.
+    """
     encoding, source = ranking.best.encoding, ranking.best.source or "detected"
     if not words or not are_utf8(words, (encoding,)):
         return read_page(raw, encoding, source)

@@ -17,7 +17,7 @@ _DOMAIN_BITS = 3
 _DETECTOR_BITS = 5
 
 # A host with this many encodings is likely an archive or a blog platform. Its past gives no head start, only a cap
-# on each encoding's rarity, and it answers only with a clear lead.
+# on each encoding's rarity, and it decides a page only with a clear lead.
 _MIXED_ENCODINGS = 3
 _MIXED_RARITY_BITS = 6
 
@@ -29,7 +29,7 @@ class LegacyChooser:
         self._counts = counts
 
     def winners(self, ranking: Ranking, labels: list[Label]) -> None:
-        """Leaves the answer in `ranking.best`."""
+        """Ranks the candidates until one reads well, and leaves the winner in `ranking.best`."""
         _propose_labels(ranking, labels)
         declared = ranking.best
         if not ranking.confirm_best() and not self._ask_cache(ranking):
@@ -58,7 +58,7 @@ class LegacyChooser:
         if self._detector == "auto":
             if _take_opinion(ranking, "chardetng", ask_chardetng(ranking.sample, ranking.top_level_domain)):
                 return
-            # It rules an encoding out for one bad byte, and does not know them all.
+            # chardetng rules an encoding out for one bad byte, and does not know them all.
             ranking.compare(COMMON)
             if not ranking.is_gibberish:
                 return

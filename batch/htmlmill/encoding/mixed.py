@@ -112,7 +112,7 @@ def _is_in_one_script(text: str) -> bool:
 
 
 def _read_glued(word: bytes, read: Reader) -> str:
-    """A legacy word, which may have UTF-8 joined to it: a template's quotes, or its label before a Chinese name."""
+    """Reads a legacy word that may have UTF-8 joined to it: a template's quotes, or its label before a Chinese name."""
     first, last = len(word) - len(word.lstrip(_ASCII)), len(word.rstrip(_ASCII))
     parts, done = [], 0
     for run in _RUN.finditer(word):

@@ -101,7 +101,7 @@ class Ranking:
         return self.best.source is not None
 
     def defend(self, declared: Candidate) -> None:
-        """Gives a page back to its label if no reading is good: the model may not know its language or its words."""
+        """Restores the declared encoding if no reading is good: the model may not know the page's language or words."""
         best = self.best
         if best.text != declared.text and best.bits_per_letter > max(_FLUENT, declared.bits_per_letter / _FAR_WORSE):
             self.best, self._runner_up_score = declared, declared.score
@@ -109,6 +109,7 @@ class Ranking:
                 self.notes.append(f"{best.encoding} does not read well enough to overrule {declared.encoding}")
 
     def enter(self, encoding: str, source: str | None, handicap: int, text: str) -> None:
+        """Scores one reading of the sample, and makes it the best if it beats the others so far."""
         best = self.best
         cost = self._costs.get(text)
         if cost is None:
