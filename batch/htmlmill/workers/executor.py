@@ -23,7 +23,7 @@ class Task(Protocol):
         """The bytes that it needs beyond what any worker does."""
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Any:
-        """`faults` has the verdicts on what killed earlier workers, by the value that the heartbeat's cursor had."""
+        """Does the work. `faults` has the pages that killed earlier workers, by the value of the heartbeat's cursor."""
 
 
 T = TypeVar("T", bound=Task)

@@ -34,7 +34,7 @@ class _Attempt:
 
 class Pool(Executor):
     def __init__(self, size: int, page_timeout: float, preload: str) -> None:
-        """`preload` names the tasks' module, which new workers import while they wait for their first."""
+        """`preload` names the tasks' module, which new workers import while they wait for their first task."""
         self._size, self._page_timeout, self._preload = size, page_timeout, preload
         self._idle: list[Worker] = []
         self._busy: dict[Worker, _Attempt] = {}

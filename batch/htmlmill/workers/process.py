@@ -25,7 +25,7 @@ _DYING_SECONDS = 2  # A read from a dead mount can outlast even SIGKILL.
 
 class Worker:
     def __init__(self, preload: str, fork: bool = False) -> None:
-        """A fork saves the worker its imports, but is safe only before Arrow has done anything."""
+        """Starts the process. A fork saves the worker its imports, but is safe only before Arrow has done anything."""
         self._socket, channel = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
         memory = shared_memory()
@@ -53,7 +53,7 @@ class Worker:
             os.kill(self._pid, signal.SIGKILL)  # The next receive() reports it.
 
     def receive(self) -> Any:
-        """Raises EOFError if the worker is gone."""
+        """The outcome of the worker's task. Raises EOFError if the worker is gone."""
         try:
             return pickle.load(self._stream)
         except (OSError, pickle.UnpicklingError):
@@ -74,7 +74,7 @@ class Worker:
 
 
 def _out_of_the_way(descriptor: int) -> int:
-    """Moves a descriptor above the numbers that a worker gets its own under."""
+    """Moves a descriptor above the fixed numbers that a worker's own descriptors get."""
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, MEMORY + 1)
     os.close(descriptor)
     return moved

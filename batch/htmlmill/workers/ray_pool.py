@@ -35,7 +35,7 @@ class RayPool(Executor):
         self.workers_lost = 0
 
     def warm_up(self) -> None:
-        """Ray is not started until there is work for it."""
+        """Does nothing: Ray is not started until there is work for it."""
 
     def close(self) -> None:
         for reference in self._pending:
@@ -63,7 +63,10 @@ class RayPool(Executor):
                 on_tick(done)
 
     def _largest_memory(self) -> int:
-        """A task that asked for more than any node has would wait for ever. A cluster may have no such node yet."""
+        """The memory of the largest node with a CPU, or no limit if the cluster has no such node yet.
+
+        A task that asked for more than any node has would wait for ever.
+        """
         nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
         return int(max((node.get("memory", 0) for node in nodes if node.get("CPU")), default=sys.maxsize))
 
@@ -91,7 +94,7 @@ class RayPool(Executor):
 
 
 def _request(task: Task) -> int:
-    """Ray queues tasks by what they ask for and is slow with many queues, so requests come in steps."""
+    """The memory to ask Ray for, rounded up to a step: Ray has a queue for each amount, and is slow with many."""
     return _RAY_WORKER_BYTES + WORKER_BYTES + -(-task.memory // _MEMORY_STEP) * _MEMORY_STEP
 
 

@@ -14,7 +14,10 @@ from htmlmill.workers.worker import tune_process
 
 @contextmanager
 def executor_for(options: JobOptions, module: str, own_process: bool) -> Iterator[Executor]:
-    """`module` has the tasks. `own_process` says that this process was started for the job, and has not used Arrow."""
+    """Starts the executor, and closes it afterwards.
+
+    `module` has the tasks. `own_process` says that this process was started for the job, and has not used Arrow.
+    """
     executor: Executor
     timeout = getattr(options, "page_timeout", Options.page_timeout)
     if options.executor == "inline":

@@ -42,12 +42,15 @@ def _as_if_missing(*names: str) -> Iterator[None]:
 
 
 def do_without_numpy() -> None:
-    """For a process that runs nobody else's code. Arrow imports these wherever they are installed, but needs none."""
+    """Blocks the import of NumPy, pandas and cloudpickle, for a process that runs nobody else's code.
+
+    Arrow imports these wherever they are installed, but needs none.
+    """
     sys.meta_path.insert(0, _Missing(("numpy", "pandas", "cloudpickle")))
 
 
 def tune_process() -> None:
-    """For processes that are the job's own, not a caller's."""
+    """Tunes garbage collection, open files and threads. Only for a process that is the job's own, not a caller's."""
     gc.set_threshold(100_000)  # Listings are many small objects without cycles.
     with suppress(ValueError):  # The driver holds three descriptors for each worker.
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
@@ -86,7 +89,10 @@ def serve(preload: str) -> None:
 
 
 def _die_with_driver() -> None:
-    """The lifeline is a pipe that only the driver holds open and never writes to."""
+    """Makes this process end when the driver does.
+
+    The lifeline is a pipe that only the driver holds open and never writes to.
+    """
 
     def watch() -> None:
         os.read(LIFELINE, 1)
