@@ -18,7 +18,7 @@ NOT_MODIFIED = "the server said that the page has not changed"
 
 
 class Fault(NamedTuple):
-    """The verdict on a page that must not be converted: its reader failed, or it killed a worker."""
+    """Why a page must not be converted: its reader failed, or it killed a worker."""
 
     status: str
     error: str

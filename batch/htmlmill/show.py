@@ -36,7 +36,7 @@ def show(
 
 
 def _read(path: str, limit: int) -> bytes:
-    """One byte past the limit is enough to refuse the page."""
+    """A file's bytes, or standard input's for `-`. One byte past the limit is enough to refuse the page."""
     try:
         if path == "-":
             return sys.stdin.buffer.read(limit + 1)
@@ -47,6 +47,6 @@ def _read(path: str, limit: int) -> bytes:
 
 
 def _write(text: str) -> None:
-    """Always UTF-8, also under cron's C locale."""
+    """Writes a line to standard output, always in UTF-8, also under cron's C locale."""
     sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
     sys.stdout.buffer.flush()

@@ -33,7 +33,7 @@ def one_of(choices: list[str]) -> Callable[[Any], str]:
 
 
 def some_of(choices: list[str]) -> Callable[[Any], tuple[str, ...]]:
-    """As `names`, and '' for none."""
+    """A parser for several of the choices, given as for `names`. An empty string means none."""
     return lambda value: tuple(sorted(set(map(one_of(choices), names(value)))))
 
 
@@ -50,7 +50,7 @@ def name(value: Any) -> str:
 
 
 def names(value: Any) -> tuple[str, ...]:
-    """A list, or one string with commas. Their order means nothing."""
+    """Sorted names, from a list or from one string with commas. Their order means nothing."""
     words = value.split(",") if isinstance(value, str) else value
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise UsageError(f"expected names such as a,b or a list of them, got {value!r}")
@@ -58,12 +58,12 @@ def names(value: Any) -> tuple[str, ...]:
 
 
 def columns(value: Any) -> str:
-    """A list, or one string with commas. It stays a string, as the recipes of stored outputs have it."""
+    """Column names, from a list or one string with commas. They stay a string, as stored outputs' recipes have it."""
     return name(",".join(map(name, value)) if isinstance(value, list | tuple) else value)
 
 
 def languages(value: Any) -> tuple[str, ...]:
-    """An empty list is more likely an unset variable than a wish for no language, or for all."""
+    """One or more language codes. An empty list is more likely an unset variable than a wish for none, or for all."""
     if not (codes := names(value)):
         raise UsageError(f"expected language codes such as en,de, got {value!r}")
     return tuple(sorted({code.lower() for code in codes}))
@@ -95,17 +95,17 @@ def path(value: Any) -> str:
 
 
 def paths(value: Any) -> tuple[str, ...]:
-    """A list, or one."""
+    """Paths, from a list or a single one."""
     return tuple(map(path, value if isinstance(value, list | tuple) else [value]))
 
 
 def conditions(value: Any) -> tuple[str, ...]:
-    """A list, or one string."""
+    """Strings that are not blank, from a list or a single one."""
     return tuple(map(name, value if isinstance(value, list | tuple) else [value]))
 
 
 def globs(value: Any) -> tuple[str, ...]:
-    """A list, or one string. A comma may be part of a name."""
+    """Globs, from a list or a single one. A comma may be part of a name."""
     found = conditions(value)
     if any(glob.strip("/.") == "" for glob in found):
         raise UsageError(f"expected a name or a glob such as '*.zip', got {value!r}")
@@ -113,7 +113,7 @@ def globs(value: Any) -> tuple[str, ...]:
 
 
 def base_url(value: Any) -> str:
-    """Footers keep it, so it must hold no password."""
+    """A folder's normalized URL, or a bare scheme. Footers keep it, so it must hold no password."""
     match = re.fullmatch(
         r"(?i)(https?://)((?:[^\s/?#@:\[\]]+|\[[0-9a-f:]+\])(?::\d+)?)?(/[^?#]*)?", name(value).strip()
     )
@@ -152,7 +152,7 @@ def seconds(value: Any) -> float:
 
 
 def days(value: Any) -> float:
-    """In seconds, and 0 for `never`. A bare number could mean days or seconds, so it needs its unit."""
+    """A duration in seconds, or 0 for `never`. A bare number could mean days or seconds, so it needs its unit."""
     text = str(value).strip().lower()
     if text in ("never", "false"):
         return 0.0
@@ -164,14 +164,14 @@ def days(value: Any) -> float:
 
 
 def steps(value: Any) -> tuple[Any, ...]:
-    """A list, or one. Each is a callable, or its name."""
+    """The user's steps, from a list or a single one. Each is a callable, or its name."""
     return tuple(
         step if callable(step) else name(step) for step in (value if isinstance(value, list | tuple) else [value])
     )
 
 
 def share(value: Any) -> float:
-    """A bare 5 could mean pages or per cent, so a number above 1 needs its % sign."""
+    """A fraction from 0 to 1. A bare 5 could mean pages or per cent, so a number above 1 needs its % sign."""
     match = re.fullmatch(r"(\d*\.?\d+(?:e-\d+)?) ?(%?)", str(value).strip())
     if not match or (fraction := float(match[1]) / (100 if match[2] else 1)) > 1:
         raise UsageError(f"expected a share such as 5% or 0.05, got {value!r}")
