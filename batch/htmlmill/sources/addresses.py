@@ -30,10 +30,8 @@ def assign_urls(sources: Collection[Source], folders: Collection[str], base: str
         above = [folder[:at] for at, letter in enumerate(f"{folder}/") if letter == "/" and folder[:at] in tops]
         by_top[above[0] if above else folder] += own
     sites = [find_site(base, top, (source.location for source in own)) for top, own in by_top.items()]
-    mirrors, is_from_root = (
-        frozenset().union(*(site.mirrors for site in sites)),
-        any(site.is_from_root for site in sites),
-    )
+    mirrors = frozenset().union(*(site.mirrors for site in sites))
+    is_from_root = any(site.is_from_root for site in sites)
     for top, own in by_top.items():
         site = sites[0]._replace(top=top, mirrors=mirrors, is_from_root=is_from_root)
         for source in own:

@@ -28,7 +28,8 @@ def bookmarked(source: Source, options: Options, new_reader: Callable[[IO[bytes]
         close_bookmarks()
     key, file, reader = _kept.pop() if _kept else ((source, options), source.open(), None)
     try:
-        yield (reader := reader or new_reader(file))
+        reader = reader or new_reader(file)
+        yield reader
     except BaseException:
         file.close()
         raise

@@ -36,9 +36,9 @@ def looks_like_html(data: bytes) -> bool:
     head = _head(data)
     if re.match(_START, head):
         return True
-    return not head.lstrip().startswith((b"<?php", b"<%", b"#!", b"{", b"WARC/")) and bool(
-        re.search(_DOCUMENT, head[:1024])
-    )
+    if head.lstrip().startswith((b"<?php", b"<%", b"#!", b"{", b"WARC/")):
+        return False
+    return bool(re.search(_DOCUMENT, head[:1024]))
 
 
 def is_whole_page(data: bytes) -> bool:
@@ -72,4 +72,6 @@ def is_report(data: bytes) -> bool:
 
 def holds(data: bytes) -> Holds:
     """Whether a table's value, or its first bytes, holds whole pages, only some markup, or neither."""
-    return Holds.PAGES if re.search(_PAGE_INSIDE, _head(data)) else Holds.MARKUP if has_markup(data) else Holds.NOTHING
+    if re.search(_PAGE_INSIDE, _head(data)):
+        return Holds.PAGES
+    return Holds.MARKUP if has_markup(data) else Holds.NOTHING

@@ -128,14 +128,15 @@ def _by_ending(name: str) -> FileKind:
         if (inner := _by_ending(stem)).format is None or inner == MAYBE_PAGE:
             return OTHER if suffix in _UNFINISHED or inner.format is None else MAYBE_PAGE
         if suffix in _UNFINISHED:
-            return FileKind(
-                reason="unfinished file", note="it is still being written; it will be read once it is renamed"
-            )
-        return FileKind(
-            reason=OTHER.reason, note=refusal(f"compressed as .{suffix}", "compress it with gzip or Zstandard")
-        )
-    rotated = _ROTATED.fullmatch(name)
-    return kind if rotated and (kind := _by_ending(rotated[1])).is_table else MAYBE_PAGE
+            note = "it is still being written; it will be read once it is renamed"
+            return FileKind(reason="unfinished file", note=note)
+        note = refusal(f"compressed as .{suffix}", "compress it with gzip or Zstandard")
+        return FileKind(reason=OTHER.reason, note=note)
+    if rotated := _ROTATED.fullmatch(name):
+        kind = _by_ending(rotated[1])
+        if kind.is_table:
+            return kind
+    return MAYBE_PAGE
 
 
 def by_content(name: str, guess: FileKind, head: bytes, options: Options, is_named: bool = False) -> FileKind:
@@ -144,9 +145,8 @@ def by_content(name: str, guess: FileKind, head: bytes, options: Options, is_nam
     `guess` is what the name says. A file that the user has named gets the benefit of the doubt.
     """
     if unread := recognise(head):
-        return FileKind(
-            None, not unread.holds_pages, OTHER.reason, refusal(unread.title, unread.remedy), unread.holds_pages
-        )
+        note = refusal(unread.title, unread.remedy)
+        return FileKind(doubtful=not unread.holds_pages, reason=OTHER.reason, note=note, is_failure=unread.holds_pages)
     start = head.lstrip(b"\xef\xbb\xbf \r\n")
     for key, format in FORMATS.items():
         if start.startswith(format.signatures):

@@ -57,8 +57,8 @@ def robots_txt_line(data: bytes) -> str | None:
 
     It says so in Content-Signal and Content-Usage lines, which the IETF's draft-ietf-aipref-attach defines.
     """
-    rules, agents, is_in_rules = set[tuple[str, int]](), list[str](), False
-    names = set[str]()
+    rules, names = set[tuple[str, int]](), set[str]()
+    agents, is_in_rules = list[str](), False
     for line in data[:_MAX_ROBOTS_TXT_BYTES].decode("utf-8-sig", "replace").splitlines():
         name, _, value = (word.strip() for word in line.partition("#")[0].partition(":"))
         names.add(name.lower())
@@ -67,8 +67,8 @@ def robots_txt_line(data: bytes) -> str | None:
         is_in_rules |= name.lower() in ("allow", "disallow", *HEADERS[2:])
         if name.lower() in HEADERS[2:] and (not agents or "*" in agents):
             path, preferences = [*value.split(maxsplit=1), ""][:2] if value.startswith("/") else ("", value)
-            for answer in _TRAINING.findall(preferences) or _WIDER_THAN_TRAINING.findall(preferences):
-                rules.add((path, int(answer.lower() == "n")))
+            for choice in _TRAINING.findall(preferences) or _WIDER_THAN_TRAINING.findall(preferences):
+                rules.add((path, int(choice.lower() == "n")))
     if any(names) and names.isdisjoint(_ROBOTS_TXT_NAMES):
         return None
     return f"robots.txt: {json.dumps(by_precedence(rules), separators=(',', ':'))}"

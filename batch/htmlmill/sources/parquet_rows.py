@@ -65,7 +65,8 @@ class FileRows:
             raise Damaged("it holds fewer rows than its footer says")
         size = batch.get_total_buffer_size()
         self._position += len(batch)
-        row_bytes, budget, most = size / len(batch), BATCH_BYTES, self._max_step
+        row_bytes = size / len(batch)
+        budget, most = BATCH_BYTES, self._max_step
         # A categorical column brings its whole dictionary with every read, however few the rows.
         dictionaries = [batch.column(index).dictionary for index in self._categorical]
         if (shared := sum(dictionary.nbytes for dictionary in dictionaries)) > BATCH_BYTES // 64:

@@ -120,7 +120,8 @@ def _roles(schema: pa.Schema, html: Field, id: Field | None, url: Field | None, 
     own = [field for field in (html, id, url) if field]
     taken = [field.positions[0] for field in own if _is_column(field)]
     fields = [field for field in fetch_fields(schema, taken) if field != html]
-    taken += html.positions[:1] if html.keys else ()  # The page cannot be taken out of such an object.
+    if html.keys:  # The page cannot be taken out of a map or of an object that is stored as text.
+        taken.append(html.positions[0])
     passed = tuple(at for at, name in enumerate(schema.names) if at not in taken and is_carried(name, options))
     facts = ("content_type", "status", "x-robots-tag")
     by_fact = [[field for field in fields if fact in facts_of(field)] for fact in facts]
@@ -137,7 +138,8 @@ def _roles(schema: pa.Schema, html: Field, id: Field | None, url: Field | None, 
         id_at, url_at = (field.positions[0] if field else None for field in (id, url))
         return Roles(html.positions[0], id_at, url_at, content_type, None, status, robots, passed)
     left_behind = {fact for field in fields if field.positions[0] not in passed for fact in facts_of(field)}
-    left_behind |= {"status"} if left_behind & {"final_status", "final_url"} else set()
+    if left_behind & {"final_status", "final_url"}:
+        left_behind.add("status")
     stand_ins = tuple(fact for fact in _STAND_INS if fact in left_behind)
     flattening = Flattening(html, id, url, tuple(fields), passed, stand_ins)
     roles = Roles(html=0, id=1 if id else None, url=2, content_type=3, http_status=4, robots=5, flattening=flattening)
@@ -207,7 +209,8 @@ def _with_values(fields: dict[str, Field]) -> dict[str, Field]:
 
 def _html_names(options: Options) -> Sequence[str]:
     """The names to look for: the usual ones, or --html-column both whole and split, since a name may have a comma."""
-    return (chosen, *filter(None, chosen.split(","))) if (chosen := options.html_column) else _HTML_NAMES
+    chosen = options.html_column
+    return (chosen, *filter(None, chosen.split(","))) if chosen else _HTML_NAMES
 
 
 def _fields(schema: pa.Schema, name: str) -> list[Field]:

@@ -72,7 +72,8 @@ def shown_by(value: bytes) -> str | None:
 
 def find_spelling(values: Iterable[bytes], where: str) -> tuple[str, ...]:
     """The column's spellings, the outermost first. Raises UsageError if its values disagree."""
-    sample, size, found = list[bytes](), 0, list[str]()
+    found = list[str]()
+    sample, size = list[bytes](), 0
     for value in values:
         sample.append(value)
         if (size := size + len(value)) > 1 << 20 or len(sample) == 1000:
@@ -89,7 +90,8 @@ def find_spelling(values: Iterable[bytes], where: str) -> tuple[str, ...]:
             try:
                 pages.append(undo(value, name) or b"")
             except ValueError:
-                others += has_markup(value) and shown_by(value) in (None, shown)
+                if has_markup(value) and shown_by(value) in (None, shown):
+                    others += 1
         is_alone = len(sample) == 1  # A crawl may have a file for each page, and one odd page must not end its job.
         if count * _MAJORITY <= others or (is_alone and others and name == DUMP):
             break
@@ -122,7 +124,8 @@ def page_of(value: bytes | None, spelling: Sequence[str], limit: int) -> Record:
         except ValueError:
             return Record({}, fault=Fault("error", f"the page is cut short, or not in {name} as its column is"))
     if value and is_compressed(value):
-        page = read_up_to(stream := Inflated(io.BytesIO(value)), limit + 1)
+        stream = Inflated(io.BytesIO(value))
+        page = read_up_to(stream, limit + 1)
         value = value if stream.error else page  # Left compressed, a broken one gets the status not_html.
     return Record({"html": value}, len(value or b""))
 

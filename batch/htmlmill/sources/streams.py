@@ -27,7 +27,8 @@ def _opener(module: str) -> Callable[[Any], Any]:
 
 def _open_zstd(file: Any) -> Any:
     zstd = import_module(_ZSTD_MODULE)
-    if (dictionary := dictionary_frame(file)[8:]).startswith(ZSTD):
+    dictionary = dictionary_frame(file)[8:]
+    if dictionary.startswith(ZSTD):
         dictionary = read_up_to(zstd.open(io.BytesIO(dictionary)), _MAX_DICTIONARY_BYTES + 1)
     if len(dictionary) > _MAX_DICTIONARY_BYTES:
         raise Damaged(f"its dictionary is over {_MAX_DICTIONARY_BYTES >> 20} MiB")
@@ -128,7 +129,8 @@ class Inflated(io.RawIOBase):
             self._position = self._file.seek(min(target, self._file.seek(0, io.SEEK_END)))
             return self._position
         if target < self._position:
-            self._position, self._read, self.error = self._file.seek(0), None, None
+            self._position = self._file.seek(0)
+            self._read, self.error = None, None
         while self._position < target and self.read(target - self._position):
             pass
         return self._position
@@ -149,7 +151,8 @@ class Inflated(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if not self.compressed and isinstance(self._file, io.BufferedReader):
             self.on_read()
-            self._position += (size := self._file.readinto(buffer))
+            size = self._file.readinto(buffer)
+            self._position += size
             return size
         data = self.read(len(buffer))
         buffer[: len(data)] = data
@@ -175,7 +178,8 @@ def read_up_to(stream: Any, size: int) -> bytes:
 
 def head_of(file: IO[bytes], size: int, must_be_sound: bool = False) -> bytes:
     """A file's first bytes after decompression, as far as they can be read. Its reader will report damage."""
-    data = read_up_to(stream := Inflated(file), size)
+    stream = Inflated(file)
+    data = read_up_to(stream, size)
     if must_be_sound or (stream.error and is_access_error(stream.error)):
         stream.check()
     return data

@@ -87,7 +87,8 @@ class Source:
 
     def digest(self, index: int = 0, count: int = 1, on_read: Callable[[], None] = lambda: None) -> str:
         """The hash of one of `count` equal stretches of the file. A table's shards each record one."""
-        start, stop, hashed = self.size * index // count, self.size * (index + 1) // count, xxh3_128()
+        start, stop = self.size * index // count, self.size * (index + 1) // count
+        hashed = xxh3_128()
         with self.open() as file:
             file.seek(start)
             for position in range(start, stop, _SAMPLE_BYTES):

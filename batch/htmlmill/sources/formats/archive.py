@@ -56,10 +56,8 @@ _SMALL_BYTES = 1 << 20
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:__MACOSX|\.git|\.hg|\.svn)/")
 _LINK, _REPLACED = FileKind(reason="link in an archive"), FileKind(reason="member that a later one replaces")
-_FRAME, _INNER = (
-    FileKind(reason="part of a saved page"),
-    FileKind(reason="table or archive in an archive", note="unpack it"),
-)
+_FRAME = FileKind(reason="part of a saved page")
+_INNER = FileKind(reason="table or archive in an archive", note="unpack it")
 _RULES = FileKind(reason=files.RULES)
 _MEMBER_BYTES = 700  # The memory that zipfile keeps for each member.
 
@@ -81,7 +79,8 @@ class Member(NamedTuple):
 
 class Archive:
     def __init__(self, file: IO[bytes]) -> None:
-        self._file, self.stream, self._damage = file, Inflated(file), ""
+        self._file, self.stream = file, Inflated(file)
+        self._damage = ""
         self._buffer = io.BufferedReader(self.stream, CHUNK_BYTES)
         self._zipped = self._list_zip() if self._buffer.peek(4).startswith(_ZIP_MAGIC) else None
 
@@ -164,7 +163,8 @@ def _unzip(file: IO[bytes], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> 
         return archive.open(info)
     file.seek(info.header_offset + 26)  # The lengths of the name and the extra field end the member's own header.
     start = info.header_offset + 30 + sum(struct.unpack("<HH", file.read(4)))
-    packed = stretch(file, start, stop := start + info.compress_size)
+    stop = start + info.compress_size
+    packed = stretch(file, start, stop)
     if is_stored_wacz:
         return packed
     if method == zipfile.ZIP_LZMA:  # Its five bytes of settings and a size make the header of an .lzma file.
@@ -186,7 +186,8 @@ class _Plan(NamedTuple):
 
 
 def inspect(source: Source, reading: Reading) -> Inspection:
-    members, kinds, damage = list[Member](), list[FileKind](), ""
+    members, kinds = list[Member](), list[FileKind]()
+    damage = ""
     with source.open() as file:
         archive = Archive(file)
         archive.stream.on_read = reading.beat
@@ -219,7 +220,8 @@ def inspect(source: Source, reading: Reading) -> Inspection:
     pieces[-1] = pieces[-1]._replace(detail=pieces[-1].detail._replace(note=note, damage=damage))
     has_warc = any(kind.format == "warc" for kind in kinds)
     has_mhtml = any(kind == PAGE and is_named_mhtml(member.name) for member, kind in zip(members, kinds, strict=True))
-    roles = roles_with(WARC_COLUMNS if has_warc else MHTML_COLUMNS if has_mhtml else ())
+    page_columns = MHTML_COLUMNS if has_mhtml else ()
+    roles = roles_with(WARC_COLUMNS if has_warc else page_columns)
     return Inspection(SCHEMA, pieces, is_empty and not damage, roles, in_order=True, memory=memory)
 
 
@@ -247,7 +249,9 @@ def _kind(member: Member, reading: Reading) -> FileKind:
         except ERRORS as error:
             if is_access_error(error):
                 raise
-            return PAGE if kind.format == PAGE_FILES else _INNER if kind.format else kind  # A page gets its error row.
+            if kind.format == PAGE_FILES:  # It gets its error row when it is read.
+                return PAGE
+            return _INNER if kind.format else kind
         kind = by_content(name, kind._replace(doubtful=True), head, reading.options)
     if kind.format == PAGE_FILES:
         return PAGE if not kind.doubtful or files.is_page(head) else OTHER
@@ -257,9 +261,11 @@ def _kind(member: Member, reading: Reading) -> FileKind:
 
 
 def _pieces(members: list[Member], kinds: list[FileKind], site: Site | None, target: int) -> list[Piece]:
-    pieces, first, weight = list[Piece](), 0, 0
+    pieces = list[Piece]()
+    first = weight = 0
     for stop, (member, kind) in enumerate(zip(members, kinds, strict=True), 1):
-        weight += member.size + MIN_ROW_BYTES if kind.format else 0
+        if kind.format:
+            weight += member.size + MIN_ROW_BYTES
         if weight >= target or stop == len(members):
             pieces.append(Piece(weight, first, stop, members[first].place, detail=_Plan(kinds[first:stop], site)))
             first, weight = stop, 0

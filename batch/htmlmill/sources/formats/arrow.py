@@ -52,7 +52,8 @@ class Batches:
     """A file's record batches by index. A plain local file is mapped, so that only the rows that are used are read."""
 
     def __init__(self, file: IO[bytes], is_local: bool, options: Options) -> None:
-        self._file, self._options, self._is_file = file, options, head_of(file, len(_FILE_MAGIC)) == _FILE_MAGIC
+        self._file, self._options = file, options
+        self._is_file = head_of(file, len(_FILE_MAGIC)) == _FILE_MAGIC
         self._stream = Inflated(file)
         is_mapped = is_local and not self._stream.compressed
         self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_mapped else None
@@ -60,7 +61,8 @@ class Batches:
 
     def _rewind(self) -> None:
         self._batch: Any = None
-        self._index, mapped = -1, self._map and pa.py_buffer(self._map)
+        self._index = -1
+        mapped = self._map and pa.py_buffer(self._map)
         if self._is_file and not self._stream.compressed:
             self._reader = pa.ipc.open_file(mapped or self._file, options=_ONE_THREAD)
         else:  # A file holds a stream behind its first bytes.
@@ -68,9 +70,8 @@ class Batches:
             self._reader = pa.ipc.open_stream(mapped or _Exact(self._stream), options=_ONE_THREAD)
         schema = self._reader.schema
         self._columns = [index for index, name in enumerate(schema.names) if is_needed(name, self._options)]
-        self.schema = with_wide_dictionaries(
-            pa.schema(schema.field(column).remove_metadata() for column in self._columns)
-        )
+        needed = pa.schema(schema.field(column).remove_metadata() for column in self._columns)
+        self.schema = with_wide_dictionaries(needed)
 
     def get(self, index: int) -> pa.RecordBatch | None:
         """The needed columns of a batch, or None past the last."""
@@ -97,7 +98,8 @@ def inspect(source: Source, reading: Reading) -> Inspection:
     """Checks all batches and cuts them into pieces. A piece begins in the batch `offset`, at its row `line`."""
     if not source.size:
         raise Damaged("it is empty")
-    target, pieces, piece = reading.options.shard_bytes, list[Piece](), Piece(0)
+    target = reading.options.shard_bytes
+    pieces, piece = list[Piece](), Piece(0)
     index = largest = 0
     with source.open() as file:
         batches = Batches(file, isinstance(source.storage, Local), reading.options)
@@ -112,7 +114,8 @@ def inspect(source: Source, reading: Reading) -> Inspection:
                 piece = piece._replace(detail=f"it is damaged or cut short ({cause(error)})")
                 break
             reading.beat()
-            (rows, size), largest = shape, max(largest, shape[1])
+            rows, size = shape
+            largest = max(largest, size)
             parts = max(1, min(rows, max(size, rows * MIN_ROW_BYTES) // target))
             for first, stop in pairwise(rows * part // parts for part in range(parts + 1)):
                 if piece.weight >= target * 3 // 4 or (first and piece.weight):

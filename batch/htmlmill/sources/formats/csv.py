@@ -101,7 +101,9 @@ class FromUtf16(Inflated):
         self.compressed = True
 
     def _open(self) -> Callable[[int], bytes]:
-        read, decoder, ahead = super()._open(), codecs.getincrementaldecoder("utf-16")("replace"), bytearray()
+        read = super()._open()
+        decoder = codecs.getincrementaldecoder("utf-16")("replace")
+        ahead = bytearray()
 
         def transcoded(size: int) -> bytes:
             while not ahead and (data := read(CHUNK_BYTES)):
@@ -116,12 +118,14 @@ class FromUtf16(Inflated):
 class _Rows(TextRows):
     def __init__(self, file: IO[bytes], size: int, dialect: Dialect, reading: Reading) -> None:
         stream = FromUtf16(file) if dialect.is_utf16 else Inflated(file)
-        self._quoted = (quoted := partial(CsvRows, dialect.delimiter, dialect.has_backslashes, dialect.has_spaces))()
+        quoted = partial(CsvRows, dialect.delimiter, dialect.has_backslashes, dialect.has_spaces)
+        self._quoted = quoted()
         super().__init__(stream, size, Lines if dialect.is_dump else quoted)
         names, self._limit = dialect.names, reading.options.max_page_bytes
         self.dialect, self._header = dialect, [name.encode() for name in names]
-        self._fewest = 1 + max((at for at, name in enumerate(names) if is_html_name(name, reading.options)), default=0)
-        self._room = bytearray()
+        html_positions = (at for at, name in enumerate(names) if is_html_name(name, reading.options))
+        self._min_cells = 1 + max(html_positions, default=0)
+        self._scratch = bytearray()
         self.is_cut = False
 
     def parsed(self, block: Block) -> tuple[list[list[bytes]], dict[int, Fault]]:
@@ -129,8 +133,8 @@ class _Rows(TextRows):
         width = len(self._header)
         if block.is_too_large:
             return [[b""] * width], {0: Fault("too_large", f"row {block.number}: {too_large(self._limit).error}")}
-        if not block.size < len(self._room) < 8 * block.size:
-            self._room = bytearray(2 * block.size)
+        if not block.size < len(self._scratch) < 8 * block.size:
+            self._scratch = bytearray(2 * block.size)
         rows, faults = list[list[bytes]](), dict[int, Fault]()
         for index in range(len(block.bounds) - 1):
             if isinstance(cells := self._cells(block, index), str):
@@ -149,7 +153,7 @@ class _Rows(TextRows):
                     value if value in _NO_VALUES else undo(value, DUMP) or b"" for value in spelled
                 ]
             else:
-                cells = self._quoted.cells(block.row(index), self._room)
+                cells = self._quoted.cells(block.row(index), self._scratch)
         except ValueError:
             return "has a backslash that is no escape, in a database's text dump"
         except EOFError:
@@ -163,8 +167,8 @@ class _Rows(TextRows):
             return []
         if cells[1:] == self._header[1:] and cells[0].removeprefix(codecs.BOM_UTF8) == self._header[0]:
             return []
-        if len(cells) < self._fewest or any(cells[len(self._header) :]):
-            self.is_cut = block.is_unfinished and len(cells) < self._fewest
+        if len(cells) < self._min_cells or any(cells[len(self._header) :]):
+            self.is_cut = block.is_unfinished and len(cells) < self._min_cells
             return f"has {len(cells)} of {len(self._header)} cells; a cell with a line end or delimiter needs quotes"
         return cells
 
@@ -200,7 +204,9 @@ def _is_dump(table: _Rows, reading: Reading) -> bool | None:
 
     It reads on until a page tells, which in most files the first does.
     """
-    dialect, is_tabbed, has_nulls, has_escapes = table.dialect, table.dialect.delimiter == b"\t", False, False
+    dialect = table.dialect
+    is_tabbed = dialect.delimiter == b"\t"
+    has_nulls = has_escapes = False
     html = next(at for at, name in enumerate(dialect.names) if is_html_name(name, reading.options))
     with suppress(Damaged):
         for block in table.blocks(Piece(0, stop=-1, offset=dialect.offset), reading):
@@ -217,7 +223,11 @@ def _is_dump(table: _Rows, reading: Reading) -> bool | None:
                 if b"\\" in page and shown_by(page) == DUMP:
                     return True
                 has_nulls |= b"\\N" in cells
-    return is_tabbed and (has_nulls or (None if has_escapes else False))
+    if not is_tabbed:
+        return False
+    if has_nulls:
+        return True
+    return None if has_escapes else False
 
 
 def _inspect(table: _Rows, reading: Reading) -> tuple[Inspection, int, bool]:
@@ -297,7 +307,8 @@ def batches_of(rows: list[list[bytes]], faults: dict[int, Fault], schema: pa.Sch
     Any other such cell gives its row a fault, since nothing could tell its encoding.
     """
     with suppress(pa.ArrowInvalid):
-        (batch := _batch(rows, schema)).validate(full=True)
+        batch = _batch(rows, schema)
+        batch.validate(full=True)
         return [RawBatch(batch, faults)] if rows else []
     is_page = [kind == pa.large_string() for kind in schema.types]
     as_bytes = pa.schema(
@@ -309,7 +320,8 @@ def batches_of(rows: list[list[bytes]], faults: dict[int, Fault], schema: pa.Sch
         are_text.append(not others)
         for index in (index for index in others if not is_page[index]):
             remedy = "save the file as UTF-8, or leave the column out with --carry"
-            faults[number], row[index] = Fault("error", f"its {schema.names[index]!r} is not UTF-8; {remedy}"), b""
+            faults[number] = Fault("error", f"its {schema.names[index]!r} is not UTF-8; {remedy}")
+            row[index] = b""
     for is_text, group in groupby(range(len(rows)), are_text.__getitem__):
         numbers = list(group)
         its_faults = {number - numbers[0]: faults[number] for number in numbers if number in faults}

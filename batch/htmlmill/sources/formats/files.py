@@ -87,7 +87,7 @@ def read(source: Source, reading: Reading) -> Record | str:
     if is_compressed(data) or (data[:1] != b"<" and (is_mhtml(data) or is_named_mhtml(source.name))):
         page = page_in(io.BytesIO(data), source.name, len(data), limit)
     else:
-        page = _whole(data, limit)
+        page = _page_within_limit(data, limit)
     return OWN_OUTPUT if source.walked and is_report(page.values.get("html", b"")) else named(source, page)
 
 
@@ -106,7 +106,7 @@ def page_in(file: IO[bytes], name: str, size: int, limit: int) -> Record:
     data += read_up_to(stream, most + 1 - len(data))
     stream.check()
     if not is_mime:
-        return _whole(data, limit)
+        return _page_within_limit(data, limit)
     from htmlmill.sources.formats.mhtml import page_of
 
     page = page_of(data, len(data) <= most, limit)
@@ -127,5 +127,5 @@ def named(source: Source, page: Record) -> Record:
     return with_name(page, name, name.rpartition("/")[0], source.url)
 
 
-def _whole(data: bytes, limit: int) -> Record:
+def _page_within_limit(data: bytes, limit: int) -> Record:
     return Record({"html": data}, len(data)) if len(data) <= limit else Record({}, fault=too_large(limit))

@@ -101,7 +101,9 @@ def _scalar_shape(value: Any) -> str:
     if isinstance(value, bool):
         return "bool"
     if isinstance(value, int):
-        return "int" if abs(value) <= 2**53 else "long" if abs(value) < 2**63 else "text"
+        if abs(value) <= 2**53:
+            return "int"
+        return "long" if abs(value) < 2**63 else "text"
     return "float" if isinstance(value, float) else "text"
 
 

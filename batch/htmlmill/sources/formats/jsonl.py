@@ -46,7 +46,8 @@ class Uses(dict[str, Use]):
 
 class Objects(TextRows):
     def __init__(self, file: IO[bytes], size: int, options: Options) -> None:
-        if b"\0" in (head := head_of(file, 1 << 12))[:4]:
+        head = head_of(file, 1 << 12)
+        if b"\0" in head[:4]:
             raise Damaged("it is in UTF-16 or UTF-32, and JSON must be UTF-8; convert it, as with `iconv -f UTF-16`")
         self.is_array = bool(_ARRAY.match(head))
         self.envelope = find_envelope(head, partial(head_of, file), options)
@@ -136,13 +137,14 @@ class FirstPass:
     def add(self, later: "FirstPass") -> None:
         rows = self.pieces[-1].stop if self.pieces else 0
         for piece in later.pieces:
-            self.pieces.append(
-                piece._replace(start=rows + piece.start, stop=rows + piece.stop, line=self.lines + piece.line)
-            )
+            moved = piece._replace(start=rows + piece.start, stop=rows + piece.stop, line=self.lines + piece.line)
+            self.pieces.append(moved)
         add_shapes(self.shapes, later.shapes)
         _check_width(self.shapes)
-        self.lines, self.has_object = self.lines + later.lines, self.has_object or later.has_object
-        self.faults, self.memory = later.faults | self.faults, max(self.memory, later.memory)
+        self.lines += later.lines
+        self.has_object = self.has_object or later.has_object
+        self.faults = later.faults | self.faults
+        self.memory = max(self.memory, later.memory)
 
 
 def byte_ranges(source: Source, shard_bytes: int) -> list[tuple[int, int]]:
@@ -263,9 +265,8 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 
 
 def _not_strings(objects: Objects, block: Block, rows: list[dict[str, Any]], html: str) -> dict[int, Fault]:
-    numbers = [
-        block.number + index for index in range(len(block.bounds) - 1) if objects.parse(block, index) is not None
-    ]
+    indexes = range(len(block.bounds) - 1)
+    numbers = [block.number + index for index in indexes if objects.parse(block, index) is not None]
     return {
         index: Fault("error", f"{objects.noun} {numbers[index]}: the field {html!r} is not a string")
         for index, row in enumerate(rows)

@@ -33,9 +33,8 @@ def page_of(data: bytes, is_all: bool, limit: int) -> Record:
         page = _decoded(body, (headers.get("content-transfer-encoding") or "").lower())
         if len(page) > limit or not (is_whole or is_all):
             return Record(values, fault=too_large(limit))
-        return Record(
-            values | {"html": page}, len(page), failure=None if is_whole else "the file ends inside this page"
-        )
+        failure = None if is_whole else "the file ends inside this page"
+        return Record(values | {"html": page}, len(page), failure=failure)
     return Record(values, fault=Fault("not_html", "the MHTML file has no HTML part") if is_all else too_large(limit))
 
 

@@ -67,7 +67,8 @@ class Table:
             end, size = start, 0
             while end < min(stop, start + BATCH_ROWS) and size < BATCH_BYTES // 2:
                 for name, column in self._large.items():
-                    values[name].append(value := column.at(end, self.rows.starts))
+                    value = column.at(end, self.rows.starts)
+                    values[name].append(value)
                     size += len(value or b"")
                 end += 1
             columns = {name: _array(column, self.schema.field(name).type) for name, column in values.items()}

@@ -63,13 +63,10 @@ def _page(header: dict[int, Any], offset: int) -> Page:
     """A page from its Thrift header. The numbers are those of the fields in parquet.thrift."""
     kind = header[1]
     own = header[{_DATA: 5, _DICTIONARY: 7, _DATA_V2: 8}[kind]]
+    size, stored_size, crc = header[2], header[3], header.get(4)
     if kind == _DATA_V2:
-        return Page(
-            kind, own[1], own[4] == _PLAIN, offset, header[3], header[2], header.get(4), own[5], own.get(7, True)
-        )
-    return Page(
-        kind, own[1], kind == _DICTIONARY or own[2] == _PLAIN, offset, header[3], header[2], header.get(4), 0, True
-    )
+        return Page(kind, own[1], own[4] == _PLAIN, offset, stored_size, size, crc, own[5], own.get(7, True))
+    return Page(kind, own[1], kind == _DICTIONARY or own[2] == _PLAIN, offset, stored_size, size, crc, 0, True)
 
 
 def values_of(file: IO[bytes], chunk: Any, is_optional: bool, skip: int) -> Iterator[memoryview | None]:
@@ -96,7 +93,8 @@ def _load(file: IO[bytes], page: Page, chunk: Any) -> tuple[bytes, memoryview]:
     stored = memoryview(file.read(min(page.stored_size, chunk.total_compressed_size)))
     if len(stored) < page.stored_size or (page.crc is not None and zlib.crc32(stored) != page.crc & 0xFFFFFFFF):
         raise Damaged("a page is cut short or fails its checksum")
-    levels, rest, size = bytes(stored[: page.level_bytes]), stored[page.level_bytes :], page.size - page.level_bytes
+    levels, rest = bytes(stored[: page.level_bytes]), stored[page.level_bytes :]
+    size = page.size - page.level_bytes
     if not (size and page.is_compressed and (codec := _CODECS[chunk.compression])):
         return levels, rest
     # The system's allocator gives so large a buffer back at once.
@@ -109,11 +107,11 @@ def _values(
     if is_optional and page.kind == _DATA:
         end = 4 + int.from_bytes(data[:4], "little")
         levels, data = bytes(data[4:end]), data[end:]
-    are_present = _numbers(levels, 1, page.values) if is_optional else [1] * page.values
+    are_present = _hybrid_numbers(levels, 1, page.values) if is_optional else [1] * page.values
     count = page.values - are_present.count(0)
     if page.is_plain:
         values = _plain(data, count)
-    elif max(indexes := _numbers(bytes(data[1:]), sum(data[:1]), count), default=-1) < len(dictionary):
+    elif max(indexes := _hybrid_numbers(bytes(data[1:]), sum(data[:1]), count), default=-1) < len(dictionary):
         values = map(dictionary.__getitem__, indexes)
     else:
         raise Damaged("a page refers past its dictionary")
@@ -129,7 +127,7 @@ def _plain(data: memoryview, count: int) -> Iterator[memoryview]:
         yield data[start:end]
 
 
-def _numbers(data: bytes, bits: int, count: int) -> list[int]:
+def _hybrid_numbers(data: bytes, bits: int, count: int) -> list[int]:
     """Decodes `count` numbers from Parquet's hybrid of run-length encoding and bit-packing."""
     file, numbers = io.BytesIO(data), list[int]()
     while (left := count - len(numbers)) > 0:
@@ -147,7 +145,8 @@ def read_struct(file: IO[bytes], depth: int = 0) -> dict[int, Any]:
     """A struct's fields by number, from Thrift's compact protocol. Strings, which are statistics, are skipped."""
     fields, number = dict[int, Any](), 0
     while head := _byte(file):
-        number, kind = number + (head >> 4) if head >> 4 else _signed(read_varint(file)), head & 15
+        delta, kind = head >> 4, head & 15
+        number = number + delta if delta else _signed(read_varint(file))
         if kind in (_TRUE, _FALSE):
             fields[number] = kind == _TRUE
         elif kind in _INTEGERS:
@@ -164,7 +163,8 @@ def read_struct(file: IO[bytes], depth: int = 0) -> dict[int, Any]:
 def read_varint(file: IO[bytes]) -> int:
     value = 0
     for shift in range(0, 70, 7):
-        value |= ((byte := _byte(file)) & 0x7F) << shift
+        byte = _byte(file)
+        value |= (byte & 0x7F) << shift
         if byte < 0x80:
             break
     return value

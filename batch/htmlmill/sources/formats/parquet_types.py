@@ -55,7 +55,8 @@ def readable_metadata(file: pq.ParquetFile) -> Any:
     if not old or with_wide_dictionaries(file.schema_arrow) == file.schema_arrow:
         return file.metadata
     new = base64.b64encode(with_wide_dictionaries(pa.ipc.read_schema(pa.py_buffer(base64.b64decode(old)))).serialize())
-    file.metadata.write_metadata_file(written := io.BytesIO())
+    written = io.BytesIO()
+    file.metadata.write_metadata_file(written)
     footer = written.getvalue()[4:-8].replace(varint(len(old)) + old, varint(len(new)) + new)
     return pq.read_metadata(io.BytesIO(b"PAR1" + footer + len(footer).to_bytes(4, "little") + b"PAR1"))
 

@@ -60,12 +60,15 @@ class TextRows:
     def cut(self, first: Piece, reading: Reading, look: Callable[[Block], int], stop: int = NO_END) -> list[Piece]:
         """Reads the rows that begin from a piece's start to an offset. `look` sees each block and counts its rows."""
         self._go_to(first, reading)
-        target, pieces, piece = reading.options.shard_bytes, list[Piece](), first
+        target = reading.options.shard_bytes
+        pieces, piece = list[Piece](), first
         most = -(-target // MIN_ROW_BYTES)
         while True:
-            rows, done, end = piece.start, 0, min(piece.offset + target, stop)
+            rows, done = piece.start, 0
+            end = min(piece.offset + target, stop)
             while done < most and (block := self._block(end, min(most - done, BATCH_ROWS), reading)):
-                rows, done = rows + look(block), done + len(block.bounds) - 1
+                rows += look(block)
+                done += len(block.bounds) - 1
                 if reading.first_rows_only and rows:
                     return [piece._replace(weight=self.offset - piece.offset, stop=rows)]
             if rows > piece.start:
@@ -119,8 +122,10 @@ class TextRows:
             size = dropped + end - self._start
             is_too_large = bool(dropped) or (len(ends) < 2 and self._is_over(end, limit))
             block = Block(self._data, [self._start, *(ends or [end])], self.number + 1, size, is_too_large, not ends)
-            self._start, self._searched, self._splitter = end, end, self._new_splitter()
-            self.offset, self.number = self.offset + size, self.number + len(block.bounds) - 1
+            self._start = self._searched = end
+            self._splitter = self._new_splitter()
+            self.offset += size
+            self.number += len(block.bounds) - 1
             return block
         return None
 

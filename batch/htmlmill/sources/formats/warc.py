@@ -50,7 +50,8 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 
     def show_progress() -> None:
         nonlocal done
-        reading.heartbeat.advance((position := part.tell()) - done)
+        position = part.tell()
+        reading.heartbeat.advance(position - done)
         done = position
 
     with source.open() as file:
@@ -75,7 +76,8 @@ def _guess_cuts(file: IO[bytes], size: int, shard_bytes: int, on_look: Callable[
     head = file.read(8)
     marks = {GZIP: GZIP, ZSTD: ZSTD, ZSTD_DICTIONARY: ZSTD, LZ4: LZ4}
     mark = next((marks[magic] for magic in marks if head.startswith(magic)), None) if is_compressed(head) else b"WARC/"
-    count = min(size * (_COMPRESSION_RATIO if is_compressed(head) else 1) // shard_bytes, size >> 8) if mark else 0
+    inflated_size = size * _COMPRESSION_RATIO if is_compressed(head) else size
+    count = min(inflated_size // shard_bytes, size >> 8) if mark else 0
     cuts, dictionary = [0], dictionary_frame(file)
     for index in range(1, count):
         on_look()

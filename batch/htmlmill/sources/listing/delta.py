@@ -41,7 +41,7 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
             table = DeltaTable(scratch)
             features, metadata = table.protocol().reader_features or [], table.metadata()
             files = pa.table(table.get_add_actions(flatten=True))
-            has_vectors = any(_plain(feature) == "deletionvectors" for feature in features) and _has_vectors(table)
+            has_vectors = "deletionvectors" in map(_bare_feature, features) and _has_vectors(table)
             times = _times_of_copies(f"{scratch}/{LOG}")
         except Exception as error:  # deltalake has no common base class for its errors.
             reason = cause(error).replace(scratch, root)
@@ -51,7 +51,7 @@ def live_files(storage: Storage, root: str) -> dict[str, int]:
     if metadata.configuration.get("delta.columnMapping.mode", "none") != "none":
         raise Damaged(refusal("a Delta table with column mapping", _COPY))
     for feature in features:
-        if _plain(feature) not in _HARMLESS_FEATURES | _CHECKED_FEATURES:
+        if _bare_feature(feature) not in _HARMLESS_FEATURES | _CHECKED_FEATURES:
             raise Damaged(refusal(f"a Delta table with the feature {feature}", _COPY))
     paths = list(map(unquote, files["path"].to_pylist())) if len(files) else []
     if any(path.startswith(("/", "../", "file:")) or "://" in path for path in paths):
@@ -70,20 +70,21 @@ def _times_of_copies(log: str) -> dict[str, int]:
     for name in sorted(filter(re.compile(r"\d{20}\.json").fullmatch, os.listdir(log))):
         with open(f"{log}/{name}", "rb") as file:
             actions = [json.loads(line) for line in file if line.strip()]
-        is_edit = any(
-            action.get("commitInfo", {}).get("operation") in ("DELETE", "UPDATE", "MERGE") for action in actions
-        )
+        operations = (action.get("commitInfo", {}).get("operation") for action in actions)
+        is_edit = any(operation in ("DELETE", "UPDATE", "MERGE") for operation in operations)
         sources = defaultdict(list)
         for path in (unquote(action["remove"]["path"]) for action in actions if "remove" in action):
             sources[os.path.dirname(path)].append(written.get(path, 0))
         for added in (action["add"] for action in actions if "add" in action):
-            written[path := unquote(added["path"])] = added["modificationTime"] * 10**6
+            modified = added["modificationTime"] * 10**6
+            path = unquote(added["path"])
+            written[path] = modified
             if (is_edit or not added["dataChange"]) and (newest := max(sources[os.path.dirname(path)], default=0)):
                 written[path] = copies[path] = newest
     return copies
 
 
-def _plain(feature: str) -> str:
+def _bare_feature(feature: str) -> str:
     return re.sub("[^a-z0-9]", "", feature.lower())
 
 

@@ -48,9 +48,8 @@ def no_pages(listing: Listing, location: str) -> UsageError:
         return UsageError(f"cannot read {label(place)}: {note}")
     if listing.skipped["excluded"]:
         return UsageError(f"no pages in {location}, apart from what --exclude leaves out")
-    return UsageError(
-        f"no pages in {location}; htmlmill reads {', '.join(format.title for format in FORMATS.values())}"
-    )
+    titles = ", ".join(format.title for format in FORMATS.values())
+    return UsageError(f"no pages in {location}; htmlmill reads {titles}")
 
 
 class _Finder:
@@ -77,7 +76,8 @@ class _Finder:
             raise UsageError(f"cannot read {location}: {listing.problems[location]}")
         if not has_pages:
             is_logged = f"{top}/".startswith(tuple(f"{root}/" for root in listing.logged))
-            listing.unseen += [] if is_logged else [top]
+            if not is_logged:
+                listing.unseen.append(top)
             if all(source.is_page_file for source in found):  # What is wrong with a table is for the job to say.
                 listing.barren.append(location)
         if not named:
@@ -100,14 +100,14 @@ class _Finder:
 
     def drop_repeats(self) -> None:
         """Leaves out the frames of saved pages, and files that are reached twice."""
-        sources, skipped, targets = self.listing.sources, self.listing.skipped, set()
+        sources, skipped = self.listing.sources, self.listing.skipped
         pages = sources.keys() | self._excluded if self._excluded else sources
-        for location in [
-            location for location in sources if is_part_of_saved_page(location, pages) and sources[location].walked
-        ]:
+        parts = [path for path in sources if is_part_of_saved_page(path, pages) and sources[path].walked]
+        for location in parts:
             if sources[location].is_page_file or sources[location].doubtful:
                 del sources[location]
                 skipped["part of a saved page"] += 1
+        targets = set[str]()
         for location, target in _aliases(self.listing, self._links):
             if target in sources or target in targets:
                 del sources[location]

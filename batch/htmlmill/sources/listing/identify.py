@@ -64,14 +64,16 @@ def identify(
     pairs = zip(entries, guesses, strict=True)
     looks = [entry.location for entry, guess in pairs if guess is not PAGE and _needs_look(entry, guess, top, is_named)]
     to_look_at, heads = set(looks), heads_of(storage, looks)
-    sources, has_pages, locations = [], False, set[str]()
+    sources, has_pages = list[Source](), False
+    locations = set[str]()  # Filled only once a file is skipped.
     for entry, kind in zip(entries, guesses, strict=True):
         location, head = entry.location, b""
         if entry.kind in _NO_FILES:
             _note_no_file(listing, entry, kind)
             continue
         if location in to_look_at:
-            if isinstance(found := next(heads), OSError):
+            found = next(heads)
+            if isinstance(found, OSError):
                 _note_unreadable(listing, location, kind, found, is_named)
                 continue
             kind, head = by_content(_name(location), kind, found, options, is_named), found
@@ -89,9 +91,9 @@ def identify(
         if location.endswith(".br") and location.removesuffix(".br") in locations:  # As web servers keep them.
             kind = kind._replace(note="")
         skip(listing, location, kind, top)
-    return sources, has_pages or _any_shows_pages(
-        [source for source in sources if source.location not in to_look_at], options
-    )
+    if not has_pages:
+        has_pages = _any_shows_pages([source for source in sources if source.location not in to_look_at], options)
+    return sources, has_pages
 
 
 def skip(listing: Listing, location: str, kind: FileKind, top: str) -> None:
@@ -131,9 +133,9 @@ def heads_of(storage: Storage, locations: Sequence[str]) -> Iterator[bytes | OSE
 
 
 def _is_report(storage: Storage, location: str) -> bool:
-    return os.path.isfile(location) and all(
-        type(head) is bytes and is_report(head) for head in heads_of(storage, [location])
-    )
+    if not os.path.isfile(location):
+        return False
+    return all(type(head) is bytes and is_report(head) for head in heads_of(storage, [location]))
 
 
 def _name(location: str) -> str:

@@ -60,8 +60,11 @@ class Lakes:
         tables, folders = dict[str, str](), set[str]()
         for location in (entry.location for entry in entries):
             if ("/_d" in location or "/.h" in location or ".json" in location) and (mark := re.search(_MARK, location)):
-                if tables.get(root := location[: mark.start()]) != _DELTA:  # Delta can write the others' logs too.
-                    tables[root] = _DELTA if mark[1] else _HUDI if mark[2] else _ICEBERG
+                root = location[: mark.start()]
+                if mark[1]:
+                    tables[root] = _DELTA
+                elif tables.get(root) != _DELTA:  # A Delta table can keep the others' logs as well.
+                    tables[root] = _HUDI if mark[2] else _ICEBERG
             elif location.endswith(".parquet"):
                 folders.add(top if is_whole else os.path.dirname(location))
         for folder in folders:  # The input may be a part of a table, or a glob that leaves out its log.
