@@ -41,7 +41,8 @@ _REFUSED = re.compile("PERMISSION_DENIED|Permission denied")
 def open_store(uri: Uri) -> tuple["ArrowStore", str]:
     prefix = f"{uri.scheme}://{uri.host}"
     user = ":".join(quote(word, safe="") for word in (uri.user, uri.password) if word)
-    login, query = f"{user}@" if user else "", f"?{uri.query}" if uri.query else ""
+    login = f"{user}@" if user else ""
+    query = f"?{uri.query}" if uri.query else ""
     address = f"{uri.scheme}://{login}{uri.host}/{query}"
     try:
         system, root = fs.FileSystem.from_uri(address)

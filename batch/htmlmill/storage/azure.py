@@ -51,10 +51,8 @@ def open_store(uri: Uri) -> tuple["Azure", str]:
     if not account or not path.strip("/"):
         raise UsageError("an Azure URI is written abfss://CONTAINER@ACCOUNT.dfs.core.windows.net/NAME")
     prefix = f"abfss://{account}{server}" if server.startswith(".") else f"abfss://{account}@{server}"
-    server, scheme = (
-        uri.settings.get("blob_storage_authority", server),
-        "https" if uri.is_set("enable_tls", True) else "http",
-    )
+    server = uri.settings.get("blob_storage_authority", server)
+    scheme = "https" if uri.is_set("enable_tls", True) else "http"
     url = f"{scheme}://{account}{server}" if server.startswith(".") else f"{scheme}://{server}/{account}"
     key, kind = uri.password, uri.settings.get("credential_kind")
     signature = "&".join(pair for pair in uri.query.split("&") if pair.partition("=")[0] in _SIGNATURE)
@@ -125,7 +123,8 @@ class Azure(ObjectStore):
         def send(number: int, data: bytes) -> str:
             # Named by content, because two parts of a job may write the same shard at once.
             with self._blob(location) as blob:
-                blob.stage_block(block := f"{number:05}{md5(data).hex()}", data, validate_content=True)
+                block = f"{number:05}{md5(data).hex()}"
+                blob.stage_block(block, data, validate_content=True)
             return block
 
         def commit() -> None:
@@ -166,6 +165,6 @@ class Azure(ObjectStore):
             message = scrub(": ".join(filter(None, [code, str(error).partition("\n")[0]])), self.secrets)
             if status >= 400 and code != "Md5Mismatch":
                 raise http_error(status, message) from None
-            raise (Refused if isinstance(error, ClientAuthenticationError | ValueError) else Transient)(
-                message
-            ) from None
+            if isinstance(error, ClientAuthenticationError | ValueError):
+                raise Refused(message) from None
+            raise Transient(message) from None

@@ -76,9 +76,11 @@ class Local(Storage):
                 elif not child.is_symlink():
                     if child.name not in _VERSION_CONTROL:
                         queue.appendleft((child.path, os.path.join(real, child.name)))
-                # A link to a folder above the input is a loop, and following it would draw in the input's neighbours.
-                elif not folder.startswith((target := os.path.realpath(child.path)).rstrip("/") + "/"):
-                    queue.append((child.path, target))
+                else:
+                    # A link to a folder above the input is a loop, and would draw in the input's neighbours.
+                    target = os.path.realpath(child.path)
+                    if not folder.startswith(target.rstrip("/") + "/"):
+                        queue.append((child.path, target))
 
     def open(self, location: str) -> BinaryIO:
         return open(location, "rb")

@@ -88,9 +88,8 @@ class Remote(Storage):
         return self._listed.pop(location, None) or self.look_up(location)
 
     def names(self, folder: str) -> list[str]:
-        entries = {
-            entry.location: entry for entry in sorted(self.children(folder), key=lambda entry: entry.kind == "folder")
-        }
+        folders_last = sorted(self.children(folder), key=lambda entry: entry.kind == "folder")
+        entries = {entry.location: entry for entry in folders_last}
         self._listed.update(entries)
         return [location.removeprefix(f"{folder}/") for location in entries]
 
@@ -155,7 +154,8 @@ class _RangedFile(SizedFile):
             size = min(max(len(buffer), ahead), self._size - self._position)
             if size <= 0:
                 return 0
-            self._block, self._start, offset = retry(lambda: self._fetch(size)), self._position, 0
+            self._block = retry(lambda: self._fetch(size))
+            self._start, offset = self._position, 0
         data = memoryview(self._block)[offset : offset + len(buffer)]
         buffer[: len(data)] = data
         self._position += len(data)

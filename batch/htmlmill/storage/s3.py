@@ -81,7 +81,7 @@ def open_store(uri: Uri) -> tuple["S3", str]:
 @cache
 def _client(access: _Access) -> Any:
     session = botocore.session.Session()
-    session.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=_time)
+    session.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=_parse_time)
     config = Config(
         signature_version=None if access.key or session.get_credentials() else UNSIGNED,  # Public buckets need no key.
         retries={"total_max_attempts": 1},  # Each new try of a change needs a new check of the lease.
@@ -103,7 +103,7 @@ def _client(access: _Access) -> Any:
     )
 
 
-def _time(text: str) -> datetime:
+def _parse_time(text: str) -> datetime:
     """Parses a timestamp. botocore's own parser takes most of the time of a listing."""
     parsed: datetime = datetime.fromisoformat(text) if str(text).endswith("Z") else parse_timestamp(text)
     return parsed
@@ -132,13 +132,14 @@ class S3(ObjectStore):
         return entries, page["NextContinuationToken"] if page.get("IsTruncated") else ""
 
     def head(self, location: str) -> Entry:
-        answer = self._call("head_object", Key=self._key(location))
-        return self.entry(location, answer["ContentLength"], answer["LastModified"], answer.get("ETag", ""))
+        response = self._call("head_object", Key=self._key(location))
+        return self.entry(location, response["ContentLength"], response["LastModified"], response.get("ETag", ""))
 
     def get(self, location: str, position: int, size: int) -> bytes:
         with suppress(EOFError), self._errors():
-            answer = self._call("get_object", Key=self._key(location), Range=f"bytes={position}-{position + size - 1}")
-            return bytes(answer["Body"].read())
+            last = position + size - 1
+            response = self._call("get_object", Key=self._key(location), Range=f"bytes={position}-{last}")
+            return bytes(response["Body"].read())
         return b""
 
     def put(self, location: str, data: bytes) -> None:
@@ -176,11 +177,8 @@ class S3(ObjectStore):
     def make_folder(self, location: str) -> None:
         if self.may_create_bucket:
             region = self._client().meta.region_name
-            where = (
-                {}
-                if region in ("us-east-1", "aws-global")
-                else {"CreateBucketConfiguration": {"LocationConstraint": region}}
-            )
+            is_default = region in ("us-east-1", "aws-global")
+            where = {} if is_default else {"CreateBucketConfiguration": {"LocationConstraint": region}}
             with suppress(Refused):  # It exists, or else the first write will say what is wrong.
                 retry(lambda: self._call("create_bucket", **where))
 
@@ -207,13 +205,14 @@ class S3(ObjectStore):
         try:
             yield
         except exceptions.ClientError as error:
-            raise self._meaning(error.response["ResponseMetadata"]["HTTPStatusCode"], error.response["Error"]) from None
+            status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+            raise self._exception_for(status, error.response["Error"]) from None
         except (exceptions.BotoCoreError, *_BROKEN_CONNECTION) as error:
             message = re.sub(r"proxy URL: \S+", "the proxy", str(error))
             message = scrub(re.sub(r'((the )?endpoint URL: )?"?https?://\S+', "the store", message), self.secrets)
             raise (Transient if isinstance(error, _BROKEN_CONNECTION) else Refused)(message) from None
 
-    def _meaning(self, status: int, details: dict[str, str]) -> Exception:
+    def _exception_for(self, status: int, details: dict[str, str]) -> Exception:
         code = details.get("Code") or str(status)
         message = scrub(": ".join(filter(None, [code, details.get("Message")])), self.secrets)
         if status == 416:

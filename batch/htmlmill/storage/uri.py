@@ -58,10 +58,8 @@ class Uri:
 
 
 def scrub(message: object, secrets: Iterable[str]) -> str:
-    text, spellings = (
-        str(message),
-        {spelling for secret in secrets if secret for spelling in (secret, quote(secret, safe=""))},
-    )
+    text = str(message)
+    spellings = {spelling for secret in secrets if secret for spelling in (secret, quote(secret, safe=""))}
     for secret in sorted(spellings, key=len, reverse=True):
         text = text.replace(secret, "***")
     return text
