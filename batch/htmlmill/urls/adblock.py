@@ -33,7 +33,9 @@ def for_pages(line: str) -> str:
     if not sign or not (line.startswith("|") or (first and first in _KNOWN_OPTIONS)):  # A URL may have a `$` too.
         return line
     others = options - _PAGE_TYPES - _HARMLESS_OPTIONS - {f"~{name}" for name in _OTHER_TYPES}
-    return "" if (others - _OTHER_TYPES if options & _PAGE_TYPES else others) else rule
+    if options & _PAGE_TYPES:
+        others -= _OTHER_TYPES
+    return "" if others else rule
 
 
 def parse(line: str) -> Rule | str | None:

@@ -22,7 +22,9 @@ def host_name(host: str) -> str:
 
 def domain_of(url: str | None) -> str | None:
     match = _HOST.match(url) if url else None
-    return host_name(match[1] or match[2] or "") or None if match else None
+    if not match:
+        return None
+    return host_name(match[1] or match[2] or "") or None
 
 
 def absolute_url(url: str | None) -> str:

@@ -58,7 +58,8 @@ def _without_parameters(url: str) -> str:
 def page_keys(urls: pa.Array) -> pa.Array:
     """The `page_key` of each URL, or null where it gives none."""
     is_plain = pc.and_not(pc.match_substring_regex(urls, _PLAIN), pc.match_substring_regex(urls, _NOT_PLAIN))
-    if not (is_odd := pc.invert(is_plain).fill_null(False)).true_count:
+    is_odd = pc.invert(is_plain).fill_null(False)
+    if not is_odd.true_count:
         return urls
     keys = [page_key(url.decode(errors="replace")) or None for url in urls.filter(is_odd).cast(pa.binary()).to_pylist()]
     return pc.replace_with_mask(urls, is_odd, pa.array(keys, pa.string()))
@@ -72,7 +73,8 @@ def loose_keys(keys: pa.Array) -> pa.Array:
 
 
 def without_start(texts: pa.Array, start: str) -> pa.Array:
-    if not (has_it := pc.starts_with(texts, start)).true_count:
+    has_it = pc.starts_with(texts, start)
+    if not has_it.true_count:
         return texts
     return pc.if_else(has_it, pc.binary_slice(texts.view(pa.binary()), len(start), 2**31).view(pa.string()), texts)
 
@@ -109,7 +111,8 @@ def _without_dots(path: str) -> str:
     if "/." not in path:
         return path
     kept: list[str] = []
-    for name in (names := path.split("/")[1:]):
+    names = path.split("/")[1:]
+    for name in names:
         if name == "..":
             del kept[-1:]
         elif name != ".":

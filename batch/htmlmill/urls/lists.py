@@ -80,7 +80,8 @@ def entries_of(lines: pa.Array) -> Entries:
             others += (entry for entry in entries if isinstance(entry, str))
     found.globs = list(filter(_GLOB.search, others))
     plain = pa.array(set(others) - set(found.globs), pa.string())
-    found.hosts.append(plain.filter(pc.invert(has_path := pc.match_substring(plain, "/"))))
+    has_path = pc.match_substring(plain, "/")
+    found.hosts.append(plain.filter(pc.invert(has_path)))
     found.prefixes.append(plain.filter(has_path))
     return found
 
@@ -148,7 +149,9 @@ def _entry(word: str) -> str | adblock.Rule | None:
     rest = "/" if parts["rest"] == "/*" else parts["rest"] or ""
     if not _HOST.fullmatch(host) or not (host + rest).strip("*./"):
         return None
-    if rest in ("", "/") if "*" in host else not (parts["scheme"] or port or rest.partition("#")[0]):
+    is_url = parts["scheme"] or port or rest.partition("#")[0]
+    is_whole_host = rest in ("", "/") if "*" in host else not is_url
+    if is_whole_host:
         return host
     host = host.removeprefix("www.")
     if "*" in host + rest:

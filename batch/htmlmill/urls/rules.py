@@ -49,9 +49,8 @@ class DomainRules:
         path = _path_of(url)
         starts = [start for start in _starts(path, longest) if start in plain]
         starts += [glob for glob in globs if fnmatchcase(path, glob.replace("?", "[?]") + "*")]
-        return tuple(
-            rule for start in sorted({"", *starts}, key=lambda start: (len(start), start)) for rule in plain[start]
-        )
+        shortest_first = sorted({"", *starts}, key=lambda start: (len(start), start))
+        return tuple(rule for start in shortest_first for rule in plain[start])
 
     def _by_path(self, domain: str | None) -> tuple[dict[str, Matching], list[str], int]:
         """A domain's rules by their paths, those paths that have a star, and the length of the longest."""

@@ -99,7 +99,7 @@ def edit_parameters(url: str, edit: Callable[[str, str], str | None]) -> str:
     query, semicolon = url.find("?"), url.find(";")
     start = min((place for place in (query, semicolon) if place >= 0), default=len(url))
     before_query, rest, done = "", "", 0
-    has_lost_its_mark = False
+    has_lost_question_mark = False
     for match in _NAME.finditer(url, start):
         if match.start() < done:
             continue
@@ -111,9 +111,9 @@ def edit_parameters(url: str, edit: Callable[[str, str], str | None]) -> str:
         is_cut_short = new is None and separator != ";"  # A password may hold a question mark.
         done = match.end() + len(_match(_WHOLE_VALUE, url, match.end()) if is_cut_short else value)
         if new is None and match.start() == query:
-            before_query, rest, has_lost_its_mark = rest, "", True
+            before_query, rest, has_lost_question_mark = rest, "", True
     rest += url[done:]
-    return before_query + (_FIRST_SEPARATOR.sub("?", rest) if has_lost_its_mark else rest)
+    return before_query + (_FIRST_SEPARATOR.sub("?", rest) if has_lost_question_mark else rest)
 
 
 def _match(pattern: re.Pattern[str], text: str, start: int) -> str:
