@@ -69,7 +69,7 @@ class Decoder:
     def overrules(self, label: bytes) -> bool:
         """Whether a page's first label is a legacy one, which valid UTF-8 overrules outright. It is counted if so."""
         is_legacy = _is_legacy_label(label)
-        self.counts["overruled_labels"] += is_legacy
+        self.counts["overruled_labels"] += 1 if is_legacy else 0
         return is_legacy
 
     def from_text(self, text: str | bytes) -> Decoded:

@@ -126,4 +126,6 @@ class Ranking:
         if is_rival:
             self._runner_up_score = min(self._runner_up_score, max(score, best.score))
         if score < best.score:
-            self.best = Candidate(encoding, source if is_rival else source or best.source, text, score, cost[1])
+            if not is_rival:  # The same text keeps the evidence that named it before.
+                source = source or best.source
+            self.best = Candidate(encoding, source, text, score, cost[1])

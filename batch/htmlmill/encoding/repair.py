@@ -22,7 +22,10 @@ def stray_text(page: bytes) -> bytes:
     for start, end in spans:
         before, after = page[max(0, start - _CONTEXT_BYTES) : start], page[end : end + _CONTEXT_BYTES]
         part = before[len(before.rstrip(_ASCII)) :] + page[start:end] + after.removesuffix(after.lstrip(_ASCII))
-        (apart if (before[-1:] + after[:1]).isascii() else joined).append(part)
+        if (before[-1:] + after[:1]).isascii():
+            apart.append(part)
+        else:
+            joined.append(part)
     # A fault beside valid UTF-8 may be half of a legacy character, whose other half is valid by chance.
     return b"<".join(apart or joined)
 
