@@ -85,10 +85,8 @@ class Pool(Executor):
                 done += attempt.task.weight
                 yield attempt.task, outcome
             if on_tick:
-                on_tick(
-                    done
-                    + sum(min(worker.heartbeat.done, attempt.task.weight) for worker, attempt in self._busy.items())
-                )
+                partly = sum(min(worker.heartbeat.done, attempt.task.weight) for worker, attempt in self._busy.items())
+                on_tick(done + partly)
 
     def _dispatch(self, queue: deque[_Attempt], size: int) -> None:
         while len(self._idle) < min(len(queue), size - len(self._busy)):

@@ -44,14 +44,16 @@ class RayPool(Executor):
         self._connection.close()
 
     def run(self, tasks: Sequence[T], on_tick: Callable[[int], None] | None = None) -> Iterator[tuple[T, Any]]:
-        ray, waiting, done = self._ray, list(reversed(tasks)), 0
+        ray = self._ray
+        waiting, done = list(reversed(tasks)), 0
         if tasks and not ray.is_initialized():
             self._connect()
-        remote, most = ray.remote(max_retries=_MAX_RETRIES)(_supervised), self._largest_memory() if tasks else 0
+        remote = ray.remote(max_retries=_MAX_RETRIES)(_supervised)
+        most = self._largest_memory() if tasks else 0
         while waiting or self._pending:
             while waiting and len(self._pending) < self._size:
                 task = waiting.pop()
-                placed = remote.options(memory=min(_request(task), most))
+                placed = remote.options(memory=min(_memory_request(task), most))
                 self._pending[placed.remote(task, self._page_timeout, self._preload)] = task
             references = list(self._pending)
             ray.wait(references, timeout=1)
@@ -93,7 +95,7 @@ class RayPool(Executor):
         return outcome
 
 
-def _request(task: Task) -> int:
+def _memory_request(task: Task) -> int:
     """The memory to ask Ray for, rounded up to a step: Ray has a queue for each amount, and is slow with many."""
     return _RAY_WORKER_BYTES + WORKER_BYTES + -(-task.memory // _MEMORY_STEP) * _MEMORY_STEP
 
