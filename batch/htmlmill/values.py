@@ -114,9 +114,8 @@ def globs(value: Any) -> tuple[str, ...]:
 
 def base_url(value: Any) -> str:
     """A folder's normalized URL, or a bare scheme. Footers keep it, so it must hold no password."""
-    match = re.fullmatch(
-        r"(?i)(https?://)((?:[^\s/?#@:\[\]]+|\[[0-9a-f:]+\])(?::\d+)?)?(/[^?#]*)?", name(value).strip()
-    )
+    url = name(value).strip()
+    match = re.fullmatch(r"(?i)(https?://)((?:[^\s/?#@:\[\]]+|\[[0-9a-f:]+\])(?::\d+)?)?(/[^?#]*)?", url)
     if not match or (match[3] and not match[2]):
         raise UsageError("expected a folder's address such as https://example.org/, or https://, with no user or query")
     from urllib.parse import quote
@@ -165,9 +164,8 @@ def days(value: Any) -> float:
 
 def steps(value: Any) -> tuple[Any, ...]:
     """The user's steps, from a list or a single one. Each is a callable, or its name."""
-    return tuple(
-        step if callable(step) else name(step) for step in (value if isinstance(value, list | tuple) else [value])
-    )
+    given = value if isinstance(value, list | tuple) else [value]
+    return tuple(step if callable(step) else name(step) for step in given)
 
 
 def share(value: Any) -> float:
