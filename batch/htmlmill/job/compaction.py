@@ -18,7 +18,10 @@ from htmlmill.workers.executor import Executor, Failed
 def rewrite_files(
     output: Output, files: list[list[Shard]], remains: Mapping[Shard, Remains], executor: Executor
 ) -> None:
-    """`files` has the shards of each new file, and among them all of each old one. The output must be complete."""
+    """Replaces files of shards by copies that hold only their `remains`. The output must be complete.
+
+    `files` lists the shards of each new file. If it has one shard of an old file, it must have them all.
+    """
     if not files:
         return
     output.mark_compacting(True)

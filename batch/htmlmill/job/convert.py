@@ -22,7 +22,7 @@ from htmlmill.sources.types import Fingerprint, Reading, Source, Unreadable, lab
 from htmlmill.storage import Local, cause
 from htmlmill.workers.executor import Failed
 
-_MAX_BUGS = 3  # The same one may strike every page.
+_MAX_BUGS = 3  # Tracebacks for each task. One bug may strike every page.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Written:
 @dataclass(frozen=True)
 class ConvertTask:
     assignments: list[Assignment]
-    """There are several only of small tables, whose shards share a file."""
+    """The shards to make. There are several only for small tables, whose shards share a file."""
     schema: pa.Schema
     place: Workplace
     options: Options
@@ -87,7 +87,10 @@ class ConvertTask:
 def _rows(
     assignment: Assignment, reading: Reading, converter: PageConverter, first_page: int
 ) -> Iterator[pa.RecordBatch]:
-    """The cursor and the faults count the pages of the whole task, of which this shard's first is `first_page`."""
+    """Reads and converts one shard's pages.
+
+    The cursor and the faults count the pages of the whole task, of which this shard's first is `first_page`.
+    """
     roles, schema = assignment.roles, unpack_schema(assignment.footer.columns)
     batches = BatchConverter(converter, roles, reading.heartbeat.cursor)
     batches.pages_done = first_page
@@ -144,7 +147,10 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
 
 
 def _texts(assignment: Assignment, rows: pa.RecordBatch, done: int) -> int:
-    """These rows' share of their table's fingerprint. Archives need none, since their records have dates."""
+    """These rows' share of the fingerprint of their table's texts.
+
+    Archives need none, since their records have dates.
+    """
     if not FORMATS[assignment.footer.kind].may_lack_pages or "text_hash" not in rows.schema.names:
         return 0
     numbered = enumerate(rows["text_hash"].to_pylist(), assignment.piece.start + done + 1)
@@ -152,7 +158,10 @@ def _texts(assignment: Assignment, rows: pa.RecordBatch, done: int) -> int:
 
 
 def _may_be_same(record: FileRecord, size: int, content: Fingerprint) -> bool:
-    """A table in an object store has no digest, nor has one that an older release read."""
+    """Whether a recorded file may have this content.
+
+    Digests count only if both are known. A table in an object store has none, nor has one that an older release read.
+    """
     return (record.size, record.checksum) == (size, content.checksum) and (
         record.digest == content.digest or not (record.digest and content.digest)
     )
@@ -172,7 +181,10 @@ def _run_facts(footer: Footer, assignment: Assignment, options: Options) -> dict
 
 
 def _table_digest(assignment: Assignment, heartbeat: Heartbeat) -> str:
-    """Only of a local table. An object has an ETag instead, and would have to be fetched twice."""
+    """The digest of this piece's bytes, if it is of a local table.
+
+    An object in a store has an ETag instead, and would have to be fetched twice.
+    """
     source, footer = assignment.sources[0], assignment.footer
     if source.is_page_file or not isinstance(source.storage, Local):
         return ""

@@ -100,7 +100,7 @@ def _plan(job: Job, listing: Listing) -> Plan:
 
 def _tasks(job: Job, files: list[list[Assignment]], schema: pa.Schema) -> list[ConvertTask]:
     def alone(assignment: Assignment) -> Assignment:
-        """Or each piece of a large file would travel to its worker with the list of all the others."""
+        """Leaves out the file's other pieces, or each piece would travel to its worker with the list of them all."""
         return (
             replace(assignment, inspection=assignment.inspection._replace(pieces=[assignment.piece]))
             if assignment.footer.pieces > 1
@@ -161,7 +161,10 @@ def _sum_up(job: Job, kept: Kept) -> None:
 
 
 def _unmatched_rules(options: Options, footers: list[Footer]) -> list[str]:
-    """Kept rows may not say which rules applied to them, and then their hosts must tell."""
+    """The patterns under `[domains]` that apply to no page.
+
+    The footers of kept rows may not say which rules applied, and then their hosts must tell.
+    """
     matched = {pattern for footer in footers for pattern in footer.counts.get("rules", ())}
     unsure = [footer for footer in footers if footer.is_trimmed or footer.recipe.rows != rows_identity()]
     return [
@@ -173,11 +176,11 @@ def _unmatched_rules(options: Options, footers: list[Footer]) -> list[str]:
 
 
 def redo_uncut(job: Job, failed: Collection[Assignment], written: Collection[str]) -> list[Assignment]:
-    """The files of the failed pieces, each in one piece. `written` names the shards of this run.
+    """Plans to convert the files of the failed pieces again, each in one piece.
 
-    A piece's shard proves that the next piece begins with a record. Those after a gap may hold what only looked like
-    pages, so they go at once, unless an earlier run made them under other rules for domains. Those before it are a
-    version of the file that loses to the whole one.
+    `written` names the shards of this run. A piece's shard proves that the next piece begins with a record. Shards
+    after a missing piece may hold what only looked like pages, so they are deleted at once, unless an earlier run made
+    them under other rules for domains. The shards before it are a version of the file that loses to the whole one.
     """
     job.refresh()
     units, uncut = {unit.first.name: unit for unit in job.units}, []

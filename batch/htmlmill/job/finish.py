@@ -12,7 +12,7 @@ from htmlmill.output.winners import Kept
 
 
 def finish(job: Job) -> Kept:
-    """Returns what the output holds in the end."""
+    """Removes or rewrites what is outdated, marks the output, and returns what it holds in the end."""
     job.refresh()
     is_sound = _note_damage(job)
     remains = protect(job)
@@ -37,7 +37,10 @@ def _tidy(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
 
 
 def _reconcile(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
-    """Shards that are to lose fetches are among those to rewrite, unless that loss is refused."""
+    """Works out the next steps, and notes any refusal or conflict in the summary.
+
+    Shards that are to lose fetches are among those to rewrite, unless that loss is refused.
+    """
     steps = reconcile(job.units, job.shards, job.absent, job.options, job.serial, job.protected)
     job.renamed |= steps.renamed
     if loss := steps.refused_loss:

@@ -29,7 +29,7 @@ class Inspected:
 
 @dataclass
 class Findings:
-    """By the name of each unit's first source."""
+    """What the inspection found, by the name of each unit's first source."""
 
     inspected: dict[str, Inspected] = field(default_factory=dict)
     failures: dict[str, Failed] = field(default_factory=dict)
@@ -38,7 +38,10 @@ class Findings:
 
 
 def inspect_units(units: list[Unit], known: set[str], options: Options, executor: Executor) -> Findings:
-    """`known` names the files that have rows in the output."""
+    """Finds the columns and pieces of the units that need work.
+
+    `known` names the files that have rows in the output.
+    """
     finder = NonInputFinder(units, known, options)
 
     def is_ours(unit: Unit) -> bool:
@@ -85,7 +88,10 @@ def inspect_units(units: list[Unit], known: set[str], options: Options, executor
 
 
 def _inspect_all(tasks: list[InspectTask], options: Options, executor: Executor) -> dict[str, TableFacts | Failed]:
-    """By each source's name. Small tables travel together, and again alone if that fails."""
+    """Runs the tasks, and gives their outcomes by each source's name.
+
+    Small tables are inspected in groups, and again one by one if their group fails.
+    """
     small = [task for task in tasks if task.source.size < _SMALL_BYTES]
     step = max(1, min(len(small) // _FEWEST_TASKS, _MOST_TOGETHER))
     groups = [[task] for task in tasks if task.source.size >= _SMALL_BYTES]
@@ -105,7 +111,10 @@ def _inspect_all(tasks: list[InspectTask], options: Options, executor: Executor)
 
 
 def _window_of_largest(sources: list[Source]) -> int:
-    """Even a look into a file from `zstd --long` may take gigabytes."""
+    """The memory that decompressing the largest zstd file takes.
+
+    Even a look into a file from `zstd --long` may take gigabytes.
+    """
     packed = [source for source in sources if source.size > _MIN_WINDOWED_BYTES and ".zst" in source.name.lower()]
     with suppress(OSError):
         for source in sorted(packed, key=lambda source: source.size)[-1:]:

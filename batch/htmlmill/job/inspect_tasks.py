@@ -25,9 +25,9 @@ class TableFacts(NamedTuple):
     checksum: int = -1
     html_columns: Sequence[str] = ()
     sample: Mapping[str, Holds] = {}
-    """Only of a table that may turn out to be no input."""
+    """What each sampled column holds. Set only for a table that may turn out to be no input."""
     is_partial: bool = False
-    """It went no further than to show that the table is an input."""
+    """The inspection stopped as soon as it had shown that the table is an input."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class InspectTask:
     source: Source
     options: Options
     is_ours: bool = True
-    """If another part of the job converts it, this one only needs to know whether to wait for its shards."""
+    """Whether this part of the job converts it. If not, it only needs to know whether to wait for its shards."""
     memory: int = 0
     first_passes: Mapping[int, Any] = field(default_factory=dict)
     weight: int = 0
@@ -101,7 +101,10 @@ class InspectTasks(NamedTuple):
         return self.tasks[0].memory
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> dict[str, TableFacts | Failed]:
-        """Equal schemas come back as one object, which saves the driver most of its work on each table."""
+        """Inspects each table.
+
+        Equal schemas come back as one object, which saves the driver most of its work on each table.
+        """
         found, schemas = {}, dict[bytes, Any]()
         for task in self.tasks:
             if isinstance(facts := task.run(heartbeat, faults), TableFacts):
@@ -127,7 +130,10 @@ class FirstPassTask(NamedTuple):
 
 
 def first_passes_in_parallel(sources: list[Source], options: Options, executor: Executor) -> dict[str, dict[int, Any]]:
-    """By each source's name. A stretch that fails is left to the inspection, which then says what is wrong."""
+    """Has the workers make the first pass over large JSON Lines files, and gives the results by each source's name.
+
+    A stretch that fails is left to the inspection, which then says what is wrong.
+    """
     parts = ((source, byte_ranges(source, options.shard_bytes)) for source in sources if source.kind == "jsonl")
     tasks = [
         FirstPassTask(source, *stretch, options)

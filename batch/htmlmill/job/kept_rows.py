@@ -16,7 +16,7 @@ from htmlmill.sources.types import label
 from htmlmill.terminal import some_of
 from htmlmill.workers.progress import progress
 
-_FEWEST_REPLACED = 5  # No fewer pages make a notice.
+_FEWEST_REPLACED = 5  # Fewer changed pages than this cannot show a site-wide notice.
 
 
 def protect(job: Job) -> dict[Shard, Remains]:
@@ -46,7 +46,10 @@ def _protect(job: Job) -> dict[Shard, Remains]:
 
 
 def _spared(job: Job, best: Kept) -> dict[Shard, Remains]:
-    """A table is spared with all its pieces. A page file that has gone from its mirror has gone from its site."""
+    """What must remain of the pruned tables that hold fetches which are still needed.
+
+    A table is spared with all its pieces. A page file never is: if it has left its mirror, it has left its site.
+    """
     shards = list(without(best, job.absent.deleted))
     pruned = {
         shard for shard in shards if shard.footer.first_name in job.absent.pruned and not shard.footer.of_page_files
@@ -82,7 +85,7 @@ def _replaced_by_notices(job: Job, best: Kept) -> Shrunk:
 
 
 def _changed_sources(job: Job, best: Kept) -> Shrunk:
-    """Those whose content has changed, each with the shards that have what it was."""
+    """The sources whose content has changed, each with the shards that hold its old rows."""
     now = {
         record.name: record for shard, names in best.items() for record in shard.footer.files if record.name in names
     }
@@ -103,7 +106,7 @@ def _changed_sources(job: Job, best: Kept) -> Shrunk:
 
 
 def convert_again(job: Job, kept: Kept) -> bool:
-    """Whether any kept rows were made in another way, and have been converted again."""
+    """Converts the kept rows again that other settings or another release made. Returns whether there were any."""
     recipe, inputs = Recipe.of(job.options), {source.name for unit in job.units for source in unit.sources}
     files, footers = defaultdict[str, Kept](dict), list[Footer]()
     for shard, names in kept.items():

@@ -1,9 +1,9 @@
 """When a night is bad. `run`, `curate`, `chunk`, `diff` and `report` all take their limits from here."""
 
 FEWEST_TO_SHRINK = 10
-"""A smaller result can halve on an ordinary night."""
+"""The least size at which --max-shrink applies. A smaller result can halve on an ordinary night."""
 FEWEST_TO_JUDGE = 20
-"""A handful of empty or dropped pages says nothing."""
+"""The fewest pages whose share of empty or dropped ones counts. A handful says nothing."""
 MOST_ERROR_PAGES = 0.2
 """The share of a site's pages that may be errors or notices. Crawls of the open web have about one in ten."""
 

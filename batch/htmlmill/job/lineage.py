@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 YEARS = range(1990, 2100)
-"""Others are placeholders, such as 1970 or 9999, which would hold a row in place for ever."""
+"""The years that count as real. Others, such as 1970 or 9999, are dummies that would hold a row in place for ever."""
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # A number after the day may count parts, so a time of day must be spelled as one.
@@ -35,7 +35,7 @@ _AMBIGUOUS = re.compile(r"\d+|old(?:er)?|new(?:er)?|latest|last|next|prev(?:ious
 
 
 def nanoseconds(time: datetime) -> int | None:
-    """Since 1970. A time without a zone is in UTC."""
+    """A time in nanoseconds since 1970, or None if its year is not in `YEARS`. A time without a zone is in UTC."""
     if time.year not in YEARS:
         return None
     return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1) * 1000
@@ -55,7 +55,7 @@ def path_date(path: str) -> int | None:
 
 @lru_cache(maxsize=1024)
 def table_name(path: str) -> str:
-    """A path less all that says when. Files with one such name are dumps of one table."""
+    """A path without its dates and other words for a time. Files with one such name are dumps of one table."""
     name = _WHEN.sub(" ", _DATE.sub(" ", _RANDOM_NAME.sub("", _SUFFIXES.sub("", path.lower()))))
     return "-".join(_WORDS.findall(_PART.sub(" ", name)) + _PART.findall(name))
 
@@ -74,7 +74,7 @@ def are_ambiguous(table: str, other: str) -> bool:
 
 
 def is_another_night(path: str, other: str) -> bool:
-    """Of two files with equal pages, whether their names make them two nights: the pages have changed back.
+    """Whether the names of two files with equal pages show them to be two nights, on which the pages changed back.
 
     Otherwise the later one is a copy, and no newer than the first.
     """

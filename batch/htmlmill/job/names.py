@@ -27,10 +27,10 @@ _FROM_ODD_PART = re.compile(r"/(?:/|\.\.?(?:/|$)).*", re.S)
 @dataclass(frozen=True)
 class AbsentSources:
     names: set[str] = field(default_factory=set)
-    """All, but for those where the listing could not look."""
+    """The output's sources that are not inputs now, except those in folders that could not be listed."""
     pruned: set[str] = field(default_factory=set)
     deleted: set[str] = field(default_factory=set)
-    """Those of the pruned that a table's log has deleted. Nothing of them is spared."""
+    """The pruned sources that a table's log has deleted. Nothing of them is spared."""
     aliases: dict[str, str] = field(default_factory=dict)
     """Earlier names of today's sources, each with the present one."""
     namesakes: list[list[str]] = field(default_factory=list)
@@ -130,7 +130,10 @@ def assign_names(listing: Listing, known: dict[str, list[str]], bases: dict[str,
 
 
 def _name_new(sources: list[Source], base: str, known_bases: set[str], taken: set[str], prune: bool) -> None:
-    """Names start from a base in use if there is one above them, and from higher up while any of them is taken."""
+    """Names the sources that the output does not know yet.
+
+    Names start from a base in use if there is one above them, and from higher up while any of them is taken.
+    """
 
     def names_from(folder: str) -> list[str]:
         prefix = join(folder, "")
@@ -147,7 +150,7 @@ def _name_new(sources: list[Source], base: str, known_bases: set[str], taken: se
 
 
 def _meaning(name: str) -> object:
-    """What a name adds to its file's rows."""
+    """What a name adds to its file's rows: a mirror's host, and partition columns."""
     return _folders_meaning(name.rpartition("/")[0])
 
 

@@ -24,7 +24,10 @@ from htmlmill.workers.executor import Failed
 
 
 def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> None:
-    """Files that the output has seen as they are now are not opened again."""
+    """Settles the format of doubtful files by their first bytes, and takes those that are no input off the listing.
+
+    Files that the output has seen as they are now are not opened again.
+    """
     doubtful = [source for source in listing.sources.values() if source.doubtful]
     footers, recipe = [shard.footer for shard in shards] if doubtful else [], Recipe.of(options)
     tables = {footer.first_name: footer.kind for footer in footers if footer.rows_read and not footer.of_page_files}
@@ -68,11 +71,14 @@ class NonInput(NamedTuple):
     note: str = ""
     """What the user must be told, because it may hold pages."""
     among_its_kind: bool = False
-    """It is none even among tables like it. Otherwise that is a fault in one file of a data set."""
+    """It is no input even among tables of its format. If False, that would be a fault in one file of a data set."""
 
 
 class NonInputFinder:
-    """A verdict rests on names and contents alone, so that every run and every part of a job comes to the same."""
+    """Finds the tables that are no input.
+
+    A verdict rests on names and contents alone, so that every run and every part of a job comes to the same.
+    """
 
     def __init__(self, units: list[Unit], known: Collection[str], options: Options) -> None:
         """`known` names the files that have rows in the output. Each of them stays an input."""
@@ -88,7 +94,7 @@ class NonInputFinder:
         return source.doubtful or (self._is_mixed and FORMATS[source.kind].may_lack_pages)
 
     def find(self, outcomes: Mapping[str, TableFacts | Failed]) -> dict[str, NonInput]:
-        """If no other input has pages, what these lack is the job's error."""
+        """The tables that are no input, by name. If no other input has pages, what these lack is the job's error."""
         firsts = {unit.first.name: unit.first for unit in self._units}
         verdicts = {
             name: self._verdict(firsts[name], outcome)
@@ -146,7 +152,10 @@ class NonInputFinder:
 
 
 def _family(source: Source) -> tuple[str, bool]:
-    """The files of one data set have one format, and not `.jsonl` in some names and `.json` in others."""
+    """A key that the files of one data set share.
+
+    They have one format, and not `.jsonl` in some names and `.json` in others.
+    """
     guess = by_name(source.name.rpartition("/")[2])
     return source.kind, guess.is_table and guess.doubtful
 
@@ -154,7 +163,10 @@ def _family(source: Source) -> tuple[str, bool]:
 def other_outputs(
     units: list[Unit], outcomes: dict[str, TableFacts | Failed], known: set[str], non_inputs: dict[str, NonInput]
 ) -> dict[str, NonInput]:
-    """Shards of htmlmill are input only where there is no other. `run . -o second` must not read `first` as well."""
+    """The shards of other outputs that lie among the inputs.
+
+    Shards of htmlmill are input only where there is no other. `run . -o second` must not read `first` as well.
+    """
     outputs = {
         name for name, outcome in outcomes.items() if isinstance(outcome, TableFacts) and outcome.inspection.is_output
     }

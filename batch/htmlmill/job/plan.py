@@ -39,7 +39,7 @@ class Assignment:
     partitions: Sequence[Any]
     """The values of the columns that the source's folders give it."""
     footer: Footer
-    """As far as it is known beforehand."""
+    """The shard's footer, as far as it is known beforehand."""
     previous: str | None
     """The shard that an earlier attempt wrote. If this one comes out the same, nothing is rewritten."""
     earlier: dict[str, FileRecord]
@@ -53,7 +53,7 @@ class Plan:
     files: list[list[Assignment]]
     """The shards to make, by the file that they share."""
     schema: pa.Schema
-    """That of the whole output."""
+    """The schema of the whole output."""
     serial: int
 
 
@@ -65,7 +65,7 @@ def make_plan(
     options: Options,
     output: str,
 ) -> Plan:
-    """Raises UsageError if the rows would not fit together."""
+    """Plans the missing shards, and one schema for the output. Raises UsageError if the rows would not fit together."""
     recipe, current = Recipe.of(options), current_shards(units)
     redone = (unit for unit in units if unit.first.name not in findings.failures)
     going = absent.pruned.union(absent.aliases, (source.name for unit in redone for source in unit.sources))
@@ -119,8 +119,9 @@ def make_plan(
 
 
 def _in_files(assignments: list[Assignment], shard_bytes: int) -> list[list[Assignment]]:
-    """A file for each shard, except that small tables share one. Each keeps a footer of its own, and so no row depends
-    on its neighbours, and a change to one converts no other.
+    """Groups the shards into files, the heaviest source first. Each has its own file, but small tables share one.
+
+    Each keeps a footer of its own, so no row depends on its neighbours, and a change to one table converts no other.
     """
     files, shared, room = list[list[Assignment]](), list[Assignment](), 0
     for assignment in assignments:
@@ -165,7 +166,10 @@ def _assignments(
 
 
 def _with_lookalikes(assignments: Iterator[Assignment], footers: list[Footer]) -> Iterator[Assignment]:
-    """A digest is of one piece's stretch of the bytes, so it says nothing if the table was cut otherwise."""
+    """Gives each assignment the records of the same piece in `footers`.
+
+    A digest is of one piece's stretch of the bytes, so it says nothing if the table was cut otherwise.
+    """
     by_piece = defaultdict[tuple[int, int], list[FileRecord]](list)
     for footer in footers:
         by_piece[footer.piece, footer.pieces].append(footer.files[0])
@@ -195,7 +199,10 @@ def _check_carried(schema: pa.Schema, options: Options) -> None:
 
 
 def _check_settings(kept: list[Shard], findings: Findings, recipe: Recipe, output: str) -> None:
-    """Rows from an older release may stay: otherwise no upgrade could run."""
+    """Refuses the job if kept shards were made with other settings and cannot be redone.
+
+    Rows from an older release may stay: otherwise no upgrade could run.
+    """
     for shard in kept:
         is_an_input = shard.footer.first_name in findings.failures
         if changed := conflicting_settings(shard.footer, recipe, is_an_input):

@@ -29,7 +29,7 @@ class Protected:
     spared: set[str] = field(default_factory=set)
     """Pruned sources, some of whose fetches are still needed."""
     spared_rows: int = 0
-    """How many rows those are."""
+    """How many rows of the spared sources stay."""
     replaced: Shrunk = field(default_factory=dict)
     """Sources whose pages a notice has replaced."""
 
@@ -70,7 +70,7 @@ def reconcile(
     serial: int,
     protected: Protected | None = None,
 ) -> Reconciliation:
-    """`serial` is this run's."""
+    """Decides which shards to keep, delete and rewrite. `serial` is this run's."""
     protected = protected or Protected()
     pending = pending_sources(units, options.shard)
     best = winners(shards, current_shards(units))
@@ -120,7 +120,7 @@ def in_input_order(kept: Kept, units: list[Unit]) -> list[Shard]:
 
 
 def pending_sources(units: list[Unit], part: JobPart) -> set[str]:
-    """Those that other parts of the job may still be converting."""
+    """The sources that other parts of the job may still be converting."""
     return {source.name for unit in units if _is_pending(unit, part) for source in unit.sources}
 
 
@@ -137,13 +137,16 @@ class _Content(NamedTuple):
     is_sound: bool
 
     def equals(self, other: "_Content") -> bool:
-        """Size and checksum are taken to be equal. They are all there is for a table in an object store."""
+        """Whether two files of equal size and checksum have the same content.
+
+        Without digests to compare they do, as a table in an object store has only its size and checksum.
+        """
         comparable = len(self.digests) == len(other.digests) and all(self.digests + other.digests)
         return not comparable or self.digests == other.digests
 
 
 def renamed_sources(kept: Kept, absent: AbsentSources) -> set[str]:
-    """A file that is gone was renamed if another file has its content.
+    """The old names of renamed files. A file that is gone was renamed if another file has its content.
 
     Two files that came in one run and always were alike are two files, and the rows of one stay when it goes.
     """

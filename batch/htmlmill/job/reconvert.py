@@ -66,7 +66,10 @@ def is_outdated(footer: Footer, recipe: Recipe) -> bool:
 
 
 def converted_footer(footer: Footer, names: set[str], options: Options, serial: int) -> Footer:
-    """As far as it is known beforehand. It has no counts of a reading, so its source is read again if it comes back."""
+    """The footer of a shard that is converted again, as far as it is known beforehand.
+
+    It has no counts of a reading, so its source is read again if it comes back.
+    """
     old, recipe = unpack_schema(footer.columns), Recipe.of(options)
     columns = [old.field("id"), *page_schema(options), *(field for field in old if field.name not in ("id", *COLUMNS))]
     kept = {"date_column": recipe.settings["date_column"] or footer.recipe.settings.get("date_column")}
@@ -88,7 +91,7 @@ def converted_footer(footer: Footer, names: set[str], options: Options, serial: 
 @dataclass(frozen=True)
 class ReconvertTask:
     shards: Kept
-    """They are in one file."""
+    """The shards to convert, which are all in one file."""
     schema: pa.Schema
     place: Workplace
     options: Options
@@ -100,7 +103,7 @@ class ReconvertTask:
         return sum(shard.footer.rows for shard in self.shards)
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> str:
-        """Why it could not be done, or nothing."""
+        """Writes the converted shards to a new file. Returns why that failed, or an empty string."""
         draft, converter = self.place.draft(), PageConverter(self.options)
         pages = BatchConverter(converter, _ROLES, heartbeat.cursor)
         try:

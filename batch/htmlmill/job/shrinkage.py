@@ -47,9 +47,9 @@ def shrunk_sources(shards: Collection[Shard], best: Kept, measure: Measure) -> S
 def shrinkage(
     shards: Collection[Shard], kept: Kept, serial: int, pruning: str, measure: Measure, spared: int
 ) -> Shrinkage:
-    """What came before is all but this run's shards, and those of earlier tries at the same pruning.
+    """The output's size before this run and after it. `spared` rows stay besides the kept ones.
 
-    `spared` rows stay besides the kept ones.
+    Before it, all shards count but this run's and those of earlier tries at the same pruning.
     """
     earlier = [
         shard for shard in shards if shard.footer.serial < serial and not (pruning and shard.footer.pruning == pruning)
@@ -61,7 +61,7 @@ def shrinkage(
 
 
 def restored(kept: Kept, shrunk: Shrunk) -> Kept:
-    """With the older copies of these sources in place of the best."""
+    """`kept`, with the older copies of the shrunk sources in place of their best ones."""
     result = without(kept, set(shrunk))  # Where anything is added below, this is a copy.
     for name, shards in shrunk.items():
         for shard in shards:
@@ -89,7 +89,7 @@ def _spoilt_pages(shards: Collection[Shard], best: Kept) -> Shrunk:
 
 
 def _differ(one: FileRecord, other: FileRecord) -> bool:
-    """What new settings alone make of a file is no loss, since the old ones would bring it back."""
+    """Whether a file's content has changed. What new settings alone cost is no loss: the old ones bring it back."""
     return (one.size, one.checksum) != (other.size, other.checksum)
 
 

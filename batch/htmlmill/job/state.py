@@ -20,10 +20,10 @@ from htmlmill.workers.executor import Executor, Failed
 
 
 class Guards(Protocol):
-    """What only a comparison of rows can tell. `corpus/guards.py` makes those."""
+    """The checks that take a comparison of rows. `corpus/guards.py` implements them."""
 
     def still_needed(self, shards: list[Shard], pruned: Collection[Shard]) -> dict[Shard, Remains]:
-        """Of each pruned shard, its opt-outs and the rows that the fetches in the other shards stand on."""
+        """What must stay of each pruned shard: its opt-outs, and the rows that fetches in other shards depend on."""
 
     def replaced_by_notices(self, old: list[Shard], new: list[Shard], others: list[Shard]) -> dict[str, Counter[str]]:
         """The sites for which the new shards have one notice in place of too many pages, and those pages by source."""
@@ -62,7 +62,7 @@ class Job:
         self.summary.problems[label(location)] = problem.reason if isinstance(problem, Failed) else problem
 
     def note_bug(self, traceback: str) -> None:
-        """One is kept for each place in the code, however many pages met it."""
+        """Records a traceback: one for each place in the code, however many pages met it."""
         places = [known.splitlines()[:-1] for known in self.summary.bugs]
         if traceback.splitlines()[:-1] not in places:
             self.summary.bugs.append(traceback)

@@ -21,7 +21,10 @@ _MOST = 0.5
 
 @dataclass
 class Summary:
-    """Counts are of all the inputs' rows, also those that earlier runs made. A part of a split job counts its own."""
+    """The outcome of a run.
+
+    Counts are of all the inputs' rows, also those that earlier runs made. A part of a split job counts its own.
+    """
 
     output: str
     rows: int = 0
@@ -32,7 +35,7 @@ class Summary:
     pruned: int = 0
     """Files whose rows were removed."""
     renamed: int = 0
-    """Files whose rows gave way to the same under another name."""
+    """Files whose rows were replaced by the same rows under another name."""
     status: Counter[str] = field(default_factory=Counter)
     page_kind: Counter[str] = field(default_factory=Counter)
     encoding_source: Counter[str] = field(default_factory=Counter)
@@ -156,7 +159,10 @@ def likely_cause(empty: Counter[str]) -> str:
 
 
 def check_limits(summary: Summary, footers: Collection["Footer"], options: Options) -> None:
-    """`footers` are those of the rows in the summary. Only they count, so running again changes no verdict."""
+    """Notes in the summary whether too many pages failed or are empty.
+
+    `footers` are those of the rows in the summary. Only they count, so running again changes no verdict.
+    """
     summary.failed = _failed(summary.status)
     rows_read = sum(footer.rows_read for footer in footers)
     summary.too_many_failed = summary.failed > options.max_failed * rows_read
@@ -166,7 +172,10 @@ def check_limits(summary: Summary, footers: Collection["Footer"], options: Optio
 
 
 def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
-    """Where each night adds a file, the good nights before it would hide any bad one."""
+    """Says how the last run's own pages break the limits, if they do.
+
+    Where each night adds a file, the good nights before it would hide any bad one.
+    """
     serial, last, fresh = max((footer.serial for footer in footers), default=0), Summary(""), 0.0
     for footer in footers:
         if footer.serial == serial:

@@ -100,9 +100,10 @@ def _name_hash(name: str) -> int:
 
 
 def _runs(sources: Iterable[Source], mean_bytes: int) -> Iterator[list[Source]]:
-    """A page file ends its shard by a lottery on its name, with odds in step with its size.
+    """Groups the sources into units: each table alone, and page files in runs of about `mean_bytes`.
 
-    No other file has a say, so adding, changing or removing a page moves at most the one boundary that is its own.
+    A page file ends its shard by a lottery on its name, with odds in step with its size. No other file has a say, so
+    adding, changing or removing a page moves at most the one boundary that is its own.
     """
     run: list[Source] = []
     for source in sources:
@@ -118,7 +119,7 @@ def _runs(sources: Iterable[Source], mean_bytes: int) -> Iterator[list[Source]]:
 
 
 class ChangeDetector:
-    """Reads a file only when its times leave a doubt, and then once in a run."""
+    """Tells whether a source has changed. It reads a file only when its times leave a doubt, and once in a run."""
 
     def __init__(self, outdated_bases: Collection[tuple[str, ...]] = ()) -> None:
         """Shards that record one of the `outdated_bases` are made again, so that they say where their files are."""
