@@ -48,7 +48,7 @@ class Workplace:
         return f"{self.folder}/{name}"
 
     def draft(self, like: str = "") -> "Draft":
-        """`like` names the file whose permissions it is to have."""
+        """A new draft in this folder. `like` names the file whose permissions it is to have."""
         return Draft(self, self.at(f".htmlmill-{self.part[0]}of{self.part[1]}-{os.urandom(6).hex()}.tmp"), like)
 
     def delete(self, location: str) -> None:
@@ -82,7 +82,7 @@ class Workplace:
 
     @contextmanager
     def changing(self, folder: str = "") -> Iterator[None]:
-        """Says what an error of the file system means for the job."""
+        """Turns an error of the file system into a JobError that says what it means for the job."""
         try:
             yield
         except JobError:
@@ -114,7 +114,10 @@ class Draft:
             self.file.flush()
 
     def commit(self, location: str) -> None:
-        """When this returns, a remote store has given the file's end back. What it replaces may then be deleted."""
+        """Gives the draft its name.
+
+        When this returns, a remote store has given the file's end back. What it replaces may then be deleted.
+        """
         with self._discarded_on_failure(), self.file:
             self.place.storage.publish(self.file, self.location, location, self._prepare)
 
@@ -126,7 +129,7 @@ class Draft:
                 self.place.storage.delete(self.location)
 
     def _prepare(self) -> None:
-        """The folder is about to change, so it no longer counts as complete."""
+        """Removes `_SUCCESS`, since the folder is about to change, and checks the claim."""
         if self.place.storage.stat_file(success := self.place.at(SUCCESS)):
             self.place.delete(success)
         self.place.claim.check()
@@ -142,7 +145,7 @@ class Draft:
 
 
 def inherit_access(new: str, old: str) -> None:
-    """A corpus that only some may read stays so."""
+    """Gives a new file the old one's mode and owner, so that a corpus that only some may read stays so."""
     with suppress(OSError):  # There may be no old one, and some file systems keep no modes.
         status = os.stat(old)
         os.chmod(new, stat.S_IMODE(status.st_mode))

@@ -11,7 +11,7 @@ _OTHER_FORMAT = re.compile(r"\.(json|jl|[ct]sv|txt|html?|arrow|feather|pq|warc|z
 
 
 class Destination:
-    """What is there says whether it is a folder or a file. If nothing is, the name does."""
+    """A folder or file to write. What is there says which of the two it is. If nothing is, the name does."""
 
     def __init__(self, spelling: str, expected: str) -> None:
         if spelling in ("", "-"):

@@ -77,7 +77,7 @@ class Recipe:
         return {name: value for name, value in self.settings.items() if value != defaults.get(name)}
 
     def setting(self, name: str) -> Any:
-        """An option that is newer than the recipe has its default."""
+        """A setting's value. An option that is newer than the recipe has its default."""
         return self.settings.get(name, _default_settings().get(name))
 
     @cached_property
@@ -100,7 +100,7 @@ class Recipe:
 
     @cached_property
     def _rules(self) -> set[DomainRule]:
-        """Other releases stored fewer keys for a rule, or may store more."""
+        """The rules for domains. Other releases stored fewer keys for a rule, or may store more."""
         names = [member.name for member in fields(DomainRule)]
         return {DomainRule(*map(rule.get, names)) for rule in self.chosen.get("domains", ())}
 
@@ -151,15 +151,15 @@ class Footer:
     responses: Packed[RowlessResponse] = field(default_factory=Packed)
     traces: Packed[Trace] = field(default_factory=Packed)
     texts: int = 0
-    """The pieces of a table have a fingerprint of its texts as their sum, by `TEXTS_MODULUS`."""
+    """This piece's share of the fingerprint of its table's texts. The shares add up modulo `TEXTS_MODULUS`."""
     table: str = ""
-    """What `compact` found the tables to be called with which this one shares its ids."""
+    """The name of the group of tables with the same ids that `compact` found this one to be in."""
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     run: dict[str, float] = field(default_factory=dict)
     """For the report: when the rows were `converted`, how many were `added` and `changed`, the run's `parts`, and its
     `max_failed` and `max_empty`."""
     hosts: str = ""
-    """Those of its pages, as `packed_hosts` gives them. Empty if they are unknown."""
+    """The hosts of its pages, as `packed_hosts` gives them. Empty if they are unknown."""
     stored_as: dict[str, str] = field(default_factory=dict)
     """Columns whose name in the file has since become one of htmlmill's own."""
 
@@ -174,7 +174,7 @@ class Footer:
 
     @property
     def version(self) -> tuple[Any, ...]:
-        """Equal for the pieces of one reading, and for those that were made again for a domain's new rule.
+        """A key that is equal for the pieces of one reading, and for those made again for a domain's new rule.
 
         A change time differs between copies of a file, so it is left out.
         """
@@ -197,7 +197,7 @@ class Footer:
 
     @property
     def rows_read(self) -> int:
-        """With those that `compact` has removed."""
+        """Its rows, with those that `compact` has removed."""
         return self.rows + sum(self.counts.get("compacted", {}).values())
 
     @property
@@ -208,7 +208,7 @@ class Footer:
         return self.share_of(self.rows, names)
 
     def share_of(self, rows: int, names: Collection[str]) -> int:
-        """How many of so many rows these of its sources have. For some of its page files, that is an estimate."""
+        """The share of `rows` that falls to the named sources. For some of its page files, that is an estimate."""
         return -(-rows * len(names) // len(self.files))
 
     @property

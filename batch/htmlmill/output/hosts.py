@@ -1,7 +1,7 @@
 """A footer's record of its pages' hosts, which tells that a rule under `[domains]` has none of them.
 
-It is a Bloom filter of the hosts and their endings. It may take a rule for one of its own, which costs a conversion,
-and never the reverse. Shards keep it, so its hashing cannot change without a new name for its key.
+It is a Bloom filter of the hosts and their endings. A false positive costs a conversion, and there are no false
+negatives. Shards keep it, so its hashing cannot change without a new name for its key.
 """
 
 import base64
@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from htmlmill.urls.rules import endings
 
-# One rule in 40,000 is then mistaken. Past the most bytes, a shard of 1,000 unrelated hosts mistakes one in 40.
+# The false positive rate is 1 in 40,000. With the size capped, it is 1 in 40 for a shard of 1,000 unrelated hosts.
 _BYTES_PER_NAME = 4
 _LEAST_BYTES, _MOST_BYTES = 12, 2046
 _HASHES = struct.Struct("<6I")

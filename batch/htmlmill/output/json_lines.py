@@ -39,7 +39,7 @@ class Receipt(NamedTuple):
 
 
 class _Unclosed(io.RawIOBase):
-    """Arrow's compressor closes what it writes to."""
+    """Keeps a file open under Arrow's compressor, which closes what it writes to."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -52,7 +52,7 @@ class _Unclosed(io.RawIOBase):
 
 
 def write_json_lines(file: BinaryIO, suffix: str, batches: Iterable[pa.RecordBatch]) -> int:
-    """`suffix` is such as `.jsonl.gz`. Returns the number of rows."""
+    """Writes the rows, compressed as a `suffix` such as `.jsonl.gz` says. Returns their number."""
     compressor, rows = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda file: file), 0
     with compressor(_Unclosed(file)) as stream:
         for batch in batches:
@@ -71,7 +71,10 @@ def receipt_location(location: str) -> str:
 
 
 def read_receipts(storage: Storage, location: str) -> list[Receipt]:
-    """There are two once a file has been replaced, because the file and its receipt cannot change in one step."""
+    """A file's receipts, if it has any.
+
+    There are two once a file has been replaced, because the file and its receipt cannot change in one step.
+    """
     try:
         return [
             Receipt(**receipt)
@@ -82,7 +85,7 @@ def read_receipts(storage: Storage, location: str) -> list[Receipt]:
 
 
 def encode_receipts(receipts: Iterable[Receipt]) -> bytes:
-    """Of two for the same file, the first counts."""
+    """The content of a receipt file. Of two receipts with the same digest, the first counts."""
     files: dict[str, dict[str, Any]] = {}
     for receipt in receipts:
         files.setdefault(receipt.digest, receipt._asdict())
@@ -103,7 +106,7 @@ def _json_values(column: pa.Array) -> list[Any]:
 
 
 def _json_type(kind: pa.DataType) -> pa.DataType:
-    """Times and decimals become text, which loses no digit."""
+    """The type that a column is cast to for JSON. Times and decimals become text, which loses no digit."""
     if types.is_struct(kind):
         return pa.struct({member.name: _json_type(member.type) for member in kind})
     if types.is_map(kind):
@@ -123,7 +126,7 @@ def _line(row: dict[str, Any]) -> str:
 
 
 def _finite(value: Any) -> Any:
-    """JSON has no NaN and no infinity."""
+    """A value with null in place of NaN and infinity, which JSON lacks."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -18,7 +18,10 @@ _HURRIED_SECONDS = 2
 
 @dataclass(frozen=True)
 class Claim:
-    """A rival deletes the file before it does anything else, so any process can tell whether the claim still holds."""
+    """A run's hold on a folder, through a file in it.
+
+    A rival deletes the file before it does anything else, so any process can tell whether the claim still holds.
+    """
 
     storage: Storage
     location: str
@@ -43,7 +46,7 @@ class Lease(Claim):
         self._is_lost = False
 
     def __reduce__(self) -> tuple[type[Claim], tuple[Storage, str]]:
-        """A worker goes by the file alone: its clock may be another machine's."""
+        """Pickles as a plain claim. A worker goes by the file alone, since its clock may be another machine's."""
         return Claim, (self.storage, self.location)
 
     def check(self) -> None:
@@ -88,5 +91,5 @@ class Lease(Claim):
 
 
 def clocks() -> tuple[float, float]:
-    """The first stops while the machine sleeps, and the second can be set back."""
+    """The monotonic time, which stops while the machine sleeps, and the wall time, which can be set back."""
     return time.monotonic(), time.time()

@@ -44,9 +44,10 @@ class _Sighting(NamedTuple):
 def locked(
     storage: Storage, folder: str, part: JobPart = WHOLE_JOB, on_wait: Callable[[str], None] | None = None
 ) -> Iterator[Claim]:
-    """Parts of one split may run together. A run that is split otherwise, or not at all, would share their shards.
+    """Holds a claim on a folder for the block.
 
-    Raises UsageError if another run is at work, and JobError on leaving if the claim did not last.
+    Parts of one split may run together. A run that is split otherwise, or not at all, would share their shards. Raises
+    UsageError if another run is at work, and JobError on leaving if the claim did not last.
     """
     with ExitStack() as stack:
         try:
@@ -84,7 +85,7 @@ def _acquire(
 def _try(
     storage: Storage, folder: str, part: JobPart, seen: dict[str, _Sighting], held: ExitStack
 ) -> Claim | list[_Sighting]:
-    """A claim, which `held` then ends, or else those that are in its way."""
+    """Tries once to claim the folder. Returns the claim, which `held` then ends, or the rival claims in its way."""
     started, stem = lease.clocks(), f"{folder}/{_START}{part[0]}of{part[1]}-{os.urandom(8).hex()}"
     with ExitStack() as attempt:
         has_flock = isinstance(storage, Local) and _flock(f"{stem}.lock", attempt)
@@ -128,7 +129,10 @@ def _is_rival(location: str, part: JobPart) -> bool:
 
 
 def _is_expired(entry: Entry, now: int, first: _Sighting | None) -> bool:
-    """By the store's clock. If that was set back, it is enough to have watched the lease for its whole time."""
+    """Whether a lease has expired by the store's clock.
+
+    If that was set back, it is enough to have watched the lease for its whole time.
+    """
     watched = time.monotonic() - first.when if first and first.mtime == entry.mtime else 0
     return max((now - entry.mtime) / 1e9, watched) > lease.SECONDS
 

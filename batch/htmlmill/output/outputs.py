@@ -44,7 +44,7 @@ class Output(ABC):
         self.damaged: dict[str, str] = {}
         """Files with a shard's name whose footer cannot be read. They may hold the only copy of some rows."""
         self.recorded_problems: dict[str, str] = {}
-        """What the output itself says kept it from being complete."""
+        """The problems that kept the output from being complete, as it records them itself."""
         self._part = part
         self._known: dict[str, list[Shard]] = {}
 
@@ -114,11 +114,11 @@ class Output(ABC):
         return [shard for shard in self.shards() if self.is_published(shard.location)]
 
     def remember(self, shards: list[Shard]) -> None:
-        """Notes those of a file that was just written, so that it need not be read."""
+        """Caches the shards of a file that was just written, so that it need not be read."""
         self._known[shards[0].location] = shards
 
     def forget(self, location: str) -> None:
-        """Has a file read again that was replaced under its name."""
+        """Drops the cached shards of a file that was replaced under its name."""
         self._known.pop(location, None)
 
     def remove(self, locations: list[str]) -> None:
@@ -160,7 +160,7 @@ class Output(ABC):
 
 
 class FolderOutput(Output):
-    """Its files change one at a time, so empty files beside them say what state they are in."""
+    """A folder of shards. Its files change one at a time, so empty files beside them say what state they are in."""
 
     @property
     def target(self) -> str:
@@ -186,7 +186,7 @@ class FolderOutput(Output):
 
 
 class FileOutput(Output):
-    """Its shards are made in a hidden folder beside it. It is replaced in one step, and so needs no marks."""
+    """One file, whose shards are made in a hidden folder beside it. It is replaced in one step, so needs no marks."""
 
     def __init__(self, found: Destination, folder: str, part: JobPart) -> None:
         super().__init__(found, folder, part)

@@ -50,14 +50,14 @@ class Manifest:
 
     kind: str
     rows: int | None
-    """Of all its files, if that was known before they were written."""
+    """The rows in all its files, if that was known before they were written."""
     parts: int = 1
     edition: str = ""
     """A digest of the keys and text hashes, which tells the files of two results apart."""
     account: dict[str, Any] | None = field(default=None, compare=False)
     """How a corpus was made. Only its first file can have this."""
     is_markdown: bool | None = None
-    """Whether a corpus's texts are, or have Markdown's links, if that is known."""
+    """Whether a corpus's texts are Markdown or have Markdown's links, if that is known."""
     own_rows: int = field(default=0, compare=False)
 
 
@@ -66,7 +66,7 @@ def part_name(index: int) -> str:
 
 
 def read_manifest(storage: Storage, location: str) -> Manifest | None:
-    """None for any file that is not as htmlmill left it."""
+    """A file's manifest, or None for any file that is not as htmlmill left it."""
     try:
         with closing(Rows(storage, location)) as rows:
             metadata = rows.file.metadata
@@ -174,7 +174,7 @@ class Result(Destination):
                         self._tidy()
 
     def write_file(self, schema: pa.Schema, batches: Iterable[pa.RecordBatch], manifest: Manifest) -> int:
-        """The whole result as one file, which is all that an object store can replace in one step."""
+        """Writes the whole result as one file, which is all that an object store can replace in one step."""
         self._manifest, self._draft = manifest, self.place.draft(like=self.file)
         if not self.json_suffix:
             return _write_parquet(self._draft, schema, batches, manifest)
@@ -184,7 +184,10 @@ class Result(Destination):
         return rows
 
     def part_writer(self, schema: pa.Schema, manifest: Manifest) -> PartWriter:
-        """In an object store they get their names at once, so there the folder must hold no whole result."""
+        """Prepares to write the result as several files.
+
+        In an object store they get their names at once, so there the folder must hold no whole result.
+        """
         with self.place.changing():
             if not self.is_local:
                 for entry in self.previous.files:
@@ -195,7 +198,10 @@ class Result(Destination):
         return PartWriter(self.place, self._swap.draft, schema, manifest)
 
     def commit(self) -> None:
-        """A result that equals the one before leaves that one be, so that make has nothing to redo."""
+        """Puts the new result in the old one's place.
+
+        A result that equals the one before leaves that one be, so that make has nothing to redo.
+        """
         if self._draft is None and not self.is_local:
             return
         with self.place.changing():
@@ -244,14 +250,14 @@ class Result(Destination):
             self._swap.tidy()
 
     def _files(self) -> list[Entry]:
-        """Hidden files in a folder bother no one, and are left as they are."""
+        """The files that are there now. Hidden ones in a folder bother no one, and are left as they are."""
         if self.is_file:
             return list(filter(None, [self.storage.stat(self.location)]))
         locations = (f"{self.location}/{name}" for name in sorted(self.storage.names(self.location)) if name[0] != ".")
         return [self.storage.stat(location) or Entry(location, "dangling") for location in locations]
 
     def _previous(self) -> Previous:
-        """Refuses a place that holds anything but an earlier result of the same kind."""
+        """What an earlier call left. Refuses a place that holds anything but an earlier result of the same kind."""
         try:
             if not (files := self._files()):
                 return Previous()

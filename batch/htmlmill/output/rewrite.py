@@ -35,7 +35,7 @@ class Remains:
     """What `compact` leaves of a shard."""
 
     rows: pa.Array
-    """Whether each stays."""
+    """Whether each row stays."""
     responses: Packed[RowlessResponse]
     traces: Packed[Trace]
     removed_responses: int
@@ -59,18 +59,18 @@ class RewriteTask:
     target: str | None = None
     """The single-file output. Without one, the result is a new file in the folder."""
     problems: dict[str, str] = field(default_factory=dict)
-    """For a single-file output to record."""
+    """The problems for a single-file output to record."""
     mtime: int | None = None
-    """For a single-file output to have until the run has ended well."""
+    """The time that a single-file output is to have until the run has ended well."""
     remains: Mapping[Shard, Remains] = field(default_factory=dict)
-    """For the shards that are to be compacted."""
+    """What stays of the shards that are to be compacted."""
     layout: str = ""
     """The digest of `schema` as `run` knows it, if that was read back from a file, which renames the items of lists."""
     weight: int = 0
     memory: int = 0
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> str:
-        """Why it could not be done, or nothing."""
+        """Copies the shards to a new file. Returns why that failed, or an empty string."""
         draft = self.place.draft()
         try:
             with shard_writer(draft, self.schema, heartbeat, self.problems, self._group_bytes()) as writer:
@@ -84,7 +84,7 @@ class RewriteTask:
         return ""
 
     def _group_bytes(self) -> int:
-        """Each row group takes room in the Parquet footer, so a very large file gets larger ones."""
+        """The size of a row group. Each takes room in the Parquet footer, so a very large file gets larger ones."""
         size = sum(record.size // shard.footer.pieces for shard in self.shards for record in shard.footer.files)
         return min(max(GROUP_BYTES, size // _FEW_GROUPS), _MAX_GROUP_BYTES)
 
@@ -134,7 +134,7 @@ class RewriteTask:
             done += len(batch)
 
     def _rows(self, files: dict[str, Rows], run: list[Shard]) -> Iterator[pa.RecordBatch]:
-        """`files` are those that are open. The target stays so, because its footer is long."""
+        """Reads a run of shards. `files` has the open files, among which the target stays, as its footer is long."""
         location, own = run[0].location, unpack_schema(run[0].footer.columns)
         for other in files.keys() - {location, self.target}:
             files.pop(other).close()
@@ -148,13 +148,13 @@ class RewriteTask:
 
 
 def rows_from(batch: pa.RecordBatch, names: set[str]) -> Iterator[pa.RecordBatch]:
-    """Those of these sources."""
+    """The rows of a batch that come from the named sources."""
     labels = set(map(label, names))
     return _slices(batch, [source in labels for source in batch.column("source").to_pylist()])
 
 
 def _slices(batch: pa.RecordBatch, wanted: list[bool]) -> Iterator[pa.RecordBatch]:
-    """Arrow cannot filter every type that may pass through, such as string_view."""
+    """The wanted rows, as slices. Arrow cannot filter every type that may pass through, such as string_view."""
     start = 0
     for is_wanted, run in groupby(wanted):
         count = len(list(run))
@@ -164,7 +164,7 @@ def _slices(batch: pa.RecordBatch, wanted: list[bool]) -> Iterator[pa.RecordBatc
 
 
 def _note_removed(old: Footer, new: Footer) -> None:
-    """By their status, so that no limit is passed only because good rows have gone."""
+    """Counts the removed rows in the new footer, so that no limit is passed only because good rows have gone."""
     removed = Counter(old.counts.get("status", {})) - Counter(new.counts["status"])
     new.counts = new.counts | {"compacted": dict(removed + Counter(old.counts.get("compacted", {})))}
 

@@ -28,7 +28,7 @@ from htmlmill.storage import Storage
 
 SHARD_NAME = re.compile(r"part-[0-9a-f]{8}-\d{5,}-[0-9a-f]{16}\.parquet")
 _SAMPLED_GROUPS = 16
-_HTML_WITHIN = 8  # So many columns from the start.
+_HTML_WITHIN = 8  # `html_content` is among this many first columns.
 _COUNTED = ("status", "encoding", "encoding_source", "page_kind")
 
 
@@ -40,7 +40,7 @@ class Shard:
     start: int = 0
     """Its first row in the file. Small tables share a file, and a single-file output holds all its shards."""
     row_bytes: tuple[int, int] = (0, 0)
-    """Of an average row of the file, as `bytes_per_row` gives them, if the file was read."""
+    """The size of an average row of the file, as `bytes_per_row` gives it, if the file was read."""
 
     @property
     def stop(self) -> int:
@@ -80,7 +80,7 @@ def _continuation(shard: Shard, row: int) -> object:
 
 
 def read_document(file: BinaryIO, location: str, **limits: int) -> tuple[Document, pq.FileMetaData]:
-    """Raises Damaged if the file is not Parquet with a footer of ours."""
+    """Reads a file's footers. Raises Damaged if the file is not Parquet with a footer of ours."""
     try:
         parquet = pq.ParquetFile(file, **limits)
     except (pa.ArrowException, OSError) as error:
@@ -97,7 +97,7 @@ def read_document(file: BinaryIO, location: str, **limits: int) -> tuple[Documen
 
 
 def bytes_per_row(metadata: pq.FileMetaData) -> tuple[int, int]:
-    """With the HTML and without it, judged by a few row groups."""
+    """The size of an average row with the HTML and without it, judged by a few row groups."""
     count = metadata.num_row_groups
     groups = [metadata.row_group(index) for index in range(0, count, count // _SAMPLED_GROUPS + 1)]
     columns = [group.column(index) for group in groups for index in range(min(group.num_columns, _HTML_WITHIN))]
@@ -124,7 +124,7 @@ class ShardWriter:
         self._domains = set[str]()
 
     def write(self, batch: pa.RecordBatch) -> None:
-        """Also counts the rows, for `end_shard`."""
+        """Writes rows, and counts them for `end_shard`."""
         from htmlmill.rows.arrays import count_values  # It brings the converter along, which readers do without.
 
         self.parquet.write(batch)
@@ -141,7 +141,7 @@ class ShardWriter:
             self._counts["empty"].update(error for status, error in outcomes if status == "empty")
 
     def end_shard(self, footer: Footer) -> None:
-        """The rows since the last call are this footer's."""
+        """Ends a shard, and fills in its footer from the rows since the last call."""
         footer.rows, footer.usable, footer.hosts = self._rows, self._usable, packed_hosts(self._domains)
         footer.counts = footer.counts | {name: dict(self._counts[name]) for name in (*_COUNTED, "empty")}
         self.footers.append(footer)
@@ -151,7 +151,7 @@ class ShardWriter:
 
 
 def _count_usable(batch: pa.RecordBatch) -> int:
-    """Of a row that has no kind, as those without metadata, only the HTTP status tells."""
+    """Counts the usable rows. Of a row that has no kind, as those without metadata, only the HTTP status tells."""
     kinds = batch["page_kind"].to_pylist() if "page_kind" in batch.schema.names else [None] * len(batch)
     codes = http_statuses(batch).to_pylist() if None in kinds else [None] * len(batch)
     return sum(
@@ -164,7 +164,10 @@ def _count_usable(batch: pa.RecordBatch) -> int:
 def shard_writer(
     draft: Draft, schema: pa.Schema, heartbeat: Heartbeat, problems: dict[str, str], group_bytes: int = GROUP_BYTES
 ) -> Iterator[ShardWriter]:
-    """`problems` are for a single-file output to record."""
+    """Writes shards to a draft, and checks that it can be read back.
+
+    `problems` are for a single-file output to record.
+    """
     with draft.writing() as file:
         with parquet_writer(file, schema, group_bytes) as parquet:
             yield (writer := ShardWriter(parquet))

@@ -17,7 +17,10 @@ class Stamp:
 
     @classmethod
     def before_run(cls, path: str, inputs: list[str], config: str | None, newest_file: int) -> "Stamp":
-        """A rule may list the inputs as they are named here, the files in them, or the config."""
+        """Notes the times of a make rule's target and prerequisites.
+
+        A rule may list the inputs as they are named here, the files in them, or the config.
+        """
         named = [mtime for mtime in map(_modified, inputs) if mtime is not None]
         newest, previous = max([*named, newest_file, _modified(config or "") or 0]), _modified(path)
         # A time that was out of date stays: .DELETE_ON_ERROR removes a target whose time a failed recipe has changed.

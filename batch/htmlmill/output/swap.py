@@ -51,7 +51,7 @@ class Swap:
 
 
 def _exchange(one: str, other: str) -> bool:
-    """False where the system or the file system cannot, as on macOS and NFS."""
+    """Swaps two paths atomically. Returns False where the system or the file system cannot, as on macOS and NFS."""
     renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
     if renameat2 is None:
         return False

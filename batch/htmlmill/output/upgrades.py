@@ -15,7 +15,7 @@ from htmlmill.sources.value_facts import ValueFacts, facts_of, with_facts
 from htmlmill.urls.secrets import without_secrets
 
 FOOTER_LIMITS = ANY_FOOTER
-"""Release 0.1.0 could write a footer that is past the usual limit."""
+"""Arrow's limits for reading a footer. Release 0.1.0 could write one that is past the usual limit."""
 
 
 def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def add_missing_keys(shard: dict[str, Any]) -> dict[str, Any]:
 
 
 def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
-    """`stored` is the schema of the file that holds their rows."""
+    """Brings older footers up to date, in place. `stored` is the schema of the file that holds their rows."""
     names = frozenset(name.lower() for name in stored.names)
     for footer in footers:
         if converted := footer.run.get("converted"):  # Before 0.4.0, no more was noted of when a file was read.
@@ -47,7 +47,10 @@ def upgrade_footers(footers: list[Footer], stored: pa.Schema) -> None:
 
 
 def unrecorded_problems(footers: list[Footer]) -> dict[str, str]:
-    """Release 0.1.0 did not record in a single file how its run had ended."""
+    """The problems in the footers of release 0.1.0.
+
+    That release did not record in a single file how its run had ended.
+    """
     return {
         name: problem
         for footer in footers
@@ -62,7 +65,10 @@ def converted_at(footer: Footer, file_time: float) -> float:
 
 
 def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
-    """Release 0.2.0 left `none` as it was, and took what followed `crawl-delay:10` for a crawler's directives."""
+    """Mends the column `robots`.
+
+    Release 0.2.0 left `none` as it was, and took what followed `crawl-delay:10` for a crawler's directives.
+    """
     if release != "0.2.0" or "robots" not in rows.schema.names or (robots := rows["robots"]).null_count == len(robots):
         return rows
     lines = (
@@ -81,7 +87,10 @@ def with_plain_integers(stored: pa.Array, own: pa.DataType) -> pa.Array:
 
 
 def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:
-    """Release 0.1.0 did not record which integers fit a double. Those that it stored as doubles do."""
+    """The packed schema, with what the stored types show of its values.
+
+    Release 0.1.0 did not record which integers fit a double. Those that it stored as doubles do.
+    """
     kinds = {column.name.lower(): column.type for column in stored}
 
     def with_known_facts(own: pa.Field) -> pa.Field:
@@ -94,9 +103,10 @@ def _with_facts_from_widening(columns: str, stored: pa.Schema) -> str:
 
 @lru_cache(maxsize=256)
 def _without_lost_columns(columns: str, stored: frozenset[str]) -> str:
-    """Releases 0.1.0 and 0.2.0 could store a shard without a column that its footer names.
+    """The packed schema without the columns that the file lacks.
 
-    Its rows version is not today's, so it is made again if its source is there. Otherwise the column is null.
+    Releases 0.1.0 and 0.2.0 could store a shard without a column that its footer names. Its rows version is not
+    today's, so it is made again if its source is there. Otherwise the column is null.
     """
     schema = unpack_schema(columns)
     present = [field for field in schema if field.name.lower() in stored]
@@ -105,7 +115,10 @@ def _without_lost_columns(columns: str, stored: frozenset[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _without_clashes(columns: str) -> tuple[str, dict[str, str]]:
-    """An input's column that passed through keeps its values when a later release takes its name for its own."""
+    """The packed schema with clashing columns renamed, and their stored names by their new ones.
+
+    An input's column that passed through keeps its values when a later release takes its name for its own.
+    """
     schema = unpack_schema(columns)
     own = schema.names.index("source") + 1
     names = [*schema.names[:own], *output_names(schema.names[own:])]

@@ -52,7 +52,10 @@ def encode(footers: list[Footer], problems: dict[str, str], store: Callable[[byt
 
 
 def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], location: str) -> Document:
-    """`schema` gives that of the stored rows. Keys that later releases add are passed over."""
+    """Parses what `encode` stored.
+
+    `schema` gives the stored rows' schema. Keys that later releases add are passed over.
+    """
     document = json.loads(text)
     if document["format"] > LATEST_FORMAT:
         raise UsageError(f"{location} was written by a later htmlmill (format {document['format']}); upgrade to use it")

@@ -16,7 +16,7 @@ Kept = dict[Shard, set[str]]
 
 
 class PieceRank(NamedTuple):
-    """Among shards that were made from the same input with the same recipe."""
+    """A shard's rank among those that were made from the same input with the same recipe."""
 
     is_final: bool
     """Nothing went wrong that another try could mend."""
@@ -30,7 +30,7 @@ class PieceRank(NamedTuple):
 
 
 class PageRank(NamedTuple):
-    """Among shards that hold the same page file."""
+    """A shard's rank among those that hold the same page file."""
 
     was_read: bool
     """A page beats the note that it could not be read."""
@@ -41,19 +41,19 @@ class PageRank(NamedTuple):
 
 
 class VersionRank(NamedTuple):
-    """Among the versions of a table. One replaces another as a whole."""
+    """A version's rank among those of a table. One replaces another as a whole."""
 
     is_sound: bool
     """It has all its pieces, and none is damaged."""
     rows_saved: int
-    """Of a version that is not sound."""
+    """The rows of a version that is not sound."""
     is_current: bool
     serial: int
     name: str
 
 
 def winners(shards: Collection[Shard], current: Collection[Shard] = ()) -> Kept:
-    """`current` shards match today's input and recipe."""
+    """The best copy of each source's rows. `current` shards match today's input and recipe."""
     kept: Kept = defaultdict(set)
     pages = _best_pages([shard for shard in shards if shard.footer.of_page_files], current)
     for name, versions in table_versions(shards).items():

@@ -31,7 +31,7 @@ class ParquetWriter:
             self._flush()
 
     def end_rows(self) -> int:
-        """Returns the file's size so far."""
+        """Writes out the rows that are held, and returns the file's size so far."""
         self._flush()
         self._writer()
         return int(self._file.tell())
@@ -54,7 +54,7 @@ class ParquetWriter:
             self._parquet.is_open = False  # Or its destructor would try again, and print the error.
 
     def _writer(self) -> pq.ParquetWriter:
-        """Made on first use, when the size of the rows is known."""
+        """Arrow's writer. It is made on first use, when the size of the rows is known."""
         self._parquet = self._parquet or pq.ParquetWriter(
             self._file,
             self._schema,
@@ -88,7 +88,7 @@ def _joined(batches: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 @contextmanager
 def parquet_writer(file: BinaryIO, schema: pa.Schema, group_bytes: int = GROUP_BYTES) -> Iterator[ParquetWriter]:
-    """The block must end with `close`."""
+    """Gives a writer, which the block must `close`. Otherwise the file is abandoned."""
     writer = ParquetWriter(file, schema, group_bytes)
     try:
         yield writer
