@@ -16,7 +16,7 @@ MAX_SITES, MAX_LINES = 50, 100
 _LINES_OF_A_SITE = 20  # Or one site's menu would fill the list.
 _MAX_CHARACTERS = 200
 
-# Each partition has whole sites, so the first of all are among the first of each.
+# Each partition has whole sites, so the overall top sites and lines are among the top ones of each partition.
 _FIND_LOSSES = f"""
 CREATE TABLE sums AS SELECT site, is_line, name, sum(count)::BIGINT AS count FROM records GROUP BY ALL;
 CREATE TABLE sites AS
@@ -32,7 +32,10 @@ UNION ALL (
 
 
 def _losses(rows: Rows) -> Records:
-    """A row that a newer one has replaced is no loss."""
+    """Counts by site the dropped rows and the removed template lines.
+
+    A row that a newer one has replaced is no loss.
+    """
     dropped = rows.dropped()
     dropped, trimmed = dropped.where(pc.not_equal(dropped[REASON], "superseded")), rows.having(LOST_LINES)
     tables = [_counted(dropped[SITE], dropped[REASON], is_line=False)] if len(dropped) else []
@@ -43,7 +46,7 @@ def _losses(rows: Rows) -> Records:
 
 
 def _counted(sites: pa.Array, names: pa.Array, is_line: bool) -> pa.Table:
-    """Arrow's `group_by` would take longer to import than this takes."""
+    """Counts each pair of a site and a name. Arrow's `group_by` would take longer to import than this takes."""
     joined, counts = pc.binary_join_element_wise(sites, names, "\0").value_counts().flatten()
     pairs = pc.split_pattern(joined, "\0", max_splits=1, reverse=True)
     sites, names = pc.list_element(pairs, 0), pc.list_element(pairs, 1)
@@ -56,7 +59,7 @@ FIND_LOSSES = Step([Comparison(_TITLE, _losses, _FIND_LOSSES)], reads=(SITE, LOS
 
 
 def account_of(summary: CorpusSummary, ledger: Ledger) -> dict[str, Any]:
-    """docs/contributing/storage.md describes it."""
+    """The account that is stored with a corpus. docs/contributing/storage.md describes it."""
     found = sorted(ledger.findings[_TITLE], key=lambda total: (-total["count"], total["site"], total["name"]))
     reasons: dict[str, dict[str, int]] = {}
     for loss in (total for total in found if not total["is_line"]):
@@ -75,7 +78,7 @@ def account_of(summary: CorpusSummary, ledger: Ledger) -> dict[str, Any]:
 
 
 def shown_site(site: str) -> str:
-    """An id that stands in for a URL may start with a mail address."""
+    """A site's name as a report may show it. An id that stands in for a URL may start with a mail address."""
     return shown(site.rpartition("@")[2])
 
 

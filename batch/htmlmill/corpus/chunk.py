@@ -37,7 +37,10 @@ _MAX_TITLE_CHARACTERS = 300  # Every chunk repeats it, and a title that was left
 
 @dataclass
 class ChunkSummary(CorpusSummary):
-    """`rows_out` counts the pages that were cut, and `previous_rows` the chunks that were there before."""
+    """What `chunk` did.
+
+    `rows_out` counts the pages that were cut, and `previous_rows` the chunks that were there before.
+    """
 
     chunks: int = 0
     without_sections: int = 0

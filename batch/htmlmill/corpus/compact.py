@@ -32,8 +32,8 @@ from htmlmill.records import Location
 from htmlmill.sources.types import label
 from htmlmill.terminal import counted, say
 
-_LEAST_SHARE = 0.2  # Of a file's bytes, for it to be worth rewriting.
-_RESPONSE_BYTES = 200  # What one without a row counts as. It is smaller, but each command must parse it.
+_LEAST_SHARE = 0.2  # A file is worth rewriting if it would lose this share of its bytes.
+_RESPONSE_BYTES = 200  # The cost of a response without a row. It is smaller, but each command must parse it.
 _SMALL_BYTES = 4 << 20
 _MOST_SMALL_FILES = 8
 
@@ -41,10 +41,10 @@ _MOST_SMALL_FILES = 8
 @dataclass
 class CompactSummary(CommandSummary):
     rows: int = 0
-    """Those that remain."""
+    """The rows that remain."""
     removed_rows: int = 0
     removed_responses: int = 0
-    """Of those that gave no row: 304s, revisits, and failures that are no HTML."""
+    """Removed responses that gave no row: 304s, revisits, and failures that are no HTML."""
     files_rewritten: int = 0
 
     def headline(self) -> str:
@@ -89,7 +89,7 @@ def compact_job(spelling: str, options: CompactOptions, invocation: Invocation) 
 def needed_of(
     table: Input, shards: list[Shard], workers: Workers, date_column: str | None, pruned: Collection[Shard] = ()
 ) -> dict[Shard, Remains]:
-    """What must stay of each shard. Of the `pruned` ones, that is only what the fetches in the others stand on."""
+    """What must stay of each shard. Of the `pruned` ones, that is only what the fetches in the others depend on."""
     ranges, schema = with_one_schema(in_fixed_order([table]))
     if not pruned:
         check_date_column(date_column, schema)

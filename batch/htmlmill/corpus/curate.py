@@ -97,7 +97,10 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, invoca
 
 
 def _lost_responses(inputs: list[Input]) -> list[str]:
-    """A copy of the rows that `run` made of archives lacks the responses that only its footers have."""
+    """Warns of inputs that lack their archives' responses without a row.
+
+    A copy of the rows that `run` made of archives lacks the responses that only its footers have.
+    """
     what = "has rows from archives, but not their revisits, nor the 404s and opt-outs that were no HTML"
     columns = {
         table.location: unpack_schema(table.ranges[0].columns).names for table in inputs if table.kind == "parquet"

@@ -58,7 +58,7 @@ class DiffSummary(CommandSummary):
     deleted: int = 0
     unchanged: int = 0
     deleted_by_site: dict[str, int] = field(default_factory=dict)
-    """Of the sites that lost most."""
+    """The deletions of the sites that lost most."""
 
     def headline(self) -> str:
         counts = f"{self.added:,} added, {self.changed:,} changed, {self.deleted:,} deleted"
@@ -114,7 +114,7 @@ def _open_corpus(spelling: str) -> Input:
 
 
 def _are_chunks(tables: list[Input]) -> bool:
-    """An empty table goes with either."""
+    """Whether the tables hold chunks, not pages. A mix is refused, and an empty table goes with either."""
     filled = [table for table in tables if any(row_range.count for row_range in table.ranges)] or tables[:1]
     if len(kinds := {holds_chunks(table): table.location for table in filled}) > 1:
         raise UsageError(f"{kinds[True]} holds chunks and {kinds[False]} holds pages; compare two of a kind")
@@ -127,7 +127,10 @@ def _parts(corpus: Input, is_of_chunks: bool) -> list[TablePart]:
 
 
 def _with_chunk_types(schema: pa.Schema, location: str) -> pa.Schema:
-    """JSON Lines does not tell the type of a column that is null or empty throughout."""
+    """The schema with the chunks' own columns in their proper types.
+
+    JSON Lines does not tell the type of a column that is null or empty throughout.
+    """
     if "path" in schema.names and not is_list(schema.field("path").type):
         raise UsageError(f"the column `path` of {location} is no list; compare chunks as `htmlmill chunk` wrote them")
     own = [column for column in CHUNK if column.name != PAGE_KEY.name]
@@ -136,7 +139,10 @@ def _with_chunk_types(schema: pa.Schema, location: str) -> pa.Schema:
 
 
 def _records(rows: Rows, first_old: int, carried: list[str] | None, ignored: str) -> Records:
-    """`carried` are the further columns of the new chunks. It is None for pages."""
+    """Each row's key, and a hash of its content.
+
+    `carried` are the further columns of the new chunks. It is None for pages.
+    """
     keys = rows["page_key" if carried is None else "chunk_key"]
     texts = hashed(without_matches(rows["text"], ignored)) if ignored else rows["text_hash"]
     if carried is not None:  # An index holds these too.
@@ -158,14 +164,17 @@ def _keep_changes(rows: Rows, ignored: str) -> None:
 
 
 def _count_unsteady_keys(added: Rows, ignored: str) -> None:
-    """A chunk whose key has changed must be passed on, or the index would keep a key that no later night deletes."""
+    """Counts the added chunks whose keys depend on text that --ignore matches.
+
+    A chunk whose key has changed must be passed on, or the index would keep a key that no later night deletes.
+    """
     rows = added.where(pc.not_equal(without_matches(texts := added["text"], ignored), texts))
     found = zip(*(column.to_pylist() for column in rows.load("page_key", "chunk_key", "text")), strict=True)
     rows.count("totals", {"unsteady": sum(key == first_key(page, text) for page, key, text in found)})
 
 
 def _sum_up(summary: DiffSummary, ledger: Ledger, size: int, noun: str, max_shrink: float) -> None:
-    """Raises Refused if too much has gone."""
+    """Fills in the summary. Raises Refused if too much has gone."""
     if unsteady := ledger.counts["totals"]["unsteady"]:
         what = f"the key of {counted(unsteady, 'added chunk')} follows from text that --ignore matches"
         summary.warnings.append(f"{what}, and changes with it; give `htmlmill chunk` the same --ignore")
@@ -192,7 +201,10 @@ def _changes_schema(rows: pa.Schema) -> pa.Schema:
 
 
 def _changes(is_of_chunks: bool, rows: Rows, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    """A part's rows are all deleted ones, or none is. An index knows a page by the very key that it was given."""
+    """The output's rows for one part.
+
+    A part's rows are all deleted ones, or none is. An index knows a page by the very key that it was given.
+    """
     if len(rows) and rows[_CHANGE][0].as_py() == "deleted":
         keys = {name: rows[name] for name in (["page_key", "chunk_key"] if is_of_chunks else ["page_key"])}
         yield conform(clean_urls(pa.record_batch(keys | {"change": rows[_CHANGE]}), with_keys=is_of_chunks), schema)

@@ -30,7 +30,7 @@ from htmlmill.workers.executor import Executor
 
 @dataclass(frozen=True)
 class Guards:
-    """`job/state.py` has the interface."""
+    """Implements the protocol `Guards` of `job/state.py`."""
 
     output: Output
     options: Options
@@ -65,7 +65,7 @@ class Guards:
 
 
 def _set_nights(rows: Rows, new: list[str]) -> None:
-    """The files' own times need not say which version came first."""
+    """Dates the new shards' rows two days after the old. The files' own times need not say which came first."""
     is_new = is_any_of(by_range(rows, [row_range.shard for row_range in ranges_of(rows)]), new)
     rows.set(FETCHED, pc.if_else(is_new, pa.scalar(2 * DAY), pa.scalar(0)))
 

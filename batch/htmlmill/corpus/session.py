@@ -26,7 +26,7 @@ from htmlmill.workers.executor import Executor
 from htmlmill.workers.inline import Inline
 from htmlmill.workers.start import executor_for
 
-# Less than either is done before worker processes would have started.
+# An input that is under both is done before worker processes would have started.
 FEW_BYTES, FEW_ROWS = 24 << 20, 50_000
 MOST_COPIED_BYTES = 512 << 20  # So much is gone again before the system would write it to disk.
 SHRINK_ADVICE = "run once with --max-shrink 100% if this is meant"
@@ -35,7 +35,7 @@ S = TypeVar("S", bound=CommandSummary)
 
 
 class Refused(Exception):
-    """Leaves the results as a failure does, so that the folders that were made for them go again."""
+    """Ends a command without writing. As after a failure, the folders that were made for its results are removed."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def paths_of(tables: Location | Iterable[Location]) -> list[str]:
 
 
 def open_inputs(spellings: list[str]) -> list[Input]:
-    """One that is named twice counts once."""
+    """Opens the tables. One that is named twice counts once."""
     if not spellings:
         raise UsageError("name at least one table, such as a folder that `htmlmill run` or `htmlmill curate` wrote")
     return list({(table.files[0].storage, table.location): table for table in map(open_input, spellings)}.values())
@@ -69,9 +69,10 @@ class Session:
     def writing(
         self, inputs: list[Input], results: list[Result], other_files: Sequence[str] = (), is_slow: bool = False
     ) -> Iterator[Workers]:
-        """Commits the results after the block, unless that raises Refused. The first is the one that make waits for.
+        """Claims the results, gives the workers, and commits the results after the block, unless that raises Refused.
 
-        They also follow from the `other_files`. `is_slow` says that even a few rows are worth the workers.
+        The first result is the one that make waits for. The `other_files` are prerequisites besides the inputs.
+        `is_slow` says that even a few rows are worth the workers.
         """
         locations = sorted({table.location for table in inputs})
         for index, result in enumerate(results):
@@ -91,7 +92,7 @@ class Session:
                 result.stamp(prerequisites, self.invocation.config)
 
     def announce(self, summary: S) -> S:
-        """Warnings are printed even by a quiet call, so that cron sends them."""
+        """Prints the summary. Warnings are printed even by a quiet call, so that cron sends them."""
         summary.seconds = round(time.monotonic() - self.started, 3)
         for line in [] if self.options.quiet else summary.lines():
             print(printable(line), file=sys.stderr)
@@ -105,7 +106,7 @@ class Session:
 
 @contextmanager
 def session(options: JobOptions, invocation: Invocation, module: str) -> Iterator[Session]:
-    """`module` has the command's tasks."""
+    """Starts the executor for a command. `module` has the command's tasks."""
     started = time.monotonic()
     with executor_for(options, module, invocation.own_process) as executor:
         yield Session(options, invocation, executor, started)
@@ -115,8 +116,9 @@ def session(options: JobOptions, invocation: Invocation, module: str) -> Iterato
 def workers_beside(
     place: Workplace, inputs: list[Input], options: JobOptions, executor: Executor, is_slow: bool = False
 ) -> Iterator[Workers]:
-    """With scratch files in a claimed folder. The usual one for temporary files is often small, and no other machine
-    sees it.
+    """Gives workers whose scratch files are in a claimed folder.
+
+    The usual folder for temporary files is often small, and no other machine sees it.
     """
     is_beside = isinstance(place.storage, Local) or options.executor == "ray"
     with ExitStack() as stack:
@@ -137,7 +139,7 @@ def _workers(
 ) -> Workers:
     ranges = [row_range for table in inputs for row_range in table.ranges]
     unread = [file.entry.size for table in inputs if not table.ranges for file in table.files if file.entry]
-    size = sum(row_range.count * row_range.row_bytes[0] for row_range in ranges) + 4 * sum(unread)  # Text packs so.
+    size = sum(row_range.count * row_range.row_bytes[0] for row_range in ranges) + 4 * sum(unread)  # Compressed 4:1.
     is_little = size < FEW_BYTES and sum(row_range.fetches for row_range in ranges) < FEW_ROWS
     is_inline = is_little and options.executor == "local" and not is_slow
     held = sum(row_range.count * row_range.row_bytes[1] for row_range in ranges) + 4 * sum(unread)
@@ -149,7 +151,7 @@ def _workers(
 
 @contextmanager
 def reading_workers(inputs: list[Input]) -> Iterator[Workers]:
-    """For a command that only looks at the inputs."""
+    """Gives workers with temporary scratch files, for a command that only looks at the inputs."""
     options = JobOptions(quiet=True)
     with temporary_scratch() as scratch, executor_for(options, __name__, own_process=False) as executor:
         yield _workers(inputs, options, executor, scratch)

@@ -39,7 +39,7 @@ class CommandSummary:
 
 @dataclass
 class CorpusSummary(CommandSummary):
-    """`rows_in` is `rows_out` plus all that were dropped."""
+    """What `curate` did. `rows_in` is `rows_out` plus all that were dropped."""
 
     rows_in: int = 0
     rows_out: int = 0
@@ -60,11 +60,11 @@ class CorpusSummary(CommandSummary):
     unchecked_opt_outs: int = 0
     """Rows that were stored with neither `robots` nor the page, so that its `<meta>` cannot be read."""
     removed_lines: int = 0
-    """By C4's rules, from the pages that passed `--quality`."""
+    """Lines that C4's rules removed from the pages that passed `--quality`."""
     masked: dict[str, int] = field(default_factory=dict)
     """Addresses in the corpus, by kind."""
     previous_rows: int | None = None
-    """Those of the corpus that was there before."""
+    """The rows of the corpus that was there before."""
 
     def headline(self) -> str:
         place = f"would be in {self.output}" if self.refused else f"in {self.output}"
@@ -81,4 +81,4 @@ def _summarize_drops(ledger: Ledger) -> Notes:
 
 
 COUNT_DROPS = Step([], count=_count_drops, summarize=_summarize_drops)
-"""It can stand first in a list, and then its line does."""
+"""Counts the dropped rows by reason. It may stand first in a list of steps, to put its line first in the summary."""

@@ -16,7 +16,7 @@ _INLINE_CODE_WITH_A_TAG = re.compile(r"`[^`\n<]*+<[^`\n]*+`")
 
 
 class _Repeat(NamedTuple):
-    """For the stretch from a block's first row or line to its end."""
+    """What a chunk must repeat if it is cut between a block's first row or line and the block's end."""
 
     start: int
     end: int
@@ -31,9 +31,9 @@ class Blocks:
     def __init__(self, text: str, blocks: list[tuple[Any, ...]], is_worth_repeating: Callable[[str], bool]) -> None:
         self._text = text
         self.best_whole: list[Span] = [(start, end) for start, end, kind in blocks if kind != "table"]
-        """These stay in one chunk if they can."""
+        """Spans that stay in one chunk if they can."""
         self.never_cut: list[Span] = []
-        """A cut from the first place up to the second would part a header or a fence from what it is for."""
+        """Spans in which a cut would part a header or a fence from its block."""
         listings = list(self._listings()) if "```" in text else []
         tables = [(start, end) for start, end, kind in blocks if kind == "table"] or self._ruled_tables(listings)
         repeats = [*listings, *filter(None, map(self._header, tables))]
@@ -43,7 +43,7 @@ class Blocks:
             self.never_cut.append((repeat.start - len(repeat.opening) + 1, repeat.start + len(repeat.indent) + 1))
             if repeat.closing:
                 self.never_cut.append((repeat.end - 1, repeat.end + len(repeat.closing)))
-        if "`" in text and "<" in text:  # Half of it would be HTML.
+        if "`" in text and "<" in text:  # Inline code with a tag would be read as HTML if it were cut.
             self.best_whole += (code.span() for code in _INLINE_CODE_WITH_A_TAG.finditer(text))
 
     def opening(self, start: int) -> str:

@@ -18,7 +18,7 @@ POSITION = pa.field("position", pa.int32())
 
 
 def chunk_schema(pages: pa.Schema, names: Sequence[str]) -> pa.Schema:
-    """With the columns that --chunk-columns names."""
+    """The schema of chunks, with the columns that --chunk-columns names."""
     known = {field.name.lower(): field for field in [*with_derived(pages), POSITION]}
     wanted = dict.fromkeys(name.lower() for name in names if name.lower() not in ("page_key", "title"))
     for name in wanted:
@@ -30,7 +30,7 @@ def chunk_schema(pages: pa.Schema, names: Sequence[str]) -> pa.Schema:
 
 
 def holds_chunks(table: Input) -> bool:
-    """JSON Lines, and a copy that another tool made, are known by their columns."""
+    """Whether a table holds chunks. JSON Lines, and a copy that another tool made, are known by their columns."""
     if table.kind in ("rows", "corpus", "chunks"):
         return table.kind == "chunks"
     for row_range in table.ranges:
@@ -41,6 +41,9 @@ def holds_chunks(table: Input) -> bool:
 
 
 def refuse_chunks(inputs: list[Input]) -> None:
-    """The chunks of a page would pass for its versions, and all but one be lost."""
+    """Raises UsageError if an input holds chunks.
+
+    The chunks of a page would pass for its versions, and all but one be lost.
+    """
     for table in filter(holds_chunks, inputs):
         raise UsageError(f"{table.location} holds chunks, not pages; name the corpus that they were cut from")

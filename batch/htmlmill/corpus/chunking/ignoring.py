@@ -16,7 +16,10 @@ _TAKES_A_SPACE = re.compile(r"(?s)\\?[ ]|\\s|\[(?!\^).*(?: |\\s|:space:|:blank:)
 
 
 def one_pattern(patterns: tuple[str, ...]) -> str:
-    """Empty if there are none. `^` and `$` match at each line, and a space matches a no-break or thin one too."""
+    """Checks the patterns and joins them into one, which is empty if there are none.
+
+    `^` and `$` match at each line, and a space matches a no-break or thin one too.
+    """
     joined = "(?m)" + "|".join(f"(?:{pattern})" for pattern in patterns)
     for pattern in [*patterns, joined]:
         try:
@@ -32,7 +35,7 @@ def _with_all_spaces(part: re.Match[str]) -> str:
 
 
 def without_matches(texts: pa.Array, pattern: str) -> pa.Array:
-    """A line that holds nothing else goes too, so that it may come and go."""
+    """Removes the pattern's matches. A line that holds nothing else goes too, so that it may come and go."""
     if not pattern:
         return texts
     marked = pc.replace_substring_regex(texts, pattern, _MARK)
@@ -43,7 +46,7 @@ def without_matches(texts: pa.Array, pattern: str) -> pa.Array:
 
 
 def matches(text: str, pattern: str) -> Iterator[tuple[int, int]]:
-    """Where each starts and ends."""
+    """The start and end of each match that is not empty."""
     if pattern:
         marked = pc.replace_substring_regex(text.replace(_MARK, " "), pattern, rf"{_MARK}\0{_MARK}").as_py()
         edges = list(accumulate(map(len, marked.split(_MARK))))

@@ -25,7 +25,7 @@ class Characters:
 
     @property
     def short(self) -> int:
-        """In characters."""
+        """The length in characters under which a text is too short for a chunk of its own."""
         return max(self.most // SHORT_PART, 1)
 
     def size(self, text: str) -> int:
@@ -47,7 +47,7 @@ class Tokens:
         return self.count(text) - self.count("") if text else 0
 
     def count(self, text: str) -> int:
-        """With the special tokens that the model is given too, and whatever the file says of cutting and padding."""
+        """The tokens in a text, with the model's special ones. The file's truncation and padding are ignored."""
         tokenizer = _compiled(self.tokenizer)
         try:
             return len(tokenizer.encode(text, padding=None, truncation=None))
@@ -87,7 +87,10 @@ class TokenCounts:
         return end if is_near_the_end and self._count(start, end) <= most else start + fitting
 
     def holds(self, opening: str, start: int, end: int, closing: str) -> bool:
-        """Near the limit the whole chunk is encoded, since a tokenizer may count it otherwise than its pieces."""
+        """Whether a stretch fits in a chunk, with its opening and closing.
+
+        Near the limit the whole chunk is encoded, since a tokenizer may count it otherwise than its pieces.
+        """
         count, most = self._count(start, end) + self._limit.size(opening) + self._limit.size(closing), self._limit.most
         if count <= most * _NEAR_ENOUGH - 2:
             return True

@@ -62,16 +62,16 @@ DROP_EQUAL = Step(
 
 
 def follow_survivors(edited: Mark | None = None) -> Step:
-    """The duplicates of a page that has since gone as another's get that one, so that each names a page that stays.
+    """A step that makes `duplicate_of` name a page that stays, where the first survivor has since gone as a duplicate.
 
-    Those of a page that has gone after an edit, which has this mark, share its reason.
+    If the survivor was dropped after an edit, which the mark `edited` shows, its duplicates share its reason.
     """
     comparison = Comparison("following duplicates", partial(_by_survivor, edited=edited), _FIND_SURVIVORS)
     return Step([comparison], reads=(edited,) if edited else (), sets=(DUPLICATE_OF,))
 
 
 def _by_survivor(rows: Rows, edited: Mark | None) -> Records:
-    """Each duplicate under the key of its survivor. Each page that may have been a survivor, under its own."""
+    """Records of each duplicate under its survivor's key, and of each dropped possible survivor under its own."""
     rows = rows.dropped()
     is_copy = rows[DUPLICATE_OF].is_valid()
     copies, went = rows.where(is_copy), rows.where(pc.or_(is_copy, rows[edited].is_valid()) if edited else is_copy)

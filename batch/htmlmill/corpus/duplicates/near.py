@@ -30,7 +30,7 @@ _CACHED_TEXTS = 256
 _BUCKETS = Mark("buckets", pa.list_(pa.uint64()))
 """The bands that a page shares with another."""
 _SHINGLES = Mark("shingles", pa.struct({"start": pa.int64(), "size": pa.int64()}))
-"""Where they are in their part's file."""
+"""Where a page's shingles are in its part's scratch file."""
 _TITLE = Mark("title", pa.uint64())
 _DOMAIN = Mark("domain", pa.uint64())
 _FLAGS = (Mark("is_named", pa.bool_()), Mark("is_late", pa.bool_()), Mark("is_stale", pa.bool_()))
@@ -40,7 +40,7 @@ _MATCHES = Mark("matches", pa.list_(pa.struct({"leader": pa.int64(), "page_key":
 
 
 def is_near_duplicate(first: bytes, second: bytes, has_other_title: bool) -> bool:
-    """Takes two pages' shingles, and whether one site gave the pages different titles."""
+    """Whether two pages are nearly the same, by their shingles and whether one site gave them different titles."""
     shared, own, longest_runs = compare(first, second)
     if shared < _SIMILARITY * (shared + sum(own)):
         return False
@@ -69,7 +69,7 @@ CREATE VIEW decisions AS SELECT row, key AS bucket FROM records SEMI JOIN crowde
 
 
 def _mark_buckets(rows: Rows, decisions: pa.Table) -> None:
-    """Only these pages need their shingles, which go to a file."""
+    """Marks the pages that share a band with another, and writes their shingles to a file. No others need them."""
     runs = pc.run_end_encode(decisions["row"].combine_chunks())
     offsets = pa.concat_arrays([pa.array([0], pa.int32()), runs.run_ends])
     rows, scanner, places = rows.with_ids(runs.values), Scanner(), list[tuple[int, int]]()
@@ -107,7 +107,7 @@ FROM timed LEFT JOIN claims ON claims.key = timed.key AND claim = page_key GROUP
 
 
 def _mark_flags(rows: Rows, decisions: pa.Table) -> None:
-    """Each partition has its own say."""
+    """Sets each flag that any partition has set for a page."""
     flags = ", ".join(f"bool_or({mark.name}) AS {mark.name}" for mark in _FLAGS)
     set_marks(rows, _query(rows, f"SELECT row, {flags} FROM batch GROUP BY row ORDER BY row", decisions))
 
@@ -165,7 +165,7 @@ def _each_match(rows: Rows, facts: dict[str, pa.Array]) -> pa.Table:
 
 
 def _matches(rows: Rows) -> Records:
-    """Each match under its leader, and each page that has any under itself."""
+    """Records of each match under its leader, and of each page that has matches under itself."""
     if not len(rows := rows.having(_MATCHES)):
         return None
     records = pa.concat_tables([_each_match(rows, {}), pa.table({"leader": rows.ids})], promote_options="default")
@@ -180,7 +180,10 @@ FROM records ANTI JOIN (FROM records WHERE row IS NULL) USING (leader) WHERE row
 
 
 def _drop_or_wait(rows: Rows, decisions: pa.Table) -> None:
-    """The decisions are the matches with pages that have none themselves, and so surely stay."""
+    """Drops the pages that match one that is sure to stay.
+
+    The decisions are the matches with pages that have none themselves.
+    """
     verdicts = (
         "SELECT row, 'near_duplicate' AS reason, arg_min(leader_key, place) AS duplicate_of FROM batch GROUP BY row"
     )
@@ -188,7 +191,10 @@ def _drop_or_wait(rows: Rows, decisions: pa.Table) -> None:
 
 
 def _open_matches(rows: Rows) -> Records:
-    """Few pages are like only pages that are themselves like others, so one task settles them all."""
+    """Records of the matches that are still undecided, all under one key.
+
+    Few pages are like only pages that are themselves like others, so one task settles them all.
+    """
     if not len(rows := rows.having(_MATCHES)):
         return None
     records = _each_match(rows, {"standing": rows[_STANDING]})
@@ -196,7 +202,10 @@ def _open_matches(rows: Rows) -> Records:
 
 
 def _settle_chains(tables: Database) -> None:
-    """Pages come in the order of their right to stay. A leader that is not among them has gone already."""
+    """Drops each page that matches one that stays.
+
+    Pages come in the order of their right to stay. A leader that is not among them has gone already.
+    """
     staying, going = set[int](), dict[int, str]()
     for batch in tables.stream("SELECT row, leader, leader_key FROM records ORDER BY standing, place"):
         for row, leader, key in zip(*(column.to_pylist() for column in batch.columns), strict=True):

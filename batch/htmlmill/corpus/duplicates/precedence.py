@@ -48,7 +48,10 @@ def timing_flags(group: str) -> str:
 
 
 def timing_facts(rows: Rows, by_file_times: bool) -> dict[str, pa.Array]:
-    """A mirror's file only says when it last changed. With `by_file_times`, the one that changed last stays."""
+    """The columns that `timing_flags` reads.
+
+    A mirror's file only says when it last changed. With `by_file_times`, the one that changed last stays.
+    """
     arrived = pc.if_else(rows[IS_OF_A_MIRROR], None, rows[FIRST_FETCHED])
     first = rows[FIRST_FETCHED] if by_file_times else arrived
     return {"site": hashed(rows[SITE]), "arrived": arrived, "first": first, "last": rows[LAST_ASKED]}

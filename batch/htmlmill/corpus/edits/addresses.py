@@ -96,7 +96,7 @@ _CONTEXT = 40
 
 
 def _mail_addresses(text: str) -> Spans:
-    places, shifts = [0], [0]  # From each place of the plain text on, the text itself is so much further.
+    places, shifts = [0], [0]  # From each place in the plain text on, add its shift to get the place in `text`.
 
     def undisguised(found: re.Match[str]) -> str:
         if found[0][0] != "%" and _AFTER_A_HOST.match(text, found.start()):
@@ -116,7 +116,7 @@ def _mail_addresses(text: str) -> Spans:
 
 
 def _with_whole_emphasis(text: str, start: int, end: int) -> tuple[int, int]:
-    """A sign within an address takes its partner with it."""
+    """Widens a span, so that a Markdown emphasis sign within it takes its partner along."""
     for sign in dict.fromkeys(signs := _EMPHASIS.findall(text, start, end)):
         if signs.count(sign) % 2 and text.endswith(sign, 0, start):
             start -= len(sign)
@@ -220,10 +220,10 @@ def _ip_example(address: str, suffix: str) -> str:
 
 class AddressKind(NamedTuple):
     sign: str
-    """What any text with such an address matches, for Arrow to pick those out."""
+    """A pattern that any text with such an address matches, for Arrow to pick those texts out."""
     find: Callable[[str], Spans]
     example: Callable[[str, str], str]
-    """One from the names and ranges that are set aside for documentation, with a suffix."""
+    """Gives a replacement from the names and ranges that are set aside for documentation, with a suffix."""
 
 
 ADDRESS_KINDS = {

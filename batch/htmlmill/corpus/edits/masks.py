@@ -53,7 +53,10 @@ class Masks:
         return Step([self._mask_texts], sets=tuple(_COUNTS.values()), count=self._count, summarize=self._summarize)
 
     def drop_earlier_copies(self) -> Step:
-        """A page's key in a masked corpus and its key in rows from `run` do not meet until both are masked."""
+        """A step that keeps the newest of the rows whose keys are equal once masked.
+
+        A page's key in a masked corpus and its key in rows from `run` do not meet until both are masked.
+        """
         return Step([Comparison("comparing masked keys", self._masked_keys, _FIND_OLDER)], reads=(LAST_FETCHED,))
 
     def in_batch(self, batch: pa.RecordBatch, counts: Counter[str]) -> pa.RecordBatch:
@@ -64,13 +67,16 @@ class Masks:
         return pa.record_batch([self._column(name, column, counts) for name, column in named], schema=batch.schema)
 
     def in_ledger(self, ledger: Ledger) -> None:
-        """The summary names files, and a page file's name may be its URL."""
+        """Masks the keys of the ledger's counts. The summary names files, and a page file's name may be its URL."""
         for name, counter in ledger.counts.items() if self.kinds else ():
             keys = [self._masked(key, Counter(), is_key=True) if isinstance(key, str) else key for key in counter]
             ledger.counts[name] = Counter(dict(zip(keys, counter.values(), strict=True)))
 
     def _mask_texts(self, rows: Rows) -> None:
-        """Only the lines that Arrow picks out go through Python. A row is marked with its counts, as it may yet go."""
+        """Masks `text`.
+
+        Only the lines that Arrow picks out go through Python. A row is marked with its counts, as it may yet go.
+        """
         rows = rows.where(pc.match_substring_regex(rows["text"], self._signs))
         texts = pc.split_pattern(rows["text"], "\n")
         lines, owners, masked_rows = texts.flatten(), pc.list_parent_indices(texts), set[int]()
@@ -133,7 +139,10 @@ def _masked_kind(text: str, kind: AddressKind, key_suffix: str = "") -> tuple[st
 
 
 def _masked_sections(lists: pa.Array, mask: StringEdit) -> pa.Array:
-    """A heading with an address loses its anchor, which often spells it in another way."""
+    """Masks the headings and anchors in `sections`.
+
+    A heading with an address loses its anchor, which often spells it in another way.
+    """
     sections = lists.flatten()
     members = dict(zip(sections.type.names, sections.flatten(), strict=True))
     old = members["path"]
@@ -145,7 +154,7 @@ def _masked_sections(lists: pa.Array, mask: StringEdit) -> pa.Array:
 
 
 def _uncut(headings: pa.Array) -> pa.Array:
-    """Without the last word of those that were cut."""
+    """The headings, without the last word of any that `run` cut short."""
     if not (is_cut := pc.equal(pc.utf8_length(headings), _LONGEST_HEADING).fill_null(False)).true_count:
         return headings
     return pc.replace_with_mask(headings, is_cut, pc.replace_substring_regex(headings.filter(is_cut), _LAST_WORD, ""))

@@ -16,14 +16,14 @@ from htmlmill.corpus.tables.texts import may_have_links
 from htmlmill.urls.secrets import MAY_HOLD_SECRETS, with_clean_urls, without_secrets
 
 _LEFT_ALONE = {"text", "html_content", "chunk_key", "text_hash"}
-"""A URL that a page shows its reader is its content."""
+"""Columns that are not cleaned. A URL that a page shows its reader is its content."""
 _WITHOUT_URLS = {"status", "page_kind", "encoding", "encoding_source", "text_language"}
 _ONE_URL = re.compile(r"(?:[a-zA-Z][\w+.-]*:)?//\S+|[\w.-]+\.\w+/\S*")
 _LINK_TARGET = re.compile(r"(?<=\]\()(?:(?<!\\\]\()<[^<>\n]*>|(?<!\\\]\()(?:[^\s()\\]|\\.|\([^\s()]*\))*+)(?=\))")
 
 
 def _clean_links(rows: Rows) -> None:
-    """Servers write a visitor's session into each link."""
+    """Takes the secrets out of the link targets in `text`. Servers write a visitor's session into each link."""
     if len(rows := may_have_links(rows)) and len(rows := rows.where(pc.match_substring(rows["text"], "]("))):
         old = rows["text"]
         if (new := edit_matching(old, MAY_HOLD_SECRETS, _with_clean_links)) is not old:
@@ -35,7 +35,7 @@ CLEAN_LINKS = Step([_clean_links])
 
 
 def with_clean_links(rows: Rows, batch: pa.RecordBatch) -> pa.RecordBatch:
-    """A batch of these rows as it is after that step."""
+    """A batch of these rows as `CLEAN_LINKS` would leave it."""
     if not len(may_have_links(rows)) or not pc.match_substring(batch["text"], "](").true_count:
         return batch
     if edit_matching(batch["text"], MAY_HOLD_SECRETS, _with_clean_links) is batch["text"]:
@@ -52,7 +52,10 @@ def _with_clean_links(text: str) -> str:
 
 
 def clean_urls(batch: pa.RecordBatch, with_keys: bool = True) -> pa.RecordBatch:
-    """The keys in a corpus of an earlier release may have secrets too."""
+    """Takes the secrets out of the URLs in a batch's columns.
+
+    The keys in a corpus of an earlier release may have secrets too.
+    """
     named = zip(batch.schema.names, batch.columns, strict=True)
     columns = [
         column if name == "page_key" and not with_keys else _clean_column(name, column) for name, column in named
@@ -72,7 +75,10 @@ def _clean_url(url: str) -> str:
 
 
 def _clean_id(id: str) -> str:
-    """One with a path may be a URL without its scheme. Any other, such as `post:7@forum`, has no login."""
+    """An id without secrets.
+
+    One with a path may be a URL without its scheme. Any other, such as `post:7@forum`, has no login.
+    """
     return without_secrets(id, may_lack_scheme="/" in id)
 
 

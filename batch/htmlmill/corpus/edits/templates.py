@@ -23,9 +23,9 @@ from htmlmill.corpus.tables.texts import LINES, blocks_of, headings_of, without_
 from htmlmill.terminal import counted
 
 LOST_LINES = Mark("lost_lines", pa.list_(pa.string()))
-"""Those that went from a page."""
+"""The template lines that were removed from a page."""
 _FOLDERS = Mark("folders", pa.list_(pa.struct({"folder": pa.uint64(), "enough": pa.int64()})))
-"""Those that a page is in, each with the number of its pages that make a line a template."""
+"""The folders that a page is in, each with the number of its pages that make a line a template."""
 
 _MIN_PAGES = 5
 # A site's template is on all of 5 pages, on 8 of 20 or on a fifth of very many, which a post that a blog's archives
@@ -63,7 +63,7 @@ def _by_folder(rows: Rows) -> Records:
 
 
 def _folders(site: str, key: str) -> list[str]:
-    """Those that a page is in, from its site down. A person's folder on a host is a site of its own."""
+    """The folders that a page is in, from its site down. A person's folder on a host is a site of its own."""
     path = key.partition("?")[0].partition("#")[0]
     names = path.partition("//")[2].split("/")[1:] if "//" in path[:8] else path.split("/")
     if names and names[0].startswith("~"):
@@ -72,7 +72,10 @@ def _folders(site: str, key: str) -> list[str]:
 
 
 def _mark_folders(rows: Rows, decisions: pa.Table) -> None:
-    """A folder that has all the pages of the one above it tells nothing new, but its limit counts if it is lower."""
+    """Sets `_FOLDERS`.
+
+    A folder that has all the pages of the one above it tells nothing new, but its limit counts if it is lower.
+    """
     ordered = decisions.sort_by([("row", "ascending"), ("depth", "ascending")])
     by_row = defaultdict[int, dict[int, tuple[int, int]]](dict)
     columns = (ordered[name].to_pylist() for name in ("row", "pages", "folder", "enough"))
@@ -84,7 +87,7 @@ def _mark_folders(rows: Rows, decisions: pa.Table) -> None:
 
 
 def _pages(rows: Rows) -> Iterator[list[tuple[bytes, list[tuple[int, int]]]]]:
-    """A few at a time, as `count_lines` takes them."""
+    """Each page's line hashes and folders, a few pages at a time, as `count_lines` takes them."""
     lines, folders = rows.load(LINES, _FOLDERS)
     pairs = list(zip(*(member.to_pylist() for member in folders.flatten().flatten()), strict=True))
     pages, size, done = list[tuple[bytes, list[tuple[int, int]]]](), 0, 0
@@ -158,7 +161,7 @@ def _block_lines(text: str, blocks: list[tuple[Any, ...]]) -> set[int]:
 
 
 def _unmark_links(rows: Rows) -> None:
-    """A link is no longer in the text if its words stood in a line that went, and stand in no other."""
+    """Clears `in_text` of the links whose words stood in a removed line, and stand in no other."""
     outlinks, texts = rows.load("outlinks", "text")
     pages = outlinks.to_pylist()
     for links, text, lines in zip(pages, texts, rows[LOST_LINES], strict=True):

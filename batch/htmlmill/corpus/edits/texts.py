@@ -45,7 +45,10 @@ def _rewritten(batch: pa.RecordBatch, names: list[str], derived: list[str]) -> p
 
 
 def _moved(lists: pa.Array, edits: list[Edit], move: _Move) -> pa.Array:
-    """Without the spans that have become empty. A row that has none left has null."""
+    """Moves each row's spans to their places in its edited text.
+
+    Spans that have become empty are left out, and a row that has none left gets null.
+    """
     spans = lists.flatten()
     members = dict(zip(spans.type.names, spans.flatten(), strict=True))
     moved = list(map(move, edits, members_by_row(lists, members["start"].fill_null(0), members["end"].fill_null(0))))

@@ -27,7 +27,7 @@ _SETTINGS: dict[str, Any] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
-# To open one takes as long as a small comparison, so each worker keeps its own.
+# To open a database takes as long as a small comparison, so each worker keeps its own.
 _kept = threading.local()
 
 
@@ -45,7 +45,7 @@ class Database:
         self.run("CREATE SCHEMA work; USE work; SET enable_external_access = false; SET lock_configuration = true")
 
     def run(self, statements: str, *values: Any, batch: pa.Table | None = None) -> None:
-        """The SQL can read the given table under the name `batch`."""
+        """Executes statements. They can read the given table under the name `batch`."""
         self._offer(batch).execute(statements, list(values) or None)
         self.made.update(_CREATED.findall(statements))
 
@@ -53,7 +53,7 @@ class Database:
         return self._offer(batch).sql(sql, params=list(values) or None).to_arrow_table()
 
     def stream(self, sql: str) -> pa.RecordBatchReader:
-        """No other statement may run until it is read to its end."""
+        """A query's result in batches. No other statement may run until it is read to its end."""
         return self._connection.sql(sql).to_arrow_reader(_STREAM_ROWS)
 
     def clear(self) -> None:

@@ -82,7 +82,7 @@ class _Passed(NamedTuple):
 def run_steps(
     steps: Sequence[Step], parts: Sequence[Part], workers: Workers, ledger: Ledger, wanted: Collection[Mark] = ()
 ) -> list[PartState]:
-    """`wanted` are the marks that the caller will read from the result."""
+    """Runs the steps over all parts. `wanted` are the marks that the caller will read from the result."""
     scratch, token = workers.scratch, os.urandom(8).hex()
     states = [PartState(number, part, remaining=part.size) for number, part in enumerate(parts)]
     # Long texts make many parts, and may make many records of each row.
@@ -151,7 +151,7 @@ _last_pass: dict[str, _Pass] = {}
 
 
 def _read_pass(scratch: Scratch, name: str) -> _Pass:
-    """A worker keeps the last. No other job's has its name."""
+    """Loads a pass from its scratch file. A worker caches the last one, whose name no other job's has."""
     if (location := scratch.at(name)) not in _last_pass:
         _last_pass.clear()
         _last_pass[location] = pickle.loads(scratch.read(name))
@@ -244,7 +244,7 @@ class _DecideTask(ScratchTask):
 
 
 def _gathered(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.Table]:
-    """Small batches in tables that are worth a statement. There is at least one."""
+    """Joins small batches into tables that are worth a statement. It yields at least one."""
     held, rows = list[pa.RecordBatch](), 0
     for batch in batches:
         if rows >= _INSERTED_AT_ONCE:

@@ -30,7 +30,7 @@ REASON = Mark("reason", pa.string())
 
 @dataclass(frozen=True)
 class _Copy:
-    """Of an input's column, as a step has read it."""
+    """The key of a scratch copy of an input's column, as a step has read it."""
 
     name: str
 
@@ -45,7 +45,7 @@ class Reader(Protocol):
         """The rows at these rising places, a few at a time."""
 
     def close(self) -> None:
-        """What was read counts only if this ends well."""
+        """Closes the files. What was read counts only if this ends well."""
 
 
 class Part(Protocol):
@@ -82,7 +82,7 @@ class _Values:
         return len(self.places) == self.part_size or not self.indices(places).null_count
 
     def at(self, places: pa.Array) -> pa.Array:
-        """Null for a place that it lacks."""
+        """The values at these places, with null for a place that it lacks."""
         return self.values if places.equals(self.places) else self.values.take(self.indices(places))
 
     def over(self, older: "_Values") -> "_Values":
@@ -128,7 +128,7 @@ class PartData:
         self._set: dict[Key, _Values] = {}
         self._cached: dict[str, _Values] = {}
         self._stale: set[Key] = set()
-        """These have changed since they were cached."""
+        """The columns that have changed since they were cached."""
         self._pairs = defaultdict[str, dict[int, tuple[pa.Array, pa.Array]]](dict)
 
     def close(self) -> None:
@@ -144,7 +144,7 @@ class PartData:
         return Rows(self, self._remaining, is_all=True)
 
     def changes(self, key: Key) -> _Values | None:
-        """All that steps have set."""
+        """All the values that steps have set for a column or mark."""
         if key not in self._set and key in self._stored:
             self._set[key] = self._read_back(key)
         return self._set.get(key)
@@ -213,13 +213,13 @@ class Rows:
     data: PartData
     places: pa.Array
     is_all: bool = False
-    """These are all the rows that remain, so what is read for them serves the later steps too."""
+    """Whether these are all the rows that remain, so that what is read for them is cached for later steps."""
 
     def __len__(self) -> int:
         return len(self.places)
 
     def __getitem__(self, key: Key) -> pa.Array:
-        """A column that the rows lack is derived if it can be, and else null. So is a mark that they do not have."""
+        """A column or a mark. A missing column is derived if it can be, and else null, as a missing mark is."""
         return self.load(key)[0]
 
     def load(self, *keys: Key) -> list[pa.Array]:
@@ -235,7 +235,7 @@ class Rows:
         return [found[key] for key in keys]
 
     def batches(self, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-        """A few rows at a time, for columns that may be too large to hold, such as the HTML."""
+        """Reads columns a few rows at a time, for those that may be too large to hold, such as the HTML."""
         held = {column.name: self.data.held(column.name, self.places) for column in schema}
         unread, done = pa.schema(column for column in schema if held[column.name] is None), 0
         if not len(unread):
@@ -268,7 +268,7 @@ class Rows:
         return pc.add(self.places, self.data.number << PLACE_BITS)
 
     def where(self, mask: pa.Array) -> "Rows":
-        """Null counts as false."""
+        """The rows for which the mask is true. Null counts as false."""
         return self if mask.true_count == len(self) else Rows(self.data, self.places.filter(mask))
 
     def having(self, mark: Mark) -> "Rows":
@@ -278,7 +278,7 @@ class Rows:
         return Rows(self.data, self.places.slice(start, count))
 
     def with_ids(self, ids: pa.Array | pa.ChunkedArray) -> "Rows":
-        """Each id must be higher than the one before."""
+        """The part's rows with these ids, which must be in rising order."""
         return Rows(self.data, pc.bit_wise_and(_whole(ids), (1 << PLACE_BITS) - 1))
 
     def dropped(self) -> "Rows":
@@ -286,12 +286,12 @@ class Rows:
         return self.data.all().having(REASON)
 
     def set(self, key: Key, values: pa.Array | pa.ChunkedArray) -> None:
-        """To change `text`, use `edits.texts`."""
+        """Sets a column or a mark. To change `text`, use `edits.texts`."""
         if len(self):
             self.data.set(key, self.places, _whole(values))
 
     def drop(self, reasons: str | pa.Array) -> None:
-        """Takes one reason for all, or one for each row, where null keeps the row."""
+        """Drops the rows, with one reason for all or one for each. A null reason keeps its row."""
         if isinstance(reasons, str):
             self.set(REASON, pa.repeat(reasons, len(self)))
         else:

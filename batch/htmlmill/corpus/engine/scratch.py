@@ -30,7 +30,7 @@ class Scratch:
     may_spill: bool = True
     """Whether there may be more to compare than a database holds in memory."""
     has_room_for_copies: bool = False
-    """The columns that steps read are so small that a plain copy can spare later passes the unpacking."""
+    """Whether the columns that steps read are so small that a plain copy can spare later passes the unpacking."""
 
     @property
     def spill_folder(self) -> str:
@@ -60,14 +60,17 @@ class Scratch:
             return file.read(size)
 
     def write_pairs(self, name: str, pairs: list[tuple[pa.Array, pa.Array]]) -> None:
-        """The arrays may differ in length, so each is stored as the one list of a column."""
+        """Writes pairs of arrays to one file.
+
+        The arrays may differ in length, so each is stored as the one list of a column.
+        """
         lists = [pa.LargeListArray.from_arrays([0, len(array)], array) for pair in pairs for array in pair]
         batch = pa.record_batch(lists, [str(position) for position in range(len(lists))])
         with self.writing(name) as file, pa.ipc.new_file(file, batch.schema) as writer:
             writer.write_batch(batch)
 
     def read_pairs(self, name: str, position: int) -> dict[int, tuple[pa.Array, pa.Array]]:
-        """By their positions: the one that is asked for, and any others that cost nothing more."""
+        """Pairs of arrays by their positions: the one that is asked for, and any others that cost nothing more."""
         if self.is_local:
             batch = pa.ipc.open_file(pa.memory_map(os.fsencode(self.at(name)))).get_batch(0)
         else:
@@ -78,8 +81,9 @@ class Scratch:
         return dict(enumerate(zip(arrays[::2], arrays[1::2], strict=True), first))
 
     def write_segments(self, name: str, count: int, batches: Iterable[tuple[int, pa.RecordBatch]]) -> int:
-        """Takes batches in the order of their segments' numbers, and counts their rows. The file starts with where each
-        segment does.
+        """Writes a file of `count` segments, which starts with their offsets. Returns the number of rows.
+
+        The batches must come in the order of their segments' numbers.
         """
         sizes, rows = [0] * count, 0
         with self.writing(name) as file:
@@ -117,7 +121,7 @@ class Scratch:
             self.remove(self.storage.names(self.folder))
 
     def _map(self, function: Callable[[T], U], items: list[T]) -> Iterator[U]:
-        """A store answers slowly, but many requests at once."""
+        """`map`, in threads for a remote store, which responds slowly but takes many requests at once."""
         if self.is_local:
             yield from map(function, items)
             return
@@ -128,7 +132,10 @@ class Scratch:
 
 @contextmanager
 def scratch_in(storage: Storage, folder: str) -> Iterator[Scratch]:
-    """It lies in a folder that the caller has claimed, so what a killed call left can go."""
+    """Makes an empty scratch folder, and removes it afterwards.
+
+    It lies in a folder that the caller has claimed, so what a killed call left can go.
+    """
     scratch = Scratch(storage, folder)
     scratch.clear()
     if scratch.is_local:

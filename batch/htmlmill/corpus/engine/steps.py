@@ -19,7 +19,7 @@ RowAction: TypeAlias = Callable[[Rows], None]
 
 
 def set_marks(rows: Rows, decisions: pa.Table) -> None:
-    """Takes one decision at most for each row. Each column sets the step's mark of its name, and `reason` drops."""
+    """Applies at most one decision to each row. Each column sets the step's mark of its name, and `reason` drops."""
     decided, marks = rows.with_ids(decisions["row"]), {mark.name: mark for mark in rows.data.settable}
     for name in decisions.column_names:
         if name == REASON.name:
@@ -55,7 +55,7 @@ class Notes:
 
     fields: dict[str, Any] = field(default_factory=dict)
     lines: dict[str, str] = field(default_factory=dict)
-    """By their titles. An empty one is left out."""
+    """Lines by their titles. An empty one is left out."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -65,14 +65,17 @@ class Step:
     """A generator is not asked for an action until the comparisons before it are made, so it can heed the ledger."""
     reads: tuple[Mark, ...] = ()
     sets: tuple[Mark, ...] = ()
-    """It may read these too. It can touch no other mark, and a mark is kept only while a later step wants it."""
+    """It may read these marks too, and can touch no others. A mark is kept only while a later step wants it."""
     count: RowAction | None = None
     """Sees the rows that remain after all steps, for the summary."""
     summarize: Callable[[Ledger], Notes] | None = None
 
 
 def hashed(values: pa.Array) -> pa.Array:
-    """Strings as keys. Different ones may share a key, so SQL that must be exact compares the strings too."""
+    """Hashes strings to uint64 keys.
+
+    Different ones may share a key, so SQL that must be exact compares the strings too.
+    """
     values = values.cast(pa.binary()).fill_null(b"")
     _, offsets, data = (memoryview(buffer or b"").cast("B") for buffer in values.buffers())
     hashes = hash_strings(offsets.cast("i")[values.offset :][: len(values) + 1], data) if len(values) else b""
@@ -80,5 +83,5 @@ def hashed(values: pa.Array) -> pa.Array:
 
 
 def is_any_of(values: pa.Array, wanted: Iterable[Any]) -> pa.Array:
-    """Never null."""
+    """Whether each value is among the wanted ones. The result is never null."""
     return pc.is_in(values, pa.array(list(wanted), values.type))

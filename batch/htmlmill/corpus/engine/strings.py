@@ -12,7 +12,10 @@ StringEdit = Callable[[pa.Array], pa.Array]
 
 
 def map_strings(column: pa.Array, edit: StringEdit) -> pa.Array:
-    """`edit` takes each array of strings or bytes. A column in which it changes nothing comes back as it is."""
+    """Applies `edit` to each array of strings or bytes in a column.
+
+    A column in which it changes nothing comes back as it is.
+    """
     kind = column.type
     if is_text(kind):
         return column if pa.types.is_fixed_size_binary(kind) else edit(column)
@@ -43,7 +46,7 @@ def _offsets(lists: pa.Array) -> pa.Array:
 
 
 def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str]) -> pa.Array:
-    """Python edits the strings in which Arrow finds a pattern. Bytes that are no text, such as an image, stay."""
+    """Applies `edit` to the strings in which Arrow finds a pattern. Bytes that are no text, such as an image, stay."""
     raw = strings.cast(pa.binary())
     if not (has_it := pc.match_substring_regex(raw.view(pa.string()), pattern).fill_null(False)).true_count:
         return strings

@@ -15,7 +15,7 @@ from htmlmill.values import suggestion
 
 
 def check_languages(codes: tuple[str, ...]) -> None:
-    """A code that no row can have would drop a language without a word."""
+    """Refuses a code that no row can have, which would drop the language that was meant without a word."""
     names = {name.lower(): ISO_CODES.get(code, code) for name, code in _pycld2.LANGUAGES}
     known = {names[name.lower()] or "und" for name in _pycld2.DETECTED_LANGUAGES}
     for code in sorted(set(codes) - known - {"und"}):
@@ -37,5 +37,8 @@ def _drop_other_languages(rows: Rows, codes: tuple[str, ...]) -> None:
 
 
 def _drop_mixed_languages(rows: Rows, least: float) -> None:
-    """A text in no language has no score, and goes too. A stored 0.65 is a little less than Python's."""
+    """Drops the texts whose score is under `least`, and those in no language, which have no score.
+
+    It compares in float32, because a stored 0.65 is a little less than Python's.
+    """
     rows.where(pc.less(rows["text_language_score"].fill_null(0), pa.scalar(least, pa.float32()))).drop("language_score")

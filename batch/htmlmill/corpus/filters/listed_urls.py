@@ -75,7 +75,7 @@ class _Matcher:
             patterns = [lists.glob_pattern(glob) for glob in self.globs if lists.is_for_urls(glob) == is_for_urls]
             found = pc.or_(found, _matches_any(texts, patterns))
         if (self.longest_prefix or self.globs) and (has_port := pc.match_substring_regex(urls, _PORT)).true_count:
-            # An entry without a port is for all.
+            # An entry without a port covers all ports.
             portless = pc.replace_substring_regex(urls.filter(has_port), _PORT, r"\1/")
             covered = self._has_entry_for(portless, hosts.filter(has_port))
             found = pc.or_(found, pc.replace_with_mask(has_port, has_port, covered))
@@ -105,7 +105,7 @@ class _UrlFilter:
     excepted: _Matcher
 
     def __call__(self, rows: Rows) -> None:
-        """A mirror's page has no URL, but its folder may name its host."""
+        """Drops the listed pages. A mirror's page has no URL, but its folder may name its host."""
         urls, keys, domains = rows.load("url", "page_key", "domain")
         urls = pc.coalesce(page_keys(urls), keys)
         hosts = pc.struct_field(pc.extract_regex(lists.as_listed(urls), r"^(?P<host>\[[^\]]*\]|[^/:?#]*)"), 0)
@@ -116,7 +116,7 @@ class _UrlFilter:
 
 
 def drop_listed_urls(spellings: Iterable[str]) -> Step:
-    """Reads the lists at once."""
+    """Reads the lists now, and gives the step that applies them."""
     exceptions, warnings = list[str](), list[str]()
     listed = _Matcher(entries for spelling in spellings for entries in _entries(spelling, exceptions, warnings))
     excepted = _Matcher([lists.entries_of(pa.array(exceptions, pa.string()))] if exceptions else [])
@@ -124,7 +124,10 @@ def drop_listed_urls(spellings: Iterable[str]) -> Step:
 
 
 def _entries(spelling: str, exceptions: list[str], warnings: list[str]) -> Iterator[lists.Entries]:
-    """A public list has some lines that mean nothing. A file of mostly such lines is no list."""
+    """Reads one list's entries, and adds to `exceptions` and `warnings`.
+
+    A public list has some lines that mean nothing. A file of mostly such lines is no list.
+    """
     lines_before, read, unread = 0, 0, list[int]()
     for lines, entries in _in_threads(lambda block: (len(block), lists.entries_of(block)), _lines(spelling)):
         yield entries
@@ -172,7 +175,7 @@ def _sorted(hashes: pa.ChunkedArray) -> pa.Array:
 
 
 def _in_threads(function: Callable[[pa.Array], T], arrays: Iterator[pa.Array]) -> Iterator[T]:
-    """The workers wait meanwhile, so their cores are free."""
+    """`map` in a few threads. The workers wait meanwhile, so their cores are free."""
     with ThreadPoolExecutor(_THREADS) as threads:
         while some := list(islice(arrays, _THREADS)):
             yield from threads.map(function, some)

@@ -29,7 +29,7 @@ Limits = Mapping[str, float | None]
 class Rule(NamedTuple):
     measure: str
     limit: float
-    """For English. A whole number if it is no share."""
+    """The threshold for English. It is an int unless it is a share."""
     is_minimum: bool = False
 
 
@@ -122,7 +122,7 @@ def check_thresholds(thresholds: Thresholds) -> None:
 class _Verdict(NamedTuple):
     reason: str | None
     text: bytes | None = None
-    """Set if C4 has changed it."""
+    """The new text, if C4's rules have changed it."""
     removed_lines: int = 0
 
 
@@ -152,7 +152,7 @@ class _Rules:
     def verdict(
         self, text: bytes, is_markdown: bool, headings: list[tuple[Any, ...]], blocks: list[tuple[Any, ...]]
     ) -> _Verdict:
-        """The prose decides. A page that has too little of it is judged with its listings and tables."""
+        """Judges a text by its prose. A page that has too little of it is judged with its listings and tables."""
         starts = [start for start, depth in headings if depth]
         measures, edited = self._measurer.measure(text, is_markdown, starts, blocks, prose_only=bool(blocks))
         if blocks and measures["words"] < self._fewest_words:
@@ -185,7 +185,10 @@ def _fineweb2() -> dict[str, tuple[Limits, list[str]]]:
 
 
 def _languages(rows: Rows) -> pa.Array:
-    """Another table may lack them, or have codes of its own. Latin letters in no language get the English rules."""
+    """Each row's language. It is detected where another table lacks it, or has codes of its own.
+
+    Latin letters in no language get the English rules.
+    """
     languages = rows["text_language"]
     is_odd = pc.invert(pc.is_in(languages, pa.array(["en", *_fineweb2()])))
     if not is_odd.true_count:

@@ -34,13 +34,16 @@ def drop_repetitive(most: float) -> Step:
 
 
 def _drop_kinds(rows: Rows, kinds: tuple[str, ...]) -> None:
-    """The kind is the reason."""
+    """Drops the pages of these kinds, with the kind as the reason."""
     unwanted = rows.where(is_any_of(rows["page_kind"], kinds))
     unwanted.drop(unwanted["page_kind"])
 
 
 def _drop_stubs(rows: Rows, fewest: int) -> None:
-    """A page with code is no stub, however short: it may be one method of an API."""
+    """Drops the pages with too few words.
+
+    A page with code is no stub, however short: it may be one method of an API.
+    """
     rows = rows.where(pc.less(rows["text_words"], fewest / min(_LETTER_WORTH.values())))
     words, texts = rows.load("text_words", "text")
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
@@ -52,7 +55,10 @@ def _drop_stubs(rows: Rows, fewest: int) -> None:
 
 
 def _drop_repetitive(rows: Rows, most: float) -> None:
-    """The lines of a log differ only in their numbers, but in the rows of a page's table those are the content."""
+    """Drops the pages that repeat themselves too much.
+
+    The lines of a log differ only in their numbers, but in the rows of a page's table those are the content.
+    """
     if not len(rows := rows.where(pc.greater(rows[REPETITION], most))):
         return
     scanner, verdicts = Scanner(), []

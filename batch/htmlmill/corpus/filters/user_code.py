@@ -140,7 +140,7 @@ def _on_the_path(folder: str) -> Iterator[None]:
 
 
 def _own_file(module: Any) -> str | None:
-    """The source of a module that is the user's own, and not installed."""
+    """The path of a module's source, if the module is the user's own and not installed."""
     path = vars(module).get("__file__") if isinstance(module, ModuleType) else None
     if not isinstance(path, str) or not path.endswith(".py") or module.__name__.partition(".")[0] == "htmlmill":
         return None
@@ -149,7 +149,7 @@ def _own_file(module: Any) -> str | None:
 
 
 def _pickled(step: Callable[..., Any], name: str) -> bytes:
-    """What the user's own modules define goes by value."""
+    """Pickles a step. What the user's own modules define is pickled by value."""
     import cloudpickle
 
     registered = cloudpickle.list_registry_pickle_by_value()

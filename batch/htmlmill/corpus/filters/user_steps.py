@@ -30,7 +30,10 @@ class UserSteps:
     codes: Sequence[UserCode]
 
     def step(self) -> Step:
-        """It ends by waiting for all parts, since only then are the new columns' types known."""
+        """One step that runs all the user's.
+
+        It ends by waiting for all parts, since only then are the new columns' types known.
+        """
         title = f"running {', '.join(code.name for code in self.codes)}"
         actions: list[Action] = [self._run, Comparison(title)]
         return Step(actions)
@@ -62,7 +65,10 @@ def with_user_columns(schema: pa.Schema, ledger: Ledger) -> pa.Schema:
 
 
 def _results(code: UserCode, rows: Rows, schema: pa.Schema) -> dict[str, pa.Array]:
-    """A column that a step gives for some batches only keeps its old values, or is null, in the others."""
+    """Calls a step on each batch, and joins the columns that it returns.
+
+    A column that a step gives for some batches only keeps its old values, or is null, in the others.
+    """
     spellings = {name.lower(): name for name in (*OWN_NAMES, *schema.names)}
     results, sizes = list[dict[str, pa.Array]](), list[int]()
     for batch in _bounded(rows.batches(schema)):
@@ -120,7 +126,7 @@ def _checked(step: str, result: Any, size: int) -> dict[str, pa.Array]:
 
 
 def _joined(step: str, name: str, chunks: list[pa.Array]) -> pa.Array:
-    """htmlmill's own columns keep their types."""
+    """Joins a column's chunks in their common type. htmlmill's own columns keep their types."""
     kind = pa.null()
     for chunk in chunks:
         kind = _common_type(step, name, kind, chunk.type)
@@ -136,7 +142,10 @@ def _joined(step: str, name: str, chunks: list[pa.Array]) -> pa.Array:
 
 
 def _common_type(step: str, name: str, one: pa.DataType, other: pa.DataType) -> pa.DataType:
-    """A list of Python values shows no more of its type than its values do: None, `[]` and 0 fit wider types too."""
+    """The type that holds the values of both.
+
+    A list of Python values shows no more of its type than its values do: None, `[]` and 0 fit wider types too.
+    """
     try:
         schemas = [pa.schema([(name, kind)]) for kind in (one, other)]
         return pa.unify_schemas(schemas, promote_options="permissive").field(0).type
@@ -145,7 +154,7 @@ def _common_type(step: str, name: str, one: pa.DataType, other: pa.DataType) -> 
 
 
 def _take(rows: Rows, columns: dict[str, pa.Array]) -> None:
-    """What a step gives itself stands, even if it would follow from the new text."""
+    """Sets the columns that a step returned. One that it gives itself stands, even if it follows from the text."""
     if (texts := columns.get("text")) is not None:
         texts = pc.replace_substring(texts.fill_null(""), "\0", "")
         derived = [name for name in FROM_TEXT if name in schema_of(rows).names or name == "text_hash"]

@@ -29,13 +29,16 @@ _QUOTED = re.compile(r"['\"].*['\"]", re.S)
 
 
 def drop_unless(conditions: Sequence[str], schema_now: Callable[[Ledger], pa.Schema]) -> Step:
-    """`schema_now` gives the rows' columns by the time of this step, which users' own steps may add to."""
+    """A step that drops the rows that do not meet all conditions.
+
+    `schema_now` gives the rows' columns by the time of this step, which users' own steps may add to.
+    """
     actions = partial(_actions, conditions, schema_now)
     return Step(actions, reads=(ORIGIN, LAST_FETCHED, IS_TIMED_BY_FILE), summarize=_summarize)
 
 
 def check_conditions(conditions: Sequence[str], schema: pa.Schema | None) -> None:
-    """Without the rows' columns, only their form is checked."""
+    """Raises UsageError for a wrong condition. Without the rows' columns, only its syntax is checked."""
     for where in conditions:
         if schema is not None:
             _Condition.checked(where, schema)
@@ -64,7 +67,7 @@ class _Condition:
     sql: str
     """A query that gives the condition's value for each row of `batch`."""
     columns: pa.Schema
-    """Those of the rows that it reads."""
+    """The columns of the rows that it reads."""
 
     @classmethod
     def checked(cls, where: str, schema: pa.Schema) -> "_Condition":
@@ -90,7 +93,10 @@ class _Condition:
         return cls(where, sql, columns)
 
     def __call__(self, rows: Rows) -> None:
-        """The user's SQL runs in a database of its own, which has nothing but the rows."""
+        """Drops the rows that do not meet it.
+
+        The user's SQL runs in a database of its own, which has nothing but the rows.
+        """
         if not len(rows):
             return
         # A file that was touched or copied makes its undated rows no newer, but is no reason to let them expire.
@@ -116,7 +122,10 @@ class _Condition:
 
 
 def _as_seen(rows: pa.Table, times: pa.Array) -> pa.Table:
-    """A page without directives has an empty list, so that `not list_contains(robots, ...)` is true of it."""
+    """The rows as a condition sees them, with `last_fetched` and their place.
+
+    A page without directives has an empty list, so that `not list_contains(robots, ...)` is true of it.
+    """
     if "robots" in rows.column_names:
         robots = rows["robots"]
         rows = rows.drop_columns("robots").append_column("robots", robots.fill_null([]))
@@ -127,7 +136,7 @@ def _as_seen(rows: pa.Table, times: pa.Array) -> pa.Table:
 
 
 def _keep_null_checks(nodes: list[dict[str, Any]]) -> None:
-    """`robots is null` still means that a page has none."""
+    """Points null checks of `robots` at the stored column, so that `robots is null` still finds pages with none."""
     for node in nodes:
         if node.get("type") in ("OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL"):
             for child in node["children"]:
@@ -136,7 +145,7 @@ def _keep_null_checks(nodes: list[dict[str, Any]]) -> None:
 
 
 def _columns_named(nodes: list[dict[str, Any]], schema: pa.Schema) -> pa.Schema:
-    """DuckDB parses the column in `title.lower()` as the function's schema."""
+    """The columns that a condition may read. DuckDB parses the column in `title.lower()` as the function's schema."""
     names = {
         name.lower()
         for node in nodes
@@ -148,7 +157,10 @@ def _columns_named(nodes: list[dict[str, Any]], schema: pa.Schema) -> pa.Schema:
 
 
 def _check_row_by_row(nodes: list[dict[str, Any]]) -> None:
-    """A condition sees a few rows at a time, so one that looked at the others would be wrong."""
+    """Refuses subqueries that read a table.
+
+    A condition sees a few rows at a time, so one that looked at the others would be wrong.
+    """
     named_queries = [entry for node in nodes for entry in node.get("cte_map", {}).get("map", ())]
     own_tables = {entry["key"].lower() for entry in named_queries} - {"batch"}
     for node in nodes:

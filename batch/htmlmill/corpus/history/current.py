@@ -28,7 +28,7 @@ FIRST_FETCHED = Mark("first_fetched", pa.int64())
 LAST_FETCHED = Mark("last_fetched", pa.int64())
 """The row's own time, or that of a later 304 or revisit."""
 LAST_ASKED = Mark("last_asked", pa.int64())
-"""Or that of a later failure of the server or the network, which shows that the crawler still finds the page."""
+"""`LAST_FETCHED`, or the time of a later server or network failure, which shows that the crawler still finds it."""
 IS_TIMED_BY_FILE = Mark("is_timed_by_file", pa.bool_())
 """Only its file's modification time says when it was fetched."""
 IS_OF_A_MIRROR = Mark("is_of_a_mirror", pa.bool_())
@@ -188,7 +188,10 @@ FROM judged LEFT JOIN unordered USING (row);
 
 
 def _records(rows: Rows) -> Records:
-    """`variant` is a row's canonical link, if it differs from its key only in the scheme, `www.` or a last slash."""
+    """The part's fetches, keyed so that the variants of a URL meet.
+
+    `variant` is a row's canonical link, if it differs from its key only in the scheme, `www.` or a last slash.
+    """
     _mark_as_only_fetch(rows)
     fetches = pa.concat_tables([all_fetches(rows), traces_of(rows).select(FETCHES.names)])
     keys = fetches["page_key"].combine_chunks()
@@ -202,7 +205,7 @@ def _records(rows: Rows) -> Records:
 
 
 def _mark_as_only_fetch(rows: Rows) -> None:
-    """The comparison passes over a page that has no other."""
+    """Marks each row as if it were its page's only fetch, because the comparison passes over such pages."""
     facts, fetched = rows[FACTS], rows[FETCHED]
     is_timed_by_file = pc.invert(pc.or_(facts.field("is_dated"), facts.field("has_path_date")))
     rows.set(IS_TIMED_BY_FILE, is_timed_by_file)
@@ -223,7 +226,7 @@ def _apply(rows: Rows, decisions: pa.Table) -> None:
 
 
 def _drop_failures(rows: Rows) -> None:
-    """What is left of those that have failed is the only row of its page."""
+    """Drops the failed rows that the comparison has left, each of which is the only row of its page."""
     rows.drop(rows[FAILURE])
     dropped = rows.dropped()
     by_id = pc.and_not(pc.equal(dropped[REASON], "superseded"), dropped[HAS_URL])

@@ -67,7 +67,10 @@ def _in_24_hours(match: re.Match[str]) -> str:
 
 
 def _parsed_time(written: str) -> int | None:
-    """WARC 1.1 allows any precision from a year to a nanosecond, and ARC wrote digits alone."""
+    """Parses a date in any known format to nanoseconds.
+
+    WARC 1.1 allows any precision from a year to a nanosecond, and ARC wrote digits alone.
+    """
     written = _TWELVE_HOURS.sub(_in_24_hours, written)
     text = _NAMED_ZONE.sub("", written.strip().upper())
     if _NO_DAY.fullmatch(text):
@@ -95,7 +98,10 @@ def _iso_date(text: str) -> datetime:
 
 
 def _epoch_number(text: str) -> datetime:
-    """Seconds, or any thousandth of them. The years that count are too few for two units to fit."""
+    """Parses a Unix time in seconds, milliseconds, microseconds or nanoseconds.
+
+    The years that count are too few for two units to fit.
+    """
     number = float(text)
     while _LAST <= number < float("inf"):
         number /= 1000

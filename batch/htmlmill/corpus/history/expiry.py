@@ -40,7 +40,10 @@ def expire(seconds: float) -> Step:
 
 
 def _records(rows: Rows) -> Records:
-    """One for each page, also for those that have been removed. A mirror's files do not say when they were fetched."""
+    """A record for each page, also for those that have been removed, but not for a mirror's.
+
+    A mirror's files do not say when they were fetched.
+    """
     pages = rows.data.all().having(LAST_FETCHED)
     pages = pages.where(pc.and_not(pc.not_equal(pages[SITE], ""), pages[IS_OF_A_MIRROR]))
     marks = {"first": FIRST_FETCHED, "last": LAST_FETCHED, "asked": LAST_ASKED}
@@ -65,7 +68,10 @@ def _decide(tables: Database, hours: int) -> None:
 
 
 def _expired(site: list[_Pages], hours: int) -> Iterator[_Pages]:
-    """Goes through a site's hours in order, because a page that has expired no longer counts among those it had."""
+    """The expired pages of a site.
+
+    It goes through the hours in order, because a page that has expired no longer counts among the site's pages.
+    """
     arrivals, refetched_changes = Counter[int](), Counter[int]()
     last_asked = defaultdict[int, list[_Pages]](list)
     for pages in site:

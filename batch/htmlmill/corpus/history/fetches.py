@@ -31,7 +31,7 @@ from htmlmill.urls.keys import page_keys, sites
 REMOVALS = ("not_found", "redirect")
 """The failures that say that a page is gone. Any other is a passing one, which says nothing about the page."""
 CONFIRMATIONS = ("revisit", "not_modified")
-"""These say that a page is as it last was."""
+"""The failures that say that a page is as it last was."""
 NO_RULES = "none: []"
 
 _FACTS = pa.schema(
@@ -65,7 +65,7 @@ FETCHES = pa.schema(
 )
 
 FETCHED = Mark("fetched", pa.int64())
-"""In nanoseconds."""
+"""The time of the fetch, in nanoseconds."""
 FAILURE = Mark("failure", pa.string())
 FACTS = Mark("facts", pa.struct(_FACTS))
 CANONICAL = Mark("canonical", pa.string())
@@ -83,7 +83,7 @@ _MARKDOWN_SIGNS = re.compile(r"\A#+ |^`{3,}.*|\\(?=[^\w\s]|_|$)", re.MULTILINE)
 
 
 def read_fetches(date_columns: Sequence[str]) -> Step:
-    """Also drops the responses to other requests than GET."""
+    """A step that marks each row with the facts of its fetch, and drops the responses to other requests than GET."""
     action = partial(_read_fetches, date_columns=date_columns)
     return Step([action], reads=(ORIGIN,), sets=(FETCHED, FAILURE, FACTS, CANONICAL), summarize=_summarize)
 
@@ -98,7 +98,7 @@ def all_fetches(rows: Rows) -> pa.Table:
 
 
 def rowless_fetches(rows: Rows) -> pa.Table:
-    """Those of the rows' part, in the order of its footers."""
+    """The part's fetches that gave no row, in the order of its footers."""
     listed = [
         (number, *response)
         for number, origin in enumerate(origins_of(rows))
@@ -213,7 +213,10 @@ def _spellings(urls: pa.Array, keys: pa.Array) -> pa.Array:
 
 
 def _are_cut(rows: Rows) -> pa.Array:
-    """A page that has outgrown the crawler's limit will never be whole again, so that cut does not count."""
+    """Whether each download broke off.
+
+    A page that has outgrown the crawler's limit will never be whole again, so that cut does not count.
+    """
     if not (field := find_field(schema_of(rows), "warc_truncated")) or not is_text(field.type):
         return pa.repeat(False, len(rows))
     return pc.invert(is_any_of(as_text(_values_of(rows, field)).fill_null(""), ["", "length"]))
@@ -239,7 +242,10 @@ def _failures(rows: Rows, http_status: pa.Array) -> pa.Array:
 
 
 def _rules(rows: Rows, fetches: Fetches) -> pa.Array:
-    """Null for all but a site's own files. A failure leaves their rules as they were."""
+    """The rules in each row that is a robots.txt or a tdmrep.json, and null for the others.
+
+    A failed fetch has null too, which leaves the rules as they were.
+    """
     is_file, rules = pc.match_substring_regex(rows["page_key"], LIKE_A_RULE_FILE), list[str | None]()
     if not is_file.true_count:
         return pa.nulls(len(rows), pa.string())

@@ -16,7 +16,7 @@ from htmlmill.urls.keys import respelled
 from htmlmill.urls.secrets import without_secrets
 
 FRAGMENT = Mark("fragment", pa.string())
-"""That of a row which may be a part of its page."""
+"""The fragment of a row's URL, if the row may be a part of its page."""
 
 _FIND_PARTED = """
 CREATE TABLE parted AS
@@ -27,7 +27,10 @@ CREATE VIEW decisions AS SELECT row FROM records SEMI JOIN parted USING (key);
 
 
 def _mark_fragments(rows: Rows) -> None:
-    """Only in a user's own table, or where a table gave ids. An archive's ids are only its records'."""
+    """Sets `FRAGMENT`, but only in a user's own table or where a table gave ids.
+
+    An archive's ids are only its records'.
+    """
     rows = rows.where(pc.and_not(rows[FACTS].field("has_fragment"), pc.match_substring(rows["page_key"], "#")))
     if not len(rows):  # A route is in the key already.
         return

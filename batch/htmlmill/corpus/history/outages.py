@@ -96,7 +96,7 @@ FROM worded WHERE is_notice AND has_row;
 """
 
 _Notices = dict[tuple[int, int], int]
-"""By the hashes of a site and a wording, since when that has been a notice."""
+"""Since when a wording has been a notice, by the hashes of the site and the wording."""
 
 
 def _actions(ledger: Ledger) -> Iterator[Action]:
@@ -112,7 +112,7 @@ def _actions(ledger: Ledger) -> Iterator[Action]:
 
 
 def _texts_by_page(rows: Rows) -> Records:
-    """Only pages that have changed need their texts read."""
+    """Each fetch's text hash, keyed by its page. Only pages that have changed need their texts read."""
     traces, rows = traces_of(rows), with_a_page(rows)
     return {
         "key": hashed(pa.concat_arrays([rows["page_key"], traces["page_key"].combine_chunks()])),
@@ -137,7 +137,10 @@ def _wordings_by_site(rows: Rows) -> Records:
 
 
 def _fetches_of_sites(rows: Rows, notices: _Notices) -> Records:
-    """All that tell what the pages of these sites show now. That includes new pages, and the 304s of any."""
+    """The fetches that tell what the pages of the sites with notices show now.
+
+    That includes new pages, and the 304s of any.
+    """
     sites = {site for site, _ in notices}
     rows = rows.where(is_any_of(hashed(rows[SITE]), sites))
     others = pa.concat_tables([row_fetches(rows), rowless_fetches(rows)])
@@ -156,7 +159,10 @@ def _count(rows: Rows) -> None:
 
 
 def _summarize(ledger: Ledger) -> Notes:
-    """An old notice is no news, nor is one that has lasted so long that it has removed its page."""
+    """Warns of the sites that have lately sent notices.
+
+    An old notice is no news, nor is one that has lasted so long that it has removed its page.
+    """
     sites, first_day = Counter[str](), (time_span(ledger)[1] - LONGEST_NOTICE) // DAY
     for (site, day), count in ledger.counts["placeholders"].items():
         if day >= first_day:

@@ -35,7 +35,10 @@ IDENTIFY = Step([_identify], sets=(ORIGIN, HAS_URL, SITE, IS_KEYED_BY_PLACE))
 
 
 def _id_keys(rows: Rows) -> pa.Array:
-    """An id may be a URL, but keeps what looks like a fragment. A row with no id gets the one that `run` would give."""
+    """The keys of rows without a URL.
+
+    An id may be a URL, but keeps what looks like a fragment. A row with no id gets the one that `run` would give.
+    """
     keys = edit_matching(as_text(rows["id"]), MAY_HOLD_SECRETS, without_secrets)
     if not (is_blank := pc.equal(pc.ascii_trim_whitespace(keys), "").fill_null(True)).true_count:
         return keys

@@ -38,7 +38,7 @@ class Needed(NamedTuple):
     start: int
     """The first of these rows in the shard's file."""
     rows: pa.Array
-    """Whether each stays."""
+    """Whether each row stays."""
     responses: Packed[RowlessResponse] | None
     traces: Packed[Trace]
     removed_responses: int
@@ -46,7 +46,7 @@ class Needed(NamedTuple):
     """Some row of its source has its key from its place, so no row of that source may go."""
 
 
-# A run is a page's fetches in turn that have one wording. One that began on the latest day is open: a further file of
+# A run is a page's consecutive fetches with one wording. One that began on the latest day is open: a further file of
 # that day may show that it is a notice.
 _FIND_RUNS = f"""
 CREATE TABLE fetches AS SELECT *, {TURN} AS turn, failure IS DISTINCT FROM 'trace' AS is_real FROM records;
@@ -119,7 +119,7 @@ QUALIFY stays OR turn = run
 def find_needed(pruned: Collection[str] = ()) -> Step:
     """Gives the ledger a `Needed` for each range of rows, which must each be of one shard.
 
-    Of the `pruned` shards, only that is needed on which the fetches in other shards stand.
+    Of the `pruned` shards, only what the fetches in other shards depend on is needed.
     """
     return Step(partial(_actions, frozenset(pruned)), reads=(*FETCH_MARKS, IS_NOTICE, FRAGMENT, IS_KEYED_BY_PLACE))
 
@@ -131,7 +131,7 @@ def _actions(pruned: frozenset[str], ledger: Ledger) -> Iterator[Action]:
 
 
 def _shards(rows: Rows) -> tuple[list[str], list[list[int]]]:
-    """The name of each range's shard. Then where each range starts among the rows, the responses and the traces."""
+    """The name of each range's shard, and where each range starts among the rows, the responses and the traces."""
     ranges = ranges_of(rows)
     responses = [sum(1 for packed in row_range.origins[0].responses for _ in packed) for row_range in ranges]
     traces = [sum(1 for packed in row_range.origins[0].traces for _ in packed) for row_range in ranges]
@@ -164,7 +164,7 @@ def _records(rows: Rows, pruned: frozenset[str]) -> Records:
 
 
 def _report_needed(rows: Rows, decisions: pa.Table) -> None:
-    """A range that gets no report keeps nothing."""
+    """Gives the ledger a `Needed` for each range. A range that gets no report keeps nothing."""
     names, (row_starts, response_starts, trace_starts) = _shards(rows)
     places = pc.bit_wise_and(decisions["row"], (1 << PLACE_BITS) - 1).combine_chunks()
     fixed = rows.data.all().having(IS_KEYED_BY_PLACE).places

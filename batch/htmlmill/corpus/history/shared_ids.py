@@ -24,7 +24,7 @@ from htmlmill.job.lineage import are_ambiguous, are_parts, table_name
 from htmlmill.urls.secrets import for_a_report
 
 _UNIQUE = "(?i)/|[0-9a-f-]{16}"  # A URL, a hash or a UUID, which no other table would give to another page.
-_SHARED_SHARE = 0.1  # Of the ids that two tables have, so many must have the same text.
+_SHARED_SHARE = 0.1  # Two tables are one if this share of their common ids have the same text.
 _MAX_NAMED = 5
 
 # Each table is paired with the first that has an id, and with the first that has the id's text.
@@ -64,7 +64,10 @@ class _Groups:
 
 
 def separate_tables(origins: list[Origin], must_be_sure: bool = True) -> Step:
-    """Without `must_be_sure`, tables are kept apart where the command would otherwise stop."""
+    """A step that puts a table's name before its keys, if another table gives the same ids to other pages.
+
+    Without `must_be_sure`, tables are kept apart where the command would otherwise stop.
+    """
     tables = [origin for origin in origins if not origin.is_page_file]
     actions = partial(_actions, tables, must_be_sure)
     return Step(actions, reads=(HAS_URL, ORIGIN, FETCHED, FAILURE), summarize=_summarize)
@@ -120,7 +123,7 @@ def _join_by_evidence(groups: _Groups, pairs: list[dict[str, Any]]) -> None:
 
 
 def _by_plain_ids(rows: Rows) -> tuple[Rows, pa.Array]:
-    """The rows that only such an id names, and their tables."""
+    """The rows whose key is an id that another table may use too, and the names of their tables."""
     rows = rows.where(pc.invert(pc.or_(rows[HAS_URL], by_origin(rows, "is_page_file"))))
     rows = rows.where(pc.invert(pc.match_substring_regex(rows["page_key"], _UNIQUE)))
     names = [table_name(origin.path) for origin in origins_of(rows)] if len(rows) else []

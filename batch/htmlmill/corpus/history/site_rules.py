@@ -37,12 +37,15 @@ def _note_rule_files(rows: Rows) -> None:
 
 
 def _file_key(url: str) -> str:
-    """A query after a rule file's own path only gets round a cache."""
+    """The key of a rule file. A query after its own path only gets round a cache, and is left out."""
     return page_key(address[0] if (address := RULE_FILE_URL.match(url)) else url)
 
 
 def _actions(ledger: Ledger) -> Iterator[Action]:
-    """Only the very URL that has reserved pages can release them. Its rules hold with and without `www.`."""
+    """Yields the action that drops reserved pages, if any site has reserved some.
+
+    Only the very URL that has reserved pages can release them. Its rules hold with and without `www.`.
+    """
     lines_by_key = defaultdict[str, list[str]](list)
     for *_, line, key in sorted(ledger.findings["rule_files"]):
         lines_by_key[key].append(line)
@@ -58,7 +61,10 @@ def _actions(ledger: Ledger) -> Iterator[Action]:
 
 
 def _last_rules(key: str, lines_by_key: dict[str, list[str]], redirects: int = 0) -> str | None:
-    """A redirect to a file that the crawl lacks leaves the rules as they were."""
+    """A file's latest rules, after redirects.
+
+    A redirect to a file that the crawl lacks leaves the rules as they were.
+    """
     last = lines_by_key.get(key, [])[-1:]
     if last and last[0].startswith(REDIRECT) and redirects < _MAX_REDIRECTS:
         target = _file_key(last[0].removeprefix(REDIRECT))
@@ -83,7 +89,7 @@ def _drop_reserved(rows: Rows, files: dict[str, list[_RuleFile]]) -> None:
 
 
 def _path(key: str, site: str, has_url: bool) -> str:
-    """A mirror's page without a URL has its path below the host's folder."""
+    """The path that rules are matched against. A mirror's page without a URL has its path below the host's folder."""
     from_the_host = (key.partition("//")[2] or key) if has_url else key.partition(site)[2]
     return "/" + from_the_host.partition("/")[2]
 
@@ -99,5 +105,5 @@ def _verdicts(rules: Rules, paths: list[str]) -> list[int | None]:
 
 
 NOTE_RULE_FILES = Step([_note_rule_files], reads=FETCH_MARKS)
-"""It must come before any row of such a file is dropped."""
+"""Collects the sites' rule files. It must come before any row of such a file is dropped."""
 DROP_RESERVED = Step(_actions, reads=(HAS_URL, SITE))

@@ -15,7 +15,7 @@ OPT_OUTS = [DROP_OPTED_OUT, DROP_RESERVED]
 
 
 def fetch_steps(ranges: list[RowRange], date_column: str | None, must_be_sure: bool = True) -> list[Step]:
-    """These say of each row which page it is of, when it was fetched and whether it is good."""
+    """The steps that say of each row which page it is of, when it was fetched and whether it is good."""
     chosen = {row_range.recipe.settings.get("date_column") or "" for row_range in ranges if row_range.recipe}
     origins = [origin for row_range in ranges for origin in row_range.origins]
     return [
@@ -29,5 +29,5 @@ def fetch_steps(ranges: list[RowRange], date_column: str | None, must_be_sure: b
 
 
 def current_rows(ranges: list[RowRange], date_column: str | None, must_be_sure: bool = True) -> list[Step]:
-    """These leave each page that exists with its last good row."""
+    """The steps that leave each page that exists with its last good row."""
     return [*fetch_steps(ranges, date_column, must_be_sure), KEEP_THE_NEWEST]

@@ -19,7 +19,7 @@ from htmlmill.corpus.tables.parts import origins_of
 from htmlmill.output.footer import Trace
 
 WORDINGS = pa.schema({"wording": pa.uint64(), "exact": pa.uint64()})
-"""The second is with the numbers."""
+"""Two hashes of a text: `wording` without its numbers, and `exact` with them."""
 FIRST_TRACE = 1 << (PLACE_BITS - 1)
 """A part's traces count from this place."""
 
@@ -50,7 +50,7 @@ def with_wordings(fetches: pa.Table, wordings: pa.Table | None) -> pa.Table:
 
 
 def traces_of(rows: Rows) -> pa.Table:
-    """Those of the rows' part, as fetches with their wordings. Their `failure` is `trace`."""
+    """The part's traces, as fetches with their wordings. Their `failure` is `trace`."""
     listed = [
         (origin.first_mtime, *trace) for origin in origins_of(rows) for traces in origin.traces for trace in traces
     ]
@@ -73,7 +73,10 @@ def _hashes(text: bytes | None, title: str | None, key: str) -> tuple[int, int]:
 
 
 def _without_headline(text: str, title: str) -> str:
-    """A headline is the first line, the one above the first sentence, or one that the title has or is part of."""
+    """A text without its headlines and blank lines.
+
+    A headline is the first line, the one above the first sentence, or one that the title has or is part of.
+    """
     lines = [line for line in text.split("\n") if line.strip()]
     first_sentence = next((number for number, line in enumerate(lines) if _is_sentence(line)), len(lines) - 1)
     kept = [

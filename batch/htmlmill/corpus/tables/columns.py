@@ -21,7 +21,7 @@ from htmlmill.values import suggestion
 
 PAGE_KEY = pa.field("page_key", pa.string())
 SPAN_COLUMNS = {"sections", "text_blocks"}
-"""Those that hold places in `text`."""
+"""The columns that hold offsets into `text`."""
 
 
 def own_field(name: str) -> pa.Field:
@@ -37,7 +37,10 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 
 def with_one_schema(ranges: list[RowRange]) -> tuple[list[RowRange], pa.Schema]:
-    """The schema depends on the ranges' order only for the order and the spelling of the inputs' own columns."""
+    """One schema for all the ranges, and the ranges as they are to be read for it.
+
+    The schema depends on the ranges' order only for the order and the spelling of the inputs' own columns.
+    """
     ranges = _without_page_key(ranges)
     sources: dict[str, str] = {}
     for row_range in ranges:
@@ -59,7 +62,7 @@ def with_one_schema(ranges: list[RowRange]) -> tuple[list[RowRange], pa.Schema]:
 
 
 def chosen_columns(schema: pa.Schema, names: Collection[str] | None, with_html: bool) -> pa.Schema:
-    """Those of the corpus. `names` may ask for one that can be derived."""
+    """The columns of the corpus. `names` may ask for one that can be derived."""
     known = {field.name.lower(): field for field in with_derived(schema).append(PAGE_KEY)}
     for name in names or ():
         if name.lower() not in known:
@@ -85,7 +88,7 @@ def with_derived(schema: pa.Schema) -> pa.Schema:
 
 
 def _without_page_key(ranges: list[RowRange]) -> list[RowRange]:
-    """A crawl's own column `page_key` gets another name."""
+    """The ranges, with any column `page_key` of a crawl's own under another name."""
     schemas = {
         packed: unpack_schema(packed) for packed in {row_range.columns for row_range in ranges if row_range.recipe}
     }

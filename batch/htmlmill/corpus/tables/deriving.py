@@ -28,7 +28,7 @@ _OPT_OUT_META = r"(?i)<meta[^<>]*(?:content-signal|content-usage|tdm-reservation
 
 
 def from_text(texts: pa.Array, names: Collection[str], blocks: pa.Array | None = None) -> dict[str, pa.Array]:
-    """`blocks` are those of the texts. Only the language depends on them."""
+    """Derives the named columns from texts. `blocks` are the texts' own, on which only the language depends."""
     packed: list[bytes | None] = [None] * len(texts)
     if blocks is not None and not _LANGUAGE_COLUMNS.isdisjoint(names):
         packed = list(map(packed_blocks, blocks.to_pylist()))
@@ -37,7 +37,7 @@ def from_text(texts: pa.Array, names: Collection[str], blocks: pa.Array | None =
 
 
 def derived(names: Collection[str], own: pa.Schema, read: Read, is_from_run: bool) -> dict[str, pa.Array]:
-    """Of the named columns, those that rows with the columns `own` lack, or may have wrong."""
+    """Derives those of the named columns that rows with the schema `own` lack, or may have wrong."""
     rows, columns = _StoredRows(own, read), dict[str, pa.Array]()
     lacking = set(names) - set(own.names)
     if lacking & FROM_TEXT.keys() and "text" in own.names:

@@ -39,7 +39,7 @@ _ROWS_IN_A_READ = 256
 
 
 def import_tables(inputs: list[Input], workers: Workers) -> None:
-    """Gives each input that has no ranges those of its copy."""
+    """Copies each input that has no ranges yet, and gives it the ranges of its copy."""
     pieces = [
         (table, file, rows)
         for table in inputs
@@ -152,7 +152,10 @@ def _cast(column: pa.Array, name: str) -> pa.Array:
 
 
 def _with_true_hashes(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
-    """Where the text has been rewritten, what followed from the old one is made again."""
+    """The columns with a `text_hash` that is the text's.
+
+    Where the text has been rewritten, what followed from the old one is made again.
+    """
     hashes = from_text(columns["text"], ["text_hash"])["text_hash"]
     is_stale = pc.not_equal(columns.get("text_hash", hashes).fill_null(""), hashes).fill_null(False)
     if is_stale.true_count:
@@ -164,7 +167,7 @@ def _with_true_hashes(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
 
 
 def _with_all_scores(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
-    """A table that was joined from the rows of several releases has gaps in them."""
+    """Fills the gaps in `text_language_score`, which a table has if it was joined from several releases' rows."""
     name = "text_language_score"
     if name not in columns or not columns[name].null_count:
         return columns
@@ -174,7 +177,10 @@ def _with_all_scores(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
 
 
 def _json_batches(file: File) -> Iterator[pa.RecordBatch]:
-    """htmlmill's own columns get their types back. The others have those that `run` would give them."""
+    """Reads a corpus in JSON Lines.
+
+    htmlmill's own columns get their types back. The others have those that `run` would give them.
+    """
     _check_receipt(file)
     number = 0
     with file.storage.open(file.location) as opened:
@@ -189,7 +195,7 @@ def _json_batches(file: File) -> Iterator[pa.RecordBatch]:
 
 
 def _check_receipt(file: File) -> None:
-    """A cut between two lines shows in no other way."""
+    """Refuses JSON Lines that do not match their receipt. A cut between two lines shows in no other way."""
     real = real_location(file.location)
     if receipts := read_receipts(file.storage, real):
         with file.storage.open(file.location) as opened:
@@ -212,7 +218,10 @@ def _parsed(line: bytes, number: int, file: File) -> dict[str, Any]:
 
 
 def _json_batch(rows: list[dict[str, Any]]) -> pa.RecordBatch:
-    """A crawl's own column may have a name that a later release has taken for one of htmlmill's."""
+    """A batch of parsed rows.
+
+    A crawl's own column may have a name that a later release has taken for one of htmlmill's.
+    """
     names, fields, columns = list(dict.fromkeys(name for row in rows for name in row)), [], []
     for name in names:
         values = [row.get(name) for row in rows]

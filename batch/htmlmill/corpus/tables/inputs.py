@@ -50,7 +50,7 @@ class Origin(NamedTuple):
     """The group of tables with the same ids that `compact` found it to be in."""
     responses: tuple[Packed[RowlessResponse], ...] = ()
     traces: tuple[Packed[Trace], ...] = ()
-    """These two have a list for each of its shards."""
+    """`responses` and `traces` each have a list for each of its shards."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class File:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """What was read in this block counts only if the block ends well."""
+        """Explains errors in reading the file. What was read in this block counts only if the block ends well."""
         try:
             yield
         except Exception as error:
@@ -100,7 +100,7 @@ class RowRange:
     """Set for rows as `run` left them."""
     shard: str = ""
     is_markdown: bool | None = None
-    """Whether its texts are, or have Markdown's links, if that is known."""
+    """Whether its texts are Markdown or have Markdown's links, if that is known."""
     layout: str = ""
     """A digest of the schema that a shard is stored in."""
 
@@ -112,7 +112,7 @@ class RowRange:
 
     @property
     def fetches(self) -> int:
-        """Roughly how many it stands for, with and without a row."""
+        """Roughly how many fetches it stands for, with and without a row."""
         responses = sum(packed.rough_count for origin in self.origins for packed in origin.responses)
         traces = sum(packed.rough_count for origin in self.origins for packed in origin.traces)
         return self.count + responses + traces
@@ -125,7 +125,7 @@ class Input:
     """`rows` from `run`, the kind of a result, `json_lines`, or `parquet` for any other table."""
     files: list[File]
     ranges: list[RowRange] = field(default_factory=list)
-    """Of the last two kinds there are none until they are imported."""
+    """Empty for `json_lines` and `parquet` until they are imported."""
 
 
 def exists(spelling: str) -> bool:
@@ -169,7 +169,10 @@ def _stat(spelling: str) -> tuple[Storage, str, Entry | None]:
 
 
 def _is_output(storage: Storage, location: str) -> bool:
-    """A script that rewrites rows can copy the footer along, but then it is in Arrow's stored schema too."""
+    """Whether `run` wrote this file.
+
+    A script that rewrites rows can copy the footer along, but then it is in Arrow's stored schema too.
+    """
     try:
         with closing(Rows(storage, location)) as rows:
             metadata = rows.file.metadata.metadata or {}
@@ -211,7 +214,10 @@ def check_metadata(shards: list[Shard], location: str) -> None:
 
 
 def check_whole(shards: list[Shard], location: str) -> None:
-    """A copy that was cut short, or made over an older one, can have the mark of a finished output all the same."""
+    """Refuses an output that holds rows twice or lacks a shard.
+
+    A copy that was cut short, or made over an older one, can have the mark of a finished output all the same.
+    """
     kept = winners(shards)
     pieces = {(shard.footer.first_name, shard.footer.piece) for shard in kept}
     for shard in shards:
@@ -225,7 +231,7 @@ def check_whole(shards: list[Shard], location: str) -> None:
 
 
 def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) -> Input:
-    """A range for each shard."""
+    """The shards as an input, with a range for each."""
     locations = {shard.location for shard in shards}
     files = {location: File(output.storage, location, output.location, entry) for location in locations}
     first_mtimes, texts, rows_before, ranges = Counter[str](), Counter[str](), Counter[str](), []
@@ -265,7 +271,10 @@ def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) 
 
 
 def _telling_path(name: str, footer: Footer) -> str:
-    """Below the top of a mirror, a date would be an article's and not the crawl's."""
+    """The part of a source's path that may say when it was crawled.
+
+    Below the top of a mirror, a date would be an article's and not the crawl's.
+    """
     return join(footer.base[1], name.rpartition("/")[0].partition("/")[0] + "/" if footer.of_page_files else name)
 
 

@@ -23,7 +23,7 @@ from htmlmill.job.lineage import is_another_night
 
 PART_ROWS = 1 << 18
 PART_BYTES = 24 << 20
-"""Of all columns in a part of a small input, which makes one task and at most one file of a corpus."""
+"""The size of a part of a small input, in all columns. A part makes one task and at most one file of a corpus."""
 _MAX_PART_BYTES = 4 << 30
 _MAX_HELD_BYTES = 96 << 20  # Of the columns other than the HTML, which a task may hold whole.
 
@@ -65,7 +65,7 @@ def origins_of(rows: Rows) -> list[Origin]:
 
 
 def by_range(rows: Rows, values: list[Any]) -> pa.Array:
-    """For each row its range's value, from one for each of `ranges_of`."""
+    """For each row, the value of its range. `values` has one for each of `ranges_of`."""
     ends = pa.array(accumulate(row_range.count for row_range in ranges_of(rows)), pa.int64())
     return pa.array(values).take(pc.search_sorted(ends, rows.places, side="right"))
 
@@ -76,7 +76,7 @@ def by_origin(rows: Rows, field: str) -> pa.Array:
 
 
 def mark_origins(rows: Rows) -> None:
-    """All the part's rows must still be there."""
+    """Sets `ORIGIN`. All the part's rows must still be there."""
     ranges = ranges_of(rows)
     *firsts, count = accumulate((len(row_range.origins) for row_range in ranges), initial=0)
     origins = by_range(rows, firsts)
@@ -113,13 +113,19 @@ def in_fixed_order(inputs: Iterable[Input]) -> list[RowRange]:
 
 
 def _shared_folder(paths: list[str]) -> str:
-    """A date in it says nothing about any one file. It ends before the year or month of a date that goes on below."""
+    """The folder that all paths start with. A date in it says nothing about any one file.
+
+    It ends before the year or month of a date that goes on below.
+    """
     folder = os.path.commonprefix(paths).rpartition("/")[0] + "/"  # noqa: RUF071
     return re.sub(r"(?:\d{4}(?:[-_./](?:month=)?\d\d?)?/|^/)$", "", folder)
 
 
 def _times_of_copies(origins: list[Origin]) -> dict[str, int]:
-    """By path. A table with the very texts of an earlier one, compressed or in another format, is no newer."""
+    """The time of the original for each table that is a copy, by path.
+
+    A table with the very texts of an earlier one, compressed or in another format, is no newer.
+    """
     by_texts = defaultdict[int, dict[str, int]](dict)
     for origin in origins:
         if origin.texts:
@@ -139,13 +145,13 @@ def _times_of_copies(origins: list[Origin]) -> dict[str, int]:
 def in_parts(
     ranges: list[RowRange], schema: pa.Schema, most_rows: int | None = None, by_shard: bool = False
 ) -> list[TablePart]:
-    """With `by_shard`, no range has the rows of two shards."""
+    """Cuts and groups the ranges into parts. With `by_shard`, no range has the rows of two shards."""
     total = sum(row_range.count * row_range.row_bytes[0] for row_range in ranges)
     # Each part costs a task in every pass and a read in every partition, so they grow in size as they do in number.
     most_bytes = min(max(PART_BYTES, isqrt(total * PART_BYTES)), _MAX_PART_BYTES)
 
     def share(row_range: RowRange) -> float:
-        """Of a part."""
+        """How much of a part a range fills."""
         by_bytes = row_range.count * max(row_range.row_bytes[0] / most_bytes, row_range.row_bytes[1] / _MAX_HELD_BYTES)
         return max(by_bytes, row_range.fetches / PART_ROWS, row_range.count / (most_rows or PART_ROWS))
 
@@ -161,7 +167,7 @@ def in_parts(
 
 
 def _joined(ranges: list[RowRange]) -> Iterator[RowRange]:
-    """Small tables that follow each other in a file are read as one."""
+    """Joins the ranges of small tables that follow each other in a file, so that they are read as one."""
     run: list[RowRange] = []
     for row_range in ranges:
         if run and _continuation(run[-1], run[-1].start + run[-1].count) != _continuation(row_range, row_range.start):

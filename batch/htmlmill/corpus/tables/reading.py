@@ -26,7 +26,7 @@ class PartReader:
         self._last: tuple[object, pa.Table] | None = None
 
     def close(self) -> None:
-        """What was read counts only if this ends well."""
+        """Closes the files, and raises if one has changed. What was read counts only if this ends well."""
         for file in list(self._open):
             self._close(file)
 
@@ -51,7 +51,10 @@ class PartReader:
                 yield pa.record_batch(columns, schema=schema) if made else batch
 
     def _read(self, row_range: RowRange, group: int, indices: pa.Array, schema: pa.Schema) -> pa.RecordBatch:
-        """htmlmill's row groups are small, so they are read whole, which is fastest."""
+        """Reads chosen rows of one row group.
+
+        htmlmill's row groups are small, so they are read whole, which is fastest.
+        """
         file, names = self._file(row_range.file).file, {name.lower() for name in schema.names}
         own = pa.schema(field for field in unpack_schema(row_range.columns) if field.name.lower() in names)
         if not len(own):

@@ -15,9 +15,12 @@ from htmlmill.corpus.tables.parts import by_range, ranges_of, schema_of
 
 REPETITION = Mark("repetition", pa.float64())
 BANDS = Mark("bands", pa.binary(8 * BAND_COUNT))
-"""Of its MinHash. A text under 20 words has none, since a sign or a capital letter can be all that it says."""
+"""The bands of a text's MinHash.
+
+A text under 20 words has none, since a sign or a capital letter can be all that it says.
+"""
 LINES = Mark("lines", pa.large_binary())
-"""Its lines' hashes. A text file has none, since it has no template."""
+"""The hashes of a text's lines. A text file has none, since it has no template."""
 
 _SCANNED = Mark("scanned", pa.uint64())
 _FEWEST_SHINGLES = 20 - SHINGLE_WORDS + 1
@@ -31,18 +34,21 @@ def may_have_links(rows: Rows) -> Rows:
 
 
 def _are_linked(rows: Rows) -> pa.Array:
-    """Nothing says how the text of another table was made."""
+    """Whether each row's text may have links. That of another table may, since nothing says how it was made."""
     return by_range(rows, [row_range.may_have_links for row_range in ranges_of(rows)])
 
 
 def are_markdown(rows: Rows, texts: pa.Array) -> pa.Array:
-    """Plain text may have Markdown's links. Only the text itself tells how that of another table was made."""
+    """Whether each text is to be read as Markdown.
+
+    Plain text may have Markdown's links. Only the text itself tells how that of another table was made.
+    """
     known = by_range(rows, [row_range.is_markdown for row_range in ranges_of(rows)]).cast(pa.bool_())
     return pc.coalesce(known, pc.match_substring_regex(texts, _MARKDOWN), False) if known.null_count else known
 
 
 def without_link_targets(rows: Rows, texts: pa.Array | None = None) -> pa.Array:
-    """Copies of a page differ in them wherever a link is relative, or leads back."""
+    """The texts without their links' targets, in which copies of a page differ if a link is relative or leads back."""
     texts = rows["text"] if texts is None else texts
     if not (is_linked := _are_linked(rows)).true_count:
         return texts

@@ -32,14 +32,14 @@ COUNT_EDITION = Step([], count=_count_edition)
 
 
 def edition_of(ledger: Ledger) -> str:
-    """For a result's manifest, after the step `COUNT_EDITION`."""
+    """The digest of keys and texts for a result's manifest, after the step `COUNT_EDITION`."""
     return f"{ledger.counts['totals']['edition'] % 2**64:x}"
 
 
 def write(
     result: Result, schema: pa.Schema, states: list[PartState], batches: Batches, manifest: Manifest, workers: Workers
 ) -> Ledger:
-    """Gives what `batches` counted, and among the totals how many rows were `written`."""
+    """Writes a result. Returns what `batches` counted, and among the totals how many rows were `written`."""
     title, files, ledger = f"writing {os.path.basename(result.location)}", _in_files(states), Ledger()
     # A folder in an object store is one file, so that it can be replaced in one step, unless a cluster fills a new one.
     is_spread = not workers.scratch.is_local and len(files) >= FILES_WORTH_SPREADING and not result.previous.is_whole
@@ -58,7 +58,7 @@ def write(
 
 
 def _in_files(states: list[PartState]) -> list[list[PartState]]:
-    """Old nights have few rows left, and so share a file."""
+    """Groups the parts into files. Old nights have few rows left, and so share a file."""
     files, room = [list[PartState]()], 1.0
     for state in states:
         if not state.remaining:
@@ -96,7 +96,7 @@ def _batches_of(
 
 
 def _read_ahead(batches: Iterator[pa.RecordBatch], on_tick: Callable[[int], None] | None) -> Iterator[pa.RecordBatch]:
-    """One file has one writer, but the next rows can be read meanwhile."""
+    """Yields the batches while a thread reads the next one, since one file has only one writer."""
     thread, done = ThreadPoolExecutor(1), 0
     try:
         coming = thread.submit(next, batches, None)
