@@ -36,7 +36,7 @@ _LENGTHS = (0, 10, 30, 100, 300, 1_000, 3_000, 10_000, 100_000)  # In words.
 
 @dataclass
 class Contents:
-    """`report --json` prints this."""
+    """The figures of a corpus, as `report --json` prints them."""
 
     output: str
     kind: str
@@ -134,7 +134,7 @@ def _count(rows: Rows, seed: int) -> None:
 
 
 def _offer(rows: Rows, name: str, ranks: pa.Array, more: list[str]) -> None:
-    """The part's rows with the lowest ranks."""
+    """Gives the ledger the part's rows with the lowest ranks, as candidates for the list of this name."""
     is_first = pc.less_equal(pc.rank(ranks, tiebreaker="first"), _LISTED)
     names = ["page_key", "title", "text_words", *more]
     found = pa.table(rows.where(is_first).load(*names), names).to_pylist()

@@ -54,7 +54,7 @@ def count(totals: Totals, batch: pa.RecordBatch, is_of_last_run: bool) -> None:
 
 
 def count_confirmations(totals: Totals, responses: Iterable[RowlessResponse], is_of_last_run: bool) -> None:
-    """The 304s and revisits that gave no row."""
+    """Counts the 304s and revisits that gave no row."""
     urls = (response.url for response in responses if response.status in (200, 304))
     for domain, confirmed in Counter(domain_of(url) for url in urls if not RULE_FILE_URL.match(url)).items():
         _add(totals, domain, Tally(not_modified=confirmed), is_of_last_run)

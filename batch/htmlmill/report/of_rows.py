@@ -61,7 +61,10 @@ def _breakdowns(totals: Totals) -> list[Chart]:
 
 
 def _last_run_apart(totals: Totals) -> list[Table]:
-    """Many good nights would hide a site's bad one in the sums. Those whose pages have got worse come first."""
+    """A table of each domain's last run beside its earlier ones, as many good nights would hide a bad one in the sums.
+
+    The domains whose pages have got worse come first.
+    """
     if totals.last_run.converted >= totals.rows:
         return []
 

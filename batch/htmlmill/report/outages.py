@@ -21,7 +21,7 @@ from htmlmill.sources.types import label
 
 
 def placeholder_sites(output: Output, shards: list[Shard], latest: set[Shard]) -> dict[str, int]:
-    """Each with its number of such rows among the `latest` shards.
+    """The sites that sent placeholders, each with its number of them among the `latest` shards.
 
     A page file has no earlier row to compare with, and rows without metadata have no hash to compare.
     """
@@ -38,7 +38,10 @@ def placeholder_sites(output: Output, shards: list[Shard], latest: set[Shard]) -
 
 
 def _count_sites(rows: Rows, sources: list[str]) -> None:
-    """A notice that has lasted so long that it has removed its page is no news."""
+    """Counts the placeholders from these sources, by site.
+
+    A notice that has lasted so long that it has removed its page is no news.
+    """
     rows = rows.dropped()
     rows = rows.where(pc.and_not(pc.equal(rows[REASON], "placeholder"), rows[IS_REPLACED].fill_null(False)))
     rows.count("sites", rows.where(is_any_of(by_origin(rows, "name"), sources))[SITE])

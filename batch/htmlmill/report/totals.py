@@ -10,7 +10,7 @@ NO_DOMAIN = "(none)"
 
 @dataclass(slots=True)
 class Tally:
-    """Of some rows. Each is either usable, failed, an error page or empty, in that order of precedence."""
+    """The counts of some rows. Each is either usable, failed, an error page or empty, in that order of precedence."""
 
     pages: int = 0
     usable: int = 0
@@ -21,7 +21,7 @@ class Tally:
     not_modified: int = 0
     """304s and revisits, with or without a row. They are not among `pages`."""
     damaged: int = 0
-    """With bytes that could not be decoded."""
+    """Rows with bytes that could not be decoded."""
     words: int = 0
     measured: int = 0
     """Usable rows that have `text_words` and `text_share`, which are metadata."""
@@ -90,7 +90,7 @@ class Totals:
     sources: int = 0
     settings: dict[str, Any] = field(default_factory=dict)
     chosen_settings: dict[str, Any] = field(default_factory=dict)
-    """Those that are not the defaults."""
+    """The settings that are not the defaults."""
     last_run: LastRun = field(default_factory=LastRun)
     status: Counter[str] = field(default_factory=Counter)
     page_kind: Counter[str] = field(default_factory=Counter)
