@@ -32,7 +32,8 @@ def rewrite_files(
 def settle(output: Output, executor: Executor) -> None:
     """Leaves one copy of each shard after a kill."""
     shards = output.shards()
-    kept, by_file, losers = winners(shards), defaultdict[str, Kept](dict), set[str]()
+    kept = winners(shards)
+    by_file, losers = defaultdict[str, Kept](dict), set[str]()
     for shard in shards:
         if shard in kept:
             by_file[shard.location][shard] = kept[shard]
@@ -61,9 +62,8 @@ def _rewrite(output: Output, files: list[Kept], remains: Mapping[Shard, Remains]
     ]
     for task, failure in executor.run(tasks):
         if failure:
-            raise JobError(
-                f"cannot compact {output.location}: {failure.reason if isinstance(failure, Failed) else failure}"
-            )
+            reason = failure.reason if isinstance(failure, Failed) else failure
+            raise JobError(f"cannot compact {output.location}: {reason}")
         output.remove(sorted({shard.location for shard in task.shards} - {task.target}))
 
 

@@ -54,22 +54,25 @@ class ConvertTask:
         return [replace(self, assignments=half) for half in (self.assignments[:middle], self.assignments[middle:])]
 
     def run(self, heartbeat: Heartbeat, faults: Mapping[int, Fault]) -> Written | Failed:
-        converter, draft, layout = PageConverter(self.options), self.place.draft(), schema_digest(self.schema)
+        converter = PageConverter(self.options)
+        draft = self.place.draft()
+        layout = schema_digest(self.schema)
         try:
             with shard_writer(draft, self.schema, heartbeat, {}) as writer:
                 for assignment in self.assignments:
                     reading, first_page = Reading(self.options, heartbeat, faults), writer.parquet.rows
                     converter.decoder.start_shard()
                     converter.settings_for.matched.clear()
-                    digest, bugs = _table_digest(assignment, heartbeat), len(converter.bugs)
+                    digest, bugs_before = _table_digest(assignment, heartbeat), len(converter.bugs)
                     texts = 0
                     for batch in _rows(assignment, reading, converter, first_page):
-                        texts += _texts(assignment, batch, writer.parquet.rows - first_page)
+                        texts += _texts_fingerprint(assignment, batch, writer.parquet.rows - first_page)
                         writer.write(batch)
-                    writer.end_shard(footer := _footer(assignment, reading, converter, digest))
+                    footer = _footer(assignment, reading, converter, digest)
+                    writer.end_shard(footer)
                     footer.texts = texts % TEXTS_MODULUS
                     has_faults = any(page < 0 or first_page <= page < writer.parquet.rows for page in faults)
-                    footer.retry = bool(reading.problems) or has_faults or len(converter.bugs) > bugs
+                    footer.retry = bool(reading.problems) or has_faults or len(converter.bugs) > bugs_before
                     footer.layout, footer.run = layout, _run_facts(footer, assignment, self.options)
         except Unreadable as error:
             return Failed(str(error))
@@ -127,7 +130,8 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
     footer = replace(assignment.footer, problems=reading.problems, mounts=_mounts(assignment.sources))
     footer.responses = Packed.of(reading.responses)
     footer.counts = {"skipped": dict(reading.skipped), "decoder": dict(converter.decoder.counts)}
-    footer.counts |= {"left_out": dict.fromkeys(reading.left_out, 1)} if reading.left_out else {}
+    if reading.left_out:
+        footer.counts["left_out"] = dict.fromkeys(reading.left_out, 1)
     if matched := converter.settings_for.matched:
         footer.counts["rules"] = dict.fromkeys(sorted(matched), 1)
     of_table, footer.files = Fingerprint(footer.files[0].checksum, digest), []
@@ -146,7 +150,7 @@ def _footer(assignment: Assignment, reading: Reading, converter: PageConverter, 
     return footer
 
 
-def _texts(assignment: Assignment, rows: pa.RecordBatch, done: int) -> int:
+def _texts_fingerprint(assignment: Assignment, rows: pa.RecordBatch, done: int) -> int:
     """These rows' share of the fingerprint of their table's texts.
 
     Archives need none, since their records have dates.

@@ -101,11 +101,9 @@ def _plan(job: Job, listing: Listing) -> Plan:
 def _tasks(job: Job, files: list[list[Assignment]], schema: pa.Schema) -> list[ConvertTask]:
     def alone(assignment: Assignment) -> Assignment:
         """Leaves out the file's other pieces, or each piece would travel to its worker with the list of them all."""
-        return (
-            replace(assignment, inspection=assignment.inspection._replace(pieces=[assignment.piece]))
-            if assignment.footer.pieces > 1
-            else assignment
-        )
+        if assignment.footer.pieces > 1:
+            return replace(assignment, inspection=assignment.inspection._replace(pieces=[assignment.piece]))
+        return assignment
 
     return [ConvertTask(list(map(alone, file)), schema, job.output.place, job.options) for file in files]
 
@@ -130,9 +128,8 @@ def _convert(job: Job, tasks: list[ConvertTask]) -> None:
             for traceback in outcome.bugs:
                 job.note_bug(traceback)
             if outcome.is_new:
-                job.output.remember(
-                    placed(((footer, footer.name) for footer in outcome.footers), place.at(outcome.name))
-                )
+                named_footers = ((footer, footer.name) for footer in outcome.footers)
+                job.output.remember(placed(named_footers, place.at(outcome.name)))
                 written.add(outcome.name)
                 summary.converted += sum(footer.rows for footer in outcome.footers)
                 summary.shards_written += 1

@@ -59,7 +59,8 @@ def _reconcile(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
 
 
 def _finish_folder(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
-    output, stuck = job.output, {}
+    output = job.output
+    stuck = {}
     while True:
         steps = _reconcile(job, remains)
         spent, todo = steps.by_file(job.shards)
@@ -102,7 +103,8 @@ def _finish_file(job: Job, remains: dict[Shard, Remains]) -> Reconciliation:
     if job.summary.refused_notices:
         problems["--max-shrink"] = f"one notice came in place of many pages: {job.summary.refused_notices}"
     if ordered and (ordered != joined or steps.to_rewrite or problems.keys() != output.recorded_problems.keys()):
-        shards, mtime = {shard: steps.kept[shard] for shard in ordered}, job.stamp.failed_time if job.stamp else None
+        shards = {shard: steps.kept[shard] for shard in ordered}
+        mtime = job.stamp.failed_time if job.stamp else None
         task = RewriteTask(shards, steps.schema, output.place, output.location, problems, mtime, remains)
         [(_, failure)] = job.executor.run([task])
         output.forget(output.location)

@@ -116,7 +116,8 @@ def _window_of_largest(sources: list[Source]) -> int:
     Even a look into a file from `zstd --long` may take gigabytes.
     """
     packed = [source for source in sources if source.size > _MIN_WINDOWED_BYTES and ".zst" in source.name.lower()]
-    with suppress(OSError):
-        for source in sorted(packed, key=lambda source: source.size)[-1:]:
-            return window_bytes(source.storage.read(source.location, 32))
+    if packed:
+        largest = sorted(packed, key=lambda source: source.size)[-1]
+        with suppress(OSError):
+            return window_bytes(largest.storage.read(largest.location, 32))
     return 0

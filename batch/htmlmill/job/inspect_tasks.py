@@ -86,7 +86,9 @@ class InspectTask:
 
     def _holds(self, head: bytes) -> Holds:
         is_program = self.source.location.lower().endswith(".jl") and b"{" not in head[:16]  # In Julia.
-        return Holds.NOTHING if is_program else max(holds(head), Holds.MARKUP if is_archive(head) else Holds.NOTHING)
+        if is_program:
+            return Holds.NOTHING
+        return max(holds(head), Holds.MARKUP if is_archive(head) else Holds.NOTHING)
 
 
 class InspectTasks(NamedTuple):

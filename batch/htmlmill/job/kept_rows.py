@@ -37,11 +37,10 @@ def _protect(job: Job) -> dict[Shard, Remains]:
     if not all(shard.footer.recipe.setting("metadata") for shard in job.shards):  # There is nothing to compare.
         return {}
     remains = {} if pending_sources(job.units, job.options.shard) else _spared(job, best)
-    spared, rows = (
-        {shard.footer.first_name for shard in remains},
-        sum(left.rows.true_count for left in remains.values()),
-    )
-    job.protected = Protected(spared, rows, _replaced_by_notices(job, best) if job.options.max_shrink < 1 else {})
+    spared = {shard.footer.first_name for shard in remains}
+    spared_rows = sum(left.rows.true_count for left in remains.values())
+    replaced = _replaced_by_notices(job, best) if job.options.max_shrink < 1 else {}
+    job.protected = Protected(spared, spared_rows, replaced)
     return remains
 
 
@@ -96,11 +95,10 @@ def _changed_sources(job: Job, best: Kept) -> Shrunk:
     changed: Shrunk = {}
     page_files = [[shard] for shard in losers if shard.footer.of_page_files]
     for shards in sorted(sound + page_files, key=lambda shards: -shards[0].footer.serial):  # The oldest counts.
-        for record in shards[0].footer.files:
+        footer = shards[0].footer
+        for record in footer.files:
             new = now.get(record.name, record)
-            if (new.size, new.checksum) != (record.size, record.checksum) and record.name not in shards[
-                0
-            ].footer.problems:
+            if (new.size, new.checksum) != (record.size, record.checksum) and record.name not in footer.problems:
                 changed[record.name] = shards
     return changed
 

@@ -62,7 +62,8 @@ def name_sources(listing: Listing, shards: list[Shard], bases: dict[str, str], p
             return not os.path.lexists(location)
         storages = (source.storage for source in listing.sources.values() if source.location.startswith(f"{store}/"))
         try:
-            return (storage := next(storages, None)) is not None and not storage.stat(location)
+            storage = next(storages, None)
+            return storage is not None and not storage.stat(location)
         except OSError:
             return False
 
@@ -89,7 +90,11 @@ def stored_names(listing: Listing, bases: dict[str, str]) -> dict[str, list[str]
     """For each source that the output knows, by location, its names there. `bases` has each name's folder."""
     known, absent = defaultdict[str, list[str]](list), list[str]()
     for name, base in bases.items():
-        (known[location] if (location := join(base, name)) in listing.sources else absent).append(name)
+        location = join(base, name)
+        if location in listing.sources:
+            known[location].append(name)
+        else:
+            absent.append(name)
     if absent and len(known) < len(listing.sources):  # It may have been reached through a link last time, or be so now.
         real = {
             real_location(join(bases[name], name)): name for name in absent if os.path.lexists(join(bases[name], name))

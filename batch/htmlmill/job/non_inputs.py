@@ -29,7 +29,8 @@ def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> Non
     Files that the output has seen as they are now are not opened again.
     """
     doubtful = [source for source in listing.sources.values() if source.doubtful]
-    footers, recipe = [shard.footer for shard in shards] if doubtful else [], Recipe.of(options)
+    footers = [shard.footer for shard in shards] if doubtful else []
+    recipe = Recipe.of(options)
     tables = {footer.first_name: footer.kind for footer in footers if footer.rows_read and not footer.of_page_files}
     seen = {
         record[:3]: footer
@@ -38,7 +39,7 @@ def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> Non
         for record in footer.files
     }
     # Else a README beside tables would bring the columns of page files along, and with them ids that are strings.
-    is_among_tables = any(not source.is_page_file for source in listing.sources.values()) if doubtful else False
+    is_among_tables = bool(doubtful) and any(not source.is_page_file for source in listing.sources.values())
     known = {record.name for footer in footers for record in footer.files} if is_among_tables else set()
     new = []
     for source in doubtful:
@@ -46,7 +47,8 @@ def decide_kinds(listing: Listing, shards: list[Shard], options: Options) -> Non
         if source.name in tables:
             source.kind, source.doubtful = tables[source.name], False
         elif source.is_page_file and (footer := seen.get((source.name, source.size, source.mtime))):
-            new += [source] if source.name in footer.problems else []
+            if source.name in footer.problems:
+                new.append(source)
         elif source.is_page_file and source.walked and by_name(os.path.basename(source.location)) == MAYBE_PAGE:
             new.append(source)
     for storage, group in groupby(new, attrgetter("storage")):

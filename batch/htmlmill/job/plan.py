@@ -88,7 +88,8 @@ def make_plan(
     for unit, found in work:
         first, schema = unit.first, found.inspection.schema
         constants = _partitions(first, schema, options)
-        if (key := (id(schema), found.roles, *constants.items())) not in packed:
+        key = (id(schema), found.roles, *constants.items())
+        if key not in packed:
             fields = [_partition_field(name, value) for name, value in constants.items()]
             packed[key] = pack_schema(row_schema(schema, found.roles, options, fields))
         record = FileRecord(first.name, first.size, first.mtime, first.ctime, found.checksum, url=first.url)
@@ -131,7 +132,8 @@ def _in_files(assignments: list[Assignment], shard_bytes: int) -> list[list[Assi
             and assignment.piece.weight < shard_bytes // _SMALL_SHARE
         ):
             if room <= 0:
-                files.append(shared := [])
+                shared = []
+                files.append(shared)
                 room = shard_bytes
             shared.append(assignment)
             room -= assignment.piece.weight + shard_bytes // _MOST_SHARING
@@ -190,9 +192,9 @@ def _partition_field(name: str, value: str | int | None) -> pa.Field:
 
 
 def _check_carried(schema: pa.Schema, options: Options) -> None:
-    named = dict.fromkeys(options.carry or (), "carry") | (
-        {options.date_column: "date_column"} if options.date_column else {}
-    )
+    named = dict.fromkeys(options.carry or (), "carry")
+    if options.date_column:
+        named[options.date_column] = "date_column"
     for wanted, option in named.items():
         if not any(leads_to(name, wanted) for name in schema.names):
             raise UsageError(f"{option}: no input has a column {wanted!r}")

@@ -163,9 +163,8 @@ def renamed_sources(kept: Kept, absent: AbsentSources) -> set[str]:
         renamed.update(name for *_, name in ranked[:-1])
     for name in absent.names & contents.keys():
         was = contents[name]
-        if any(
-            content.since != was.since and content.equals(was) for content in alike.get(was[:2], ())
-        ) and absent.is_gone(name):
+        has_copy = any(content.since != was.since and content.equals(was) for content in alike.get(was[:2], ()))
+        if has_copy and absent.is_gone(name):
             renamed.add(name)
     return renamed
 

@@ -54,7 +54,8 @@ def shrinkage(
     earlier = [
         shard for shard in shards if shard.footer.serial < serial and not (pruning and shard.footer.pruning == pruning)
     ]
-    pages = winners(of_pages := [shard for shard in earlier if shard.footer.of_page_files])
+    of_pages = [shard for shard in earlier if shard.footer.of_page_files]
+    pages = winners(of_pages)
     pages = restored(pages, shrunk_sources(of_pages, pages, measure))  # A killed run's shards count as earlier too.
     tables = sum(max(_total(version, measure) for version in versions) for versions in table_versions(earlier).values())
     return Shrinkage(_count(pages, measure) + tables, _count(kept, measure) + spared, measure.name)

@@ -99,6 +99,7 @@ class Summary:
             counted(self.detector_calls, "detector call"),
             counted(self.overruled_labels, "overruled label"),
         ]
+        awaits_other_parts = not (self.complete or self.problems or self.refused_shrink)
         details = {
             "status": listed(self.status),
             "kind": listed(self.page_kind),
@@ -108,8 +109,7 @@ class Summary:
             "pruned": self.pruned and f"the rows of {counted(self.pruned, 'file')}",
             "renamed": self.renamed and counted(self.renamed, "file"),
             "replaced": self.workers_lost and counted(self.workers_lost, "lost worker"),
-            "incomplete": not (self.complete or self.problems or self.refused_shrink)
-            and "other parts of the job are not in yet",
+            "incomplete": awaits_other_parts and "other parts of the job are not in yet",
         }
         return lines + [f"  {title}: {text}" for title, text in details.items() if text]
 
@@ -176,7 +176,8 @@ def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
 
     Where each night adds a file, the good nights before it would hide any bad one.
     """
-    serial, last, fresh = max((footer.serial for footer in footers), default=0), Summary(""), 0.0
+    serial = max((footer.serial for footer in footers), default=0)
+    last, fresh = Summary(""), 0.0
     for footer in footers:
         if footer.serial == serial:
             last.add(footer.rows, footer.counts)
@@ -184,8 +185,8 @@ def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
     if fresh < max(FEWEST_TO_JUDGE, _MOST * last.rows):  # One changed page file redoes its unchanged neighbours too.
         return ""
     pages = f"of the last run's {last.rows:,} pages"
-    if are_too_many_empty(empty := last.blank, last.rows, options.max_empty):
-        return f"{empty:,} {pages} are empty, more than --max-empty allows{likely_cause(last.empty)}"
+    if are_too_many_empty(last.blank, last.rows, options.max_empty):
+        return f"{last.blank:,} {pages} are empty, more than --max-empty allows{likely_cause(last.empty)}"
     if (failed := _failed(last.status)) / last.rows > max(options.max_failed, _MOST):
         return f"{failed:,} {pages} failed, more than --max-failed allows; `htmlmill report` lists them"
     return ""
