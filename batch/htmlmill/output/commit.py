@@ -89,7 +89,8 @@ class Workplace:
             raise
         except OSError as error:
             if not self.keeps_progress:
-                raise JobError(f"cannot write {f'to {folder}' if folder else self.location}: {cause(error)}") from None
+                target = f"to {folder}" if folder else self.location
+                raise JobError(f"cannot write {target}: {cause(error)}") from None
             advice = "the finished shards are kept, and the same command carries on from them"
             raise JobError(f"cannot write to {folder or self.folder}: {cause(error)}; {advice}") from None
 
@@ -130,7 +131,8 @@ class Draft:
 
     def _prepare(self) -> None:
         """Removes `_SUCCESS`, since the folder is about to change, and checks the claim."""
-        if self.place.storage.stat_file(success := self.place.at(SUCCESS)):
+        success = self.place.at(SUCCESS)
+        if self.place.storage.stat_file(success):
             self.place.delete(success)
         self.place.claim.check()
 

@@ -88,9 +88,8 @@ class Recipe:
     @cached_property
     def general_key(self) -> str:
         """Equal for recipes that differ only in their rules for domains."""
-        return digest(
-            [{name: value for name, value in self.chosen.items() if name != "domains"}, self.shard_bytes, self.rows]
-        )
+        general = {name: value for name, value in self.chosen.items() if name != "domains"}
+        return digest([general, self.shard_bytes, self.rows])
 
     def hosts_changed_since(self, old: "Recipe") -> set[str]:
         """The endings of the hosts for which the two may have different rules."""

@@ -53,7 +53,8 @@ class _Unclosed(io.RawIOBase):
 
 def write_json_lines(file: BinaryIO, suffix: str, batches: Iterable[pa.RecordBatch]) -> int:
     """Writes the rows, compressed as a `suffix` such as `.jsonl.gz` says. Returns their number."""
-    compressor, rows = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda file: file), 0
+    compressor = _COMPRESSORS.get(suffix.lower().rpartition(".")[2], lambda file: file)
+    rows = 0
     with compressor(_Unclosed(file)) as stream:
         for batch in batches:
             names, values = batch.column_names, zip(*map(_json_values, batch.columns), strict=True)
@@ -76,10 +77,8 @@ def read_receipts(storage: Storage, location: str) -> list[Receipt]:
     There are two once a file has been replaced, because the file and its receipt cannot change in one step.
     """
     try:
-        return [
-            Receipt(**receipt)
-            for receipt in json.loads(storage.read(receipt_location(location), _MAX_RECEIPT_BYTES))["files"]
-        ]
+        stored = json.loads(storage.read(receipt_location(location), _MAX_RECEIPT_BYTES))
+        return [Receipt(**receipt) for receipt in stored["files"]]
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return []
 

@@ -105,7 +105,11 @@ def _try(
             if is_lock and not is_rival:  # Where `flock` does not reach other machines, a live part would look dead.
                 continue
             by_kernel = is_lock and has_flock
-            if not _is_held(entry.location) if by_kernel else _is_expired(entry, own.mtime, seen.get(entry.location)):
+            if by_kernel:
+                is_dead = not _is_held(entry.location)
+            else:
+                is_dead = _is_expired(entry, own.mtime, seen.get(entry.location))
+            if is_dead:
                 storage.delete(entry.location)
                 has_expired |= is_rival and not by_kernel
             elif is_rival:
@@ -116,7 +120,8 @@ def _try(
     if has_flock:
         held.push(ending)
     else:
-        held.enter_context((claim := Lease(claim, own.mtime, started)).renewed())
+        claim = Lease(claim, own.mtime, started)
+        held.enter_context(claim.renewed())
     if has_expired:  # Its workers may have checked it a moment ago.
         time.sleep(lease.SECONDS * lease.RENEWAL_SHARE)
     return claim

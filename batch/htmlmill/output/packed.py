@@ -24,7 +24,8 @@ class Packed(Generic[Entry]):
 
     @classmethod
     def of(cls, entries: Iterable[Entry], most_listed: int = _MOST_LISTED) -> "Packed[Entry]":
-        if len(listed := list(entries)) <= most_listed:
+        listed = list(entries)
+        if len(listed) <= most_listed:
             return cls(listed)
         more = zlib.compress(json.dumps(listed[most_listed:], separators=(",", ":")).encode())
         return cls(listed[:most_listed], base64.b64encode(more).decode(), type(listed[0]))

@@ -74,12 +74,9 @@ def read_manifest(storage: Storage, location: str) -> Manifest | None:
             columns = (group.column(index) for group in rows.groups for index in range(group.num_columns))
             size = len(b"PAR1") + sum(column.total_compressed_size for column in columns)
         if found["format"] <= _FORMAT:
-            is_own = (found["own_rows"], found["own_bytes"]) == (metadata.num_rows, size)
-            return (
-                Manifest(**{member.name: found[member.name] for member in fields(Manifest) if member.name in found})
-                if is_own
-                else None
-            )
+            if (found["own_rows"], found["own_bytes"]) != (metadata.num_rows, size):
+                return None
+            return Manifest(**{member.name: found[member.name] for member in fields(Manifest) if member.name in found})
     except (*READ_ERRORS, KeyError, TypeError, ValueError) as error:
         if is_access_error(error):
             raise
@@ -109,9 +106,8 @@ class PartWriter:
 
     def write(self, index: int, batches: Iterable[pa.RecordBatch]) -> int:
         draft = self.place.draft(like=f"{self.place.location}/{part_name(0)}")
-        rows = _write_parquet(
-            draft, self.schema, batches, replace(self.manifest, account=None) if index else self.manifest
-        )
+        manifest = replace(self.manifest, account=None) if index else self.manifest
+        rows = _write_parquet(draft, self.schema, batches, manifest)
         draft.commit(f"{self.folder}/{part_name(index)}")
         return rows
 
@@ -263,7 +259,8 @@ class Result(Destination):
                 return Previous()
             if self.json_suffix:
                 return self._previous_json_lines(files)
-            manifest, *_ = manifests = list(map(self._manifest_of, files))
+            manifests = list(map(self._manifest_of, files))
+            manifest = manifests[0]
         except OSError as error:
             raise UsageError(f"cannot use {self.location}: {cause(error)}") from None
         if not self.is_local and len(files) == manifest.parts > 1:

@@ -181,7 +181,8 @@ def as_converted(
     own first, so that it ends as it would in a fresh run, whatever types it has had.
     """
     stored = {name.lower(): column for name, column in zip(batch.schema.names, batch.columns, strict=True)}
-    kinds, fields, arrays = {column.name.lower(): column.type for column in wanted}, [], []
+    kinds = {column.name.lower(): column.type for column in wanted}
+    fields, arrays = [], []
     for own in columns:
         column = stored[stored_as.get(own.name, own.name).lower()]
         is_as_wanted = column.type == kinds.get(own.name.lower())
@@ -192,7 +193,8 @@ def as_converted(
 
 def revised(shard: Shard, names: set[str], layout: str, is_moved: bool = True) -> Footer:
     """The footer of a shard's copy that holds the rows of these sources, in the schema with this digest."""
-    new = replace(old := shard.footer, layout=layout, stored_as={})
+    old = shard.footer
+    new = replace(old, layout=layout, stored_as={})
     trim = len(names) < len(old.files)
     if is_moved or trim or old.layout != layout:
         # The copy then outranks the shard, and no name ever comes back after its shard was found obsolete.

@@ -49,11 +49,9 @@ class Shard:
 
 def file_name(footers: list[Footer]) -> str:
     first = footers[0].name
-    return (
-        first
-        if len(footers) == 1
-        else f"{first.rpartition('-')[0]}-{digest([footer.name for footer in footers])}.parquet"
-    )
+    if len(footers) == 1:
+        return first
+    return f"{first.rpartition('-')[0]}-{digest([footer.name for footer in footers])}.parquet"
 
 
 def placed(footers: Iterable[tuple[Footer, str]], location: str, row_bytes: tuple[int, int] = (0, 0)) -> list[Shard]:
@@ -72,7 +70,8 @@ def neighbours(shards: Iterable[Shard]) -> Iterator[list[Shard]]:
             yield run
             run = []
         run.append(shard)
-    yield from filter(None, [run])
+    if run:
+        yield run
 
 
 def _continuation(shard: Shard, row: int) -> object:
@@ -102,7 +101,8 @@ def bytes_per_row(metadata: pq.FileMetaData) -> tuple[int, int]:
     groups = [metadata.row_group(index) for index in range(0, count, count // _SAMPLED_GROUPS + 1)]
     columns = [group.column(index) for group in groups for index in range(min(group.num_columns, _HTML_WITHIN))]
     html = sum(column.total_uncompressed_size for column in columns if column.path_in_schema == "html_content")
-    whole, rows = sum(group.total_byte_size for group in groups), max(sum(group.num_rows for group in groups), 1)
+    whole = sum(group.total_byte_size for group in groups)
+    rows = max(sum(group.num_rows for group in groups), 1)
     return whole // rows, (whole - html) // rows
 
 
@@ -170,7 +170,8 @@ def shard_writer(
     """
     with draft.writing() as file:
         with parquet_writer(file, schema, group_bytes) as parquet:
-            yield (writer := ShardWriter(parquet))
+            writer = ShardWriter(parquet)
+            yield writer
             parquet.close(FOOTER_KEY, encode(writer.footers, problems, parquet.store))
         try:  # It is about to replace the only other copy of its rows, so it must open as any reader would open it.
             with heartbeat.waiting():

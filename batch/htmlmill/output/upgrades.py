@@ -74,9 +74,8 @@ def upgraded_rows(rows: pa.RecordBatch, release: str) -> pa.RecordBatch:
     lines = (
         "\n".join(re.sub(r"^crawl-delay:(?=\D)", "", word) for word in words or ()) for words in robots.to_pylist()
     )
-    return rows.set_column(
-        rows.schema.get_field_index("robots"), "robots", pa.array(map(directives, lines), robots.type)
-    )
+    mended = pa.array(map(directives, lines), robots.type)
+    return rows.set_column(rows.schema.get_field_index("robots"), "robots", mended)
 
 
 def with_plain_integers(stored: pa.Array, own: pa.DataType) -> pa.Array:
@@ -123,4 +122,6 @@ def _without_clashes(columns: str) -> tuple[str, dict[str, str]]:
     own = schema.names.index("source") + 1
     names = [*schema.names[:own], *output_names(schema.names[own:])]
     changed = {new: old for new, old in zip(names, schema.names, strict=True) if new != old}
-    return pack_schema(pa.schema(map(pa.Field.with_name, schema, names))) if changed else columns, changed
+    if changed:
+        columns = pack_schema(pa.schema(map(pa.Field.with_name, schema, names)))
+    return columns, changed

@@ -67,9 +67,8 @@ def decode(text: bytes, file: BinaryIO, schema: Callable[[], pa.Schema], locatio
     for shard in document["shards"]:
         if "recipe" in shard:
             stored = add_missing_keys(shard)["recipe"]
-            shard["recipe"] = recipes.setdefault(
-                repr(stored), Recipe(*(stored[member.name] for member in fields(Recipe)))
-            )
+            recipe = Recipe(*(stored[member.name] for member in fields(Recipe)))
+            shard["recipe"] = recipes.setdefault(repr(stored), recipe)
         inherited |= {key: shard[key] for key in _INHERITED if key in shard}
         shards.append((_footer(inherited | shard), shard["name"]))
     problems = document.get("problems", {})

@@ -81,9 +81,9 @@ def _joined(batches: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     for stop in range(1, len(batches) + 1):
         if stop == len(batches) or not batches[stop].schema.equals(batches[start].schema, check_metadata=True):
             alike, start = batches[start:stop], stop
-            yield from (
-                pa.Table.from_batches(alike).combine_chunks().to_batches() if len(alike) > _MANY_BATCHES else alike
-            )
+            if len(alike) > _MANY_BATCHES:
+                alike = pa.Table.from_batches(alike).combine_chunks().to_batches()
+            yield from alike
 
 
 @contextmanager
