@@ -37,7 +37,8 @@ def _losses(rows: Rows) -> Records:
     A row that a newer one has replaced is no loss.
     """
     dropped = rows.dropped()
-    dropped, trimmed = dropped.where(pc.not_equal(dropped[REASON], "superseded")), rows.having(LOST_LINES)
+    dropped = dropped.where(pc.not_equal(dropped[REASON], "superseded"))
+    trimmed = rows.having(LOST_LINES)
     tables = [_counted(dropped[SITE], dropped[REASON], is_line=False)] if len(dropped) else []
     if len(trimmed):
         lines = trimmed[LOST_LINES]

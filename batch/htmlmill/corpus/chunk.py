@@ -79,16 +79,15 @@ def chunk_job(spellings: list[str], output: str, options: ChunkOptions, invocati
 
             # Each text is read once, so the chunks are only counted as they are written.
             edition = digest([edition_of(ledger), repr(cutting), columns.names])
-            ledger.add(
-                write(result, columns, states, cutting.batches, Manifest("chunks", None, edition=edition), workers)
-            )
+            manifest = Manifest("chunks", None, edition=edition)
+            ledger.add(write(result, columns, states, cutting.batches, manifest, workers))
             summary.add_notes(steps, ledger)
             totals = ledger.counts["totals"]
             summary.rows_in, summary.rows_out = sum(row_range.count for row_range in ranges), totals["pages_cut"]
             summary.chunks, summary.without_sections = totals["written"], totals["without_sections"]
             summary.previous_rows = result.previous.rows
-            if uncut := summary.without_sections:
-                summary.details["headings unknown"] = f"{counted(uncut, 'page')}; to cut at them, use `run --sections`"
+            if pages := summary.without_sections:
+                summary.details["headings unknown"] = f"{counted(pages, 'page')}; to cut at them, use `run --sections`"
             refuse_shrinkage(summary, summary.chunks, "chunks", options.max_shrink)
     return command.announce(summary)
 
@@ -115,7 +114,8 @@ class _Cutting:
             layout = _sections(batch), blocks_in(batch), is_markdown.to_pylist()
             cut = 0
             for number, page in enumerate(zip(*names, utf8_views(batch["text"]), *layout, strict=True)):
-                cut += bool(chunker.add(number, *page))
+                if chunker.add(number, *page):
+                    cut += 1
                 if len(chunker) >= _BATCH_CHUNKS or (len(chunker) and number == len(batch) - 1):
                     yield _with_page_columns(chunker.take(), pages, schema)
             without_sections = batch["sections"].null_count if "sections" in spans else len(batch)

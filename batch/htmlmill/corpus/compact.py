@@ -94,7 +94,8 @@ def needed_of(
     if not pruned:
         check_date_column(date_column, schema)
     steps = [*fetch_steps(ranges, date_column, must_be_sure=not pruned), find_needed([shard.name for shard in pruned])]
-    run_steps(steps, in_parts(ranges, schema, by_shard=True), workers, ledger := Ledger())
+    ledger = Ledger()
+    run_steps(steps, in_parts(ranges, schema, by_shard=True), workers, ledger)
     by_shard, heads = defaultdict[str, list[Needed]](list), table_heads(ledger)
     for needed in ledger.findings["needed"]:
         by_shard[needed.shard].append(needed)
@@ -145,7 +146,8 @@ def _worth_rewriting(shards: list[Shard], remains: dict[Shard, Remains]) -> Iter
             yield files[location]
             continue
         joined += files[location]
-        if (room := room - sizes[location]) <= 0:
+        room -= sizes[location]
+        if room <= 0:
             yield joined
             joined, room = [], 4 * _SMALL_BYTES
     if joined:

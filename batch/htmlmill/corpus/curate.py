@@ -55,11 +55,15 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, invoca
         check_languages(options.languages or ())
         check_thresholds(options.thresholds or {})
         check_masks(options)
-        corpus, dropped = Result(output, "corpus"), Result(options.dropped, "dropped") if options.dropped else None
-        inputs, listed_urls, masks = open_inputs(spellings), drop_listed_urls(options.drop_urls), Masks(options.mask)
+        corpus = Result(output, "corpus")
+        dropped = Result(options.dropped, "dropped") if options.dropped else None
+        inputs = open_inputs(spellings)
+        listed_urls = drop_listed_urls(options.drop_urls)
+        masks = Masks(options.mask)
         codes = [stack.enter_context(UserCode(step)) for step in options.steps]
         summary, ledger = CorpusSummary(label(corpus.location)), Ledger()
-        results, other_files = list(filter(None, [corpus, dropped])), [file for code in codes for file in code.files]
+        results = [corpus, dropped] if dropped else [corpus]
+        other_files = [file for code in codes for file in code.files]
         with command.writing(inputs, results, [*options.drop_urls, *other_files], is_slow=bool(codes)) as workers:
             refuse_chunks(inputs)
             ranges, schema = with_one_schema(in_fixed_order(inputs))
@@ -84,7 +88,8 @@ def curate_job(spellings: list[str], output: str, options: CurateOptions, invoca
             manifest = Manifest(
                 "corpus", summary.rows_out, edition=edition_of(ledger), account=account_of(summary, ledger)
             )
-            if len(formats := {row_range.is_markdown for row_range in ranges}) == 1:
+            formats = {row_range.is_markdown for row_range in ranges}
+            if len(formats) == 1:
                 manifest = replace(manifest, is_markdown=formats.pop())
             ledger.add(write(corpus, columns, states, partial(_kept_rows, masks), manifest, workers))
             if options.mask:

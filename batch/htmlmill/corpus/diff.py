@@ -77,8 +77,10 @@ def diff(
 
 def diff_job(old: str, new: str, output: str, options: DiffOptions, invocation: Invocation) -> DiffSummary:
     with session(options, invocation, __name__) as command:
-        result, ledger, ignored = Result(output, "changes"), Ledger(), one_pattern(options.ignore)
-        if not (has_old := exists(old)) and not options.missing_ok:
+        result, ledger = Result(output, "changes"), Ledger()
+        ignored = one_pattern(options.ignore)
+        has_old = exists(old)
+        if not has_old and not options.missing_ok:
             raise UsageError(f"{old} does not exist; on the first night, add --missing-ok to take it as empty")
         corpora = [_open_corpus(new), _open_corpus(old)] if has_old else [_open_corpus(new)]
         summary = DiffSummary(label(result.location))
@@ -116,7 +118,8 @@ def _open_corpus(spelling: str) -> Input:
 def _are_chunks(tables: list[Input]) -> bool:
     """Whether the tables hold chunks, not pages. A mix is refused, and an empty table goes with either."""
     filled = [table for table in tables if any(row_range.count for row_range in table.ranges)] or tables[:1]
-    if len(kinds := {holds_chunks(table): table.location for table in filled}) > 1:
+    kinds = {holds_chunks(table): table.location for table in filled}
+    if len(kinds) > 1:
         raise UsageError(f"{kinds[True]} holds chunks and {kinds[False]} holds pages; compare two of a kind")
     return True in kinds
 
@@ -168,7 +171,8 @@ def _count_unsteady_keys(added: Rows, ignored: str) -> None:
 
     A chunk whose key has changed must be passed on, or the index would keep a key that no later night deletes.
     """
-    rows = added.where(pc.not_equal(without_matches(texts := added["text"], ignored), texts))
+    texts = added["text"]
+    rows = added.where(pc.not_equal(without_matches(texts, ignored), texts))
     found = zip(*(column.to_pylist() for column in rows.load("page_key", "chunk_key", "text")), strict=True)
     rows.count("totals", {"unsteady": sum(key == first_key(page, text) for page, key, text in found)})
 
@@ -183,7 +187,8 @@ def _sum_up(summary: DiffSummary, ledger: Ledger, size: int, noun: str, max_shri
     summary.unchanged = size - summary.added - summary.changed
     summary.deleted_by_site = dict(list(most_first(ledger.counts["deleted"]).items())[:_MAX_SITES])
     summary.details["deleted most"] = some_of(summary.deleted_by_site)
-    if shrinks_too_far(before := size - summary.added + summary.deleted, size, max_shrink):
+    before = size - summary.added + summary.deleted
+    if shrinks_too_far(before, size, max_shrink):
         loss = f"from {before:,} {noun} to {size:,}, more than --max-shrink allows"
         lost = f"most went from {some_of(summary.deleted_by_site)}"
         summary.refused = (

@@ -45,9 +45,8 @@ class Guards:
     def replaced_by_notices(self, old: list[Shard], new: list[Shard], others: list[Shard]) -> dict[str, Counter[str]]:
         mark_nights = Step([partial(_set_nights, new=[shard.name for shard in new])], sets=(FETCHED,))
         count = Step([_count_placeholders], reads=(SITE, ORIGIN, FETCHED, FAILURE))
-        notices = self._run([old, new], [IDENTIFY, read_fetches([]), mark_nights, FIND_OUTAGES, count]).counts[
-            "notices"
-        ]
+        steps = [IDENTIFY, read_fetches([]), mark_nights, FIND_OUTAGES, count]
+        notices = self._run([old, new], steps).counts["notices"]
         if not notices:
             return {}
         pages = self._run([new, others], [IDENTIFY, Step([_count_pages], reads=(SITE,))]).counts["pages"]
@@ -59,8 +58,9 @@ class Guards:
     def _run(self, groups: list[list[Shard]], steps: list[Step]) -> Ledger:
         tables = [rows_input(self.output, shards) for shards in groups]
         ranges, schema = with_one_schema([row_range for table in tables for row_range in table.ranges])
+        ledger = Ledger()
         with workers_beside(self.output.place, tables, self.options, self.executor) as workers:
-            run_steps(steps, in_parts(ranges, schema, by_shard=True), workers, ledger := Ledger())
+            run_steps(steps, in_parts(ranges, schema, by_shard=True), workers, ledger)
         return ledger
 
 

@@ -160,11 +160,11 @@ def reading_workers(inputs: list[Input]) -> Iterator[Workers]:
 def refuse_shrinkage(summary: CorpusSummary, size: int, noun: str, max_shrink: float) -> None:
     """Raises Refused if a result of this size, in pages or chunks, is too small."""
     advice = f"check the crawl and the filters, or {SHRINK_ADVICE}"
-    if shrinks_too_far(before := summary.previous_rows or 0, size, max_shrink):
+    before = summary.previous_rows or 0
+    if shrinks_too_far(before, size, max_shrink):
         loss = f"from {before:,} {noun} to {size:,}, more than --max-shrink allows"
-        summary.refused = (
-            f"the {'corpus' if noun == 'pages' else 'output'} would shrink {loss}, so it is left as it was; {advice}"
-        )
+        result = "corpus" if noun == "pages" else "output"
+        summary.refused = f"the {result} would shrink {loss}, so it is left as it was; {advice}"
     elif not size and summary.rows_in >= FEWEST_TO_JUDGE and max_shrink < 1:  # A new name has no result before it.
         summary.refused = f"all rows would be dropped ({listed(summary.dropped)}), so nothing was written; {advice}"
     if summary.refused:

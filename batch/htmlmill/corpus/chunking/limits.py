@@ -63,7 +63,8 @@ class TokenCounts:
     """
 
     def __init__(self, limit: Tokens, text: str) -> None:
-        self._limit, self._text, self._known = limit, text, dict[tuple[int, int], int]()
+        self._limit, self._text = limit, text
+        self._known: dict[tuple[int, int], int] = {}
         self._edges, self._totals = list[int](), [0]
         if len(text) > limit.most * _CHARACTERS_A_TOKEN:
             self._word = limit.count(_ANY_WORD)
@@ -91,7 +92,8 @@ class TokenCounts:
 
         Near the limit the whole chunk is encoded, since a tokenizer may count it otherwise than its pieces.
         """
-        count, most = self._count(start, end) + self._limit.size(opening) + self._limit.size(closing), self._limit.most
+        count = self._count(start, end) + self._limit.size(opening) + self._limit.size(closing)
+        most = self._limit.most
         if count <= most * _NEAR_ENOUGH - 2:
             return True
         return self._limit.count(opening + self._text[start:end] + closing) <= most

@@ -46,12 +46,13 @@ FROM records AS copy JOIN records AS went USING (page_key) WHERE copy.row IS NOT
 
 def _by_text(rows: Rows) -> Records:
     texts = rows["text_hash"]
-    if (
-        len(linked := may_have_links(rows))
-        and (bare := without_link_targets(linked, given := linked["text"])) is not given
-    ):
-        is_linked = pc.is_in(rows.places, linked.places)
-        texts = pc.replace_with_mask(texts, is_linked, from_text(bare, ["text_hash"])["text_hash"])
+    linked = may_have_links(rows)
+    if len(linked):
+        given = linked["text"]
+        bare = without_link_targets(linked, given)
+        if bare is not given:
+            is_linked = pc.is_in(rows.places, linked.places)
+            texts = pc.replace_with_mask(texts, is_linked, from_text(bare, ["text_hash"])["text_hash"])
     facts = naming_facts(rows) | timing_facts(rows, by_file_times=False)
     return {"key": hashed(texts), "row": rows.ids, "text": texts} | facts
 
@@ -74,7 +75,8 @@ def _by_survivor(rows: Rows, edited: Mark | None) -> Records:
     """Records of each duplicate under its survivor's key, and of each dropped possible survivor under its own."""
     rows = rows.dropped()
     is_copy = rows[DUPLICATE_OF].is_valid()
-    copies, went = rows.where(is_copy), rows.where(pc.or_(is_copy, rows[edited].is_valid()) if edited else is_copy)
+    copies = rows.where(is_copy)
+    went = rows.where(pc.or_(is_copy, rows[edited].is_valid()) if edited else is_copy)
     names = pa.concat_arrays([copies[DUPLICATE_OF], went["page_key"]])
     ids = pa.concat_arrays([copies.ids, pa.nulls(len(went), pa.int64())])
     marks = {mark.name: pa.concat_arrays([copies[mark], went[mark]]) for mark in (REASON, DUPLICATE_OF)}

@@ -72,7 +72,8 @@ def _mark_buckets(rows: Rows, decisions: pa.Table) -> None:
     """Marks the pages that share a band with another, and writes their shingles to a file. No others need them."""
     runs = pc.run_end_encode(decisions["row"].combine_chunks())
     offsets = pa.concat_arrays([pa.array([0], pa.int32()), runs.run_ends])
-    rows, scanner, places = rows.with_ids(runs.values), Scanner(), list[tuple[int, int]]()
+    rows = rows.with_ids(runs.values)
+    scanner, places = Scanner(), list[tuple[int, int]]()
     rows.set(_BUCKETS, pa.ListArray.from_arrays(offsets, decisions["bucket"].combine_chunks()))
     with rows.data.scratch.writing(f"shingles-{rows.data.number}") as store:
         for some, batch in rows.in_batches("text", "title", "domain"):
@@ -140,7 +141,9 @@ QUALIFY place <= {_CANDIDATES} ORDER BY row, place
 
 def _compare_pairs(rows: Rows, decisions: pa.Table) -> None:
     """Marks each page with its matches."""
-    scratch, pairs, matches = rows.data.scratch, _query(rows, _BEST_CANDIDATES, decisions), defaultdict(list)
+    scratch = rows.data.scratch
+    pairs = _query(rows, _BEST_CANDIDATES, decisions)
+    matches = defaultdict(list)
 
     @lru_cache(maxsize=_CACHED_TEXTS)
     def stored(row: int, start: int, size: int) -> bytes:

@@ -112,12 +112,14 @@ def _mail_addresses(text: str) -> Spans:
         escape = _DISGUISE.match(text, last)
         start, end = _with_whole_emphasis(text, start, escape.end() if escape else last + 1)
         if end > done:
-            yield max(start, done), (done := end)
+            yield max(start, done), end
+            done = end
 
 
 def _with_whole_emphasis(text: str, start: int, end: int) -> tuple[int, int]:
     """Widens a span, so that a Markdown emphasis sign within it takes its partner along."""
-    for sign in dict.fromkeys(signs := _EMPHASIS.findall(text, start, end)):
+    signs = _EMPHASIS.findall(text, start, end)
+    for sign in dict.fromkeys(signs):
         if signs.count(sign) % 2 and text.endswith(sign, 0, start):
             start -= len(sign)
         elif signs.count(sign) % 2 and text.startswith(sign, end):
@@ -128,7 +130,8 @@ def _with_whole_emphasis(text: str, start: int, end: int) -> tuple[int, int]:
 def _plain_mail_addresses(text: str) -> Spans:
     done, last_end = 0, -_CONTEXT
     for host in sorted([*_HOST.finditer(text), *_SPACED_HOST.finditer(text)], key=re.Match.start):
-        before = text[(first := max(host.start() - _LONGEST_USER, done)) : host.start()]
+        first = max(host.start() - _LONGEST_USER, done)
+        before = text[first : host.start()]
         before = before.rstrip("\\").removesuffix(" ") if host[0][0] in "[({" else before
         if host["last"].lower() in _FILE_ENDINGS or not (user := _USER.search(before)):
             continue
@@ -139,7 +142,8 @@ def _plain_mail_addresses(text: str) -> Spans:
         done = end
         is_code = not _USUAL_ENDING.match(host["last"]) and _CODE.match(text, start, end + 2)
         if not (is_code or _NO_MAILBOX.match(text, start) or _OWN_EXAMPLE.fullmatch(text, start, end)):
-            yield start, (last_end := end)
+            last_end = end
+            yield start, end
             # A link to a heading spells its words again.
             slug = _FRAGMENT.search(text, end, end + _FRAGMENT_REACH)
             if slug and _NO_LETTERS.sub("", text[start:end].lower()) in _NO_LETTERS.sub("", slug[1].lower()):
@@ -167,11 +171,13 @@ def _is_spaced_address(host: re.Match[str], user: str, before: str, is_listed: b
 def _ip_addresses(text: str) -> Spans:
     done = 0
     for start, end in sorted(match.span() for pattern in (_IPV4, _IPV6) for match in pattern.finditer(text)):
-        end -= text[end - 1] == ":" and text[end - 2] != ":"
+        if text[end - 1] == ":" and text[end - 2] != ":":
+            end -= 1
         before = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
         stands_alone = not _IN_A_WORD.search(before[-2:]) or _ESCAPE.search(before[-3:])
         if start >= done and stands_alone and _is_public(text[start:end], before, text[end : end + _CONTEXT]):
-            yield start, (done := end)
+            done = end
+            yield start, end
 
 
 def _is_public(written: str, before: str, after: str) -> bool:

@@ -79,13 +79,13 @@ class Masks:
         """
         rows = rows.where(pc.match_substring_regex(rows["text"], self._signs))
         texts = pc.split_pattern(rows["text"], "\n")
-        lines, owners, masked_rows = texts.flatten(), pc.list_parent_indices(texts), set[int]()
+        lines, owners = texts.flatten(), pc.list_parent_indices(texts)
+        masked_rows = set[int]()
         for name in self.kinds:
             has_sign = pc.match_substring_regex(lines, ADDRESS_KINDS[name].sign)
             new_lines, counts = list[str](), [0] * len(rows)
-            for line, owner in zip(
-                lines.filter(has_sign).to_pylist(), owners.filter(has_sign).to_pylist(), strict=True
-            ):
+            suspects = zip(lines.filter(has_sign).to_pylist(), owners.filter(has_sign).to_pylist(), strict=True)
+            for line, owner in suspects:
                 new_line, found = _masked_kind(line, ADDRESS_KINDS[name])
                 new_lines.append(new_line)
                 counts[owner] += found
@@ -155,7 +155,8 @@ def _masked_sections(lists: pa.Array, mask: StringEdit) -> pa.Array:
 
 def _uncut(headings: pa.Array) -> pa.Array:
     """The headings, without the last word of any that `run` cut short."""
-    if not (is_cut := pc.equal(pc.utf8_length(headings), _LONGEST_HEADING).fill_null(False)).true_count:
+    is_cut = pc.equal(pc.utf8_length(headings), _LONGEST_HEADING).fill_null(False)
+    if not is_cut.true_count:
         return headings
     return pc.replace_with_mask(headings, is_cut, pc.replace_substring_regex(headings.filter(is_cut), _LAST_WORD, ""))
 

@@ -122,7 +122,8 @@ def _remove_templates(rows: Rows, decisions: pa.Table) -> None:
     rows, templates = rows.having(_FOLDERS), decisions["line"].combine_chunks()
     wanted = memoryview(templates.buffers()[1]).cast("B").cast("Q")[templates.offset :][: len(templates)]
     repeated = [numbers for pages in _pages(rows) for numbers in find_lines(pages, wanted)]
-    rows, repeated = rows.where(pa.array(map(bool, repeated), pa.bool_())), list(filter(None, repeated))
+    rows = rows.where(pa.array(map(bool, repeated), pa.bool_()))
+    repeated = list(filter(None, repeated))
     rows = Rows(rows.data, rows.places, is_all=True)  # What is read for them serves the rewriting too.
     texts, *_ = rows.load("text", *{"sections", "text_blocks"}.intersection(schema_of(rows).names))
     new_texts, lost = list[str | None](), list[list[str] | None]()

@@ -92,7 +92,8 @@ def run_steps(
     for number, plan in enumerate(_passes(steps, ledger, wanted)):
         if not (plan.actions or decisions.names or (plan.after and plan.after.action.records)):
             continue
-        name, title = f"{token}-{number}", plan.after.action.title if plan.after else "finishing"
+        name = f"{token}-{number}"
+        title = plan.after.action.title if plan.after else "finishing"
         with scratch.writing(name) as file:
             pickle.dump(plan._replace(before=before, decisions=decisions, partitions=partitions), file)
         passed: list[_Passed] = workers.run(title, [_PassTask(scratch, name, state) for state in states])
@@ -133,7 +134,8 @@ class _PassTask(ScratchTask):
             if plan.before and plan.decisions.names:
                 names, schema = plan.decisions
                 batches = self.scratch.read_segments(names, range(number, number + 1), schema)
-                if len(decisions := pa.Table.from_batches(batches, schema)):
+                decisions = pa.Table.from_batches(batches, schema)
+                if len(decisions):
                     plan.before.action.apply(plan.before.rows(data), decisions.sort_by("row"))
             for declared in plan.actions:
                 declared.action(declared.rows(data))

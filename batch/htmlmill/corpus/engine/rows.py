@@ -119,7 +119,9 @@ class PartData:
     """
 
     def __init__(self, number: int, part: Part, scratch: Scratch, stored: Stored) -> None:
-        self.number, self.part, self.scratch, self.reader, self.ledger = number, part, scratch, part.open(), Ledger()
+        self.number, self.part, self.scratch = number, part, scratch
+        self.reader = part.open()
+        self.ledger = Ledger()
         self.readable: Collection[Mark] | None = None
         self.settable: Collection[Mark] = ()
         """The marks that the step at work has declared."""
@@ -188,7 +190,8 @@ class PartData:
         if isinstance(key, Mark) and key not in self.settable and key != REASON:
             raise AssertionError(f"a step sets the mark {key.name} without declaring it")
         new = _Values(places, values.cast(key.type) if isinstance(key, Mark) else values, self.part.size)
-        self._set[key] = new.over(old) if (old := self.changes(key)) else new
+        old = self.changes(key)
+        self._set[key] = new.over(old) if old else new
         self._changed.add(key)
         if key == REASON:
             self._remaining = None

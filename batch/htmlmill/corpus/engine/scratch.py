@@ -77,7 +77,8 @@ class Scratch:
             with self.storage.open(self.at(name)) as file:
                 options = pa.ipc.IpcReadOptions(included_fields=[2 * position, 2 * position + 1], use_threads=False)
                 batch = pa.ipc.open_file(file, options=options).get_batch(0)
-        arrays, first = [column.values for column in batch.columns], 0 if self.is_local else position
+        arrays = [column.values for column in batch.columns]
+        first = 0 if self.is_local else position
         return dict(enumerate(zip(arrays[::2], arrays[1::2], strict=True), first))
 
     def write_segments(self, name: str, count: int, batches: Iterable[tuple[int, pa.RecordBatch]]) -> int:
@@ -87,7 +88,8 @@ class Scratch:
         """
         sizes, rows = [0] * count, 0
         with self.writing(name) as file:
-            file.seek(start := (count + 1) * _OFFSET.size)
+            start = (count + 1) * _OFFSET.size
+            file.seek(start)
             for number, batch in batches:
                 sizes[number] += file.write(batch.serialize())
                 rows += len(batch)
@@ -101,9 +103,8 @@ class Scratch:
         def read(name: str) -> bytes:
             with self.storage.open(self.at(name)) as file:
                 file.seek(numbers.start * _OFFSET.size)
-                start, *_, stop = (
-                    offset for (offset,) in _OFFSET.iter_unpack(file.read((len(numbers) + 1) * _OFFSET.size))
-                )
+                offsets = file.read((len(numbers) + 1) * _OFFSET.size)
+                start, *_, stop = (offset for (offset,) in _OFFSET.iter_unpack(offsets))
                 file.seek(start)
                 return file.read(stop - start)
 

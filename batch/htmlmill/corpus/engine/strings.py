@@ -28,7 +28,9 @@ def map_strings(column: pa.Array, edit: StringEdit) -> pa.Array:
     if not is_list(kind) and not pa.types.is_map(kind):
         return column
     lists = column.cast(pa.list_(kind.field(0).type))
-    if (new := map_strings(old := lists.flatten(), edit)) is old:
+    old = lists.flatten()
+    new = map_strings(old, edit)
+    if new is old:
         return column
     if pa.types.is_map(kind):
         return pa.MapArray.from_arrays(_offsets(lists), *new.flatten(), kind, mask=column.is_null())
@@ -48,7 +50,8 @@ def _offsets(lists: pa.Array) -> pa.Array:
 def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str]) -> pa.Array:
     """Applies `edit` to the strings in which Arrow finds a pattern. Bytes that are no text, such as an image, stay."""
     raw = strings.cast(pa.binary())
-    if not (has_it := pc.match_substring_regex(raw.view(pa.string()), pattern).fill_null(False)).true_count:
+    has_it = pc.match_substring_regex(raw.view(pa.string()), pattern).fill_null(False)
+    if not has_it.true_count:
         return strings
     old = raw.filter(has_it).to_pylist()
     new = [

@@ -33,7 +33,9 @@ _GLOBS_AT_ONCE = 100  # More would outgrow the memory that Arrow's regular expre
 
 class _Matcher:
     def __init__(self, all_entries: Iterable[lists.Entries]) -> None:
-        self.longest_prefix, self.globs, hashes = 0, list[str](), list[pa.Array]()
+        self.longest_prefix = 0
+        self.globs: list[str] = []
+        hashes: list[pa.Array] = []
         self.patterns_by_host = defaultdict[str, list[str]](list)
         for entries in all_entries:
             for rule in entries.rules:
@@ -84,7 +86,8 @@ class _Matcher:
     def _has(self, entries: pa.Array) -> pa.Array:
         if not len(self.hashes):
             return pa.repeat(False, len(entries))
-        places = pc.search_sorted(self.hashes, wanted := hashed(entries)).cast(pa.int64())
+        wanted = hashed(entries)
+        places = pc.search_sorted(self.hashes, wanted).cast(pa.int64())
         return pc.equal(self.hashes.take(pc.min_element_wise(places, len(self.hashes) - 1)), wanted)
 
     def _has_any(self, texts: pa.Array, entries_for: Callable[[str], Iterable[str]]) -> pa.Array:
@@ -150,7 +153,8 @@ def _lines(spelling: str) -> Iterator[pa.Array]:
     storage, location = locate(spelling)
     try:
         with storage.open(location) as file:
-            buffered = io.BufferedReader(stream := Inflated(file), CHUNK_BYTES)
+            stream = Inflated(file)
+            buffered = io.BufferedReader(stream, CHUNK_BYTES)
             reader = io.TextIOWrapper(buffered, "utf-8", errors="replace")
             while text := reader.read(_BYTES_AT_ONCE) + reader.readline():
                 if "\0" in text:

@@ -158,7 +158,8 @@ class _Rules:
         if blocks and measures["words"] < self._fewest_words:
             measures, edited = self._measurer.measure(text, is_markdown, starts, blocks, prose_only=False)
         for name, measure, limit, is_minimum in self._rules:
-            if measures[measure] < limit if is_minimum else measures[measure] > limit:
+            is_broken = measures[measure] < limit if is_minimum else measures[measure] > limit
+            if is_broken:
                 return _Verdict(name)
         return _Verdict(None, edited, int(measures["removed_lines"]))
 

@@ -56,7 +56,9 @@ class UserCode:
     """A step, which each process makes once."""
 
     def __init__(self, step: str | Callable[..., Any]) -> None:
-        self._token, self._sources, self._pickled = os.urandom(8).hex(), dict[str, _Source](), b""
+        self._token = os.urandom(8).hex()
+        self._sources: dict[str, _Source] = {}
+        self._pickled = b""
         self.files: list[str] = []
         if isinstance(step, str):
             self.name = step
@@ -69,7 +71,9 @@ class UserCode:
     def loaded(self) -> Any:
         if (step := _in_this_process.get(self._token)) is None:
             step = self._unpacked()
-        _in_this_process[self._token] = step = step() if isinstance(step, type) else step
+        if isinstance(step, type):
+            step = step()
+        _in_this_process[self._token] = step
         return step
 
     def __enter__(self) -> "UserCode":
@@ -101,9 +105,8 @@ class UserCode:
             except Exception as error:
                 if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
                     raise UsageError(f"step: there is no module {place!r}; a file's name ends in .py") from None
-                raise StepError(
-                    f"the step {step} cannot be loaded: {error!r}", traceback.format_exc().rstrip()
-                ) from None
+                message = f"the step {step} cannot be loaded: {error!r}"
+                raise StepError(message, traceback.format_exc().rstrip()) from None
         self._module = module.__name__
         for name in (sys.modules.keys() - known) | {self._module}:
             if path := _own_file(sys.modules[name]):

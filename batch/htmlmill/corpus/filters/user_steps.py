@@ -48,7 +48,7 @@ class UserSteps:
             for name, values in columns.items():
                 fields[name] = pa.field(name, values.type)
                 rows.report("user_columns", (number, code.name, fields[name]))
-            _take(rows, columns)
+            _set_columns(rows, columns)
             if reasons is not None:
                 rows.drop(pc.if_else(pc.equal(reasons, ""), None, reasons))
 
@@ -57,9 +57,8 @@ def with_user_columns(schema: pa.Schema, ledger: Ledger) -> pa.Schema:
     """The rows' columns after the steps. Of two steps that give one column, the later decides its type."""
     given: dict[tuple[int, str], pa.DataType] = {}
     for number, step, field in sorted(ledger.findings["user_columns"], key=lambda found: found[0]):
-        given[number, field.name] = _common_type(
-            step, field.name, given.get((number, field.name), pa.null()), field.type
-        )
+        so_far = given.get((number, field.name), pa.null())
+        given[number, field.name] = _common_type(step, field.name, so_far, field.type)
     fields = {field.name: field for field in schema} | {name: pa.field(name, kind) for (_, name), kind in given.items()}
     return pa.schema(fields.values())
 
@@ -78,7 +77,8 @@ def _results(code: UserCode, rows: Rows, schema: pa.Schema) -> dict[str, pa.Arra
     joined = {}
     for name in dict.fromkeys(name for result in results for name in result):
         is_partial = name in schema.names and any(name not in result for result in results)
-        old, start, chunks = rows[name] if is_partial else pa.nulls(len(rows)), 0, []
+        old = rows[name] if is_partial else pa.nulls(len(rows))
+        start, chunks = 0, []
         for result, size in zip(results, sizes, strict=True):
             chunks.append(result.get(name, old.slice(start, size)))
             start += size
@@ -153,7 +153,7 @@ def _common_type(step: str, name: str, one: pa.DataType, other: pa.DataType) -> 
         raise StepError(f"the step {step} gave `{name}` first as {one} and then as {other}; keep to one type") from None
 
 
-def _take(rows: Rows, columns: dict[str, pa.Array]) -> None:
+def _set_columns(rows: Rows, columns: dict[str, pa.Array]) -> None:
     """Sets the columns that a step returned. One that it gives itself stands, even if it follows from the text."""
     if (texts := columns.get("text")) is not None:
         texts = pc.replace_substring(texts.fill_null(""), "\0", "")

@@ -54,7 +54,8 @@ def _actions(conditions: Sequence[str], schema_now: Callable[[Ledger], pa.Schema
 def _summarize(ledger: Ledger) -> Notes:
     notes = Notes()
     for condition, nulls in ledger.counts["where_nulls"].items():
-        if nulls > _MANY_NULLS * (total := ledger.counts["where_rows"][condition]):
+        total = ledger.counts["where_rows"][condition]
+        if nulls > _MANY_NULLS * total:
             what = f"--where {condition!r} is null for {nulls:,} of {counted(total, 'row')}, and those go"
             remedy = "write coalesce(..., true) to keep them, or coalesce(..., false) if that is meant"
             notes.warnings.append(f"{what}; {remedy}")
@@ -105,9 +106,8 @@ class _Condition:
         with database(rows.data.scratch.spill_folder) as own:
             for batch in rows.batches(self.columns):
                 done = sum(map(len, values))
-                values.append(
-                    self._values(own, _as_seen(pa.Table.from_batches([batch]), times.slice(done, len(batch))))
-                )
+                seen = _as_seen(pa.Table.from_batches([batch]), times.slice(done, len(batch)))
+                values.append(self._values(own, seen))
         holds = pa.concat_arrays(values)
         rows.count("where_rows", {self.written: len(rows)})
         rows.count("where_nulls", {self.written: holds.null_count})

@@ -195,10 +195,8 @@ def _records(rows: Rows) -> Records:
     _mark_as_only_fetch(rows)
     fetches = pa.concat_tables([all_fetches(rows), traces_of(rows).select(FETCHES.names)])
     keys = fetches["page_key"].combine_chunks()
-    canonical, loose = (
-        pa.concat_arrays([rows[CANONICAL], pa.nulls(len(keys) - len(rows), pa.string())]),
-        loose_keys(keys),
-    )
+    canonical = pa.concat_arrays([rows[CANONICAL], pa.nulls(len(keys) - len(rows), pa.string())])
+    loose = loose_keys(keys)
     is_variant = pc.and_(pc.not_equal(canonical, keys), pc.equal(loose_keys(canonical), loose))
     fetches = fetches.drop_columns(["site", "rules", "is_page_file"]).append_column("key", hashed(loose))
     return fetches.append_column("variant", pc.if_else(is_variant, canonical, None))

@@ -77,11 +77,8 @@ def _parsed_time(written: str) -> int | None:
         text = f"{text}-01-01"[:10]
     elif digits := _DIGITS_ONLY.fullmatch(text):
         text = f"{digits[1]}T{digits[2][:6]}" if digits[2] else text
-    text = (
-        _YEAR_FIRST.sub(lambda match: f"{match[1]}-{match[2]:0>2}-{match[3]:0>2}", text)
-        .replace(" +", "+")
-        .replace(" -", "-")
-    )
+    text = _YEAR_FIRST.sub(lambda match: f"{match[1]}-{match[2]:0>2}-{match[3]:0>2}", text)
+    text = text.replace(" +", "+").replace(" -", "-")
     for read in (_iso_date, _epoch_number, parsedate_to_datetime):
         try:
             if (time := nanoseconds(read(text if read is _iso_date else written))) is not None:

@@ -156,7 +156,8 @@ def _read_fetches(rows: Rows, date_columns: Sequence[str]) -> None:
 
     chosen = [_values_of(rows, field) for name in date_columns if (field := find_field(schema, name))]
     stated = _stated_times(rows, [*chosen, *fetches.dates()])
-    rows.set(FETCHED, fetched := possible_times(stated, origins_of(rows), rows[ORIGIN]))
+    fetched = possible_times(stated, origins_of(rows), rows[ORIGIN])
+    rows.set(FETCHED, fetched)
     rows.report("times", (pc.min(fetched).as_py(), pc.max(fetched).as_py()))
 
     own_status = status.dictionary_encode()  # Another table's own `status` may be the HTTP status.

@@ -100,10 +100,12 @@ _Notices = dict[tuple[int, int], int]
 
 
 def _actions(ledger: Ledger) -> Iterator[Action]:
-    yield (changes := Comparison("reading", _texts_by_page, _FIND_CHANGED))
+    changes = Comparison("reading", _texts_by_page, _FIND_CHANGED)
+    yield changes
     if sum(found["pages"] for found in ledger.findings[changes.title]) < MIN_PAGES:
         return
-    yield (search := Comparison("looking for outages", _wordings_by_site, _FIND_NOTICES))
+    search = Comparison("looking for outages", _wordings_by_site, _FIND_NOTICES)
+    yield search
     notices: _Notices = {}
     for found in sorted(ledger.findings[search.title], key=lambda found: -found["since"]):
         notices[found["site"], found["wording"]] = found["since"]

@@ -25,7 +25,8 @@ def _identify(rows: Rows) -> None:
     keys = page_keys(urls)
     rows.set(HAS_URL, keys.is_valid())
     rows.set("page_key", pc.coalesce(given, keys))
-    if len(unkeyed := rows.where(rows["page_key"].is_null())):
+    unkeyed = rows.where(rows["page_key"].is_null())
+    if len(unkeyed):
         unkeyed.set("page_key", _id_keys(unkeyed))
     found = sites(rows["page_key"])
     rows.set(SITE, pc.if_else(pc.equal(found, ""), domains.fill_null(""), found))
@@ -40,9 +41,11 @@ def _id_keys(rows: Rows) -> pa.Array:
     An id may be a URL, but keeps what looks like a fragment. A row with no id gets the one that `run` would give.
     """
     keys = edit_matching(as_text(rows["id"]), MAY_HOLD_SECRETS, without_secrets)
-    if not (is_blank := pc.equal(pc.ascii_trim_whitespace(keys), "").fill_null(True)).true_count:
+    is_blank = pc.equal(pc.ascii_trim_whitespace(keys), "").fill_null(True)
+    if not is_blank.true_count:
         return keys
-    blank, origins, numbers = rows.where(is_blank), origins_of(rows), rows.data.all()[ORIGIN].to_pylist()
+    blank = rows.where(is_blank)
+    origins, numbers = origins_of(rows), rows.data.all()[ORIGIN].to_pylist()
     blank.set(IS_KEYED_BY_PLACE, pa.repeat(True, len(blank)))
     starts = {number: place for place, number in reversed(list(enumerate(numbers)))}
     made = []

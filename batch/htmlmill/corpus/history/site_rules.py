@@ -31,14 +31,16 @@ class _RuleFile(NamedTuple):
 
 
 def _note_rule_files(rows: Rows) -> None:
-    files = (fetches := all_fetches(rows)).filter(fetches["rules"].is_valid())
+    fetches = all_fetches(rows)
+    files = fetches.filter(fetches["rules"].is_valid())
     for file in files.select(["fetched", "file_time", "rules", "page_key"]).to_pylist():
         rows.report("rule_files", (file["fetched"], file["file_time"], file["rules"], _file_key(file["page_key"])))
 
 
 def _file_key(url: str) -> str:
     """The key of a rule file. A query after its own path only gets round a cache, and is left out."""
-    return page_key(address[0] if (address := RULE_FILE_URL.match(url)) else url)
+    address = RULE_FILE_URL.match(url)
+    return page_key(address[0] if address else url)
 
 
 def _actions(ledger: Ledger) -> Iterator[Action]:

@@ -95,7 +95,8 @@ def _without_page_key(ranges: list[RowRange]) -> list[RowRange]:
     taken = {name for schema in schemas.values() for name in schema.names}
 
     def renamed(row_range: RowRange) -> RowRange:
-        for index, name in enumerate((schema := schemas[row_range.columns]).names):
+        schema = schemas[row_range.columns]
+        for index, name in enumerate(schema.names):
             if name.lower() == PAGE_KEY.name:
                 field = schema.field(index).with_name(free_name(name, taken))
                 stored_as = row_range.stored_as | {field.name: name}

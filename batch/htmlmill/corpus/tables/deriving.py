@@ -116,7 +116,8 @@ def _robots(rows: _StoredRows, is_lacking: bool, is_from_run: bool) -> pa.Array:
     if rows.tells(*HEADERS):
         lines = rows.fetches.robots().to_pylist()
         others.append(pa.array([directives(line) if line else None for line in lines], robots.type))
-    if not (others := [column for column in others if column.null_count < len(column) and column is not robots]):
+    others = [column for column in others if column.null_count < len(column) and column is not robots]
+    if not others:
         return robots
     lists = zip(*(column.to_pylist() for column in (robots, *others)), strict=True)
     joined = (list(dict.fromkeys(word for words in alike for word in words or ())) or None for alike in lists)

@@ -93,16 +93,17 @@ class _ImportTask(ScratchTask):
         return copies
 
     def _copy(self, batches: Iterable[pa.RecordBatch], index: int) -> RowRange:
-        name, first = f"imported-{self.number}-{index}", next(batches := iter(batches))
+        name = f"imported-{self.number}-{index}"
+        batches = iter(batches)
+        first = next(batches)
         with self.scratch.writing(name) as file:
             with parquet_writer(file, first.schema) as writer:
                 for batch in chain([first], batches):
                     writer.write(batch)
                 writer.close(b"imported", "")
             copy = File(self.scratch.storage, self.scratch.at(name), self.file.table)
-            return whole_file(
-                copy, pq.ParquetFile(file), origin_of(self.file, self.rows.start if self.rows is not None else index)
-            )
+            first_row = self.rows.start if self.rows is not None else index
+            return whole_file(copy, pq.ParquetFile(file), origin_of(self.file, first_row))
 
 
 def _as_ours(batch: pa.RecordBatch, file: File) -> pa.RecordBatch:
@@ -144,11 +145,9 @@ def _cast(column: pa.Array, name: str) -> pa.Array:
         return column.cast(pa.large_binary()).cast(kind)  # This checks that it is UTF-8.
     if kind == pa.string():
         return as_text(column)
-    return (
-        conform(pa.record_batch({name: column}), pa.schema({name: kind}))[0]
-        if is_list(kind)
-        else column.cast(kind, safe=False)
-    )
+    if is_list(kind):
+        return conform(pa.record_batch({name: column}), pa.schema({name: kind}))[0]
+    return column.cast(kind, safe=False)
 
 
 def _with_true_hashes(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
@@ -184,7 +183,8 @@ def _json_batches(file: File) -> Iterator[pa.RecordBatch]:
     _check_receipt(file)
     number = 0
     with file.storage.open(file.location) as opened:
-        reader = io.BufferedReader(stream := Inflated(opened), CHUNK_BYTES)
+        stream = Inflated(opened)
+        reader = io.BufferedReader(stream, CHUNK_BYTES)
         while lines := reader.readlines(PART_BYTES):
             stream.check()
             rows = [_parsed(line, number := number + 1, file) for line in lines if not line.isspace()]
@@ -222,7 +222,8 @@ def _json_batch(rows: list[dict[str, Any]]) -> pa.RecordBatch:
 
     A crawl's own column may have a name that a later release has taken for one of htmlmill's.
     """
-    names, fields, columns = list(dict.fromkeys(name for row in rows for name in row)), [], []
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    fields, columns = [], []
     for name in names:
         values = [row.get(name) for row in rows]
         given = arrow_field(name, reduce(widen, values, None))

@@ -142,9 +142,8 @@ def open_input(spelling: str) -> Input:
         if entry.kind != "folder" and JSON_LINES_NAME.search(location):
             return Input(location, "json_lines", [File(storage, location, location, entry)])
         names = sorted(storage.names(location), key=lambda file: (len(file), file)) if entry.kind == "folder" else []
-        shards, parts = (
-            [f"{location}/{file}" for file in names if name.fullmatch(file)] for name in (SHARD_NAME, PART_NAME)
-        )
+        shards = [f"{location}/{name}" for name in names if SHARD_NAME.fullmatch(name)]
+        parts = [f"{location}/{name}" for name in names if PART_NAME.fullmatch(name)]
         if entry.kind != "folder":
             shards = parts = [location]
         if any(_is_output(storage, shard) for shard in shards):
@@ -234,7 +233,8 @@ def rows_input(output: Output, shards: list[Shard], entry: Entry | None = None) 
     """The shards as an input, with a range for each."""
     locations = {shard.location for shard in shards}
     files = {location: File(output.storage, location, output.location, entry) for location in locations}
-    first_mtimes, texts, rows_before, ranges = Counter[str](), Counter[str](), Counter[str](), []
+    first_mtimes, texts, rows_before = Counter[str](), Counter[str](), Counter[str]()
+    ranges = []
     for shard in shards:
         texts[shard.footer.first_name] += shard.footer.texts
         for record in shard.footer.files:  # Each piece of a table vouches only for its own stretch of the bytes.
@@ -283,7 +283,8 @@ def _open_result(storage: Storage, location: str, locations: list[str]) -> Input
     manifests, ranges, count = set(), list[RowRange](), 0
     for file in files:
         with file.reading():
-            manifests.add(manifest := read_manifest(storage, file.location))
+            manifest = read_manifest(storage, file.location)
+            manifests.add(manifest)
             if manifest:
                 with closing(Rows(storage, file.location)) as rows:
                     whole = whole_file(file, rows.file, origin_of(file, count))
@@ -307,7 +308,8 @@ def _open_result(storage: Storage, location: str, locations: list[str]) -> Input
 
 
 def origin_of(file: File, first_row: int = 0) -> Origin:
-    name, mtime = os.path.relpath(file.location, os.path.dirname(file.table)), file.entry.mtime if file.entry else 0
+    name = os.path.relpath(file.location, os.path.dirname(file.table))
+    mtime = file.entry.mtime if file.entry else 0
     return Origin(label(name), file.location, mtime, mtime, first_row=first_row)
 
 

@@ -104,7 +104,8 @@ def in_fixed_order(inputs: Iterable[Input]) -> list[RowRange]:
 
     ranges = sorted((row_range for table in inputs for row_range in table.ranges), key=place)
     origins = [origin for row_range in ranges for origin in row_range.origins]
-    shared, times = len(_shared_folder([origin.path for origin in origins])), _times_of_copies(origins)
+    shared = len(_shared_folder([origin.path for origin in origins]))
+    times = _times_of_copies(origins)
 
     def revised(origin: Origin) -> Origin:
         return origin._replace(path=origin.path[shared:], first_mtime=times.get(origin.path, origin.first_mtime))

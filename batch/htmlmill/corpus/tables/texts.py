@@ -52,7 +52,8 @@ def without_link_targets(rows: Rows, texts: pa.Array | None = None) -> pa.Array:
     texts = rows["text"] if texts is None else texts
     if not (is_linked := _are_linked(rows)).true_count:
         return texts
-    if not (has_links := pc.and_(is_linked, pc.match_substring(texts, "](").fill_null(False))).true_count:
+    has_links = pc.and_(is_linked, pc.match_substring(texts, "](").fill_null(False))
+    if not has_links.true_count:
         return texts
     bare = pc.replace_substring_regex(texts.filter(has_links), _LINK_TARGET, "]")
     return pc.replace_with_mask(texts, has_links, bare)
@@ -104,7 +105,8 @@ def blocks_of(rows: Rows) -> list[list[tuple[Any, ...]]]:
 def blocks_in(batch: pa.RecordBatch) -> list[list[tuple[Any, ...]]]:
     if "text_blocks" not in batch.schema.names:
         return [[]] * len(batch)
-    blocks = (lists := batch["text_blocks"]).flatten()
+    lists = batch["text_blocks"]
+    blocks = lists.flatten()
     starts, ends, kinds = (pc.struct_field(blocks, name) for name in ("start", "end", "kind"))
     return members_by_row(lists, starts.fill_null(0), ends.fill_null(0), kinds)
 
@@ -113,6 +115,7 @@ def headings_of(rows: Rows) -> list[list[tuple[Any, ...]]]:
     """For each row, where its sections start, and how many headings lead down to each."""
     if "sections" not in schema_of(rows).names:
         return [[]] * len(rows)
-    sections = (lists := rows["sections"]).flatten()
+    lists = rows["sections"]
+    sections = lists.flatten()
     depths = pc.list_value_length(pc.struct_field(sections, "path")).fill_null(0)
     return members_by_row(lists, pc.struct_field(sections, "start").fill_null(0), depths)

@@ -40,7 +40,8 @@ def write(
     result: Result, schema: pa.Schema, states: list[PartState], batches: Batches, manifest: Manifest, workers: Workers
 ) -> Ledger:
     """Writes a result. Returns what `batches` counted, and among the totals how many rows were `written`."""
-    title, files, ledger = f"writing {os.path.basename(result.location)}", _in_files(states), Ledger()
+    title = f"writing {os.path.basename(result.location)}"
+    files, ledger = _in_files(states), Ledger()
     # A folder in an object store is one file, so that it can be replaced in one step, unless a cluster fills a new one.
     is_spread = not workers.scratch.is_local and len(files) >= FILES_WORTH_SPREADING and not result.previous.is_whole
     if not result.is_file and (result.is_local or is_spread):
@@ -52,7 +53,8 @@ def write(
         with progress(title, sum(state.remaining for state in states), workers.quiet, " rows") as on_tick:
             rows = _read_ahead(_batches_of(states, workers.scratch, schema, batches, ledger), on_tick)
             ledger.counts["totals"]["written"] = result.write_file(schema, rows, manifest)
-    if manifest.rows not in (None, written := ledger.counts["totals"]["written"]):
+    written = ledger.counts["totals"]["written"]
+    if manifest.rows not in (None, written):
         raise RuntimeError(f"{written} rows were written in place of {manifest.rows}")
     return ledger
 
@@ -104,6 +106,7 @@ def _read_ahead(batches: Iterator[pa.RecordBatch], on_tick: Callable[[int], None
             coming = thread.submit(next, batches, None)
             yield batch
             if on_tick:
-                on_tick(done := done + len(batch))
+                done += len(batch)
+                on_tick(done)
     finally:
         thread.shutdown(wait=False)  # After an interrupt, a store may be what hangs.
