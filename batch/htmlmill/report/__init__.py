@@ -25,7 +25,8 @@ def report(destination: str, *, as_json: bool, html_path: str | None) -> int:
         raise UsageError("write the report outside the output, where readers expect only Parquet files")
     if destination and is_result(destination):
         contents = read_contents(destination)
-        found, figures, status = corpus_report(contents), vars(contents), 0
+        found = corpus_report(contents)
+        figures, status = vars(contents), 0
     else:
         totals = scan(output_at(destination), with_samples=bool(html_path))
         verdict, status = judge(totals), int(bool(totals.unreadable))

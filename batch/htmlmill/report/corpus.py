@@ -79,10 +79,10 @@ def read_contents(spelling: str) -> Contents:
         import_tables([table], workers)
         ranges, schema = with_one_schema(table.ranges)
         size = sum(row_range.count for row_range in ranges)
-        run_steps(
-            [IDENTIFY, Step([partial(_count, seed=size)], reads=(SITE,))], in_parts(ranges, schema), workers, ledger
-        )
-    counts, kind = ledger.counts, "chunks" if holds_chunks(table) else "corpus"
+        count = Step([partial(_count, seed=size)], reads=(SITE,))
+        run_steps([IDENTIFY, count], in_parts(ranges, schema), workers, ledger)
+    counts = ledger.counts
+    kind = "chunks" if holds_chunks(table) else "corpus"
     contents = Contents(label(table.location), kind, size, counts["words"].total())
     for name in account.keys() & vars(contents).keys():
         setattr(contents, name, account[name])
@@ -106,13 +106,13 @@ def _account(table: Input) -> dict[str, Any] | None:
     first = table.files[0]
     with first.reading():
         if table.kind != "json_lines":
-            return manifest.account if (manifest := read_manifest(first.storage, first.location)) else None
+            manifest = read_manifest(first.storage, first.location)
+            return manifest.account if manifest else None
         real = real_location(first.location)
         with first.storage.open(first.location) as file:
             digest = file_digest(file)
-        return next(
-            (receipt.account for receipt in read_receipts(first.storage, real) if receipt.digest == digest), None
-        )
+        receipts = read_receipts(first.storage, real)
+        return next((receipt.account for receipt in receipts if receipt.digest == digest), None)
 
 
 def _count(rows: Rows, seed: int) -> None:
@@ -137,10 +137,9 @@ def _offer(rows: Rows, name: str, ranks: pa.Array, more: list[str]) -> None:
     """Gives the ledger the part's rows with the lowest ranks, as candidates for the list of this name."""
     is_first = pc.less_equal(pc.rank(ranks, tiebreaker="first"), _LISTED)
     names = ["page_key", "title", "text_words", *more]
-    found = pa.table(rows.where(is_first).load(*names), names).to_pylist()
-    for rank, id, row in zip(
-        ranks.filter(is_first).to_pylist(), rows.where(is_first).ids.to_pylist(), found, strict=True
-    ):
+    chosen = rows.where(is_first)
+    found = pa.table(chosen.load(*names), names).to_pylist()
+    for rank, id, row in zip(ranks.filter(is_first).to_pylist(), chosen.ids.to_pylist(), found, strict=True):
         rows.count(name, {((rank, id), tuple((key, _safe(key, value)) for key, value in row.items())): 1})
 
 
@@ -151,8 +150,6 @@ def _safe(name: str, value: Any) -> Any:
 
 
 def _length_name(index: int) -> str:
-    return (
-        f"{_LENGTHS[index]:,} to {_LENGTHS[index + 1] - 1:,}"
-        if index + 1 < len(_LENGTHS)
-        else f"{_LENGTHS[index]:,} or more"
-    )
+    if index + 1 < len(_LENGTHS):
+        return f"{_LENGTHS[index]:,} to {_LENGTHS[index + 1] - 1:,}"
+    return f"{_LENGTHS[index]:,} or more"

@@ -74,7 +74,8 @@ def corpus_report(contents: Contents) -> Report:
 def _funnel(contents: Contents) -> list[tuple[Cell, ...]]:
     if not (left := contents.rows_in or 0):
         return []
-    dropped, order, rows_in = contents.dropped or {}, list(_REASONS), left
+    rows_in = left
+    dropped, order = contents.dropped or {}, list(_REASONS)
     steps: list[tuple[Cell, ...]] = [("all rows", "", None, left, Bar(1))]
     for reason in sorted(dropped, key=lambda name: (order.index(name if name in order else None), -dropped[name])):
         left -= dropped[reason]

@@ -29,7 +29,8 @@ def rows_report(totals: Totals, verdict: Verdict) -> Report:
 
 
 def _overview(totals: Totals) -> dict[str, str]:
-    last, state = totals.last_run, "complete" if totals.complete else "incomplete"
+    last = totals.last_run
+    state = "complete" if totals.complete else "incomplete"
     tally = sum_of(totals.domains)
     done = f"converted {counted(last.converted, 'page')}"
     if last.added is not None and last.replaced is not None:
@@ -73,20 +74,12 @@ def _last_run_apart(totals: Totals) -> list[Table]:
         usual = earlier.usable / earlier.pages if earlier.pages else 1
         return -max(round(usual * last.pages) - last.usable, 0), -last.pages - earlier.pages
 
+    def cells(tally: Tally) -> tuple[int, float | None, int | None]:
+        return tally.pages, tally.usable / tally.pages if tally.pages else None, tally.mean_words
+
     pairs = sorted(totals.last_and_earlier().items(), key=lambda pair: (worsening(pair[1]), pair[0]))
     headings = ("Domain", "Pages", "Usable", "Words a page", "Earlier pages", "Usable then", "Words then", "Causes")
-    rows = [
-        (
-            name,
-            *(
-                cell
-                for side in pair
-                for cell in (side.pages, side.usable / side.pages if side.pages else None, side.mean_words)
-            ),
-            _causes(pair[0]),
-        )
-        for name, pair in pairs[:_MAX_DOMAINS]
-    ]
+    rows = [(name, *cells(last), *cells(earlier), _causes(last)) for name, (last, earlier) in pairs[:_MAX_DOMAINS]]
     return [Table("The last run by domain, beside the earlier ones", headings, rows, len(pairs), is_detail=True)]
 
 

@@ -50,7 +50,8 @@ def _escaped(text: str) -> str:
 def _chart(chart: Chart) -> _Markup:
     most = max(count for _, count in chart.counts)
     rows = [(name, Bar(count / most), count) for name, count in chart.counts]
-    rows += [(chart.others[0], Bar(0), chart.others[1])] if chart.others else []
+    if chart.others:
+        rows.append((chart.others[0], Bar(0), chart.others[1]))
     cells = (_element("tr", _element("th", name), _cell(bar), _cell(count)) for name, bar, count in rows)
     return _element("section", _element("h2", chart.title), _element("table", *cells, kind="chart"))
 

@@ -21,9 +21,9 @@ def lines(report: Report) -> Iterator[str]:
         for chart in part:
             yield from ("", chart.title)
             yield from (f"  {count:>11,}  {name}" for name, count in filter(None, [*chart.counts, chart.others]))
-    if texts := [
-        (sample.name, sample.sides["Text"] or "") for sample in report.samples[:_SAMPLES] if len(sample.sides) == 1
-    ]:
+    samples = report.samples[:_SAMPLES]
+    texts = [(sample.name, sample.sides["Text"] or "") for sample in samples if len(sample.sides) == 1]
+    if texts:
         yield from ("", report.samples_title)
         for name, text in texts:
             words = " ".join(text.split())

@@ -45,9 +45,8 @@ def scan(output: Output, with_samples: bool) -> Totals:
     }
     totals.problems = output.recorded_problems or damage
     picks: Picks = defaultdict(dict)
-    for location, shards in groupby(
-        sorted(kept, key=lambda shard: (shard.location, shard.start)), lambda shard: shard.location
-    ):
+    in_file_order = sorted(kept, key=lambda shard: (shard.location, shard.start))
+    for location, shards in groupby(in_file_order, lambda shard: shard.location):
         try:
             with closing(_open(output, location, _PAGE_COLUMNS, _STEP)) as rows:
                 for is_latest, alike in groupby(shards, latest.__contains__):
@@ -108,7 +107,8 @@ def _add_shards(totals: Totals, picks: Picks, rows: Rows, run: list[Shard], name
     labels = pa.array(map(label, names), pa.string())
     for stored in rows.batches(shard.start, run[-1].stop):
         batch = with_outcome(_uniform(stored, shard, _PAGE_COLUMNS))
-        batch = batch.append_column("row", pa.arange(position, position := position + len(batch)))
+        batch = batch.append_column("row", pa.arange(position, position + len(batch)))
+        position += len(batch)
         batch = batch.filter(pc.is_in(batch["source"], labels))
         count(totals, batch, is_latest)
         _pick_samples(picks, batch, shard)

@@ -128,10 +128,8 @@ class Totals:
         }
         values["last_run"] = vars(self.last_run) | sum_of(self.last_run.domains).as_json()
         del values["last_run"]["domains"]
-        for key, name in {
-            "domain": "pages",
-            **{f"{kind}_by_domain": kind for kind in ("failed", "empty", "damaged")},
-        }.items():
+        by_domain = {"domain": "pages"} | {f"{kind}_by_domain": kind for kind in ("failed", "empty", "damaged")}
+        for key, name in by_domain.items():
             counts = Counter({domain: getattr(tally, name) for domain, tally in self.domains.items()})
             values[key] = dict((+counts).most_common())
         return values | {"failed": sum(values["failed_by_domain"].values())}

@@ -34,19 +34,19 @@ def judge(totals: Totals) -> Verdict:
         f"{site or NO_DOMAIN} sent one notice in place of {counted(count, 'page')}": count
         for site, count in list(totals.placeholder_sites.items())[:_MAX_NAMED]
     }
+    too_many_empty = are_too_many_empty(tally.empty, tally.fetches, last.max_empty)
     bad = {
         **dict.fromkeys(notices, sum(totals.placeholder_sites.values()) > MOST_ERROR_PAGES * tally.fetches),
         f"{counted(len(totals.unreadable), 'shard')} cannot be read": bool(totals.unreadable),
         _why_incomplete(totals): not totals.complete,
         share(tally.failed, "failed, more than --max-failed allows"): tally.failed > last.max_failed * tally.fetches,
-        share(tally.empty, "are empty, more than --max-empty allows"): are_too_many_empty(
-            tally.empty, tally.fetches, last.max_empty
-        ),
+        share(tally.empty, "are empty, more than --max-empty allows"): too_many_empty,
         unusable: tally.error_pages > MOST_ERROR_PAGES * tally.fetches,
     }
     doubts = {unusable: tally.pages - tally.usable > _MANY_UNUSABLE * tally.fetches} | _dead_domains(domains)
     doubts |= dict.fromkeys(notices, True)
-    if _MIN_DOMAIN_PAGES <= (few := of_last_run).fetches < min(FEWEST_TO_JUDGE, of_all_runs.fetches):
+    if _MIN_DOMAIN_PAGES <= of_last_run.fetches < min(FEWEST_TO_JUDGE, of_all_runs.fetches):
+        few = of_last_run
         what = f"only {few.usable} of the last run's {few.pages} pages can be used: {commonest(few.causes, _MAX_NAMED)}"
         doubts[what] = few.usable + few.not_modified < few.fetches / 2
     reasons = list(dict.fromkeys(reason for reason, holds in [*bad.items(), *doubts.items()] if holds))
