@@ -145,7 +145,7 @@ class CurateOptions(_Shrinking, _Dated, _WithHtml, _HeedingOptOuts):
         (), values.paths, "corpus", "FILE", "drop the hosts, URL prefixes and globs in this list; may repeat"
     )
     quality: tuple[str, ...] = _option(
-        (), values.some_of(["gopher", "c4", "fineweb"]), "corpus", "SET,...", "apply the rules of gopher, c4, fineweb"
+        (), values.some_of(values.QUALITY_SETS), "corpus", "SET,...", "apply the rules of gopher, c4, fineweb"
     )
     thresholds: Mapping[str, Mapping[str, float | None]] | None = _option(
         None, values.thresholds, "corpus", None, "of --quality; no flag"

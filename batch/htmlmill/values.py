@@ -9,6 +9,7 @@ from htmlmill.errors import UsageError
 from htmlmill.urls.hosts import host_name
 from htmlmill.urls.rules import DomainRule
 
+QUALITY_SETS = ["gopher", "c4", "fineweb"]
 Thresholds = Mapping[str, Mapping[str, float | None]]
 """By language, with "" for all, and by rule."""
 

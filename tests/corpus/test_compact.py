@@ -53,6 +53,13 @@ def test_old_rows_go_and_are_not_converted_again(rows):
     assert json.loads(command(f"report {rows} --json").stdout)["verdict"] == "good"
 
 
+def test_the_last_run_may_lose_all_its_rows():
+    crawl(*pages(30, day=2), name="tonight"), crawl(*pages(30, day=1), name="found later")
+    assert compact().removed_rows == 30
+    assert run("crawl", "rows").exit_status == 0
+    assert json.loads(command("report rows --json").stdout)["verdict"] == "good"
+
+
 def test_a_file_of_which_little_would_go_is_left_alone():
     crawl(*pages(100), name="1"), crawl(*pages(3, day=2), name="2")
     files = snapshot("rows")

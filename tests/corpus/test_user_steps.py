@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -58,6 +59,7 @@ def test_a_class_is_made_once_in_each_worker_and_its_drops_are_accounted_for(mon
     assert column("score", "corpus") == [0.75] * 750 and column("reason", "d.parquet").count("zero") == 750
     assert len(makers := Path("made").read_text().split()) == len(set(makers)) == 2
     assert json.loads(command("report corpus --json").stdout)["dropped"]["zero"] == 750
+    assert re.search(r"zero +given by a --step +750", command("report corpus").stdout)
 
 
 def test_steps_run_in_order_after_the_filters_and_before_masks_and_duplicates():

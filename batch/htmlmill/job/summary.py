@@ -180,7 +180,7 @@ def _ruin_of_last_run(footers: Collection["Footer"], options: Options) -> str:
     last, fresh = Summary(""), 0.0
     for footer in footers:
         if footer.serial == serial:
-            last.add(footer.rows, footer.counts)
+            last.add(footer.rows_read, footer.counts)
             fresh += footer.run.get("added", 0) + footer.run.get("changed", 0)
     if fresh < max(FEWEST_TO_JUDGE, _MOST * last.rows):  # One changed page file redoes its unchanged neighbours too.
         return ""

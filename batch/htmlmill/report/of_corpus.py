@@ -6,10 +6,11 @@ from htmlmill.report.corpus import Contents
 from htmlmill.report.layout import Bar, Cell, Chart, Report, Sample, Table, chart_of_largest
 from htmlmill.report.totals import NO_DOMAIN, Row, commonest
 from htmlmill.terminal import counted
+from htmlmill.values import QUALITY_SETS
 
-# In the order of curate's steps. None stands for any other reason.
+# In the order of curate's steps. `quality` and `step` each stand for many reasons.
 _REASONS = {
-    "not_get": "answers to a form",
+    "not_get": "a response to a form",
     "superseded": "a newer row has the page",
     "not_found": "the page is gone",
     "redirect": "the page has moved",
@@ -25,6 +26,7 @@ _REASONS = {
     "too_large": "not converted",
     "timeout": "not converted",
     "error": "not converted",
+    "expired": "no longer fetched with its site",
     "listed_url": "in a list of --drop-urls",
     "opted_out": "reserved by the page or its site",
     "noindex": "asks not to be indexed",
@@ -32,9 +34,10 @@ _REASONS = {
     "plain_text": "a text file",
     "language": "not among --languages",
     "language_score": "under --min-language-score",
-    None: "a rule of --quality",
+    "quality": "a rule of --quality",
     "stub": "under --min-words",
     "repetitive": "over --max-repetition",
+    "step": "given by a --step",
     "where": "does not meet --where",
     "duplicate": "another page has its text",
     "near_duplicate": "another page has nearly its text",
@@ -77,10 +80,17 @@ def _funnel(contents: Contents) -> list[tuple[Cell, ...]]:
     rows_in = left
     dropped, order = contents.dropped or {}, list(_REASONS)
     steps: list[tuple[Cell, ...]] = [("all rows", "", None, left, Bar(1))]
-    for reason in sorted(dropped, key=lambda name: (order.index(name if name in order else None), -dropped[name])):
+    for reason in sorted(dropped, key=lambda name: (order.index(_family(name)), -dropped[name])):
         left -= dropped[reason]
-        steps.append((reason, _REASONS.get(reason, _REASONS[None]), dropped[reason], left, Bar(left / rows_in)))
+        steps.append((reason, _REASONS[_family(reason)], dropped[reason], left, Bar(left / rows_in)))
     return steps
+
+
+def _family(reason: str) -> str:
+    """The reason's key in `_REASONS`."""
+    if reason in _REASONS:
+        return reason
+    return "quality" if reason.partition("_")[0] in QUALITY_SETS else "step"
 
 
 def _losses(contents: Contents) -> list[tuple[Cell, ...]]:
