@@ -108,7 +108,7 @@ def test_no_mail_address_is_stored_as_a_site():
 def test_a_corpus_from_release_0_2_0_shows_what_it_holds(name):
     found = report(RELEASED / name)
     assert (found["rows"], found["rows_in"], found["dropped"]) == (len(found["sample"]), None, None) and found["rows"]
-    assert "from release 0.2.0" in command(["report", RELEASED / name, "--html", "report.html"]).stdout
+    assert "does not say how it was made" in command(["report", RELEASED / name, "--html", "report.html"]).stdout
 
 
 def test_chunks_few_columns_and_no_rows_give_a_report_too():
