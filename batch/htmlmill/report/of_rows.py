@@ -1,4 +1,4 @@
-"""What the report on an output of `run` says."""
+"""Builds the report on an output of `run`, from its totals."""
 
 import json
 import re
@@ -19,7 +19,7 @@ def rows_report(totals: Totals, verdict: Verdict) -> Report:
     parts: list[Table | list[Chart]] = [
         Table("Inputs not read whole", ("File", "Cause"), list(totals.problems.items())),
         Table("Unreadable shards", ("File", "Cause"), list(totals.unreadable.items())),
-        *_last_run_apart(totals),
+        *_last_run_comparison(totals),
         *_domain_tables(totals),
         _breakdowns(totals),
         *_row_tables(totals),
@@ -61,23 +61,24 @@ def _breakdowns(totals: Totals) -> list[Chart]:
     return [chart_of_largest(title, counts) for title, counts in kinds.items() if counts]
 
 
-def _last_run_apart(totals: Totals) -> list[Table]:
-    """A table of each domain's last run beside its earlier ones, as many good nights would hide a bad one in the sums.
+def _last_run_comparison(totals: Totals) -> list[Table]:
+    """A table of each domain's last run beside its earlier ones, since sums over good runs would hide a bad one.
 
     The domains whose pages have got worse come first.
     """
     if totals.last_run.converted >= totals.rows:
         return []
 
-    def worsening(pair: tuple[Tally, Tally]) -> tuple[int, int]:
+    def worst_first(pair: tuple[Tally, Tally]) -> tuple[int, int, int]:
         last, earlier = pair
         usual = earlier.usable / earlier.pages if earlier.pages else 1
-        return -max(round(usual * last.pages) - last.usable, 0), -last.pages - earlier.pages
+        usable_shortfall = max(round(usual * last.pages) - last.usable, 0)
+        return -usable_shortfall, -last.pages, -earlier.pages
 
     def cells(tally: Tally) -> tuple[int, float | None, int | None]:
         return tally.pages, tally.usable / tally.pages if tally.pages else None, tally.mean_words
 
-    pairs = sorted(totals.last_and_earlier().items(), key=lambda pair: (worsening(pair[1]), pair[0]))
+    pairs = sorted(totals.last_and_earlier().items(), key=lambda pair: (worst_first(pair[1]), pair[0]))
     headings = ("Domain", "Pages", "Usable", "Words a page", "Earlier pages", "Usable then", "Words then", "Causes")
     rows = [(name, *cells(last), *cells(earlier), _causes(last)) for name, (last, earlier) in pairs[:_MAX_DOMAINS]]
     return [Table("The last run by domain, beside the earlier ones", headings, rows, len(pairs), is_detail=True)]
@@ -134,12 +135,14 @@ def _name_of(row: Row) -> str:
 
 
 def _cause_of(row: Row) -> str:
-    causes = {
-        row["page_kind"]: row["page_kind"] not in (None, *USABLE_KINDS),
-        f"HTTP {row['http_status']}": row["http_status"] not in (None, "200"),
-        f"{row['status']}: {row['error']}": row["status"] != "ok",
-    }
-    return ", ".join(cause for cause, holds in causes.items() if holds) or "ok"
+    causes = []
+    if row["page_kind"] not in (None, *USABLE_KINDS):
+        causes.append(row["page_kind"])
+    if row["http_status"] not in (None, "200"):
+        causes.append(f"HTTP {row['http_status']}")
+    if row["status"] != "ok":
+        causes.append(f"{row['status']}: {row['error']}")
+    return ", ".join(causes) or "ok"
 
 
 def _sample(row: Row) -> Sample:

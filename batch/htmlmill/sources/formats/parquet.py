@@ -1,4 +1,4 @@
-"""Parquet: the columns that the job needs, whatever the size of their pages."""
+"""Reads the columns that the job needs from a Parquet file. A page here is one of Parquet's data pages."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -36,24 +36,34 @@ _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3}
 
 
 class Table:
+    """An open file. String columns with huge pages are decoded here, which saves memory, and Arrow reads the others."""
+
     def __init__(self, file: IO[bytes], options: Options) -> None:
-        self._file, first = file, FileRows(file).file
-        metadata, names = readable_metadata(first), first.schema_arrow.names
-        pages = {leaf: size for leaf in range(metadata.num_columns) if (size := self._large_page(metadata, leaf))}
+        self._file, probe = file, FileRows(file).file
+        metadata, names = readable_metadata(probe), probe.schema_arrow.names
         needed = [name for name in names if is_needed(name, options)]
         # Names that repeat, or that are also paths into a struct, cannot be chosen one by one.
-        can_choose = len(set(names)) == len(names) and not any(name.rpartition(".")[0] in names for name in names)
+        paths_into = {name[:place] for name in names for place, letter in enumerate(name) if letter == "."}
+        can_choose = len(set(names)) == len(names) and paths_into.isdisjoint(names)
         needed = needed if can_choose and needed else names
-        own = [leaf for leaf in pages if can_choose and _is_flat_strings(metadata, leaf, needed)]
-        self._large = {metadata.schema.column(leaf).path: _Column(self._file, metadata, leaf) for leaf in own}
-        paths = {leaf: metadata.schema.column(leaf).path for leaf in pages}
-        pages = {leaf: size for leaf, size in pages.items() if {paths[leaf], paths[leaf].split(".")[0]} & set(needed)}
-        self.memory = int(sum(size * (_OWN_COST if leaf in own else _ARROWS_COST) for leaf, size in pages.items()))
-        if pages.keys() - own:  # Arrow's own allocator holds on to each large buffer that it has outgrown.
+        large_page_bytes = {
+            leaf: size
+            for leaf in range(metadata.num_columns)
+            if _is_of_any(metadata.schema.column(leaf).path, needed) and (size := self._large_page(metadata, leaf))
+        }
+        self_decoded = [leaf for leaf in large_page_bytes if can_choose and _is_flat_strings(metadata, leaf, needed)]
+        self._large = {
+            metadata.schema.column(leaf).path: _LargePageColumn(self._file, metadata, leaf) for leaf in self_decoded
+        }
+        self.memory = int(
+            sum(size * (_OWN_COST if leaf in self_decoded else _ARROWS_COST) for leaf, size in large_page_bytes.items())
+        )
+        if large_page_bytes.keys() - self_decoded:
+            # Arrow's own allocator holds on to each large buffer that it has outgrown.
             pa.set_memory_pool(pa.system_memory_pool())
-        others = [name for name in needed if name not in self._large]
+        arrow_columns = [name for name in needed if name not in self._large]
         settings = {"metadata": metadata, "coerce_int96_timestamp_unit": INT96_UNIT}
-        self.rows = FileRows(file, None if others == names else others, **settings)
+        self.rows = FileRows(file, None if arrow_columns == names else arrow_columns, **settings)
         self.whole_schema = with_instants(self.rows.file)
         self.schema = pa.schema(field for field in self.whole_schema if field.name in needed)
 
@@ -90,7 +100,7 @@ class Table:
         return size if size >= _LARGE_PAGE_BYTES else 0
 
 
-class _Column:
+class _LargePageColumn:
     def __init__(self, file: Any, metadata: Any, leaf: int) -> None:
         self._file, self._metadata, self._leaf = file, metadata, leaf
         self._values: Iterator[memoryview | None] = iter(())
@@ -116,6 +126,11 @@ class _Column:
         raise Damaged("it holds fewer rows than its footer says")
 
 
+def _is_of_any(path: str, names: list[str]) -> bool:
+    """Whether the leaf with this path is one of the named columns, or lies within one."""
+    return path in names or path.split(".")[0] in names
+
+
 def _is_flat_strings(metadata: Any, leaf: int, names: list[str]) -> bool:
     column, groups = metadata.schema.column(leaf), map(metadata.row_group, range(metadata.num_row_groups))
     is_flat = column.path in names and not column.max_repetition_level and column.max_definition_level < 2
@@ -138,12 +153,13 @@ def inspect(source: Source, reading: Reading) -> Inspection:
     with source.open() as file:
         table = Table(file, reading.options)
         rows, pieces = table.rows, _pieces(table, reading.options.shard_bytes)
+        group_starts = set(rows.starts)
         facts = schema_with_facts(rows.file.metadata, table.whole_schema)
         return Inspection(
             pa.schema(field for field in facts if field.name in table.schema.names),
             pieces,
             is_empty=not rows.starts[-1],
-            in_order=not {piece.start for piece in pieces} <= set(rows.starts),
+            in_order=any(piece.start not in group_starts for piece in pieces),
             is_output=not {FOOTER_KEY, CORPUS_KEY}.isdisjoint(rows.file.metadata.metadata or {}),
             memory=table.memory,
         )
@@ -159,13 +175,16 @@ def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> I
 def _pieces(table: Table, target: int) -> list[Piece]:
     """Cuts a table into pieces of about `target` bytes.
 
-    Small row groups are joined. One of several shards' size is split, although its readers must skip ahead.
+    Small row groups are joined. A row group is split if it is over four times the target or holds most of the file's
+    rows, although the readers of its later pieces must then skip ahead.
     """
     rows, pieces = table.rows, []
     start = weight = 0
     row_bytes = _repeated_row_bytes(table)
     for group, (first, stop) in zip(rows.groups, pairwise(rows.starts), strict=True):
-        size = max(group.total_byte_size, group.num_rows * (row_bytes if _is_repeats(group) else MIN_ROW_BYTES))
+        size = max(
+            group.total_byte_size, group.num_rows * (row_bytes if _may_understate_size(group) else MIN_ROW_BYTES)
+        )
         is_most_of_file = 2 * group.num_rows > rows.starts[-1]
         parts = min(size // target, group.num_rows) if size > 4 * target or is_most_of_file else 1
         if weight and (parts > 1 or weight + size > 1.5 * target):
@@ -182,7 +201,7 @@ def _pieces(table: Table, target: int) -> list[Piece]:
     return pieces
 
 
-def _is_repeats(group: Any) -> bool:
+def _may_understate_size(group: Any) -> bool:
     """Whether a row group may be a few values repeated many times. Its stated size counts each value once."""
     if group.num_rows <= MAX_STEP or group.total_byte_size > _MAX_REPEATS_BYTES:
         return False
@@ -192,13 +211,18 @@ def _is_repeats(group: Any) -> bool:
 def _repeated_row_bytes(table: Table) -> int:
     """The real size of a row in row groups of repeated values, judged by the first few rows."""
     rows = table.rows
-    first = next((start for start, group in zip(rows.starts, rows.groups, strict=False) if _is_repeats(group)), None)
+    first = next(
+        (start for start, group in zip(rows.starts, rows.groups, strict=False) if _may_understate_size(group)), None
+    )
     sample = 0 if first is None else sum(batch.nbytes for batch in table.batches(first, first + MAX_STEP, lambda: None))
     return max(sample // MAX_STEP, MIN_ROW_BYTES)
 
 
 def schema_with_facts(metadata: Any, schema: pa.Schema) -> pa.Schema:
-    """The schema with each column's `ValueFacts`, from the footer's statistics. A column without any counts as wide."""
+    """The schema with each column's `ValueFacts`, from the footer's statistics.
+
+    Without statistics, a column's values are taken to overflow a double, or a time in nanoseconds.
+    """
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     fields, first = [], 0
     for field in schema:

@@ -18,7 +18,7 @@ cdef struct Candidate:
     bint is_end_tag
     bint is_known
     bint has_values
-    bint has_odd_words  # As in "a<b and c>d".
+    bint has_unknown_bare_attributes  # As in "a<b and c>d".
 
 
 cdef bint is_plain_text(Span page, Span content_type) noexcept:
@@ -31,18 +31,18 @@ cdef bint is_plain_text(Span page, Span content_type) noexcept:
         return False
     if contains(content_type, b"html"):
         return not (text.start[0] == c"<" or _has_any_markup(text))
-    return not _is_mostly_markup(text)
+    return not _has_enough_tags_per_line(text)
 
 
 cdef int record_plain_text(Recording* recording, Span text) except -1:
-    """As one raw text, which no selector reaches into. A form feed ends a line."""
+    """Records a text file as one raw text, which no selector reaches into. A form feed ends a line."""
     cdef Buffer* out = &recording.outline.text
     start_recording(recording, text, False)
     recording.outline.is_plain_text, recording.spacing = True, KEEP_LINES
     record_text(recording, text)
     text = whole(out)
     while (found := find_page_break(text.start, text.end)) < text.end:
-        if byte_before(out, found - out.data) == c"\r":
+        if byte_before(out, found - out.data) == c"\r":  # Or the two breaks would become one, CRLF.
             put_byte(out, found - out.data - 1, c"\n")
         put_byte(out, found - out.data, c"\n")
         text.start = found
@@ -63,11 +63,11 @@ cdef bint _starts_document(Span text) noexcept:
             skip_past(text.start, text.end, c">"))
         text.start = find_non_space(text.start, text.end)
     return starts_with(text, b"<!doctype html") or (
-        starts_with(text, b"<") and _is_of_document(_read_candidate(text).name))
+        starts_with(text, b"<") and _is_document_tag(_read_candidate(text).name))
 
 
 cdef bint _starts_with_markup(Span text) noexcept:
-    """A chat's log starts with "<ada>", and a program with "<?php"."""
+    """Whether it opens with real markup. The "<ada>" of a chat's log and a program's "<?php" do not count."""
     if text.end - text.start < 2 or text.start[0] != c"<":
         return False
     if text.start[1] in b"!?":
@@ -84,13 +84,13 @@ cdef bint _has_any_markup(Span text) noexcept:
         if is_reference(text, False) or starts_with(text, b"<!") or starts_with(text, b"</"):
             return True
         tag = _read_candidate(text)
-        if not is_empty(tag.name) and (tag.has_values or not tag.has_odd_words):
+        if not is_empty(tag.name) and (tag.has_values or not tag.has_unknown_bare_attributes):
             return True
         text.start = tag.end
     return False
 
 
-cdef bint _is_mostly_markup(Span text) noexcept:
+cdef bint _has_enough_tags_per_line(Span text) noexcept:
     cdef Span rest = first_bytes(text, SAMPLE)
     cdef int weight = 0, document_tags = 0
     cdef bint is_one_line = _count_lines(rest, 2) == 1
@@ -100,20 +100,22 @@ cdef bint _is_mostly_markup(Span text) noexcept:
         tag = _read_candidate(rest)
         if is_reference(rest, True) or starts_with(rest, b"<!--"):
             weight += 1
-        elif (tag.is_known or tag.has_values) and not tag.has_odd_words and (
+        elif (tag.is_known or tag.has_values) and not tag.has_unknown_bare_attributes and (
                 is_one_line or not _is_quoted(text, span(found, tag.end))):
-            weight += 1 + tag.is_end_tag
-            document_tags += _is_of_document(tag.name) and (document_tags > 0 or found - text.start < ABOVE_DOCUMENT)
+            weight += 2 if tag.is_end_tag else 1
+            # Tags such as <html> show a document only if the first of them is near the top.
+            if _is_document_tag(tag.name) and (document_tags > 0 or found - text.start < ABOVE_DOCUMENT):
+                document_tags += 1
         rest.start = tag.end
     weight *= LINES_PER_TAG_IN_DOCUMENT if document_tags > 1 else LINES_PER_TAG
     return weight >= _count_lines(first_bytes(text, SAMPLE), weight + 1)
 
 
 cdef Candidate _read_candidate(Span text) noexcept:
-    """Stricter than a browser, which takes <stdio.h> and <ada@example.org> for tags."""
+    """Reads what may be a tag. A browser is less strict, and takes <stdio.h> and <ada@example.org> for tags."""
     cdef Candidate tag
     tag.name, tag.end, tag.is_end_tag = span(text.start, text.start), text.start + 1, starts_with(text, b"</")
-    tag.is_known = tag.has_values = tag.has_odd_words = False
+    tag.is_known = tag.has_values = tag.has_unknown_bare_attributes = False
     cdef Span name, value
     cdef Span rest = span(text.start + 1 + tag.is_end_tag, text.start + min(text.end - text.start, LONGEST_TAG))
     cdef Bytes p = rest.start
@@ -128,27 +130,27 @@ cdef Candidate _read_candidate(Span text) noexcept:
     while next_attribute(&attributes, &name, &value):
         tag.has_values |= name.end < value.start and is_letter(name.start[0]) and (
             is_closed or value.start[-1] in b"\"'")
-        tag.has_odd_words |= name.end == value.start and not rule_of(key_of(name)).attribute
+        tag.has_unknown_bare_attributes |= name.end == value.start and not rule_of(key_of(name)).attribute
     if is_closed or tag.has_values:
         tag.name, tag.end = span(rest.start, p), attributes.end + is_closed
         tag.is_known = rule_of(key_of(tag.name)).tag != 0
     else:
-        tag.has_odd_words = True
+        tag.has_unknown_bare_attributes = True
     return tag
 
 
-cdef bint _is_of_document(Span name) noexcept:
+cdef bint _is_document_tag(Span name) noexcept:
     return equals(name, b"html") or equals(name, b"head") or equals(name, b"body") or equals(name, b"title") or (
         equals(name, b"meta"))
 
 
 cdef bint _is_quoted(Span text, Span tag) noexcept:
-    """As in a program's strings."""
+    """Whether a quotation mark touches the tag, as in a program's strings."""
     return tag.start > text.start and tag.start[-1] in b"\"'`" or tag.end < text.end and tag.end[0] in b"\"'`"
 
 
 cdef int _count_lines(Span text, int enough) noexcept:
-    """Those that are not blank."""
+    """Counts the lines that are not blank, up to `enough`."""
     cdef int lines = 0
     while lines < enough and (start := find_non_space(text.start, text.end)) < text.end:
         text.start, lines = find_either_wide(start, text.end, c"\n", c"\r"), lines + 1
