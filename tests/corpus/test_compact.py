@@ -125,6 +125,20 @@ def test_pruning_spares_what_later_nights_stand_on():
     assert run("crawl", "rows", prune=True).kept == summary.kept and outcome()[0] == before
 
 
+def test_pruning_keeps_what_shows_a_notice_to_be_one():
+    texts = [fetch(f"{number}", prose(number, 9)) for number in range(9)]
+    crawl(*texts, name="1")
+    crawl(*(fetch(f"{number}", "We are down for repairs.", day=2) for number in range(9)), name="2")
+    later = [*(page | {"warc_date": "2024-05-05"} for page in texts[1:]), fetch("0", "No entry", 403, day=5)]
+    crawl(*later, name="3")
+    assert curate().warnings == []
+    before = corpus("rows")
+    compact()
+    os.remove("crawl/1.jsonl"), os.remove("crawl/2.jsonl")
+    run("crawl", "rows", prune=True, max_shrink=1)
+    assert corpus("rows") == before and before[f"{SITE}0"] == prose(0, 9)
+
+
 def test_pruning_releases_no_site_s_opt_out():
     rules = warc_record(
         b"User-agent: *\nContent-Signal: ai-train=no", "Content-Type: text/plain", url=f"{SITE}robots.txt"

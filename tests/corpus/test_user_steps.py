@@ -182,3 +182,9 @@ def test_on_ray_the_workers_need_no_file(isolated, monkeypatch):  # noqa: F811
     write_step(monkeypatch), crawl(*pages(4))
     isolated(sys.executable, "-c", ON_RAY)
     assert column("points", "corpus") == [2.5, 5, 7.5] and not os.path.exists("code")
+
+
+def test_what_a_step_prints_is_seen_but_does_not_spoil_the_json():
+    crawl(*pages(3)), write("mine.py", "def look(batch):\n    print('saw', len(batch))\n    return {}")
+    result = command("curate rows -o corpus --step mine.py:look --json")
+    assert "saw 3" in result.stderr and json.loads(result.stdout)["rows_out"] == 3

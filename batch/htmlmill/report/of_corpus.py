@@ -26,7 +26,7 @@ _REASONS = {
     "too_large": "not converted",
     "timeout": "not converted",
     "error": "not converted",
-    "expired": "no longer fetched with its site",
+    "expired": "not fetched successfully for too long",
     "listed_url": "in a list of --drop-urls",
     "opted_out": "reserved by the page or its site",
     "noindex": "asks not to be indexed",

@@ -50,8 +50,6 @@ def page_key(url: str) -> str:
 
 def _without_parameters(url: str) -> str:
     """A URL without the parameters that are secret or only track a visitor."""
-    if "=" not in url:
-        return url
     return without_secret_parameters(edit_parameters(url, lambda name, value: None if _is_tracking(name) else value))
 
 

@@ -23,24 +23,37 @@ _LOGIN_IN_TEXT = re.compile(rf"(?<=//){_RAW_PASSWORD}(?:[^\s/?#<>\"]*@(?=[\w\[])
 # is no token.
 _CREDENTIALS = r"token|pass(?:word|wd|phrase|code)|pwd|secret|credentials?|signature|jwt|hmac|bearer"
 _SECRET_NAME = re.compile(
-    rf"""(?:.*(?:{_CREDENTIALS})|.*authorization|.*sess(?:ion)?\ ?(?:id|key)|asp\ ?sessionid\w*
+    rf"""(?:.*(?:{_CREDENTIALS})|.*authorization|.*sess(?:ion)?\ ?key|asp\ ?sessionid\w*
       | .*(?:api|access|secret|auth|private|subscription|licen[sc]e|signing)\ ?key(?:\ ?id)?
-      | .+\ (?:pass|pw|sig|auth)(?<!boarding\ pass)(?<!day\ pass)|cfid|oscsid|zenid)(?:\ (?:value|hash|confirm\w*))?""",
+      | .+\ (?:pass|pw|sig|auth)(?<!boarding\ pass)(?<!day\ pass)
+      | cfid|os\ ?csid|zenid|saml\ ?(?:request|response)|oob\ code|.*protection\ bypass|hdn(?:ts|ea)
+    )(?:\ (?:value|hash|confirm\w*))?""",
     re.VERBOSE,
+)
+_SESSION_NAME = re.compile(r".*sess(?:ion)? ?id")
+# Such a token opens one thing, and may be all that names it.
+_SHARED_THING = re.compile(
+    r"(?:share|sharing|invite|invitation|preview|view|link|download|doc|document|file|item|album|video|form) ?token"
 )
 _POSITION_NAME = re.compile(r".*(?:pag(?:e|ing|ination)|next|prev|continuation|resumption|cursor|skip) ?token")
 _SWITCH_NAME = re.compile(r"(?:no|has|is|use|show|hide|forgot|lost|change|reset|require|with|by) ?pass\w*")
-_DOUBTFUL_NAMES = {"token", "signature", "sig", "auth", "pass", "pw", "otp", "secret", "credential", "credentials"}
-_COMMON_NAMES = {"key", "session", "sess", "sid", "ticket"}
+_DOUBTFUL_NAMES = {"token", "signature", "sig", "auth", "credential", "credentials"}
+_SHORT_PASSWORD_NAMES = {"pass", "pw", "otp", "secret"}
+_COMMON_NAMES = {"key", "rlkey", "session", "sess", "sid", "s", "ticket"}
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 MAY_HOLD_SECRETS = (
     r"(?i)//[^\s]*@|^[^\s/]*:[^\s/]*@|%(?:25)*(?:3d|40)|[?&;#][^=&;\s]*"
-    r"(?:token|pass|pw|secret|credential|sig|jwt|hmac|bearer|auth|sess|key|sid|otp|ticket|cfid|zenid|%)[^=&;\s]*="
+    r"(?:token|pass|pw|secret|credential|sig|jwt|hmac|bearer|auth|sess|key|sid|otp|ticket|cfid|zenid|%|code|saml|hdn)"
+    r"[^=&;\s]*=|[?&;]s=[^&;\s]{16}|\.eyJ|/\([A-Z]\("
 )
 """An RE2 pattern for Arrow, which matches at least every text that has a URL with a secret."""
 
 _DIGEST = r"hidden-[0-9a-f]{16}"
 _PLAIN_VALUE = re.compile(rf"\d{{0,5}}|[a-z]{{1,12}}|[A-Z]{{1,5}}|{_DIGEST}")
+_SMALL_NUMBER = re.compile(r"\d{1,5}")
+_NO_PASSWORD = re.compile(rf".{{0,3}}|true|false|{_DIGEST}")
+_WEB_TOKEN = re.compile(r"eyJ[\w-]{5,500}+\.eyJ[\w-]++\.[\w-]*+")  # A JWT shows what it is, wherever it stands.
+_SESSION_IN_A_PATH = re.compile(r"/\((?:[A-Z]\([\w-]++\))++\)(?=/)")  # ASP.NET's, for browsers without cookies.
 _RANDOM_VALUE = re.compile(rf"(?!{_DIGEST})(?=.*\d)(?=.*[a-zA-Z])(?:.*?[^\W_]{{16}}|[0-9a-fA-F-]{{36}})")
 _LONGEST_NAME = 100
 
@@ -51,7 +64,10 @@ _VALUE_IN_A_PATH = re.compile(r"[^?&;#/]*")
 _FIRST_SEPARATOR = re.compile(r"\A(?:&(?:amp;)?|;)")
 _ESCAPED_SIGN = re.compile(r"%(?:25)*+(?:3[Dd]|40)")
 _MAX_NESTING = 3
-_URL_IN_TEXT = re.compile(r"""(?:\b[a-zA-Z][a-zA-Z+]{1,20}:)?//[^\s"<>\\]*[^\s"<>\\'.,;)\]]""")
+# Of a relative URL, only the query can have a secret.
+_URL_IN_TEXT = re.compile(
+    r"""(?:(?:\b[a-zA-Z][a-zA-Z+]{1,20}:)?//|\?(?=[\w%.\[\]-]{1,100}=))[^\s"<>\\]*[^\s"<>\\'.,;)\]]"""
+)
 
 HIDDEN = "***"
 _PARAMETER_IN_TEXT = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,80})=[^&;#\s<>\"')]+")
@@ -69,7 +85,11 @@ class _Name(Enum):
     """Most sites number or name things with it, as in `session=2`. Only a random value may be a secret."""
     DOUBTFUL = 2
     """Any value may be a secret but a small number or a plain word, as in `token=BTC`."""
-    SECRET = 3
+    LIKELY = 3
+    """Any value may be a secret that is longer than that of a switch, as in `pass=1`."""
+    SESSION = 4
+    """Any value is a secret but a small number, which a conference gives to its sessions."""
+    SECRET = 5
 
 
 @lru_cache(maxsize=4096)
@@ -79,15 +99,19 @@ def _kind_of(name: str) -> _Name:
 
         name = unquote(name)
     words = " ".join(_WORDS.findall(name)).lower()
-    if words in _DOUBTFUL_NAMES or _SWITCH_NAME.fullmatch(words):
+    if words in _DOUBTFUL_NAMES or _SWITCH_NAME.fullmatch(words) or _SHARED_THING.fullmatch(words):
         return _Name.DOUBTFUL
+    if words in _SHORT_PASSWORD_NAMES:
+        return _Name.LIKELY
+    if _SESSION_NAME.fullmatch(words):
+        return _Name.SESSION
     if words in _COMMON_NAMES:
         return _Name.COMMON
     return _Name.SECRET if _SECRET_NAME.fullmatch(words) and not _POSITION_NAME.fullmatch(words) else _Name.HARMLESS
 
 
 def may_name_a_secret(name: str) -> bool:
-    return _kind_of(name) is not _Name.HARMLESS
+    return _kind_of(name) is not _Name.HARMLESS and name != "s"  # That is more often a search than vBulletin's session.
 
 
 def edit_parameters(url: str, edit: Callable[[str, str], str | None]) -> str:
@@ -122,22 +146,33 @@ def _match(pattern: re.Pattern[str], text: str, start: int) -> str:
 
 def without_secret_parameters(url: str, depth: int = _MAX_NESTING) -> str:
     """A URL with its secret parameters removed or hashed, also in a URL that is a parameter's value, as of `next`."""
+    if ".eyJ" in url:
+        url = _WEB_TOKEN.sub(lambda token: _digest(token[0]), url)
+    if "/(" in url:
+        url = _SESSION_IN_A_PATH.sub("", url)
     if "=" not in url:
         return url
-    is_signed_for_azure = "sv=" in url
+    is_signed_for_azure, is_from_oauth = "sv=" in url, "state=" in url
 
     def edit(name: str, value: str) -> str | None:
-        kind = _kind_of(name)
+        kind = _Name.COMMON if name == "code" and is_from_oauth else _kind_of(name)
         if kind is _Name.SECRET or (name == "sig" and is_signed_for_azure):
             return None
+        if kind is _Name.SESSION:
+            return value if _SMALL_NUMBER.fullmatch(value) else None
         is_random = kind is not _Name.HARMLESS and _RANDOM_VALUE.match(value[:200])
         if is_random and name.lower() in ("sig", "signature"):  # It follows from the other parameters.
             return None
-        if is_random or (kind is _Name.DOUBTFUL and not _PLAIN_VALUE.fullmatch(value)):
-            return f"hidden-{blake2b(value.encode(errors='replace'), digest_size=8).hexdigest()}"
+        harmless_values = {_Name.DOUBTFUL: _PLAIN_VALUE, _Name.LIKELY: _NO_PASSWORD}.get(kind)
+        if is_random or (harmless_values and not harmless_values.fullmatch(value)):
+            return _digest(value)
         return _without_nested_secrets(value, depth - 1) if depth and _ESCAPED_SIGN.search(value) else value
 
     return edit_parameters(url, edit)
+
+
+def _digest(value: str) -> str:
+    return f"hidden-{blake2b(value.encode(errors='replace'), digest_size=8).hexdigest()}"
 
 
 def _without_nested_secrets(value: str, depth: int) -> str:

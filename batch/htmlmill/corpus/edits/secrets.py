@@ -8,6 +8,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.edits.cookies import without_cookies
 from htmlmill.corpus.edits.texts import rewrite
 from htmlmill.corpus.engine.rows import Rows
 from htmlmill.corpus.engine.steps import Step
@@ -67,7 +68,7 @@ def _clean_column(name: str, column: pa.Array) -> pa.Array:
     if name in _LEFT_ALONE or name in _WITHOUT_URLS or column.null_count == len(column):
         return column
     clean = {"url": _clean_url, "canonical_url": _clean_url, "id": _clean_id}.get(name, _clean_string)
-    return map_strings(column, lambda strings: edit_matching(strings, MAY_HOLD_SECRETS, clean))
+    return map_strings(without_cookies(name, column), lambda strings: edit_matching(strings, MAY_HOLD_SECRETS, clean))
 
 
 def _clean_url(url: str) -> str:

@@ -33,16 +33,16 @@ def map_strings(column: pa.Array, edit: StringEdit) -> pa.Array:
     if new is old:
         return column
     if pa.types.is_map(kind):
-        return pa.MapArray.from_arrays(_offsets(lists), *new.flatten(), kind, mask=column.is_null())
+        return pa.MapArray.from_arrays(offsets_of(lists), *new.flatten(), kind, mask=column.is_null())
     return with_items(lists, new).cast(kind)
 
 
 def with_items(lists: pa.Array, items: pa.Array) -> pa.Array:
     """Lists of the same lengths, with other items."""
-    return pa.ListArray.from_arrays(_offsets(lists), items, mask=lists.is_null())
+    return pa.ListArray.from_arrays(offsets_of(lists), items, mask=lists.is_null())
 
 
-def _offsets(lists: pa.Array) -> pa.Array:
+def offsets_of(lists: pa.Array) -> pa.Array:
     ends = pc.cumulative_sum(pc.list_value_length(lists).fill_null(0))
     return pa.concat_arrays([pa.array([0], ends.type), ends])
 

@@ -1,8 +1,10 @@
 """`--step`: runs the user's own functions on the rows, and takes the columns that they give."""
 
 import os
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -94,8 +96,9 @@ def _bounded(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 def _call(code: UserCode, batch: pa.RecordBatch) -> Any:
     try:
-        function: Callable[[pa.RecordBatch], Any] = code.loaded()
-        return function(batch)
+        with redirect_stdout(sys.stderr):  # A worker has no standard output, and the driver's is for --json.
+            function: Callable[[pa.RecordBatch], Any] = code.loaded()
+            return function(batch)
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if not frame.filename.startswith(os.path.dirname(__file__))]

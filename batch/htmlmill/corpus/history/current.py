@@ -37,6 +37,7 @@ IS_OPTED_OUT = Mark("is_opted_out", pa.bool_())
 IS_NOINDEX = Mark("is_noindex", pa.bool_())
 IS_REPLACED = Mark("is_replaced", pa.bool_())
 """Its page has been a placeholder for too long."""
+HAS_NEWER_ROW = Mark("has_newer_row", pa.bool_())
 _IS_STAND_IN = Mark("is_stand_in", pa.bool_())
 
 LONGEST_NOTICE = 14 * DAY
@@ -173,7 +174,8 @@ SELECT row,
         ELSE lost_as
     END AS reason,
     if(reason IS NULL, new_key, NULL) AS new_key,
-    reason IS NULL AND turn < newest_row AS is_stand_in,
+    turn < newest_row AS has_newer_row,
+    reason IS NULL AND has_newer_row AS is_stand_in,
     is_opted_out OR coalesce(coalesce(any_opt_out, last_opt_out) > turn, false) AS is_opted_out,
     is_noindex OR coalesce(is_noindex_since, false) AS is_noindex,
     is_replaced,
@@ -256,7 +258,7 @@ KEEP_THE_NEWEST = Step(
     reads=(*FETCH_MARKS, CANONICAL, HAS_URL),
     sets=(
         *(FIRST_FETCHED, LAST_FETCHED, LAST_ASKED, IS_TIMED_BY_FILE, IS_OF_A_MIRROR),
-        *(IS_OPTED_OUT, IS_NOINDEX, IS_REPLACED, _IS_STAND_IN),
+        *(IS_OPTED_OUT, IS_NOINDEX, IS_REPLACED, HAS_NEWER_ROW, _IS_STAND_IN),
     ),
     count=_count,
     summarize=_summarize,

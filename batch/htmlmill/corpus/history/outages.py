@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from htmlmill.corpus.engine.rows import REASON, Ledger, Mark, Rows
 from htmlmill.corpus.engine.steps import Action, Comparison, Notes, Records, Step, hashed, is_any_of
-from htmlmill.corpus.history.current import IS_REPLACED, LONGEST_NOTICE
+from htmlmill.corpus.history.current import HAS_NEWER_ROW, IS_REPLACED, LONGEST_NOTICE
 from htmlmill.corpus.history.dates import DAY, SAME_NIGHT
 from htmlmill.corpus.history.fetches import (
     CONFIRMATIONS,
@@ -156,6 +156,7 @@ def _fetches_of_sites(rows: Rows, notices: _Notices) -> Records:
 def _count(rows: Rows) -> None:
     dropped = rows.dropped().having(IS_NOTICE)
     dropped = dropped.where(pc.and_not(pc.equal(dropped[REASON], "placeholder"), dropped[IS_REPLACED].fill_null(False)))
+    rows.count("sites still down", dropped.where(pc.invert(dropped[HAS_NEWER_ROW].fill_null(False)))[SITE])
     days = pc.divide(dropped[FETCHED], DAY)
     rows.count("placeholders", Counter(zip(dropped[SITE].to_pylist(), days.to_pylist(), strict=True)))
 
@@ -167,7 +168,7 @@ def _summarize(ledger: Ledger) -> Notes:
     """
     sites, first_day = Counter[str](), (time_span(ledger)[1] - LONGEST_NOTICE) // DAY
     for (site, day), count in ledger.counts["placeholders"].items():
-        if day >= first_day:
+        if day >= first_day and site in ledger.counts["sites still down"]:
             sites[site] += count
     if not sites:
         return Notes()
@@ -175,4 +176,6 @@ def _summarize(ledger: Ledger) -> Notes:
     return Notes({"placeholder_sites": most_first(sites)}, warnings=[f"{what}: {some_of(sites)}"])
 
 
-FIND_OUTAGES = Step(_actions, (*FETCH_MARKS, IS_REPLACED), (_HAS_CHANGED, IS_NOTICE, FAILURE), _count, _summarize)
+FIND_OUTAGES = Step(
+    _actions, (*FETCH_MARKS, IS_REPLACED, HAS_NEWER_ROW), (_HAS_CHANGED, IS_NOTICE, FAILURE), _count, _summarize
+)

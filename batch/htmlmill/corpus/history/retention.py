@@ -5,7 +5,8 @@ This must hold for the rules in current.py, outages.py, expiry.py and site_rules
 - Those rules ask only for a page's last fetch of each sort, and for none before its *anchor*: the last good row that
   can no longer turn out to be a placeholder. That row stays even if the page has gone, since a revisit may follow.
 - A placeholder's first row says how long it has lasted.
-- To find a notice takes the wordings that a page has had. Where such a row goes, a trace of it stays.
+- To find a notice takes the wordings that a page has had. Where such a row goes, a trace of it stays. While a
+  notice stays, so do the traces of its site's pruned pages, since they may be what shows it to be one.
 """
 
 from collections.abc import Collection, Iterator
@@ -78,8 +79,7 @@ SELECT page,
         AS is_unordered,
     bool_or(is_real AND NOT is_pruned) AS is_still_fetched,
     coalesce(max(turn) FILTER (is_whole AND NOT is_pruned), 0) AS unpruned_row,
-    arg_max(NOT is_pruned AND NOT is_notice AND failure = 'not_found', turn) FILTER (is_real) AS is_removed,
-    bool_or(is_notice) AS has_notice
+    arg_max(NOT is_pruned AND NOT is_notice AND failure = 'not_found', turn) FILTER (is_real) AS is_removed
 FROM fetches GROUP BY page;
 
 CREATE OR REPLACE TABLE fetches AS
@@ -108,11 +108,12 @@ SELECT *, is_real AND coalesce(
 )) AS stays
 FROM fetches;
 
+CREATE TABLE with_notices AS SELECT DISTINCT key FROM fetches WHERE stays AND is_notice;
 CREATE VIEW decisions AS
 SELECT row, stays, page_key, site, fetched, is_dated, text, wording, exact FROM fetches
 QUALIFY stays OR turn = run
     AND (is_first OR is_common OR is_before_common OR bool_or(stays AND has_row) OVER (PARTITION BY page, run))
-    AND (NOT is_pruned OR is_still_fetched AND has_notice OR bool_or(stays AND is_pruned) OVER (PARTITION BY page));
+    AND (NOT is_pruned OR key IN (FROM with_notices) OR bool_or(stays AND is_pruned) OVER (PARTITION BY page));
 """
 
 
