@@ -54,6 +54,20 @@ PAGES: dict[str, Callable[[int], str]] = {
     "nested invisible text": repeat("<div style=visibility:hidden>a<b style=visibility:visible>b"),
     "headlines and dates": repeat("<article><h1>Not found</h1><time class=author>1 May 2020</time>"),
     "empty elements": lambda size: "<title>404</title>a" + "<i class=a hidden></i><main><h1></h1>" * (size // 37),
+    "nested fractions": repeat("<mfrac><mi>a</mi><mrow><mo>(</mo>", "<math>"),
+    "a long formula": repeat(
+        "<mo>(</mo><mfrac><mi>α</mi><mn>2</mn></mfrac><msup><mi>a</mi><mo>′</mo></msup>", "<math>"
+    ),
+    "tabs with no panels": repeat("<p><a role=tab href=#a1>a</a><a role=tab href=#a2>b</a><i id=c>c</i>"),
+    "nested tabs": repeat("<div class=tabs><label for=a>a</label><label for=b>b</label><div>c</div><div>"),
+    "a row of labels": repeat("<label for=tab>a</label><i></i>"),
+    "buttons in a heading": repeat("a<button>Copy</button><wbr>", "<h1>"),
+    "labelled listings": repeat("<div class=language-c><span class=lang>c</span><pre>a</pre>"),
+    "Word's items": repeat("<div style='mso-list:l0 level2'><span style=mso-list:Ignore>iv.</span>a"),
+    "flat lists": repeat("<ul class=lst-kix_a-0><li>a</ul><ol class=lst-kix_a-1><li>b</ol>"),
+    "bold lines": repeat(f"<div><p><b>Tide</b></p>{'rope ' * 20}"),
+    "signs in cells": repeat("<table><tr><td>$<td>(1<td>)<td>2<td>%</table>"),
+    "nested macros": repeat('<ac:macro ac:name="code"><ac:parameter ac:name="title">a<![CDATA[b]]><ac:link a="'),
     "mojibake": repeat("cafÃ© IRMÃ” ö"),
 }
 

@@ -25,7 +25,7 @@ from htmlmill.text.core import TAG_NAMES
 from htmlmill.workers.heartbeat import SharedHeartbeat
 from random_archives import random_archive
 from random_clues import URLS, clues
-from random_pages import MARKUP, interface, selectable, tag_soup, well_formed
+from random_pages import MARKUP, interface, selectable, structure, tag_soup, well_formed
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = [path.read_bytes() for folder in ("tests", "examples") for path in sorted((ROOT / folder).rglob("*.html"))]
@@ -51,6 +51,8 @@ def make_page(random):
     else:
         if roll > 0.8:
             text = clues(random)
+        elif roll > 0.7:
+            text = structure(random)
         elif roll < 0.3:
             text = selectable(random, well_formed(random))
         else:

@@ -60,6 +60,37 @@ RULE_ATTRIBUTES = [
     *[" style=white-space:pre", " style=font-weight:400", " style=visibility:hidden", " srcset='a,b 2x,'", " src=a"],
     *[" type=math/tex", " data-cfemail=2b4a6b1a051905", " style=display:inline"],
 ]
+# For `structure`: how a page starts, and its tags, attributes and texts.
+STRUCTURES = [
+    (
+        "<math>",
+        "mi mn mo mtext ms mrow mfrac msqrt mroot msub msubsup munder mover munderover mmultiscripts mprescripts "
+        "mtable mtr mlabeledtr mfenced menclose mspace semantics annotation mphantom m:math",
+        "linethickness=0|open=[|close|separators=;⟨|mathvariant=bold|notation=box|width=1em|encoding=tex",
+        "x|sin|2|α|𝐯|\\|$| |<mo>(</mo>|<mo>)</mo>|<mo>^</mo>|<mo>′</mo>|<mo>∑</mo>|<mi></mi>",
+    ),
+    (
+        "<div class=tabs>",
+        "div div a label button li h2 pre span",
+        "role=tab|role=tabpanel|role=tablist|class=tabs|class=lang|id=a|href=#a|for=a|aria-selected=true|hidden",
+        "Tide|Copy|sh|<wbr>|<b role=tab>A</b><b role=tab href=#a>B</b>|<p role=tabpanel>C</p>|<label for=tab>D</label>",
+    ),
+    (
+        "<p>",
+        "p p div span b ul ol li table td",
+        "style=mso-list:Ignore|style='mso-list:l0 level2'|style=font:7pt|style=margin-left:1in|class=lst-kix_a-1|"
+        "aria-level=3|reversed|hidden",
+        f"·|o|1.|(iv)|Tide|<p><b>Keel</b></p>|<p><b>2.1 Bay</b></p>|{'rope ' * 20}|"
+        "<p><i style=mso-list:Ignore>a)</i>Oar",
+    ),
+    ("<table>", "tr td td td th p table", "colspan=2|rowspan=2|colspan=300", "<td>$|<td>(1|<td>)|<td>%|<td>|<td>2|a"),
+    (
+        "<ac:layout>",
+        "ac:structured-macro ac:parameter ac:plain-text-body ac:link ac:image ac:task ac:placeholder ri:page time p",
+        'ac:name="code"|ac:name="title"|ac:name="info"|ri:content-title="a"|ri:value="/b"|/',
+        "Tide|<![CDATA[a<b]]>|<![CDATA[|<!--|&amp;",
+    ),
+]
 RULE_TEXTS = [
     *"1 2 1. 2) • - # ¶ Copy search Tide Tide Tide $48 $ $$ ~ [x] * _ ? <br> &nbsp;".split(),
     *r"\( \) \[ \begin{a} \end{a}".split(),
@@ -156,8 +187,17 @@ def tag_soup(random, tags):
 def interface(random, depth=5):
     """Well nested more often than not, and dense with the markup that special rules look for."""
     tags, attributes = random.sample(RULE_TAGS.split(), 6), random.sample(RULE_ATTRIBUTES, 6)
-    texts = random.sample(RULE_TEXTS, 6)
+    return _nested(random, tags, attributes, random.sample(RULE_TEXTS, 6), depth)
 
+
+def structure(random):
+    """The same for one of the kinds of markup whose structure is recovered."""
+    start, tags, attributes, texts = random.choice(STRUCTURES)
+    attributes = [f" {attribute}" for attribute in attributes.split("|")]
+    return start + "".join(_nested(random, tags.split(), attributes, texts.split("|"), 4) for _ in range(3))
+
+
+def _nested(random, tags, attributes, texts, depth):
     def content(depth):
         pieces = []
         for _ in range(random.randint(1, 3)):

@@ -17,7 +17,7 @@ def convert(html, url=b"", markdown=False, model=None):
 @pytest.mark.parametrize("model", [None, shipped_model()], ids=["all", "main"])
 def test_unclosed_tags_keep_their_text(tag, model):
     html = b"<p>Surface " + tag * 1_100_000 + b" Bedrock<script>leak</script>"
-    assert convert(html, model=model).split() == ["Surface", "Bedrock"]
+    assert convert(html, model=model).split() == ["Surface", r"\mathrm{Bedrock}" if b"math" in tag else "Bedrock"]
 
 
 def test_empty_elements_past_the_deepest_level_are_forgotten():

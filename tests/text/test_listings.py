@@ -135,3 +135,23 @@ def test_what_is_no_address_is_unmasked(name):
 @pytest.mark.parametrize("address", ["ann@harbour.example", "li@163.com", "a@1.2.example", "a@x.xn--p1ai", "\0"])
 def test_an_address_stays_masked(address):
     assert htmlmill.convert(f"<pre>{masked(address)}").text == "[email protected]"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div class=language-js><button class=copy></button><span class=lang>js</span><pre>a()</pre></div>",
+        "<div><div><span class=language-name>JavaScript</span></div><pre class='brush: js'>a()</pre></div>",
+        "<div><div><span>JS</span><button>Copy</button></div><div><pre><code class=language-js>a()</pre></div></div>",
+        "<pre><div><div>js<button>Copy code</button></div><div><code class=language-js>a()</code></div></div></pre>",
+    ],
+)
+def test_a_label_of_the_language_goes(markdown, html):
+    assert markdown(f"<p>Call it:</p>{html}") == "Call it:\n\n```js\na()\n```"
+
+
+@pytest.mark.parametrize(
+    "label", ["<h3>js</h3>", "<p>js</p>", "<div class=title>main.js</div>", "<p>In <span>js</span>"]
+)
+def test_a_title_of_a_listing_stays(text, label):
+    assert text(f"<div>{label}<pre class=language-js>a()</pre></div>").split()[-2].endswith("js")

@@ -1,5 +1,7 @@
 """Permalinks, icons, doubled markers and twins."""
 
+import re
+
 import pytest
 
 GOES = {
@@ -13,6 +15,9 @@ GOES = {
         "<h2>Tides</h2><a class=sl-anchor-link href=#t><span class=sr-only>Section titled Tides</span></a>",
         "Tides",
     ),
+    "a heading's buttons": ("<h2>Tides <button>Listen</button><a role=button>Print</a></h2>", "Tides"),
+    "a button before the title": ("<h2><button>Copy link</button>Tides<a class=hash href=#t>#</a></h2>", "Tides"),
+    "a section's toggle": ("<h2>Tides <button aria-expanded=true>Hide</button></h2>", "Tides"),
     "MediaWiki": ("<h2>Tides<span class=mw-editsection>[<a href=/e>edit</a>]</span></h2>", "Tides"),
     "Material Symbols": ("<button><span class=material-symbols-outlined>\n  search\n</span>Find</button>", "Find"),
     "Angular": ("Ring<mat-icon>phone</mat-icon>us", "Ring us"),
@@ -81,3 +86,18 @@ def test_what_only_looks_like_litter_stays(name, text):
 
 def test_the_twin_with_the_link_stays(markdown):
     assert markdown("<span class=sr-only>High tide</span><a href=/a>High tide</a>") == "[High tide](/a)"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "1. <button>High tide</button>",
+        "Step <button aria-expanded=false>Copy the chart</button>",
+        "Tides in <button aria-haspopup=listbox>Hull</button>",
+        "Rope, <button>20 m</button>",
+        "The <button>neap</button> tide",
+        "FAQ <button>When is it?</button>",
+    ],
+)
+def test_a_button_that_is_part_of_the_title_stays(text, heading):
+    assert text(f"<h2>{heading}</h2>") == re.sub("<.*?>", "", heading)

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 import htmlmill
 from htmlmill.text.core import TAG_NAMES
-from random_pages import interface, tag_soup, well_formed
+from random_pages import interface, structure, tag_soup, well_formed
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -64,8 +64,8 @@ def test_markdown_renders_back_to_exactly_the_pages_characters(seed):
 @pytest.mark.parametrize("options", [{}, {"format": "markdown"}, {"content": "main"}])
 def test_engines_agree_where_special_rules_meet(options):
     random = Random(9)
-    for _ in range(1000):
-        html = f"<p>{interface(random)}"
+    for number in range(1200):
+        html = f"<p>{interface(random)}" if number < 1000 else structure(random)
         page = htmlmill.convert(html, **options)
         assert page.status in ("ok", "empty"), (html, page.error)
         assert page == htmlmill.convert(html, engine="elements", **options), html

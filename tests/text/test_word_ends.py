@@ -3,6 +3,8 @@
 import pytest
 
 APART = {
+    "generated classes": ("<div><span class='a1 HlZ_Tf'>KEEL</span><span class=b2>ROPE</span></div>", "KEEL ROPE"),
+    "<wbr> after a link": ("<a href=/a>High</a><wbr><span class=stab>Tide</span>", "High Tide"),
     "menu": ("<nav><a href=/>Home</a><a href=/s>Shop</a><a href=/c>contact</a></nav>", "Home Shop contact"),
     "script links": ("<a href=#>edit</a><a href=#>delete</a>", "edit delete"),
     "pager": ("<a href=?1>1</a><a href=?2>2</a><span class=current>3</span><a href=?4>Next</a>", "1 2 3 Next"),
@@ -30,6 +32,7 @@ APART = {
     "icon between": ("<div>wind<svg><path/></svg>rain<i class='fa fa-sun'></i>sun</div>", "wind rain sun"),
 }
 WHOLE = {
+    "<wbr>": ("<div><span>high</span><wbr><span class=a><span>Tide</span></span></div>", "highTide"),
     "drop cap": ("<p><span class=first>T</span><span class=rest>he tide</span>", "The tide"),
     "capitals after a drop cap": ("<div><span class=big>T</span><span class=caps>HE TIDE</span></div>", "THE TIDE"),
     "mark": ("<div><mark>Java</mark>Script and Type<mark class=m>Script</mark></div>", "JavaScript and TypeScript"),

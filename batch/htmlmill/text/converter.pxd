@@ -12,6 +12,7 @@ cdef class TextConverter:
     cdef object record, keep_shown, keep_selected, lay_out, write
     cdef object describe  # None unless something needs the metadata, or the base of links.
     cdef object classify  # None unless something needs the metadata.
+    cdef object find_headings  # None unless something shows or reads headings.
     cdef object link_finder  # None unless the outlinks are wanted.
     cdef readonly object extractor  # None unless only the main content is wanted.
     cdef bint finds_sections, reads_url

@@ -3,7 +3,7 @@
 
 from htmlmill.text.kind import Classifier
 from htmlmill.text.layout import Typesetter
-from htmlmill.text.passes import keep_selected, keep_shown
+from htmlmill.text.passes import find_headings, keep_selected, keep_shown
 from htmlmill.text.publication import Publication
 from htmlmill.text.record import Recorder
 from htmlmill.text.write import Writer
@@ -26,6 +26,8 @@ cdef class TextConverter:
         self.record, self.keep_shown, self.keep_selected = Recorder(engine).record, keep_shown, keep_selected
         finds_blocks = metadata
         metadata |= model is not None  # The choice of the main content goes by the title and the kind.
+        if markdown or sections or model is not None:
+            self.find_headings = find_headings
         self.reads_url = metadata or links or images or outlinks
         if self.reads_url:
             self.describe = Publication().describe if metadata else Publication().find_base
@@ -57,6 +59,8 @@ cdef class TextConverter:
         self.keep_shown(document)
         if self.classify is not None:
             self.classify(document)
+        if self.find_headings is not None:
+            self.find_headings(document)
         if self.finds_sections:
             self.writer.find_anchors(document)
         self.keep_selected(document, self.extractor is not None)

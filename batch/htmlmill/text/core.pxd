@@ -25,13 +25,13 @@ cdef class Document:
 
 # The tags that code asks for by name. vocabulary/tags.py has more, and any other is 0.
 cpdef enum TagId:
-    TAG_A = 1, TAG_ABBR, TAG_ADDRESS, TAG_ANNOTATION, TAG_ARTICLE, TAG_ASIDE, TAG_BASE, TAG_BLOCKQUOTE, TAG_BODY,
+    TAG_A = 1, TAG_ABBR, TAG_ADDRESS, TAG_ARTICLE, TAG_ASIDE, TAG_BASE, TAG_BLOCKQUOTE, TAG_BODY,
     TAG_BR, TAG_BUTTON, TAG_CAPTION, TAG_CODE, TAG_DD, TAG_DIALOG, TAG_DIV, TAG_DT, TAG_EM, TAG_FIGURE, TAG_FOOTER,
     TAG_FORM, TAG_FRAMESET, TAG_H1, TAG_H2, TAG_H3, TAG_H4, TAG_H5, TAG_H6, TAG_HEAD, TAG_HEADER, TAG_HTML, TAG_I,
-    TAG_INPUT, TAG_LI, TAG_LINK, TAG_MAIN, TAG_META, TAG_MSQRT, TAG_MTD, TAG_NAV, TAG_NOSCRIPT, TAG_OL, TAG_OPTGROUP,
+    TAG_INPUT, TAG_LABEL, TAG_LI, TAG_LINK, TAG_MAIN, TAG_META, TAG_NAV, TAG_NOSCRIPT, TAG_OL, TAG_OPTGROUP,
     TAG_OPTION, TAG_P, TAG_PICTURE, TAG_PRE, TAG_SECTION, TAG_SELECT, TAG_SLOT, TAG_SPAN, TAG_TABLE, TAG_TBODY, TAG_TD,
     TAG_TEMPLATE, TAG_TEXTAREA, TAG_TFOOT, TAG_TH, TAG_THEAD, TAG_TIME, TAG_TITLE, TAG_TR, TAG_UL,
-    TAG_AREA, TAG_FONT, TAG_FRAME, TAG_IFRAME, TAG_SUB
+    TAG_AREA, TAG_FONT, TAG_FRAME, TAG_IFRAME, TAG_SUB, TAG_WBR
 
 # The attributes that are read. All others are jumped over. A custom element has its name as one more.
 cpdef enum Attribute:
@@ -42,7 +42,8 @@ cpdef enum Attribute:
     ATTR_HIDDEN, ATTR_HREF, ATTR_HTTP_EQUIV, ATTR_ID, ATTR_ITEMPROP, ATTR_ITEMTYPE, ATTR_LANG, ATTR_NAME, ATTR_OPEN,
     ATTR_POPOVER, ATTR_PROPERTY, ATTR_PUBDATE, ATTR_REL, ATTR_REVERSED, ATTR_ROLE, ATTR_ROWSPAN, ATTR_SHADOWROOTMODE,
     ATTR_SLOT, ATTR_SRC, ATTR_SRCSET, ATTR_START, ATTR_STYLE, ATTR_TITLE, ATTR_TYPE, ATTR_VALUE, ATTR_WIDTH,
-    ATTR_X_COLLAPSE, ATTR_XML_LANG, ATTR_DATA_FORMULA, CUSTOM_TAG_NAME
+    ATTR_X_COLLAPSE, ATTR_XML_LANG, ATTR_DATA_FORMULA, ATTR_CLOSE, ATTR_MATHVARIANT, ATTR_SEPARATORS,
+    ATTR_ARIA_LEVEL, ATTR_FOR, CUSTOM_TAG_NAME
 
 # The order matters. From ROLE_HEADING to ROLE_CELL a role is a structure, and from ROLE_TABLE on, a table's.
 cpdef enum Role:
@@ -52,7 +53,7 @@ cpdef enum Role:
     ROLE_LINE_BREAK, ROLE_RULE, ROLE_LINK, ROLE_IMAGE, ROLE_CODE, ROLE_QUOTATION, ROLE_SUPERSCRIPT, ROLE_SELECT,
     ROLE_OPTION, ROLE_SVG, ROLE_SVG_TEXT, ROLE_SVG_HTML, ROLE_SVG_NOTE, ROLE_MATH, ROLE_INPUT, ROLE_SOURCE,
     # These come from no tag alone.
-    ROLE_JSON_LD, ROLE_TEX,
+    ROLE_JSON_LD, ROLE_TEX, ROLE_LIST_PARAGRAPH, ROLE_LIST_MARKER,
     # The nodes that are no elements. Words have single spaces and none at their ends; a raw text is as it was written.
     ROLE_WORDS, ROLE_RAW_TEXT, ROLE_FORMULA, ROLE_DISPLAY_FORMULA, ROLE_ERASED, ROLE_NOTE
 
@@ -113,11 +114,12 @@ cpdef enum Sign:
     HAD_LINE_NUMBERS = 1 << 23
     HAD_TWIN = 1 << 24
     HAD_TABLE = 1 << 25
+    HAS_LABEL = 1 << 28  # A tab's panel, which `Outline.tabs` lists.
     # From the layout, as it goes.
     HAS_HAD_TEXT = 1 << 26
     HAS_FRAME = 1 << 27
 
-# The first seven count in an element's first class name.
+# The first eight count in an element's first class name.
 cpdef enum TextName:
     CLASS_ADMONITION = 1 << 0
     CLASS_CODE_LINE = 1 << 1
@@ -125,8 +127,8 @@ cpdef enum TextName:
     CLASS_DRAWING = 1 << 3
     CLASS_TOKEN_HOLDER = 1 << 4
     CLASS_STRUCK = 1 << 5
-    CLASS_EDIT_LINK = 1 << 6
-    CLASS_SEPARATE = 1 << 7
+    CLASS_TAB_STRIP = 1 << 6
+    CLASS_EDIT_LINK = 1 << 7
     CLASS_SPACED = 1 << 8
     CLASS_ROW = 1 << 9
     CLASS_WORD_PART = 1 << 10
@@ -148,6 +150,8 @@ cpdef enum TextName:
     CLASS_MENU = 1 << 26
     CLASS_OVERLAY = 1 << 27
     CLASS_MESSAGE = 1 << 28
+    CLASS_SEPARATE = 1 << 29
+    CLASS_TABS = 1 << 30
 
 cpdef enum PageName:
     NAMES_AUTHOR = 1 << 0

@@ -24,6 +24,8 @@ cdef class Document:
         release(&outline.text)
         release(&outline.notes)
         release(&outline.decoding)
+        release(&outline.tab_hints.memory)
+        release(&outline.tabs.memory)
         for field in range(<int>FIELD_COUNT):
             release(&self.metadata.fields[field])
         release(&layout.text)

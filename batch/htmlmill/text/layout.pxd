@@ -77,6 +77,7 @@ cdef struct List:
     int marked  # How many of its items start with a marker of their own.
     int box
     int last_item
+    int level  # From 1, if it is nested only by its class.
 
 cdef struct Table:
     uint8_t is_layout
@@ -86,6 +87,7 @@ cdef struct Table:
     uint8_t has_header
     uint8_t in_head
     uint8_t in_admonition
+    uint8_t has_affixes  # Some cell holds only a sign that may belong to a number beside it.
     int64_t row
     int box
     int element

@@ -8,6 +8,7 @@ include "outline.pxi"
 include "runs.pxi"
 include "core/blanks.pxi"
 include "core/declarations.pxi"
+include "core/languages.pxi"
 include "numerals.pxi"
 
 # An open element that has changed the place of the runs, and what to restore when it ends.
@@ -17,6 +18,11 @@ cdef struct Frame:
     Position start
     int line_name  # If it is a line of a listing.
     bint is_admonition
+
+# The last item at one level of a list that is nested only by its looks.
+cdef struct FlatItem:
+    float indent
+    int box
 
 cdef struct Builder:
     Outline* outline
@@ -53,7 +59,14 @@ cdef struct Builder:
     int continued  # That listing, as a box.
     int continued_end
     int trimmed_end
+    # For flat lists.
+    FlatItem flat_items[DEEPEST_BOX]
+    int flat_depth
+    int flat_end  # Where the last one's text ends.
+    Place flat_place  # Around them.
     # For the rest.
+    int next_tab
+    int heading_level  # Of the last <h1> to <h6>.
     int admonition_at  # Where the open one started.
     Extent picture_source
     Buffer label
@@ -64,6 +77,8 @@ cdef struct Builder:
 include "layout/spaces.pxi"
 include "layout/words.pxi"
 include "layout/lists.pxi"
+include "layout/flat_lists.pxi"
+include "layout/affixes.pxi"
 include "layout/tables.pxi"
 include "layout/listings.pxi"
 include "layout/links.pxi"
@@ -73,7 +88,7 @@ QUOTATION_MARK[0] = c'"'
 
 cdef enum:
     # An element with none of these, no role and no telling name or context only ends lines.
-    TELLING_SIGNS = IS_STRUCK | STARTS_SELECTION | HAS_FRAME
+    TELLING_SIGNS = IS_STRUCK | STARTS_SELECTION | HAS_FRAME | HAS_LABEL
 
 
 @cython.final
@@ -133,6 +148,7 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     builder.breaks = builder.gap = builder.joint = builder.has_icon = builder.continued = builder.needs_tidying = 0
     builder.line_end = builder.admonition_at = -1
     builder.power = NULL
+    builder.flat_depth = builder.next_tab = builder.heading_level = 0
     builder.link_place, builder.bookmark = 0, layout.bookmarks
     builder.follows_elements = layout.keeps_elements or layout.keeps_link_places or layout.bookmarks != NULL
     return 0
@@ -218,6 +234,10 @@ cdef int _open_in_full(Builder* builder, Node* node) except -1:
     cdef int name
     cdef bint is_note = False
     builder.breaks = builder.breaks or node.signs & STARTS_SELECTION != 0
+    if node.signs & HAS_LABEL:
+        _add_tab_label(builder, node)
+    if node.role == ROLE_LIST_PARAGRAPH and open_list_paragraph(builder, node):
+        return 0
     if node.role == ROLE_HEADING and not builder.breaks:  # Its style has put it in a line with other text.
         node.role = NO_ROLE
     if parent_of(node).context & IN_LISTING:
@@ -252,6 +272,31 @@ cdef int _open_in_full(Builder* builder, Node* node) except -1:
     elif shows(node):
         _add_content(builder, node)
     return 0
+
+
+cdef int _add_tab_label(Builder* builder, Node* panel) except -1:
+    """As a line of plain words. The choice of the main content sees a term, which stays with the text under it."""
+    while (<Tab*>at(&builder.outline.tabs, builder.next_tab)).panel < panel:
+        builder.next_tab += 1
+    cdef Node* label = (<Tab*>at(&builder.outline.tabs, builder.next_tab)).label
+    cdef Node* current = label
+    cdef Node* node = label + 1
+    builder.breaks = 2
+    if builder.layout.keeps_elements:
+        _open_element(builder, panel)
+        term = element_at(builder.layout, builder.place.element)
+        term.tag, term.is_block = TAG_DT, True
+    while node < after(label):
+        while node >= after(current):
+            builder.gap = joined_gaps(builder.gap, c" " if current.breaks else current.gap_at_end)
+            current = parent_of(current)
+        builder.gap = joined_gaps(builder.gap, c" " if node.breaks or node.role == ROLE_LINE_BREAK else node.gap)
+        if is_text_node(node) and not node.context & IN_LISTING:
+            node.marks &= ~LINKED
+            _add_text(builder, node)
+        current, node = node, node + 1
+    builder.breaks = 2
+    return _close_element(builder, panel) if builder.layout.keeps_elements else 0
 
 
 cdef inline Frame* _push_frame(Builder* builder, Node* node) except NULL:
@@ -347,9 +392,12 @@ cdef int _close_in_full(Builder* builder, Node* node) except -1:
     frame = <Frame*>top(&builder.frames)
     if node.role == ROLE_ITEM:
         close_item(builder, node, frame.start)
+        close_flat_item(builder)
     elif node.role == ROLE_CELL and builder.layout.text.size == frame.start.text:
         _take_marks(builder, node)
         label_cell(builder, node, frame.start)
+    elif node.role == ROLE_CELL:
+        note_affix(builder, frame.start)
     elif node.role == ROLE_TABLE:
         close_table(builder, frame.start.runs, frame.outer.table)
     elif node.role == ROLE_ROW_GROUP:

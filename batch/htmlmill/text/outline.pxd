@@ -49,6 +49,10 @@ cdef struct Value:
     int size
     int name
 
+cdef struct Tab:
+    Node* panel
+    Node* label
+
 cdef struct Outline:
     Span source
     Stack nodes
@@ -58,6 +62,8 @@ cdef struct Outline:
     Buffer text  # That of all nodes, one after another, without the gaps between them.
     Buffer notes  # Texts that are read but not shown, such as the title. A NUL ends each.
     Buffer decoding  # Room for `value_of`.
+    Stack tab_hints  # The numbers of the nodes that may be, or may hold, the label of a tab.
+    Stack tabs  # Those whose label goes before its panel, in the order of the panels.
     bint has_references  # False if the engine has decoded the values.
     bint has_mojibake
     bint has_script

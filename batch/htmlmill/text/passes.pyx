@@ -7,11 +7,14 @@ joined with `&` and `|`, because a processor would guess wrong at each `and`.
 """
 
 include "outline.pxi"
+include "core/languages.pxi"
 include "passes/hiding.pxi"
 include "passes/concealment.pxi"
 include "passes/litter.pxi"
 include "passes/gutters.pxi"
 include "passes/twins.pxi"
+include "passes/tabs.pxi"
+include "passes/bold_headings.pxi"
 
 
 def keep_shown(Document document not None):
@@ -37,6 +40,12 @@ def keep_selected(Document document not None, bint is_for_main):
         drop_window_hints(outline)
         sweep(outline)
     drop_twins(outline)
+    pair_tabs(outline)
+
+
+def find_headings(Document document not None):
+    """Makes headings of bold lines that head sections. Plain text does not show that, so it can do without."""
+    promote_bold_lines(&document.outline)
 
 
 cdef inline void erase_text(Outline* outline, Node* text) noexcept:

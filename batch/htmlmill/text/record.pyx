@@ -10,6 +10,7 @@ include "record/tokenizer.pxi"
 include "core/declarations.pxi"
 include "record/geometry.pxi"
 include "record/style.pxi"
+include "record/mathml.pxi"
 include "record/formulas.pxi"
 include "record/nodes.pxi"
 include "record/elements.pxi"
@@ -27,6 +28,7 @@ cdef class Recorder:
     cdef Composer composer
     cdef Matcher matcher
     cdef TreeWalker walker  # It holds what the outline of a page from a tree refers to.
+    cdef bytes rewritten  # The outline refers to this too.
     cdef bint prefers_tree
 
     def __init__(self, engine):
@@ -39,7 +41,7 @@ cdef class Recorder:
 
     def record(self, Document document not None, Selection selection):
         """Fill the document's outline. `selection` may be None. This chooses the engine."""
-        self.recording.outline, self.walker = &document.outline, None
+        self.recording.outline, self.walker, self.rewritten = &document.outline, None, None
         if is_plain_text(document.page, document.content_type):
             record_plain_text(&self.recording, document.page)
         elif selection is not None and selection.needs_tree:
@@ -74,11 +76,17 @@ cdef class Recorder:
 
     cdef int _visit(self, Document document, Listener listener, Selection selection) except -1:
         cdef Span page = document.page
-        cdef bint is_composed = False
+        cdef int needed, done = 0
         while True:
             start_recording(&self.recording, document.page, True)
             if listener is not None:
                 listener.start(selection)
-            if self.visitor.visit(page, document.content_type, listener, is_composed):
+            if not (needed := self.visitor.visit(page, document.content_type, listener, done)):
                 return 0
-            page, is_composed = self.composer.compose(page), True
+            page, done = self.composer.compose(page) if needed == COMPOSING else self._as_html(page), done | needed
+
+    cdef Span _as_html(self, Span confluence_page) except *:
+        from htmlmill.text.confluence import as_html
+
+        self.rewritten = as_html(as_bytes(confluence_page))
+        return span_of(self.rewritten)

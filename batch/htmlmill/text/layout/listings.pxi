@@ -1,13 +1,5 @@
 # Lays out listings, also those whose lines are elements, and those that are a <code> with no <pre>.
 
-cdef enum:
-    LANGUAGE_WRAPPERS = 2  # Highlighters put the language's class on the <pre>, or up to two wrappers above it.
-    LONGEST_CLASSES = 512  # A wrapper's classes are searched again for every listing in it.
-
-# How highlighters name a language in a class, the more specific first.
-cdef tuple LANGUAGE_PREFIXES = (b"language-", b"lang-", b"highlight-source-", b"highlight-", b"brush:", b"sourcecode ",
-                                b"hljs ")
-
 
 cdef int open_listing(Builder* builder, Node* node) except -1:
     builder.line_end, builder.code = -1, NULL
@@ -194,29 +186,12 @@ cdef int add_plain_text(Builder* builder, Span text) except -1:
 cdef int name_language(Builder* builder, Node* node, Span classes) except -1:
     """Give the open listing the language that the element or these classes name, unless it has one."""
     cdef Box* listing = box_at(builder.layout, builder.place.leaf)
-    cdef Span language = _language(raw_value(builder.outline, node, ATTR_DATA_LANG))
-    cdef Bytes found
-    cdef bytes prefix
     if listing.language.end or not builder.layout.markdown:
         return 0
-    if is_empty(language):
-        language = _language(raw_value(builder.outline, node, ATTR_DATA_LANGUAGE))
-    classes = first_bytes(classes, LONGEST_CLASSES)
-    for prefix in LANGUAGE_PREFIXES:
-        if is_empty(language) and (found := find_text(classes, prefix)) < classes.end and (
-                found == classes.start or found[-1] <= c" "):
-            language = _language(span(found + len(prefix), classes.end))
+    cdef Span language = language_of(builder.outline, node, classes)
     if not is_empty(language):
         listing.language = Extent(builder.layout.urls.size, builder.layout.urls.size + size_of(language))
     return append(&builder.layout.urls, language)
-
-
-cdef Span _language(Span text) noexcept:
-    text = trimmed(text)
-    cdef Span name = span(text.start, text.start)
-    while name.end < text.end and name.end - name.start < 32 and (is_alnum(name.end[0]) or name.end[0] in b"+#_-"):
-        name.end += 1
-    return span(name.end, name.end) if equals(name, b"default") or equals(name, b"none") else name
 
 
 cdef int tidy_listing(Layout* layout, Run* run, Box* listing) except -1:

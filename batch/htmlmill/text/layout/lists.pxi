@@ -37,9 +37,24 @@ cdef int open_heading(Builder* builder, Node* node) except -1:
     while box.kind == ITEM and not (box.tick or box.numbering):
         box.is_layout = True
         box = box_at(builder.layout, box.parent)
-    open_leaf(builder, HEADING, node.tag - TAG_H1 + 1)
+    if TAG_H1 <= node.tag <= TAG_H6:
+        builder.heading_level = node.tag - TAG_H1 + 1
+        open_leaf(builder, HEADING, builder.heading_level)
+    else:
+        open_leaf(builder, HEADING, min(max(builder.heading_level, 1) + _depth_by_looks(builder.outline, node), 6))
     box_at(builder.layout, builder.place.leaf).list = node - builder.outline.root
     return 0
+
+
+cdef int _depth_by_looks(Outline* outline, Node* line) noexcept:
+    """Of a bold line that is a heading: 1, or more if it is numbered as "2.1" is, or is in italics too."""
+    cdef Span text = text_in(outline, line)
+    cdef Node* first = first_text_in(line)
+    cdef int parts = 0
+    while take_number(&text) >= 0:
+        parts += 1
+        text.start += first_byte(text) == c"."
+    return parts or 1 + (first != NULL and first.marks & EMPHASIS != 0)
 
 
 cdef int open_list(Builder* builder, Node* node) except -1:
@@ -50,6 +65,7 @@ cdef int open_list(Builder* builder, Node* node) except -1:
     cdef List* new = <List*>push_zeroed(&builder.layout.lists)
     new.numbering = _numbering_of(builder.outline, node, DECIMAL if node.role == ROLE_NUMBERS else BULLET)
     new.box = builder.place.box
+    new.level = level_by_class(classes_of(builder.outline, node)) if node.signs & HAS_CLASS else 0
     new.step = -1 if has(node, ATTR_REVERSED) else 1
     new.counts_from_end = has(node, ATTR_REVERSED) and not has(node, ATTR_START)
     new.next_number = number_of(builder.outline, node, ATTR_START, 0 if new.counts_from_end else 1)
@@ -59,7 +75,12 @@ cdef int open_list(Builder* builder, Node* node) except -1:
 
 cdef int open_item(Builder* builder, Node* node) except -1:
     cdef List* owner = list_at(builder.layout, builder.list)
-    open_box(builder, ITEM)
+    cdef int earlier = 0
+    if rarely(owner.level or has(node, ATTR_ARIA_LEVEL)):
+        level = owner.level or number_of(builder.outline, node, ATTR_ARIA_LEVEL, 1)
+        earlier = open_flat_item(builder, LEVEL_INDENT * <float>level)
+    else:
+        open_box(builder, ITEM)
     cdef Box* item = box_at(builder.layout, builder.place.box)
     owner.counts_from_end &= not has(node, ATTR_VALUE)
     item.list = builder.list
@@ -67,7 +88,9 @@ cdef int open_item(Builder* builder, Node* node) except -1:
     item.number = number_of(builder.outline, node, ATTR_VALUE, owner.next_number)
     item.counts_from_end = owner.counts_from_end
     owner.next_number = item.number + owner.step
-    owner.length += 1
+    if earlier and not item.counts_from_end:
+        continue_list(builder.layout, item, earlier)
+    list_at(builder.layout, item.list).length += 1
     owner.last_item = builder.place.box
     return 0
 
@@ -109,6 +132,8 @@ cdef int close_item(Builder* builder, Node* node, Position start) except -1:
         return 0
     cdef Box* item = box_at(builder.layout, builder.place.box)
     cdef List* owner = list_at(builder.layout, item.list)
+    if node.tag != TAG_LI:
+        return 0
     text = spaced_text(builder.layout, start, LONGEST_MARKER, &builder.scratch)
     cdef Bytes first = text.start
     if is_empty(text):

@@ -71,6 +71,8 @@ cdef int close_table(Builder* builder, int first_run, int outer_table) except -1
         table.is_data = False
     elif not table.inner_levels:
         table.is_data = _holds_data(builder.layout, table, first_run)
+        if table.is_data and table.has_affixes:
+            join_affixes(builder.layout, table, first_run)
     elif _holds_data_and_tables(builder.layout, builder.place.table, first_run):
         table.is_data = True
         _take_in_tables(builder.layout, builder.place.table, first_run)

@@ -62,9 +62,20 @@ cdef int part_words(Builder* builder, Node* node, Span text) except -1:
     before.href = href_or_id(builder.outline, closed.link)
     _read_text(&before, text_in(builder.outline, closed.element) if closed.element else literal(b""))
     if (before.signs or after.signs or builder.has_icon) and _are_apart(
-            &before, &after, parent, builder.has_icon, classes_of(builder.outline, parent)):
+            &before, &after, parent, builder.has_icon, classes_of(builder.outline, parent)) and (
+            not _is_broken_word(builder.last_text, node, &before, &after)):
         builder.gap = c" "
     return 0
+
+
+cdef bint _is_broken_word(Node* last_text, Node* node, Side* before, Side* after) noexcept:
+    """A <wbr> lets a line break within a word. Pages also put it beside links and badges, so that a row can wrap."""
+    cdef bint has_wbr = False
+    for _ in range(min(node - last_text, MOST_OPENED)):
+        node -= 1
+        has_wbr |= node.tag == TAG_WBR
+    return has_wbr and not ((before.signs | after.signs) & (IS_LINK | IS_CONTROL)
+                            or (kinds_in(before.classes) | kinds_in(after.classes)) & CLASS_SEPARATE)
 
 
 cdef bint _part_digits(Builder* builder, Node* node) noexcept:

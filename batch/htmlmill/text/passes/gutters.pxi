@@ -1,9 +1,10 @@
-# Takes line numbers and copy buttons out of listings, and from beside them.
+# Takes line numbers, copy buttons and labels of the language out of listings, and from beside them.
 
 cdef enum:
     LONGEST_BUTTON = 40  # Bytes.
     MOST_READ = 256
     WIDEST_PADDING = 8
+    LABEL_WRAPPERS = 4
 
 
 cdef void drop_gutters(Outline* outline) noexcept:
@@ -28,8 +29,46 @@ cdef void drop_gutters(Outline* outline) noexcept:
                 start, end = node, after(node)
         if node.role == ROLE_PREFORMATTED and not node.signs & IS_ERASED:
             _clean_listing(outline, node)
+            _drop_language_label(outline, node)
         if node.signs & (IS_HIDDEN | IS_ERASED) or node.role == ROLE_PREFORMATTED:
             node = after(node) - 1
+
+
+cdef void _drop_language_label(Outline* outline, Node* listing) noexcept:
+    """It stands alone with the code in a wrapper, which may be the <pre>, and is named so or repeats the markup."""
+    cdef Node* code = listing
+    cdef Node* text
+    cdef Node* label
+    cdef Node* wrapper
+    while code.tag != TAG_CODE and code + 1 < after(listing) and code - listing < DEEPEST_LOOK:
+        code += 1
+    code = code if code.tag == TAG_CODE else listing
+    if listing.signs & (IS_CODE_LINE | IS_HIDDEN) or not (text := text_before(outline, code)) or (
+            text_size(text) > LONGEST_LANGUAGE):
+        return
+    label = wrapper = parent_of(text)
+    for _ in range(LABEL_WRAPPERS):
+        if after(wrapper) > code:
+            break
+        if wrapper.tag not in (TAG_DIV, TAG_SPAN, TAG_HEADER) or wrapper.signs & IS_CONTROL:
+            return
+        wrapper = parent_of(wrapper)
+    cdef Node* earlier = text_before(outline, text)
+    if label == wrapper or after(wrapper) <= code or not wrapper.up or earlier and earlier > wrapper or (
+            text > listing and not (label.breaks or parent_of(label).breaks and parent_of(label) != wrapper)):
+        return
+    if _names_language(outline, label, trimmed(text_in(outline, text)), listing, code):
+        erase(outline, label, after(label))
+
+
+cdef bint _names_language(Outline* outline, Node* label, Span name, Node* listing, Node* code) noexcept:
+    if is_empty(name) or size_of(language_at(name)) != size_of(name):
+        return False
+    cdef Span language = language_of(outline, code, classes_of(outline, code))
+    for level in range(LANGUAGE_WRAPPERS + 1):
+        if is_empty(language):
+            language = language_of(outline, listing, classes_of(outline, ancestor(listing, level)))
+    return same_letters(name, language) or contains(first_bytes(classes_of(outline, label), LONGEST_CLASSES), b"lang")
 
 
 cdef bint _belongs_to_listing(Outline* outline, Node* element) noexcept:

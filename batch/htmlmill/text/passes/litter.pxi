@@ -1,4 +1,5 @@
-# What is part of the interface and not of the text: an icon font's ligature, a permalink's sign, a formula's drawing.
+# What is part of the interface and not of the text: an icon font's ligature, a permalink's sign, a heading's
+# button, a formula's drawing.
 #
 # The text must look the part too, so a name alone never costs a page its words.
 
@@ -6,6 +7,8 @@ cdef enum:
     LONGEST_LITTER = 64  # Bytes.
     LONGEST_PRICE = 24
     HEADING_ANCESTORS = 3
+    SHORTEST_TITLE = 2  # Letters.
+    LONGEST_TITLE = 512
     DRAWN_PER_TEX = 6  # A drawing may hold the TeX again, and symbols of three bytes each.
 
 # What a text may be, by the byte at its edge. Behind a blank it may be anything.
@@ -13,6 +16,8 @@ cdef enum Edge:
     STARTS_LIGATURE = 1
     STARTS_PERMALINK = 2
     BOUNDS_PRICE = 4
+
+cdef set BUTTON_VERBS = set(b"close collapse copied copy edit expand hide share show toggle".split())
 
 cdef uint8_t EDGES[256]
 for _byte in range(256):
@@ -64,13 +69,15 @@ cdef inline bint _may_hold_litter(Node* element) noexcept:
 
 
 cdef void drop_permalinks_and_strike_prices(Outline* outline) noexcept:
-    """And any short text whose last class strikes it out, where utility frameworks put that."""
+    """And any short text whose last class strikes it out, where utility frameworks put that, and headings' buttons."""
     cdef Node* node = outline.root
     cdef Node* erased_end = node
     cdef Node* struck_end = node
     while (node := node + 1) < outline.end:
-        if not (node.signs & (IS_LINK | HAS_CLASS) != 0) & _is_short(node):
+        if not (node.signs & (IS_LINK | HAS_CLASS | IS_CONTROL) != 0) & _is_short(node):
             continue
+        if rarely(node.signs & IS_CONTROL) and node >= erased_end and _is_button_beside_title(outline, node):
+            erased_end = _erase_like_an_icon(outline, node) + 1
         text = text_in(outline, node)
         if rarely(EDGES[text.start[0]] & STARTS_PERMALINK | (node.signs & (IS_LINK | HAS_OWN_TEXT) == IS_LINK)) and (
                 node >= erased_end and _is_permalink(outline, node)):
@@ -81,6 +88,47 @@ cdef void drop_permalinks_and_strike_prices(Outline* outline) noexcept:
             node.signs, struck_end = node.signs | IS_STRUCK, after(node)
             for inner in range(node.length):
                 node[inner].marks |= STRUCK
+
+
+cdef bint _is_button_beside_title(Outline* outline, Node* button) noexcept:
+    """Whether it is in a heading and no part of its title, as a fold's, a question or a chosen size is."""
+    cdef Node* heading = button
+    for _ in range(HEADING_ANCESTORS):
+        heading = heading if heading.role == ROLE_HEADING else parent_of(heading)
+    if heading.role != ROLE_HEADING or heading == button or heading.length > DEEPEST_LOOK or (
+            text_size(heading) > LONGEST_TITLE or not _is_button(outline, button)):
+        return False
+    cdef Node* node = heading
+    cdef int letters = 0
+    cdef bint title_goes_on = False
+    while (node := node + 1) < after(heading):
+        if _is_button(outline, node):
+            node = after(node) - 1
+        elif is_text_node(node) and not _is_link_sign(text := trimmed(text_in(outline, node))):
+            letters += count_letters(text)
+            title_goes_on |= node > button
+    if letters < SHORTEST_TITLE:
+        return False
+    cdef Span label = trimmed(text_in(outline, button)), rest = label
+    cdef Span verb = next_word(&rest)
+    if (as_bytes(verb) or b"").lower() in BUTTON_VERBS and (is_empty(rest) or not _opens_fold(outline, button)):
+        return True
+    return not (title_goes_on or _opens_fold(outline, button) or ends_with(label, b"?") or _has_digit(label))
+
+
+cdef bint _has_digit(Span text) noexcept:
+    while not is_empty(text) and not is_digit(text.start[0]):
+        text.start += 1
+    return not is_empty(text)
+
+
+cdef inline bint _is_button(Outline* outline, Node* node) noexcept:
+    return node.tag == TAG_BUTTON or value_is(outline, node, ATTR_ROLE, b"button")
+
+
+cdef bint _opens_fold(Outline* outline, Node* button) noexcept:
+    return button.attributes & (TOGGLING | 1ULL << ATTR_ARIA_HASPOPUP | 1ULL << ATTR_FOR) != 0 or (
+        kinds_of(outline, button) & (CLASS_FOLDED | CLASS_MENU) != 0)
 
 
 cdef void drop_window_hints(Outline* outline) noexcept:

@@ -3,7 +3,7 @@
 #
 # Opacity and colour do not count: pages fade their content in from `opacity: 0`, and paint it through `transparent`.
 
-from libc.math cimport NAN, isnan
+from libc.math cimport isnan
 
 cdef enum:
     # In pixels.
@@ -233,49 +233,6 @@ cdef Concealment _odd_font_size(Span value, bint is_shorthand) noexcept:
         return NO_FONT_SIZE
     return NOT_CONCEALED if ends_with(length, b"%") or ends_with(length, b"em") and not ends_with(length, b"rem") or (
         equals(value, b"inherit")) else OWN_FONT_SIZE
-
-
-cdef enum:
-    EM = 16
-    # So few that -100% is not far, since layouts put columns in their places with it, and -1000% is.
-    PERCENT = 4
-
-
-cdef float take_length(Span* text) noexcept:
-    """The next of a list, in pixels. NAN for a keyword or a sum, and at the list's end, where it takes nothing."""
-    cdef float number = 0, scale = 1
-    cdef Span word
-    while first_byte(text[0]) in b" ,\t\n\r":
-        text.start += 1
-    word = span(text.start, text.start)
-    while word.end < text.end and word.end[0] > c" " and word.end[0] not in b",/)":
-        word.end += 1
-    text.start = word.end
-    if starts_with(word, b"calc(") and first_byte(text[0]) == c")":
-        word.start += len(b"calc(")
-    cdef int sign = -1 if first_byte(word) == c"-" else 1
-    word.start += first_byte(word) in b"+-"
-    if not (is_digit(first_byte(word)) or first_byte(word) == c"."):
-        return NAN
-    number = max(take_number(&word), 0)
-    word.start += first_byte(word) == c"."
-    while is_digit(first_byte(word)):
-        scale /= 10
-        number += scale * (word.start[0] - c"0")
-        word.start += 1
-    return sign * number * _pixels_in(word)
-
-
-cdef inline float _pixels_in(Span unit) noexcept:
-    if is_empty(unit) or equals(unit, b"px"):
-        return 1
-    if equals(unit, b"em") or equals(unit, b"rem") or equals(unit, b"pc"):
-        return EM
-    if equals(unit, b"vw") or equals(unit, b"vh") or equals(unit, b"ex") or equals(unit, b"ch"):
-        return 8
-    if equals(unit, b"%") or equals(unit, b"mm"):
-        return PERCENT
-    return 4.0 / 3 if equals(unit, b"pt") else 96 if equals(unit, b"in") else 38 if equals(unit, b"cm") else NAN
 
 
 cdef inline float _or_zero(float length) noexcept:

@@ -41,7 +41,7 @@ cdef struct Recording:
 
 cdef uint64_t TELLING_ATTRIBUTES = (1ULL << ATTR_HIDDEN | 1ULL << ATTR_POPOVER | 1ULL << ATTR_DATA_CFEMAIL
                                     | 1ULL << ATTR_STYLE | 1ULL << ATTR_ARIA_HIDDEN | 1ULL << ATTR_ROLE
-                                    | 1ULL << ATTR_DATA_FORMULA)
+                                    | 1ULL << ATTR_DATA_FORMULA | 1ULL << ATTR_FOR)
 # The roles that neither depend on the context nor change it.
 cdef uint64_t ORDINARY_ROLES = 1 | 1ULL << ROLE_METADATA | 1ULL << ROLE_SUPERSCRIPT | 1ULL << ROLE_INPUT | (
     1ULL << ROLE_SOURCE | (1ULL << ROLE_IMAGE) - (1ULL << ROLE_HEADING) - (1ULL << ROLE_PREFORMATTED))
@@ -63,12 +63,13 @@ cdef int start_recording(Recording* recording, Span page, bint has_references) e
     set_limit(&outline.values.memory, MOST_RECORDS * sizeof(Value), b"over 6 million attributes")
     reset(&outline.text)
     reset(&outline.notes)
+    restart(&outline.tab_hints, sizeof(int))
+    restart(&outline.tabs, sizeof(Tab))
     reserve(&outline.text, size_of(page))
     outline.source, outline.has_references = page, has_references
     outline.has_mojibake = outline.has_script = outline.is_plain_text = outline.has_keep = outline.keep_missed = False
     outline.has_concealed = outline.has_striking_class = False
     outline.signs = outline.contexts = outline.unselected_letters = recording.wrap = 0
-    restart(&recording.math.open, sizeof(MathElement))
     recording.current = recording.gap = recording.selection = recording.marks = recording.context = 0
     recording.spacing = COLLAPSE
     _add_node(recording, NO_ROLE, 0)
@@ -85,7 +86,8 @@ cdef int finish_recording(Recording* recording) except -1:
 
 cdef void release_recording(Recording* recording) noexcept:
     release(&recording.repaired)
-    release(&recording.math.open.memory)
+    release(&recording.math.terms.memory)
+    release(&recording.math.token)
     release(&recording.math.symbols)
     release(&recording.math.tex)
 
@@ -134,7 +136,7 @@ cdef inline int record_head(Recording* recording, Frame* frame, Rule* rule, Tag*
 
 cdef inline int record_tail(Recording* recording, Frame* frame) except -1:
     if rarely(recording.context & IN_MATH) and close_math(&recording.math):
-        _add_formula(recording, written_formula(&recording.math), recording.math.is_display)
+        _add_formula(recording, whole(&recording.math.tex), recording.math.is_display)
     cdef Frame ended = frame[0]
     cdef Node* node = _node_at(recording, ended.node)
     node.length = node.length or recording.outline.nodes.count - ended.node
@@ -338,7 +340,7 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node, Rule* rule) e
     memset(&style, 0, sizeof(Style))
     if node.context & IN_MATH:
         node.role = node.breaks = node.leading = frame.switched_marks = 0
-        return open_math(&recording.math, outline, node)
+        return open_math(&recording.math, node, rule)
     if node.role == ROLE_ROOT and not node.context & IN_SVG:
         # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
         node.signs &= ~(IS_NAMED | HAS_CLASS)
@@ -360,6 +362,10 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node, Rule* rule) e
         _settle_concealment(outline, node, &style)
     if not frame.outer_context & IN_LISTING:
         _settle_names(outline, node)
+        if style.is_list_marker | style.may_pad_marker and not node.role:
+            _settle_list_marker(node, style.is_list_marker)
+        if has(node, ATTR_FOR) or node.leading & CLASS_TAB_STRIP or value_is(outline, node, ATTR_ROLE, b"tab"):
+            (<int*>push(&outline.tab_hints))[0] = outline.nodes.count - 1
         node.marks = (node.marks | style.marks_on) & ~(style.marks_off & ~STRUCK | style.marks_off & ~recording.marks)
         node.marks |= STRUCK if node.leading & CLASS_STRUCK else 0
     if node.role == ROLE_PREFORMATTED:
@@ -465,6 +471,18 @@ cdef bint _is_in_item(Node* node) noexcept:
     return False
 
 
+cdef void _settle_list_marker(Node* node, bint is_marker) noexcept:
+    """Word's items are paragraphs. `node` is the marker that starts one, or else the padding after that."""
+    cdef Node* paragraph = node
+    for _ in range(ITEM_ANCESTORS):
+        paragraph = parent_of(paragraph)
+        if paragraph.breaks:
+            break
+    if paragraph.tag in (TAG_P, TAG_DIV) and not paragraph.role and (
+            is_marker == (paragraph.position == node.position)):
+        paragraph.role, node.role = ROLE_LIST_PARAGRAPH, ROLE_LIST_MARKER
+
+
 cdef inline void _settle_lines(Node* node, Style* style) noexcept:
     """Its line ends and how its blank space is kept. A structure that is no block, or is in a listing, is none."""
     if style.display == BLOCK or style.out_of_flow or node.context & STACKS_CHILDREN or node.role == ROLE_SVG_TEXT:
@@ -514,7 +532,7 @@ cdef inline int _add_content(Recording* recording, Node* node) except -1:
         return _add_text(recording, literal(b"\n"), 0)
     elif node.role == ROLE_MATH and not node.context & IN_LISTING:
         recording.context |= IN_MATH
-        return open_math(&recording.math, outline, node)
+        return start_math(&recording.math, outline, node)
     elif has(node, ATTR_DATA_CFEMAIL) and (text := _unmasked(raw_value(outline, node, ATTR_DATA_CFEMAIL))):
         node.role = node.breaks = 0
         _add_text(recording, span_of(text), JOINS_WORDS)

@@ -14,6 +14,7 @@ cdef struct Style:
     uint8_t skips_content
     uint8_t unselectable
     uint8_t is_list_marker  # Word writes an item's number or bullet into its text.
+    uint8_t may_pad_marker  # It has the small font of the blanks after that, which outlast Word's own properties.
     uint8_t stacks_children
     uint8_t out_of_flow  # Floating or positioned, which makes a block.
     uint8_t font_size  # As a `Concealment`.
@@ -84,6 +85,7 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         style.may_conceal = True
     elif equals(name, b"font-size") or equals(name, b"font"):
         style.font_size = font_size_of(value, equals(name, b"font"))
+        style.may_pad_marker = starts_with(value, b"7.0pt") or starts_with(value, b"7pt")
     elif equals(name, b"mso-list"):
         style.is_list_marker = equals(value, b"ignore")
     elif equals(name, b"font-weight"):

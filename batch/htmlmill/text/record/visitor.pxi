@@ -1,5 +1,10 @@
 # The visitor engine: one pass over a page's UTF-8 bytes that builds no tree.
 
+# What one pass cannot do is done to the page's bytes before it.
+cdef enum Rewriting:
+    COMPOSING = 1
+    FROM_CONFLUENCE = 2
+
 
 @cython.final
 cdef class Visitor:
@@ -8,8 +13,8 @@ cdef class Visitor:
     cdef Listener listener  # None unless there are selectors or a tree is built.
     cdef Tag tag
     cdef Buffer decoding
-    cdef bint is_composed
-    cdef bint gave_up
+    cdef int done  # The rewrites that the page has had.
+    cdef int needed
 
     def __init__(self):
         self.nesting = TreeShape()
@@ -17,9 +22,9 @@ cdef class Visitor:
     def __dealloc__(self):
         release(&self.decoding)
 
-    cdef bint visit(self, Span page, Span content_type, Listener listener, bint is_composed) except -1:
-        """False if it gave up, because the page has to be composed first."""
-        self.is_composed, self.gave_up = is_composed, False
+    cdef int visit(self, Span page, Span content_type, Listener listener, int done) except -1:
+        """Returns 0, or gives up and returns the `Rewriting` that the page needs first, unless that is `done`."""
+        self.done, self.needed = done, 0
         self.listener, self.nesting.open.listener = listener, NULL if listener is None else <PyObject*>listener
         self.tag.readable = page.end
         cdef Bytes p = page.start, end = page.end
@@ -34,7 +39,7 @@ cdef class Visitor:
             else:
                 p = self._other_markup(p, end)
         self.nesting.close_through(1)
-        return not self.gave_up
+        return self.needed
 
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
         """The byte at `p` is text, even if it is a "<"."""
@@ -62,8 +67,11 @@ cdef class Visitor:
         if rarely(self.nesting.open.current.in_foreign) and not rule.tag and self.listener is None and (
                 not self.recording.context & IN_MATH) and (after := _skip_empty_content(p, end, &self.tag)):
             return after
-        if rarely(needs_composing(rule, &self.tag)) and not self.is_composed:
-            self.gave_up = True
+        if rarely(needs_composing(rule, &self.tag)) and not self.done & COMPOSING:
+            self.needed = COMPOSING
+            return end
+        if rarely(not rule.tag) and starts_with(self.tag.name, b"ac:") and not self.done & FROM_CONFLUENCE:
+            self.needed = FROM_CONFLUENCE
             return end
         if not self.nesting.start(rule, &self.tag):
             return self._frames(p, end) if self.nesting.in_frameset else p

@@ -30,6 +30,9 @@ LEADING = {
     "token_holder": ".katex .katex-html .sig .code-header .member-signature .type-signature .memname .memitemright "
     ".texhtml",
     "struck": ".line-through .text-decoration-line-through .strikethrough .strike",
+    # The labels of tabs, or those and their panels.
+    "tab_strip": ".tab .tabs .nav-tabs .tablist .tab-list .tabs-list .tab-nav .tabs-nav .tab-links .tab-buttons "
+    ".tab-labels .tab-headers .tab-titles .ui-tabs .ui-tabs-nav",
     "edit_link": ".mw-editsection",
 }
 
@@ -40,7 +43,7 @@ TEXT = {
     "tooltip count counter",
     "spaced": ".block .d-block .inline-block .d-inline-block ml mr ms me mx pr ps pe px",
     "row": ".flex .inline-flex .grid .d-flex .d-inline-flex .d-grid muistack chakra-stack",
-    "word_part": "dropcap dropcaps drop-cap initial first-letter letter char highlight highlighted hilite hl mark hit "
+    "word_part": "dropcap dropcaps drop-cap initial first-letter letter char highlight highlighted hilite .hl mark hit "
     "match searchword text-run normal-text token hljs sig .pre replaceable mord .sup .sub superscript subscript",
     # A text that may be there twice.
     "for_screen_readers": "sr visually-hidden visuallyhidden screen-reader screenreader offscreen off-screen a11y "
@@ -64,6 +67,7 @@ TEXT = {
     "highlighter-nums .select-none .user-select-none",
     "listing": "language lang hljs highlight sourcecode prettyprint code-block codeblock whitespace-pre",
     "copy": "copy copybutton copybtn clipboard",
+    "tabs": "tab tabs tabbed tablist tablinks tabpanel tabcontent",
     # Hidden elements that a reader can open, and those that are not content.
     "folded": "accordion accordian akkordeon collapse collapsible collapsable collapsed disclosure expander expand "
     "expandable expanded faq faqs answer spoiler tab tabs tabbed tabpanel tabcontent toggle toggler togglebox "

@@ -52,7 +52,7 @@ ROLES = {
     "svg_text": "text",
     "svg_html": "foreignobject",
     "svg_note": "desc metadata",
-    "math": "math",
+    "math": "math m:math mml:math",
 }
 
 # How its text is set.
@@ -82,7 +82,7 @@ NESTING = {
     "row": "tr",
     "cell": "td th",
     "template": "template",
-    "foreign": "svg math",
+    "foreign": "svg math m:math mml:math",
     "document": "html head body frameset",
 }
 
@@ -125,20 +125,23 @@ SIGNS = {
     "is_container": "article aside blockquote details div dl figure main p section",
 }
 
-# Tags that are only told apart, as by the rules for formulas and the features for main content.
-OTHER = (
-    "abbr annotation bdi bdo dfn ins mfrac mphantom mroot msqrt msub msubsup msup mtd munder munderover mover picture "
-    "slot"
-)
+# Tags that are only told apart, as by the features for main content.
+OTHER = "abbr bdi bdo dfn ins picture slot"
 
 # The attributes that are read are the members of `Attribute`. These are other names for them.
 SYNONYMS = {
     "data_lazy_src": "data-original data-original-src data-orig-src data-lazy data-lazyload data-lazy-load data-echo "
     "data-actualsrc data-delayed-url data-pagespeed-lazy-src data-cfsrc data-img-url nitro-lazy-src lazy-src",
     "data_srcset": "data-lazy-srcset data-original-set nitro-lazy-srcset",
+    "aria_checked": "aria-selected",
+    "aria_level": "data-aria-level",
+    "for": "data-bs-target data-tab data-target data-togglable data-toggle",  # What a control shows.
     "colspan": "aria-colspan",
     "rowspan": "aria-rowspan",
     "data_formula": "data-latex data-tex data-math data-equation data-equation-content",
     "href": "xlink:href",
     "shadowrootmode": "shadowroot",
+    # MathML.
+    "type": "notation",
+    "width": "linethickness",
 }
