@@ -7,6 +7,7 @@ FUZZ_SECONDS ?= 600
 PYTHON ?= python3
 
 BIN := .venv/bin
+CORES := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 COMPILED := setup.py $(shell find batch -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -37,8 +38,9 @@ wheel: build/wheel-tools ## Build a manylinux wheel in dist/, and try it with no
 	build/wheel/user/bin/python tests/try_wheel.py
 	mkdir -p dist && cp build/wheel/repaired/*.whl build/wheel/plain/*.tar.gz dist/
 
+# Many tests wait for a disk or a lease, so one process more than there are cores keeps those busy.
 test: lint ## Lint, then run the tests
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n $$(($(CORES) + 1)) --dist worksteal
 
 test-interop: .venv/built .venv/extra-test .venv/extra-interop .venv/azurite ## Test with Spark, Ceph and Azurite (Linux)
 	$(BIN)/python tests/isolation.py $(BIN)/pytest -q -rs tests/interop $(INTEROP_FLAGS)
@@ -48,7 +50,7 @@ lint: .venv/built .venv/extra-test ## Run ruff, mypy, import-linter and cython-l
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(COMPILED))
+	@echo $(filter %.pyx %.pxd %.pxi,$(COMPILED)) | PATH="$(BIN):$$PATH" xargs -n 20 -P $(CORES) cython-lint
 
 bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS="A.parquet ..." and LARGE="..."; CHART=FILE.svg draws it
 	@test -n "$(CORPUS)" || { echo "name a Parquet file of pages: make bench CORPUS=FILE.parquet" >&2; exit 2; }

@@ -185,8 +185,8 @@ def hook(event, arguments):
     if event not in ("os.rename", "os.remove", "ctypes.dlsym") or ".lock" in str(arguments):
         return
     folder = os.path.realpath(f"/proc/self/fd/{{arguments[1]}}") if event == "os.remove" else ""
-    if "/scratch" in str(arguments[:2]) + folder:
-        if (kind := (event, "/scratch" in folder)) in in_scratch:
+    if "-scratch" in str(arguments[:2]) + folder:
+        if (kind := (event, "-scratch" in folder)) in in_scratch:
             return
         in_scratch.add(kind)
     if next(changes) == {number}:

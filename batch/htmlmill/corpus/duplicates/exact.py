@@ -16,9 +16,9 @@ CLAIMS = Mark("claims", pa.list_(pa.string()))
 """Of a page that stays, the canonical URLs that its duplicates name."""
 _MAX_CLAIMS = 8
 
+_REPEATED = "SELECT key FROM records GROUP BY key HAVING count(*) > 1"
 _FIND_EQUAL = f"""
-CREATE TABLE repeated AS SELECT key FROM records GROUP BY key HAVING count(*) > 1;
-CREATE OR REPLACE TABLE records AS SELECT *, {timing_flags("text")} FROM records SEMI JOIN repeated USING (key);
+CREATE OR REPLACE TABLE records AS SELECT *, {timing_flags("text")} FROM records SEMI JOIN candidates USING (key);
 CREATE TABLE claims AS SELECT DISTINCT text, canonical AS claim FROM records WHERE canonical IS NOT NULL;
 CREATE OR REPLACE TABLE records AS
 SELECT records.*, claim IS NOT NULL AS is_named
@@ -58,7 +58,9 @@ def _by_text(rows: Rows) -> Records:
 
 
 DROP_EQUAL = Step(
-    [Comparison("finding duplicates", _by_text, _FIND_EQUAL)], reads=PRECEDENCE_MARKS, sets=(DUPLICATE_OF, CLAIMS)
+    [Comparison("finding duplicates", _by_text, _FIND_EQUAL, candidates=_REPEATED)],
+    reads=PRECEDENCE_MARKS,
+    sets=(DUPLICATE_OF, CLAIMS),
 )
 
 

@@ -200,6 +200,7 @@ def _decide(
         _DecideTask(
             workers.scratch,
             f"{name}-decisions-{start}",
+            comparison.candidates,
             comparison.decide,
             records,
             range(start, min(start + width, partitions)),
@@ -221,6 +222,7 @@ def _decide(
 class _DecideTask(ScratchTask):
     scratch: Scratch
     name: str
+    candidates: str
     decide: str | Callable[[Any], None]
     records: _Segments
     partitions: range
@@ -233,6 +235,10 @@ class _DecideTask(ScratchTask):
             tables.run("CREATE TABLE records AS FROM batch", batch=next(records))
             for more in records:
                 tables.run("INSERT INTO records FROM batch", batch=more)
+            if self.candidates:
+                tables.run(f"CREATE TABLE candidates AS {self.candidates}")
+                if not len(tables.query("FROM candidates LIMIT 1")):
+                    return _Decided([])
             if isinstance(self.decide, str):
                 tables.run(self.decide)
             else:

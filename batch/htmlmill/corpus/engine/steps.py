@@ -44,6 +44,8 @@ class Comparison:
     """
     apply: Callable[[Rows, pa.Table], None] = set_marks
     """Takes a part's decisions in the order of their rows, if there are any."""
+    candidates: str = ""
+    """A query of `records` for a table of this name. If that is empty, DuckDB is spared the planning of `decide`."""
 
 
 Action: TypeAlias = RowAction | Comparison
