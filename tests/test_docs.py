@@ -1,5 +1,6 @@
 """What the README and the manual show is so."""
 
+import gzip
 import json
 import os
 import re
@@ -8,12 +9,14 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 import htmlmill
 from htmlmill.rows.columns import COLUMNS
-from jobs import column, command, write
+from htmlmill.sources.reader import FORMATS, Format
+from jobs import column, command, run, texts, write
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -92,6 +95,17 @@ def test_a_derived_column_is_added_as_the_architecture_says(here):
     command("run in -o out --max-failed 1")  # Python finds the package in the current folder first.
     assert column("text_bytes") == [6, None]
     assert json.loads(command("show in/a.html --json").stdout)["text_bytes"] == 6
+
+
+def test_a_format_is_added_as_the_architecture_says(here, monkeypatch):
+    source = re.search(r"## Adding a format.*?```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)[
+        1
+    ]
+    exec(source, vars(module := ModuleType("htmlmill.sources.formats.lines")))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setitem(FORMATS, "lines", Format("lines", "lines", signatures=(b"https://",)))
+    write("in/a", "https://a.example/ <p>One\n"), write("in/b", gzip.compress(b"https://b.example/ <p>Two"))
+    assert run(["in/a", "in/b"]).exit_status == 0 and texts() == ["One", "Two"]
 
 
 def test_every_column_is_described_once():

@@ -14,7 +14,7 @@ from htmlmill.sources.html import SNIFF_BYTES, Holds, holds
 from htmlmill.sources.reader import FORMATS
 from htmlmill.sources.spelling import find_spelling, page_of, strings_of
 from htmlmill.sources.streams import is_access_error
-from htmlmill.sources.types import READ_ERRORS, Inspection, RawBatch, Reading, Source
+from htmlmill.sources.types import READ_ERRORS, Inspection, Reading, Source, gather
 
 _MAX_BATCHES = 4
 _MAX_VALUES = 50
@@ -53,8 +53,8 @@ def _batches(source: Source, inspection: Inspection, reading: Reading) -> Iterat
     """A table's batches, up to any damage, which is for the conversion to report."""
     try:
         for piece in inspection.pieces:
-            for batch in FORMATS[source.kind].reader.read(source, piece, inspection.schema, reading):
-                assert isinstance(batch, RawBatch)
+            records = FORMATS[source.kind].reader.read(source, piece, inspection.schema, reading)
+            for batch in gather(records, inspection.schema):
                 yield batch.columns
     except READ_ERRORS as error:
         if is_access_error(error):
