@@ -1,4 +1,4 @@
-/* Sends 32 blocks down a forest's trees, without a branch.
+/* Sends 16 or 32 blocks, which are one or two parts, down a forest's trees, without a branch.
  *
  * A tree is its splits in the order they were grown. Split i moves the blocks in leaf `leaf` whose feature is over
  * the threshold to the new leaf i, from 1. Each split must wait for the one before, so four trees go side by side.
@@ -21,11 +21,11 @@ typedef struct {
 #define HM_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (hm_vector){__VA_ARGS__})
 #endif
 
-/* Turns HM_LANES rows of features into columns: for each feature, its values in all the rows. It reads and writes whole
+/* Turns rows of features into columns: for each feature, its values in all the rows. It reads and writes whole
  * squares of 16, and so up to 15 features more. */
-HM_INLINE void transpose_rows(hm_bytes *rows, int features, unsigned char *columns) {
+HM_INLINE void transpose_rows(hm_bytes *rows, int parts, int features, unsigned char *columns) {
     for (int first = 0; first < features; first += 16)
-        for (int part = 0; part < HM_PARTS; part++) {
+        for (int part = 0; part < parts; part++) {
             hm_vector square[16], zipped[16];
 #pragma GCC unroll 16
             for (int i = 0; i < 16; i++) memcpy(&square[i], rows[16 * part + i] + first, 16);
@@ -63,15 +63,16 @@ HM_INLINE void hm_add_values(hm_vector leaves, const int16_t *values, int32_t *s
 #endif
 }
 
-/* Adds HM_ABREAST trees. Their splits follow each other, and so do their values. */
-HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf_count, hm_bytes columns, int32_t *scores) {
+/* Adds HM_ABREAST trees. Their splits follow each other, and so do their values. `parts` should be a constant. */
+HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf_count, int parts, hm_bytes columns,
+                         int32_t *scores) {
     hm_vector leaves[HM_ABREAST][HM_PARTS] = {{{0}}};
     for (int i = 1; i < leaf_count; i++) {
 #pragma GCC unroll 4
         for (int tree = 0; tree < HM_ABREAST; tree++) {
             const hm_split *split = &splits[tree * leaf_count + i];
 #pragma GCC unroll 2
-            for (int part = 0; part < HM_PARTS; part++) {
+            for (int part = 0; part < parts; part++) {
                 hm_vector features, *leaf = &leaves[tree][part];
                 memcpy(&features, columns + split->feature * HM_LANES + 16 * part, 16);
                 hm_vector moved = (hm_vector)((*leaf == split->leaf) & (features > split->threshold));
@@ -81,7 +82,7 @@ HM_INLINE void add_trees(const hm_split *splits, const int16_t *values, int leaf
     }
 #pragma GCC unroll 4
     for (int tree = 0; tree < HM_ABREAST; tree++)
-        for (int part = 0; part < HM_PARTS; part++)
+        for (int part = 0; part < parts; part++)
             hm_add_values(leaves[tree][part], values + tree * leaf_count, scores + 16 * part);
 }
 

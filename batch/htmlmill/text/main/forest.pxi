@@ -16,11 +16,13 @@ cdef extern from "htmlmill/text/main/forest.h" nogil:
         uint8_t threshold
         uint16_t feature
 
-    void transpose_rows(Bytes* rows, int features, unsigned char* columns)
-    void add_trees(const Split* splits, const int16_t* values, int leaf_count, Bytes columns, int32_t* scores)
+    void transpose_rows(Bytes* rows, int parts, int features, unsigned char* columns)
+    void add_trees(const Split* splits, const int16_t* values, int leaf_count, int parts, Bytes columns,
+                   int32_t* scores)
 
 
 cdef enum:
+    PART_LANES = 16
     UNIT = 1024  # Leaf values are log-odds in these parts.
     STEPS_PER_UNIT = 64
     CERTAIN = 7 * STEPS_PER_UNIT
@@ -67,23 +69,30 @@ cdef class Forest:
 
     cdef int predict(self, Analysis* page, Extent blocks) except -1:
         """Set the probabilities of these blocks from their rows."""
+        while blocks.start < blocks.end and self.size:
+            if length_of(blocks) > PART_LANES:
+                self._predict_parts(page, blocks, LANES // PART_LANES)
+            else:  # Many small pages have no more.
+                self._predict_parts(page, blocks, 1)
+            blocks.start += LANES
+        return 0
+
+    cdef inline int _predict_parts(self, Analysis* page, Extent blocks, int parts) except -1:
+        """Do so for as many of the first as these parts have lanes."""
         cdef Bytes rows[<int>LANES]
         cdef unsigned char columns[<int>MOST_FEATURES * <int>LANES]
         cdef int32_t scores[<int>LANES]
-        cdef int lane, place
-        while blocks.start < blocks.end and self.size:
-            for lane in range(LANES):
-                rows[lane] = <Bytes>row_at(page, min(blocks.start + lane, blocks.end - 1))
-            transpose_rows(rows, min(self.features, MOST_FEATURES), columns)
-            memset(scores, 0, sizeof(scores))
-            place = 0
-            while place < self.size:
-                add_trees(<Split*>self.splits.data + place, <int16_t*>self.values.data + place, self.leaf_count,
-                          columns, scores)
-                place += ABREAST * self.leaf_count
-            for lane in range(min(LANES, length_of(blocks))):
-                block_at(page, blocks.start + lane).probability = _probability(scores[lane])
-            blocks.start += LANES
+        cdef int lane, place = 0
+        for lane in range(parts * PART_LANES):
+            rows[lane] = <Bytes>row_at(page, min(blocks.start + lane, blocks.end - 1))
+        transpose_rows(rows, parts, min(self.features, MOST_FEATURES), columns)
+        memset(scores, 0, sizeof(scores))
+        while place < self.size:
+            add_trees(<Split*>self.splits.data + place, <int16_t*>self.values.data + place, self.leaf_count, parts,
+                      columns, scores)
+            place += ABREAST * self.leaf_count
+        for lane in range(min(LANES, length_of(blocks))):
+            block_at(page, blocks.start + lane).probability = _probability(scores[lane])
         return 0
 
     cdef int predict_one(self, const uint8_t* features) except -1:
