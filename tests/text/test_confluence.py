@@ -55,6 +55,7 @@ PAGES = {
         "</ac:adf-extension>",
         "Once",
     ),
+    "a resource left open": ('<p><ac:link><ri:page ri:content-title="Weirs"></ac:link>.</p>', "Weirs."),
     "left open": ("<p>Before <ac:link><ac:parameter>after", "Before after"),
 }
 

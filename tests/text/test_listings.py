@@ -143,6 +143,8 @@ def test_an_address_stays_masked(address):
         "<div class=language-js><button class=copy></button><span class=lang>js</span><pre>a()</pre></div>",
         "<div><div><span class=language-name>JavaScript</span></div><pre class='brush: js'>a()</pre></div>",
         "<div><div><span>JS</span><button>Copy</button></div><div><pre><code class=language-js>a()</pre></div></div>",
+        "<figure><figcaption>JavaScript</figcaption><pre class=language-js>a()</pre></figure>",
+        "<div><div class=code-lang>js</div><pre>a()</pre></div>",
         "<pre><div><div>js<button>Copy code</button></div><div><code class=language-js>a()</code></div></div></pre>",
     ],
 )

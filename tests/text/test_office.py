@@ -106,6 +106,10 @@ def sections(*lines, bold="<p><b>{}</b></p>"):
         ("<p><b>PART I</b>" + sections("Item 1A. Risks."), ["## PART I", "## Item 1A. Risks."]),
         ("<h1>Canal</h1>" + sections("Tolls", "<i>Barges</i>"), ["# Canal", "## Tolls", "### *Barges*"]),
         ("<h1>Canal</h1><h2>Use</h2>" + sections("Tolls", "Hours"), ["# Canal", "## Use"]),
+        (
+            sections("1. Tolls", bold="<p style='font: bold 10pt Times'>{}</p>") + "<p><b>2. Fines</b><p>None.",
+            ["## 1. Tolls", "## 2. Fines"],
+        ),
         (sections("Tolls"), []),
         (sections("Table 1. Tolls", "Fig. 2 The weir"), []),
         (sections("Keep off the gates.", "Note:", "Look out!", "2031", "<a href=/a>More</a>"), []),

@@ -12,8 +12,8 @@ TABS = {
     f"<div id=a role=tabpanel>{ONE}</div><div id=b role=tabpanel hidden>{TWO}</div>",
     "aria-labelledby": "<div><div role=tablist><div role=tab id=b>Fedora</div><div role=tab id=a>Debian</div>"
     f"</div></div><section aria-labelledby=a>{ONE}</section><section aria-labelledby=b>{TWO}</section>",
-    "Bootstrap": "<ul class='nav nav-tabs'><li><a data-toggle=tab href=#a>Debian</a><li><a data-toggle=tab href=#b>"
-    f"Fedora</a></ul><div class=tab-content><div id=a>{ONE}</div><div id=b>{TWO}</div></div>",
+    "Bootstrap": "<ul class='nav nav-tabs'><li><a data-bs-toggle=tab href=#a>Debian</a><li>"
+    f"<a href=#b>Fedora</a></ul><div class=tab-content><div id=a>{ONE}</div><div id=b>{TWO}</div></div>",
     "links to fragments": "<div class=tabs><ul><li><a href=#tabs-1>Debian</a><li><a href=#tabs-2>Fedora</a></ul>"
     f"<div id=tabs-1>{ONE}</div><div id=tabs-2>{TWO}</div></div>",
     "a shared key": "<div class=with-tabs><div><button data-toggle=a>Debian</button><button data-toggle=b>"
@@ -28,6 +28,11 @@ TABS = {
     f"<div class='language-sh active'>{ONE}</div><div class=language-bash>{TWO}</div></div></div>",
     "radio buttons, then siblings": "<div><input type=radio id=tab1><label for=tab1>Debian</label><input type=radio "
     f"id=tab2><label for=tab2>Fedora</label><section>{ONE}</section><section>{TWO}</section></div>",
+    "radio buttons and named panels": "<div><input type=radio id=a><input type=radio id=b><div><label for=a>Debian"
+    f"</label><label for=b>Fedora</label></div><div class='one panel'>{ONE}</div><div class='two panel'>{TWO}</div>",
+    "an icon first, and deep": "<div role=tablist><u><u><u><a role=tab></a></u></u></u><u><u><u><a role=tab>Debian</a>"
+    "</u></u></u><u><u><u><a role=tab>Fedora</a></u></u></u></div>"
+    f"<div role=tabpanel></div><div role=tabpanel>{ONE}</div><div role=tabpanel>{TWO}</div>",
 }
 OTHERS = {
     "a form": "<form><div><input type=radio id=a><label for=a>Debian</label><input type=radio id=b>"

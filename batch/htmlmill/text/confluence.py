@@ -41,6 +41,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)=("[^"]*+"|'[^']*+')""")
 _DEEPEST = 256  # Deeper elements leave only their content.
+_MOST_UNCLOSED = 4  # How many open elements an end tag looks at.
 
 
 @dataclass
@@ -65,8 +66,9 @@ def as_html(page: bytes) -> bytes:
         elif name is None or (name == "time" and not markup["attributes"].endswith("/")):
             pieces.append(markup[0])
         elif markup["slash"]:
-            if name == stack[-1].name:
-                _close(stack, pieces)
+            while any(element.name == name for element in stack[-_MOST_UNCLOSED:]):
+                if _close(stack, pieces) == name:
+                    break
         elif len(stack) < _DEEPEST:
             attributes = {key: value[1:-1] for key, value in _ATTRIBUTE.findall(markup["attributes"])}
             pieces.append("")  # Room for its start tag.
@@ -76,7 +78,8 @@ def as_html(page: bytes) -> bytes:
     return "".join([*pieces, source[position:]]).encode()
 
 
-def _close(stack: list[_Element], pieces: list[str]) -> None:
+def _close(stack: list[_Element], pieces: list[str]) -> str:
+    """Ends the innermost element, and returns its name."""
     element = stack.pop()
     parent = stack[-1]
     if element.name in UNSEEN:
@@ -90,6 +93,7 @@ def _close(stack: list[_Element], pieces: list[str]) -> None:
     else:
         pieces[element.start - 1], end_tag = _tags_of(element, parent)
         pieces.append(end_tag)
+    return element.name
 
 
 def _tags_of(element: _Element, parent: _Element) -> tuple[str, str]:

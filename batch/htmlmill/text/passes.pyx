@@ -52,6 +52,12 @@ cdef inline void erase_text(Outline* outline, Node* text) noexcept:
     text.role, outline.first_erased = ROLE_ERASED, min(outline.first_erased, text)
 
 
+cdef int keep_as_note(Outline* outline, Node* erased, Span text) except -1:
+    erased.role, erased.values = ROLE_NOTE, outline.notes.size
+    append(&outline.notes, text)
+    return append_byte(&outline.notes, 0)
+
+
 cdef void hide(Outline* outline, Node* element) noexcept:
     """As if it were not on the page, so that it ends no line either."""
     cdef Node* node = element + 1

@@ -34,6 +34,8 @@ cdef int close_listing(Builder* builder, Node* node, Position start) except -1:
         return 0
     if run.place.leaf != builder.continued:
         builder.first_line = node
+        if builder.layout.markdown:
+            _name_language_by_label(builder, node)
         trim_listing(builder)
     else:
         run.text.end = builder.trimmed_end if is_empty(line) else line.end - text.data
@@ -188,10 +190,25 @@ cdef int name_language(Builder* builder, Node* node, Span classes) except -1:
     cdef Box* listing = box_at(builder.layout, builder.place.leaf)
     if listing.language.end or not builder.layout.markdown:
         return 0
-    cdef Span language = language_of(builder.outline, node, classes)
+    return _set_language(builder.layout, listing, language_of(builder.outline, node, classes))
+
+
+cdef int _name_language_by_label(Builder* builder, Node* node) except -1:
+    """A pass has left the label before a listing as a note in an erased element."""
+    cdef Box* listing = box_at(builder.layout, builder.place.leaf)
+    for _ in range(0 if listing.language.end else min(node - builder.outline.root, DEEPEST_LOOK)):
+        if is_text_node(node := node - 1):
+            break
+        if node.role == ROLE_NOTE and parent_of(node).signs & (IS_ERASED | IS_UNSELECTED) == IS_ERASED and (
+                contains(classes_of(builder.outline, parent_of(node)), b"lang")):
+            return _set_language(builder.layout, listing, language_at(note_of(builder.outline, node)))
+    return 0
+
+
+cdef int _set_language(Layout* layout, Box* listing, Span language) except -1:
     if not is_empty(language):
-        listing.language = Extent(builder.layout.urls.size, builder.layout.urls.size + size_of(language))
-    return append(&builder.layout.urls, language)
+        listing.language = Extent(layout.urls.size, layout.urls.size + size_of(language))
+    return append(&layout.urls, language)
 
 
 cdef int tidy_listing(Layout* layout, Run* run, Box* listing) except -1:

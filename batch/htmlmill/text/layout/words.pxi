@@ -74,8 +74,9 @@ cdef bint _is_broken_word(Node* last_text, Node* node, Side* before, Side* after
     for _ in range(min(node - last_text, MOST_OPENED)):
         node -= 1
         has_wbr |= node.tag == TAG_WBR
-    return has_wbr and not ((before.signs | after.signs) & (IS_LINK | IS_CONTROL)
-                            or (kinds_in(before.classes) | kinds_in(after.classes)) & CLASS_SEPARATE)
+    if not has_wbr or (kinds_in(before.classes) | kinds_in(after.classes)) & CLASS_SEPARATE:
+        return False
+    return before.character in b".:_" or not (before.signs | after.signs) & (IS_LINK | IS_CONTROL)
 
 
 cdef bint _part_digits(Builder* builder, Node* node) noexcept:

@@ -44,16 +44,18 @@ cdef list _find_bold_headings(Outline* outline):
     cdef Node* line
     cdef list headings = [], stacked = []
     cdef int section = 0  # How much text has followed the stacked lines.
+    cdef bint is_in_series = False  # Then its section may be as short as "None.".
     while node < outline.end:
         if is_text_node(node) and node.marks & STRONG and (line := _bold_line_around(outline, node)):
             if section or not _reads_as_heading(outline, line):
                 stacked, section = [], 0
             if _reads_as_heading(outline, line):
                 stacked.append(line - outline.root)
+                is_in_series = len(headings) > 0 and _is_numbered(text_in(outline, line))
             node = after(line)
         elif not is_element(node) or ROLE_HEADING <= node.role <= ROLE_TABLE or node.signs & (IS_HIDDEN | IS_CONTROL):
             section += text_size(node) if stacked and not node.marks & LINKED else 0
-            if section >= SHORTEST_SECTION:
+            if section >= SHORTEST_SECTION or section and is_in_series:
                 headings += stacked[-1:] if len(stacked) > MOST_STACKED else stacked
                 stacked, section = [], 0
             node = after(node)
@@ -82,19 +84,23 @@ cdef Node* _bold_line_around(Outline* outline, Node* text) noexcept:
 
 cdef bint _reads_as_heading(Outline* outline, Node* line) noexcept:
     """A full stop may end one that is numbered, as in "Item 1. Business."."""
-    cdef Span text = text_in(outline, line), start = first_bytes(text, len(b"Section 10."))
-    cdef Bytes stop = find_byte(start.start, start.end, c".")
-    cdef bint is_numbered = text.start < stop < start.end and (
-        is_digit(stop[-1]) or stop - text.start > 1 and is_digit(stop[-2]))
+    cdef Span text = text_in(outline, line)
     if _is_caption(outline, line):
         return False
     if last_code(text) == c".":
-        return is_numbered and size_of(text) <= LONGEST_BOLD_HEADING // 2
+        return _is_numbered(text) and size_of(text) <= LONGEST_BOLD_HEADING // 2
     if last_code(text) in (c",", c":", c";", c"!", 0x3002, 0xFF01, 0xFF0C, 0xFF1A) or first_byte(text) in b'("':
         return False
     while not is_empty(text) and not (is_letter(text.start[0]) or text.start[0] > 0xC2 and text.start[0] != 0xE2):
         text.start += 1
     return size_of(text) > 1
+
+
+cdef bint _is_numbered(Span text) noexcept:
+    """As in "3." and "Item 1A."."""
+    cdef Span start = first_bytes(text, len(b"Section 10."))
+    cdef Bytes stop = find_byte(start.start, start.end, c".")
+    return text.start < stop < start.end and (is_digit(stop[-1]) or stop - text.start > 1 and is_digit(stop[-2]))
 
 
 cdef bint _is_caption(Outline* outline, Node* line) noexcept:

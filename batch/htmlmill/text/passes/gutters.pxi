@@ -6,8 +6,14 @@ cdef enum:
     WIDEST_PADDING = 8
     LABEL_WRAPPERS = 4
 
+cdef dict FULL_NAMES = {
+    b"bash": b"shell", b"cpp": b"c++", b"cs": b"c#", b"csharp": b"c#", b"js": b"javascript", b"kt": b"kotlin",
+    b"md": b"markdown", b"py": b"python", b"rb": b"ruby", b"rs": b"rust", b"sh": b"shell", b"ts": b"typescript",
+    b"yml": b"yaml",
+}
 
-cdef void drop_gutters(Outline* outline) noexcept:
+
+cdef int drop_gutters(Outline* outline) except -1:
     """Beside a listing means with no text between."""
     cdef Node* node = outline.root if outline.contexts & IN_LISTING else outline.end
     cdef Node* neighbour
@@ -32,10 +38,14 @@ cdef void drop_gutters(Outline* outline) noexcept:
             _drop_language_label(outline, node)
         if node.signs & (IS_HIDDEN | IS_ERASED) or node.role == ROLE_PREFORMATTED:
             node = after(node) - 1
+    return 0
 
 
-cdef void _drop_language_label(Outline* outline, Node* listing) noexcept:
-    """It stands alone with the code in a wrapper, which may be the <pre>, and is named so or repeats the markup."""
+cdef int _drop_language_label(Outline* outline, Node* listing) except -1:
+    """It stands alone with the code in a wrapper, which may be the <pre>, and is named so or repeats the markup.
+
+    It stays as a note, for a listing whose markup names no language.
+    """
     cdef Node* code = listing
     cdef Node* text
     cdef Node* label
@@ -45,30 +55,39 @@ cdef void _drop_language_label(Outline* outline, Node* listing) noexcept:
     code = code if code.tag == TAG_CODE else listing
     if listing.signs & (IS_CODE_LINE | IS_HIDDEN) or not (text := text_before(outline, code)) or (
             text_size(text) > LONGEST_LANGUAGE):
-        return
+        return 0
     label = wrapper = parent_of(text)
     for _ in range(LABEL_WRAPPERS):
         if after(wrapper) > code:
             break
-        if wrapper.tag not in (TAG_DIV, TAG_SPAN, TAG_HEADER) or wrapper.signs & IS_CONTROL:
-            return
+        if wrapper.tag not in (TAG_DIV, TAG_SPAN, TAG_HEADER, TAG_FIGCAPTION) or wrapper.signs & IS_CONTROL:
+            return 0
         wrapper = parent_of(wrapper)
     cdef Node* earlier = text_before(outline, text)
     if label == wrapper or after(wrapper) <= code or not wrapper.up or earlier and earlier > wrapper or (
             text > listing and not (label.breaks or parent_of(label).breaks and parent_of(label) != wrapper)):
-        return
-    if _names_language(outline, label, trimmed(text_in(outline, text)), listing, code):
+        return 0
+    cdef Span name = trimmed(text_in(outline, text))
+    if _names_language(outline, label, name, listing, code):
         erase(outline, label, after(label))
+        keep_as_note(outline, text, name)
+    return 0
 
 
-cdef bint _names_language(Outline* outline, Node* label, Span name, Node* listing, Node* code) noexcept:
+cdef bint _names_language(Outline* outline, Node* label, Span name, Node* listing, Node* code) except -1:
     if is_empty(name) or size_of(language_at(name)) != size_of(name):
         return False
     cdef Span language = language_of(outline, code, classes_of(outline, code))
     for level in range(LANGUAGE_WRAPPERS + 1):
         if is_empty(language):
             language = language_of(outline, listing, classes_of(outline, ancestor(listing, level)))
-    return same_letters(name, language) or contains(first_bytes(classes_of(outline, label), LONGEST_CLASSES), b"lang")
+    return _full_name(name) == _full_name(language) or (
+        contains(first_bytes(classes_of(outline, label), LONGEST_CLASSES), b"lang"))
+
+
+cdef bytes _full_name(Span language):
+    cdef bytes name = (as_bytes(language) or b"").lower()
+    return FULL_NAMES.get(name, name)
 
 
 cdef bint _belongs_to_listing(Outline* outline, Node* element) noexcept:

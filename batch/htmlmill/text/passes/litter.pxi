@@ -37,9 +37,7 @@ cdef inline int drop_icon_ligatures(Outline* outline) except -1:
         if (parent_of(node).signs & IS_NAMED != 0) & (text_size(node) == text_size(parent_of(node))) & (
                 _is_short(node)) and _is_ligature(outline, parent_of(node), text := trimmed(text_in(outline, node))):
             erase_text(outline, node)
-            node.role, node.values = ROLE_NOTE, outline.notes.size
-            append(&outline.notes, text)
-            append_byte(&outline.notes, 0)
+            keep_as_note(outline, node, text)
     return 0
 
 

@@ -1,6 +1,6 @@
 # Pairs the labels of tabs with their panels, so that the layout can put each label before its own.
 #
-# A *strip* is a row of like controls with no other text between them. Its panels follow it, and are found by the ids
+# A *strip* is a row of like controls with no words between them. Its panels follow it, and are found by the ids
 # that the labels name, by their ARIA role, or last by their number and a class name.
 
 from libc.stdlib cimport qsort
@@ -8,7 +8,8 @@ from libc.stdlib cimport qsort
 cdef enum:
     MOST_TABS = 32
     LONGEST_TAB_LABEL = 160  # Bytes.
-    TAB_ANCESTORS = 3  # Up to the strip.
+    LONGEST_DIVIDER = 4  # Such as "|", between two labels.
+    TAB_ANCESTORS = 5  # Up to the strip.
     STRIP_ANCESTORS = 4  # Up to the element that holds the panels too.
     STEPS_PER_NODE = 32  # For all searches on a page, so that strips with no panels take linear time.
 
@@ -30,8 +31,11 @@ cdef int pair_tabs(Outline* outline) except -1:
         if not label or label < done or steps < 0 or not _read_strip(outline, label, &strip, &steps):
             continue
         done = after(strip.labels[strip.count - 1])
-        if _is_tab_strip(outline, &strip) and (
-                _find_marked_panels(outline, &strip, &steps) or _find_counted_panels(outline, &strip, &steps)):
+        is_named = _is_named_as_tabs(outline, &strip)
+        if not (is_named or label.tag == TAG_LABEL) or _serves_otherwise(outline, &strip):
+            continue
+        if is_named and _find_marked_panels(outline, &strip, &steps) or (
+                _find_counted_panels(outline, &strip, is_named and label.tag == TAG_LABEL, &steps)):
             _move_labels(outline, &strip)
     if outline.tabs.count:
         qsort(outline.tabs.memory.data, outline.tabs.count, sizeof(Tab), _compare_panels)
@@ -45,7 +49,7 @@ cdef int _compare_panels(const void* one, const void* other) noexcept nogil:
 cdef inline Node* _label_at(Outline* outline, Node* hint) noexcept:
     """The hint itself, or the control that holds its first text. NULL if there is none."""
     if hint.signs & (IS_CONTROL | IS_LINK) or not hint.leading & CLASS_TAB_STRIP:
-        return hint if text_size(hint) else NULL
+        return hint if text_size(hint) or has(hint, ATTR_ROLE) else NULL
     cdef Node* node = first_text_in(hint)
     while node and (node := parent_of(node)) > hint:
         if node.signs & (IS_CONTROL | IS_LINK) or node.tag == TAG_LI or has(node, ATTR_FOR):
@@ -62,8 +66,10 @@ cdef bint _read_strip(Outline* outline, Node* first, Strip* strip, int64_t* step
     while levels < TAB_ANCESTORS and text_size(ancestor(first, levels)) == text_size(first):
         levels += 1
     strip.element, strip.labels[0], strip.count = ancestor(first, levels), first, 1
-    while node < after(strip.element) and not is_text_node(node):
+    while node < after(strip.element):
         steps[0] -= 1
+        if is_text_node(node) and (text_size(node) > LONGEST_DIVIDER or count_letters(text_in(outline, node))):
+            break
         if node.signs & IS_HIDDEN and not _are_alike(outline, first, node):
             node = after(node)
         elif ancestor(node, levels) == strip.element and _are_alike(outline, first, node):
@@ -82,14 +88,22 @@ cdef inline bint _are_alike(Outline* outline, Node* label, Node* other) noexcept
     if other.tag != label.tag or not is_element(other) or (
             not same_bytes(raw_value(outline, label, ATTR_ROLE), raw_value(outline, other, ATTR_ROLE))):
         return False
-    return label.signs & (IS_CONTROL | IS_LINK) or label.tag == TAG_LI or _share_first_word(outline, label, other)
+    return label.signs & (IS_CONTROL | IS_LINK) or label.tag == TAG_LI or _have_like_classes(outline, label, other)
 
 
-cdef bint _share_first_word(Outline* outline, Node* one, Node* other) noexcept:
-    """Of their classes, as "language-js" and "language-ts" do."""
+cdef bint _have_like_classes(Outline* outline, Node* one, Node* other) noexcept:
+    """They start with the same word, as "language-js" and "language-ts" do, or end with the same."""
     cdef Span classes = first_bytes(classes_of(outline, one), LONGEST_CLASSES)
     cdef Span other_classes = first_bytes(classes_of(outline, other), LONGEST_CLASSES)
-    return same_bytes(next_word(&classes), next_word(&other_classes))
+    return same_bytes(_last_word(classes), _last_word(other_classes)) or (
+        same_bytes(next_word(&classes), next_word(&other_classes)))
+
+
+cdef inline Span _last_word(Span classes) noexcept:
+    cdef Span last = span(classes.start, classes.start)
+    while not is_empty(word := next_word(&classes)):
+        last = word
+    return last
 
 
 cdef Span _target_of(Outline* outline, Node* label) noexcept:
@@ -100,23 +114,28 @@ cdef Span _target_of(Outline* outline, Node* label) noexcept:
         target = href
     if is_empty(target) and label.tag != TAG_LABEL:
         target = raw_value(outline, label, ATTR_FOR)
+    if equals(target, b"tab") or equals(target, b"pill"):  # Bootstrap's data-toggle says only what it is.
+        return literal(b"")
     target.start += first_byte(target) == c"#"
     return first_bytes(target, LONGEST_CLASSES)
 
 
-cdef bint _is_tab_strip(Outline* outline, Strip* strip) noexcept:
-    """Not a form's choices, a table of contents, a site's menu, or an accordion whose panels are empty."""
+cdef bint _is_named_as_tabs(Outline* outline, Strip* strip) noexcept:
     cdef Node* label = strip.labels[0]
-    cdef Node* text = first_text_in(label)
-    if not text or label.context & IN_LISTING or (parent_of(label).signs | ancestor(text, 2).signs
-                                                  | parent_of(text).signs) & IS_HEADING:
-        return False
-    if _is_in_frame(outline, strip.element):
-        return False
     if value_is(outline, label, ATTR_ROLE, b"tab") or kinds_in(raw_value(outline, label, ATTR_FOR)) & CLASS_TABS:
         return True
     return (kinds_of(outline, label) | kinds_of(outline, strip.element)
             | kinds_of(outline, parent_of(strip.element))) & CLASS_TABS != 0
+
+
+cdef bint _serves_otherwise(Outline* outline, Strip* strip) noexcept:
+    """As a site's menu, or as the headings of an accordion whose panels are empty."""
+    cdef Node* label = strip.labels[0]
+    cdef Node* text = first_text_in(label)
+    if label.context & IN_LISTING or parent_of(label).signs & IS_HEADING:
+        return True
+    return text != NULL and (parent_of(text).signs | ancestor(text, 2).signs) & IS_HEADING or (
+        _is_in_frame(outline, strip.element))
 
 
 cdef bint _is_in_frame(Outline* outline, Node* strip) noexcept:
@@ -181,8 +200,11 @@ cdef inline bint _is_selected(Outline* outline, Node* label) noexcept:
     return value_is(outline, label, ATTR_ARIA_CHECKED, b"true")
 
 
-cdef bint _find_counted_panels(Outline* outline, Strip* strip, int64_t* steps) noexcept:
-    """As many like elements as there are labels, which follow the strip or are the children of what does."""
+cdef bint _find_counted_panels(Outline* outline, Strip* strip, bint is_sure, int64_t* steps) noexcept:
+    """As many like elements as there are labels, which follow the strip or are the children of what does.
+
+    Unless the strip `is_sure` to have panels, they must be named so: tabs also filter cards, and a form has choices.
+    """
     cdef Node* last = strip.labels[strip.count - 1]
     cdef Node* first = NULL
     if not is_empty(strip.targets[0]) or strip.labels[0].tag == TAG_A and (
@@ -196,11 +218,15 @@ cdef bint _find_counted_panels(Outline* outline, Strip* strip, int64_t* steps) n
         if not first or not is_element(first):
             break
         if _take_siblings(outline, strip, first, steps):
-            # Tabs also filter a list of cards, whose number may be theirs by chance.
-            return strip.labels[0].tag == TAG_LABEL or kinds_of(outline, first) & CLASS_TABS or (
-                parent_of(first) > last and kinds_of(outline, parent_of(first)) & CLASS_TABS)
+            return is_sure or _is_named_as_panel(outline, first) or (
+                parent_of(first) > last and _is_named_as_panel(outline, parent_of(first)))
         first = _next_filled(first + 1, first, steps)
     return False
+
+
+cdef bint _is_named_as_panel(Outline* outline, Node* node) noexcept:
+    return kinds_of(outline, node) & CLASS_TABS or contains(first_bytes(classes_of(outline, node), LONGEST_CLASSES),
+                                                            b"pane")
 
 
 cdef Node* _next_filled(Node* node, Node* parent, int64_t* steps) noexcept:
@@ -213,7 +239,7 @@ cdef Node* _next_filled(Node* node, Node* parent, int64_t* steps) noexcept:
 cdef bint _take_siblings(Outline* outline, Strip* strip, Node* first, int64_t* steps) noexcept:
     cdef Node* node = first
     cdef int count = 0
-    while node != NULL and node.tag == first.tag and node.breaks and _share_first_word(outline, first, node):
+    while node != NULL and node.tag == first.tag and node.breaks and _have_like_classes(outline, first, node):
         if count == strip.count or first.tag in (TAG_P, TAG_TD):
             return False
         strip.panels[count], count = node, count + 1

@@ -32,7 +32,7 @@ LEADING = {
     "struck": ".line-through .text-decoration-line-through .strikethrough .strike",
     # The labels of tabs, or those and their panels.
     "tab_strip": ".tab .tabs .nav-tabs .tablist .tab-list .tabs-list .tab-nav .tabs-nav .tab-links .tab-buttons "
-    ".tab-labels .tab-headers .tab-titles .ui-tabs .ui-tabs-nav",
+    ".tab-labels .tabbed-labels .tab-headers .tab-titles .ui-tabs .ui-tabs-nav",
     "edit_link": ".mw-editsection",
 }
 

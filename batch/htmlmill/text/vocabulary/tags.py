@@ -135,7 +135,7 @@ SYNONYMS = {
     "data_srcset": "data-lazy-srcset data-original-set nitro-lazy-srcset",
     "aria_checked": "aria-selected",
     "aria_level": "data-aria-level",
-    "for": "data-bs-target data-tab data-target data-togglable data-toggle",  # What a control shows.
+    "for": "data-bs-target data-bs-toggle data-tab data-target data-togglable data-toggle",  # What it shows.
     "colspan": "aria-colspan",
     "rowspan": "aria-rowspan",
     "data_formula": "data-latex data-tex data-math data-equation data-equation-content",
