@@ -89,8 +89,8 @@ SECOND = {
     "lambda_l2": 1,
     "min_sum_hessian_in_leaf": 0.2,
 }
-SMALL = SECOND | {"num_iterations": 96, "learning_rate": 0.25, "extra_trees": False, "lambda_l2": 0.5}
-PAGE_TYPE = {"num_iterations": 64, "num_leaves": 6, "learning_rate": 0.2, "feature_fraction": 0.15, "lambda_l2": 2}
+SMALL = SECOND | {"num_iterations": 80, "num_leaves": 22, "learning_rate": 0.28, "extra_trees": False, "lambda_l2": 0.5}
+PAGE_TYPE = {"num_iterations": 40, "num_leaves": 6, "learning_rate": 0.3, "feature_fraction": 0.2, "lambda_l2": 2}
 CREDIT = (
     "Trained on the development split of the Web Content eXtraction Benchmark by Murrough Foley (CC BY 4.0); "
     "trafilatura's evaluation set (Apache 2.0), labelled by Adrien Barbaresi, Lukas Kozmus, Lena Klink and tsolewski; "

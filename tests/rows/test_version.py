@@ -15,7 +15,7 @@ DIGESTS = {
     2: "de585005a917fc8f",
     3: "7700b98fbce1c8f6",
     4: "cc2e0b1607b407a2",
-    5: "ec07caec5d595c9d",
+    5: "474c9ce898eb5598",
 }
 
 

@@ -115,7 +115,7 @@ cdef class Extractor:
         restart(&page.rows, sizeof(Row))
         for index in range(block_count(page)):
             describe_block(page, index, &(<Row*>memset(push(&page.rows), 0, sizeof(Row))).features)
-        self.first_model.predict(page, all_blocks(page))
+        self.first_model.predict(page, all_blocks(page), 0)
         find_likely(page)
         describe_page(page, &self.page_features)
         for index in range(<int>PAGE_TYPE_COUNT):
@@ -123,8 +123,8 @@ cdef class Extractor:
         # A manual is kept nearly whole, so the first model will do. Training, with no second yet, needs every row.
         if self.second_model.size and (is_manual(page) or page.outline.has_keep):
             return 0
-        describe_context(page, &self.page_features)
-        (self.small_model if is_small(page) else self.second_model).predict(page, page.possible)
+        describe_context(page, &self.page_features, SETTLED if self.second_model.size else 0)
+        (self.small_model if is_small(page) else self.second_model).predict(page, page.possible, SETTLED)
         return blend_probabilities(page)
 
     def texts(self):

@@ -63,6 +63,7 @@ cdef struct Block:
     int heading  # The last heading at or before it, or -1.
     int same_text  # Groups.
     int same_path
+    int new_index  # Once the footer and the dialogs are removed.
     uint32_t fingerprint  # Of the words that its first line starts with.
     Wording wording
     uint16_t checksum

@@ -272,14 +272,16 @@ cdef inline void _measure(Block* block, Span text, int marks) noexcept:
 
 
 cdef inline uint64_t _count_bytes(Span text) noexcept:
-    """Add up COUNTS, eight bytes at a time. The text is a buffer's, so the last load may reach past its end."""
-    cdef uint64_t eight, counts = 0
+    """Add up COUNTS, eight bytes at a time. The text is not empty, and is a buffer's, so a load may pass its end."""
+    cdef uint64_t last, counts = 0
     cdef int place
-    while text.start < text.end:
-        eight = load_word(text.start, text.start + 8) & ~0ULL >> 8 * max(8 - size_of(text), 0)
+    while size_of(text) > 8:
         for place in range(8):
-            counts += COUNTS[eight >> 8 * place & 255]
+            counts += COUNTS[text.start[place]]
         text.start += 8
+    last = load_word(text.start, text.start + 8) & ~0ULL >> 8 * (8 - size_of(text))
+    for place in range(8):
+        counts += COUNTS[last >> 8 * place & 255]
     return counts
 
 

@@ -7,6 +7,7 @@ cdef enum:
     # The first model's probabilities from which a block is likely content, and from which it is worth a second look.
     LIKELY = 51
     POSSIBLE = 10
+    SETTLED = 10  # So near to 0 or to 255, the second model would change no choice.
     NEAR = 3  # Blocks.
     TYPE_STEP = 32
     CONTEXT_ANCESTORS = 3
@@ -45,6 +46,11 @@ cdef inline Row* row_at(Analysis* page, int index) except NULL:
     return <Row*>records(&page.rows, index) + index
 
 
+cdef inline bint is_open(Block* block, int margin) noexcept:
+    """Whether its probability is at least this far from 0 and from 255."""
+    return margin <= block.probability <= 255 - margin
+
+
 cdef int find_likely(Analysis* page) except -1:
     """Note which blocks the first model finds likely. If there are none, its best ones count."""
     cdef int index, expected, best = 0
@@ -68,14 +74,16 @@ cdef int find_likely(Analysis* page) except -1:
     return 0
 
 
-cdef int describe_context(Analysis* page, PageFeatures* page_features) except -1:
-    """Fill in the context of the possible blocks."""
+cdef int describe_context(Analysis* page, PageFeatures* page_features, int margin) except -1:
+    """Fill in the context of the possible blocks that are still open."""
     cdef PageContext of_page = _coarsen(page, page_features)
     cdef BlockContext* context
     cdef Region* region
     cdef int index, level
     _describe_likely_regions(page)
     for index in range(page.possible.start, page.possible.end):
+        if not is_open(block_at(page, index), margin):
+            continue
         context, region = &row_at(page, index).context, own_region(page, index)
         context.page = of_page
         _describe_position(page, index, &context.position)

@@ -103,8 +103,7 @@ cdef void _set_aside(Analysis* page, ElementNotes* notes, SetAside reason) noexc
 
 cdef int remove_set_aside(Analysis* page) except -1:
     cdef int index, kept = 0, follows = 0
-    for index in range(1, page.elements.count):
-        notes_on(page, index).is_set_aside |= notes_on(page, element_at(page.layout, index).parent).is_set_aside
+    _renumber_blocks(page)
     for index in range(page.blocks.count):
         if block_at(page, index).set_aside:
             follows |= block_at(page, index).set_aside
@@ -114,4 +113,22 @@ cdef int remove_set_aside(Analysis* page) except -1:
             block_at(page, kept)[0] = block_at(page, index)[0]
         kept += 1
     keep_first(&page.blocks, kept)
-    return find_element_blocks(page)
+    return 0
+
+
+cdef int _renumber_blocks(Analysis* page) except -1:
+    """Give each element the blocks that it holds once the others are removed."""
+    cdef int index, kept = 0
+    cdef ElementNotes* notes
+    for index in range(page.blocks.count):
+        block_at(page, index).new_index = kept
+        kept += not block_at(page, index).set_aside
+    for index in range(page.elements.count):
+        notes = notes_on(page, index)
+        notes.is_set_aside |= index and notes_on(page, element_at(page.layout, index).parent).is_set_aside
+        if notes.blocks.end:
+            notes.blocks.start = block_at(page, notes.blocks.start).new_index
+            notes.blocks.end = block_at(page, notes.blocks.end).new_index
+            if not length_of(notes.blocks):
+                notes.blocks = Extent(kept - 1, 0)
+    return 0

@@ -67,32 +67,33 @@ cdef class Forest:
         release(&self.splits)
         release(&self.values)
 
-    cdef int predict(self, Analysis* page, Extent blocks) except -1:
-        """Set the probabilities of these blocks from their rows."""
-        while blocks.start < blocks.end and self.size:
-            if length_of(blocks) > PART_LANES:
-                self._predict_parts(page, blocks, LANES // PART_LANES)
-            else:  # Many small pages have no more.
-                self._predict_parts(page, blocks, 1)
-            blocks.start += LANES
-        return 0
+    cdef int predict(self, Analysis* page, Extent blocks, int margin) except -1:
+        """Set the probabilities of those of these blocks that are still open, from their rows."""
+        cdef int waiting[<int>LANES]
+        cdef int index, count = 0
+        for index in range(blocks.start, blocks.end if self.size else 0):
+            waiting[count] = index
+            count += is_open(block_at(page, index), margin)
+            if count == LANES or index + 1 == blocks.end and count > PART_LANES:
+                self._predict_parts(page, waiting, count, LANES // PART_LANES)
+                count = 0
+        return self._predict_parts(page, waiting, count, 1) if count else 0  # Many small pages have no more.
 
-    cdef inline int _predict_parts(self, Analysis* page, Extent blocks, int parts) except -1:
-        """Do so for as many of the first as these parts have lanes."""
+    cdef inline int _predict_parts(self, Analysis* page, int* blocks, int count, int parts) except -1:
         cdef Bytes rows[<int>LANES]
         cdef unsigned char columns[<int>MOST_FEATURES * <int>LANES]
         cdef int32_t scores[<int>LANES]
         cdef int lane, place = 0
         for lane in range(parts * PART_LANES):
-            rows[lane] = <Bytes>row_at(page, min(blocks.start + lane, blocks.end - 1))
+            rows[lane] = <Bytes>row_at(page, blocks[min(lane, count - 1)])
         transpose_rows(rows, parts, min(self.features, MOST_FEATURES), columns)
         memset(scores, 0, sizeof(scores))
         while place < self.size:
             add_trees(<Split*>self.splits.data + place, <int16_t*>self.values.data + place, self.leaf_count, parts,
                       columns, scores)
             place += ABREAST * self.leaf_count
-        for lane in range(min(LANES, length_of(blocks))):
-            block_at(page, blocks.start + lane).probability = _probability(scores[lane])
+        for lane in range(count):
+            block_at(page, blocks[lane]).probability = _probability(scores[lane])
         return 0
 
     cdef int predict_one(self, const uint8_t* features) except -1:

@@ -26,9 +26,9 @@ cdef inline ElementNotes* notes_on(Analysis* page, int element) except NULL:
 cdef int read_elements(Analysis* page) except -1:
     cdef ElementNotes* notes
     restart(&page.elements, sizeof(ElementNotes))
-    for _ in range(page.layout.elements.count):
-        memset(push(&page.elements), 0, sizeof(ElementNotes))
-    find_element_blocks(page)
+    append_repeated(&page.elements.memory, 0, page.layout.elements.count * sizeof(ElementNotes))
+    page.elements.count = page.layout.elements.count
+    _find_element_blocks(page)
     for index in range(1, page.elements.count):
         notes = notes_on(page, index)
         if notes.blocks.end:
@@ -36,7 +36,7 @@ cdef int read_elements(Analysis* page) except -1:
     return _note_fields(page) if page.layout.input_count else 0
 
 
-cdef int find_element_blocks(Analysis* page) except -1:
+cdef int _find_element_blocks(Analysis* page) except -1:
     cdef ElementNotes* notes
     cdef int index
     for index in range(page.elements.count):
