@@ -43,7 +43,7 @@ MARKUP = [
     *[' style="white-space:pre"', ' style="white-space:pre-wrap"', ' style="display:flex;/*', " style=display:inline"],
     *[" name=description content=a", ' type="application/ld+json">"datePublished":"1', " charset=koi8-r", "<?xml "],
 ]
-# What sets off the rules for word ends, folds, listings and litter.
+# What sets off the rules for word ends, folds, listings and controls.
 RULE_TAGS = (
     "a button code dd del div h2 i img input li math ol p picture pre slot source span svg table td template th tr ul"
 )

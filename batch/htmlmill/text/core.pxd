@@ -82,7 +82,7 @@ cpdef enum Mark:
     STRUCK = 16
     OTHER_CODE = 32  # Flips with each code element, so that neighbours stay apart.
 
-cpdef enum Sign:
+cpdef enum Flag:
     # From its tag and its attributes.
     IS_ELEMENT = 1 << 0
     IS_NAMED = 1 << 1  # By a class, or by a tag that says more than how its text looks.
@@ -180,7 +180,7 @@ cdef enum:
 cdef struct Rule:
     uint64_t key
     uint64_t telling  # The attributes with which an element is more than its tag says. record/nodes.pxi fills it in.
-    unsigned short signs
+    unsigned short flags
     unsigned short closes  # For record/nesting.pxi: the slot that has to be open if the start tag is to close anything.
     uint8_t tag
     uint8_t attribute

@@ -37,7 +37,7 @@ cdef struct Builder:
     bint follows_elements  # For the main content, the outlinks or the sections.
     Bookmark* bookmark
     uint64_t telling_roles  # A bit for each that does more than end lines, with these settings.
-    uint32_t telling_signs
+    uint32_t telling_flags
     uint8_t marks
     uint8_t read_marks  # Those that the writer or the choice of the main content looks at.
     uint8_t splitting_marks  # A change in these starts a new run.
@@ -88,7 +88,7 @@ QUOTATION_MARK[0] = c'"'
 
 cdef enum:
     # An element with none of these, no role and no telling name or context only ends lines.
-    TELLING_SIGNS = IS_STRUCK | STARTS_SELECTION | HAS_FRAME | HAS_LABEL
+    TELLING_FLAGS = IS_STRUCK | STARTS_SELECTION | HAS_FRAME | HAS_LABEL
 
 
 @cython.final
@@ -142,7 +142,7 @@ cdef int _start(Builder* builder, Outline* outline, Layout* layout) except -1:
     builder.read_marks = CODE | STRUCK | (STRONG | EMPHASIS if layout.markdown or layout.keeps_elements else 0)
     builder.splitting_marks = builder.read_marks | OTHER_CODE | (LINKED if layout.keeps_elements else 0)
     builder.telling_roles = ~(1ULL << NO_ROLE | 1ULL << ROLE_METADATA | <uint64_t>(not layout.shows_links) << ROLE_LINK)
-    builder.telling_signs = TELLING_SIGNS | (IS_CONTAINER if layout.markdown else 0)
+    builder.telling_flags = TELLING_FLAGS | (IS_CONTAINER if layout.markdown else 0)
     builder.place, builder.picture_source = Place(0, 0, 0, 0, 0), Extent(0, 0)
     builder.list = builder.link = builder.open_link = builder.marks = builder.line_element = builder.line_has_text = 0
     builder.breaks = builder.gap = builder.joint = builder.has_icon = builder.continued = builder.needs_tidying = 0
@@ -173,7 +173,7 @@ cdef int _walk(Builder* builder) except -1:
         if not is_element(node):
             if node.role < ROLE_ERASED:
                 _add_text(builder, node)
-        elif node.signs & IS_HIDDEN:
+        elif node.flags & IS_HIDDEN:
             node = after(node)
             continue
         else:
@@ -198,9 +198,9 @@ cdef inline int _add_text(Builder* builder, Node* node) except -1:
     elif node.context & IN_LISTING:
         add_verbatim(builder, text)
     else:
-        if node.signs & FOLLOWS_WRAP | (builder.gap == ZERO_WIDTH_SPACE):
+        if node.flags & FOLLOWS_WRAP | (builder.gap == ZERO_WIDTH_SPACE):
             drop_needless_gap(builder, node, text)
-        if not (builder.gap | builder.breaks | node.signs & JOINS_WORDS) and text.start[0] > c" ":
+        if not (builder.gap | builder.breaks | node.flags & JOINS_WORDS) and text.start[0] > c" ":
             part_words(builder, node, text)
         if node.role == ROLE_WORDS:
             add_words(builder, text)
@@ -208,13 +208,13 @@ cdef inline int _add_text(Builder* builder, Node* node) except -1:
             flow_lines(builder, text, node.spacing >= KEEP_LINES, node.spacing >= KEEP_SPACES)
     if builder.layout.text.size > size:
         builder.last_text, builder.has_icon = node, False
-        parent_of(node).signs |= HAS_HAD_TEXT
+        parent_of(node).flags |= HAS_HAD_TEXT
     return 0
 
 
 cdef inline int _open(Builder* builder, Node* node) except -1:
     builder.breaks = max(builder.breaks, node.breaks)
-    builder.has_icon |= (node.signs & IS_NAMED != 0) & (text_size(node) == 0)
+    builder.has_icon |= (node.flags & IS_NAMED != 0) & (text_size(node) == 0)
     if builder.follows_elements:
         if builder.layout.keeps_elements:
             _open_element(builder, node)
@@ -223,7 +223,7 @@ cdef inline int _open(Builder* builder, Node* node) except -1:
         while builder.bookmark and builder.bookmark.node <= node - builder.outline.root:
             builder.bookmark.text = builder.layout.text.size
             builder.bookmark += 1
-    if builder.telling_roles >> node.role & 1 | node.signs & builder.telling_signs | node.context & IN_LISTING | (
+    if builder.telling_roles >> node.role & 1 | node.flags & builder.telling_flags | node.context & IN_LISTING | (
             node.leading | has(node, ATTR_ROLE)):
         return _open_in_full(builder, node)
     return 0
@@ -233,8 +233,8 @@ cdef int _open_in_full(Builder* builder, Node* node) except -1:
     cdef Frame* frame
     cdef int name
     cdef bint is_note = False
-    builder.breaks = builder.breaks or node.signs & STARTS_SELECTION != 0
-    if node.signs & HAS_LABEL:
+    builder.breaks = builder.breaks or node.flags & STARTS_SELECTION != 0
+    if node.flags & HAS_LABEL:
         _add_tab_label(builder, node)
     if node.role == ROLE_LIST_PARAGRAPH and open_list_paragraph(builder, node):
         return 0
@@ -245,7 +245,7 @@ cdef int _open_in_full(Builder* builder, Node* node) except -1:
             _push_frame(builder, node).line_name = name
     elif value_is(builder.outline, node, ATTR_ROLE, b"checkbox"):
         add_tick(builder, node)
-    elif node.signs & IS_CONTAINER and node.breaks and node.role != ROLE_QUOTE and not node.signs & IS_CODE_LINE:
+    elif node.flags & IS_CONTAINER and node.breaks and node.role != ROLE_QUOTE and not node.flags & IS_CODE_LINE:
         is_note = builder.admonition_at != builder.layout.text.size and is_admonition(builder, node)
     if is_note or ROLE_HEADING <= node.role <= ROLE_CELL:
         frame = _push_frame(builder, node)
@@ -303,7 +303,7 @@ cdef inline Frame* _push_frame(Builder* builder, Node* node) except NULL:
     cdef Frame* frame = <Frame*>push(&builder.frames)
     frame.outer, frame.list, frame.start = builder.place, builder.list, position_of(builder.layout)
     frame.line_name = frame.is_admonition = 0
-    node.signs |= HAS_FRAME
+    node.flags |= HAS_FRAME
     return frame
 
 
@@ -332,7 +332,7 @@ cdef inline int _open_structure(Builder* builder, Node* node) except -1:
 
 
 cdef inline bint shows(Node* node) noexcept:
-    return not (node.signs & IS_ERASED or node.context & MUTED)
+    return not (node.flags & IS_ERASED or node.context & MUTED)
 
 
 cdef inline int _add_content(Builder* builder, Node* node) except -1:
@@ -366,7 +366,7 @@ cdef inline int _close(Builder* builder, Node* node) except -1:
     builder.gap = joined_gaps(builder.gap, node.gap_at_end)
     if node.role == ROLE_LINK:
         builder.open_link = 0
-    if node.signs & TELLING_SIGNS or node.role in (ROLE_SUPERSCRIPT, ROLE_QUOTATION):
+    if node.flags & TELLING_FLAGS or node.role in (ROLE_SUPERSCRIPT, ROLE_QUOTATION):
         _close_in_full(builder, node)
     if builder.follows_elements:
         if builder.layout.keeps_elements:
@@ -379,16 +379,16 @@ cdef inline int _close(Builder* builder, Node* node) except -1:
 
 cdef int _close_in_full(Builder* builder, Node* node) except -1:
     cdef Frame* frame
-    if node.role == ROLE_SUPERSCRIPT or node.signs & IS_STRUCK:
+    if node.role == ROLE_SUPERSCRIPT or node.flags & IS_STRUCK:
         if node == builder.power:
             add_words(builder, span(POWER_SIGNS + 2, POWER_SIGNS + 3))
-        builder.joint = c" " if node.signs & IS_STRUCK else 0
+        builder.joint = c" " if node.flags & IS_STRUCK else 0
     elif node.role == ROLE_QUOTATION and builder.layout.markdown and shows(node):
         _take_marks(builder, node)
         _add_quotation_mark(builder, node)
-    if not node.signs & HAS_FRAME:
+    if not node.flags & HAS_FRAME:
         return 0
-    node.signs ^= HAS_FRAME  # The walk comes back to a misnested element from the children that outlast it.
+    node.flags ^= HAS_FRAME  # The walk comes back to a misnested element from the children that outlast it.
     frame = <Frame*>top(&builder.frames)
     if node.role == ROLE_ITEM:
         close_item(builder, node, frame.start)

@@ -30,7 +30,7 @@ cdef struct Node:
     int up  # How many nodes before it its parent is. 0 for the first node, which stands for the page.
     int length  # In nodes, with all inside it.
     int position  # Where its text starts.
-    uint32_t signs  # Of `Sign`.
+    uint32_t flags  # Of `Flag`.
     uint16_t gap  # The space character before it, or 0.
     uint16_t gap_at_end  # The one before its end tag.
     uint8_t tag
@@ -74,13 +74,13 @@ cdef struct Outline:
     bint keep_missed
     int unselected_letters
     # All that its nodes have between them, so that a pass can tell that it has nothing to do.
-    uint32_t signs
+    uint32_t flags
     uint8_t contexts
     Node* first_erased  # Since the last sweep, or `end`.
 
 # The elements that end between a text and the next thing, taken as one.
 cdef struct Closed:
     Node* element  # The outermost, or NULL.
-    uint32_t signs
+    uint32_t flags
     Node* named  # The one whose classes count, or the page.
     Node* link

@@ -12,8 +12,8 @@ include "core/keys.pxi"
 cdef enum:
     DEEPEST_LOOK = 64  # How many levels or nodes a rule may look around, so that deep pages take linear time.
     # What an element takes over from a child that it ends with.
-    INLINE_SIGNS = IS_NAMED | IS_LINK | IS_CONTROL | JOINS_WORDS | IS_SPACED | IS_HEADING | IS_RAISED | IS_ASIDE
-    BLOCK_SIGNS = IS_HEADING | IS_CONTROL
+    INLINE_FLAGS = IS_NAMED | IS_LINK | IS_CONTROL | JOINS_WORDS | IS_SPACED | IS_HEADING | IS_RAISED | IS_ASIDE
+    BLOCK_FLAGS = IS_HEADING | IS_CONTROL
 
 
 cdef inline Node* parent_of(Node* node) noexcept:
@@ -117,7 +117,7 @@ cdef inline int number_of(Outline* outline, Node* node, int name, int default) n
 
 cdef inline Span classes_of(Outline* outline, Node* node) noexcept:
     """Those of <html> and <body> tell of the page's state, and do not count."""
-    return raw_value(outline, node, ATTR_CLASS) if node.signs & HAS_CLASS else literal(b"")
+    return raw_value(outline, node, ATTR_CLASS) if node.flags & HAS_CLASS else literal(b"")
 
 
 cdef inline uint32_t kinds_of(Outline* outline, Node* node) noexcept:
@@ -127,7 +127,7 @@ cdef inline uint32_t kinds_of(Outline* outline, Node* node) noexcept:
 
 cdef inline uint32_t page_names_of(Outline* outline, Node* node) noexcept:
     """What its classes and its id say, of `PageName`."""
-    cdef uint32_t names = meaning_of(classes_of(outline, node)).page if node.signs & HAS_CLASS else 0
+    cdef uint32_t names = meaning_of(classes_of(outline, node)).page if node.flags & HAS_CLASS else 0
     return names | (meaning_of(raw_value(outline, node, ATTR_ID)).page if has(node, ATTR_ID) else 0)
 
 
@@ -150,10 +150,10 @@ cdef inline Closed closed_since(Outline* outline, Node* text, Node* parent) noex
     for _ in range(DEEPEST_LOOK):
         if node <= parent:
             break
-        closed.signs = node.signs | closed.signs & (BLOCK_SIGNS if node.breaks else INLINE_SIGNS)
-        if node.breaks or not closed.element or node.signs & HAS_CLASS:
+        closed.flags = node.flags | closed.flags & (BLOCK_FLAGS if node.breaks else INLINE_FLAGS)
+        if node.breaks or not closed.element or node.flags & HAS_CLASS:
             closed.named = node
-        if node.breaks or not closed.element or node.signs & IS_LINK:
+        if node.breaks or not closed.element or node.flags & IS_LINK:
             closed.link = node
         closed.element, node = node, parent_of(node)
     return closed

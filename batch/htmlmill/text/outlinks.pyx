@@ -153,8 +153,8 @@ cdef bint _can_be_fetched(Span url) noexcept:
 
 
 cdef inline bint _is_left_out(Outline* outline, Node* node) noexcept:
-    return node.signs & (IS_HIDDEN | IS_CLOSED | IS_INVISIBLE | IS_ICON_FONT) or node.concealment > OWN_FONT_SIZE or (
-        node.signs & HAS_CLASS and text_size(node) and kinds_of(outline, node) & CLASS_ICON_FONT)
+    return node.flags & (IS_HIDDEN | IS_CLOSED | IS_INVISIBLE | IS_ICON_FONT) or node.concealment > OWN_FONT_SIZE or (
+        node.flags & HAS_CLASS and text_size(node) and kinds_of(outline, node) & CLASS_ICON_FONT)
 
 
 cdef bint _are_apart(Outline* outline, Node* earlier, Node* text) noexcept:
@@ -166,9 +166,9 @@ cdef bint _are_apart(Outline* outline, Node* earlier, Node* text) noexcept:
     for _ in range(DEEPEST_LOOK):
         if after(earlier := parent_of(earlier)) > text:
             break
-        if earlier.gap_at_end or earlier.breaks or may_start_word and earlier.signs & IS_NAMED:
+        if earlier.gap_at_end or earlier.breaks or may_start_word and earlier.flags & IS_NAMED:
             return True
-    return may_start_word and parent_of(text) > earlier and parent_of(text).signs & IS_NAMED
+    return may_start_word and parent_of(text) > earlier and parent_of(text).flags & IS_NAMED
 
 
 # The first runs that may hold a later link's words, and its image. Links and runs are both in the page's order.

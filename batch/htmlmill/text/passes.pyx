@@ -1,7 +1,7 @@
 # cython: infer_types=True
 """The passes over the outline, which decide what of it is text.
 
-A pass reads nodes, and may change their signs and marks, `hide` an element or `erase` some nodes. It adds no node and
+A pass reads nodes, and may change their flags and marks, `hide` an element or `erase` some nodes. It adds no node and
 no text. After a `sweep`, the next pass sees only the text that is left. The question that a pass asks of every node is
 joined with `&` and `|`, because a processor would guess wrong at each `and`.
 """
@@ -10,7 +10,7 @@ include "outline.pxi"
 include "core/languages.pxi"
 include "passes/hiding.pxi"
 include "passes/concealment.pxi"
-include "passes/litter.pxi"
+include "passes/controls.pxi"
 include "passes/gutters.pxi"
 include "passes/twins.pxi"
 include "passes/tabs.pxi"
@@ -18,7 +18,7 @@ include "passes/bold_headings.pxi"
 
 
 def keep_shown(Document document not None):
-    """Leaves what a reader can see or open, less the interface's litter. No option has a say in this."""
+    """Leaves what a reader can see or open, less the interface's controls. No option has a say in this."""
     cdef Outline* outline = &document.outline
     drop_icon_ligatures(outline)
     drop_concealed(outline)
@@ -61,7 +61,7 @@ cdef int keep_as_note(Outline* outline, Node* erased, Span text) except -1:
 cdef void hide(Outline* outline, Node* element) noexcept:
     """As if it were not on the page, so that it ends no line either."""
     cdef Node* node = element + 1
-    element.signs |= IS_HIDDEN
+    element.flags |= IS_HIDDEN
     while node < after(element):
         if is_text_node(node):
             erase_text(outline, node)
@@ -83,26 +83,26 @@ cdef void erase(Outline* outline, Node* start, Node* end) noexcept:
         if is_text_node(node):
             erase_text(outline, node)
         elif after(node) <= end:
-            node.signs = node.signs & ~IS_NAMED | IS_ERASED
+            node.flags = node.flags & ~IS_NAMED | IS_ERASED
             if node.role == ROLE_TABLE and text_size(node):  # A table around it still only arranges the page.
                 mark_ancestors(start, HAD_TABLE)
         if first and first < node <= last:
             node.gap = 0
-            node.signs |= IS_HIDDEN if after(node) <= last else 0
+            node.flags |= IS_HIDDEN if after(node) <= last else 0
         if first and first < after(node) <= last:
             node.gap_at_end = 0
         node = following
 
 
-cdef void mark_ancestors(Node* node, uint32_t sign) noexcept:
+cdef void mark_ancestors(Node* node, uint32_t flag) noexcept:
     for _ in range(DEEPEST_LOOK):
-        if (node := parent_of(node)).signs & sign:
+        if (node := parent_of(node)).flags & flag:
             break
-        node.signs |= sign
+        node.flags |= flag
 
 
 cdef inline Node* _next_unerased(Node* node) noexcept:
-    return after(node) if node.signs & (IS_ERASED | IS_INVISIBLE | IS_UNSELECTED) == IS_ERASED else node + 1
+    return after(node) if node.flags & (IS_ERASED | IS_INVISIBLE | IS_UNSELECTED) == IS_ERASED else node + 1
 
 
 cdef void sweep(Outline* outline) noexcept:
@@ -145,7 +145,7 @@ cdef bint has_gap(Node* text, Node* later) noexcept:
     while node <= later and node - text < DEEPEST_LOOK:
         if node.gap:
             return True
-        node = after(node) if node.signs & IS_HIDDEN else node + 1
+        node = after(node) if node.flags & IS_HIDDEN else node + 1
     for _ in range(DEEPEST_LOOK):
         if after(closed := parent_of(closed)) <= later and closed.gap_at_end:
             return True

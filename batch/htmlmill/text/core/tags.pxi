@@ -61,14 +61,14 @@ def _load_tags():
         _tag(name).content = content
     for name, trait in _entries(tags.TRAITS, Trait):
         _tag(name).traits |= <int>trait
-    for name, sign in _entries(tags.SIGNS, Sign):
-        _tag(name).signs |= <int>sign
+    for name, flag in _entries(tags.FLAGS, Flag):
+        _tag(name).flags |= <int>flag
     for name, attribute in [(it.name, int(it)) for it in Attribute]:
         if name.startswith("ATTR_"):
             _claim(name.removeprefix("ATTR_").lower().replace("xml_", "xml:").replace("_", "-")).attribute = attribute
     for name, attribute in _entries(tags.SYNONYMS, Attribute, "ATTR_"):
         _claim(name).attribute = attribute
-    TABLES.rules[0].signs = IS_NAMED  # A custom element.
+    TABLES.rules[0].flags = IS_NAMED  # A custom element.
     TABLES.multiplier = 1
     while not _try_index(len(_rule_numbers)):  # About one try in a hundred succeeds.
         TABLES.multiplier = TABLES.multiplier * SCATTER + 2

@@ -114,10 +114,10 @@ cdef int read_lines(Evidence* page) except -1:
     while (node := node + 1) < outline.end:
         while node >= after(current):
             line = NULL if current.breaks else line
-            has_gap |= current.gap_at_end | current.signs & (IS_LINK | IS_CONTROL) != 0
+            has_gap |= current.gap_at_end | current.flags & (IS_LINK | IS_CONTROL) != 0
             current = parent_of(current)
         has_gap |= node.gap != 0
-        if node.signs & IS_HIDDEN:
+        if node.flags & IS_HIDDEN:
             node = after(node) - 1
         elif is_element(node):
             line = NULL if node.breaks or node.role == ROLE_LINE_BREAK else line
@@ -223,7 +223,7 @@ cdef inline void _note_part(Evidence* page, Node* element, int place) noexcept:
 
 cdef bint _is_shown(Node* node) noexcept:
     for _ in range(DEEPEST_LOOK):
-        if node.signs & (IS_HIDDEN | IS_CLOSED):
+        if node.flags & (IS_HIDDEN | IS_CLOSED):
             return False
         node = parent_of(node)
     return True

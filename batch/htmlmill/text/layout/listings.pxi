@@ -3,13 +3,13 @@
 
 cdef int open_listing(Builder* builder, Node* node) except -1:
     builder.line_end, builder.code = -1, NULL
-    if not (node.signs & IS_CODE_LINE and _continue_listing(builder, node)):
+    if not (node.flags & IS_CODE_LINE and _continue_listing(builder, node)):
         open_leaf(builder, LISTING, 0)
-        box_at(builder.layout, builder.place.leaf).has_padding = node.signs & IS_CODE_LINE != 0
+        box_at(builder.layout, builder.place.leaf).has_padding = node.flags & IS_CODE_LINE != 0
         for level in range(LANGUAGE_WRAPPERS + 1):
             name_language(builder, node, classes_of(builder.outline, ancestor(node, level)))
-    box_at(builder.layout, builder.place.leaf).had_line_numbers |= node.signs & HAD_LINE_NUMBERS != 0
-    builder.needs_tidying |= node.signs & (IS_CODE_LINE | HAD_LINE_NUMBERS) != 0
+    box_at(builder.layout, builder.place.leaf).had_line_numbers |= node.flags & HAD_LINE_NUMBERS != 0
+    builder.needs_tidying |= node.flags & (IS_CODE_LINE | HAD_LINE_NUMBERS) != 0
     return 0
 
 
@@ -39,7 +39,7 @@ cdef int close_listing(Builder* builder, Node* node, Position start) except -1:
         trim_listing(builder)
     else:
         run.text.end = builder.trimmed_end if is_empty(line) else line.end - text.data
-    if node.signs & IS_CODE_LINE and (run := _open_listing_run(builder)):
+    if node.flags & IS_CODE_LINE and (run := _open_listing_run(builder)):
         if text.size == start.text or last_byte(text) != c"\n":
             append_byte(text, c"\n")
         builder.continued, builder.continued_end, builder.trimmed_end = run.place.leaf, text.size, run.text.end
@@ -114,7 +114,7 @@ cdef int open_line(Builder* builder, Node* node) except -1:
     if has_text and not (follows_line or builder.breaks or last_byte(&builder.layout.text) == c"\n"):
         return 0
     cdef int name = line_name(builder.outline, node)
-    if name and follows_line and has_text and name == builder.line_name and not node.signs & IS_UNSELECTED:
+    if name and follows_line and has_text and name == builder.line_name and not node.flags & IS_UNSELECTED:
         builder.breaks = 0
         add_verbatim(builder, literal(b"\n"))
     builder.line_end = -1 if name else builder.line_end
@@ -159,7 +159,7 @@ cdef int close_code(Builder* builder, Node* code, Frame* frame) except -1:
     cdef bint is_named = line_feeds and kinds_in(classes) & CLASS_LISTING and (
         not starts_with(classes, b"language-plaintext"))
     # A line feed may be mere wrapping of the source. Then the code must be all that is left of its block.
-    cdef bint ends_block = (parent.signs & IS_CONTAINER or parent.tag in (TAG_LI, TAG_DD)) and (
+    cdef bint ends_block = (parent.flags & IS_CONTAINER or parent.tag in (TAG_LI, TAG_DD)) and (
         after(parent).position == after(code).position)
     if not (keeps_spaces or is_named or not has_links and (
             has_breaks or ends_block or line_feeds > 1 and parent.role != ROLE_CELL)):
@@ -199,7 +199,7 @@ cdef int _name_language_by_label(Builder* builder, Node* node) except -1:
     for _ in range(0 if listing.language.end else min(node - builder.outline.root, DEEPEST_LOOK)):
         if is_text_node(node := node - 1):
             break
-        if node.role == ROLE_NOTE and parent_of(node).signs & (IS_ERASED | IS_UNSELECTED) == IS_ERASED and (
+        if node.role == ROLE_NOTE and parent_of(node).flags & (IS_ERASED | IS_UNSELECTED) == IS_ERASED and (
                 contains(classes_of(builder.outline, parent_of(node)), b"lang")):
             return _set_language(builder.layout, listing, language_at(note_of(builder.outline, node)))
     return 0

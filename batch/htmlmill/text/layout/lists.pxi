@@ -65,7 +65,7 @@ cdef int open_list(Builder* builder, Node* node) except -1:
     cdef List* new = <List*>push_zeroed(&builder.layout.lists)
     new.numbering = _numbering_of(builder.outline, node, DECIMAL if node.role == ROLE_NUMBERS else BULLET)
     new.box = builder.place.box
-    new.level = level_by_class(classes_of(builder.outline, node)) if node.signs & HAS_CLASS else 0
+    new.level = level_by_class(classes_of(builder.outline, node)) if node.flags & HAS_CLASS else 0
     new.step = -1 if has(node, ATTR_REVERSED) else 1
     new.counts_from_end = has(node, ATTR_REVERSED) and not has(node, ATTR_START)
     new.next_number = number_of(builder.outline, node, ATTR_START, 0 if new.counts_from_end else 1)
@@ -202,7 +202,7 @@ cdef bint _has_number_element(Outline* outline, Node* item) noexcept:
         text = trimmed(text_in(outline, node))
         if take_number(&text) < 0 or not is_empty(text):
             break
-        if node.signs & (IS_NAMED | IS_LINK) == IS_NAMED and not parent_of(node).marks & CODE:
+        if node.flags & (IS_NAMED | IS_LINK) == IS_NAMED and not parent_of(node).marks & CODE:
             return True
     return False
 

@@ -22,7 +22,7 @@ cdef int open_table(Builder* builder, Node* node) except -1:
     cdef Table* table = <Table*>push_zeroed(&builder.layout.tables)
     table.is_layout = value_is(builder.outline, node, ATTR_ROLE, b"presentation") or (
         value_is(builder.outline, node, ATTR_ROLE, b"none"))
-    table.inner_levels = node.signs & HAD_TABLE != 0
+    table.inner_levels = node.flags & HAD_TABLE != 0
     table.is_aria = node.tag != TAG_TABLE
     table.outer_cell = builder.place.cell
     table.box = builder.place.box
@@ -199,16 +199,16 @@ cdef int label_cell(Builder* builder, Node* cell, Position start) except -1:
     """A cell that holds only an icon gets its label, so that a tick and a cross do not both read as blank."""
     cdef Node* node = cell
     builder.label_rank = NO_LABEL
-    while node < after(cell) and node - cell < DEEPEST_LOOK and not cell.signs & IS_UNSELECTED:
+    while node < after(cell) and node - cell < DEEPEST_LOOK and not cell.flags & IS_UNSELECTED:
         if node.role == ROLE_TABLE:
             return 0
         if node.role == ROLE_TITLE and node.context & IN_SVG and node.length > 1 and node[1].role == ROLE_NOTE:
             _offer_label(builder, note_of(builder.outline, node + 1), ACCESSIBLE_NAME)
         elif node.role == ROLE_NOTE and parent_of(node) != cell:
             _offer_label(builder, note_of(builder.outline, node), ICON_NAME)
-        elif is_element(node) and (node == cell or not node.breaks) and not node.signs & (IS_HIDDEN | IS_ERASED):
+        elif is_element(node) and (node == cell or not node.breaks) and not node.flags & (IS_HIDDEN | IS_ERASED):
             _offer_labels_of(builder, node)
-        node = after(node) if node.signs & IS_HIDDEN else node + 1
+        node = after(node) if node.flags & IS_HIDDEN else node + 1
     if not builder.label_rank:
         return 0
     builder.breaks = max(builder.breaks, 1)

@@ -19,7 +19,7 @@ memcpy(POWER_SIGNS, b"^()", 3)
 
 # The elements that end, or that start, between the two texts.
 cdef struct Side:
-    uint32_t signs  # 0 if there is none.
+    uint32_t flags  # 0 if there is none.
     Span classes
     Span href
     unsigned int character
@@ -46,22 +46,22 @@ cdef int part_words(Builder* builder, Node* node, Span text) except -1:
         return 0
     _read_text(&after, text)
     after.is_label &= parent.gap_at_end <= c" "
-    after.signs = 0
+    after.flags = 0
     after.classes = after.href = literal(b"")
     for _ in range(1, MOST_OPENED):
         if parent <= builder.last_text:
             break
-        after.signs |= parent.signs
-        if parent.signs & HAS_CLASS:
+        after.flags |= parent.flags
+        if parent.flags & HAS_CLASS:
             after.classes = classes_of(builder.outline, parent)
-        if parent.signs & IS_LINK:
+        if parent.flags & IS_LINK:
             after.href = href_or_id(builder.outline, parent)
         parent = parent_of(parent)
     cdef Closed closed = closed_since(builder.outline, builder.last_text, parent)
-    before.signs, before.classes = closed.signs, classes_of(builder.outline, closed.named)
+    before.flags, before.classes = closed.flags, classes_of(builder.outline, closed.named)
     before.href = href_or_id(builder.outline, closed.link)
     _read_text(&before, text_in(builder.outline, closed.element) if closed.element else literal(b""))
-    if (before.signs or after.signs or builder.has_icon) and _are_apart(
+    if (before.flags or after.flags or builder.has_icon) and _are_apart(
             &before, &after, parent, builder.has_icon, classes_of(builder.outline, parent)) and (
             not _is_broken_word(builder.last_text, node, &before, &after)):
         builder.gap = c" "
@@ -76,7 +76,7 @@ cdef bint _is_broken_word(Node* last_text, Node* node, Side* before, Side* after
         has_wbr |= node.tag == TAG_WBR
     if not has_wbr or (kinds_in(before.classes) | kinds_in(after.classes)) & CLASS_SEPARATE:
         return False
-    return before.character in b".:_" or not (before.signs | after.signs) & (IS_LINK | IS_CONTROL)
+    return before.character in b".:_" or not (before.flags | after.flags) & (IS_LINK | IS_CONTROL)
 
 
 cdef bint _part_digits(Builder* builder, Node* node) noexcept:
@@ -132,7 +132,7 @@ cdef void drop_needless_gap(Builder* builder, Node* node, Span text) noexcept:
     elif builder.gap == c" " and not (builder.breaks or builder.has_icon) and wraps_without_space(last, first) and (
             _is_one_sentence(builder, node, last, first)):
         builder.gap = 0
-        node.signs |= JOINS_WORDS
+        node.flags |= JOINS_WORDS
 
 
 cdef bint _is_one_sentence(Builder* builder, Node* node, unsigned int last, unsigned int first) noexcept:
@@ -142,8 +142,8 @@ cdef bint _is_one_sentence(Builder* builder, Node* node, unsigned int last, unsi
     for _ in range(1, MOST_OPENED):
         if parent <= builder.last_text:
             break
-        opened, parent = opened | parent.signs, parent_of(parent)
-    cdef uint32_t closed = closed_since(builder.outline, builder.last_text, parent).signs
+        opened, parent = opened | parent.flags, parent_of(parent)
+    cdef uint32_t closed = closed_since(builder.outline, builder.last_text, parent).flags
     if _goes_on(last, first):
         return not opened & closed & (IS_LINK | IS_CONTROL)
     if (opened | closed) & (IS_CONTROL | IS_ASIDE) or opened & closed & IS_LINK or (
@@ -180,7 +180,7 @@ cdef inline void _read_text(Side* side, Span text) noexcept:
 
 cdef bint _are_apart(Side* before, Side* after, Node* parent, bint has_icon, Span parent_classes) noexcept:
     """Tags are the best evidence, then class names, and last the characters."""
-    cdef int either = before.signs | after.signs, both = before.signs & after.signs
+    cdef int either = before.flags | after.flags, both = before.flags & after.flags
     cdef unsigned int last = before.character, first = after.character
     if either & IS_CONTROL:
         return not (_either_is_unspaced(before, after) and _is_prose(parent)) or both & IS_CONTROL
@@ -201,14 +201,14 @@ cdef bint _are_two_links(Side* before, Side* after, Node* parent) noexcept:
             not is_empty(before.href) and not Py_UNICODE_ISUPPER(after.character)):  # An editor cut one link in two.
         return False
     if _either_is_unspaced(before, after) or not _are_letters(before, after):
-        return not (_is_prose(parent) or (before.signs | after.signs) & JOINS_WORDS
-                    or before.character in b"./:" and not _are_named(before.signs & after.signs))
+        return not (_is_prose(parent) or (before.flags | after.flags) & JOINS_WORDS
+                    or before.character in b"./:" and not _are_named(before.flags & after.flags))
     return not (_has_lone_letter(before, after) and Py_UNICODE_ISLOWER(after.character))
 
 
 cdef bint _are_named_apart(Side* before, Side* after, Node* parent, bint has_icon, Span parent_classes) noexcept:
     cdef uint32_t kinds = kinds_in(before.classes) | kinds_in(after.classes)
-    cdef bint are_elements = before.signs and after.signs
+    cdef bint are_elements = before.flags and after.flags
     cdef bint is_number = is_sign_of_number(before.character, after.character)
     if kinds & CLASS_FOR_SCREEN_READERS:
         return not _either_is_unspaced(before, after)
@@ -219,7 +219,7 @@ cdef bint _are_named_apart(Side* before, Side* after, Node* parent, bint has_ico
     if kinds & CLASS_WORD_PART or is_number or _has_lone_letter(before, after):
         return False
     cdef bint is_laid_out = kinds_in(parent_classes) & CLASS_ROW or are_elements and (
-        kinds & CLASS_SPACED or (before.signs | after.signs) & IS_SPACED)
+        kinds & CLASS_SPACED or (before.flags | after.flags) & IS_SPACED)
     if _either_is_unspaced(before, after):
         return is_laid_out and not (_is_prose(parent) or _goes_on(before.character, after.character))
     if has_icon and _are_letters(before, after) and (not are_elements or Py_UNICODE_ISUPPER(after.character)):
@@ -229,7 +229,7 @@ cdef bint _are_named_apart(Side* before, Side* after, Node* parent, bint has_ico
 
 cdef bint _differ_enough(Side* before, Side* after, Node* parent, bint is_spaced) noexcept:
     """Elements with no telling names are apart if the characters that touch would be odd within a word."""
-    cdef int either = before.signs | after.signs, both = before.signs & after.signs
+    cdef int either = before.flags | after.flags, both = before.flags & after.flags
     cdef unsigned int last = before.character, first = after.character
     cdef bint in_prose = _is_prose(parent)
     cdef bint are_parts = both and _are_named(either) and not in_prose
@@ -238,14 +238,14 @@ cdef bint _differ_enough(Side* before, Side* after, Node* parent, bint is_spaced
         if last == c"." and not both:  # Unlike "os.Path", a sentence goes on.
             return _are_named(either) or after.is_phrase
         return both and not in_prose or _are_named(either) or either & IS_LINK or last in b":?!" or (
-            before.is_phrase and after.is_phrase or after.signs and after.is_label)
+            before.is_phrase and after.is_phrase or after.flags and after.is_label)
     if _are_letters(before, after):
         if Py_UNICODE_ISDIGIT(last) or Py_UNICODE_ISDIGIT(first):
             return is_spaced or are_parts or both and not in_prose and Py_UNICODE_ISUPPER(first)
         if Py_UNICODE_ISUPPER(first):
             return is_spaced or are_parts or after.is_capitalised and after.is_phrase and not before.is_one_character
-        if after.signs & IS_LINK and not before.signs:  # A button such as "See all" after a heading's text.
-            return _are_named(after.signs) and after.is_phrase and parent.tag != TAG_P
+        if after.flags & IS_LINK and not before.flags:  # A button such as "See all" after a heading's text.
+            return _are_named(after.flags) and after.is_phrase and parent.tag != TAG_P
         return is_spaced or are_unlike and not after.has_digit
     return are_parts and (last in b":)%!?" or first in b"$#" or is_currency(first) and after.has_digit)
 
@@ -266,11 +266,11 @@ cdef inline bint _either_is_unspaced(Side* before, Side* after) noexcept:
 
 
 cdef inline bint _is_prose(Node* parent) noexcept:
-    return parent.signs & HAS_HAD_TEXT or parent.tag == TAG_P
+    return parent.flags & HAS_HAD_TEXT or parent.tag == TAG_P
 
 
-cdef inline bint _are_named(int signs) noexcept:
-    return signs & IS_NAMED
+cdef inline bint _are_named(int flags) noexcept:
+    return flags & IS_NAMED
 
 
 cdef inline bint is_sign_of_number(unsigned int last, unsigned int first) noexcept:

@@ -56,7 +56,7 @@ cdef uint64_t _hints_of(Outline* outline, Node* node, uint32_t* name) noexcept:
     cdef uint64_t found, hints = TABLES.hints[node.tag]
     cdef Meaning* meaning
     name[0] = node.tag
-    if node.signs & HAS_CLASS:
+    if node.flags & HAS_CLASS:
         meaning = meaning_of(classes_of(outline, node))
         hints |= meaning.hints
         name[0] += meaning.first_name
@@ -94,7 +94,7 @@ cdef int _note_fields(Analysis* page) except -1:
                     notes_on(page, holder).hints |= ADDRESS_FIELD if node.tag == TAG_INPUT else TEXT_FIELD
                     break
                 holder = element_at(layout, holder).parent
-        node = after(node) if node.signs & IS_HIDDEN else node + 1
+        node = after(node) if node.flags & IS_HIDDEN else node + 1
     return 0
 
 
@@ -150,7 +150,7 @@ cdef inline int _add_element(Analysis* page, int index) except -1:
         region.path = region.path * 31 + notes.name
     region.hints |= notes.hints
     region.element = region.element or index
-    if page.outline.has_keep and (not element.parent or parent_of(element.node).signs & IS_UNSELECTED):
+    if page.outline.has_keep and (not element.parent or parent_of(element.node).flags & IS_UNSELECTED):
         region.is_selected = True
     return 0
 

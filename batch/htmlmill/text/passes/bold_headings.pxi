@@ -53,7 +53,7 @@ cdef list _find_bold_headings(Outline* outline):
                 stacked.append(line - outline.root)
                 is_in_series = len(headings) > 0 and _is_numbered(text_in(outline, line))
             node = after(line)
-        elif not is_element(node) or ROLE_HEADING <= node.role <= ROLE_TABLE or node.signs & (IS_HIDDEN | IS_CONTROL):
+        elif not is_element(node) or ROLE_HEADING <= node.role <= ROLE_TABLE or node.flags & (IS_HIDDEN | IS_CONTROL):
             section += text_size(node) if stacked and not node.marks & LINKED else 0
             if section >= SHORTEST_SECTION or section and is_in_series:
                 headings += stacked[-1:] if len(stacked) > MOST_STACKED else stacked

@@ -14,7 +14,7 @@ cdef void drop_concealed(Outline* outline) noexcept:
     cdef Node* node = outline.root if outline.has_concealed else outline.end
     cdef int tries = MOST_WRAPPERS, has_sheet = -1  # Not yet looked for.
     while (node := node + 1) < outline.end:
-        if node.concealment <= OWN_FONT_SIZE or not text_size(node) or node.signs & (IS_HIDDEN | UNSEEN) or (
+        if node.concealment <= OWN_FONT_SIZE or not text_size(node) or node.flags & (IS_HIDDEN | UNSEEN) or (
                 _is_part_of_formula(node) or _is_for_screen_readers(outline, node)):
             continue
         if node.concealment == NO_FONT_SIZE:
@@ -23,8 +23,8 @@ cdef void drop_concealed(Outline* outline) noexcept:
             _erase_unsized(outline, node, has_sheet)
         elif not (_may_grow(outline, node) or _is_slide_or_panel(outline, node)
                   or _is_scrolled_page(outline, node, &tries)):
-            node.signs |= IS_CLOSED if node.concealment == COLLAPSED else IS_HIDDEN
-            outline.signs |= node.signs
+            node.flags |= IS_CLOSED if node.concealment == COLLAPSED else IS_HIDDEN
+            outline.flags |= node.flags
 
 
 cdef inline bint _is_part_of_formula(Node* element) noexcept:
@@ -37,22 +37,22 @@ cdef bint _is_for_screen_readers(Outline* outline, Node* element) noexcept:
     """By its name, or as a few words that label a control, skip ahead in the page, or are set in the usual way."""
     if kinds_of(outline, element) & CLASS_FOR_SCREEN_READERS:
         return True
-    if element.signs & IS_ARIA_HIDDEN or text_size(element) > 4 * LONGEST_SPOKEN_LABEL or (
+    if element.flags & IS_ARIA_HIDDEN or text_size(element) > 4 * LONGEST_SPOKEN_LABEL or (
             count_letters(text_in(outline, element)) > LONGEST_SPOKEN_LABEL):
         return False
     for level in range(LABEL_ANCESTORS):
-        if ancestor(element, level).signs & IS_CONTROL or ancestor(element, level + 1).marks & LINKED:
+        if ancestor(element, level).flags & IS_CONTROL or ancestor(element, level + 1).marks & LINKED:
             return True
     for inner in range(min(element.length, DEEPEST_LOOK)):
-        if element[inner].signs & IS_LINK:
+        if element[inner].flags & IS_LINK:
             return first_byte(href_or_id(outline, element + inner)) == c"#"
-    return element.concealment == CLIPPED and not element.signs & IS_CONTAINER
+    return element.concealment == CLIPPED and not element.flags & IS_CONTAINER
 
 
 cdef bint _may_grow(Outline* outline, Node* element) noexcept:
     """A flex item may have its `flex` from a class."""
     cdef Span around = first_bytes(raw_value(outline, parent_of(element), ATTR_STYLE), LONGEST_PARENT_STYLE)
-    return element.concealment == COLLAPSED and element.signs & HAS_CLASS and contains(around, b"flex")
+    return element.concealment == COLLAPSED and element.flags & HAS_CLASS and contains(around, b"flex")
 
 
 cdef bint _is_slide_or_panel(Outline* outline, Node* element) noexcept:
@@ -66,7 +66,7 @@ cdef bint _is_slide_or_panel(Outline* outline, Node* element) noexcept:
     if contains(style, b"transition"):
         return True
     if element.concealment == COLLAPSED:
-        return closed_since(outline, text_before(outline, element), parent_of(element)).signs & IS_CONTROL
+        return closed_since(outline, text_before(outline, element), parent_of(element)).flags & IS_CONTROL
     # A carousel's track is moved by a transform, or from its place in the flow.
     cdef bint may_be_track = contains(style, b"translate") or not contains(style, b"absolute")
     return element.concealment == OFF_SCREEN and may_be_track and (
@@ -78,7 +78,7 @@ cdef bint _has_named_row(Node* element) noexcept:
     cdef Node* first = element + 1
     cdef Node* second = after(first)
     return second < after(element) and first.tag == second.tag and (first.breaks or not first.tag) and (
-        first.signs & second.signs & IS_NAMED or first.tag == TAG_LI and element.signs & HAS_CLASS)
+        first.flags & second.flags & IS_NAMED or first.tag == TAG_LI and element.flags & HAS_CLASS)
 
 
 cdef bint _is_scrolled_page(Outline* outline, Node* element, int* tries) noexcept:
@@ -100,5 +100,5 @@ cdef void _erase_unsized(Outline* outline, Node* element, bint has_sheet) noexce
 
 cdef inline bint _may_have_font_size(Node* element) noexcept:
     """From its own style, from a style sheet, or from the browser's."""
-    return element.concealment or element.signs & (HAS_CLASS | IS_SPACED | IS_CONTROL) or has(element, ATTR_ID) or (
+    return element.concealment or element.flags & (HAS_CLASS | IS_SPACED | IS_CONTROL) or has(element, ATTR_ID) or (
         has(element, CUSTOM_TAG_NAME) or element.tag in (TAG_FONT, TAG_TABLE, TAG_LI))

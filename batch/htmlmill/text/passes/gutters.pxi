@@ -21,22 +21,22 @@ cdef int drop_gutters(Outline* outline) except -1:
     cdef Node* start = NULL
     cdef Node* end = NULL
     while (node := node + 1) < outline.end:
-        if node.role == ROLE_PREFORMATTED and not node.signs & IS_HIDDEN and start and end.position == node.position:
+        if node.role == ROLE_PREFORMATTED and not node.flags & IS_HIDDEN and start and end.position == node.position:
             erase(outline, start, end)
             start = NULL
-        if is_element(node) and text_size(node) and not node.signs & IS_ERASED and _belongs_to_listing(outline, node):
+        if is_element(node) and text_size(node) and not node.flags & IS_ERASED and _belongs_to_listing(outline, node):
             neighbour = text_before(outline, node)
             if neighbour != NULL and neighbour.context & IN_LISTING and (
-                    node.role != ROLE_CELL or node.signs & IS_NAMED):
+                    node.role != ROLE_CELL or node.flags & IS_NAMED):
                 erase(outline, node, after(node))
             elif start and node.position <= end.position:
                 end = max(end, after(node))
             else:
                 start, end = node, after(node)
-        if node.role == ROLE_PREFORMATTED and not node.signs & IS_ERASED:
+        if node.role == ROLE_PREFORMATTED and not node.flags & IS_ERASED:
             _clean_listing(outline, node)
             _drop_language_label(outline, node)
-        if node.signs & (IS_HIDDEN | IS_ERASED) or node.role == ROLE_PREFORMATTED:
+        if node.flags & (IS_HIDDEN | IS_ERASED) or node.role == ROLE_PREFORMATTED:
             node = after(node) - 1
     return 0
 
@@ -53,14 +53,14 @@ cdef int _drop_language_label(Outline* outline, Node* listing) except -1:
     while code.tag != TAG_CODE and code + 1 < after(listing) and code - listing < DEEPEST_LOOK:
         code += 1
     code = code if code.tag == TAG_CODE else listing
-    if listing.signs & (IS_CODE_LINE | IS_HIDDEN) or not (text := text_before(outline, code)) or (
+    if listing.flags & (IS_CODE_LINE | IS_HIDDEN) or not (text := text_before(outline, code)) or (
             text_size(text) > LONGEST_LANGUAGE):
         return 0
     label = wrapper = parent_of(text)
     for _ in range(LABEL_WRAPPERS):
         if after(wrapper) > code:
             break
-        if wrapper.tag not in (TAG_DIV, TAG_SPAN, TAG_HEADER, TAG_FIGCAPTION) or wrapper.signs & IS_CONTROL:
+        if wrapper.tag not in (TAG_DIV, TAG_SPAN, TAG_HEADER, TAG_FIGCAPTION) or wrapper.flags & IS_CONTROL:
             return 0
         wrapper = parent_of(wrapper)
     cdef Node* earlier = text_before(outline, text)
@@ -97,7 +97,7 @@ cdef bint _belongs_to_listing(Outline* outline, Node* element) noexcept:
     if parent_of(element).marks & CODE or is_empty(text):
         return False
     if not is_digit(text.start[0]):
-        return element.role != ROLE_PREFORMATTED and (element.signs & HAS_OWN_TEXT or not element.breaks) and (
+        return element.role != ROLE_PREFORMATTED and (element.flags & HAS_OWN_TEXT or not element.breaks) and (
             _is_copy_button(outline, element, text))
     if element.role == ROLE_CELL and _counts_lines(outline, element):
         return True
@@ -113,10 +113,10 @@ cdef bint _is_copy_button(Outline* outline, Node* element, Span text) noexcept:
     cdef bint says_copy = starts_with(text, b"copy") and not starts_with(text, b"copyr") or starts_with(text, b"copied")
     if size_of(text) > LONGEST_BUTTON:
         return False
-    if element.signs & IS_CONTROL:
+    if element.flags & IS_CONTROL:
         return says_copy or kinds_of(outline, element) & CLASS_COPY != 0
     # On marketing pages "copy" is also a name for prose.
-    if not (says_copy or element.context & IN_LISTING) or not element.signs & HAS_CLASS:
+    if not (says_copy or element.context & IN_LISTING) or not element.flags & HAS_CLASS:
         return False
     return (kinds_of(outline, element) | (kinds_of(outline, parent_of(element)) if says_copy else 0)) & CLASS_COPY != 0
 
@@ -165,14 +165,14 @@ cdef void _clean_listing(Outline* outline, Node* listing) noexcept:
         if _is_line_number(outline, node):
             if not _is_named_line_number(outline, node):
                 continue
-            listing.signs |= HAD_LINE_NUMBERS
-        elif not (node.signs & IS_CONTROL and not parent_of(node).marks & CODE
+            listing.flags |= HAD_LINE_NUMBERS
+        elif not (node.flags & IS_CONTROL and not parent_of(node).marks & CODE
                   or _is_copy_button(outline, node, trimmed(text_in(outline, node)))):
             continue
         erase(outline, node, after(node))
         node = after(node) - 1
-    if not listing.signs & HAD_LINE_NUMBERS and _has_unnamed_numbers(outline, listing):
-        listing.signs |= HAD_LINE_NUMBERS
+    if not listing.flags & HAD_LINE_NUMBERS and _has_unnamed_numbers(outline, listing):
+        listing.flags |= HAD_LINE_NUMBERS
         node = listing
         while node := _next_line_number(outline, node, listing):
             erase(outline, node, after(node))
@@ -190,7 +190,7 @@ cdef bint _is_line_number(Outline* outline, Node* element) noexcept:
     for _ in range(DEEPEST_LOOK):
         if is_text_node(node):
             return text_in(outline, node).end[-1] in b"\r\n"
-        if node.role == ROLE_PREFORMATTED or is_element(node) and not node.signs & (IS_HIDDEN | IS_ERASED) and (
+        if node.role == ROLE_PREFORMATTED or is_element(node) and not node.flags & (IS_HIDDEN | IS_ERASED) and (
                 node.breaks or line_name(outline, node) and node != element):
             return True
         node -= 1
@@ -198,13 +198,13 @@ cdef bint _is_line_number(Outline* outline, Node* element) noexcept:
 
 
 cdef inline bint _is_named_line_number(Outline* outline, Node* element) noexcept:
-    return element.signs & IS_ARIA_HIDDEN or kinds_of(outline, element) & CLASS_LINE_NUMBER or (
-        element.signs & IS_LINK and starts_with(href_or_id(outline, element), b"#"))
+    return element.flags & IS_ARIA_HIDDEN or kinds_of(outline, element) & CLASS_LINE_NUMBER or (
+        element.flags & IS_LINK and starts_with(href_or_id(outline, element), b"#"))
 
 
 cdef Node* _next_line_number(Outline* outline, Node* node, Node* listing) noexcept:
     while (node := node + 1) < after(listing):
-        if is_element(node) and text_size(node) and not node.signs & IS_ERASED and _is_line_number(outline, node):
+        if is_element(node) and text_size(node) and not node.flags & IS_ERASED and _is_line_number(outline, node):
             return node
     return NULL
 

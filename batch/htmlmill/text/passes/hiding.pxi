@@ -46,12 +46,12 @@ cdef int open_folds(Outline* outline) except -1:
     """And a wrapper, and then the folds inside that."""
     cdef Node* wrapper
     cdef Stack doubted
-    if not outline.signs & UNSEEN:
+    if not outline.flags & UNSEEN:
         return 0
     memset(&doubted, 0, sizeof(Stack))
     try:
         if wrapper := _find_wrapper(outline, _open_folds(outline, &doubted)):
-            wrapper.signs &= ~UNSEEN
+            wrapper.flags &= ~UNSEEN
             _open_folds(outline, &doubted)
     finally:
         release(&doubted.memory)
@@ -77,12 +77,12 @@ cdef int _open_folds(Outline* outline, Stack* doubted) except -1:
             shown.size += text_size(node)
             shown.linked += text_size(node) if node.marks & LINKED else 0
             shown.last_text = node
-        elif node.signs & (IS_HIDDEN | UNSEEN):
-            if node.signs & IS_HIDDEN or not _is_fold(outline, node, shown.last_text, &toggles):
+        elif node.flags & (IS_HIDDEN | UNSEEN):
+            if node.flags & IS_HIDDEN or not _is_fold(outline, node, shown.last_text, &toggles):
                 shown.fields += node.tag == TAG_TEXTAREA
                 node = after(node)
                 continue
-            node.signs &= ~UNSEEN
+            node.flags &= ~UNSEEN
             if _may_be_menu(outline, node):
                 (<Fold*>push(doubted))[0].element, fold_end = node, after(node)
                 (<Fold*>top(doubted)).before = shown
@@ -126,7 +126,7 @@ cdef bint _is_fold(Outline* outline, Node* element, Node* last_text, Toggles* to
         return False
     if _is_surely_content(outline, element):
         return True
-    if element.signs & (IS_CONTROL | IS_LINK) or parent_of(element).context & IN_LISTING or (
+    if element.flags & (IS_CONTROL | IS_LINK) or parent_of(element).context & IN_LISTING or (
             has(element, ATTR_ARIA_LIVE)):
         return False
     if _is_panel(outline, element):  # Its id often tells of its subject, which may well be cookies or a menu.
@@ -164,7 +164,7 @@ cdef bint _is_opened_by_neighbour(Outline* outline, Node* element, Node* last_te
         return False
     if last_text < toggles.end <= element or element.tag == TAG_DD:
         return True
-    if closed_since(outline, last_text, parent).signs & (IS_HEADING | IS_CONTROL) and (
+    if closed_since(outline, last_text, parent).flags & (IS_HEADING | IS_CONTROL) and (
             last_code(text_in(outline, last_text)) in (c"?", 0xFF1F, 0x61F)):
         return True
     for level in range(1, NAMED_ANCESTORS + 1):
@@ -195,7 +195,7 @@ cdef bint _has_heading(Outline* outline, Node* parent, Node* last_text) noexcept
 cdef uint32_t _purpose_of(Outline* outline, Node* element) noexcept:
     """The kinds of its class and id, and those that its tag or role amounts to."""
     cdef uint32_t kinds = kinds_of(outline, element) | _landmark(outline, element)
-    if not element.signs & IS_LINK:
+    if not element.flags & IS_LINK:
         kinds |= kinds_in(href_or_id(outline, element))
     if element.tag == TAG_FORM or value_is(outline, element, ATTR_ROLE, b"alert") or (
             value_is(outline, element, ATTR_ROLE, b"status")):
@@ -228,13 +228,13 @@ cdef Node* _find_wrapper(Outline* outline, int shown) noexcept:
     cdef Wrapper wrapper, largest = Wrapper(NULL, SMALLEST_WRAPPER - 1, 0, 0, 0, False, False)
     cdef Node* node = outline.root if shown < MOST_SHOWN else outline.end
     while node < outline.end:
-        if node.signs & UNSEEN and not node.signs & IS_HIDDEN and text_size(node) > largest.size and (
-                (node.signs & IS_CONTAINER or not node.tag) and not has(node, ATTR_ARIA_MODAL)):
+        if node.flags & UNSEEN and not node.flags & IS_HIDDEN and text_size(node) > largest.size and (
+                (node.flags & IS_CONTAINER or not node.tag) and not has(node, ATTR_ARIA_MODAL)):
             wrapper = _measured(outline, node)
             if wrapper.size > largest.size and wrapper.linked < wrapper.size // 2 and (
                     not _purpose_of(outline, node) & NOT_CONTENT):
                 largest = wrapper
-        node = after(node) if node.signs & (IS_HIDDEN | UNSEEN) else node + 1
+        node = after(node) if node.flags & (IS_HIDDEN | UNSEEN) else node + 1
     cdef int prose = largest.size - largest.linked
     shown += largest.shown
     if largest.texts < 2 or shown >= MOST_SHOWN:
@@ -249,8 +249,8 @@ cdef Wrapper _measured(Outline* outline, Node* element) noexcept:
     cdef Node* node = element
     cdef Span text
     while node < after(element):
-        if node > element and (node.signs & (IS_HIDDEN | UNSEEN | IS_VISIBLE | IS_CONTROL) or node.role == ROLE_SVG):
-            wrapper.shown += text_size(node) if node.signs & IS_VISIBLE and not element.signs & IS_CLOSED else 0
+        if node > element and (node.flags & (IS_HIDDEN | UNSEEN | IS_VISIBLE | IS_CONTROL) or node.role == ROLE_SVG):
+            wrapper.shown += text_size(node) if node.flags & IS_VISIBLE and not element.flags & IS_CLOSED else 0
             node = after(node)
             continue
         # Pages keep JSON in hidden elements too.
@@ -267,14 +267,14 @@ cdef Wrapper _measured(Outline* outline, Node* element) noexcept:
 
 cdef void drop_hidden(Outline* outline) noexcept:
     cdef Node* node = outline.root
-    if outline.signs & IS_INVISIBLE:
+    if outline.flags & IS_INVISIBLE:
         while (node := node + 1) < outline.end:
-            node.signs |= 0 if node.signs & IS_VISIBLE else parent_of(node).signs & IS_INVISIBLE
-            if node.signs & IS_INVISIBLE:
+            node.flags |= 0 if node.flags & IS_VISIBLE else parent_of(node).flags & IS_INVISIBLE
+            if node.flags & IS_INVISIBLE:
                 _blank_out(outline, node, IS_INVISIBLE)
-    node = outline.root if outline.signs & (IS_HIDDEN | UNSEEN) else outline.end
+    node = outline.root if outline.flags & (IS_HIDDEN | UNSEEN) else outline.end
     while (node := node + 1) < outline.end:
-        if not node.signs & (IS_HIDDEN | IS_CLOSED):
+        if not node.flags & (IS_HIDDEN | IS_CLOSED):
             continue
         if ROLE_TABLE <= node.role <= ROLE_ROW and TABLES.roles[node.tag] == node.role:
             _hide_table_part(node)
@@ -286,18 +286,18 @@ cdef void drop_hidden(Outline* outline) noexcept:
 cdef void _hide_table_part(Node* part) noexcept:
     """A browser moves what is in a table but in no cell out of the table, and so out of its hiding."""
     cdef Node* child = part + 1
-    part.signs &= ~(IS_HIDDEN | IS_NAMED)
+    part.flags &= ~(IS_HIDDEN | IS_NAMED)
     part.role = part.breaks = part.gap_at_end = 0
     while child < after(part):
-        child.signs |= IS_CLOSED if ROLE_ROW_GROUP <= child.role <= ROLE_CELL else 0
+        child.flags |= IS_CLOSED if ROLE_ROW_GROUP <= child.role <= ROLE_CELL else 0
         child.gap *= is_text_node(child)
         child = after(child)
 
 
 cdef void drop_unselected(Outline* outline) noexcept:
-    cdef Node* node = outline.root if outline.signs & IS_UNSELECTED else outline.end
+    cdef Node* node = outline.root if outline.flags & IS_UNSELECTED else outline.end
     while (node := node + 1) < outline.end:
-        if node.signs & IS_UNSELECTED:
+        if node.flags & IS_UNSELECTED:
             outline.unselected_letters += count_letters(text_in(outline, node)) if is_text_node(node) else 0
             _blank_out(outline, node, IS_UNSELECTED)
 
@@ -306,7 +306,7 @@ cdef inline void _blank_out(Outline* outline, Node* node, uint32_t cause) noexce
     """One node, and not those inside it, which may show again."""
     if is_text_node(node):
         erase_text(outline, node)
-    if node.role == ROLE_ERASED or parent_of(node).signs & cause:
+    if node.role == ROLE_ERASED or parent_of(node).flags & cause:
         node.gap = 0
-    node.signs |= IS_ERASED
+    node.flags |= IS_ERASED
     node.gap_at_end = 0

@@ -48,11 +48,11 @@ cdef int _compare_panels(const void* one, const void* other) noexcept nogil:
 
 cdef inline Node* _label_at(Outline* outline, Node* hint) noexcept:
     """The hint itself, or the control that holds its first text. NULL if there is none."""
-    if hint.signs & (IS_CONTROL | IS_LINK) or not hint.leading & CLASS_TAB_STRIP:
+    if hint.flags & (IS_CONTROL | IS_LINK) or not hint.leading & CLASS_TAB_STRIP:
         return hint if text_size(hint) or has(hint, ATTR_ROLE) else NULL
     cdef Node* node = first_text_in(hint)
     while node and (node := parent_of(node)) > hint:
-        if node.signs & (IS_CONTROL | IS_LINK) or node.tag == TAG_LI or has(node, ATTR_FOR):
+        if node.flags & (IS_CONTROL | IS_LINK) or node.tag == TAG_LI or has(node, ATTR_FOR):
             return node
     return hint if text_size(hint) else NULL
 
@@ -70,7 +70,7 @@ cdef bint _read_strip(Outline* outline, Node* first, Strip* strip, int64_t* step
         steps[0] -= 1
         if is_text_node(node) and (text_size(node) > LONGEST_DIVIDER or count_letters(text_in(outline, node))):
             break
-        if node.signs & IS_HIDDEN and not _are_alike(outline, first, node):
+        if node.flags & IS_HIDDEN and not _are_alike(outline, first, node):
             node = after(node)
         elif ancestor(node, levels) == strip.element and _are_alike(outline, first, node):
             if strip.count == MOST_TABS or text_size(node) > LONGEST_TAB_LABEL:
@@ -88,7 +88,7 @@ cdef inline bint _are_alike(Outline* outline, Node* label, Node* other) noexcept
     if other.tag != label.tag or not is_element(other) or (
             not same_bytes(raw_value(outline, label, ATTR_ROLE), raw_value(outline, other, ATTR_ROLE))):
         return False
-    return label.signs & (IS_CONTROL | IS_LINK) or label.tag == TAG_LI or _have_like_classes(outline, label, other)
+    return label.flags & (IS_CONTROL | IS_LINK) or label.tag == TAG_LI or _have_like_classes(outline, label, other)
 
 
 cdef bint _have_like_classes(Outline* outline, Node* one, Node* other) noexcept:
@@ -132,9 +132,9 @@ cdef bint _serves_otherwise(Outline* outline, Strip* strip) noexcept:
     """As a site's menu, or as the headings of an accordion whose panels are empty."""
     cdef Node* label = strip.labels[0]
     cdef Node* text = first_text_in(label)
-    if label.context & IN_LISTING or parent_of(label).signs & IS_HEADING:
+    if label.context & IN_LISTING or parent_of(label).flags & IS_HEADING:
         return True
-    return text != NULL and (parent_of(text).signs | ancestor(text, 2).signs) & IS_HEADING or (
+    return text != NULL and (parent_of(text).flags | ancestor(text, 2).flags) & IS_HEADING or (
         _is_in_frame(outline, strip.element))
 
 
@@ -185,7 +185,7 @@ cdef int _label_naming(Outline* outline, Strip* strip, Node* panel) noexcept:
     cdef Span id = raw_value(outline, panel, ATTR_ID), key = raw_value(outline, panel, ATTR_FOR)
     cdef Span label_id = raw_value(outline, panel, ATTR_ARIA_LABELLEDBY), target
     cdef int index, found = -1
-    if panel.signs & (IS_CONTROL | IS_LINK) or panel.tag == TAG_INPUT:
+    if panel.flags & (IS_CONTROL | IS_LINK) or panel.tag == TAG_INPUT:
         return -1
     for index in range(strip.count):
         target = strip.targets[index]
@@ -253,13 +253,13 @@ cdef int _move_labels(Outline* outline, Strip* strip) except -1:
     cdef Node* panel
     for index in range(strip.count):
         label, panel = strip.labels[index], strip.panels[index]
-        if not (panel and text_size(panel) and text_size(label)) or panel.signs & (HAS_LABEL | IS_HIDDEN) or (
+        if not (panel and text_size(panel) and text_size(label)) or panel.flags & (HAS_LABEL | IS_HIDDEN) or (
                 parent_of(panel).context & IN_LISTING or ROLE_ROW_GROUP <= panel.role <= ROLE_CELL):
             continue
         if _has_title(outline, panel, label):
             continue
-        label.signs |= IS_HIDDEN
-        panel.signs |= HAS_LABEL
+        label.flags |= IS_HIDDEN
+        panel.flags |= HAS_LABEL
         (<Tab*>push(&outline.tabs))[0] = Tab(panel, label)
     return 0
 

@@ -21,8 +21,8 @@ cdef void drop_twins(Outline* outline) noexcept:
         sweep(outline)
 
 
-cdef void _drop_twins(Outline* outline, uint32_t sign) noexcept:
-    """An element may repeat the child before it, or its parent's own text. One of the two must have this sign."""
+cdef void _drop_twins(Outline* outline, uint32_t flag) noexcept:
+    """An element may repeat the child before it, or its parent's own text. One of the two must have this flag."""
     cdef Node* node = outline.root if outline.text.size else outline.end
     cdef Node* last_text = outline.root
     cdef Node* searched = outline.root  # Up to here, `last_text` is known.
@@ -34,9 +34,9 @@ cdef void _drop_twins(Outline* outline, uint32_t sign) noexcept:
         last_text, searched = _last_text_between(searched, node, last_text), node
         # Twins end alike, unless one is hidden from screen readers.
         if last_text > parent_of(node) and (
-                node.signs & IS_ARIA_HIDDEN or last_text < aria_hidden_end
+                node.flags & IS_ARIA_HIDDEN or last_text < aria_hidden_end
                 or byte_before_node(outline, last_text + 1) == byte_before_node(outline, after(node))):
-            twin = _twin_to_drop(outline, node, last_text, sign, &earlier)
+            twin = _twin_to_drop(outline, node, last_text, flag, &earlier)
             if twin:
                 mark_ancestors(node, HAD_TWIN)
             if twin == LATER:
@@ -46,7 +46,7 @@ cdef void _drop_twins(Outline* outline, uint32_t sign) noexcept:
                 continue
             if twin == EARLIER:
                 erase(outline, earlier, last_text + 1)
-        if node.signs & IS_ARIA_HIDDEN:
+        if node.flags & IS_ARIA_HIDDEN:
             aria_hidden_end, unsure_end = max(aria_hidden_end, after(node)), max(unsure_end, after(node).position)
 
 
@@ -57,7 +57,7 @@ cdef inline Node* _next_possible_twin(Outline* outline, Node* node, int unsure_e
     while (node := node + 1) < outline.end:
         if node.length > 1:
             start, end = node.position, after(node).position
-            if rarely(start <= unsure_end or node.signs & IS_ARIA_HIDDEN or text[start - 1] == text[end - 1]) and (
+            if rarely(start <= unsure_end or node.flags & IS_ARIA_HIDDEN or text[start - 1] == text[end - 1]) and (
                     start < end):
                 break
     return node
@@ -70,17 +70,17 @@ cdef inline Node* _last_text_between(Node* start, Node* node, Node* default) noe
     return default
 
 
-cdef Twin _twin_to_drop(Outline* outline, Node* element, Node* last_text, uint32_t sign, Node** start) noexcept:
+cdef Twin _twin_to_drop(Outline* outline, Node* element, Node* last_text, uint32_t flag, Node** start) noexcept:
     """The later one, unless it says more. `start` receives the earlier one's first node."""
     if element.role in (ROLE_CELL, ROLE_ROW) or parent_of(element).context & IN_LISTING:
         return NEITHER
     cdef Closed sibling = closed_since(outline, last_text, parent_of(element))
     start[0] = sibling.element if sibling.element else _start_of_own_text(outline, last_text)
-    if not (element.signs | start[0].signs) & sign:
+    if not (element.flags | start[0].flags) & flag:
         return NEITHER
     cdef Span earlier = span(text_in(outline, start[0]).start, text_in(outline, last_text).end)
     cdef Span later = text_in(outline, element)
-    cdef bint one_is_hidden = (sibling.signs ^ element.signs) & IS_ARIA_HIDDEN != 0
+    cdef bint one_is_hidden = (sibling.flags ^ element.flags) & IS_ARIA_HIDDEN != 0
     cdef int longer = max(size_of(earlier), size_of(later)), shorter = min(size_of(earlier), size_of(later))
     cdef bint is_short = longer <= LONGEST_REWORDED
     if longer - shorter > MOST_ADDED + shorter // 4:
@@ -97,8 +97,8 @@ cdef Twin _twin_to_drop(Outline* outline, Node* element, Node* last_text, uint32
                 kinds & sibling_kinds & CLASS_FOR_SOME_SCREENS and not same_bytes(classes, sibling_classes))):
             return NEITHER
         return EARLIER if is_short and sibling_kinds & CLASS_FOR_SCREEN_READERS and (
-            is_struck or element.signs & (IS_LINK | IS_HEADING)) else LATER
-    if element.signs & IS_ARIA_HIDDEN:
+            is_struck or element.flags & (IS_LINK | IS_HEADING)) else LATER
+    if element.flags & IS_ARIA_HIDDEN:
         return LATER if sibling_kinds & CLASS_FOR_SCREEN_READERS and not is_struck and (
             _quotes(outline, start[0], last_text + 1, element, after(element))) else NEITHER
     if not (kinds & CLASS_FOR_SCREEN_READERS and _quotes(outline, element, after(element), start[0], last_text + 1)):

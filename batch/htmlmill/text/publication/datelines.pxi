@@ -318,7 +318,7 @@ cdef uint32_t _path_of(Outline* outline, Node* node) noexcept:
     for level in range(DEEPEST_LOOK):
         node = parent_of(node)
         path = path * 33 + node.tag + 1
-        if level < SIMILAR_LEVELS and node.signs & HAS_CLASS:
+        if level < SIMILAR_LEVELS and node.flags & HAS_CLASS:
             path += meaning_of(classes_of(outline, node)).first_name >> 8
         if not node.up:
             break

@@ -29,7 +29,7 @@ cdef struct Recording:
     Outline* outline
     int current  # The innermost open element.
     unsigned int gap  # Since the last node.
-    uint32_t selection  # The signs that the next node gets from --keep and --drop.
+    uint32_t selection  # The flags that the next node gets from --keep and --drop.
     int kept  # How many open elements --keep matches. One more if there is no --keep.
     int dropped
     uint8_t marks
@@ -69,7 +69,7 @@ cdef int start_recording(Recording* recording, Span page, bint has_references) e
     outline.source, outline.has_references = page, has_references
     outline.has_mojibake = outline.has_script = outline.is_plain_text = outline.has_keep = outline.keep_missed = False
     outline.has_concealed = outline.has_striking_class = False
-    outline.signs = outline.contexts = outline.unselected_letters = recording.wrap = 0
+    outline.flags = outline.contexts = outline.unselected_letters = recording.wrap = 0
     recording.current = recording.gap = recording.selection = recording.marks = recording.context = 0
     recording.spacing = COLLAPSE
     _add_node(recording, NO_ROLE, 0)
@@ -106,16 +106,16 @@ cdef inline void change_selection(Recording* recording, int actions, int step) n
     recording.dropped += step if actions & DROP else 0
     recording.selection &= STARTS_SELECTION
     recording.selection |= 0 if recording.kept > 0 and not recording.dropped else IS_UNSELECTED
-    recording.outline.signs |= recording.selection
+    recording.outline.flags |= recording.selection
 
 
 cdef inline int record_head(Recording* recording, Frame* frame, Rule* rule, Tag* tag) except -1:
     cdef Outline* outline = recording.outline
-    cdef uint32_t signs = rule.signs | IS_ELEMENT
+    cdef uint32_t flags = rule.flags | IS_ELEMENT
     cdef uint8_t leading = 0, outer_marks = recording.marks, context = recording.context
     cdef Span classes = tag_value(tag, ATTR_CLASS)
     if not is_empty(classes):
-        signs |= IS_NAMED | HAS_CLASS
+        flags |= IS_NAMED | HAS_CLASS
         leading = leading_kinds(classes, max(tag.readable, classes.end))
         if rarely(classes.end[-1] | 0x20 == c"h"):
             outline.has_striking_class |= ends_with(classes, b"-through")
@@ -125,7 +125,7 @@ cdef inline int record_head(Recording* recording, Frame* frame, Rule* rule, Tag*
     cdef uint8_t marks = outer_marks | rule.marks | LINKED * ((rule.role == ROLE_LINK) & present >> ATTR_HREF)
     cdef int values = _keep_values(outline, tag), number = outline.nodes.count
     frame[0] = Frame(number, outer_marks ^ marks, recording.spacing, context)
-    cdef Node* node = _add_node(recording, rule.role, signs)
+    cdef Node* node = _add_node(recording, rule.role, flags)
     node.attributes, node.values, node.leading, node.marks = present - 1, values, leading, marks
     node.tag, node.breaks, recording.current = rule.tag, rule.breaks, number
     if present & rule.telling | leading | context:  # Most elements are what their tag says and no more.
@@ -163,13 +163,13 @@ cdef void forget_empty_element(Recording* recording, int breaks) noexcept:
     cdef Outline* outline = recording.outline
     cdef Node* node = _node_at(recording, outline.nodes.count - 1)
     if node.length == 1 and node - node.up == _node_at(recording, recording.current) and node.breaks <= breaks and not (
-            node.role or node.attributes or node.signs & STARTS_SELECTION):
+            node.role or node.attributes or node.flags & STARTS_SELECTION):
         recording.gap = joined_gaps(node.gap, node.gap_at_end)
         pop(&outline.nodes)
 
 
 cdef inline bint is_hiding(Recording* recording) noexcept:
-    return _node_at(recording, recording.current).signs & (IS_HIDDEN | IS_CLOSED) != 0
+    return _node_at(recording, recording.current).flags & (IS_HIDDEN | IS_CLOSED) != 0
 
 
 cdef inline bint wants_text(Recording* recording) noexcept:
@@ -243,7 +243,7 @@ cdef inline Node* _node_at(Recording* recording, int index) noexcept:
     return <Node*>recording.outline.nodes.memory.data + index
 
 
-cdef inline Node* _add_node(Recording* recording, int role, uint32_t signs) except NULL:
+cdef inline Node* _add_node(Recording* recording, int role, uint32_t flags) except NULL:
     """An open element's length is 0."""
     cdef Outline* outline = recording.outline
     cdef Node* node = <Node*>extend(&outline.nodes.memory, sizeof(Node))
@@ -251,15 +251,15 @@ cdef inline Node* _add_node(Recording* recording, int role, uint32_t signs) exce
     cdef uint32_t selection = recording.selection
     node[0] = Node(
         attributes=0, values=0, up=number - recording.current, length=role >= ROLE_WORDS, position=outline.text.size,
-        signs=selection | signs, gap=recording.gap, gap_at_end=0, tag=0, role=role, breaks=0, leading=0, concealment=0,
+        flags=selection | flags, gap=recording.gap, gap_at_end=0, tag=0, role=role, breaks=0, leading=0, concealment=0,
         marks=recording.marks, spacing=recording.spacing, context=recording.context)
     outline.nodes.count, recording.gap, recording.selection = number + 1, 0, selection & IS_UNSELECTED
     return node
 
 
-cdef inline Node* _add_text_node(Recording* recording, int role, uint32_t signs) except NULL:
-    _node_at(recording, recording.current).signs |= HAS_OWN_TEXT
-    return _add_node(recording, role, signs)
+cdef inline Node* _add_text_node(Recording* recording, int role, uint32_t flags) except NULL:
+    _node_at(recording, recording.current).flags |= HAS_OWN_TEXT
+    return _add_node(recording, role, flags)
 
 
 cdef inline int _keep_values(Outline* outline, Tag* tag) except -1:
@@ -274,23 +274,23 @@ cdef inline int _keep_values(Outline* outline, Tag* tag) except -1:
     return first
 
 
-cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
+cdef int _add_text(Recording* recording, Span text, uint32_t flags) except -1:
     cdef Buffer* out = &recording.outline.text
     cdef Span page = recording.outline.source
     cdef bint is_padded = page.start <= text.start < page.end and page.end - text.end >= 18
     cdef Bytes stop
     if not flows(recording):
         if not is_empty(text):
-            _add_text_node(recording, ROLE_RAW_TEXT, signs)
+            _add_text_node(recording, ROLE_RAW_TEXT, flags)
         return append(out, text)
     cdef Bytes p = skip_blanks(text.start, text, &recording.gap)
     if recording.wrap:
-        signs |= _follow_wrap(recording, span(text.start, p), text)
+        flags |= _follow_wrap(recording, span(text.start, p), text)
     if p == text.end:
         return 0
     # A soft hyphen at its start goes on with a word. A zero-width space and a tag character say nothing of that.
-    signs |= JOINS_WORDS if p > text.start and text.start[0] not in b"\xe2\xf3" else 0
-    _add_text_node(recording, ROLE_WORDS, signs)
+    flags |= JOINS_WORDS if p > text.start and text.start[0] not in b"\xe2\xf3" else 0
+    _add_text_node(recording, ROLE_WORDS, flags)
     stop = p
     while p < text.end:
         if recording.gap and not is_wrap(out, span(stop, p), text):
@@ -305,7 +305,7 @@ cdef int _add_text(Recording* recording, Span text, uint32_t signs) except -1:
 
 
 cdef inline uint32_t _follow_wrap(Recording* recording, Span blanks, Span text) noexcept:
-    """Takes in the blanks that start a text, and returns the sign for its words."""
+    """Takes in the blanks that start a text, and returns the flag for its words."""
     if not is_empty(blanks) and has_line_end(blanks):
         recording.wrap = HAS_WRAPPED
     return FOLLOWS_WRAP if recording.wrap == HAS_WRAPPED and blanks.end < text.end and wraps_without_space(
@@ -343,15 +343,15 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node, Rule* rule) e
         return open_math(&recording.math, node, rule)
     if node.role == ROLE_ROOT and not node.context & IN_SVG:
         # Hiding <html> or <body> is a trick to wait for scripts, so it is not obeyed.
-        node.signs &= ~(IS_NAMED | HAS_CLASS)
+        node.flags &= ~(IS_NAMED | HAS_CLASS)
         node.leading = frame.switched_marks = 0
-        outline.has_keep &= node.signs & IS_UNSELECTED != 0
+        outline.has_keep &= node.flags & IS_UNSELECTED != 0
         return 0
     if has(node, ATTR_STYLE):
         read_style(&style, value_of(outline, node, ATTR_STYLE))
     if has(node, ATTR_ARIA_HIDDEN) and not value_is(outline, node, ATTR_ARIA_HIDDEN, b"false"):
-        node.signs |= IS_ARIA_HIDDEN
-    node.signs |= style.signs
+        node.flags |= IS_ARIA_HIDDEN
+    node.flags |= style.flags
     _settle_role(outline, node)
     if has(node, ATTR_ROLE):
         _settle_aria_role(node, trimmed(raw_value(outline, node, ATTR_ROLE)))
@@ -377,12 +377,12 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node, Rule* rule) e
     recording.spacing, recording.context = node.spacing, node.context
     # A script or a style sheet has no text that a pass would have to take out.
     cdef bint is_textless = rule.content and node.context & (MUTED | IN_SVG) == MUTED
-    outline.signs |= node.signs & ~IS_HIDDEN if is_textless else node.signs
+    outline.flags |= node.flags & ~IS_HIDDEN if is_textless else node.flags
     outline.contexts |= node.context
     if has(node, ATTR_DATA_FORMULA) and node.role not in (ROLE_IMAGE, ROLE_MATH) and (
             not frame.outer_context & (MUTED | IN_LISTING)):  # A pass weighs it against the element's own text.
         return _add_formula(recording, without_delimiters(value_of(outline, node, ATTR_DATA_FORMULA)),
-                            node.breaks and node.signs & IS_CONTAINER)
+                            node.breaks and node.flags & IS_CONTAINER)
     return 0 if node.context & MUTED else _add_content(recording, node)
 
 
@@ -413,9 +413,9 @@ cdef inline void _settle_role(Outline* outline, Node* node) noexcept:
 
 cdef inline void _settle_aria_role(Node* node, Span role) noexcept:
     if equals(role, b"button") or equals(role, b"tab"):
-        node.signs |= IS_CONTROL
+        node.flags |= IS_CONTROL
     elif ends_with(role, b"note") or equals(role, b"tooltip") or equals(role, b"complementary"):
-        node.signs |= IS_ASIDE
+        node.flags |= IS_ASIDE
     else:
         _settle_table_role(node, role)
 
@@ -443,7 +443,7 @@ cdef void _settle_table_role(Node* node, Span role) noexcept:
 
 
 cdef void _settle_concealment(Outline* outline, Node* node, Style* style) noexcept:
-    cdef bint is_box = (node.breaks or node.signs & IS_SPACED) and (
+    cdef bint is_box = (node.breaks or node.flags & IS_SPACED) and (
         not ROLE_ROW_GROUP <= TABLES.roles[node.tag] <= ROLE_ROW and node.tag not in (TAG_TABLE, TAG_TD, TAG_TH))
     if style.may_conceal:
         node.concealment = concealment_of(value_of(outline, node, ATTR_STYLE), is_box)
@@ -458,9 +458,9 @@ cdef inline void _settle_hiding(Node* node, Style* style) noexcept:
             or style.is_list_marker and _is_in_item(node)
             or not style.display and (
                 has(node, ATTR_POPOVER) or node.role == ROLE_DIALOG and not has(node, ATTR_OPEN))):
-        node.signs |= IS_HIDDEN
+        node.flags |= IS_HIDDEN
     elif style.skips_content or (style.display == NOT_DISPLAYED if style.display else has(node, ATTR_HIDDEN)):
-        node.signs |= IS_CLOSED
+        node.flags |= IS_CLOSED
 
 
 cdef bint _is_in_item(Node* node) noexcept:
@@ -505,13 +505,13 @@ cdef inline void _settle_lines(Node* node, Style* style) noexcept:
 cdef inline void _settle_names(Outline* outline, Node* node) noexcept:
     if node.leading & (CLASS_DRAWING | CLASS_TOKEN_HOLDER):
         node.context |= IN_TOKENS
-        node.signs |= IS_DRAWING if node.leading & CLASS_DRAWING else 0
+        node.flags |= IS_DRAWING if node.leading & CLASS_DRAWING else 0
     # One line of a listing that has no <pre>, as in Doxygen or on GitHub.
     if node.breaks and (node.leading & CLASS_CODE_LINE or node.leading & CLASS_ANY_LINE and (
             equals(classes_of(outline, parent_of(node)), b"fragment")
             or starts_with(classes_of(outline, node), b"line number"))):
         node.role, node.spacing = ROLE_PREFORMATTED, KEEP_SPACES
-        node.signs |= IS_CODE_LINE
+        node.flags |= IS_CODE_LINE
 
 
 cdef inline int _add_content(Recording* recording, Node* node) except -1:

@@ -8,7 +8,7 @@ cdef enum Display:
 
 # 0 stands for what is not set.
 cdef struct Style:
-    uint32_t signs
+    uint32_t flags
     uint8_t display
     uint8_t spacing
     uint8_t skips_content
@@ -54,7 +54,7 @@ cdef bint _set_display(Style* style, Span value) noexcept:
         style.display = BLOCK
     else:
         return False
-    style.signs |= IS_SPACED if starts_with(value, b"inline-") else 0
+    style.flags |= IS_SPACED if starts_with(value, b"inline-") else 0
     style.stacks_children = contains(value, b"flex") or contains(value, b"grid")
     return True
 
@@ -62,9 +62,9 @@ cdef bint _set_display(Style* style, Span value) noexcept:
 cdef void _set_other(Style* style, Span name, Span value) noexcept:
     if equals(name, b"visibility"):
         if equals(value, b"hidden") or equals(value, b"collapse"):
-            style.signs = style.signs & ~IS_VISIBLE | IS_INVISIBLE
+            style.flags = style.flags & ~IS_VISIBLE | IS_INVISIBLE
         elif equals(value, b"visible"):
-            style.signs = style.signs & ~IS_INVISIBLE | IS_VISIBLE
+            style.flags = style.flags & ~IS_INVISIBLE | IS_VISIBLE
     elif equals(name, b"white-space") or equals(name, b"white-space-collapse"):
         if equals(value, b"pre"):
             style.spacing = KEEP_ALL
@@ -99,7 +99,7 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
     elif equals(name, b"text-decoration") or equals(name, b"text-decoration-line"):
         _set_mark(style, STRUCK, contains(value, b"line-through"))
     elif equals(name, b"font-family") and (contains(value, b"material icons") or contains(value, b"material symbols")):
-        style.signs |= IS_ICON_FONT | IS_NAMED
+        style.flags |= IS_ICON_FONT | IS_NAMED
     else:
         style.may_conceal |= _may_conceal(name, value)
 

@@ -49,7 +49,7 @@ TEXT = {
     "for_screen_readers": "sr visually-hidden visuallyhidden screen-reader screenreader offscreen off-screen a11y "
     "assistive hidden-label hidden-text .clipped .element-invisible .vh",
     "for_some_screens": "hidden hide none visible show-for mobile desktop tablet phone",
-    # Litter.
+    # Controls.
     "permalink": "permalink headerlink anchor anchorjs hash header-link heading-link deep-link self-link",
     "icon_font": "material-icons material-icon material-symbols google-symbols mat-icon md-icon mui-icon .v-icon "
     ".q-icon ligature",

@@ -112,8 +112,8 @@ TRAITS = {
     "fits_head": "base basefont bgsound link meta noframes script style template title",
 }
 
-# What the rules about words, litter and folds know of a tag. One that is named nowhere counts as "is_named".
-SIGNS = {
+# What the rules about words, controls and folds know of a tag. One that is named nowhere counts as "is_named".
+FLAGS = {
     "is_named": "canvas cite mat-icon md-icon small time",
     "is_link": "a",
     "is_control": "button label select summary textarea",

@@ -39,7 +39,7 @@ cdef class Anchors:
         while (node := node + 1) <= outline.end:
             while self.open and after((<Anchor>self.open[-1]).element) <= node:
                 self._close(self.open.pop())
-            hidden_end = max(hidden_end, after(node)) if node.signs & IS_HIDDEN else hidden_end
+            hidden_end = max(hidden_end, after(node)) if node.flags & IS_HIDDEN else hidden_end
             if parent_of(node).context & IN_TEMPLATE or node.role == ROLE_ROOT:
                 continue
             if node.tag == TAG_A and has(node, ATTR_NAME):
@@ -89,13 +89,13 @@ cdef class Anchors:
             return 0
         if heading and heading < element < after(heading):
             return self._offer(anchor, AT_ITS_START if is_marker and element.position == heading.position else INSIDE)
-        if not (is_marker or element.tag == TAG_DIV and not element.signs & HAS_CLASS):
+        if not (is_marker or element.tag == TAG_DIV and not element.flags & HAS_CLASS):
             return 0  # Scripts fill the other empty elements, with adverts for one.
         cdef bint follows = heading and self.best_rank == NO_ANCHOR and element.tag == TAG_A and (
             element.position == after(heading).position and parent_of(element) == parent_of(heading))
         if follows:
             self._offer(anchor, BEFORE)
-        if not (text_size(element) or element.signs & IS_ERASED):  # A permalink is not the next heading's.
+        if not (text_size(element) or element.flags & IS_ERASED):  # A permalink is not the next heading's.
             self.empty, self.empty_follows = anchor, heading if follows else NULL
         return 0
 

@@ -209,7 +209,7 @@ cdef bytes _number_in(bytes name):
 
 
 cdef inline uint64_t _hints_of_classes(Outline* outline, Node* element) noexcept:
-    return meaning_of(classes_of(outline, element)).hints if element.signs & HAS_CLASS else 0
+    return meaning_of(classes_of(outline, element)).hints if element.flags & HAS_CLASS else 0
 
 
 cdef Bookmark* set_bookmarks(Stack* bookmarks, Outline* outline, list entries) except? NULL:

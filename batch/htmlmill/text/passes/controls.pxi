@@ -4,7 +4,7 @@
 # The text must look the part too, so a name alone never costs a page its words.
 
 cdef enum:
-    LONGEST_LITTER = 64  # Bytes.
+    LONGEST_CONTROL = 64  # Bytes.
     LONGEST_PRICE = 24
     HEADING_ANCESTORS = 3
     SHORTEST_TITLE = 2  # Letters.
@@ -34,7 +34,7 @@ cdef inline int drop_icon_ligatures(Outline* outline) except -1:
     while (node := node + 1) < outline.end:
         if not rarely(is_text_node(node) & EDGES[start[node.position]] & STARTS_LIGATURE):
             continue
-        if (parent_of(node).signs & IS_NAMED != 0) & (text_size(node) == text_size(parent_of(node))) & (
+        if (parent_of(node).flags & IS_NAMED != 0) & (text_size(node) == text_size(parent_of(node))) & (
                 _is_short(node)) and _is_ligature(outline, parent_of(node), text := trimmed(text_in(outline, node))):
             erase_text(outline, node)
             keep_as_note(outline, node, text)
@@ -49,19 +49,19 @@ cdef inline bint _is_ligature(Outline* outline, Node* element, Span text) noexce
     while p < text.end and (c"a" <= p[0] <= c"z" or is_digit(p[0]) or p[0] == c"_"):
         has_underscore |= p[0] == c"_"
         p += 1
-    if not text.start < p == text.end or not _may_hold_litter(element) or (
+    if not text.start < p == text.end or not _may_be_control(element) or (
             is_digit(text.start[0]) and not has_underscore):
         return False
     cdef uint32_t kinds = kinds_of(outline, element)
-    return element.signs & IS_ICON_FONT or kinds & CLASS_ICON_FONT or (
-        kinds & CLASS_ICON and (has_underscore or element.signs & IS_ARIA_HIDDEN or element.tag == TAG_I))
+    return element.flags & IS_ICON_FONT or kinds & CLASS_ICON_FONT or (
+        kinds & CLASS_ICON and (has_underscore or element.flags & IS_ARIA_HIDDEN or element.tag == TAG_I))
 
 
 cdef inline bint _is_short(Node* node) noexcept:
-    return <unsigned int>(text_size(node) - 1) < LONGEST_LITTER
+    return <unsigned int>(text_size(node) - 1) < LONGEST_CONTROL
 
 
-cdef inline bint _may_hold_litter(Node* element) noexcept:
+cdef inline bint _may_be_control(Node* element) noexcept:
     """Code is exact."""
     return not (element.context & IN_LISTING or parent_of(element).marks & CODE)
 
@@ -72,18 +72,18 @@ cdef void drop_permalinks_and_strike_prices(Outline* outline) noexcept:
     cdef Node* erased_end = node
     cdef Node* struck_end = node
     while (node := node + 1) < outline.end:
-        if not (node.signs & (IS_LINK | HAS_CLASS | IS_CONTROL) != 0) & _is_short(node):
+        if not (node.flags & (IS_LINK | HAS_CLASS | IS_CONTROL) != 0) & _is_short(node):
             continue
-        if rarely(node.signs & IS_CONTROL) and node >= erased_end and _is_button_beside_title(outline, node):
+        if rarely(node.flags & IS_CONTROL) and node >= erased_end and _is_button_beside_title(outline, node):
             erased_end = _erase_like_an_icon(outline, node) + 1
         text = text_in(outline, node)
-        if rarely(EDGES[text.start[0]] & STARTS_PERMALINK | (node.signs & (IS_LINK | HAS_OWN_TEXT) == IS_LINK)) and (
+        if rarely(EDGES[text.start[0]] & STARTS_PERMALINK | (node.flags & (IS_LINK | HAS_OWN_TEXT) == IS_LINK)) and (
                 node >= erased_end and _is_permalink(outline, node)):
             erased_end = _erase_like_an_icon(outline, node) + 1
-        if node.signs & HAS_CLASS and rarely(
+        if node.flags & HAS_CLASS and rarely(
                 (EDGES[text.start[0]] | EDGES[text.end[-1]]) & BOUNDS_PRICE | outline.has_striking_class) and (
                 node >= struck_end and _is_old_price(outline, node)):
-            node.signs, struck_end = node.signs | IS_STRUCK, after(node)
+            node.flags, struck_end = node.flags | IS_STRUCK, after(node)
             for inner in range(node.length):
                 node[inner].marks |= STRUCK
 
@@ -132,15 +132,15 @@ cdef bint _opens_fold(Outline* outline, Node* button) noexcept:
 cdef void drop_window_hints(Outline* outline) noexcept:
     cdef Node* node = outline.root
     while (node := node + 1) < outline.end:
-        if (node.signs & HAS_CLASS != 0) & _is_short(node) and (
-                parent_of(node).signs & IS_LINK and _is_window_hint(outline, node)):
+        if (node.flags & HAS_CLASS != 0) & _is_short(node) and (
+                parent_of(node).flags & IS_LINK and _is_window_hint(outline, node)):
             node = _erase_like_an_icon(outline, node)
 
 
 cdef inline Node* _erase_like_an_icon(Outline* outline, Node* element) noexcept:
     """It still parts the words around it. Returns its last node."""
     erase(outline, element, after(element))
-    element.signs |= IS_NAMED
+    element.flags |= IS_NAMED
     return after(element) - 1
 
 
@@ -161,19 +161,19 @@ cdef inline bint _is_permalink(Outline* outline, Node* element) noexcept:
     """Its text is one sign, or is only for screen readers."""
     cdef Span text = trimmed(text_in(outline, element))
     if _is_link_sign(text):
-        return _may_hold_litter(element) and (element.signs & HAS_OWN_TEXT or not element.breaks) and (
+        return _may_be_control(element) and (element.flags & HAS_OWN_TEXT or not element.breaks) and (
             kinds_of(outline, element) & CLASS_PERMALINK
-            or element.signs & IS_LINK and contains(href_or_id(outline, element), b"#") and (
-                _is_at_heading(outline, element) or element.signs & IS_ARIA_HIDDEN
+            or element.flags & IS_LINK and contains(href_or_id(outline, element), b"#") and (
+                _is_at_heading(outline, element) or element.flags & IS_ARIA_HIDDEN
                 or kinds_of(outline, parent_of(element)) & CLASS_PERMALINK))
-    if element.signs & (IS_LINK | HAS_OWN_TEXT) != IS_LINK or first_byte(href_or_id(outline, element)) != c"#":
+    if element.flags & (IS_LINK | HAS_OWN_TEXT) != IS_LINK or first_byte(href_or_id(outline, element)) != c"#":
         return False
     cdef Closed child = closed_since(outline, text_before(outline, after(element)), element)
     cdef Node* parent = parent_of(element)
-    return child.element != NULL and child.element.position - element.position <= 4 and _may_hold_litter(element) and (
+    return child.element != NULL and child.element.position - element.position <= 4 and _may_be_control(element) and (
         kinds_of(outline, child.named) & CLASS_FOR_SCREEN_READERS and _is_at_heading(outline, element)
         and (kinds_of(outline, element) & CLASS_PERMALINK
-             or parent.signs & HAS_OWN_TEXT and parent.position < element.position))
+             or parent.flags & HAS_OWN_TEXT and parent.position < element.position))
 
 
 cdef inline bint _is_link_sign(Span text) noexcept:
@@ -187,9 +187,9 @@ cdef inline bint _is_link_sign(Span text) noexcept:
 cdef bint _is_at_heading(Outline* outline, Node* element) noexcept:
     """Whether it is in a heading, term or caption, or straight after one."""
     for level in range(1, HEADING_ANCESTORS + 1):
-        if ancestor(element, level).signs & IS_HEADING:
+        if ancestor(element, level).flags & IS_HEADING:
             return True
-    return closed_since(outline, text_before(outline, element), parent_of(element)).signs & IS_HEADING and (
+    return closed_since(outline, text_before(outline, element), parent_of(element)).flags & IS_HEADING and (
         kinds_of(outline, element) & CLASS_PERMALINK)
 
 
@@ -198,8 +198,8 @@ cdef inline bint _is_old_price(Outline* outline, Node* element) noexcept:
     if is_empty(text) or not (is_digit(text.start[0]) or is_digit(text.end[-1])
                               or ends_with(classes_of(outline, element), b"-through")):
         return False
-    return (element.signs & HAS_OWN_TEXT or not element.breaks or is_digit(text.start[0])) and (
-        _may_hold_litter(element) and kinds_of(outline, element) & (
+    return (element.flags & HAS_OWN_TEXT or not element.breaks or is_digit(text.start[0])) and (
+        _may_be_control(element) and kinds_of(outline, element) & (
             CLASS_STRUCK | (CLASS_OLD_PRICE if size_of(text) <= LONGEST_PRICE else 0)))
 
 
@@ -210,14 +210,14 @@ cdef void drop_formula_drawings(Outline* outline) noexcept:
     cdef Node* start = NULL  # Of the drawings of the next formula.
     cdef Node* end = outline.root
     while (node := node + 1) < outline.end:
-        if node.signs & IS_ARIA_HIDDEN and _is_drawn_again(outline, node, last_text):
+        if node.flags & IS_ARIA_HIDDEN and _is_drawn_again(outline, node, last_text):
             hide(outline, node)
         if has(node, ATTR_DATA_FORMULA) and ROLE_FORMULA <= node[1].role <= ROLE_DISPLAY_FORMULA and (
                 node.length > 1 and node.role != ROLE_MATH):
             _choose_formula_or_text(outline, node)
-        if node.signs & IS_HIDDEN:
+        if node.flags & IS_HIDDEN:
             node = after(node) - 1
-        elif node.signs & IS_DRAWING and node >= end:
+        elif node.flags & IS_DRAWING and node >= end:
             # One straight after another is the same formula's, unless that one had its own MathML.
             if not (start and last_text and last_text < end and last_text.role == ROLE_WORDS
                     and not has_gap(last_text, node)):
@@ -237,11 +237,11 @@ cdef void _choose_formula_or_text(Outline* outline, Node* element) noexcept:
     cdef Node* following = after(element)
     cdef Span tex = text_in(outline, formula)
     cdef int drawn = text_size(element) - size_of(tex)
-    cdef bint has_mathml = parent_of(element).signs & IS_ELEMENT and following < after(parent_of(element)) and (
+    cdef bint has_mathml = parent_of(element).flags & IS_ELEMENT and following < after(parent_of(element)) and (
         has(following, CUSTOM_TAG_NAME) and following[1].role == ROLE_MATH)  # As MathJax adds for screen readers.
     if has_mathml:
         hide(outline, element)
-    elif drawn > DRAWN_PER_TEX * size_of(tex) + LONGEST_LITTER or not (
+    elif drawn > DRAWN_PER_TEX * size_of(tex) + LONGEST_CONTROL or not (
             is_formula_like(tex) or not drawn and _draws_formula(outline, element)):
         erase_text(outline, formula)
     else:

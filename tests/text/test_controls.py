@@ -73,14 +73,14 @@ STAYS = {
 
 
 @pytest.mark.parametrize("name", GOES)
-def test_litter_goes(name, text, markdown):
+def test_controls_go(name, text, markdown):
     html, expected = GOES[name]
     assert text(html) == expected
     assert markdown(html, links=False).lstrip("# ") == expected
 
 
 @pytest.mark.parametrize("name", STAYS)
-def test_what_only_looks_like_litter_stays(name, text):
+def test_what_only_looks_like_a_control_stays(name, text):
     assert text(STAYS[name][0]) == STAYS[name][1]
 
 
