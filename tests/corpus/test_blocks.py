@@ -92,3 +92,14 @@ def test_each_chunk_of_a_table_begins_with_its_header(format):
     chunks = [text for text in column("text", "chunks") if text != SENTENCES[0]]
     assert len(chunks) > 4 and all(header in text and len(text) <= 200 for text in chunks)
     assert sum(text.count("Yes") for text in chunks) == 60 and all("Yes" in text for text in chunks)
+
+
+@FORMATS
+def test_the_first_line_of_a_post_is_no_heading_but_a_repeated_heading_is(format):
+    posts = [f"<article id=post-{n}><p>Share this<p>{sentence}</article>" for n, sentence in enumerate(SENTENCES)]
+    notes = [f"<h2>Note</h2><p>{sentence.replace(' the ', ' our ')[:-1]} as a rule." for sentence in SENTENCES[:2]]
+    crawl(fetch("a", f"<h1>Fares</h1>{''.join(posts)}{''.join(notes)}"), format=format, sections=True)
+    assert "post-3" in [section["anchor"] for section in column("sections", "rows")[0]]
+    assert curate(quality="c4").dropped == {}
+    [text] = column("text", "corpus")
+    assert "Share this" not in text and text.count("Note") == 2

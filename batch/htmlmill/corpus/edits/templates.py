@@ -148,8 +148,7 @@ def _heading_lines(text: str, headings: list[tuple[Any, ...]]) -> dict[int, int]
     depths, number, done = {}, 0, 0
     for start, depth in headings:
         number, done = number + text.count("\n", done, start), start
-        if depth:
-            depths[number] = depth
+        depths[number] = depth
     return depths
 
 

@@ -153,7 +153,7 @@ class _Rules:
         self, text: bytes, is_markdown: bool, headings: list[tuple[Any, ...]], blocks: list[tuple[Any, ...]]
     ) -> _Verdict:
         """Judges a text by its prose. A page that has too little of it is judged with its listings and tables."""
-        starts = [start for start, depth in headings if depth]
+        starts = [start for start, _ in headings]
         measures, edited = self._measurer.measure(text, is_markdown, starts, blocks, prose_only=bool(blocks))
         if blocks and measures["words"] < self._fewest_words:
             measures, edited = self._measurer.measure(text, is_markdown, starts, blocks, prose_only=False)

@@ -171,7 +171,8 @@ def _with_all_scores(columns: dict[str, pa.Array]) -> dict[str, pa.Array]:
     if name not in columns or not columns[name].null_count:
         return columns
     is_missing = columns[name].is_null()
-    scores = from_text(columns["text"].filter(is_missing), [name])[name]
+    blocks = columns["text_blocks"].filter(is_missing) if "text_blocks" in columns else None
+    scores = from_text(columns["text"].filter(is_missing), [name], blocks)[name]
     return columns | {name: pc.replace_with_mask(columns[name], is_missing, scores)}
 
 

@@ -112,10 +112,24 @@ def blocks_in(batch: pa.RecordBatch) -> list[list[tuple[Any, ...]]]:
 
 
 def headings_of(rows: Rows) -> list[list[tuple[Any, ...]]]:
-    """For each row, where its sections start, and how many headings lead down to each."""
+    """For each row, where its headings start, and how many headings lead down to each."""
     if "sections" not in schema_of(rows).names:
         return [[]] * len(rows)
     lists = rows["sections"]
     sections = lists.flatten()
-    depths = pc.list_value_length(pc.struct_field(sections, "path")).fill_null(0)
-    return members_by_row(lists, pc.struct_field(sections, "start").fill_null(0), depths)
+    pages = members_by_row(lists, pc.struct_field(sections, "start").fill_null(0), pc.struct_field(sections, "path"))
+    return [_headings(page, text) if page else [] for page, text in zip(pages, rows["text"], strict=True)]
+
+
+def _headings(sections: list[tuple[Any, ...]], text: pa.Scalar) -> list[tuple[Any, ...]]:
+    """Leaves out the sections that go on under an earlier heading: a post, or what follows a definition."""
+    headings, earlier_path, decoded = [], list[str](), None
+    for start, path in sections:
+        is_heading = bool(path)
+        if path and path == earlier_path[: len(path)]:  # Or two headings in a row have one name.
+            decoded = decoded or text.as_py()
+            is_heading = decoded.startswith(path[-1], start)
+        if is_heading:
+            headings.append((start, len(path)))
+        earlier_path = path or []
+    return headings
