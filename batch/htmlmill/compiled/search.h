@@ -164,6 +164,9 @@ HM_INLINE int is_wide_ascii(hm_bytes p) {
     return !hm_mask((hm_vector)((parts[0] | parts[1] | parts[2] | parts[3]) >= 0x80));
 }
 
+/* The bytes that start a character, which all do but 0x80 to 0xBF. */
+HM_INLINE uint64_t mask_of_starts(hm_bytes p) { HM_WIDE_MASK((c & 0xC0) != 0x80) }
+
 /* The first bytes of all characters outside ASCII. */
 HM_INLINE uint64_t mask_of_leads(hm_bytes p) { HM_WIDE_MASK(c >= 0xC0) }
 

@@ -35,6 +35,7 @@ cdef extern from "htmlmill/compiled/search.h" nogil:
     Bytes find_host_syntax(Bytes p, Bytes end)
     Bytes find_url_part_syntax(Bytes p, Bytes end)
     uint64_t mask_of_either "hm_wide_mask"(Bytes p, unsigned char a, unsigned char b)
+    uint64_t mask_of_starts(Bytes p)
     uint64_t mask_of_leads(Bytes p)
     uint64_t mask_of_cyrillic(Bytes p)
     bint is_wide_ascii(Bytes p)

@@ -50,11 +50,13 @@ def do_without_numpy() -> None:
 
 
 def tune_process() -> None:
-    """Tunes garbage collection, open files and threads. Only for a process that is the job's own, not a caller's."""
+    """Tunes garbage collection, open files, threads and memory. Only for a process that is the job's own."""
     gc.set_threshold(100_000)  # Listings are many small objects without cycles.
     with suppress(ValueError):  # The driver holds three descriptors for each worker.
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Arrow imports NumPy, whose threads would only spin.
+    # In milliseconds. Arrow's allocator would hand back one row group's memory just before the next one needs it.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "10000")
     atexit.register(gc.freeze)  # Or the interpreter would search all of Arrow's modules for garbage as it exits.
 
 

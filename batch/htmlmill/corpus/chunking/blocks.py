@@ -28,38 +28,27 @@ class _Repeat(NamedTuple):
 class Blocks:
     """The listings, tables and formulas of one text. Markdown also shows the first two where `blocks` does not."""
 
-    def __init__(self, text: str, blocks: list[tuple[Any, ...]], is_worth_repeating: Callable[[str], bool]) -> None:
+    def __init__(
+        self, text: str, blocks: list[tuple[Any, ...]], may_show_blocks: bool, is_worth_repeating: Callable[[str], bool]
+    ) -> None:
+        """Without `may_show_blocks`, the text has none of Markdown's signs for them, and is not searched."""
         self._text = text
         self.best_whole: list[Span] = [(start, end) for start, end, kind in blocks if kind != "table"]
         """Spans that stay in one chunk if they can."""
         self.never_cut: list[Span] = []
         """Spans in which a cut would part a header or a fence from its block."""
-        listings = list(self._listings()) if "```" in text else []
-        tables = [(start, end) for start, end, kind in blocks if kind == "table"] or self._ruled_tables(listings)
+        listings = list(self._listings()) if may_show_blocks and "```" in text else []
+        tables = [(start, end) for start, end, kind in blocks if kind == "table"]
+        if may_show_blocks and not tables:
+            tables = self._ruled_tables(listings)
         repeats = [*listings, *filter(None, map(self._header, tables))]
-        self._repeats = sorted(repeat for repeat in repeats if is_worth_repeating(repeat.opening + repeat.closing))
-        self._starts = [repeat.start for repeat in self._repeats]
-        for repeat in self._repeats:
+        self.repeats = sorted(repeat for repeat in repeats if is_worth_repeating(repeat.opening + repeat.closing))
+        for repeat in self.repeats:
             self.never_cut.append((repeat.start - len(repeat.opening) + 1, repeat.start + len(repeat.indent) + 1))
             if repeat.closing:
                 self.never_cut.append((repeat.end - 1, repeat.end + len(repeat.closing)))
-        if "`" in text and "<" in text:  # Inline code with a tag would be read as HTML if it were cut.
+        if may_show_blocks and "<" in text:  # Inline code with a tag would be read as HTML if it were cut.
             self.best_whole += (code.span() for code in _INLINE_CODE_WITH_A_TAG.finditer(text))
-
-    def opening(self, start: int) -> str:
-        """What a chunk that starts here needs before its text."""
-        if not (repeat := self._around(start)):
-            return ""
-        return repeat.opening if self._text[start - 1] == "\n" else repeat.opening + repeat.indent
-
-    def closing(self, end: int) -> str:
-        """What a chunk that ends here needs after its text."""
-        repeat = self._around(end - 1)
-        return repeat.closing if repeat else ""
-
-    def _around(self, place: int) -> _Repeat | None:
-        index = bisect_right(self._starts, place) - 1
-        return self._repeats[index] if index >= 0 and place < self._repeats[index].end else None
 
     def _listings(self) -> Iterator[_Repeat]:
         opening = None

@@ -66,7 +66,7 @@ cdef class Chunker:
         cdef Span whole_text = span(&utf8[0], &utf8[0] + utf8.shape[0])
         cdef str text = as_str(whole_text), opening, closing
         cdef Sections outline = Sections(sections, len(text))
-        cdef Cutter cutter = Cutter(text, outline, self, blocks)
+        cdef Cutter cutter = Cutter(text, outline, self, blocks, _may_show_blocks(whole_text))
         cdef Py_ssize_t start, end, done = 0, position = 0
         cdef Bytes first, after = whole_text.start
         cdef bint is_ascii = len(text) == size_of(whole_text)
@@ -154,6 +154,16 @@ def first_key(str page_key not None, str text not None):
     keys.begin(page_key)
     keys.add(_utf8(text), text)
     return keys.column.last(1)[0]
+
+
+cdef bint _may_show_blocks(Span text) noexcept:
+    """Whether a text has Markdown's sign for code, or the rule under a table's header."""
+    cdef Bytes bar = text.start
+    while (bar := find_far(bar, text.end, c"|")) < text.end:
+        if starts_with(span(bar, text.end), b"| ---"):
+            return True
+        bar += 1
+    return find_far(text.start, text.end, c"`") < text.end
 
 
 cdef inline Span _utf8(str text) except *:

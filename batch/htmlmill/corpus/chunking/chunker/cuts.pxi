@@ -29,11 +29,12 @@ cdef class Cutter:
     cdef str text
     cdef Sections sections
     cdef Py_ssize_t most, short
-    cdef object limit, tokens, blocks, contexts
-    cdef list headings
+    cdef object limit, tokens, contexts
+    cdef list headings, repeats, repeat_starts
     cdef list last_resorts, forbidden  # Where the stretches start and end in which a cut is one of these.
 
-    def __init__(self, str text not None, Sections sections not None, Chunker settings not None, list blocks):
+    def __init__(self, str text not None, Sections sections not None, Chunker settings not None, list blocks,
+                 bint may_show_blocks):
         self.text, self.sections, self.limit = text, sections, settings.limit
         self.most, self.short = settings.most, settings.short
         self.tokens = TokenCounts(self.limit, text) if isinstance(self.limit, Tokens) else None
@@ -43,11 +44,13 @@ cdef class Cutter:
         spans = [(start + 1, self._past_blanks(self._line_end(start)) + 1) for start in self.headings]
         spans += [(start - DECIDING_CHARACTERS, end) for start, end in ignored]
         self.forbidden = []
-        if len(text) > self.short and (blocks or "`" in text or "|" in text and "| ---" in text):
-            self.blocks = Blocks(text, blocks or [], self._is_worth_repeating)
+        if len(text) > self.short and (blocks or may_show_blocks):
+            found = Blocks(text, blocks or [], may_show_blocks, self._is_worth_repeating)
             longest = SHORT_PART * self.short
-            spans += [(start + 1, end) for start, end in self.blocks.best_whole if end - start <= longest]
-            self.forbidden = _edges_of(self.blocks.never_cut)
+            spans += [(start + 1, end) for start, end in found.best_whole if end - start <= longest]
+            self.forbidden = _edges_of(found.never_cut)
+            self.repeats = found.repeats
+            self.repeat_starts = [repeat.start for repeat in self.repeats]
         self.last_resorts = _edges_of(spans)
 
     def _is_worth_repeating(self, text):
@@ -69,11 +72,21 @@ cdef class Cutter:
         return found
 
     cdef str _opening(self, Py_ssize_t start):
+        """What a chunk that starts here needs before its text."""
         context = "" if self.contexts is None else self.contexts[self.sections.at(start)]
-        return context if self.blocks is None else context + self.blocks.opening(start)
+        if (repeat := self._repeat_around(start)) is None:
+            return context
+        indent = "" if self.text[start - 1] == "\n" else repeat.indent
+        return context + repeat.opening + indent
 
     cdef inline str _closing(self, Py_ssize_t end):
-        return "" if self.blocks is None else self.blocks.closing(end)
+        repeat = self._repeat_around(end - 1)
+        return "" if repeat is None else repeat.closing
+
+    cdef object _repeat_around(self, Py_ssize_t place):
+        """What a chunk must repeat of the table or listing that this place is in, or None."""
+        cdef Py_ssize_t index = bisect_right(self.repeat_starts, place) - 1 if self.repeats else -1
+        return self.repeats[index] if index >= 0 and place < self.repeats[index].end else None
 
     cdef Py_ssize_t _end_of_chunk(self, str opening, Py_ssize_t start, Py_ssize_t end) except -1:
         cdef Py_ssize_t stop, last, room = self.most - (self.limit.size(opening) if opening else 0)
