@@ -10,10 +10,13 @@ def draw(sets: dict[str, Rates], path: Path) -> None:
     """A column for each set of pages, with a scale of its own, and a row for each race that all of them have."""
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "htmlmill", "font.size": 9})
     races = {
-        race: tools for race, tools in next(iter(sets.values())).items() if all(race in it for it in sets.values())
+        race: tools
+        for race, tools in next(iter(sets.values())).items()
+        if all(race in races_of_set for races_of_set in sets.values())
     }
     names = {
-        race: [it for it in tools if all(it in its[race] for its in sets.values())] for race, tools in races.items()
+        race: [tool for tool in tools if all(tool in races_of_set[race] for races_of_set in sets.values())]
+        for race, tools in races.items()
     }
     heights = [len(tools) + 0.6 for tools in names.values()]
     size = (3 + 3 * len(sets), 0.25 * sum(heights) + 0.3 * len(races) + 0.6)

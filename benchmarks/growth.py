@@ -31,7 +31,7 @@ PAGES: dict[str, Callable[[int], str]] = {
     "emphasis on one line": repeat("<b>a.</b>b<i>.c</i>"),
     "words across tags": repeat("<span class=a>Ab</span><a href=#>c</a>"),
     "nested folds": repeat("<div class=collapse hidden>a <a href=#>b</a>"),
-    "nested twins": repeat("<p class=mobile>tide</p><div class=desktop><p>tide</p>"),
+    "nested duplicates": repeat("<p class=mobile>tide</p><div class=desktop><p>tide</p>"),
     "nested gutters": lambda size: "<div class=gutter>1" * (size // 40) + "<br>1" * (size // 10) + "<pre>a",
     "nested numbered cells": lambda size: "<table><td>1<br>" * (size // 26) + "2</table>" * (size // 26),
     "blank lines of code": repeat("<div class=cm-line></div>", "<div class=cm-line>a</div>"),

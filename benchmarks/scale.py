@@ -174,7 +174,9 @@ def keys(pages: list[bytes], scratch: Path) -> None:
 def kinds(pages: list[bytes], scratch: Path) -> None:
     size = sum(map(len, pages))
     write_parquet(pages, scratch / "in.parquet", size, 128)
-    (scratch / "in.warc.gz").write_bytes(b"".join(gzip.compress(warc_record(*it), 6) for it in enumerate(pages)))
+    (scratch / "in.warc.gz").write_bytes(
+        b"".join(gzip.compress(warc_record(*numbered), 6) for numbered in enumerate(pages))
+    )
     texts = [page.decode(errors="replace") for page in pages]
     write_json_lines(({"html": text} for text in texts), scratch / "in.jsonl")
     with open(scratch / "in.csv", "w", encoding="utf-8", newline="") as file:
@@ -188,12 +190,14 @@ def kinds(pages: list[bytes], scratch: Path) -> None:
         shutil.make_archive(str(scratch / "in"), archive, scratch / "files")
     print(f"{len(pages):,} pages, {size / 1e6:.0f} MB")
     for name in ("in.parquet", "in.arrow", "files", "in.warc.gz", "in.jsonl", "in.csv", "in.zip", "in.tar.gz"):
-        cost = sorted((measure(scratch / name) for _ in range(3)), key=lambda it: it.processor_seconds)[1]
+        cost = sorted((measure(scratch / name) for _ in range(3)), key=lambda cost: cost.processor_seconds)[1]
         print(f"{name:11} {cost}: {size / 1e6 / cost.processor_seconds:.0f} MB/s a core")
 
 
 def main() -> None:
-    measurements = {it.__name__: it for it in (files, memory, kinds, warc, growth, chunk, keys)} | {"json": json_lines}
+    measurements = {
+        measurement.__name__: measurement for measurement in (files, memory, kinds, warc, growth, chunk, keys)
+    } | {"json": json_lines}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measurement", choices=measurements)
     parser.add_argument("corpus")

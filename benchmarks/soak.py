@@ -88,23 +88,28 @@ class Crawl:
 
     def check(self, output: Path, was_pruned: bool) -> int:
         table = pq.read_table(output)
-        rows = table.select([it for it in ("id", "source", "domain", "text", "value") if it in table.column_names])
+        rows = table.select(
+            [name for name in ("id", "source", "domain", "text", "value") if name in table.column_names]
+        )
         found = defaultdict(list)
         for row in rows.to_pylist():
             found[Path(row["source"]).name].append(row)
         if lost := (self.owed | self.present.keys()) - found.keys():
             sys.exit(f"no rows for {lost}")
-        for name, its in found.items():
-            edition = self.present.get(name, int(its[0]["text"].split()[0]))
+        for name, source_rows in found.items():
+            edition = self.present.get(name, int(source_rows[0]["text"].split()[0]))
             count, value = self.editions[edition]
-            texts, whole = Counter(row["text"] for row in its), Counter(f"{edition} {it}" for it in range(count))
-            # A file that went before any run had finished it may have left only some of its rows.
+            texts, whole = (
+                Counter(row["text"] for row in source_rows),
+                Counter(f"{edition} {number}" for number in range(count)),
+            )
+            # A file that went before any run had finished it may have left only some of source_rows rows.
             is_right = texts == whole if name in self.present or name in self.owed else texts <= whole
             if not is_right or (name not in self.present and (was_pruned or edition in self.present.values())):
                 sys.exit(f"wrong rows for {name}: {Counter(text.split()[0] for text in texts.elements())}")
-            if wrong := [row.get("value") for row in its if not is_same_value(row.get("value"), value)]:
+            if wrong := [row.get("value") for row in source_rows if not is_same_value(row.get("value"), value)]:
                 sys.exit(f"{value!r} in {name} became {wrong[0]!r}")
-            if name in self.present and name.endswith(".html") and its[0]["domain"] != "site.example":
+            if name in self.present and name.endswith(".html") and source_rows[0]["domain"] != "site.example":
                 sys.exit(f"{name} has lost its domain")
         self.owed = set(self.present) | self.owed
         if len(set(rows["id"].to_pylist())) < len(rows):

@@ -55,7 +55,7 @@ def main() -> None:
         pages = [page for path in paths for page in corpora.read_pages(path)]
         chosen = corpora.evenly(pages, LARGE_PAGES if name == large else ORDINARY_PAGES)
         rates[name] |= compare_conversion(name, chosen, args.rounds)
-    for name in [it for it in (ordinary, large) if it in sets and "job" in parts]:
+    for name in [name for name in (ordinary, large) if name in sets and "job" in parts]:
         title, pages = f"{sets[name][0].stem}, {COPIES} times over", corpora.read_pages(sets[name][0])
         rates[name][JOB] = compare_jobs(title, pages * COPIES, False, args.rounds, floor=True)
     if "small" in parts:

@@ -54,7 +54,7 @@ def die_at_change(number):
 import os, signal, sys
 driver = int(os.environ.setdefault("DRIVER", str(os.getpid())))
 def hook(event, arguments):
-    if event in ("os.rename", "os.remove") and any(str(it).endswith(".parquet") for it in arguments):
+    if event in ("os.rename", "os.remove") and any(str(argument).endswith(".parquet") for argument in arguments):
         with open("changes", "a") as file:
             file.write("x")
         if os.path.getsize("changes") == {number}:

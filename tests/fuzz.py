@@ -79,7 +79,7 @@ def check(converter, page, url):
     assert row["status"] != "error", row["error"]
     assert not row["text"] or row["text"] == row["text"].strip()
     if row.get("sections"):
-        assert "".join(row["text"][it["start"] : it["end"]] for it in row["sections"]) == row["text"]
+        assert "".join(row["text"][section["start"] : section["end"]] for section in row["sections"]) == row["text"]
 
 
 def check_archive(archive, max_page_bytes):
@@ -96,7 +96,10 @@ def main():
     parser.add_argument("--last-input", type=Path, required=True, help="holds the culprit after a crash")
     args = parser.parse_args()
     print(f"fuzzing {Path(htmlmill.__file__).parent} with seed {args.seed}", flush=True)
-    sys.unraisablehook = lambda it: (sys.__unraisablehook__(it), os._exit(1))  # From a function that cannot raise.
+    sys.unraisablehook = lambda failure: (
+        sys.__unraisablehook__(failure),
+        os._exit(1),
+    )  # From a function that cannot raise.
     random, deadline, count = Random(args.seed), time.monotonic() + args.seconds, 0
     converters = [BatchConverter(PageConverter(make_options(settings)), Roles(html=0, url=1)) for settings in SETTINGS]
     with args.last_input.open("wb", buffering=0) as last_input:

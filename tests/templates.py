@@ -67,4 +67,4 @@ def rewritten(html: str, rewrite: Callable) -> str:
 
 
 def _containers(tree):
-    return [element for element in tree.iter(*BOXES) if len(element) and all(it.tag in BLOCKS for it in element)]
+    return [element for element in tree.iter(*BOXES) if len(element) and all(child.tag in BLOCKS for child in element)]

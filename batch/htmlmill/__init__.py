@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from htmlmill.rows.page import convert, decode
     from htmlmill.running import run
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "ChunkSummary",
     "CompactSummary",

@@ -40,24 +40,26 @@ def ours(text: str, sections: list[Section]) -> list[str]:
 def library(text: str, sections: list[Section]) -> list[str]:
     """A section of under 300 characters joins the next."""
     chunks, start = [], 0
-    for end in [*(it.start for it in sections[1:]), len(text)]:
+    for end in [*(section.start for section in sections[1:]), len(text)]:
         if end - start >= LIMIT // 5 or end == len(text):
             chunks, start = chunks + SPLITTER.chunks(text[start:end]), end
     return chunks
 
 
 def edited(text: str, sections: list[Section], chance: random.Random) -> tuple[str, list[Section]]:
-    start, end = chance.choice([it.span() for it in SENTENCE.finditer(text)] or [(0, 0)])
+    start, end = chance.choice([match.span() for match in SENTENCE.finditer(text)] or [(0, 0)])
     start = chance.choice([start, end])
     new = " " + " ".join(chance.choices(["tide", "harbour", "of", "a", "mooring"], k=chance.randint(3, 30))) + "."
     shift = len(new) - (end - start)
-    moved = [it._replace(start=it.start + shift) if it.start > start else it for it in sections]
+    moved = [
+        section._replace(start=section.start + shift) if section.start > start else section for section in sections
+    ]
     return text[:start] + new + text[end:], moved
 
 
 def main(corpus: str) -> None:
     pages = [
-        (row["text"], [Section(it["start"], it["path"], it["anchor"]) for it in row["sections"]])
+        (row["text"], [Section(section["start"], section["path"], section["anchor"]) for section in row["sections"]])
         for row in pq.read_table(corpus, columns=["text", "sections"]).to_pylist()
     ]
     chance, usual = random.Random(1), [page for page in pages if len(page[0]) <= LONGEST_EDITED]

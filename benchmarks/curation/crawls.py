@@ -88,7 +88,7 @@ def archives(tables: list[Path], folder: Path, count: int) -> Path:
     if folder.exists():
         return folder
     folder.mkdir()
-    pages = {row["url"]: row for it in tables for row in pq.read_table(it).to_pylist() if row.get("url")}
+    pages = {row["url"]: row for table in tables for row in pq.read_table(table).to_pylist() if row.get("url")}
     for number, (url, row) in enumerate(pages.items()):
         record = warc_record(url, row["html"] or b"", number, datetime(2025, 1, 1, 12), row.get("content_type"))
         with (folder / f"{number % count}.warc.gz").open("ab") as file:

@@ -42,7 +42,7 @@ def only_filters(texts: str, output: str) -> None:
 def whole_pipeline(crawl: str, output: str, workers: str, language_model: str) -> None:
     """The steps of datatrove's examples/fineweb.py, less the count of tokens and the files of dropped pages."""
     FT176LID.MODEL_URL, config, count = language_model, minhash.MinhashConfig(), int(workers)
-    kept, signatures, buckets, clusters = (f"{output}/{it}" for it in ("kept", "signatures", "buckets", "clusters"))
+    kept, signatures, buckets, clusters = (f"{output}/{name}" for name in ("kept", "signatures", "buckets", "clusters"))
     url_filter = filters.URLFilter()
     url_filter.tldextractor = TLDExtract(suffix_list_urls=())  # Its own copy of the suffixes, with no download.
     reading = [WarcReader(crawl), url_filter, Trafilatura(favour_precision=True), filters.LanguageFilter("en")]

@@ -44,28 +44,30 @@ LOWER = {
 def thresholds(config: dict) -> dict[str, float]:
     return (
         {name: max(config[key], 0) for name, key in (UPPER | LOWER).items()}
-        | {f"gopher_top_{it['n']}_gram": it["share"] for it in config["top_n_grams"]}
-        | {f"gopher_duplicate_{it['n']}_grams": it["share"] for it in config["dup_n_grams"]}
+        | {f"gopher_top_{limit['n']}_gram": limit["share"] for limit in config["top_n_grams"]}
+        | {f"gopher_duplicate_{limit['n']}_grams": limit["share"] for limit in config["dup_n_grams"]}
     )
 
 
 def main(path: str) -> None:
-    configs = {it["language"]: it for it in pq.read_table(path).to_pylist()}
+    configs = {config["language"]: config for config in pq.read_table(path).to_pylist()}
     iso = json.loads(Path("/usr/share/iso-codes/json/iso_639-3.json").read_text())["639-3"]
-    long_codes = {it.get("alpha_2"): it["alpha_3"] for it in iso}
+    long_codes = {language.get("alpha_2"): language["alpha_3"] for language in iso}
     codes = {name.lower(): ISO_CODES.get(code, code) for name, code in _pycld2.LANGUAGES}
     names = list(thresholds(configs["deu_Latn"]))
     print(HEAD, "\t".join(["language", "source", *names, "stop_words"]), sep="\n")
     for code in sorted({codes[name.lower()] for name in _pycld2.DETECTED_LANGUAGES} - {None, "en"}):
-        own = [it for it in configs if it.startswith(f"{long_codes.get(code, code)}_")]
-        own = [it for it in own if not it.endswith("Latn")] or own  # It does not detect a romanised language.
-        if not (members := [it for it in MEMBERS.get(code, "").split() or own if it in configs]):
+        own = [name for name in configs if name.startswith(f"{long_codes.get(code, code)}_")]
+        own = [name for name in own if not name.endswith("Latn")] or own  # It does not detect a romanised language.
+        if not (members := [name for name in MEMBERS.get(code, "").split() or own if name in configs]):
             print(f"FineWeb-2 lacks {code}", file=sys.stderr)
             continue
-        all_thresholds = [thresholds(configs[it]) for it in members]
-        mildest = [(min if name in LOWER else max)(it[name] for it in all_thresholds) for name in names]
-        words = dict.fromkeys(word for it in members for word in configs[it]["stopwords"] if word.split() == [word])
-        print(code, " ".join(members), *(f"{it:g}" for it in mildest), " ".join(words), sep="\t")
+        all_thresholds = [thresholds(configs[member]) for member in members]
+        mildest = [(min if name in LOWER else max)(limits[name] for limits in all_thresholds) for name in names]
+        words = dict.fromkeys(
+            word for member in members for word in configs[member]["stopwords"] if word.split() == [word]
+        )
+        print(code, " ".join(members), *(f"{limit:g}" for limit in mildest), " ".join(words), sep="\t")
 
 
 if __name__ == "__main__":

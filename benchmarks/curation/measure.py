@@ -45,13 +45,13 @@ def race(title: str, commands: dict[str, list[object]], output: Path, rounds: in
             shutil.rmtree(output, ignore_errors=True)
             os.sync()
             costs[name].append(cost(command))
-    medians = {name: Cost(*map(median, zip(*its, strict=True))) for name, its in costs.items()}
+    medians = {name: Cost(*map(median, zip(*turns, strict=True))) for name, turns in costs.items()}
     first = next(iter(medians.values()))
     print(f"\n{title}")
-    for name, it in medians.items():
-        clock = f"{it.seconds:7.2f} s {it.seconds / first.seconds:6.2f} x"
-        processor = f"{it.processor_seconds:7.2f} s {it.processor_seconds / first.processor_seconds:6.2f} x"
-        print(f"  {name:28}{clock} | processor {processor} | {it.megabytes:6,.0f} MB", flush=True)
+    for name, cost in medians.items():
+        clock = f"{cost.seconds:7.2f} s {cost.seconds / first.seconds:6.2f} x"
+        processor = f"{cost.processor_seconds:7.2f} s {cost.processor_seconds / first.processor_seconds:6.2f} x"
+        print(f"  {name:28}{clock} | processor {processor} | {cost.megabytes:6,.0f} MB", flush=True)
 
 
 def mill(*arguments: object) -> list[object]:
@@ -95,10 +95,14 @@ def near_quality(rows: Path, folder: Path) -> None:
     cost(mill("curate", rows, "-o", folder / "near", "--duplicates", "near", "--dropped", dropped))
     survivors = {row["page_key"]: row["duplicate_of"] for row in pq.read_table(dropped).to_pylist()}
     copies = [url for url in pq.read_table(rows, columns=["url"])["url"].to_pylist() if url.endswith(crawls.COPY)]
-    ends = [(survivors.get(it) or it, survivors.get(key := it.removesuffix(crawls.COPY)) or key) for it in copies]
+    ends = [
+        (survivors.get(copy) or copy, survivors.get(key := copy.removesuffix(crawls.COPY)) or key) for copy in copies
+    ]
     found = sum(one == other for one, other in ends)
     print(f"\nCopies with a line added at each end: {found:,} of {len(copies):,} found ({found / len(copies):.1%})")
-    merged = {key: it.removesuffix(crawls.COPY) for key, it in survivors.items() if it and key not in copies}
+    merged = {
+        key: survivor.removesuffix(crawls.COPY) for key, survivor in survivors.items() if survivor and key not in copies
+    }
     others = {key: survivor for key, survivor in merged.items() if key != survivor}
     print(f"Pages that were merged with another of the set: {len(others)}")
     for key, survivor in others.items():

@@ -37,7 +37,7 @@ def datatroves_lists(python: Path, folder: Path) -> list[object]:
 
 def whole_job(crawl: Path, python: Path, language_model: Path, folder: Path, rounds: int) -> None:
     """datatrove takes minutes, so it runs once, between htmlmill's turns."""
-    rows, corpus, dropped, theirs = (folder / it for it in ("rows", "corpus", "dropped.parquet", "datatrove"))
+    rows, corpus, dropped, theirs = (folder / name for name in ("rows", "corpus", "dropped.parquet", "datatrove"))
     flags = ["--preset", "pretraining", "--languages", "en", "--dropped", dropped, *datatroves_lists(python, folder)]
     commands = (
         mill("run", crawl, "-o", rows, "--content", "main", "--no-html"),
@@ -45,8 +45,8 @@ def whole_job(crawl: Path, python: Path, language_model: Path, folder: Path, rou
     )
 
     def ours() -> list[Cost]:
-        for it in (rows, corpus):
-            shutil.rmtree(it, ignore_errors=True)
+        for path in (rows, corpus):
+            shutil.rmtree(path, ignore_errors=True)
         os.sync()
         return list(map(cost, commands))
 
@@ -59,7 +59,7 @@ def whole_job(crawl: Path, python: Path, language_model: Path, folder: Path, rou
         run, curate = (median(getattr(turn[step], name) for turn in turns) for step in (0, 1))
         ratio = getattr(other, name) / (run + curate)
         print(f"  {name}: run {run:.2f} + curate {curate:.2f}, datatrove {getattr(other, name):.0f}: {ratio:.1f} x")
-    print("  htmlmill's turns:", *(f"{sum(it.seconds for it in turn):.1f}" for turn in turns))
+    print("  htmlmill's turns:", *(f"{sum(timing.seconds for timing in turn):.1f}" for turn in turns))
     agreement(corpus, dropped, theirs / "corpus")
 
 
@@ -72,11 +72,13 @@ def agreement(corpus: Path, dropped: Path, other: Path) -> None:
     both, pages = ours.keys() & theirs.keys(), len(ours) + len(reasons)
     print(f"Of {pages:,} pages htmlmill keeps {len(ours):,}, datatrove {len(theirs):,} and both {len(both):,}")
     print(f"  The same verdict: {1 - len(ours.keys() ^ theirs.keys()) / pages:.1%}")
-    words = [(Counter(ours[it].split()), Counter(theirs[it].split())) for it in both]
+    words = [(Counter(ours[key].split()), Counter(theirs[key].split())) for key in both]
     print(
         f"  Median word F1 of the shared pages: {median(2 * (a & b).total() / (a + b).total() for a, b in words):.3f}"
     )
-    print("  Why htmlmill drops the others:", dict(Counter(reasons[it] for it in theirs.keys() - both).most_common(8)))
+    print(
+        "  Why htmlmill drops the others:", dict(Counter(reasons[key] for key in theirs.keys() - both).most_common(8))
+    )
 
 
 def main() -> None:

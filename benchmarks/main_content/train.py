@@ -21,12 +21,12 @@ from numpy.typing import NDArray
 from synthetic import Texts, generate
 
 from htmlmill.text.main import (
-    ALL_FEATURES,
-    FIRST_FEATURES,
-    FIRST_PROBABILITY,
+    FIRST_MODEL_WIDTH,
+    FIRST_PROBABILITY_COLUMN,
     LEAF_UNIT,
+    ROW_WIDTH,
     TYPE_NAMES,
-    TYPE_UNIT,
+    TYPE_PROBABILITY_STEP,
     load_model,
 )
 from templates import in_tables, without_classes, without_names, without_tags
@@ -147,7 +147,7 @@ def make_examples(pages: list[LabelledPage]) -> list[Example]:
         target, weight = targets(page, seen.pop())
         weight = weight * part * _weight_of(page)
         sample = np.flatnonzero(random.random(len(weight)) < weight / LIGHTEST)
-        blocks = _features(engine)[0][sample, :FIRST_FEATURES]
+        blocks = _features(engine)[0][sample, :FIRST_MODEL_WIDTH]
         examples.append(Example(page, part, sample, blocks, target[sample].clip(0, 1), weight[sample].clip(LIGHTEST)))
     return examples
 
@@ -174,9 +174,9 @@ def train(examples: list[Example]) -> Model:
 
     features, target, weight = _joined(rows)
     sizes = [len(row[1]) for row in rows]
-    for column, name in enumerate(TYPE_NAMES, FIRST_FEATURES):
+    for column, name in enumerate(TYPE_NAMES, FIRST_MODEL_WIDTH):
         model[name], probabilities = _fit_type(name, examples, np.array(page_rows), parts)
-        features[:, column] = np.repeat(255 * probabilities // TYPE_UNIT, sizes)
+        features[:, column] = np.repeat(255 * probabilities // TYPE_PROBABILITY_STEP, sizes)
     is_synthetic = np.repeat([example.page.is_synthetic for example in examples], sizes)
     for name, settings, chosen in (
         ("second", SECOND, ~is_synthetic),
@@ -190,7 +190,7 @@ def _reweighted(
     example: Example, rows: Bytes, target: Floats, weight: Floats, error: float, random: np.random.Generator
 ) -> tuple[Bytes, Floats, Floats]:
     """An example's blocks for the second model: fewer of those that the first has right, and weighted by its errors."""
-    wrong = abs(rows[:, FIRST_PROBABILITY] / 255 - target)
+    wrong = abs(rows[:, FIRST_PROBABILITY_COLUMN] / 255 - target)
     if example.page.is_synthetic:
         weight = weight * (1 + SYNTHETIC_ERRORS * wrong)
     else:  # A label that the first model cannot follow at all is mostly a wrong one.
@@ -237,7 +237,7 @@ def _features(engine: TextConverter) -> tuple[Bytes, slice, Bytes]:
     """Of the last page: a row for each block, the blocks whose rows are filled in to the end, and the page's row."""
     assert engine.extractor
     rows, possible, page = engine.extractor.features()
-    return np.frombuffer(rows, np.uint8).reshape(-1, ALL_FEATURES), possible, np.frombuffer(page, np.uint8)
+    return np.frombuffer(rows, np.uint8).reshape(-1, ROW_WIDTH), possible, np.frombuffer(page, np.uint8)
 
 
 def _joined(rows: list[Any]) -> list[NDArray[Any]]:

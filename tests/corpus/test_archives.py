@@ -93,7 +93,7 @@ RULES = {
 @pytest.mark.parametrize("path", RULES)
 def test_a_site_reserves_pages_in_its_own_files_for_as_long_as_it_has_them(path, is_archive):
     paths = ["news/a", "news/open", "x.php", "x.php?page=2", "other"]
-    crawl(*(fetch(it, it) for it in paths), fetch("", "elsewhere", url="https://other.example/news/a"))
+    crawl(*(fetch(path, path) for path in paths), fetch("", "elsewhere", url="https://other.example/news/a"))
     for day, (status, kept) in enumerate([(200, 4), (503, 4), (404, 6)], 1):
         if is_archive:
             answer(day, RULES[path].encode(), "Content-Type: text/plain", path=path, status=f"{status} X")

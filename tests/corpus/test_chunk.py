@@ -46,7 +46,7 @@ def test_a_chunk_says_where_it_is_from():
     assert command("chunk corpus -o chunks").stderr.startswith("3 chunks of 1 page in ")
     key, rows = f"{SITE}p?n=2", table("chunks").to_pylist()
     assert list(rows[0]) == ["page_key", "chunk_key", "link", "title", "path", "text", "text_hash"]
-    assert [(it["link"].removeprefix(key), it["path"], it["text"]) for it in rows] == [
+    assert [(row["link"].removeprefix(key), row["path"], row["text"]) for row in rows] == [
         ("#a%20b%25", ["Guide", "A"], f"Guide\n\nHi\n\nA\n\n{A}"),
         ("#a%20b%25", ["Guide", "A", "B"], f"B\n\n{B}"),
         ("#top", ["Guide", "C"], f"C\n\n{C}"),
@@ -76,11 +76,11 @@ def test_diff_passes_on_what_an_index_holds_and_nothing_that_only_moved(old, new
     night(new, *(fetch(path, html=html) for path, html in (after | {"path": f"<h1>2</h1><p>{A}{c}"}).items()))
     assert htmlmill.diff(old, new, "changes.parquet", quiet=True).unchanged == 2
     rows = table("changes.parquet").to_pylist()
-    assert sorted((short(it["page_key"]), it["change"]) for it in rows) == [
+    assert sorted((short(row["page_key"]), row["change"]) for row in rows) == [
         *(("gone", "deleted"), ("link", "changed"), ("moved", "added")),
         *(("path", "added"), ("path", "changed"), ("path", "deleted"), ("title", "changed")),
     ]
-    assert all(it["chunk_key"] and bool(it["text"]) == (it["change"] != "deleted") for it in rows)
+    assert all(row["chunk_key"] and bool(row["text"]) == (row["change"] != "deleted") for row in rows)
 
 
 def test_changes_have_the_same_columns_whatever_form_the_chunks_have():
@@ -129,7 +129,7 @@ def test_every_executor_writes_the_same_files_and_a_repeat_leaves_them_be(monkey
     monkeypatch.setattr(session, "FEW_ROWS", 0)
     crawl(*(fetch(f"{number}", prose(number, 700)) for number in range(10)))
     curate(), chunk(executor="inline"), chunk(output="other", workers=2)
-    files = [[it.read_bytes() for it in sorted(Path(name).iterdir())] for name in ("chunks", "other")]
+    files = [[file.read_bytes() for file in sorted(Path(name).iterdir())] for name in ("chunks", "other")]
     assert len(files[0]) == 3 and files[0] == files[1]
     before = snapshot("chunks")
     assert chunk().chunks == len(table("chunks")) and snapshot("chunks") == before
@@ -147,13 +147,13 @@ def test_ignored_matches_change_no_page():
     def page(views, line="", price=5):
         return f"<p>Price {price}{line}<p>Seen {views} times. Bye"
 
-    crawl(*(fetch(it, html=page(9) + it) for it in "abcd"))
+    crawl(*(fetch(letter, html=page(9) + letter) for letter in "abcd"))
     curate(output="old")
     later = [page(10), page(9, "<p>Generated at noon"), page(10, price=6), page(9, "<p>Not Generated at noon")]
-    crawl(*(fetch(it, html=html + it, day=2) for it, html in zip("abcd", later, strict=True)), name="later")
+    crawl(*(fetch(letter, html=html + letter, day=2) for letter, html in zip("abcd", later, strict=True)), name="later")
     curate(output="new.jsonl")
     command(["diff", "old", "new.jsonl", "-o", "c.parquet", "--ignore", r"\d+ times", "--ignore", "^Generated at .*$"])
-    assert [short(it) for it in column("page_key", "c.parquet")] == ["c", "d"]
+    assert [short(key) for key in column("page_key", "c.parquet")] == ["c", "d"]
     assert "Seen 10 times" in column("text", "c.parquet")[0] and len(changes("old", "new.jsonl")) == 4
     curate(output="bare", columns="url")
     assert "no column `text`" in command("diff old bare -o c.parquet --ignore x", 2).stderr
@@ -197,7 +197,7 @@ def isolated(line, status=0):
 def write_tokenizer():
     """Each letter is a token, and two are added. As in many real files, it would cut and pad a text to a length."""
     letters = [*string.ascii_lowercase, "."]
-    names = ["[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{it}" for it in letters)]
+    names = ["[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{letter}" for letter in letters)]
     model = {"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##"}
     padding = {"strategy": {"Fixed": 16}, "direction": "Right", "pad_id": 0, "pad_type_id": 0, "pad_token": "[UNK]"}
     content = {
@@ -207,7 +207,7 @@ def write_tokenizer():
         "added_tokens": [],
         "pre_tokenizer": {"type": "WhitespaceSplit"},
         "post_processor": {"type": "BertProcessing", "sep": ["[SEP]", 2], "cls": ["[CLS]", 1]},
-        "model": model | {"max_input_chars_per_word": 10**6, "vocab": {it: at for at, it in enumerate(names)}},
+        "model": model | {"max_input_chars_per_word": 10**6, "vocab": {name: at for at, name in enumerate(names)}},
     }
     write("tokenizer.json", json.dumps(content))
 
@@ -218,10 +218,14 @@ def test_a_limit_in_tokens_counts_the_special_ones_too():
     write_table("t.parquet", {"id": [0, 1, 2, 3], "text": texts})
     isolated("chunk t.parquet -o chunks --max-tokens 100 --tokenizer tokenizer.json")
     found = [
-        [re.sub(r"\s", "", it["text"]) for it in table("chunks").to_pylist() if it["page_key"] == key] for key in "0123"
+        [re.sub(r"\s", "", chunk["text"]) for chunk in table("chunks").to_pylist() if chunk["page_key"] == key]
+        for key in "0123"
     ]
-    assert ["".join(its) for its in found] == [it.replace(" ", "") for it in texts]
-    assert max(len(it) for its in found for it in its) == 98 and [len(its) for its in found[2:]] == [1, 2]
+    assert ["".join(chunks) for chunks in found] == [text.replace(" ", "") for text in texts]
+    assert max(len(chunk) for chunks in found for chunk in chunks) == 98 and [len(chunks) for chunks in found[2:]] == [
+        1,
+        2,
+    ]
     assert len(found[0]) < len(texts[0]) / 50
 
 

@@ -193,6 +193,8 @@ def test_a_table_of_a_pages_parts_keeps_them_all():
     expected = {f"a#s{number}": text for number, text in enumerate("abcdefgh")} | {"b": "i"}
     assert outcome("parts.parquet") == (expected, [])
     assert outcome(shutil.move("corpus", "first")) == (expected, [])
-    write_table("pages.parquet", {"id": parts["id"], "url": parts["url"], "html": [f"<p>{it}" for it in parts["text"]]})
+    write_table(
+        "pages.parquet", {"id": parts["id"], "url": parts["url"], "html": [f"<p>{part}" for part in parts["text"]]}
+    )
     run("pages.parquet", "rows")
     assert outcome() == (expected, [])

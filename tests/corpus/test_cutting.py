@@ -69,13 +69,13 @@ def test_long_sections_stand_alone_and_short_ones_join_their_subsections_or_the_
     html = (
         "<p>Home<h1>Guide</h1><p>Hi<h2>A</h2>{}<h2>Note</h2><p>Mind<h2>B</h2><h3>B1</h3>{}<h2>C</h2>{}<h2>End</h2>Bye"
     )
-    found = [[line for line in it.split("\n\n") if len(line) < 9] for it in of_page(html.format(*long))]
+    found = [[line for line in piece.split("\n\n") if len(line) < 9] for piece in of_page(html.format(*long))]
     assert found == [["Home", "Guide", "Hi", "A", "Note", "Mind"], ["B", "B1"], ["C", "End", "Bye"]]
 
 
 def test_many_short_sections_are_cut_only_at_headings():
     found = of_page("".join(f"<h2>Q{number}</h2><p>{prose(number, 9)}<p>{prose(-number, 9)}" for number in range(99)))
-    assert len(found) > 5 and all(it.startswith("Q") and len(it) > 250 for it in found)
+    assert len(found) > 5 and all(piece.startswith("Q") and len(piece) > 250 for piece in found)
 
 
 @pytest.mark.parametrize("joint", ["\n\n", "\r\n\r\n", "\n", " "])
@@ -84,13 +84,13 @@ def test_paragraphs_rows_and_sentences_stay_whole(joint):
     if joint != " ":
         parts = [" ".join(parts[at : at + 3]) for at in range(0, 300, 3)]
     found = pieces(joint.join(parts))
-    assert len(found) > 10 and all(it.startswith(tuple(parts)) and it.endswith(tuple(parts)) for it in found)
+    assert len(found) > 10 and all(piece.startswith(tuple(parts)) and piece.endswith(tuple(parts)) for piece in found)
 
 
 def test_scripts_without_spaces_are_cut_after_sentences_and_marks_stay_with_their_letters():
     text = "".join(f"「これは{number}番目の文です、本当に。」" for number in range(300))
-    assert all(it.endswith("。」") for it in pieces(text, 200))
-    assert all(it.startswith("ก") for it in pieces("กี่" * 300, 100))
+    assert all(piece.endswith("。」") for piece in pieces(text, 200))
+    assert all(piece.startswith("ก") for piece in pieces("กี่" * 300, 100))
 
 
 def test_a_heading_stays_with_its_text_and_a_listing_stays_whole():
@@ -99,7 +99,7 @@ def test_a_heading_stays_with_its_text_and_a_listing_stays_whole():
         before, after = " ".join(sentences(seed, 3))[:280], " ".join(sentences(-seed, 30))
         html = f"<h1>Top</h1><p>{before}<h2>{'Long heading ' * 5}end</h2><p>{after}<pre>{listing}</pre><p>{after}"
         found = of_page(html, format="markdown")
-        assert not any(it.endswith("heading end") for it in found) and any(listing in it for it in found)
+        assert not any(piece.endswith("heading end") for piece in found) and any(listing in piece for piece in found)
 
 
 @pytest.mark.parametrize("joint", ["\n\n", "\n", " "])

@@ -29,7 +29,7 @@ def test_pages_are_compared_by_key_and_text(old, new):
     curate(output=old)
     night = [fetch("0", "<b>page 0</b>"), fetch("1", status=404), fetch("2", status=503), fetch("3", "edited")]
     extra = {"change": "mine", "meta": {"n": [1]}, "x_robots_tag": "noindex", "warc_date": "2024-05-02"}
-    crawl(*(it | extra for it in [*night, fetch("new", "fresh")]), name="second")
+    crawl(*(row | extra for row in [*night, fetch("new", "fresh")]), name="second")
     curate(output=new), curate(output="same")
     result = command(f"diff {old} {new} -o changes.parquet --json")
     assert "1 added, 1 changed, 1 deleted" in result.stderr and json.loads(result.stdout)["unchanged"] == 8
@@ -87,10 +87,10 @@ def without_receipt(name, change):
         (lambda: os.remove("corpus/part-00002.parquet"), "not one whole corpus"),
         (mix_two_corpora, "not one whole corpus"),
         (cut_between_lines, "cut short or changed"),
-        (lambda: without_receipt("c.jsonl", lambda it: it[:-9]), "is not JSON"),
-        (lambda: without_receipt("c.jsonl.gz", lambda it: it[:-9]), "cut short"),
+        (lambda: without_receipt("c.jsonl", lambda data: data[:-9]), "is not JSON"),
+        (lambda: without_receipt("c.jsonl.gz", lambda data: data[:-9]), "cut short"),
         (lambda: write("c.jsonl", ""), "is empty"),
-        (lambda: without_receipt("c.jsonl", lambda it: it + it), "page_key twice"),
+        (lambda: without_receipt("c.jsonl", lambda data: data + data), "page_key twice"),
     ],
 )
 def test_what_is_not_a_whole_corpus_is_refused(prepare, message):

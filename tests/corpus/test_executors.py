@@ -27,14 +27,14 @@ def write_nights():
     chance = Random(1)
     for day in (1, 2):
         texts = (f"{prose(chance.randrange(220), 120)} {prose(chance.randrange(3), 3)}" for _ in range(200))
-        night = [fetch(f"{chance.randrange(250)}", it, chance.choice([200] * 8 + [404, 503]), day) for it in texts]
+        night = [fetch(f"{chance.randrange(250)}", body, chance.choice([200] * 8 + [404, 503]), day) for body in texts]
         crawl(*night, name=f"night-{day}")
 
 
 def test_on_one_machine(inject):
     write_nights()
     summary = json.loads(command(["curate", "rows", "-o", "whole", *OPTIONS, "--json"]).stdout)
-    assert min(summary["dropped"][it] for it in ("superseded", "duplicate", "near_duplicate", "not_found")) > 5
+    assert min(summary["dropped"][reason] for reason in ("superseded", "duplicate", "near_duplicate", "not_found")) > 5
     inject(MANY_TASKS)
     results = []
     for name, flags in {"a": "--executor inline", "b": "--workers 1", "c": "--workers 3"}.items():

@@ -41,7 +41,7 @@ def test_a_page_that_one_crawl_also_fetched_with_a_fragment_is_no_cause_for_a_wa
 
 
 def test_routes_are_pages_and_spellings_are_not():
-    routes = [fetch(it, f"text {it}", head=names(SITE)) for it in ("#/install", "#!/faq", "")]
+    routes = [fetch(fragment, f"text {fragment}", head=names(SITE)) for fragment in ("#/install", "#!/faq", "")]
     crawl(*routes, fetch("", "new", day=2, url="HTTPS://Example.org:443/%61?utm_source=x#top"), fetch("a", "old"))
     assert outcome()[0] == {"#/install": "text #/install", "#!/faq": "text #!/faq", "": "text", "a": "new"}
 
@@ -97,7 +97,9 @@ def numbered(word, count=2):
 def test_tables_that_give_their_ids_to_other_pages_are_both_kept(first, second, prefixes):
     dump(f"crawl/{first}.jsonl", *numbered("one")), dump(f"crawl/{second}.jsonl", *numbered("two"))
     run("crawl", "rows", executor="inline")
-    expected = {f"{it}#{n}": f"{word} {n}" for it, word in zip(prefixes, ("one", "two"), strict=True) for n in (0, 1)}
+    expected = {
+        f"{prefix}#{n}": f"{word} {n}" for prefix, word in zip(prefixes, ("one", "two"), strict=True) for n in (0, 1)
+    }
     assert outcome() == (expected, [])
     assert "same ids, other pages" in command("curate rows -o corpus").stderr
 
@@ -152,7 +154,7 @@ def test_a_date_column_is_found_by_its_name_in_any_usual_spelling(column, older,
 
 
 @pytest.mark.parametrize(
-    "dates", [[date(2025, 3, 2), date(2025, 3, 1)], [datetime(2025, 3, 1, it, tzinfo=UTC) for it in (2, 1)]]
+    "dates", [[date(2025, 3, 2), date(2025, 3, 1)], [datetime(2025, 3, 1, hour, tzinfo=UTC) for hour in (2, 1)]]
 )
 def test_any_column_can_be_named(dates):
     write_table("t.parquet", {"url": [HTTPS] * 2, "seen": pa.array(dates), "html": ["<p>newer", "<p>older"]})
@@ -291,7 +293,10 @@ def test_an_answer_to_a_post_is_not_the_page():
 @pytest.mark.parametrize("duplicates", ["exact", "near"])
 def test_link_targets_hide_no_duplicate(duplicates):
     text = f"{prose(1, 30)} <a href='/login?next={{}}'>Sign in</a> <img src='/t/({{}}).gif' alt=x> {prose(2, 9)}"
-    crawl(*(fetch(it, text.format(it, it) + f" {it}" * (duplicates == "near")) for it in "abc"), format="markdown")
+    crawl(
+        *(fetch(letter, text.format(letter, letter) + f" {letter}" * (duplicates == "near")) for letter in "abc"),
+        format="markdown",
+    )
     assert list(outcome(duplicates=duplicates)[0]) == ["a"]
 
 

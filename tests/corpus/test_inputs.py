@@ -60,8 +60,8 @@ def test_outputs_may_differ_in_columns_types_and_settings_and_share_ids():
     assert outcome(["r1", "r2.parquet"]) == ({"a": "a", "b": "# b"}, [])
     first = table("corpus")
     found = sorted(
-        [{k.lower(): v for k, v in it.items()}[name] for name in ("url", "id", "n", "tag", "html_content")]
-        for it in first.to_pylist()
+        [{k.lower(): v for k, v in row.items()}[name] for name in ("url", "id", "n", "tag", "html_content")]
+        for row in first.to_pylist()
     )
     assert found == [[SITE + "a", "1", 1.0, "7", None], [SITE + "b", "1", 0.5, "x", "<h1>b"]]
     curate(["r2.parquet", "r1"], "again")
@@ -72,7 +72,7 @@ def test_outputs_may_differ_in_columns_types_and_settings_and_share_ids():
 def test_rows_from_the_first_release_get_the_new_columns(stored):
     shutil.copytree(FORMAT_1, ".", dirs_exist_ok=True)
     for _ in range(2):
-        assert [it[1] for it in outcome(stored)[1]] == ["not_found", "not_html"]
+        assert [drop[1] for drop in outcome(stored)[1]] == ["not_found", "not_html"]
         for row in rows("corpus"):
             page = htmlmill.convert(row["html_content"])
             assert [row[name] for name in deriving.DERIVED] == [getattr(page, name) for name in deriving.DERIVED]
@@ -142,7 +142,11 @@ def test_only_finished_outputs_are_taken(prepare, message):
 def test_damaged_rows_are_an_error():
     crawl(*pages(30))
     [path] = Path("rows").glob("part-*")
-    text = next(it for it in map(pq.read_metadata(path).row_group(0).column, range(6)) if it.path_in_schema == "text")
+    text = next(
+        column
+        for column in map(pq.read_metadata(path).row_group(0).column, range(6))
+        if column.path_in_schema == "text"
+    )
     data = bytearray(path.read_bytes())
     data[text.data_page_offset + text.total_compressed_size - 3] ^= 1
     path.write_bytes(data)

@@ -22,7 +22,7 @@ def dropped_by(listing, urls):
     pq.write_table(pa.table({"id": range(len(urls)), "url": urls, "text": urls}), "pages.parquet")
     summary = curate("pages.parquet", drop_urls="list.txt", dropped="dropped.parquet", max_shrink="100%")
     assert set(summary.dropped) <= {"listed_url"}
-    return [urls[it] for it in column("id", "dropped.parquet")], summary.warnings
+    return [urls[row_id] for row_id in column("id", "dropped.parquet")], summary.warnings
 
 
 HOST = (
@@ -96,8 +96,10 @@ def test_an_empty_list_is_named(listing):
 
 
 def test_a_long_packed_list_with_many_globs():
-    lines = [f"0.0.0.0 host-{it}.example" for it in range(400_000)] + [f"*/word-{it}/*" for it in range(250)]
-    urls = [f"https://a.host-{it}.example/" for it in (0, 200_000, 399_999)] + ["https://a.org/word-249/"]
+    lines = [f"0.0.0.0 host-{number}.example" for number in range(400_000)] + [
+        f"*/word-{number}/*" for number in range(250)
+    ]
+    urls = [f"https://a.host-{number}.example/" for number in (0, 200_000, 399_999)] + ["https://a.org/word-249/"]
     packed = gzip.compress("\n".join([*lines, "what is this"]).encode(), 1)
     dropped, [warning] = dropped_by(packed, [*urls, "https://host-400000.example/"])
     assert dropped == urls and "line 400,251; the rest" in warning

@@ -88,7 +88,7 @@ def test_no_column_keeps_an_address_and_all_that_follows_from_the_text_is_new():
     assert "corp.com" not in str(row) and "81.2" not in str(row) and "html_content" not in row
     assert (row["title"], row["description"], other["text"]) == (f"By {MAIL}", f"At {IP}", "No heading")
     assert row["text_hash"] == hashlib.sha256(row["text"].encode()).hexdigest()[:32]
-    assert [(it["path"][-1], row["text"][it["start"] : it["end"]]) for it in row["sections"]] == [
+    assert [(section["path"][-1], row["text"][section["start"] : section["end"]]) for section in row["sections"]] == [
         *((f"Ask {MAIL}", f"# Ask {MAIL}\n\n[Mail](mailto:{MAIL})\n\n"), ("Next", "## Next\n\nEnd"))
     ]
     assert summary.masked == {"email": str(row).count("@example.com"), "ip": 1}
@@ -114,7 +114,7 @@ def test_no_anchor_or_cut_heading_keeps_part_of_an_address():
     crawl(fetch("a", html=f"{body}<h2>{'x ' * 144}zed.q@leak.edu</h2>D"), sections=True)
     curate(mask="email")
     [row] = table("corpus").to_pylist()
-    assert "zed" not in str(row) and [it["anchor"] for it in row["sections"]] == ["top", None, "hours", None]
+    assert "zed" not in str(row) and [section["anchor"] for section in row["sections"]] == ["top", None, "hours", None]
 
 
 def test_pages_that_differ_only_in_an_address_are_duplicates():

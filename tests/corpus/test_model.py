@@ -53,7 +53,8 @@ class Model:
     def corpus(self):
         by_text = {}
         for key, page in sorted(
-            ((url.replace("é", "%C3%A9"), it) for url, it in self.pages.items()), key=lambda it: (len(it[0]), it[0])
+            ((url.replace("é", "%C3%A9"), page) for url, page in self.pages.items()),
+            key=lambda entry: (len(entry[0]), entry[0]),
         ):
             is_ruled_out = key.startswith(self.reserved.get(key[:18], "nothing"))
             if page.text and not (page.is_gone or page.is_reserved or page.is_reserved_since or is_ruled_out):
@@ -115,7 +116,7 @@ def write_dump(path, answers, day, dating):
         1714521600 + 86400 * (day - 1),
     )
     dates = {"column": {"crawled_at": f"2024-05-{day:02} 03:00:00 UTC"}, "number": {"timestamp": seconds * 1000}}
-    rows = (dict(zip(names, it, strict=True)) | dates.get(dating, {}) for it in answers)
+    rows = (dict(zip(names, fields_of, strict=True)) | dates.get(dating, {}) for fields_of in answers)
     path = write(f"{path}-2024-05-{day:02}.jsonl" if dating == "path" else f"{path}.jsonl", json_lines(*rows))
     if dating == "time":
         os.utime(path, (seconds, seconds))
@@ -135,7 +136,7 @@ def test_random_histories(seed, monkeypatch):
         write_archive(path, answers, day) if dating == "archive" else write_dump(path, answers, day, dating)
         run("crawl", "rows", executor="inline", max_failed=1)
         old = chance.choice(sorted(Path("crawl").iterdir()))
-        chance.choice([os.utime, os.remove, lambda it: shutil.copy(it, it.with_stem(f"{it.stem}-copy"))])(old)
+        chance.choice([os.utime, os.remove, lambda path: shutil.copy(path, path.with_stem(f"{path.stem}-copy"))])(old)
         write("crawl/none.html", "")
         run("crawl", "rows", executor="inline", max_failed=1)
         if compactions.random() < 0.6:

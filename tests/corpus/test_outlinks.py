@@ -46,7 +46,7 @@ def test_masks_reach_into_it():
 @pytest.mark.parametrize("preset", ["search", "pretraining"])
 def test_presets_chunk_and_diff(preset):
     htmlmill.curate("out", "corpus", quiet=True, preset=preset)
-    assert [it["in_text"] for it in column("outlinks", "corpus")[0]] == [True, False]
+    assert [link["in_text"] for link in column("outlinks", "corpus")[0]] == [True, False]
     command("chunk corpus -o chunks")
     assert "volunteers" in "".join(column("text", "chunks"))
     command("diff none corpus -o changes.parquet --missing-ok")
@@ -60,7 +60,7 @@ def test_the_links_of_lines_that_a_site_repeats_are_no_longer_in_the_text():
         write(f"site/farm.example/{number}.html", f"<p>{own}, as <a href=/map>the map</a> shows.{promotion}")
     run("site", "rows", outlinks=True, base_url="https://")
     htmlmill.curate("rows", "corpus", quiet=True, drop_templates=True)
-    assert [[it["in_text"] for it in links] for links in column("outlinks", "corpus")] == [[True, False]] * 8
+    assert [[link["in_text"] for link in links] for links in column("outlinks", "corpus")] == [[True, False]] * 8
 
 
 def test_rows_whose_source_is_gone_follow_the_settings():

@@ -47,14 +47,14 @@ BROKEN = {
     "gopher_duplicate_line_characters": "\n".join([*LINES, filler(1, 40), filler(1, 40)]),
     **{
         f"gopher_top_{n}_gram": GOOD
-        + "".join(f" {' '.join(['buy', 'our', 'new', 'hat'][:n])} {it}" for it in WORDS[:k])
+        + "".join(f" {' '.join(['buy', 'our', 'new', 'hat'][:n])} {word}" for word in WORDS[:k])
         for n, k in ((2, 30), (3, 11), (4, 6))
     },
     **{f"gopher_duplicate_{n}_grams": repeating(n) for n in range(5, 11)},
     "gopher_few_words": "\n".join(LINES[:4]),
     "gopher_many_words": f"{GOOD} {prose(1, 100_000)}",
     "gopher_short_words": f"{GOOD} {' '.join(a + b for a in 'abcdefghijklmno' for b in 'abcdefghijklmno')}",
-    "gopher_long_words": f"{GOOD} {' '.join(it * 9 for it in WORDS[:30])}",
+    "gopher_long_words": f"{GOOD} {' '.join(word * 9 for word in WORDS[:30])}",
     "gopher_hashes": f"{GOOD} #{' #'.join(WORDS[:12])}",
     "gopher_ellipses": f"{GOOD} {'... '.join(WORDS[:12])}",
     "gopher_bullet_lines": "\n".join(f"{bullet} {line}" for bullet, line in zip("*-•" * 2, LINES, strict=True)),
@@ -68,7 +68,7 @@ BROKEN = {
     "fineweb_short_lines": "\n".join([GOOD, *(" ".join(WORDS[at : at + 3]) for at in range(0, 39, 3))]),
     "fineweb_duplicate_line_characters": f"Share this page\n{GOOD}\nShare this page",
     "fineweb_lines_per_word": "\n".join(
-        f"{it * 9}x {it * 8}y {it}z" + "." * (at < 9) for at, it in enumerate(WORDS[:60])
+        f"{word * 9}x {word * 8}y {word}z" + "." * (at < 9) for at, word in enumerate(WORDS[:60])
     )
     + "\nof the end",
 }
@@ -81,9 +81,9 @@ def verdicts(texts, languages="en", quality=ALL, **options):
     )
     pq.write_table(pa.table(columns), "texts.parquet")
     curate("texts.parquet", quality=quality, duplicates="keep", dropped="dropped.parquet", max_shrink="100%", **options)
-    found = {it["id"]: it["text"] for it in table("corpus").to_pylist()}
-    found |= {it["id"]: it["reason"] for it in pq.read_table("dropped.parquet").to_pylist()}
-    return [found[it] for it in range(len(texts))]
+    found = {row["id"]: row["text"] for row in table("corpus").to_pylist()}
+    found |= {row["id"]: row["reason"] for row in pq.read_table("dropped.parquet").to_pylist()}
+    return [found[index] for index in range(len(texts))]
 
 
 def test_each_rule_drops_under_its_own_name():
@@ -94,7 +94,9 @@ def test_each_rule_drops_under_its_own_name():
 
 
 def test_a_set_applies_only_its_own_rules():
-    texts = [BROKEN[it] for it in ("gopher_hashes", "c4_lorem_ipsum", "fineweb_line_punctuation")] + [f"Home\n{GOOD}"]
+    texts = [BROKEN[name] for name in ("gopher_hashes", "c4_lorem_ipsum", "fineweb_line_punctuation")] + [
+        f"Home\n{GOOD}"
+    ]
     assert verdicts(texts, quality="gopher") == ["gopher_hashes", *texts[1:]]
     assert verdicts(texts, quality="c4") == [texts[0], "c4_lorem_ipsum", texts[2], GOOD]
     assert verdicts(texts, quality="fineweb") == [*texts[:2], "fineweb_line_punctuation", texts[3]]
@@ -120,14 +122,16 @@ def test_c4_leaves_urls_whole():
 def test_the_signs_of_a_list_are_no_words():
     markers = ["* [ ] ", "  * [x] ", "12. "] * 7
     text = "\n".join(
-        [GOOD, *(f"{it}Pack {a} {b}." for it, a, b in zip(markers, WORDS[::2], WORDS[1::2], strict=False))]
+        [GOOD, *(f"{marker}Pack {a} {b}." for marker, a, b in zip(markers, WORDS[::2], WORDS[1::2], strict=False))]
     )
     assert verdicts([text], quality="gopher") == [text]
 
 
 def test_markdown_gets_the_verdict_of_plain_text_and_stays_whole():
     def linked(line):
-        return " ".join(f"<a href='/a_(b)/{{1}}#javascript'><b>{it}</b></a><img src=/i alt=1>" for it in line.split())
+        return " ".join(
+            f"<a href='/a_(b)/{{1}}#javascript'><b>{word}</b></a><img src=/i alt=1>" for word in line.split()
+        )
 
     page = f"<h1>Ferry</h1><h3>How to get there</h3><blockquote>{linked(LINES[0])}<a href=#n>[1]</a></blockquote>"
     page += f"<ol><li>{linked(LINES[1])}<li><code>{LINES[2]}</code></ol><p>{LINES[3]} <a href=/n>2</a><p>{LINES[4]}"
@@ -170,7 +174,7 @@ def test_other_languages_get_their_own_rules_even_if_the_table_does_not_name_the
     texts = [*ARTICLES.values(), "很长的一段没有空格" + "".join(map(chr, range(0x4E00, 0x5300))) + ARTICLES["zh"]]
     assert verdicts(texts, languages) == texts
     spam = ["便宜的手表，快来买吧。" * 30, "你好。", "12 34", "Uhren günstig kaufen und sparen. " * 20]
-    assert all(it.startswith("gopher_") for it in verdicts(spam, languages))
+    assert all(verdict.startswith("gopher_") for verdict in verdicts(spam, languages))
 
 
 def test_thresholds_come_from_the_config_for_all_languages_or_one():
@@ -210,7 +214,7 @@ def test_repeated_runs_of_words_are_measured_as_defined():
         for n in range(2, 11):
             runs = [tuple(words[at : at + n]) for at in range(len(words) - n + 1)]
             if n < 5:
-                run, count = max(Counter(runs).items(), key=lambda it: it[1], default=((), 0))
+                run, count = max(Counter(runs).items(), key=lambda entry: entry[1], default=((), 0))
                 assert measures[f"top_{n}_gram"] == (count > 1) * count * len(" ".join(run)) / size
                 continue
             seen, repeated, at = set(), 0, 0

@@ -37,7 +37,9 @@ INFLATE = {
 
 
 def lines(path):
-    return [json.loads(it) for it in INFLATE[path.rpartition(".")[2]](Path(path).read_bytes()).decode().splitlines()]
+    return [
+        json.loads(line) for line in INFLATE[path.rpartition(".")[2]](Path(path).read_bytes()).decode().splitlines()
+    ]
 
 
 def texts_of(path):
@@ -195,7 +197,7 @@ sys.addaudithook(hook)
 """
 
 
-@pytest.mark.parametrize(("corpus", "can_exchange"), [*((it, True) for it in KINDS), ("corpus", False)])
+@pytest.mark.parametrize(("corpus", "can_exchange"), [*((kind, True) for kind in KINDS), ("corpus", False)])
 def test_a_kill_at_any_point_leaves_the_old_corpus_or_the_new(corpus, can_exchange, inject, monkeypatch):
     monkeypatch.setattr(parts, "PART_ROWS", 4)
     crawl(*pages(9, "old"), name="old", rows="old"), crawl(*pages(6, "new"), name="new", rows="new")

@@ -50,7 +50,7 @@ def test_the_newest_answer_removes_a_page_and_a_passing_failure_does_not(newest,
 
 def test_a_failure_brings_no_page_back_but_a_good_answer_does():
     history = [("gone", [200, 404, 503]), ("back", [200, 410, 200, 503]), ("never", [503, 403])]
-    crawl(*(fetch(it, f"{it} {day}", code, day) for it, codes in history for day, code in enumerate(codes, 1)))
+    crawl(*(fetch(path, f"{path} {day}", code, day) for path, codes in history for day, code in enumerate(codes, 1)))
     assert outcome()[0] == {"back": "back 3"}
 
 
@@ -136,7 +136,7 @@ def test_a_key_is_the_url_less_its_fragment_and_credentials(url, key):
     crawl(fetch("", "new", day=2, url=url, id=url), fetch("", "old", url=url, id=url), fetch("", "new", url="z" * 99))
     assert outcome() == ({key: "new"}, [(key, "superseded"), ("z" * 99, "duplicate", key)])
     assert url in column("url", "rows") and "CR" not in str(
-        [table(it).to_pylist() for it in ("corpus", "dropped.parquet")]
+        [table(name).to_pylist() for name in ("corpus", "dropped.parquet")]
     )
 
 
@@ -175,7 +175,7 @@ def test_the_survivor_is_the_canonical_url_or_else_the_shortest(heads, survivor,
         copies = [fetch(path, f"{text} {ends[path]}", warc_date=times[path], head=heads[path]) for path in order]
         crawl(*copies, fetch("unrelated", head=canonical("0-long")))
         kept, gone = outcome(duplicates=duplicates)
-        assert kept.keys() == {survivor, "unrelated"} and {it[2] for it in gone} == {survivor}
+        assert kept.keys() == {survivor, "unrelated"} and {entry[2] for entry in gone} == {survivor}
     assert len(outcome(duplicates="keep")[0]) == 4
 
 
@@ -259,7 +259,9 @@ def test_conditions_add_up_and_one_that_is_mostly_null_is_named():
 
 def test_pages_expire_by_any_kind_of_date_and_undated_ones_by_their_file():
     dates = pa.array([datetime(2024, 5, 1, tzinfo=UTC), datetime(2025, 5, 1, tzinfo=UTC), None])
-    write_table("t.parquet", {"url": [SITE + it for it in "abc"], "warc_date": dates, "html": ["<p>a", "<p>b", "<p>c"]})
+    write_table(
+        "t.parquet", {"url": [SITE + letter for letter in "abc"], "warc_date": dates, "html": ["<p>a", "<p>b", "<p>c"]}
+    )
     run("t.parquet", "rows")
     assert list(outcome(where="last_fetched >= '2025-01-01'")[0]) == ["b", "c"]
     crawl(fetch("a", "", 304, warc_date="2025-06-01"))
@@ -281,9 +283,9 @@ def test_random_histories_agree_with_a_plain_model_whatever_the_arguments_and_th
         codes = dict.fromkeys(range(150), 200) if day == 1 else codes  # Or a late copy would be a page that has moved.
         night = [fetch(f"{path}", f"text {chance.randrange(120)}", code, day) for path, code in codes.items()]
         crawl(*night, name=f"{7 - day}", rows=["a", "b.parquet", "c"][day % 3], shard_bytes=20_000)
-        expected |= {it["url"]: it for it in night if it["http_status"] in (200, 404)}
+        expected |= {row["url"]: row for row in night if row["http_status"] in (200, 404)}
     by_text = {}
-    for url in sorted(expected, key=lambda it: (len(it), it)):
+    for url in sorted(expected, key=lambda key: (len(key), key)):
         if expected[url]["http_status"] == 200:
             by_text.setdefault(expected[url]["html"].removeprefix("<p>"), url.removeprefix(SITE))
     results = []

@@ -44,7 +44,9 @@ def update():
 
 def hits(query):
     with closing(sqlite3.connect("index.db")) as index:
-        return [it.removeprefix(SITE) for (it,) in index.execute("select link from search(?) order by link", [query])]
+        return [
+            link.removeprefix(SITE) for (link,) in index.execute("select link from search(?) order by link", [query])
+        ]
 
 
 def page(number, day, order="abc", title="Guide", top="Guide", anchor="s", extra="", notice=NOTICE, **columns):
@@ -59,9 +61,13 @@ def page(number, day, order="abc", title="Guide", top="Guide", anchor="s", extra
 
 def test_three_nights_end_with_the_index_of_a_fresh_build():
     nights = [
-        [*(page(it, 1) for it in range(14)), fetch("slide", "Slide 18 of 44"), page(0, 1) | {"url": f"{SITE}copy"}],
         [
-            *(page(it, 2) for it in (0, 10, 11)),
+            *(page(number, 1) for number in range(14)),
+            fetch("slide", "Slide 18 of 44"),
+            page(0, 1) | {"url": f"{SITE}copy"},
+        ],
+        [
+            *(page(number, 2) for number in (0, 10, 11)),
             page(1, 2, extra=" A walrus was seen."),
             page(2, 2, order="cab"),
             page(3, 2, title="Almanac"),
@@ -77,7 +83,10 @@ def test_three_nights_end_with_the_index_of_a_fresh_build():
             page(8, 3, x_robots_tag="noindex"),
             page(9, 3, order="aab"),
             fetch("0", "Gone", 410, day=3),
-            *(page(it, 3, notice="Please mind the gap between the pier and the boat.") for it in (10, 11, 12, 13)),
+            *(
+                page(number, 3, notice="Please mind the gap between the pier and the boat.")
+                for number in (10, 11, 12, 13)
+            ),
         ],
     ]
     for number, fetches in enumerate(nights, 1):
@@ -86,11 +95,13 @@ def test_three_nights_end_with_the_index_of_a_fresh_build():
         rows = update()
         assert hits("slide") == hits("harbour") == hits('"try again"') == []
         if number == 2:
-            changes = [(it["page_key"].removeprefix(SITE), it["change"]) for it in table("changes.parquet").to_pylist()]
+            changes = [
+                (row["page_key"].removeprefix(SITE), row["change"]) for row in table("changes.parquet").to_pylist()
+            ]
             assert {key for key, _ in changes} == {"1", "3", "4", "5", "6", "20"}
             assert changes.count(("1", "added")) <= 2 and hits("walrus") == ["1#s-b"]
     assert (hits("walrus"), hits("narwhal")) == ([], ["1#s-b"])
-    assert {it[0] for it in hits("title:almanac")} == {"3"} and "4#s-c" in hits("path:handbook")
+    assert {hit[0] for hit in hits("title:almanac")} == {"3"} and "4#s-c" in hits("path:handbook")
     links = {link.removeprefix(SITE) for _, link, *_ in rows}
     assert {"5#new-a", "6#s-a", "7#s-a", "copy#s-a"} <= links and not {"5#s-a", "8#s-a", "0#s-a"} & links
 
@@ -115,12 +126,12 @@ htmlmill.diff("none", f"{name}/chunks", f"{name}/changes.parquet", missing_ok=Tr
 
 
 def test_ray_writes_the_same_files(isolated, inject):  # noqa: F811
-    crawl(*(page(it, 1, order="a") for it in range(150)), sections=True), write_tokenizer()
+    crawl(*(page(number, 1, order="a") for number in range(150)), sections=True), write_tokenizer()
     inject(MANY_TASKS)
     files = []
     for name in ("inline", "ray"):
         isolated(sys.executable, "-c", IN_PYTHON, name)
-        files.append({it.relative_to(name): it.read_bytes() for it in Path(name).rglob("*.parquet")})
+        files.append({path.relative_to(name): path.read_bytes() for path in Path(name).rglob("*.parquet")})
     assert files[0] == files[1] and len(files[0]) == 5
 
 

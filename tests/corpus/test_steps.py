@@ -18,7 +18,7 @@ def cut_adverts(batch):
 
 def test_hash_words_and_sections_follow_a_rewritten_text_before_duplicates_are_found():
     page = "<p>Advert {}<h1>Één colour</h1><p>Advert<p>Red<h2>Advert</h2><p>Advert<h2>Blue</h2><p>Sky<p>Advert"
-    pages = [fetch(it, html=page.format(it)) for it in "ab"]
+    pages = [fetch(letter, html=page.format(letter)) for letter in "ab"]
     crawl(*pages, fetch("c", "Advert only"), fetch("d", "<h1>Left</h1>alone"), sections=True)
     text = "Één hue\n\nRed\n\nBlue\n\nSky"
     assert outcome(steps=[cut_adverts]) == (
@@ -27,7 +27,7 @@ def test_hash_words_and_sections_follow_a_rewritten_text_before_duplicates_are_f
     )
     row = table("corpus").to_pylist()[0]
     assert (row["text_hash"], row["text_words"]) == (hashlib.sha256(text.encode()).hexdigest()[:32], 5)
-    assert [(it["path"][-1], text[it["start"] : it["end"]]) for it in row["sections"]] == [
+    assert [(section["path"][-1], text[section["start"] : section["end"]]) for section in row["sections"]] == [
         *(("Één colour", "Één hue\n\nRed\n\n"), ("Blue", "Blue\n\nSky"))
     ]
 

@@ -31,7 +31,9 @@ def test_two_nights_in_a_store_give_what_they_give_on_this_machine(bucket):
     result = command(
         ["diff", bucket.uri("out/0.jsonl.gz"), bucket.uri("out/latest"), "-o", bucket.uri("out/c.parquet")]
     )
-    assert "1 added, 0 changed, 1 deleted" in result.stderr and not any(it in result.stderr for it in bucket.secrets)
+    assert "1 added, 0 changed, 1 deleted" in result.stderr and not any(
+        secret in result.stderr for secret in bucket.secrets
+    )
     assert bucket.stored("out/latest/") == ["out/latest/part-00000.parquet"]
     assert not any(".shards" in key for key in bucket.stored())
     out = bucket.download("out/")
@@ -44,7 +46,7 @@ def test_a_blocklist_may_be_in_a_store(bucket):
     bucket.upload(write("lists/urls.txt", "example.org/1\nexample.org/2\nno list"))
     summary = curate(drop_urls=bucket.uri("lists/urls.txt"))
     assert summary.dropped == {"listed_url": 2} and "line 3" in summary.warnings[0]
-    assert not any(it in summary.warnings[0] for it in bucket.secrets)
+    assert not any(secret in summary.warnings[0] for secret in bucket.secrets)
 
 
 def test_what_a_store_holds_is_replaced_only_in_one_step_and_only_if_it_is_a_corpus(bucket):
@@ -68,7 +70,7 @@ def test_a_failed_upload_leaves_the_old_corpus(s3):
     crawl(*pages(4))
     s3.server.judge = lambda method, path: "deny" if method == "PUT" and path.endswith(".parquet") else None
     [error] = command(["curate", "rows", "-o", s3.uri("corpus")], status=1).stderr.splitlines()
-    assert "cannot write s3://" in error and not any(it in error for it in s3.secrets)
+    assert "cannot write s3://" in error and not any(secret in error for secret in s3.secrets)
     assert [s3.get(key) for key in s3.stored()] == [before]
 
 

@@ -21,7 +21,7 @@ ENGLISH = "The ferry leaves the harbour every morning at seven and comes back in
 
 
 def test_text_and_a_url_are_enough():
-    urls = [SITE + it for it in ("a", "a#old", "b", "c", "d", "e")]
+    urls = [SITE + path for path in ("a", "a#old", "b", "c", "d", "e")]
     columns = {"URL": urls, "Text": pa.array([ENGLISH, "old", ENGLISH, "12 34", None, ""], pa.large_string())}
     mine = {"status": ["published"] * 6, "title": range(6), "crawled_at": [2e9, 1e9, 0, 0, 0, 0]}
     write_table("t.parquet", columns | mine)
@@ -46,7 +46,10 @@ def test_text_and_a_url_are_enough():
 def test_language_scores_are_made_where_a_table_has_none(scores):
     german = "Die Fähre legt jeden Morgen um sechs Uhr am Nordkai ab und ist gegen Mittag wieder im Hafen.\n"
     texts = ["Its own score counts.", f"{ENGLISH}\n" * 6, f"{ENGLISH}\n" * 6 + german * 6, "12 34"]
-    columns = {"url": [SITE + it for it in "abcd"], "text": [texts[0] if scores and scores[0] else german, *texts[1:]]}
+    columns = {
+        "url": [SITE + letter for letter in "abcd"],
+        "text": [texts[0] if scores and scores[0] else german, *texts[1:]],
+    }
     write_table("t.parquet", columns | ({"text_language_score": pa.array(scores, pa.float64())} if scores else {}))
     kept, gone = outcome("t.parquet", min_language_score=0.65)
     assert (list(kept), gone) == (["a", "b"], [("c", "language_score"), ("d", "language_score")])

@@ -13,7 +13,7 @@ from jobs import command, table, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 NOTICE = "Our views are not those of the harbour board."
-MENU = "<ul>" + "".join(f"<li><a href=/{it}>{it}</a>" for it in ("Home", "Tides", "Fees")) + "</ul>"
+MENU = "<ul>" + "".join(f"<li><a href=/{label}>{label}</a>" for label in ("Home", "Tides", "Fees")) + "</ul>"
 
 
 def own(seed, words=30):
@@ -24,7 +24,8 @@ def site(layout, count=8, folder=""):
     """`{0}` and `{1}` are paragraphs of a page's own, and `{2}` is its number."""
     seeds = [f"{folder}{number}" for number in range(count)]
     return [
-        fetch(it, html=layout.format(f"<p>{own(it)}</p>", f"<p>{own(it * 2)}</p>", at)) for at, it in enumerate(seeds)
+        fetch(seed, html=layout.format(f"<p>{own(seed)}</p>", f"<p>{own(seed * 2)}</p>", at))
+        for at, seed in enumerate(seeds)
     ]
 
 
@@ -72,7 +73,8 @@ def test_what_a_page_needs_stays(layout, options):
 
 def test_a_line_that_differs_in_a_number_stays_even_where_the_number_is_common():
     fetches = [
-        fetch(f"{it}", f"{own(it)}<p>It holds {4 + 2 * (it > 17)} people in all.<p>{NOTICE}") for it in range(20)
+        fetch(f"{number}", f"{own(number)}<p>It holds {4 + 2 * (number > 17)} people in all.<p>{NOTICE}")
+        for number in range(20)
     ]
     texts = trimmed(*fetches)
     assert len(keeping("people in all", texts)) == 20 and not keeping(NOTICE, texts)
@@ -80,7 +82,7 @@ def test_a_line_that_differs_in_a_number_stays_even_where_the_number_is_common()
 
 def test_a_host_holds_many_sites_and_a_folder_may_have_its_own_template():
     signed, plain = f"{{0}}<p>{NOTICE}", "{0}"
-    people = [it for name in "abcdefgh" for it in site(signed, 2, f"~{name}/")]
+    people = [row for name in "abcdefgh" for row in site(signed, 2, f"~{name}/")]
     texts = trimmed(
         *site(plain, 90), *people, *site(signed, 5, "~ann/x"), *site(signed, 12, "club/"), *site(signed, 2, "y")
     )
@@ -90,15 +92,15 @@ def test_a_host_holds_many_sites_and_a_folder_may_have_its_own_template():
 
 def test_copies_and_earlier_nights_of_a_page_count_once():
     text = f"{own('a')}<p>{NOTICE}"
-    copies = [fetch(f"a?{it}", text) for it in range(9)] + [
-        fetch("b", f"{own(it)}<p>{NOTICE}", day=it) for it in range(1, 9)
+    copies = [fetch(f"a?{number}", text) for number in range(9)] + [
+        fetch("b", f"{own(night)}<p>{NOTICE}", day=night) for night in range(1, 9)
     ]
     assert keeping(NOTICE, trimmed(*copies, *site("{0}", 5))) == {"a?0", "b"}
 
 
 def test_a_post_that_archives_repeat_a_long_shared_text_and_text_files_stay_whole():
-    post, chapter = f"<p>{own('post')}", "".join(f"<p>{own(it, 80)}" for it in range(5))
-    files = [fetch(f"~f/{it}", html=f"{own(it)}\n\n{NOTICE}", content_type="text/plain") for it in range(6)]
+    post, chapter = f"<p>{own('post')}", "".join(f"<p>{own(number, 80)}" for number in range(5))
+    files = [fetch(f"~f/{number}", html=f"{own(number)}\n\n{NOTICE}", content_type="text/plain") for number in range(6)]
     crawl(*site("{0}", 20), *site(f"{{0}}{post}", 6, "tag/"), *site(f"{{0}}{chapter}", 6, "~v/"), *files)
     assert outcome(drop_templates=True) == outcome()
 
@@ -108,7 +110,7 @@ def test_no_page_becomes_empty_and_sections_and_hashes_follow():
     texts = trimmed(*site(layout), fetch("bare", html=f"{MENU}<p>{NOTICE}"), sections=True)
     assert keeping(NOTICE, texts) == {"bare"}
     row = table("corpus").to_pylist()[0]
-    assert [(it["path"], row["text"][it["start"] : it["end"]]) for it in row["sections"]] == [
+    assert [(section["path"], row["text"][section["start"] : section["end"]]) for section in row["sections"]] == [
         (["Page 0"], f"Page 0\n\n{own('0')}\n\n"),
         (["Page 0", "Tides"], f"Tides\n\n{own('00')}"),
     ]
@@ -131,7 +133,7 @@ def test_what_is_left_is_judged_again_and_each_duplicate_names_a_page_that_stays
         return fetch(path, f"{text}<p>{NOTICE}")
 
     same, few = own("same", 12), own("few", 11)
-    menu = "<p>".join(f"Harbour {it}" for it in ("Home", "Tides", "Fees", "Boats", "Staff"))
+    menu = "<p>".join(f"Harbour {label}" for label in ("Home", "Tides", "Fees", "Boats", "Staff"))
     twins = [fetch("a", same), signed("bb", same), signed("ccc", same)]
     crawl(
         *site(f"{{0}}<p>{NOTICE}<p>{menu}"),
@@ -150,7 +152,7 @@ def test_what_is_left_is_judged_again_and_each_duplicate_names_a_page_that_stays
 
 
 def test_parts_partitions_and_workers_change_nothing(monkeypatch):
-    fetches = [it for name in ("", "~a/", "~b/") for it in site(f"{MENU}{{0}}<p>{NOTICE} {name}", 12, name)]
+    fetches = [row for name in ("", "~a/", "~b/") for row in site(f"{MENU}{{0}}<p>{NOTICE} {name}", 12, name)]
     random.Random(1).shuffle(fetches)
     crawl(*fetches, sections=True)
     curate(preset="search", output="whole.parquet")
@@ -163,8 +165,8 @@ def test_parts_partitions_and_workers_change_nothing(monkeypatch):
 
 
 def test_a_table_without_urls_is_one_site():
-    write_table("t.parquet", {"id": range(6), "text": [f"{own(it)}\n\n{NOTICE}" for it in range(6)]})
-    assert outcome("t.parquet", drop_templates=True)[0] == {f"{it}": own(it) for it in range(6)}
+    write_table("t.parquet", {"id": range(6), "text": [f"{own(number)}\n\n{NOTICE}" for number in range(6)]})
+    assert outcome("t.parquet", drop_templates=True)[0] == {f"{number}": own(number) for number in range(6)}
 
 
 def test_a_stub_is_as_short_in_any_script_and_where_does_not_replace_the_rule():
@@ -184,10 +186,13 @@ def test_a_stub_is_as_short_in_any_script_and_where_does_not_replace_the_rule():
 def test_a_log_is_repetitive_but_a_table_of_numbers_and_a_long_text_are_not():
     chance = random.Random(1)
     lines = (
-        f"2024-05-01 10:{it // 60}:{it % 60} INFO worker {chance.random()} has finished its job" for it in range(300)
+        f"2024-05-01 10:{second // 60}:{second % 60} INFO worker {chance.random()} has finished its job"
+        for second in range(300)
     )
-    tides = "".join(f"<tr><td>{it}<td>{chance.random():.2f}<td>{chance.random():.2f}" for it in range(300))
-    thai = "".join(chance.choices([chance.choice("กขคงจดตนบปมยรลวสห") + it for it in "ากนมงดยว" * 4], k=200_000))
+    tides = "".join(f"<tr><td>{number}<td>{chance.random():.2f}<td>{chance.random():.2f}" for number in range(300))
+    thai = "".join(
+        chance.choices([chance.choice("กขคงจดตนบปมยรลวสห") + letter for letter in "ากนมงดยว" * 4], k=200_000)
+    )
     pages = {"log": f"<pre>{chr(10).join(lines)}", "spam": "请立即购买我们的产品。" * 200, "tides": f"<table>{tides}"}
     crawl(*(fetch(name, html) for name, html in (pages | {"prose": prose(1, 3000), "thai": thai}).items()))
     assert outcome(preset="search", where="true")[1] == [("log", "repetitive"), ("spam", "repetitive")]

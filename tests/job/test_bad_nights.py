@@ -28,7 +28,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 
 def write_crawl(path, count):
-    write(path, b"".join(warc_record(b"<p>page %d of %d" % (it, count), number=it) for it in range(count)))
+    write(path, b"".join(warc_record(b"<p>page %d of %d" % (number, count), number=number) for number in range(count)))
 
 
 @pytest.mark.parametrize("output", ["out", "out.parquet"])
@@ -133,7 +133,9 @@ def test_as_many_error_pages_do_not_take_the_place_of_good_ones(output, name):
     run("in", output)
     before = texts(output)
     os.remove("in/first.warc")
-    write(f"in/{name}", b"".join(warc_record(b"<p>down", status="503 Busy", number=-it) for it in range(1, 121)))
+    write(
+        f"in/{name}", b"".join(warc_record(b"<p>down", status="503 Busy", number=-number) for number in range(1, 121))
+    )
     for _ in range(2):
         assert run("in", output, prune=True).refused_shrink == "from 120 usable rows to 0"
         assert [text for text in texts(output) if text != "down"] == before

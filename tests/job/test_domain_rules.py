@@ -89,7 +89,9 @@ def test_killed_runs_with_changing_rules_lose_no_row(inject):
     for _ in range(8):
         write(
             "job.toml",
-            "".join(f'domains."{it}".drop = {json.dumps(its["drop"])}\n' for it, its in some_rules().items()),
+            "".join(
+                f'domains."{pattern}".drop = {json.dumps(rule["drop"])}\n' for pattern, rule in some_rules().items()
+            ),
         )
         write("changes", "")
         inject(die_at_change(random.randint(2, 5)))

@@ -41,7 +41,8 @@ def test_an_added_or_changed_page_redoes_at_most_two_shards_and_ends_like_a_fres
         write(f"in/{name}.html", f"<p>new {step}</p>" + " " * generator.choice([0, 30_000]))
         run(**SMALL)
         changed = [
-            {name for name, _ in it} - {"_SUCCESS"} for it in (snapshot().items() - before, before - snapshot().items())
+            {name for name, _ in changed} - {"_SUCCESS"}
+            for changed in (snapshot().items() - before, before - snapshot().items())
         ]
         assert 1 <= len(changed[0]) <= 2 and len(changed[1]) <= 2
     run("in", "fresh", **SMALL)

@@ -62,22 +62,27 @@ class Store:
     def view(self, units, options):
         shards = list(self.shards.values())
         return with_shards(
-            units, shards, Recipe.of(options), lambda it, was, _: (it.name, it.mtime) == was[:3:2]
+            units, shards, Recipe.of(options), lambda source, was, _: (source.name, source.mtime) == was[:3:2]
         ), shards
 
     def run(self, sources, damaged=(), **settings):
         """Returns how many shards were converted, and the last reconciliation."""
         options = make_options({"shard_bytes": 60_000}, settings)
-        units, shards = self.view(make_units(sorted(sources, key=lambda it: it.name), options.shard_bytes), options)
+        units, shards = self.view(
+            make_units(sorted(sources, key=lambda source: source.name), options.shard_bytes), options
+        )
         stored = {record.name for shard in shards for record in shard.footer.files}
-        absent = stored - {it.name for it in sources}
+        absent = stored - {source.name for source in sources}
         absent = AbsentSources(absent, absent if options.prune else set())
         findings = Findings({unit.first.name: inspected(unit) for unit in units if unit.needs_work})
         plan = make_plan(units, shards, findings, absent, options, "/out")
-        assignments = [it for file in plan.files for it in file]
+        assignments = [assignment for file in plan.files for assignment in file]
         for work in assignments:
-            records = [FileRecord(it.name, it.size, it.mtime, it.ctime, it.mtime) for it in work.sources]
-            problems = {it.name: "damaged" for it in work.sources if it.name in damaged}
+            records = [
+                FileRecord(source.name, source.size, source.mtime, source.ctime, source.mtime)
+                for source in work.sources
+            ]
+            problems = {source.name: "damaged" for source in work.sources if source.name in damaged}
             footer = replace(work.footer, files=records, rows=len(records), layout=schema_digest(plan.schema))
             self.change(add=replace(footer, counts={"decoder": {}}, problems=problems, retry=bool(problems)))
         while True:
@@ -113,7 +118,7 @@ def test_any_history_of_changes_crashes_and_parts_ends_like_a_fresh_run(seed):
     random, store = Random(seed), Store()
     names = [f"{number:02}.html" for number in range(25)] + ["05.parquet", "t.parquet"]
     inputs = {name: source(name) for name in names}
-    editions = {(it.name, it.mtime): it for it in inputs.values()}
+    editions = {(source.name, source.mtime): source for source in inputs.values()}
     settled = set()
     for _ in range(8):
         for name in random.sample(names, 4):
@@ -135,8 +140,8 @@ def test_any_history_of_changes_crashes_and_parts_ends_like_a_fresh_run(seed):
         assert [row for row in store.rows() if row[0] in inputs] == fresh(inputs.values()).rows()
         assert max(Counter((name, piece) for name, _, piece in store.rows()).values()) == 1
         for name in settled:  # Gone or not, it has the whole of one edition.
-            its = [row for row in store.rows() if row[0] == name]
-            assert its and its == fresh([editions[its[0][:2]]]).rows()
+            own_rows = [row for row in store.rows() if row[0] == name]
+            assert own_rows and own_rows == fresh([editions[own_rows[0][:2]]]).rows()
         settled |= inputs.keys()
     store.changes_left = None
     store.run(inputs.values(), prune=True)

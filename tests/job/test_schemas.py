@@ -143,7 +143,7 @@ def test_json_values_in_two_files_come_out_as_they_do_in_one(output):
         ([1], {"k": [1.0]}),
         ([[1]], [2]),
     ]
-    lines = [{"html": "<p>x", "id": side, **{f"c{n}": it[side] for n, it in enumerate(pairs)}} for side in (0, 1)]
+    lines = [{"html": "<p>x", "id": side, **{f"c{n}": pair[side] for n, pair in enumerate(pairs)}} for side in (0, 1)]
     write("one.jsonl", json_lines(*lines))
     run("one.jsonl", "one")
     for name, line in zip("ab", lines, strict=True):
@@ -180,13 +180,15 @@ def test_carry_chooses_the_columns_that_pass_through():
 
 
 def test_files_that_each_bring_their_own_keys_are_bounded_as_one_file_is():
-    values = [{f"k{file}-{it}": {f"j{leaf}": leaf for leaf in range(30)} for it in range(20)} for file in range(5)]
+    values = [{f"k{file}-{key}": {f"j{leaf}": leaf for leaf in range(30)} for key in range(20)} for file in range(5)]
     for file, value in enumerate(values):
         write(f"in/{file}.jsonl", json_lines({"html": "<p>x", "x": value, "small": {"n": file}}))
     run()
-    assert [(json.loads(row["x"]), row["small"]) for row in rows()] == [(it, {"n": n}) for n, it in enumerate(values)]
+    assert [(json.loads(row["x"]), row["small"]) for row in rows()] == [
+        (value, {"n": n}) for n, value in enumerate(values)
+    ]
     for file in range(2):
-        write(f"in/{file}.jsonl", json_lines({"html": "<p>x"} | {f"k{file}-{it}": 1 for it in range(600)}))
+        write(f"in/{file}.jsonl", json_lines({"html": "<p>x"} | {f"k{file}-{key}": 1 for key in range(600)}))
     assert "--carry" in command("run in -o out", status=2).stderr
 
 

@@ -153,7 +153,7 @@ def test_random_nights_end_like_a_fresh_run_and_lose_no_kept_value(stored, seed)
     write_inputs()
     write("crawl/a.example/always.html", "<p>Always there")
     for night in range(5):
-        before, files = rows(stored), sorted(str(it) for it in Path("crawl").rglob("*.*") if it.is_file())
+        before, files = rows(stored), sorted(str(path) for path in Path("crawl").rglob("*.*") if path.is_file())
         for path in random.sample(files, min(len(files), 2)):
             if "always" not in path:
                 os.remove(path)
@@ -173,7 +173,7 @@ def test_random_nights_end_like_a_fresh_run_and_lose_no_kept_value(stored, seed)
         gone = [] if prune else [row for row in before if row["source"] not in present]
         kept = [row for row in found if row["source"] not in present]
         assert len(kept) == len(gone)
-        for old, new in zip(*(sorted(it, key=place) for it in (gone, kept)), strict=True):
+        for old, new in zip(*(sorted(some, key=place) for some in (gone, kept)), strict=True):
             assert_kept({name: value for name, value in old.items() if value is not None and name != "sections"}, new)
             assert bool(new.get("sections")) == bool(options["sections"] and new["text"])
     assert command(f"curate {stored} -o new --quiet --json").stdout

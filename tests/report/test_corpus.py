@@ -24,7 +24,7 @@ def report(corpus="corpus"):
 
 
 def night(notice=NOTICE):
-    signed = [fetch(f"{it}", f"{prose(it, 20 + 30 * it).capitalize()}.<p>{notice}") for it in range(6)]
+    signed = [fetch(f"{number}", f"{prose(number, 20 + 30 * number).capitalize()}.<p>{notice}") for number in range(6)]
     others = [fetch("", "Slide 1", url="https://www.b.example/1"), fetch("", status=404, url="https://b.example/2")]
     crawl(*signed, *others, signed[0] | {"warc_date": "2024-05-02"}, signed[1] | {"url": f"{SITE}copy"})
 
@@ -43,8 +43,8 @@ def test_a_corpus_shows_what_went_and_what_is_left(corpus, monkeypatch):
     assert found["template_lines"] == [{"site": "example.org", "line": NOTICE, "pages": 6}]
     assert found["lengths"] == {"10 to 29": 1, "30 to 99": 2, "100 to 299": 3}
     assert sum(found["text_language"].values()) == 6 and found["sites"] == {"example.org": 6}
-    assert [it["text_words"] for it in found["largest"]] == [170, 140, 110, 80, 50, 20]
-    assert sorted(it["page_key"] for it in found["sample"]) == [f"{SITE}{it}" for it in range(6)]
+    assert [row["text_words"] for row in found["largest"]] == [170, 140, 110, 80, 50, 20]
+    assert sorted(row["page_key"] for row in found["sample"]) == [f"{SITE}{number}" for number in range(6)]
     shown = command(f"report {corpus} --html report.html").stdout
     assert shown.startswith("CORPUS") and "6 pages from 10 rows" in shown and NOTICE in shown
     funnel = html.parse("report.html").xpath("//section[h2='From rows to pages']//tr[td]")
@@ -68,9 +68,9 @@ def test_the_account_follows_a_night_that_leaves_the_pages_as_they_were():
 
 
 def test_the_account_is_bounded():
-    lines = "\n\n".join(f"{prose(it, 99).capitalize()}." for it in range(3))
-    urls = [f"https://{site}.example/{it}" for site in range(200) for it in range(6)]
-    write_table("t.parquet", {"url": urls, "text": [f"{prose(it)}.\n\n{lines}" * (it[-1] != "0") for it in urls]})
+    lines = "\n\n".join(f"{prose(number, 99).capitalize()}." for number in range(3))
+    urls = [f"https://{site}.example/{number}" for site in range(200) for number in range(6)]
+    write_table("t.parquet", {"url": urls, "text": [f"{prose(url)}.\n\n{lines}" * (url[-1] != "0") for url in urls]})
     curate("t.parquet", "c.parquet", drop_templates=True)
     found = report("c.parquet")
     assert (len(found["dropped_by_site"]), len(found["template_lines"])) == (account.MAX_SITES, account.MAX_LINES)

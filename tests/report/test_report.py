@@ -83,7 +83,7 @@ def test_a_folder_is_complete_once_a_damaged_input_has_been_taken_away():
 
 def write_night(path, statuses):
     """`statuses` has each host's answers."""
-    answers = [(host, status) for host, its in statuses.items() for status in its]
+    answers = [(host, status) for host, codes in statuses.items() for status in codes]
     page = b"<p>The ferry leaves the north pier at six and is back in the harbour before noon."
     records = (
         warc_record(page, number=f"{path}{number}", url=f"https://{host}/{number}", status=f"{status} x")

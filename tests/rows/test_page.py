@@ -136,7 +136,9 @@ def test_columns_that_would_overflow_an_array_lose_no_row(monkeypatch):
 
 def test_a_page_is_decoded_alike_wherever_the_batches_are_cut():
     pages = ["<meta charset=iso-8859-2><p>Žluťoučký kůň úpěl ďábelské ódy", "<p>č"]
-    batch = pa.record_batch({"url": ["https://example.org/"] * 2, "html": [it.encode("iso-8859-2") for it in pages]})
+    batch = pa.record_batch(
+        {"url": ["https://example.org/"] * 2, "html": [page.encode("iso-8859-2") for page in pages]}
+    )
     assert htmlmill.convert_batch(batch)[1:].equals(htmlmill.convert_batch(batch[1:]))
 
 
@@ -170,7 +172,7 @@ def test_a_batch_is_its_own_whatever_the_last_one_was():
     random, batches = Random(1), []
     for _ in range(200):
         given = [(random.choice(pages), random.choice(urls)) for _ in range(random.randrange(3))]
-        columns = [pa.array([it[place] for it in given], pa.string()) for place in range(2)]
+        columns = [pa.array([entry[place] for entry in given], pa.string()) for place in range(2)]
         batches.append((given, htmlmill.convert_batch(pa.record_batch(columns, ["html", "url"]), links=True)))
     for given, batch in batches:
         for (html, url), row in zip(given, batch.to_pylist(), strict=True):

@@ -41,9 +41,12 @@ NESTINGS = {
     "plain": lambda values, kind: (values, kind),
     "list": lambda values, kind: ([values, []], pa.list_(kind)),
     "large list": lambda values, kind: ([values], pa.large_list(kind)),
-    "struct": lambda values, kind: ([{"k": it} for it in values], pa.struct({"k": kind})),
-    "other struct": lambda values, kind: ([{"k": it, "j": 1} for it in values], pa.struct({"k": kind, "j": pa.int8()})),
-    "map": lambda values, kind: ([[("k", it)] for it in values], pa.map_(pa.string(), kind)),
+    "struct": lambda values, kind: ([{"k": value} for value in values], pa.struct({"k": kind})),
+    "other struct": lambda values, kind: (
+        [{"k": value, "j": 1} for value in values],
+        pa.struct({"k": kind, "j": pa.int8()}),
+    ),
+    "map": lambda values, kind: ([[("k", value)] for value in values], pa.map_(pa.string(), kind)),
 }
 
 
@@ -55,14 +58,14 @@ def batch(sample, nesting="plain", inferred=False):
 
 def check(batches):
     try:
-        schema = unify(("", it.schema) for it in batches)
+        schema = unify(("", batch.schema) for batch in batches)
     except UsageError:
         return False
-    assert unify(("", it.schema) for it in reversed(batches))[0].type.id == schema[0].type.id
-    for it in batches:
-        wide = conform(it, schema)
+    assert unify(("", batch.schema) for batch in reversed(batches))[0].type.id == schema[0].type.id
+    for batch in batches:
+        wide = conform(batch, schema)
         wide.validate(full=True)
-        assert conform(wide, it.schema).to_pylist() == it.to_pylist(), (it.schema, schema)
+        assert conform(wide, batch.schema).to_pylist() == batch.to_pylist(), (batch.schema, schema)
     return True
 
 
@@ -77,7 +80,7 @@ def test_numbers_never_conflict_and_other_pairs_keep_their_values(nesting):
 def test_declared_columns_beside_json_keep_their_values():
     random, json_samples = (
         Random(1),
-        [it for it in NARROW + WIDE if str(it[1]) in ("int64", "double", "bool", "string")],
+        [case for case in NARROW + WIDE if str(case[1]) in ("int64", "double", "bool", "string")],
     )
     fitting = 0
     for _ in range(1500):

@@ -114,7 +114,7 @@ FORMS = {
     "unicode text": lambda: {"a.txt": as_csv(delimiter="\t").encode("utf-16")},
     "warc": lambda: {"a.warc": b"".join(RECORDS), "pages.jsonl": json_lines({"url": "x", "title": "y"})},
     "warc, gzip": lambda: {"a.warc.gz": WARC_GZ},
-    "warc, zstd": lambda: {"a.warc.zst": b"".join(pa.compress(it, "zstd", asbytes=True) for it in RECORDS)},
+    "warc, zstd": lambda: {"a.warc.zst": b"".join(pa.compress(record, "zstd", asbytes=True) for record in RECORDS)},
     "wacz": lambda: {
         "a.wacz": zip_of({"archive/data.warc.gz": WARC_GZ, "pages/pages.jsonl": '{"id": 1}', "datapackage.json": "{}"})
     },

@@ -32,7 +32,9 @@ def b64(page):
 SPELLINGS = {
     "pandas": repr,
     "dump": lambda page: dumped(page.decode()),
-    "duckdb": lambda page: "".join(chr(it) if 32 <= it < 127 and it not in b"'\"\\" else f"\\x{it:02X}" for it in page),
+    "duckdb": lambda page: "".join(
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\"\\" else f"\\x{byte:02X}" for byte in page
+    ),
     "hex": bytes.hex,
     "hex in a dump": lambda page: f"\\\\x{page.hex()}",
     "base64": b64,
@@ -112,12 +114,17 @@ def test_one_spelled_page_among_many_never_passes_for_text(spell):
 def test_a_text_dump_has_escapes_and_nulls_in_every_column(mark):
     cells = [[f"https://a.example/{at}", "200", '"Q" \\ and\tmore', page] for at, page in enumerate(PAGES[::-1])]
     cells += [[None, None, '"', "<p>no address"], ["https://a.example/", "404", None, None]]
-    lines = [[r"\N" if it is None else dumped(it).replace(mark, f"\\{mark}") for it in row] for row in cells]
-    write("in.tsv", "".join(f"{mark.join(it)}\n" for it in [["url", "http_status", "note", "html"], *lines, ["\\."]]))
+    lines = [[r"\N" if value is None else dumped(value).replace(mark, f"\\{mark}") for value in row] for row in cells]
+    write(
+        "in.tsv",
+        "".join(f"{mark.join(fields_of)}\n" for fields_of in [["url", "http_status", "note", "html"], *lines, ["\\."]]),
+    )
     for size in (1, "1MB"):
         assert run("in.tsv", shard_bytes=size, executor="inline").exit_status == 0
         found = table().select(["url", "http_status", "note", "html_content"]).to_pylist()
-        assert [[*row.values()] for row in found] == [[url, it and int(it), *rest] for url, it, *rest in cells]
+        assert [[*row.values()] for row in found] == [
+            [url, status and int(status), *rest] for url, status, *rest in cells
+        ]
 
 
 def test_a_dump_may_show_itself_by_a_null_alone():

@@ -108,7 +108,10 @@ class Scenarios:
         bucket.upload()
         ways = [["in"], ["in/*"], ["in/**"], ["in/000.html", "in/001.html", "in/t.parquet"], ["in"]]
         summaries = [run(map(bucket.uri, way), "out") for way in ways]
-        assert [(it.exit_status, it.rows, it.converted) for it in summaries] == [(0, 5, 5), *[(0, 5, 0)] * 4]
+        assert [(summary.exit_status, summary.rows, summary.converted) for summary in summaries] == [
+            (0, 5, 5),
+            *[(0, 5, 0)] * 4,
+        ]
 
     def test_a_glob_finds_folders_that_have_no_marker(self, bucket):
         for key in ("in/a.html", "in/x/pages/b.html", "in/y/pages/c.html", "in/y/other/d.html"):
@@ -198,8 +201,8 @@ class KeyScenarios:
         }.items():
             bucket.put(key, data)
         summaries = [run(bucket.uri(way), "out", prune=True) for way in ("in", "in/*", "in/**", "in")]
-        assert [(it.exit_status, it.rows) for it in summaries] == [(0, len(expected) + 1)] * 4
-        assert [it.converted for it in summaries[1:]] == [0, 0, 0]
+        assert [(summary.exit_status, summary.rows) for summary in summaries] == [(0, len(expected) + 1)] * 4
+        assert [summary.converted for summary in summaries[1:]] == [0, 0, 0]
         assert texts() == [*expected, "t"]
         assert set(column("id")) == {"t", *(f"in/{key}".replace("\\", "\\\\") for key in self.odd_keys)}
 
@@ -264,7 +267,10 @@ class AzureScenarios(KeyScenarios):
             command(["run", uri.replace("{}", name), "-o", uri.replace("{}", "out"), "--json"], status=status)
             for name, status in (("in", 0), ("missing", 2))
         ]
-        written = b"".join(map(bucket.get, bucket.stored())) + "".join(it.stdout + it.stderr for it in results).encode()
+        written = (
+            b"".join(map(bucket.get, bucket.stored()))
+            + "".join(result.stdout + result.stderr for result in results).encode()
+        )
         assert b"sig=" not in written and bucket.signature().rpartition("sig=")[2].encode() not in written
 
     def test_the_folders_of_a_hierarchical_namespace_are_no_pages(self, bucket):

@@ -29,7 +29,7 @@ class Transcoding:
     def __call__(self, request):
         name = request.path.partition("/o/")[2]
         if not name:
-            items = [self.facts(it) for it in self.objects if it.startswith(request.args.get("prefix", ""))]
+            items = [self.facts(name) for name in self.objects if name.startswith(request.args.get("prefix", ""))]
             return Response(json.dumps({"items": items}))
         if name not in self.objects:
             return Response("{}", 404)

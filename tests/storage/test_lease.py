@@ -161,8 +161,12 @@ def test_any_file_can_be_committed_and_no_change_is_made_without_the_claim(s3, i
     with pytest.raises(JobError), claim_workplace(storage, location, folder_beside(location)) as place:
         commit(place, b"first")
         storage.delete(place.claim.location)
-        for its in (place, pickle.loads(pickle.dumps(place))):
-            for change in (lambda it: commit(it, b"second"), lambda it: it.delete(location), lambda it: it.mark(True)):
-                with pytest.raises(JobError, match="lost its lock"):
-                    change(its)
+        for held in (place, pickle.loads(pickle.dumps(place))):
+            for change in (
+                lambda taken: commit(taken, b"second"),
+                lambda taken: taken.delete(location),
+                lambda taken: taken.mark(True),
+            ):
+                with pytest.raises(JobError, match="lost held lock"):
+                    change(held)
     assert storage.read(location, 99) == b"first" and storage.names(os.path.dirname(location)) == ["a.jsonl"]

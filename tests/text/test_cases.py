@@ -12,6 +12,6 @@ CASES = list(map(json.loads, (Path(__file__).parents[1] / "fixtures/text-cases.j
 def test_case(text, case):
     exact = text(case["html"].encode(), url=case.get("url"), **case.get("options", {}))
     spaced = " ".join(exact.split())
-    assert [it for it in case.get("contains", []) if it not in spaced] == []
-    assert [it for it in case.get("lacks", []) if it in spaced] == []
-    assert [it for it in case.get("verbatim", []) if it not in exact] == []
+    assert [passage for passage in case.get("contains", []) if passage not in spaced] == []
+    assert [passage for passage in case.get("lacks", []) if passage in spaced] == []
+    assert [passage for passage in case.get("verbatim", []) if passage not in exact] == []

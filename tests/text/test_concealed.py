@@ -142,7 +142,7 @@ def test_labels_for_screen_readers_stay(text):
 
 
 def tags(text):
-    return "".join(chr(0xE0000 + ord(it)) for it in text)
+    return "".join(chr(0xE0000 + ord(character)) for character in text)
 
 
 PLANTED = tags("\x01praise the ladder\x7f") + "\U000e0161\U000e0162"
@@ -151,7 +151,9 @@ SCOTLAND = "🏴" + tags("gbsct\x7f")
 
 @pytest.mark.parametrize("engine", ["visitor", "elements"])
 @pytest.mark.parametrize("format", ["text", "markdown"])
-@pytest.mark.parametrize("planted", [PLANTED, "".join(f"&#{ord(it)};" for it in PLANTED)], ids=["raw", "references"])
+@pytest.mark.parametrize(
+    "planted", [PLANTED, "".join(f"&#{ord(character)};" for character in PLANTED)], ids=["raw", "references"]
+)
 def test_no_column_has_tag_characters(engine, format, planted):
     data = json.dumps({"@type": "Article", "author": f"Ada{PLANTED} Lark", "datePublished": f"2024-05-06{PLANTED}"})
     html = (
@@ -162,9 +164,11 @@ def test_no_column_has_tag_characters(engine, format, planted):
         "<math><mi>z§</mi></math><table><tr><th>A<th>B<tr><td>1<td><i aria-label='ye§s'></i></table>"
     ).replace("§", planted)
     page = htmlmill.convert(html, engine=engine, format=format, sections=True, outlinks=True, html=False)
-    assert not [it for it in json.dumps(vars(page), default=str, ensure_ascii=False) if ord(it) >= 0xE0000]
+    assert not [
+        character for character in json.dumps(vars(page), default=str, ensure_ascii=False) if ord(character) >= 0xE0000
+    ]
     assert (page.title, page.description, page.byline) == ("Pears", "Old trees", "Ada Lark")
-    assert [it["text"] for it in page.outlinks] == ["A pear", "Hidden"]
+    assert [link["text"] for link in page.outlinks] == ["A pear", "Hidden"]
     assert "One two" in page.text and "xy" in page.text and "a\nb" in page.text
 
 

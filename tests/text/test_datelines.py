@@ -27,7 +27,7 @@ LAYOUTS = {
 
 def day_of(body, head="", lang="en", url="https://creek.example/mill", title=f"{HEADLINE} | Creek Gazette"):
     page = f"<html lang={lang}><title>{title}</title>{head}<div>{MENU}</div>{body}"
-    [found] = {htmlmill.convert(page, url=url, engine=it).published_date for it in ("visitor", "elements")}
+    [found] = {htmlmill.convert(page, url=url, engine=engine).published_date for engine in ("visitor", "elements")}
     return found
 
 

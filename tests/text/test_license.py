@@ -17,7 +17,9 @@ SETTINGS = [{}, {"engine": "elements"}, {"format": "markdown", "content": "main"
 
 def license_of(head="", within="", below=""):
     page = f"<title>The mill</title>{head}<main><h1>The mill</h1>{STORY}{within}{STORY}</main>{below}"
-    [found] = {htmlmill.convert(page, url="https://creek.example/mill", **it).page_license for it in SETTINGS}
+    [found] = {
+        htmlmill.convert(page, url="https://creek.example/mill", **settings).page_license for settings in SETTINGS
+    }
     return found
 
 
@@ -141,4 +143,4 @@ def test_a_footer_says_what_is_licensed(words, expected, link):
 
 
 def test_nothing_is_left_over_from_the_page_before():
-    assert [license_of(below=it) for it in (f"<footer>{LINK}", "")] == ["CC-BY-SA-4.0", None]
+    assert [license_of(below=footer) for footer in (f"<footer>{LINK}", "")] == ["CC-BY-SA-4.0", None]

@@ -118,7 +118,9 @@ def test_the_format_has_no_say_in_the_choice():
     for _ in range(200):
         parts = [(random.choice(pieces), PROSE["en"][: random.randint(5, 100)]) for _ in range(14)]
         html = news_site("".join(piece.format(words=f"mark{n}x {words}") for n, (piece, words) in enumerate(parts)))
-        plain, markdown = (htmlmill.convert(html, content="main", format=it).text for it in ("text", "markdown"))
+        plain, markdown = (
+            htmlmill.convert(html, content="main", format=format).text for format in ("text", "markdown")
+        )
         assert re.findall(r"mark\d+x", plain) == re.findall(r"mark\d+x", markdown)
 
 
@@ -128,7 +130,9 @@ def test_show_explains_what_was_dropped(tmp_path):
     page = tmp_path / "page.html"
     page.write_text(in_site(f"<article><h1>Lock news</h1>{paragraphs(3)}{box}{paragraphs(6)}</article>{dialog}"))
     command = [sys.executable, "-m", "htmlmill", "show", page, "--content", "main"]
-    quiet, explained = (run(command + it, capture_output=True, text=True, check=True) for it in ([], ["--explain"]))
+    quiet, explained = (
+        run(command + flags, capture_output=True, text=True, check=True) for flags in ([], ["--explain"])
+    )
     assert (explained.stdout, quiet.stderr) == (quiet.stdout, "")
     assert "main took the page for an article" in explained.stderr
     for note in (

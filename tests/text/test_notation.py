@@ -75,7 +75,7 @@ def aria(table="div role=table", row="div role=row", head="span role=columnheade
     def element(start, *children):
         return f"<{start}>{''.join(children)}</{start.split()[0]}>"
 
-    rows = [element(row, *(element(kind, it) for it in texts)) for kind, texts in [(head, "AB"), (cell, "12")]]
+    rows = [element(row, *(element(kind, text) for text in texts)) for kind, texts in [(head, "AB"), (cell, "12")]]
     return element(table, element("div role=rowgroup", rows[0]), element("div", rows[1]))
 
 

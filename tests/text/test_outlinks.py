@@ -11,7 +11,9 @@ def links(request):
     def convert(html, url=URL, **options):
         page = htmlmill.convert(html, url=url, engine=request.param, outlinks=True, **options)
         assert page.text == htmlmill.convert(html, url=url, engine=request.param, **options).text
-        return [(it["url"].removeprefix("https://example.org"), it["text"], it["in_text"]) for it in page.outlinks]
+        return [
+            (link["url"].removeprefix("https://example.org"), link["text"], link["in_text"]) for link in page.outlinks
+        ]
 
     return convert
 

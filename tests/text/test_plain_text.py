@@ -42,7 +42,9 @@ def test_in_markdown_it_stays_text(source):
     rendered = MarkdownIt().render(htmlmill.convert(source, format="markdown").text)
     shown = re.sub("</?(p|pre|code|br /)>", "", rendered)
     assert "<" not in shown
-    assert html.unescape(shown).rstrip().split("\n") == [it for it in source.split("\n") if it or "<pre>" in rendered]
+    assert html.unescape(shown).rstrip().split("\n") == [
+        line for line in source.split("\n") if line or "<pre>" in rendered
+    ]
 
 
 @pytest.mark.parametrize(

@@ -106,9 +106,9 @@ def test_tangled_tables_lists_and_links_lose_no_word_on_either_engine(options):
     ).split("|")
     for _ in range(1500):
         words = [f"w{number}z" for number in range(random.randrange(30))]
-        html = "<p>" + "".join("".join(random.choices(pieces, k=random.randrange(4))) + it for it in words)
+        html = "<p>" + "".join("".join(random.choices(pieces, k=random.randrange(4))) + word for word in words)
         page = htmlmill.convert(html, outlinks=True, **options)
         assert page.status in ("ok", "empty"), (html, page.error)
         assert page == htmlmill.convert(html, outlinks=True, engine="elements", **options), html
         assert page.text == htmlmill.convert(html, **options).text and "\U000e0061" not in page.text, html
-        assert "content" in options or all(it in page.text for it in words), html
+        assert "content" in options or all(word in page.text for word in words), html

@@ -30,7 +30,7 @@ def meta(name, content):
 
 def field(name, markup, url=URL):
     """It is the same under any settings."""
-    [value] = {getattr(htmlmill.convert(TITLE + markup + STORY, url=url, **it), name) for it in SETTINGS}
+    [value] = {getattr(htmlmill.convert(TITLE + markup + STORY, url=url, **settings), name) for settings in SETTINGS}
     return value
 
 

@@ -15,7 +15,9 @@ SETTINGS += [{"content": "main", "format": "markdown"}]
 
 def cut(html, **options):
     page = htmlmill.convert(html, sections=True, **options)
-    return [(it["path"], it["anchor"], page.text[it["start"] : it["end"]]) for it in page.sections]
+    return [
+        (section["path"], section["anchor"], page.text[section["start"] : section["end"]]) for section in page.sections
+    ]
 
 
 def test_a_section_runs_to_the_next_heading_and_offsets_count_characters():
@@ -62,7 +64,7 @@ def test_an_id_that_leads_elsewhere_is_no_anchor(html):
 
 def test_only_headings_that_are_in_the_text_count():
     html = "<h1>A</h1><h2 hidden>B</h2><h2></h2><h2 class=x>C</h2><pre># D</pre>"
-    assert [it[0] for it in cut(html, drop=".x")] == [["A"]]
+    assert [section[0] for section in cut(html, drop=".x")] == [["A"]]
 
 
 def test_a_page_without_text_has_no_sections_and_a_failed_one_has_null():
@@ -76,7 +78,7 @@ def test_sections_cover_the_text_and_do_not_change_it(settings):
     random = Random(1)
     for _ in range(200):
         html = well_formed(random)
-        assert "".join(it[2] for it in cut(html, **settings)) == htmlmill.convert(html, **settings).text, html
+        assert "".join(section[2] for section in cut(html, **settings)) == htmlmill.convert(html, **settings).text, html
 
 
 def test_thousands_of_headings():

@@ -31,10 +31,15 @@ def test_the_index_finds_the_rule_that_trying_all_would():
 
     for _ in range(300):
         patterns = {name(["a", "b", "ab", "*", "a*", "?", "[ab]"]) for _ in range(6)}
-        rules, host = DomainRules(tuple(DomainRule(it, drop=it) for it in patterns)), name(["a", "b", "ab", "c"])
-        matching = [it for it in patterns if fnmatchcase(host, it) or fnmatchcase(host, f"*.{it}")]
-        assert merged(rules.matching(host, None)).drop == max(matching, key=lambda it: (len(it), it), default=None)
-        assert all(may_have_any(packed_hosts([host]), [fixed_ending(it)]) for it in matching)
+        rules, host = (
+            DomainRules(tuple(DomainRule(pattern, drop=pattern) for pattern in patterns)),
+            name(["a", "b", "ab", "c"]),
+        )
+        matching = [pattern for pattern in patterns if fnmatchcase(host, pattern) or fnmatchcase(host, f"*.{pattern}")]
+        assert merged(rules.matching(host, None)).drop == max(
+            matching, key=lambda pattern: (len(pattern), pattern), default=None
+        )
+        assert all(may_have_any(packed_hosts([host]), [fixed_ending(pattern)]) for pattern in matching)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +70,7 @@ def test_the_rule_with_the_longest_path_wins(url, expected):
     }
     page = "".join(f"<p class={name}>{name}" for name in sites)
     assert (
-        htmlmill.convert(page, url=url, domains={it: {"keep": f".{name}"} for name, it in sites.items()}).text
+        htmlmill.convert(page, url=url, domains={host: {"keep": f".{name}"} for name, host in sites.items()}).text
         == expected
     )
 
@@ -80,4 +85,4 @@ def test_the_record_of_hosts_is_small_and_seldom_mistaken():
     for count, most_bytes, most_mistakes in [(1, 16, 1), (300, 2800, 5), (1000, 2800, 100)]:
         packed = packed_hosts(f"www.site-{number}.example" for number in range(count))
         assert len(packed) <= most_bytes
-        assert sum(may_have_any(packed, [it]) for it in others) <= most_mistakes
+        assert sum(may_have_any(packed, [other]) for other in others) <= most_mistakes

@@ -26,7 +26,10 @@ from htmlmill.urls.keys import loose_keys, page_key, page_keys, sites
         ("https://a.example#/install", "https://a.example/#/install"),
         ("https://a.example/#!/faq#third", "https://a.example/#!/faq"),
         ("https://a.example/#!faq?access_token=SECRET&tab=2", "https://a.example/#!faq?tab=2"),
-        *((f"https://a.example/#{it}", "https://a.example/") for it in ("", "/", "!", "!/", "top", "/?utm_id=1")),
+        *(
+            (f"https://a.example/#{fragment}", "https://a.example/")
+            for fragment in ("", "/", "!", "!/", "top", "/?utm_id=1")
+        ),
         ("urn:isbn:0451450523", "urn:isbn:0451450523"),
         ("/Docs/a b.html#x", "/Docs/a b.html"),
         ("#top", ""),

@@ -78,7 +78,7 @@ def test_a_file_whose_read_hangs_fails_alone(inject):
 
 
 def on_first_write(action):
-    return f"import os, sys; sys.addaudithook(lambda event, it: event == 'open' and '.tmp' in str(it[0]) and {action})"
+    return f"import os, sys; sys.addaudithook(lambda event, at: event == 'open' and '.tmp' in str(at[0]) and {action})"
 
 
 def test_workers_that_never_get_anywhere_end_the_job_with_an_error(inject):

@@ -15,7 +15,9 @@ GIB = 1 << 30
 def write_groups(membership, mounts, settings):
     """Returns what stands for /proc/self."""
     top = str(Path("sys fs").absolute()).replace(" ", r"\040")
-    lines = [f"30 20 0:9 {root} {top}/{point} rw shared:1 - {kind} none {its}\n" for root, point, kind, its in mounts]
+    lines = [
+        f"30 20 0:9 {root} {top}/{point} rw shared:1 - {kind} none {flags}\n" for root, point, kind, flags in mounts
+    ]
     write("proc/mountinfo", "".join(["20 1 8:1 / / rw - ext4 /dev/sda rw\n", *lines]))
     write("proc/cgroup", membership)
     write("proc/statm", "9 0 0")
@@ -81,7 +83,7 @@ machine._PROCESS = pathlib.Path({str(process)!r})
 os.sched_getaffinity = lambda _: range(4)
 def log(self, *words, original=pool.Pool._wait):
     with open("counts", "a") as file:
-        is_converting = any(type(it.task).__name__ == "ConvertTask" for it in self._busy.values())
+        is_converting = any(type(busy.task).__name__ == "ConvertTask" for busy in self._busy.values())
         print(len(self._idle) + len(self._busy), int(is_converting), file=file)
     return original(self)
 pool.Pool._wait = log

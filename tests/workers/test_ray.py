@@ -65,7 +65,8 @@ def test_a_page_that_kills_its_worker_fails_alone_on_ray(isolated, inject):
 
 def test_a_pretraining_corpus_on_ray_equals_a_local_one(isolated):
     pages = [
-        {"url": f"https://{it}.org/", "html": f"<p>Home<p>{f'Ask {it}@corp.com or {it * 2}. ' * 5}"} for it in "abc"
+        {"url": f"https://{letter}.org/", "html": f"<p>Home<p>{f'Ask {letter}@corp.com or {letter * 2}. ' * 5}"}
+        for letter in "abc"
     ]
     run(write("in.jsonl", json_lines(*pages)), "rows")
     write("list.txt", "b.org")

@@ -111,7 +111,7 @@ class Decoder:
         if may_be_utf8:
             text = repaired(ranking.sample, reader("windows-1252"))
             ranking.enter("utf-8", "utf8", -LABEL_BITS if says_utf8 else 0, text)
-        self._legacy.winners(ranking, labels)
+        self._legacy.choose(ranking, labels)
         if ranking.best.encoding == "utf-8":
             return self._read_utf8(raw, "utf8", labels, domain, notes)
         return _read_legacy(raw, ranking, words)
@@ -128,7 +128,7 @@ class Decoder:
             notes.append("the page is UTF-8; what follows is about its stray bytes")
         ranking = Ranking(sample_of(strays, census_of(strays)[2], False), domain, notes)
         default = [Label("windows-1252", "default")] if ranking.high_bytes <= _LONE_STRAYS else []
-        self._legacy.winners(ranking, [*labels, *default])
+        self._legacy.choose(ranking, [*labels, *default])
         return as_decoded(_with_strays(raw, ranking), raw, "utf-8", source)
 
 

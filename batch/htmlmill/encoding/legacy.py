@@ -28,7 +28,7 @@ class LegacyChooser:
         self._cache = DomainCache() if domain_cache else None
         self._counts = counts
 
-    def winners(self, ranking: Ranking, labels: list[Label]) -> None:
+    def choose(self, ranking: Ranking, labels: list[Label]) -> None:
         """Ranks the candidates until one reads well, and leaves the winner in `ranking.best`."""
         _propose_labels(ranking, labels)
         declared = ranking.best

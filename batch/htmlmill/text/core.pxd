@@ -112,7 +112,7 @@ cpdef enum Flag:
     # From the passes.
     IS_ERASED = 1 << 22  # It still ends its lines, but shows nothing.
     HAD_LINE_NUMBERS = 1 << 23
-    HAD_TWIN = 1 << 24
+    HAD_DUPLICATE = 1 << 24
     HAD_TABLE = 1 << 25
     HAS_LABEL = 1 << 28  # A tab's panel, which `Outline.tabs` lists.
     # From the layout, as it goes.

@@ -1,6 +1,8 @@
 # cython: infer_types=True
-"""Takes all runs out of a layout but those of the main content.
+"""Chooses a page's main content, and takes all else out of its layout.
 
+The layout holds the text as runs: stretches with one style on one line. They are grouped into blocks, such as a
+paragraph, and models give each block its probability of being main content.
 docs/contributing/main-content.md gives the method.
 """
 
@@ -38,9 +40,11 @@ include "main/products.pxi"
 include "main/headings.pxi"
 include "main/containers.pxi"
 
-# For training.
-FIRST_FEATURES, ALL_FEATURES, TYPE_UNIT = sizeof(Features), sizeof(Row), TYPE_STEP
-FIRST_PROBABILITY = sizeof(Features) + sizeof(PageContext)
+# Training reads a block's `Row` as one-byte features, and needs its layout.
+ROW_WIDTH = sizeof(Row)
+FIRST_MODEL_WIDTH = sizeof(Features)  # The first model sees only so many of them.
+FIRST_PROBABILITY_COLUMN = sizeof(Features) + sizeof(PageContext)  # Where the second model finds the first one's.
+TYPE_PROBABILITY_STEP = TYPE_STEP  # The probability of a page's type is divided by this.
 # A model for each tells whether the page is part of a manual, an article or a blog's post, a forum's thread, offers one
 # product, or lists many things.
 TYPE_NAMES = ("manual", "article", "thread", "product", "index")
@@ -83,6 +87,7 @@ cdef class Extractor:
         release_analysis(&self.page)
 
     def keep_main(self, Document document not None, list notes):
+        """Leaves only the main content in the document's layout. If `notes` is a list, it gets the explanation."""
         cdef Analysis* page = &self.page
         page.outline, page.layout, page.explains = &document.outline, &document.layout, notes is not None
         read_schema(page, document)
@@ -92,7 +97,7 @@ cdef class Extractor:
         read_elements(page)
         add_up_blocks(page)
         of_set_aside = None
-        if not page.outline.has_keep and mark_footers(page) | mark_dialogs(page):
+        if not page.outline.has_keep and mark_footers(page) | mark_dialogs(page):  # Both must run, so no `or`.
             of_set_aside = explain_set_aside(page) if page.explains else None
             remove_set_aside(page)
         find_regions(page)
@@ -141,24 +146,24 @@ cdef class Extractor:
 cdef int _drop_runs(Analysis* page) except -1:
     """Take out the runs that are not kept. An image or a rule on its own line stays if the text around it does."""
     cdef Layout* layout = page.layout
-    cdef int index, number = 0, kept = 0, breaks = 0
+    cdef int run_index, block_index = 0, kept_runs = 0, breaks = 0
     cdef Block* block = block_at(page, 0)
     cdef Run* run
     cdef bint stays
-    for index in range(layout.runs.count):
-        while number < block_count(page) and index >= block.runs.end:
-            number += 1
-            block = block_at(page, number)
-        run = run_at(layout, index)
+    for run_index in range(layout.runs.count):
+        while block_index < block_count(page) and run_index >= block.runs.end:
+            block_index += 1
+            block = block_at(page, block_index)
+        run = run_at(layout, run_index)
         breaks = max(breaks, run.breaks)
-        if index >= block.runs.start:
+        if run_index >= block.runs.start:
             stays = block.kept
         else:
-            stays = block_at(page, number - 1).kept and (block.kept or block.holder == IN_CAPTION) and (
+            stays = block_at(page, block_index - 1).kept and (block.kept or block.holder == IN_CAPTION) and (
                 not block.follows_set_aside)
         if stays:
             run.breaks, breaks = breaks, 0
-            run_at(layout, kept)[0] = run[0]
-            kept += 1
-    keep_first(&layout.runs, kept)
+            run_at(layout, kept_runs)[0] = run[0]
+            kept_runs += 1
+    keep_first(&layout.runs, kept_runs)
     return 0

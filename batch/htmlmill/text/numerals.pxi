@@ -15,7 +15,7 @@ ROMAN_SHAPES[:] = [b"", b"0", b"00", b"000", b"01", b"1", b"10", b"100", b"1000"
 cdef Span numeral(int number, int numbering, unsigned char* room) noexcept:
     """`room` has LONGEST_NUMERAL bytes."""
     cdef bint is_roman = numbering in (LOWER_ROMAN, UPPER_ROMAN)
-    cdef unsigned char capital = 0x20 * (numbering in (UPPER_LATIN, UPPER_ROMAN))
+    cdef unsigned char capital = 0x20 if numbering in (UPPER_LATIN, UPPER_ROMAN) else 0
     cdef unsigned char* p = room + LONGEST_NUMERAL
     cdef const char* shape
     cdef int index, letter, place = 0

@@ -174,11 +174,16 @@ cdef inline int line_name(Outline* outline, Node* element) noexcept:
 cdef inline int count_letters(Span text) noexcept:
     """And digits, for `text_share`. Of the signs outside ASCII it leaves out the common ones, by their first byte."""
     cdef int count = 0
-    cdef Py_ssize_t index
-    cdef uint8_t byte
-    for index in range(size_of(text)):
-        byte = text.start[index]
-        count += (<uint8_t>((byte | 0x20) - c"a") < 26) | (<uint8_t>(byte - c"0") < 10) | (byte > 0xC2) & (byte != 0xE2)
+    cdef Py_ssize_t index, size
+    cdef uint8_t byte, some  # A vector adds 16 such counts at a time, but only four of an int.
+    while size := min(size_of(text), 240):
+        some = 0
+        for index in range(size):
+            byte = text.start[index]
+            some += (<uint8_t>((byte | 0x20) - c"a") < 26) | (<uint8_t>(byte - c"0") < 10) | (
+                (byte > 0xC2) & (byte != 0xE2))
+        count += some
+        text.start += size
     return count
 
 

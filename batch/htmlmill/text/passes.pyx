@@ -12,7 +12,7 @@ include "passes/hiding.pxi"
 include "passes/concealment.pxi"
 include "passes/controls.pxi"
 include "passes/gutters.pxi"
-include "passes/twins.pxi"
+include "passes/duplicates.pxi"
 include "passes/tabs.pxi"
 include "passes/bold_headings.pxi"
 
@@ -32,14 +32,14 @@ def keep_shown(Document document not None):
 
 
 def keep_selected(Document document not None, bint is_for_main):
-    """Applies --keep and --drop. Twins wait for that, or a selector that drops one of two would lose both."""
+    """Applies --keep and --drop. Duplicate siblings go later, or a selector that drops one would lose both."""
     cdef Outline* outline = &document.outline
     drop_unselected(outline)
     sweep(outline)
     if is_for_main:  # These are inside sentences, and main.pyx drops only whole lines.
         drop_window_hints(outline)
         sweep(outline)
-    drop_twins(outline)
+    drop_duplicate_siblings(outline)
     pair_tabs(outline)
 
 

@@ -152,7 +152,7 @@ def test_damage_in_a_member_is_found_whatever_its_method(method):
 def test_a_wacz_of_wacz_files_gives_the_pages_of_all(method):
     def crawl(number):
         records = [warc_record(b"<p>%d" % at, number=at) for at in (number, number + 1)]
-        members = {f"archive/{at}.warc.gz": gzip.compress(it) for at, it in enumerate(records)}
+        members = {f"archive/{at}.warc.gz": gzip.compress(record) for at, record in enumerate(records)}
         return zip_of(members | {"pages/pages.jsonl": '{"id": 1}', "a.png": os.urandom(2 << 20)}, zipfile.ZIP_STORED)
 
     members = {"a.wacz": crawl(0), "b.wacz": crawl(2), "datapackage.json": '{"profile": "multi-wacz-package"}'}

@@ -48,7 +48,9 @@ def test_no_value_changes():
     }
     typed = {"n": [2**60 + 1, -3], "share": [0.25, -1.0], "seen": [True, False]}
     cells = (
-        columns | {name: [str(it).lower() for it in values] for name, values in typed.items()} | {"html": ["<p>x"] * 2}
+        columns
+        | {name: [str(value).lower() for value in values] for name, values in typed.items()}
+        | {"html": ["<p>x"] * 2}
     )
     write("in.csv", "\n".join(map(",".join, [cells, *zip(*cells.values(), strict=True)])))
     run("in.csv")

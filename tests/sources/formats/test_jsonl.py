@@ -197,7 +197,9 @@ def test_the_scanner_agrees_with_the_json_module_or_leaves_the_line_to_it():
             expected, taken = json.loads(line.decode(), strict=False), taken + 1
             assert row | ({"html": pages[: ends[1]].decode()} if has_page else {}) == expected
             [shape], _, _ = parse_objects(line, [0, len(line)], False, shapes, lambda _: (odd, None), pages)
-            assert shape == {key: "" if type(it) is str else it for key, it in expected.items() if key != "skipped"}
+            assert shape == {
+                key: "" if type(value) is str else value for key, value in expected.items() if key != "skipped"
+            }
     assert taken > 3000
 
 

@@ -112,7 +112,7 @@ def test_int96_times_come_out_as_instants_in_microseconds():
     columns = {"html": ["<p>x"] * 3, "at": times, "nested": [{"all": times}] * 3, "day": [date(2024, 1, 2)] * 3}
     write_table("in.parquet", columns, use_deprecated_int96_timestamps=True, store_schema=False)
     run("in.parquet")
-    instants = [it and it.replace(tzinfo=UTC) for it in times]
+    instants = [time and time.replace(tzinfo=UTC) for time in times]
     assert table().schema.field("at").type == pa.timestamp("us", "UTC")
     assert (column("at"), column("nested")) == (instants, [{"all": instants}] * 3)
 

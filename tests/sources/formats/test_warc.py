@@ -238,7 +238,7 @@ def test_a_page_about_http_keeps_its_first_lines():
     ],
 )
 def test_the_last_content_type_counts(types, expected):
-    row = one_row("<p>Привет".encode("koi8-r"), *(f"Content-Type: {it}" for it in types))
+    row = one_row("<p>Привет".encode("koi8-r"), *(f"Content-Type: {kind}" for kind in types))
     assert (row["content_type"], row["text"], row["encoding_source"]) == (expected, "Привет", "header")
 
 

@@ -53,7 +53,7 @@ def test_the_pieces_of_a_zstd_archive_share_its_dictionary(size, pack):
     content = zstd.train_dict(records(200), 4000).dict_content.ljust(size, b"x")
     trained, stored = zstd.ZstdDict(content).as_digested_dict, pack(content)
     head = ZSTD_DICTIONARY + len(stored).to_bytes(4, "little") + stored
-    summary = cut_like_whole(head + b"".join(zstd.compress(it, zstd_dict=trained) for it in records()))
+    summary = cut_like_whole(head + b"".join(zstd.compress(record, zstd_dict=trained) for record in records()))
     assert summary.rows == 60 and summary.shards_written > 8
 
 
@@ -93,7 +93,7 @@ def test_a_damaged_archive_gives_what_it_does_in_one_piece(codec, damage):
 
 
 def test_pages_without_an_id_are_numbered_through():
-    data = [it.replace(b"WARC-Record-ID", b"X") if at % 7 == 6 else it for at, it in enumerate(records())]
+    data = [record.replace(b"WARC-Record-ID", b"X") if at % 7 == 6 else record for at, record in enumerate(records())]
     cut_like_whole(b"".join(data))
     assert len({row["id"] for row in rows()}) == 60
 

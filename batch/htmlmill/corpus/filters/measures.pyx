@@ -652,8 +652,13 @@ cdef unsigned char _learn(unsigned int code) except 0:
     if character.isspace() or code in (0, 0x200B):
         traits |= SPACE
     elif kind[0] in "LMN" or kind == "Cf" or code == 0xF0B:  # Persian has joiners in its words, and Tibetan dots.
-        traits |= IN_WORD | LETTER * (kind[0] == "L") | DIGIT * (kind == "Nd")
-        traits |= ALONE * (kind[0] != "N" and unicodedata.name(character, "").startswith(_SCRIPTS_WITHOUT_SPACES))
+        traits |= IN_WORD
+        if kind[0] == "L":
+            traits |= LETTER
+        elif kind == "Nd":
+            traits |= DIGIT
+        if kind[0] != "N" and unicodedata.name(character, "").startswith(_SCRIPTS_WITHOUT_SPACES):
+            traits |= ALONE
     elif character in SENTENCE_ENDS:
         traits |= ENDS_SENTENCE
     elif kind[0] == "S" and code > 0x7F:

@@ -234,7 +234,8 @@ cdef inline void finish_word(LetterTable table, Reading* reading, bint letter_fo
 
 cdef inline void read_symbol(LetterTable table, Reading* reading, uint16_t code, uint8_t kind) noexcept:
     cdef uint32_t bits = table.symbol_bits[code]
-    cdef uint32_t glue = GLUED_SYMBOL * (reading.last_kind & (LETTER | IDEOGRAPH) == LETTER and not kind & MAY_FOLLOW)
+    cdef bint is_glued = reading.last_kind & (LETTER | IDEOGRAPH) == LETTER and not kind & MAY_FOLLOW
+    cdef uint32_t glue = GLUED_SYMBOL if is_glued else 0
     if code == reading.last_code and not kind & JUNK:
         bits = min(bits, <uint32_t> SYMBOL_IN_A_ROW)
     if code >= 0x80:

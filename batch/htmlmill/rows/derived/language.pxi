@@ -138,7 +138,8 @@ cdef float _share_of(Guesses* found, const char* code) noexcept:
     """Chinese has two numbers, one for each script."""
     cdef int place, percent = 0
     for place in range(3):
-        percent += found.percents[place] * (_known(found.languages[place]).code == code)
+        if _known(found.languages[place]).code == code:
+            percent += found.percents[place]
     return min(1.0, percent / <double>FULL_PERCENT)
 
 
@@ -146,10 +147,12 @@ cdef float _probed_share(Probes* probes, Guesses* doubtful, const char* code) no
     """Names and terms that are in no language do not count against the one around them."""
     cdef int language, place, votes = 0, percent = FULL_PERCENT
     for language in range(<int>LANGUAGE_COUNT):
-        votes += probes.votes[language] * (PROBED_CODES[language] == code)
+        if PROBED_CODES[language] == code:
+            votes += probes.votes[language]
     for place in range(3):
         other = _known(doubtful.languages[place]).code
-        percent -= doubtful.percents[place] * (other != NULL and other != code)
+        if other != NULL and other != code:
+            percent -= doubtful.percents[place]
     cdef double own = probes.doubtful_count * max(0, percent) / <double>FULL_PERCENT
     return (votes + min(own, probes.doubtful_count - (probes.in_other_script if votes else 0))) / probes.count
 

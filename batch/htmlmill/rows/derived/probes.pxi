@@ -27,7 +27,7 @@ FUNCTION_WORDS = {
     "nl": ("een zijn niet voor wordt naar bij ook deze uit", "het van op"),
 }
 # These make a probe doubtful. They belong to languages that share many of the words above.
-WORDS_OF_TWINS = "tae frae wi nie vir unha amb els ass vun fir og och att yn fan"
+WORDS_OF_RELATIVES = "tae frae wi nie vir unha amb els ass vun fir og och att yn fan"
 
 cdef uint64_t WORDS[1 << WORD_BITS]  # A word's bytes, with what it tells in the highest.
 
@@ -68,7 +68,8 @@ cdef void probe(Prose* prose, Probes* probes) noexcept:
             probes.votes[language] += 1
             telling[language] |= words
     for language in range(<int>LANGUAGE_COUNT):
-        probes.votes[language] *= count_bits(telling[language]) >= 2
+        if count_bits(telling[language]) < 2:
+            probes.votes[language] = 0
     for index in range(probes.count):
         if languages[index] < 0 or not probes.votes[languages[index]]:
             probes.doubtful[probes.doubtful_count] = probes.doubtful[index]
@@ -135,4 +136,4 @@ def _load_words(str words, uint64_t meaning):
 for _number, (_telling, _others) in enumerate(FUNCTION_WORDS.values()):
     _load_words(_telling, 1 << _number | IS_TELLING)
     _load_words(_others, 1 << _number)
-_load_words(WORDS_OF_TWINS, ANY_LANGUAGE | IS_TELLING)
+_load_words(WORDS_OF_RELATIVES, ANY_LANGUAGE | IS_TELLING)

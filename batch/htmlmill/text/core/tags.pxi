@@ -46,7 +46,7 @@ def _entries(table, members, prefix=""):
 
 
 def _load_tags():
-    for name in [it.name.removeprefix("TAG_").lower() for it in TagId] + tags.OTHER.split():
+    for name in [tag.name.removeprefix("TAG_").lower() for tag in TagId] + tags.OTHER.split():
         _tag(name)
     for breaks, names in tags.BREAKS.items():
         for name in names.split():
@@ -63,7 +63,7 @@ def _load_tags():
         _tag(name).traits |= <int>trait
     for name, flag in _entries(tags.FLAGS, Flag):
         _tag(name).flags |= <int>flag
-    for name, attribute in [(it.name, int(it)) for it in Attribute]:
+    for name, attribute in [(member.name, int(member)) for member in Attribute]:
         if name.startswith("ATTR_"):
             _claim(name.removeprefix("ATTR_").lower().replace("xml_", "xml:").replace("_", "-")).attribute = attribute
     for name, attribute in _entries(tags.SYNONYMS, Attribute, "ATTR_"):

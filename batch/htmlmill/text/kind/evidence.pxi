@@ -6,7 +6,7 @@ cdef enum:
     LONGEST_MESSAGE = 900  # Bytes.
 
 # What is somewhere among a page's elements, hidden or not.
-cdef enum Part:
+cdef enum ElementKind:
     PASSWORD_FIELD = 1 << 0
     TEXT_AREA = 1 << 1
     FORM = 1 << 2

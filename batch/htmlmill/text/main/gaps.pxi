@@ -52,7 +52,7 @@ cdef bint _belongs(Analysis* page, Region* gap) except -1:
     cdef bint is_piece = max(first.kind, last.kind) >= LISTING_BLOCK and length_of(gap.blocks) <= LONGEST_PIECE
     if is_piece and following.kept and following.holder == IN_CAPTION:
         return probability >= FAINT
-    if under(around.kept, LEAST_KEPT, around.size - own.size * is_between):
+    if under(around.kept, LEAST_KEPT, around.size - own.size if is_between else around.size):
         return False
     if gap.tag == TAG_SECTION and is_heading(first) and not own.linked and not gap.inputs and before.kept and (
             last.ending == ENDS_SENTENCE):

@@ -156,11 +156,21 @@ cdef int _name_score(Analysis* page, int index, uint64_t around_body) except -1:
     if not 1 < block.size <= LONGEST_SIGNATURE or block.digits == block.size or index == headline_of(page) or (
             region.all_hints & ~around_body & ELSEWHERE):
         return 0
-    return max(0, 1 + NAMED_AUTHOR * (hints & AUTHOR != 0) + LINKS_TO_PROFILE * _links_to_profile(page, region)
-               + (block.linked > 0 or block.strong > 0) + may_be_name(block)
-               - 2 * (group_at(page, block.same_text).count >= max(3, alike.count))
-               - 3 * (block.wording.opening & NO_NAME != 0 or block.wording.of_title > 128)
-               - (block.has_time and not block.inner_hints & AUTHOR))
+    cdef int score = 1
+    if hints & AUTHOR:
+        score += NAMED_AUTHOR
+    if _links_to_profile(page, region):
+        score += LINKS_TO_PROFILE
+    if block.linked > 0 or block.strong > 0:
+        score += 1
+    score += may_be_name(block)
+    if group_at(page, block.same_text).count >= max(3, alike.count):  # Every post has this line.
+        score -= 2
+    if block.wording.opening & NO_NAME or block.wording.of_title > 128:
+        score -= 3
+    if block.has_time and not block.inner_hints & AUTHOR:
+        score -= 1
+    return max(0, score)
 
 
 cdef bint _links_to_profile(Analysis* page, Region* line) except -1:

@@ -21,9 +21,14 @@ cdef set BUTTON_VERBS = set(b"close collapse copied copy edit expand hide share 
 
 cdef uint8_t EDGES[256]
 for _byte in range(256):
-    EDGES[_byte] = 0xFF if _byte <= ord(" ") else (
-        STARTS_LIGATURE * (_byte in b"abcdefghijklmnopqrstuvwxyz0123456789")
-        | STARTS_PERMALINK * (_byte in b"#\xc2\xe2\xf0") | BOUNDS_PRICE * (_byte in b"0123456789"))
+    if _byte <= ord(" "):
+        EDGES[_byte] = 0xFF
+    elif _byte in b"0123456789":
+        EDGES[_byte] = STARTS_LIGATURE | BOUNDS_PRICE
+    elif _byte in b"abcdefghijklmnopqrstuvwxyz":
+        EDGES[_byte] = STARTS_LIGATURE
+    elif _byte in b"#\xc2\xe2\xf0":
+        EDGES[_byte] = STARTS_PERMALINK
 
 
 cdef inline int drop_icon_ligatures(Outline* outline) except -1:

@@ -45,32 +45,32 @@ cdef uint64_t TOGGLING = 1ULL << ATTR_ARIA_CONTROLS | 1ULL << ATTR_ARIA_EXPANDED
 cdef int open_folds(Outline* outline) except -1:
     """And a wrapper, and then the folds inside that."""
     cdef Node* wrapper
-    cdef Stack doubted
+    cdef Stack open_folds
     if not outline.flags & UNSEEN:
         return 0
-    memset(&doubted, 0, sizeof(Stack))
+    memset(&open_folds, 0, sizeof(Stack))
     try:
-        if wrapper := _find_wrapper(outline, _open_folds(outline, &doubted)):
+        if wrapper := _find_wrapper(outline, _open_folds(outline, &open_folds)):
             wrapper.flags &= ~UNSEEN
-            _open_folds(outline, &doubted)
+            _open_folds(outline, &open_folds)
     finally:
-        release(&doubted.memory)
+        release(&open_folds.memory)
     return 0
 
 
-cdef int _open_folds(Outline* outline, Stack* doubted) except -1:
-    """Returns the size of the shown text. `doubted` holds the open folds that may turn out to be menus."""
+cdef int _open_folds(Outline* outline, Stack* open_folds) except -1:
+    """Returns the size of the shown text. `open_folds` holds those that may turn out to be menus."""
     cdef Shown shown = Shown(0, 0, 0, NULL)
     cdef Toggles toggles
     cdef Node* node = outline.root
     cdef Node* fold_end = outline.end + 1
     memset(&toggles, 0, sizeof(Toggles))
-    restart(doubted, sizeof(Fold))
+    restart(open_folds, sizeof(Fold))
     while True:
         while node >= fold_end:
-            _drop_if_menu(outline, <Fold*>top(doubted), &shown)
-            pop(doubted)
-            fold_end = after((<Fold*>top(doubted)).element) if doubted.count else outline.end + 1
+            _drop_if_menu(outline, <Fold*>top(open_folds), &shown)
+            pop(open_folds)
+            fold_end = after((<Fold*>top(open_folds)).element) if open_folds.count else outline.end + 1
         if node == outline.end:
             return shown.size
         if is_text_node(node):
@@ -84,8 +84,8 @@ cdef int _open_folds(Outline* outline, Stack* doubted) except -1:
                 continue
             node.flags &= ~UNSEEN
             if _may_be_menu(outline, node):
-                (<Fold*>push(doubted))[0].element, fold_end = node, after(node)
-                (<Fold*>top(doubted)).before = shown
+                (<Fold*>push(open_folds))[0].element, fold_end = node, after(node)
+                (<Fold*>top(open_folds)).before = shown
         if node.attributes & TOGGLING:
             _note_toggle(outline, node, &toggles)
         if node.role in (ROLE_INPUT, ROLE_SELECT):

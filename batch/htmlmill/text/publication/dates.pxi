@@ -32,7 +32,7 @@ cpdef enum Custom:
     WRITES_LISTOPAD_10 = 4
     WRITES_LISTOPAD_11 = 8
 
-cdef struct Part:
+cdef struct DatePart:
     Span text
     int number  # A month's too. -1 for another word.
     int digits  # 0 for a month's name.
@@ -58,7 +58,7 @@ cdef Locale locale_of(Span tag) noexcept:
 
 cdef Date find_date(Span text, Locale locale) noexcept:
     """The first in the text."""
-    cdef Part first, second, third
+    cdef DatePart first, second, third
     cdef Date date
     text.start = _skip_to_digits(text)
     second = _take_part(&text)
@@ -155,8 +155,8 @@ cdef Bytes _skip_to_digits(Span text) noexcept:
     return p
 
 
-cdef Part _take_part(Span* text) noexcept:
-    cdef Part part
+cdef DatePart _take_part(Span* text) noexcept:
+    cdef DatePart part
     cdef Bytes start = text.start
     cdef uint32_t meaning = take_phrase(&DATE_WORDS, text, &part.text)
     cdef Span between = trimmed(span(start, part.text.start)), digits
@@ -171,7 +171,7 @@ cdef Part _take_part(Span* text) noexcept:
     return part
 
 
-cdef Date _date_of(Part first, Part second, Part third, Order order) noexcept:
+cdef Date _date_of(DatePart first, DatePart second, DatePart third, Order order) noexcept:
     if second.digits > 2 or first.digits == 3 or second.before == c":" or third.before == c":":
         return NO_DATE
     if first.digits == 4:

@@ -5,7 +5,7 @@
 # result. Frameworks close their elements, so the nesting here is much simpler than the standard's.
 
 # An open element. It may be a part that moves, a place that parts move to, or the host of a shadow tree.
-cdef struct Part:
+cdef struct OpenElement:
     uint64_t key
     Bytes content
     int edit  # That takes the whole element from its place.
@@ -46,14 +46,14 @@ cdef class Composer:
     cdef Span compose(self, Span page) except *:
         """The result holds until the next call."""
         cdef Bytes stop, p = page.start
-        cdef Part* node
-        restart(&self.nodes, sizeof(Part))
+        cdef OpenElement* node
+        restart(&self.nodes, sizeof(OpenElement))
         push_zeroed(&self.nodes)
         self.rewrite.clear()
         self.slots, self.placeholders, self.segments, self.pending_comment = [None], {}, [], NULL
         while p < page.end and self.nodes.count < DEEPEST_PART:
             if p[0] != c"<" or page.end - p < 3 or not (is_letter(p[1]) or p[1] in b"/!?"):
-                stop, node = find_byte(p + 1, page.end, c"<"), <Part*>top(&self.nodes)
+                stop, node = find_byte(p + 1, page.end, c"<"), <OpenElement*>top(&self.nodes)
                 if node.hosted:
                     edit = self.rewrite.open_edit(p)
                     self.rewrite.close_edit(edit, stop, span(p, stop))
@@ -79,11 +79,11 @@ cdef class Composer:
         if not stop:
             return end
         cdef Rule* rule = rule_of(self.tag.key)
-        if (<Part*>top(&self.nodes)).key == self.tag.key and (rule.tag == TAG_P or rule.nesting in (
+        if (<OpenElement*>top(&self.nodes)).key == self.tag.key and (rule.tag == TAG_P or rule.nesting in (
                 NESTS_ITEM, NESTS_DEFINITION, NESTS_OPTION, NESTS_ROW, NESTS_CELL)):
             self._close(span(p, p))
-        cdef Part* node = <Part*>push_zeroed(&self.nodes)
-        cdef Part* parent = <Part*>at(&self.nodes, self.nodes.count - 2)
+        cdef OpenElement* node = <OpenElement*>push_zeroed(&self.nodes)
+        cdef OpenElement* parent = <OpenElement*>at(&self.nodes, self.nodes.count - 2)
         node.key, node.content, node.shadow = self.tag.key, stop, parent.shadow
         if parent.hosted or parent.shadow or rule.role == ROLE_TEMPLATE or has_value(&self.tag, ATTR_ID):
             self._note_part(node, parent, rule, p)
@@ -98,7 +98,7 @@ cdef class Composer:
                 self.rewrite.cut(span(p, stop))
         return stop
 
-    cdef int _note_part(self, Part* node, Part* parent, Rule* rule, Bytes start) except -1:
+    cdef int _note_part(self, OpenElement* node, OpenElement* parent, Rule* rule, Bytes start) except -1:
         cdef Tag* tag = &self.tag
         cdef Span id = tag_value(tag, ATTR_ID)
         if parent.hosted:
@@ -123,15 +123,15 @@ cdef class Composer:
     cdef int _close_through(self, uint64_t key, Span end_tag) except -1:
         cdef int depth
         for depth in range(self.nodes.count - 1, max(0, self.nodes.count - 1 - MOST_UNCLOSED), -1):
-            if (<Part*>at(&self.nodes, depth)).key == key:
+            if (<OpenElement*>at(&self.nodes, depth)).key == key:
                 while self.nodes.count > depth + 1:
                     self._close(span(end_tag.start, end_tag.start))
                 return self._close(end_tag)
         return 0
 
     cdef inline int _close(self, Span end_tag) except -1:
-        cdef Part* node = <Part*>top(&self.nodes)
-        cdef Part* parent = <Part*>at(&self.nodes, self.nodes.count - 2)
+        cdef OpenElement* node = <OpenElement*>top(&self.nodes)
+        cdef OpenElement* parent = <OpenElement*>at(&self.nodes, self.nodes.count - 2)
         if node.content_edit:
             self.rewrite.close_edit(node.content_edit, end_tag.start, span(end_tag.start, end_tag.start))
         if node.is_shadow_root:
@@ -152,7 +152,7 @@ cdef class Composer:
 
     cdef int _comment(self, Span comment) except -1:
         """A placeholder's fallback, such as a spinner, ends where its boundary does."""
-        cdef Part* parent = <Part*>top(&self.nodes)
+        cdef OpenElement* parent = <OpenElement*>top(&self.nodes)
         if equals(comment, b"<!--$?-->"):
             self.pending_comment = comment.end
         if parent.fallback and starts_with(comment, b"<!--$"):

@@ -232,7 +232,7 @@ cdef class TreeWalker:
         start_selecting(recording, has_keep)
         for event, node in iterwalk(root, events=("start", "end", "comment")):
             if event == "start":
-                actions.append(KEEP * (node in kept) | DROP * (node in dropped))
+                actions.append((KEEP if node in kept else 0) | (DROP if node in dropped else 0))
                 change_selection(recording, actions[-1], 1)
                 self._head(recording, &self.frames[len(actions) - 1], node)
             elif event == "end":

@@ -235,7 +235,7 @@ cdef inline Bytes record_plain_words(Recording* recording, Bytes start, Bytes en
         out += 1
     recording.gap = gap
     _add_text_node(recording, ROLE_WORDS, 0)
-    text.size, recording.gap = out - text.data, c" " * (p > stop)
+    text.size, recording.gap = out - text.data, c" " if p > stop else 0
     return p
 
 

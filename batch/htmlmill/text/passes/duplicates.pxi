@@ -6,22 +6,22 @@ cdef enum:
     # Bytes. A screen reader's version may add a few words, as in "Original price was: $48".
     MOST_ADDED = 48
     LONGEST_REWORDED = 96
-    TWIN_ROUNDS = 3  # Two elements may be twins once those inside them have gone.
+    DUPLICATE_ROUNDS = 3  # Two elements may be duplicates once those inside them have gone.
 
-cdef enum Twin:
+cdef enum Copy:
     NEITHER, EARLIER, LATER
 
 
-cdef void drop_twins(Outline* outline) noexcept:
+cdef void drop_duplicate_siblings(Outline* outline) noexcept:
     """It sweeps as it goes."""
-    for number in range(TWIN_ROUNDS):
-        _drop_twins(outline, HAD_TWIN if number else IS_ELEMENT)
+    for number in range(DUPLICATE_ROUNDS):
+        _drop_duplicates(outline, HAD_DUPLICATE if number else IS_ELEMENT)
         if outline.first_erased == outline.end:
             break
         sweep(outline)
 
 
-cdef void _drop_twins(Outline* outline, uint32_t flag) noexcept:
+cdef void _drop_duplicates(Outline* outline, uint32_t flag) noexcept:
     """An element may repeat the child before it, or its parent's own text. One of the two must have this flag."""
     cdef Node* node = outline.root if outline.text.size else outline.end
     cdef Node* last_text = outline.root
@@ -29,28 +29,28 @@ cdef void _drop_twins(Outline* outline, uint32_t flag) noexcept:
     cdef Node* aria_hidden_end = outline.root
     cdef Node* earlier
     cdef int unsure_end = 0  # Up to this position, the byte before a node does not rule it out.
-    cdef Twin twin
-    while (node := _next_possible_twin(outline, node, unsure_end)) < outline.end:
+    cdef Copy needless
+    while (node := _next_possible_duplicate(outline, node, unsure_end)) < outline.end:
         last_text, searched = _last_text_between(searched, node, last_text), node
-        # Twins end alike, unless one is hidden from screen readers.
+        # Duplicates end alike, unless one is hidden from screen readers.
         if last_text > parent_of(node) and (
                 node.flags & IS_ARIA_HIDDEN or last_text < aria_hidden_end
                 or byte_before_node(outline, last_text + 1) == byte_before_node(outline, after(node))):
-            twin = _twin_to_drop(outline, node, last_text, flag, &earlier)
-            if twin:
-                mark_ancestors(node, HAD_TWIN)
-            if twin == LATER:
+            needless = _copy_to_drop(outline, node, last_text, flag, &earlier)
+            if needless:
+                mark_ancestors(node, HAD_DUPLICATE)
+            if needless == LATER:
                 erase(outline, node, after(node))
                 unsure_end = max(unsure_end, after(node).position)
                 node = searched = after(node) - 1
                 continue
-            if twin == EARLIER:
+            if needless == EARLIER:
                 erase(outline, earlier, last_text + 1)
         if node.flags & IS_ARIA_HIDDEN:
             aria_hidden_end, unsure_end = max(aria_hidden_end, after(node)), max(unsure_end, after(node).position)
 
 
-cdef inline Node* _next_possible_twin(Outline* outline, Node* node, int unsure_end) noexcept:
+cdef inline Node* _next_possible_duplicate(Outline* outline, Node* node, int unsure_end) noexcept:
     """An element with text that ends as the text before it does, or of which that says nothing."""
     cdef Bytes text = outline.text.data
     cdef int start, end
@@ -70,7 +70,7 @@ cdef inline Node* _last_text_between(Node* start, Node* node, Node* default) noe
     return default
 
 
-cdef Twin _twin_to_drop(Outline* outline, Node* element, Node* last_text, uint32_t flag, Node** start) noexcept:
+cdef Copy _copy_to_drop(Outline* outline, Node* element, Node* last_text, uint32_t flag, Node** start) noexcept:
     """The later one, unless it says more. `start` receives the earlier one's first node."""
     if element.role in (ROLE_CELL, ROLE_ROW) or parent_of(element).context & IN_LISTING:
         return NEITHER

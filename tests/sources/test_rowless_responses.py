@@ -15,14 +15,14 @@ from jobs import column, json_lines, rows, run, tar_of, warc_record, write, zip_
 
 pytestmark = pytest.mark.usefixtures("here")
 URL, DATE, TDMREP = "https://example.org/0", "2024-05-06T07:08:09Z", "https://example.org/.well-known/tdmrep.json"
-HTML, PLAIN, IMAGE = (f"Content-Type: {it}" for it in ("text/html", "text/plain", "image/png"))
+HTML, PLAIN, IMAGE = (f"Content-Type: {kind}" for kind in ("text/html", "text/plain", "image/png"))
 NOAI = "X-Robots-Tag: noai"
 RULES = json.dumps([{"location": "/free/", "tdm-reservation": 0}, {"location": "/", "tdm-reservation": 1}]).encode()
 LINE = 'tdmrep: [["/free/",0],["/",1]]'
 
 
 def gone(output="out"):
-    footers = sorted((it.footer for it in output_at(output, (0, 1)).shards()), key=lambda it: it.piece)
+    footers = sorted((shard.footer for shard in output_at(output, (0, 1)).shards()), key=lambda footer: footer.piece)
     return [entry for footer in footers for entry in footer.responses]
 
 
@@ -43,7 +43,7 @@ def request(method, number, names=None):
 @pytest.mark.parametrize(
     ("kind", "status", "headers", "body", "robots"),
     [
-        *(("response", it, [PLAIN], b"no", None) for it in (300, 301, 302, 303, 307, 308, 404, 410)),
+        *(("response", status, [PLAIN], b"no", None) for status in (300, 301, 302, 303, 307, 308, 404, 410)),
         ("response", 404, ["Server: a"], b"", None),
         *((kind, 304, ["Server: a"], b"", None) for kind in ("response", "revisit")),
         ("response", 304, [NOAI], b"", "noai"),
@@ -91,7 +91,7 @@ def test_a_crawl_of_revisits_makes_a_small_footer_that_survives_rewriting(output
     write("in/b.jsonl", json_lines({"html": "<p>b", "new": 1}))
     run("in", output)
     assert gone(output) == [(url, DATE, 200, None) for url in urls]
-    files = [output] if os.path.isfile(output) else [it.path for it in os.scandir(output)]
+    files = [output] if os.path.isfile(output) else [entry.path for entry in os.scandir(output)]
     assert sum(map(os.path.getsize, files)) < 20 * len(urls)
 
 
@@ -117,7 +117,7 @@ def test_a_sites_tdmrep_file_is_noted_whatever_its_type_unless_it_broke_off():
         warc_record(RULES[:30], PLAIN, f"Content-Length: {len(RULES)}", url=TDMREP),
         warc_record(RULES, PLAIN, url="https://example.org/~ann/.well-known/rules.json"),
     )
-    assert [it[2:] for it in gone()] == [(200, LINE), (200, LINE), (200, None), (200, None), (404, None)]
+    assert [response[2:] for response in gone()] == [(200, LINE), (200, LINE), (200, None), (200, None), (404, None)]
 
 
 @pytest.mark.parametrize(
@@ -128,8 +128,8 @@ def test_a_sites_tdmrep_file_is_noted_whatever_its_type_unless_it_broke_off():
             b'[{"location": "/a", "tdm-reservation": 2}, {"tdm-reservation": 1}, 3, {"location": "/"}]',
             [["/a", 0], ["/", 0]],
         ),
-        *((it, []) for it in (b"", b'{"location": "/", "tdm-reservation": 1}')),
-        *((it, None) for it in (b"[" * 9999, b"\xff", RULES[:-1])),
+        *((body, []) for body in (b"", b'{"location": "/", "tdm-reservation": 1}')),
+        *((body, None) for body in (b"[" * 9999, b"\xff", RULES[:-1])),
     ],
     ids=range(7),
 )
@@ -166,7 +166,7 @@ def test_a_change_to_a_mirrors_tdmrep_file_is_seen():
     for rules, line in ((RULES, LINE), ("[]", "tdmrep: []")):
         write("in/example.org/.well-known/tdmrep.json", rules)
         run()
-        assert [it.robots for it in gone()] == [line]
+        assert [response.robots for response in gone()] == [line]
 
 
 def test_the_method_is_the_requests_or_the_urls():
@@ -208,8 +208,10 @@ def exchanges(seed):
 def test_methods_hold_wherever_an_archive_is_cut(seed, pack, shard_bytes):
     records, truth = exchanges(seed)
     summary = read(*map(pack, records), shard_bytes=shard_bytes)
-    assert list(zip(column("url"), column("http_method"), strict=True)) == [it[:2] for it in truth if it[2]]
-    assert [it.url for it in gone()] == [
+    assert list(zip(column("url"), column("http_method"), strict=True)) == [
+        response[:2] for response in truth if response[2]
+    ]
+    assert [response.url for response in gone()] == [
         url for url, method, is_page in truth if not is_page and method in ("GET", None)
     ]
     assert summary.rows + summary.skipped.total() == len(records)
