@@ -48,10 +48,10 @@ def race(title: str, commands: dict[str, list[object]], output: Path, rounds: in
     medians = {name: Cost(*map(median, zip(*turns, strict=True))) for name, turns in costs.items()}
     first = next(iter(medians.values()))
     print(f"\n{title}")
-    for name, cost in medians.items():
-        clock = f"{cost.seconds:7.2f} s {cost.seconds / first.seconds:6.2f} x"
-        processor = f"{cost.processor_seconds:7.2f} s {cost.processor_seconds / first.processor_seconds:6.2f} x"
-        print(f"  {name:28}{clock} | processor {processor} | {cost.megabytes:6,.0f} MB", flush=True)
+    for name, typical in medians.items():
+        clock = f"{typical.seconds:7.2f} s {typical.seconds / first.seconds:6.2f} x"
+        processor = f"{typical.processor_seconds:7.2f} s {typical.processor_seconds / first.processor_seconds:6.2f} x"
+        print(f"  {name:28}{clock} | processor {processor} | {typical.megabytes:6,.0f} MB", flush=True)
 
 
 def mill(*arguments: object) -> list[object]:
