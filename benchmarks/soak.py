@@ -99,11 +99,9 @@ class Crawl:
         for name, source_rows in found.items():
             edition = self.present.get(name, int(source_rows[0]["text"].split()[0]))
             count, value = self.editions[edition]
-            texts, whole = (
-                Counter(row["text"] for row in source_rows),
-                Counter(f"{edition} {number}" for number in range(count)),
-            )
-            # A file that went before any run had finished it may have left only some of source_rows rows.
+            texts = Counter(row["text"] for row in source_rows)
+            whole = Counter(f"{edition} {number}" for number in range(count))
+            # A file that went before any run had finished it may have left only some of its rows.
             is_right = texts == whole if name in self.present or name in self.owed else texts <= whole
             if not is_right or (name not in self.present and (was_pruned or edition in self.present.values())):
                 sys.exit(f"wrong rows for {name}: {Counter(text.split()[0] for text in texts.elements())}")

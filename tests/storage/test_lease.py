@@ -167,6 +167,6 @@ def test_any_file_can_be_committed_and_no_change_is_made_without_the_claim(s3, i
                 lambda taken: taken.delete(location),
                 lambda taken: taken.mark(True),
             ):
-                with pytest.raises(JobError, match="lost held lock"):
+                with pytest.raises(JobError, match="lost its lock"):
                     change(held)
     assert storage.read(location, 99) == b"first" and storage.names(os.path.dirname(location)) == ["a.jsonl"]
