@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -33,6 +34,12 @@ def inject(here, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.syspath_prepend(folder)
     return lambda code="": (folder / "sitecustomize.py").write_text(code)
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that no core waits for it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_sixty_nights.py")
+    gc.freeze()  # Or each full collection would search all the tests and all that they have imported.
 
 
 def pytest_make_parametrize_id(val, argname):

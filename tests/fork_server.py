@@ -1,10 +1,11 @@
 """Runs the command in a fork of a process that has already imported it, which saves most of a small job's time.
 
 The fork is a process like any other: it has its own folder, environment, workers and exit status, and runs the
-`inject` fixture's code first. Only what happens during the imports is beyond it.
+`inject` fixture's code first. Only what happens during the imports and at the interpreter's exit is beyond it.
 """
 
 import atexit
+import gc
 import json
 import os
 import runpy
@@ -84,6 +85,7 @@ def _serve():
     do_without_numpy()
     for module in _PRELOADED:
         load(module)
+    gc.freeze()  # A collection in a fork would write to every page that it shares with the server.
     for line in sys.stdin:
         if not (child := os.fork()):
             return json.loads(line)
@@ -112,7 +114,12 @@ def _become_the_command(words, folder, environment, injected, outputs, timeout):
         return arguments
 
     cli._parse = parse
-    runpy.run_module("htmlmill", run_name="__main__")
+    try:
+        runpy.run_module("htmlmill", run_name="__main__")
+    except SystemExit as end:  # Taking the interpreter apart would last longer than many a command.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(end.code)
 
 
 if __name__ == "__main__":
