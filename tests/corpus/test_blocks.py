@@ -103,3 +103,12 @@ def test_the_first_line_of_a_post_is_no_heading_but_a_repeated_heading_is(format
     assert curate(quality="c4").dropped == {}
     [text] = column("text", "corpus")
     assert "Share this" not in text and text.count("Note") == 2
+
+
+@FORMATS
+def test_a_definition_that_stays_keeps_its_terms(format):
+    terms = "<dt>-q<dt>--quiet<dd>Sounds no horn when the ferry leaves the pier.<dt>Author<dd>Ann"
+    crawl(fetch("a", f"{''.join(f'<p>{sentence}' for sentence in SENTENCES)}<dl>{terms}</dl>"), format=format)
+    assert curate(quality="c4").removed_lines == 2
+    [before], [after] = column("text", "rows"), column("text", "corpus")
+    assert after == before[: before.index("Author")].rstrip()

@@ -32,6 +32,7 @@ cdef enum:
     LONGEST_TOP_GRAM = 4
     MOST_OPEN_BRACKETS = 4
     MOST_BEFORE_A_BLOCK = 6  # Line ends, and the indentation of a list.
+    MOST_TERMS = 4  # Of one definition. More short lines in a row are a menu.
 
 cdef uint64_t ODD = 0x9E3779B97F4A7C15ULL
 cdef const char* BULLET = b"\xe2\x80\xa2"
@@ -54,6 +55,13 @@ cdef struct Line:
     Span text  # Without Markdown's signs, its list marker and the spaces around it.
     Py_ssize_t characters, tokens, spaced_words, longest_word, sentences
     bint has_marker, has_bullet, may_have_phrase, is_heading, leads_to_a_block
+
+
+# The lines that C4 has just removed. They come back if the next line stays and defines them, as its indentation shows.
+cdef struct Terms:
+    Bytes start
+    Py_ssize_t edited_size  # Before the first of them.
+    Py_ssize_t count, indentation
 
 
 cdef struct Item:
@@ -303,6 +311,7 @@ cdef class Measurer:
         cdef Span raw = Span(text.start, text.start - 1), fence = Span(NULL, NULL)
         cdef Layout layout = self.layout
         cdef Line line
+        cdef Terms terms = Terms(NULL, 0, 0, 0)
         cdef bint is_frame, is_code, is_left_out, stays
         while raw.end < text.end:
             raw = _line_after(raw, text)
@@ -331,10 +340,18 @@ cdef class Measurer:
                 continue
             if is_code or layout.is_block or layout.has_formula:
                 memcpy(edited + size, raw.start, raw.end - raw.start)
-                size += raw.end - raw.start
+                size, terms.count = size + (raw.end - raw.start), 0
             elif stays:
+                if 0 < terms.count <= MOST_TERMS and line.characters and _indentation(raw) > terms.indentation:
+                    memcpy(edited + terms.edited_size, terms.start, raw.start - terms.start)
+                    size = terms.edited_size + (raw.start - terms.start)
+                    self.totals.removed_lines -= terms.count
                 size += _without_citations(raw, edited + size, is_markdown, layout.has_code)
+                terms.count = 0
             else:
+                if not terms.count or _indentation(raw) != terms.indentation:
+                    terms = Terms(raw.start, size, 0, _indentation(raw))
+                terms.count += 1
                 edited[size] = 0
                 size += 1
                 self.totals.removed_lines += 1
@@ -721,6 +738,14 @@ cdef bint _is_frame(Span raw, Span* fence) except -1:
         fence[0] = Span(line.text.start, p)
         return True
     return _is_table_rule(raw)
+
+
+cdef Py_ssize_t _indentation(Span line) noexcept:
+    """The colon that starts a definition in Markdown counts too."""
+    cdef Bytes p = line.start
+    while p < line.end and p[0] in b" :":
+        p += 1
+    return p - line.start
 
 
 cdef inline bint _is_table_rule(Span raw) noexcept:
