@@ -83,9 +83,8 @@ def test_a_guide_runs_from_top_to_bottom_and_prints_what_it_shows(guide, clone):
 
 
 def test_a_derived_column_is_added_as_the_architecture_says(here):
-    field = re.search(r"## Adding a column.*?```python\n *(.*?)\n", (ROOT / "docs/architecture.md").read_text(), re.S)[
-        1
-    ]
+    recipes = (ROOT / "docs/architecture.md").read_text()
+    field = re.search(r"## Adding a column.*?```python\n *(.*?)\n", recipes, re.DOTALL)[1]
     package, unwanted = Path(htmlmill.__file__).parent, shutil.ignore_patterns("columns.py", "__pycache__")
     shutil.copytree(package, "htmlmill", copy_function=os.symlink, ignore=unwanted)
     for original in package.rglob("columns.py"):
