@@ -59,7 +59,7 @@ bench: .venv/built .venv/extra-bench ## Compare speed with other tools on CORPUS
 		$(if $(CHART),--chart $(CHART)) $(BENCH_FLAGS)
 
 fuzz: .venv/built .venv/extra-test ## Fuzz the compiled code under AddressSanitizer and UBSan (GCC, Linux)
-	CFLAGS="-O1 -g $(SANITIZE)" LDFLAGS="$(SANITIZE)" \
+	CFLAGS="-O1 -g1 $(SANITIZE)" LDFLAGS="$(SANITIZE)" \
 		$(BIN)/python setup.py -q build --build-lib build/fuzz --build-temp build/fuzz-objects
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=32 PYTHONMALLOC=malloc PYTHONPATH=build/fuzz \

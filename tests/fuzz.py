@@ -89,6 +89,12 @@ def check_archive(archive, max_page_bytes):
             batch.columns.validate(full=True)
 
 
+def exit_on_unraisable(failure):
+    """An exception in a function that cannot raise is only printed, and the fuzzing would go on."""
+    sys.__unraisablehook__(failure)
+    os._exit(1)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600)
@@ -96,10 +102,7 @@ def main():
     parser.add_argument("--last-input", type=Path, required=True, help="holds the culprit after a crash")
     args = parser.parse_args()
     print(f"fuzzing {Path(htmlmill.__file__).parent} with seed {args.seed}", flush=True)
-    sys.unraisablehook = lambda failure: (
-        sys.__unraisablehook__(failure),
-        os._exit(1),
-    )  # From a function that cannot raise.
+    sys.unraisablehook = exit_on_unraisable
     random, deadline, count = Random(args.seed), time.monotonic() + args.seconds, 0
     converters = [BatchConverter(PageConverter(make_options(settings)), Roles(html=0, url=1)) for settings in SETTINGS]
     with args.last_input.open("wb", buffering=0) as last_input:

@@ -109,4 +109,4 @@ cdef bint _offers_domain(Evidence* page, Line* line) except -1:
 
 
 cdef inline bint _is_host(Span text) noexcept:
-    return find_space(text.start, text.end) == text.end and find_byte(text.start, text.end, c".") < text.end - 2
+    return find_space(text.start, text.end) == text.end and text.end - find_byte(text.start, text.end, c".") > 2
