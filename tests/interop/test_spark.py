@@ -24,9 +24,10 @@ def test_spark_reads_a_folder_also_while_a_run_holds_it(spark, here):
     assert read_by_spark(spark, here / "out") == rows() and len(rows()) == 70
 
 
-@pytest.mark.parametrize(("inline_bytes", "footer_format"), [(versions.MAX_INLINE_BYTES, 1), (0, 2)])
-def test_spark_reads_a_single_file(spark, here, monkeypatch, inline_bytes, footer_format):
+@pytest.mark.parametrize(("inline_bytes", "is_in_the_body"), [(versions.MAX_INLINE_BYTES, False), (0, True)])
+def test_spark_reads_a_single_file(spark, here, monkeypatch, inline_bytes, is_in_the_body):
     monkeypatch.setattr(versions, "MAX_INLINE_BYTES", inline_bytes)
     run("in", "out.parquet", executor="inline", **SMALL)
-    assert json.loads(pq.read_metadata("out.parquet").metadata[b"htmlmill"])["format"] == footer_format
+    footer = json.loads(pq.read_metadata("out.parquet").metadata[b"htmlmill"])
+    assert (footer["format"], "offset" in footer) == (3, is_in_the_body)
     assert read_by_spark(spark, here / "out.parquet") == rows("out.parquet") and len(rows("out.parquet")) == 70
