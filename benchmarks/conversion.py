@@ -1,6 +1,6 @@
 """Conversion on one core, with no files, in processor time.
 
-The peers are handed decoded pages; htmlmill's time includes decoding.
+All start from bytes. The peers decode UTF-8 in their time, and are handed any other page already decoded.
 """
 
 import warnings
@@ -18,7 +18,7 @@ from timing import ALL_COLUMNS, SAME_WORK, Rates, print_race, race
 
 import htmlmill
 
-BATCH_PAGES = 16
+BATCH_PAGES = 128  # About as many ordinary pages as the job takes at a time.
 MORE_ROUNDS = 3  # A round is so short that one disturbance would spoil it.
 SLOW_PEERS = ("htmlmill, elements engine", "inscriptis", "BeautifulSoup")  # One round of these takes seconds.
 
@@ -47,7 +47,7 @@ TASKS: dict[str, tuple[dict[str, str], dict[str, Callable[[str], object]]]] = {
 
 def compare_conversion(title: str, pages: list[Sample], rounds: int) -> Rates:
     warnings.simplefilter("ignore")
-    decoded = [htmlmill.decode(page.html).html for page in pages]
+    given = [_for_peers(page.html) for page in pages]
     batches = [as_batch(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
     rates = {}
     for task, (options, peers) in TASKS.items():
@@ -57,12 +57,25 @@ def compare_conversion(title: str, pages: list[Sample], rounds: int) -> Rates:
         }
         if not options:
             contenders["htmlmill, a page a call"] = partial(_each, lambda page: htmlmill.convert(page.html).text, pages)
-        contenders |= {name: partial(_each, convert, decoded) for name, convert in peers.items()}
+        contenders |= {name: partial(_decode_each, convert, given) for name, convert in peers.items()}
         slow = {name: contenders.pop(name) for name in SLOW_PEERS if name in contenders}
         seconds = race(contenders, MORE_ROUNDS * rounds, clock=process_time) | race(slow, 1, clock=process_time)
         print_race(f"{title} to {task} on one core, {len(pages):,} pages", seconds, size_of(pages))
         rates[f"One core: {task}"] = {name: size_of(pages) / 1e6 / taken for name, taken in seconds.items()}
     return rates
+
+
+def _for_peers(raw: bytes) -> bytes | str:
+    try:
+        raw.decode()
+    except UnicodeDecodeError:
+        return htmlmill.decode(raw).html
+    return raw
+
+
+def _decode_each(convert: Callable[[str], object], pages: list[bytes | str]) -> None:
+    for page in pages:
+        convert(page.decode() if isinstance(page, bytes) else page)
 
 
 def _each(convert: Callable[..., object], items: list) -> None:  # type: ignore[type-arg]
