@@ -52,14 +52,13 @@ cdef void _drop_duplicates(Outline* outline, uint32_t flag) noexcept:
 
 cdef inline Node* _next_possible_duplicate(Outline* outline, Node* node, int unsure_end) noexcept:
     """An element with text that ends as the text before it does, or of which that says nothing."""
-    cdef Bytes text = outline.text.data
-    cdef int start, end
+    cdef int start, end, ends_alike, is_suspect
     while (node := node + 1) < outline.end:
-        if node.length > 1:
-            start, end = node.position, after(node).position
-            if rarely(start <= unsure_end or node.flags & IS_ARIA_HIDDEN or text[start - 1] == text[end - 1]) and (
-                    start < end):
-                break
+        start, end = node.position, after(node).position
+        ends_alike = byte_before_node(outline, node) == byte_before_node(outline, after(node))
+        is_suspect = ends_alike | (start <= unsure_end) | (node.flags & IS_ARIA_HIDDEN != 0)
+        if rarely(is_suspect & (node.length > 1) & (start < end)):
+            break
     return node
 
 

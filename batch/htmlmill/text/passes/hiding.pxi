@@ -45,32 +45,32 @@ cdef uint64_t TOGGLING = 1ULL << ATTR_ARIA_CONTROLS | 1ULL << ATTR_ARIA_EXPANDED
 cdef int open_folds(Outline* outline) except -1:
     """And a wrapper, and then the folds inside that."""
     cdef Node* wrapper
-    cdef Stack open_folds
+    cdef Stack possible_menus
     if not outline.flags & UNSEEN:
         return 0
-    memset(&open_folds, 0, sizeof(Stack))
+    memset(&possible_menus, 0, sizeof(Stack))
     try:
-        if wrapper := _find_wrapper(outline, _open_folds(outline, &open_folds)):
+        if wrapper := _find_wrapper(outline, _open_folds(outline, &possible_menus)):
             wrapper.flags &= ~UNSEEN
-            _open_folds(outline, &open_folds)
+            _open_folds(outline, &possible_menus)
     finally:
-        release(&open_folds.memory)
+        release(&possible_menus.memory)
     return 0
 
 
-cdef int _open_folds(Outline* outline, Stack* open_folds) except -1:
-    """Returns the size of the shown text. `open_folds` holds those that may turn out to be menus."""
+cdef int _open_folds(Outline* outline, Stack* possible_menus) except -1:
+    """Returns the size of the shown text. `possible_menus` holds the open folds that may yet go."""
     cdef Shown shown = Shown(0, 0, 0, NULL)
     cdef Toggles toggles
     cdef Node* node = outline.root
     cdef Node* fold_end = outline.end + 1
     memset(&toggles, 0, sizeof(Toggles))
-    restart(open_folds, sizeof(Fold))
+    restart(possible_menus, sizeof(Fold))
     while True:
         while node >= fold_end:
-            _drop_if_menu(outline, <Fold*>top(open_folds), &shown)
-            pop(open_folds)
-            fold_end = after((<Fold*>top(open_folds)).element) if open_folds.count else outline.end + 1
+            _drop_if_menu(outline, <Fold*>top(possible_menus), &shown)
+            pop(possible_menus)
+            fold_end = after((<Fold*>top(possible_menus)).element) if possible_menus.count else outline.end + 1
         if node == outline.end:
             return shown.size
         if is_text_node(node):
@@ -84,8 +84,8 @@ cdef int _open_folds(Outline* outline, Stack* open_folds) except -1:
                 continue
             node.flags &= ~UNSEEN
             if _may_be_menu(outline, node):
-                (<Fold*>push(open_folds))[0].element, fold_end = node, after(node)
-                (<Fold*>top(open_folds)).before = shown
+                (<Fold*>push(possible_menus))[0].element, fold_end = node, after(node)
+                (<Fold*>top(possible_menus)).before = shown
         if node.attributes & TOGGLING:
             _note_toggle(outline, node, &toggles)
         if node.role in (ROLE_INPUT, ROLE_SELECT):
