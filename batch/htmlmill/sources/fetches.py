@@ -142,7 +142,7 @@ class Fetches:
     def statuses(self, urls: pa.Array | None = None) -> pa.Array:
         """The HTTP status of the response whose body each row has. A crawler may also give the redirect before it."""
         finals, firsts = (self._first(fact, status_numbers) for fact in ("final_status", "status"))
-        if urls is not None and any(first and 300 <= first < 400 and first != 304 for first in firsts):
+        if urls is not None and any(first and 300 <= first < 400 and first != 304 for first in set(firsts)):
             followed = zip(firsts, map(as_string, python_values(urls)), self._final_urls, strict=True)
             firsts = [None if _was_followed(*fetch) else fetch[0] for fetch in followed]
         return pa.array([final or first for final, first in zip(finals, firsts, strict=True)], pa.int16())

@@ -67,7 +67,7 @@ def _hashes(text: bytes | None, title: str | None, key: str) -> tuple[int, int]:
     text = text or b""
     if "%" in key:  # Its path may be shown with spaces or letters that are not ASCII.
         text = text.replace(unquote(key.split("/", 3)[-1]).encode(), b"")
-    if len(text) <= _MOST_NOTICE_BYTES:
+    if len(text) <= _MOST_NOTICE_BYTES and b"\n" in text:
         text = _without_headline(text.decode(errors="replace"), title or "").encode()
     return wording_hashes(text)
 
@@ -79,20 +79,20 @@ def _without_headline(text: str, title: str) -> str:
     """
     lines = [line for line in text.split("\n") if line.strip()]
     first_sentence = next((number for number, line in enumerate(lines) if _is_sentence(line)), len(lines) - 1)
-    kept = [
-        line
-        for number, line in enumerate(lines)
-        if number >= first_sentence or not (number in (0, first_sentence - 1) or _is_title(line, title))
-    ]
+    between = lines[1 : max(first_sentence - 1, 0)]
+    name = re.split(r" [-–—|·:] ", title, maxsplit=1)[0]
+    kept = [line for line in between if not _is_title(line, title, name)] + lines[first_sentence:]
     if len(kept) > 1 and kept[0].strip("# ") in title:  # A headline may be a sentence itself.
         del kept[0]
     return "\n".join(kept)
 
 
 def _is_sentence(line: str) -> bool:
-    return len(line) > _LONGEST_HEADLINE or bool(_SENTENCE.match(line))
+    if len(line) > _LONGEST_HEADLINE:
+        return True
+    return not line[-1].isalnum() and bool(_SENTENCE.match(line))  # The pattern takes long to fail.
 
 
-def _is_title(line: str, title: str) -> bool:
-    name = re.split(r" [-–—|·:] ", title, maxsplit=1)[0]
+def _is_title(line: str, title: str, name: str) -> bool:
+    """`name` is the title less the site's name."""
     return bool(title) and (line.strip("# ") in title or (bool(name) and name in line))
