@@ -12,7 +12,7 @@ from htmlmill.corpus.edits.cookies import without_cookies
 from htmlmill.corpus.edits.texts import rewrite
 from htmlmill.corpus.engine.rows import Rows
 from htmlmill.corpus.engine.steps import Step
-from htmlmill.corpus.engine.strings import edit_matching, map_strings
+from htmlmill.corpus.engine.strings import contain, edit_matching, map_strings
 from htmlmill.corpus.tables.texts import may_have_links
 from htmlmill.urls.secrets import MAY_HOLD_SECRETS, with_clean_urls, without_secrets
 
@@ -25,7 +25,7 @@ _LINK_TARGET = re.compile(r"(?<=\]\()(?:(?<!\\\]\()<[^<>\n]*>|(?<!\\\]\()(?:[^\s
 
 def _clean_links(rows: Rows) -> None:
     """Takes the secrets out of the link targets in `text`. Servers write a visitor's session into each link."""
-    if len(rows := may_have_links(rows)) and len(rows := rows.where(pc.match_substring(rows["text"], "]("))):
+    if len(rows := may_have_links(rows)) and len(rows := rows.where(contain(rows["text"], "]("))):
         old = rows["text"]
         if (new := edit_matching(old, MAY_HOLD_SECRETS, _with_clean_links)) is not old:
             is_changed = pc.not_equal(new, old)
@@ -37,7 +37,7 @@ CLEAN_LINKS = Step([_clean_links])
 
 def with_clean_links(rows: Rows, batch: pa.RecordBatch) -> pa.RecordBatch:
     """A batch of these rows as `CLEAN_LINKS` would leave it."""
-    if not len(may_have_links(rows)) or not pc.match_substring(batch["text"], "](").true_count:
+    if not len(may_have_links(rows)) or not contain(batch["text"], "](").true_count:
         return batch
     if edit_matching(batch["text"], MAY_HOLD_SECRETS, _with_clean_links) is batch["text"]:
         return batch

@@ -1,5 +1,6 @@
 """Reads and edits the strings in a column of any type, at any depth."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
@@ -45,6 +46,11 @@ def with_items(lists: pa.Array, items: pa.Array) -> pa.Array:
 def offsets_of(lists: pa.Array) -> pa.Array:
     ends = pc.cumulative_sum(pc.list_value_length(lists).fill_null(0))
     return pa.concat_arrays([pa.array([0], ends.type), ends])
+
+
+def contain(strings: pa.Array, part: str) -> pa.Array:
+    """Whether each string has this part, with false for a null. Arrow's plain search is several times as slow."""
+    return pc.match_substring_regex(strings, re.escape(part)).fill_null(False)
 
 
 def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str]) -> pa.Array:

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from htmlmill.corpus.engine.rows import PLACE_BITS, Ledger, Mark, Rows
 from htmlmill.corpus.engine.steps import Notes, Step, hashed, is_any_of
+from htmlmill.corpus.engine.strings import contain
 from htmlmill.corpus.history.dates import fetch_times, possible_times
 from htmlmill.corpus.history.pages import SITE
 from htmlmill.corpus.tables.parts import ORIGIN, by_origin, origins_of, schema_of
@@ -172,7 +173,7 @@ def _read_fetches(rows: Rows, date_columns: Sequence[str]) -> None:
         "is_opted_out": has_directive(robots, OPT_OUTS),
         "is_noindex": has_directive(robots, NO_SEARCH),
         "spelling": _spellings(urls, rows["page_key"]),
-        "has_fragment": pc.match_substring(urls, "#").fill_null(False),
+        "has_fragment": contain(urls, "#"),
         "text": hashed(text_hash),
         "rules": _rules(rows, fetches),
     }

@@ -31,7 +31,8 @@ def _mark_fragments(rows: Rows) -> None:
 
     An archive's ids are only its records'.
     """
-    rows = rows.where(pc.and_not(rows[FACTS].field("has_fragment"), pc.match_substring(rows["page_key"], "#")))
+    rows = rows.where(rows[FACTS].field("has_fragment"))
+    rows = rows.where(pc.invert(pc.match_substring(rows["page_key"], "#")))
     if not len(rows):  # A route is in the key already.
         return
     is_own = by_range(rows, [not row_range.recipe for row_range in ranges_of(rows)])

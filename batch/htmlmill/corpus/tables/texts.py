@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from htmlmill.corpus.engine.rows import Mark, Rows
 from htmlmill.corpus.engine.scan import BAND_COUNT, SHINGLE_WORDS, Scanner
 from htmlmill.corpus.engine.steps import Step, hashed
-from htmlmill.corpus.engine.strings import utf8_views
+from htmlmill.corpus.engine.strings import contain, utf8_views
 from htmlmill.corpus.tables.parts import by_range, ranges_of, schema_of
 
 REPETITION = Mark("repetition", pa.float64())
@@ -52,7 +52,7 @@ def without_link_targets(rows: Rows, texts: pa.Array | None = None) -> pa.Array:
     texts = rows["text"] if texts is None else texts
     if not (is_linked := _are_linked(rows)).true_count:
         return texts
-    has_links = pc.and_(is_linked, pc.match_substring(texts, "](").fill_null(False))
+    has_links = pc.and_(is_linked, contain(texts, "]("))
     if not has_links.true_count:
         return texts
     bare = pc.replace_substring_regex(texts.filter(has_links), _LINK_TARGET, "]")
