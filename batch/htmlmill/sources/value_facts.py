@@ -35,7 +35,8 @@ def with_facts(field: pa.Field, facts: ValueFacts) -> pa.Field:
 
 
 def facts_of(field: pa.Field) -> ValueFacts:
-    metadata = field.metadata or {}
+    if not (metadata := field.metadata):  # As for all of htmlmill's own columns.
+        return ValueFacts()
     wide, whole = json.loads(metadata.get(b"htmlmill.wide", "[[]]")), json.loads(metadata.get(b"htmlmill.whole", "[]"))
     return ValueFacts(metadata.get(b"htmlmill") == b"inferred", tuple(map(tuple, wide)), tuple(map(tuple, whole)))
 
