@@ -1,6 +1,7 @@
 """Listings, tables and formulas pass through `curate` and `chunk` whole."""
 
 import pytest
+from markdown_it import MarkdownIt
 
 import htmlmill
 from corpus.nights import crawl, curate, fetch, outcome
@@ -112,3 +113,13 @@ def test_a_definition_that_stays_keeps_its_terms(format):
     assert curate(quality="c4").removed_lines == 2
     [before], [after] = column("text", "rows"), column("text", "corpus")
     assert after == before[: before.index("Author")].rstrip()
+
+
+@pytest.mark.parametrize("around", ["<p>Type {} there.", "<table><tr><th>Tag<th>Use<tr><td>{}<td>None</table>"])
+@pytest.mark.parametrize("tag", ["&lt;img src=x onerror=f()&gt; ", "&lt;img src=`x`&gt;"])
+def test_inline_code_that_is_cut_stays_code(around, tag):
+    crawl(fetch("a", around.format(f"<code>{tag * 80}</code>")), format="markdown")
+    htmlmill.chunk("rows", "chunks", max_chars=400, quiet=True)
+    chunks = column("text", "chunks")
+    assert len(chunks) > 2 and max(map(len, chunks)) <= 400
+    assert not [chunk for chunk in chunks if "<img" in MarkdownIt().enable("table").render(chunk)]

@@ -188,3 +188,36 @@ def test_what_a_step_prints_is_seen_but_does_not_spoil_the_json():
     crawl(*pages(3)), write("mine.py", "def look(batch):\n    print('saw', len(batch))\n    return {}")
     result = command("curate rows -o corpus --step mine.py:look --json")
     assert "saw 3" in result.stderr and json.loads(result.stdout)["rows_out"] == 3
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_paths_follow_the_headings_that_a_step_changes_or_removes(format):
+    page = "<h1>Crew</h1><p>Who sails.<h2>Ann Bell</h2><p>She steers.<h3>Watches</h3><p>Two a day."
+    crawl(fetch("a", page), format=format, sections=True)
+
+    def paths_after(edit):
+        inline(lambda batch: {"text": list(map(edit, batch["text"].to_pylist()))})
+        return [section["path"] for section in column("sections", "corpus")[0]]
+
+    renamed = paths_after(lambda text: text.replace("Ann Bell", "[name]"))
+    assert renamed == [["Crew"], ["Crew", "[name]"], ["Crew", "[name]", "Watches"]]
+    removed = paths_after(lambda text: re.sub(r".*Ann Bell\n+", "", text))
+    assert removed[-1] == ["Crew", "Watches"] and "Ann" not in str(removed)
+
+
+def test_a_score_that_is_no_number_meets_no_condition():
+    crawl(*many(3))
+    summary = curate(steps=[lambda batch: {"score": [float("nan"), 0.9, 0.1]}], where="score > 0.5")
+    assert column("score", "corpus") == [0.9] and "is null for 1" in summary.warnings[0]
+
+
+def test_a_condition_may_name_the_column_of_a_step_that_no_row_reached():
+    crawl(*many(3))
+    steps = lambda batch: {"drop_reason": ["spam"] * len(batch)}, lambda batch: {"score": [1] * len(batch)}
+    assert curate(steps=steps, where="score > 0").dropped == {"spam": 3}
+
+
+def test_a_column_of_empty_dicts_names_its_step():
+    crawl(*many(3))
+    with pytest.raises(OSError, match=r"the step .* gave only empty dicts in `names`"):
+        inline(lambda batch: {"names": [{}] * len(batch)})

@@ -1,6 +1,7 @@
 """`--no-metadata` gives the same text, without the columns that describe a page."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 import htmlmill
-from jobs import column, command, rows, run, snapshot, table, write, write_pages, write_table
+from jobs import column, command, rows, run, snapshot, table, warc_record, write, write_pages, write_table
 
 pytestmark = pytest.mark.usefixtures("here")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -77,7 +78,8 @@ def test_rows_that_cannot_be_redone_are_not_mixed_with_the_other_kind(metadata):
 def test_rows_that_are_older_than_the_option_have_metadata():
     shutil.copytree(Path(__file__).parents[1] / "output/format_2/rows", "out")
     write_pages(count=1)
-    assert run(metadata=False).kept and "title" not in table().column_names
+    with pytest.raises(htmlmill.UsageError, match="metadata=True"):
+        run(metadata=False)
     assert run().kept and "not_found" in column("page_kind")
 
 
@@ -96,3 +98,15 @@ def test_a_copy_that_came_with_a_304_is_usable():
     write_night(304)
     run(metadata=False)
     assert "120 usable" in command("report out").stdout
+
+
+@pytest.mark.parametrize("at_first", [True, False])
+def test_the_switch_cannot_change_for_kept_rows_whose_headers_it_would_lose(at_first):
+    write("in/monday.warc", warc_record(b"<p>Mine", "Content-Type: text/html", "X-Robots-Tag: noai"))
+    write("in/tuesday.warc", warc_record(b"<p>Anyone's", number=1))
+    run(metadata=at_first)
+    os.remove("in/monday.warc")
+    before = snapshot()
+    with pytest.raises(htmlmill.UsageError, match="metadata"):
+        run(metadata=not at_first)
+    assert snapshot() == before

@@ -69,7 +69,7 @@ def corpus_steps(call: Call) -> Iterator[Step]:
     yield from _thin_pages(options, scan)
     if options.steps:
         yield call.user_steps.step()
-    where = drop_unless(options.where, partial(with_user_columns, call.schema))
+    where = drop_unless(options.where, partial(_columns_after_steps, call))
     yield where
     if options.mask:
         yield masks.step()
@@ -86,6 +86,10 @@ def corpus_steps(call: Call) -> Iterator[Step]:
         yield from map(_for_trimmed_pages, [*_thin_pages(options, Scan((REPETITION,))), where])
         if options.duplicates != "keep":
             yield from (DROP_EQUAL, follow_survivors(edited=LOST_LINES))
+
+
+def _columns_after_steps(call: Call, ledger: Ledger) -> pa.Schema | None:
+    return None if call.user_steps.have_left_no_row(ledger) else with_user_columns(call.schema, ledger)
 
 
 def _thin_pages(options: CurateOptions, scan: Scan) -> Iterator[Step]:

@@ -51,7 +51,12 @@ def conflicting_settings(footer: Footer, recipe: Recipe, is_an_input: bool) -> l
         harmless = (*_ONLY_ADDING, "domains") if footer.has_rules_of(recipe) else _ONLY_ADDING
         return [name for name in changed if name not in harmless]
     has_other_encodings = _encodings(old) != _encodings(recipe) and not footer.has_rules_of(recipe)
-    return [name for name in changed if name in _NEEDS_THE_SOURCE or (name == "domains" and has_other_encodings)]
+    needs_the_source = list(_NEEDS_THE_SOURCE)
+    if has_other_encodings:
+        needs_the_source.append("domains")
+    if not footer.of_page_files:  # The opt-outs in a crawl's headers are in `robots` alone, and not in the HTML.
+        needs_the_source.append("metadata")
+    return [name for name in changed if name in needs_the_source]
 
 
 def _encodings(recipe: Recipe) -> dict[str, str]:

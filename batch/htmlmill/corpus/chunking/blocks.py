@@ -12,7 +12,7 @@ _FENCE = re.compile(r"^((?:[ >]|[-*:] |\d+\. )*)(```+)([^`\n]*)$", re.MULTILINE)
 _HEADER_RULE = re.compile(r"\n[ >]*\|(?: ?:?---+:? ?\|)+(?=\n)")
 _ROWS = re.compile(r"(?:\n[ >]*\|.*)*+")
 _LIST_MARKER = re.compile(r"[^ >]")
-_INLINE_CODE_WITH_A_TAG = re.compile(r"`[^`\n<]*+<[^`\n]*+`")
+_INLINE_CODE = re.compile(r"(?<![\\`])(`{1,8}+)(?!`)(.+?)(?<!`)\1(?!`)")
 
 
 class _Repeat(NamedTuple):
@@ -47,8 +47,25 @@ class Blocks:
             self.never_cut.append((repeat.start - len(repeat.opening) + 1, repeat.start + len(repeat.indent) + 1))
             if repeat.closing:
                 self.never_cut.append((repeat.end - 1, repeat.end + len(repeat.closing)))
-        if may_show_blocks and "<" in text:  # Inline code with a tag would be read as HTML if it were cut.
-            self.best_whole += (code.span() for code in _INLINE_CODE_WITH_A_TAG.finditer(text))
+        if may_show_blocks and "<" in text:
+            self._add_inline_code(is_worth_repeating)
+
+    def _add_inline_code(self, is_short: Callable[[str], bool]) -> None:
+        """Inline code with a tag would be read as HTML if it were cut. A long one is closed and opened again."""
+        blocks, starts = self.repeats[:], [repeat.start for repeat in self.repeats]
+        for code in _INLINE_CODE.finditer(self._text):
+            if "<" not in code[2]:
+                continue
+            self.best_whole.append(code.span())
+            index = bisect_right(starts, code.start()) - 1
+            around = blocks[index] if index >= 0 and code.start() < blocks[index].end else None
+            if is_short(code[0]) or (around and around.closing):  # In a listing, it is no inline code.
+                continue
+            self.repeats.append(_Repeat(*code.span(2), f"{code[1]} ", f" {code[1]}"))
+            self.never_cut += (code.start() + 1, code.start(2) + 2), (code.end(2) - 1, code.end())
+            if around:  # The table goes on after it.
+                self.repeats.append(around._replace(start=code.end()))
+        self.repeats.sort()
 
     def _listings(self) -> Iterator[_Repeat]:
         opening = None

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.corpus.edits.addresses import ADDRESS_KINDS, AddressKind
-from htmlmill.corpus.edits.texts import rewrite
+from htmlmill.corpus.edits.texts import LONGEST_HEADING, rewrite
 from htmlmill.corpus.engine.rows import Ledger, Mark, Rows
 from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, hashed, is_any_of
 from htmlmill.corpus.engine.strings import StringEdit, edit_matching, map_strings, with_items
@@ -30,7 +30,6 @@ _UNMASKED = {"text", "text_hash", "domain"}
 # The server that has a page is no person, and without it none of its keys would be a URL that works.
 _SERVER = re.compile(r"(?:(?:[a-zA-Z]+:)?//(?:[^/?#@]*@)?)?\[?")
 _DIGEST = "-[0-9a-f]{16}"
-_LONGEST_HEADING = 300  # `run` cuts a heading there, which may be within an address.
 _LAST_WORD = r" ?[!-~\p{Latin}\p{Greek}\p{Cyrillic}]+$"
 
 _FIND_OLDER = """
@@ -154,8 +153,8 @@ def _masked_sections(lists: pa.Array, mask: StringEdit) -> pa.Array:
 
 
 def _uncut(headings: pa.Array) -> pa.Array:
-    """The headings, without the last word of any that `run` cut short."""
-    is_cut = pc.equal(pc.utf8_length(headings), _LONGEST_HEADING).fill_null(False)
+    """The headings, without the last word of any that `run` cut short, perhaps within an address."""
+    is_cut = pc.equal(pc.utf8_length(headings), LONGEST_HEADING).fill_null(False)
     if not is_cut.true_count:
         return headings
     return pc.replace_with_mask(headings, is_cut, pc.replace_substring_regex(headings.filter(is_cut), _LAST_WORD, ""))

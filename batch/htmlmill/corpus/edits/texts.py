@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import accumulate
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +15,9 @@ from htmlmill.corpus.tables.parts import schema_of
 from htmlmill.corpus.tables.texts import members_by_row
 
 _TEXTS_AT_ONCE = 1024
+LONGEST_HEADING = 300
+"""`run` cuts a heading in a path at so many characters."""
+_MOST_SECTIONS_RENAMED = 10_000  # Each may take a search of its page's text.
 
 _Move = Callable[[Edit, list[tuple[int, ...]]], list[tuple[int, int]]]
 
@@ -33,6 +37,37 @@ def rewrite(rows: Rows, texts: pa.Array, derived: Iterable[str] = ("text_hash", 
     for name in made.column_names:
         rows.set(name, made[name])
     rows.where(pc.equal(made["text"], "").combine_chunks()).drop("empty")
+
+
+def rename_sections(rows: Rows, old_texts: pa.Array) -> None:
+    """Makes the paths in `sections` follow the headings that a `rewrite` has changed or removed."""
+    if not len(rows) or "sections" not in schema_of(rows).names:
+        return
+    lists, texts = rows.load("sections", "text")
+    pages = lists.to_pylist()
+    for sections, old, new in zip(pages, old_texts, texts, strict=True):
+        if sections:
+            _rename(sections, old.as_py() or "", new.as_py())
+    rows.set("sections", pa.array(pages, lists.type))
+
+
+def _rename(sections: list[dict[str, Any]], old: str, new: str) -> None:
+    names: dict[str, str | None] = {}
+    has_same_lines = old.count("\n") == new.count("\n")
+    for section in sections[:_MOST_SECTIONS_RENAMED]:
+        path = section["path"] or []
+        line = new[section["start"] : section["start"] + LONGEST_HEADING].partition("\n")[0].lstrip("# ")
+        for depth, name in enumerate(path, 1):
+            if name in names:
+                continue
+            if not name or name in line or name in new or name not in old:  # Markdown may spell it with markup.
+                names[name] = name
+            else:
+                shares_a_word = not set(name.casefold().split()).isdisjoint(line.casefold().split())
+                names[name] = line if depth == len(path) and (has_same_lines or shares_a_word) else None
+    for section in sections:
+        renamed = (names.get(name, name) for name in section["path"] or ())
+        section["path"] = [name for name in renamed if name]
 
 
 def _rewritten(batch: pa.RecordBatch, names: list[str], derived: list[str]) -> pa.Table:

@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.corpus.edits.texts import rewrite
+from htmlmill.corpus.edits.texts import rename_sections, rewrite
 from htmlmill.corpus.engine.rows import Ledger, Rows
 from htmlmill.corpus.engine.steps import Action, Comparison, Step
 from htmlmill.corpus.filters.user_code import UserCode
@@ -21,6 +21,7 @@ from htmlmill.errors import StepError
 from htmlmill.rows.casts import is_text, plain_field
 from htmlmill.rows.columns import FROM_TEXT
 from htmlmill.rows.schema import OWN_NAMES
+from htmlmill.sources.value_facts import leaves_of
 
 BATCH_ROWS, BATCH_BYTES = 1024, 8 << 20
 _REASON = "drop_reason"
@@ -53,14 +54,23 @@ class UserSteps:
             _set_columns(rows, columns)
             if reasons is not None:
                 rows.drop(pc.if_else(pc.equal(reasons, ""), None, reasons))
+        rows.count("user_steps", {"remaining": len(rows.data.remaining())})
+
+    def have_left_no_row(self, ledger: Ledger) -> bool:
+        """If so, a later step may never have run, and its columns are unknown."""
+        return bool(self.codes) and not ledger.counts["user_steps"]["remaining"]
 
 
 def with_user_columns(schema: pa.Schema, ledger: Ledger) -> pa.Schema:
     """The rows' columns after the steps. Of two steps that give one column, the later decides its type."""
     given: dict[tuple[int, str], pa.DataType] = {}
-    for number, step, field in sorted(ledger.findings["user_columns"], key=lambda found: found[0]):
+    reported = sorted(ledger.findings["user_columns"], key=lambda found: found[0])
+    for number, step, field in reported:
         so_far = given.get((number, field.name), pa.null())
         given[number, field.name] = _common_type(step, field.name, so_far, field.type)
+    for number, step, field in reported:
+        if any(map(pa.types.is_struct, leaves_of(given[number, field.name]))):
+            raise StepError(f"the step {step} gave only empty dicts in `{field.name}`, which Parquet cannot hold")
     fields = {field.name: field for field in schema} | {name: pa.field(name, kind) for (_, name), kind in given.items()}
     return pa.schema(fields.values())
 
@@ -124,6 +134,8 @@ def _checked(step: str, result: Any, size: int) -> dict[str, pa.Array]:
             raise StepError(f"the step {step} gave a `{name}` that is no list or array of one type ({error})") from None
         if len(array) != size:
             raise StepError(f"the step {step} gave {len(array):,} values of `{name}` for a batch of {size:,} rows")
+        if pa.types.is_floating(array.type):  # SQL ranks NaN above all numbers, so it would pass `score > 0.5`.
+            array = pc.if_else(pc.is_nan(array.cast(pa.float64())), None, array)
         columns[name] = array.cast(plain_field(pa.field(name, array.type)).type)
     return columns
 
@@ -161,7 +173,10 @@ def _set_columns(rows: Rows, columns: dict[str, pa.Array]) -> None:
     if (texts := columns.get("text")) is not None:
         texts = pc.replace_substring(texts.fill_null(""), "\0", "")
         derived = [name for name in FROM_TEXT if name in schema_of(rows).names or name == "text_hash"]
-        rewrite(rows, pc.if_else(pc.equal(texts, rows["text"]), None, texts), derived)
+        is_changed = pc.not_equal(texts, rows["text"]).fill_null(True)
+        changed, old_texts = rows.where(is_changed), rows["text"].filter(is_changed)
+        rewrite(changed, texts.filter(is_changed), derived)
+        rename_sections(changed, old_texts)
     for name, values in columns.items():
         if name != "text":
             rows.set(name, values)

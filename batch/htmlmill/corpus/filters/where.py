@@ -27,12 +27,12 @@ _STORED_ROBOTS = "robots as stored"
 _ROW_FUNCTIONS = ("unnest", "range", "generate_series", "json_each", "json_tree")
 _QUOTED = re.compile(r"['\"].*['\"]", re.S)
 
+SchemaNow = Callable[[Ledger], pa.Schema | None]
+"""Gives the rows' columns by the time of the step, which users' own steps may add to. None if no row is left."""
 
-def drop_unless(conditions: Sequence[str], schema_now: Callable[[Ledger], pa.Schema]) -> Step:
-    """A step that drops the rows that do not meet all conditions.
 
-    `schema_now` gives the rows' columns by the time of this step, which users' own steps may add to.
-    """
+def drop_unless(conditions: Sequence[str], schema_now: SchemaNow) -> Step:
+    """A step that drops the rows that do not meet all conditions."""
     actions = partial(_actions, conditions, schema_now)
     return Step(actions, reads=(ORIGIN, LAST_FETCHED, IS_TIMED_BY_FILE), summarize=_summarize)
 
@@ -47,8 +47,9 @@ def check_conditions(conditions: Sequence[str], schema: pa.Schema | None) -> Non
                 _parsed(own, f"SELECT 1 WHERE {where}")
 
 
-def _actions(conditions: Sequence[str], schema_now: Callable[[Ledger], pa.Schema], ledger: Ledger) -> list[Action]:
-    return [_Condition.checked(where, schema_now(ledger)) for where in conditions]
+def _actions(conditions: Sequence[str], schema_now: SchemaNow, ledger: Ledger) -> list[Action]:
+    schema = schema_now(ledger)
+    return [] if schema is None else [_Condition.checked(where, schema) for where in conditions]
 
 
 def _summarize(ledger: Ledger) -> Notes:
