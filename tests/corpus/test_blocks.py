@@ -123,3 +123,10 @@ def test_inline_code_that_is_cut_stays_code(around, tag):
     chunks = column("text", "chunks")
     assert len(chunks) > 2 and max(map(len, chunks)) <= 400
     assert not [chunk for chunk in chunks if "<img" in MarkdownIt().enable("table").render(chunk)]
+
+
+@FORMATS
+def test_a_tabs_label_stays_before_its_listing(format):
+    crawl(fetch("a", tutorial(LISTING) + "<p>Debian<pre>apt install ferry</pre>"), format=format)
+    curate(quality="c4")
+    assert "Debian" in column("text", "corpus")[0]

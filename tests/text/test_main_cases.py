@@ -218,3 +218,19 @@ def test_most_cases_hold_in_other_templates():
     trials = [(name, rewrite) for name in CASES for rewrite in REWRITES if rewrite is not as_written]
     missed = [(name, rewrite.__name__) for name, rewrite in trials if faults(CASES[name], rewrite)]
     assert 1 - len(missed) / len(trials) >= LEAST_SHARE, missed
+
+
+def test_a_warning_amid_the_text_stays_although_it_is_an_aside():
+    warning = '<aside class="admonition warning"><p>Never open both gates at once.</p></aside>'
+    assert "Never open both" in htmlmill.convert(article(between=warning), content="main").text
+
+
+def test_a_manual_keeps_sections_whose_ids_only_name_their_subjects():
+    sections = (
+        "<h2 id=cookies>Cookies</h2><p>Set the flag.</p><pre>keep = 1</pre><section id=comments><h2>Comments</h2>"
+        "<p>A comment starts with a hash and runs to the end of the line.</p><pre># tide</pre></section>"
+        "<section id=related-objects><h2>Related objects</h2><p>Use the manager to follow a key.</p></section>"
+    )
+    page = f"<nav><a href=/>Home</a></nav><main><article>{HEADLINE}{prose(0, 2)}{sections}</article></main>"
+    text = htmlmill.convert(page, content="main").text
+    assert all(part in text for part in ("Cookies", "A comment starts", "# tide", "Use the manager")), text

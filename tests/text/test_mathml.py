@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+import htmlmill
+
 
 def expand(markup):
     """Makes a token of each word between the tags: "x" is an <mi>, "2" an <mn>, and "+" an <mo>."""
@@ -75,3 +77,11 @@ def test_elements_may_have_a_prefix(markdown):
 
 def test_a_deep_formula_keeps_its_symbols(text):
     assert text("<math>" + "<msqrt><mi>x</mi>" * 400).count("x") == 400
+
+
+@pytest.mark.parametrize(
+    ("alttext", "expected"),
+    [("a over b", r"\frac{a}{b}"), ("No alternative text available", r"\frac{a}{b}"), ("a / b", "a / b")],
+)
+def test_an_alttext_in_words_gives_way_to_the_formula(alttext, expected):
+    assert htmlmill.convert(f'<math alttext="{alttext}">{expand("<mfrac>a b</mfrac>")}</math>').text == expected

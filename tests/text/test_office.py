@@ -128,3 +128,8 @@ def test_they_start_sections_of_the_same_plain_text():
     row = htmlmill.convert(page, sections=True)
     assert [(section["path"], section["anchor"]) for section in row.sections] == [(["Tolls"], "a"), (["Hours"], None)]
     assert row.text == htmlmill.convert(page).text
+
+
+def test_a_checklist_keeps_its_ticks():
+    page = word("☐", "Oars") + word("☒", "Sail") + word("☑", "Bailer")
+    assert htmlmill.convert(page).text == "* [ ] Oars\n* [x] Sail\n* [x] Bailer"

@@ -331,7 +331,7 @@ cdef class Measurer:
                 # A listing and a table's head count as C4 would leave them, but are of no use in pieces.
                 stays = self._keep(line, hash) or is_code or is_markdown and _is_table_rule(_line_after(raw, text))
                 stays |= layout.is_heading or is_markdown and line.is_heading
-                stays |= layout.is_before_a_block and line.text.end[-1] == c":"
+                stays |= layout.is_before_a_block  # It names the block, as a tab's label does.
             if paragraph_characters and (raw.end == text.end or not line.characters and not is_frame):
                 self.paragraphs.add(paragraph, paragraph_characters)
                 paragraph = paragraph_characters = 0

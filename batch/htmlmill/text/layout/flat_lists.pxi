@@ -4,11 +4,15 @@
 cdef enum:
     LEVEL_INDENT = 48  # Pixels: Word's half an inch.
     HIGHEST_FLAT_ROMAN = 50
+    EMPTY_BOX = 0x2610
+    TICKED_BOX = 0x2611
+    CROSSED_BOX = 0x2612
 
 cdef struct Marker:
     int numbering
     int number
     int size
+    uint8_t tick  # As a `Box` has it.
 
 
 cdef inline int level_by_class(Span classes) noexcept:
@@ -67,6 +71,7 @@ cdef bint open_list_paragraph(Builder* builder, Node* paragraph) except -1:
     cdef int earlier = open_flat_item(builder, _indent_of(builder.outline, paragraph))
     cdef Box* item = box_at(builder.layout, builder.place.box)
     item.numbering, item.number, item.marker_size = marker.numbering, marker.number, marker.size
+    item.tick = marker.tick
     if not (earlier and continue_list(builder.layout, item, earlier)):
         push_zeroed(&builder.layout.lists)
         item.list = builder.layout.lists.count - 1
@@ -82,7 +87,7 @@ cdef bint _read_marker(Outline* outline, Node* paragraph, Marker* marker) noexce
             return False
     cdef Span text = span(text_in(outline, paragraph).start, text_in(outline, node).end)
     cdef Node* first = first_text_in(paragraph)
-    marker[0] = Marker(BULLET, 0, size_of(text))
+    marker[0] = Marker(BULLET, 0, size_of(text), 0)
     if not first or size_of(text) == text_size(paragraph) or node.position > paragraph.position and text_size(node):
         return False
     if is_empty(text):
@@ -90,7 +95,9 @@ cdef bint _read_marker(Outline* outline, Node* paragraph, Marker* marker) noexce
     if first.role != ROLE_WORDS or text_size(first) != size_of(text):
         return False
     if next_character(text.start, text.end) == text.end:
-        return _is_symbol_bullet(code_point(text.start, text.end))
+        code = code_point(text.start, text.end)
+        marker.tick = c" " if code == EMPTY_BOX else c"x" if code in (TICKED_BOX, CROSSED_BOX) else 0
+        return _is_symbol_bullet(code)
     text.start += text.start[0] == c"("
     text.end -= 1
     return text.end[0] in b".)" and _read_numeral(text, marker)

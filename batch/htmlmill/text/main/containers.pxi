@@ -184,6 +184,8 @@ cdef bint _is_marked_box(Analysis* page, Region* region) except -1:
     if not region.hints & MARKED_BOXES & ~page.selected_hints or region.hints & FOOTNOTES or (
             holds(region.blocks, headline_of(page))):
         return False
+    if is_manual(page) and (is_plain_section(page, region) or TAG_H1 <= region.tag <= TAG_H6):
+        return False
     return under(own.expected, MOST_PROBABLE_BOX, own.size) and under(
         own.size, LARGEST_COMMENTS if region.hints & COMMENTS else LARGEST_MARKED_BOX,
         sums_in(page, all_blocks(page)).size)

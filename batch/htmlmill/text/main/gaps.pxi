@@ -10,6 +10,7 @@ cdef enum:
     FAIR = 90
 
 cdef uint64_t BOILERPLATE = hint_mask(*names.BOILERPLATE)
+cdef uint64_t ADMONITION = hint_mask("notice"), ASIDE_ELEMENT = hint_mask("aside")
 cdef uint32_t ASIDES = phrase_mask(
     "advert", "related", "more", "share", "signup", "comment", "legal", "labels", "credit", "consent")
 cdef uint8_t IS_RUNNING_TEXT[TAG_COUNT]
@@ -54,9 +55,11 @@ cdef bint _belongs(Analysis* page, Region* gap) except -1:
         return probability >= FAINT
     if under(around.kept, LEAST_KEPT, around.size - own.size if is_between else around.size):
         return False
-    if gap.tag == TAG_SECTION and is_heading(first) and not own.linked and not gap.inputs and before.kept and (
-            last.ending == ENDS_SENTENCE):
-        return probability >= (FAINT if is_between else 2 * FAINT)  # Its id may be its subject: "related-work".
+    if before.kept and is_plain_section(page, gap):
+        return probability >= (FAINT if is_between else 2 * FAINT)
+    if gap.hints & ADMONITION and not gap.hints & BOILERPLATE & ~ASIDE_ELEMENT and is_between and not own.linked and (
+            last.ending == ENDS_SENTENCE):  # Generators write a warning as an <aside>.
+        return probability >= FAINT
     if gap.hints & BOILERPLATE or is_aside(first) or length_of(gap.blocks) == 1 and is_heading(first):
         return False
     if is_piece:
@@ -73,6 +76,15 @@ cdef bint _belongs(Analysis* page, Region* gap) except -1:
                 first.lines > 1 and first.target == TO_URL or first.holder == IN_ITEM and 2 * own.linked < own.size):
             return probability >= PLAUSIBLE
     return is_between and probability >= FAIR
+
+
+cdef bint is_plain_section(Analysis* page, Region* region) except -1:
+    """Whether it is a <section> of a heading and text, with no link. Its id may be its subject: "related-work"."""
+    cdef Block* last = block_at(page, region.blocks.end - 1)
+    if region.tag != TAG_SECTION or region.inputs or sums_in(page, region.blocks).linked:
+        return False
+    return is_heading(block_at(page, region.blocks.start)) and (
+        last.ending == ENDS_SENTENCE or last.kind == LISTING_BLOCK)
 
 
 cdef inline bint is_aside(Block* block) noexcept:

@@ -122,7 +122,7 @@ cdef bint close_math(MathMl* math) except -1:
         return False
     term.length, term.text.end = math.terms.count - math.current, math.symbols.size
     math.current, math.depth, math.reads_tex = term.parent, math.depth - 1, False
-    if not math.depth and math.symbols.size and is_empty(trimmed(whole(&math.tex))):
+    if not math.depth and math.symbols.size and _is_no_tex(trimmed(whole(&math.tex))):
         if not TEX_SYMBOLS:
             for character, tex in (mathml.styled_letters() | mathml.SYMBOLS).items():
                 TEX_SYMBOLS[ord(character)] = tex.encode()
@@ -130,6 +130,18 @@ cdef bint close_math(MathMl* math) except -1:
         math.command_end = -1
         _write_row(math, term)
     return not math.depth
+
+
+cdef bint _is_no_tex(Span text) noexcept:
+    """Whether it is empty or words, as an `alttext` for screen readers is: "upper E equals m c squared"."""
+    cdef int letters = 0, longest_word = 0
+    cdef Py_ssize_t index
+    for index in range(size_of(text)):
+        if text.start[index] in b"\\^_{}=+<>()":
+            return False
+        letters = letters + 1 if is_letter(text.start[index]) else 0
+        longest_word = max(longest_word, letters)
+    return is_empty(text) or longest_word > 3 and contains(text, b" ")
 
 
 cdef inline Term* _term(MathMl* math, int index) except NULL:
