@@ -28,7 +28,7 @@ def test_hash_words_and_sections_follow_a_rewritten_text_before_duplicates_are_f
     row = table("corpus").to_pylist()[0]
     assert (row["text_hash"], row["text_words"]) == (hashlib.sha256(text.encode()).hexdigest()[:32], 5)
     assert [(section["path"][-1], text[section["start"] : section["end"]]) for section in row["sections"]] == [
-        *(("Één colour", "Één hue\n\nRed\n\n"), ("Blue", "Blue\n\nSky"))
+        *(("Één hue", "Één hue\n\nRed\n\n"), ("Blue", "Blue\n\nSky"))
     ]
 
 
