@@ -25,10 +25,6 @@ def directives(headers: str, metas: str = "") -> list[str] | None:
     return list(_parse(f"{headers[:_MAX_CHARACTERS]}\n{metas[:_MAX_CHARACTERS]}")) or None
 
 
-def is_opt_out(headers: str | None) -> bool:
-    return any(word in OPT_OUTS for word in directives(headers or "") or ())
-
-
 @lru_cache(maxsize=256)
 def _parse(declared: str) -> tuple[str, ...]:
     found = []

@@ -171,6 +171,12 @@ cdef inline int line_name(Outline* outline, Node* element) noexcept:
     return 0
 
 
+cdef inline bint has_digit(Span text) noexcept:
+    while not is_empty(text) and not is_digit(text.start[0]):
+        text.start += 1
+    return not is_empty(text)
+
+
 cdef inline int count_letters(Span text) noexcept:
     """And digits, for `text_share`. Of the signs outside ASCII it leaves out the common ones, by their first byte."""
     cdef int count = 0

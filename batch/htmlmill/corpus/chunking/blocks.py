@@ -25,6 +25,12 @@ class _Repeat(NamedTuple):
     indent: str = ""
 
 
+def _around(repeats: list[_Repeat], place: int) -> _Repeat | None:
+    """The one of these, which are in order, that a place is in."""
+    index = bisect_right(repeats, place, key=lambda repeat: repeat.start) - 1
+    return repeats[index] if index >= 0 and place < repeats[index].end else None
+
+
 class Blocks:
     """The listings, tables and formulas of one text. Markdown also shows the first two where `blocks` does not."""
 
@@ -52,13 +58,12 @@ class Blocks:
 
     def _add_inline_code(self, is_short: Callable[[str], bool]) -> None:
         """Inline code with a tag would be read as HTML if it were cut. A long one is closed and opened again."""
-        blocks, starts = self.repeats[:], [repeat.start for repeat in self.repeats]
+        blocks = self.repeats[:]
         for code in _INLINE_CODE.finditer(self._text):
             if "<" not in code[2]:
                 continue
             self.best_whole.append(code.span())
-            index = bisect_right(starts, code.start()) - 1
-            around = blocks[index] if index >= 0 and code.start() < blocks[index].end else None
+            around = _around(blocks, code.start())
             if is_short(code[0]) or (around and around.closing):  # In a listing, it is no inline code.
                 continue
             self.repeats.append(_Repeat(*code.span(2), f"{code[1]} ", f" {code[1]}"))
@@ -80,10 +85,9 @@ class Blocks:
                 opening = None
 
     def _ruled_tables(self, listings: list[_Repeat]) -> list[Span]:
-        tables, starts = [], [listing.start for listing in listings]
+        tables = []
         for rule in _HEADER_RULE.finditer(self._text) if "---" in self._text else ():
-            index = bisect_right(starts, rule.start()) - 1
-            if (index < 0 or listings[index].end <= rule.start()) and (rows := _ROWS.match(self._text, rule.end())):
+            if not _around(listings, rule.start()) and (rows := _ROWS.match(self._text, rule.end())):
                 tables.append((self._text.rfind("\n", 0, rule.start()) + 1, rows.end()))
         return tables
 

@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.corpus.engine.strings import edit_matching, map_strings, offsets_of, with_items
+from htmlmill.corpus.engine.strings import edit_matching, map_strings, offsets_of, with_items, with_members
 from htmlmill.rows.casts import is_list
 from htmlmill.urls.secrets import HIDDEN
 
@@ -25,7 +25,7 @@ def without_cookies(name: str, column: pa.Array) -> pa.Array:
         return _in_headers(name, column)
     if not pa.types.is_struct(column.type) or "header" not in str(column.type).lower():
         return column
-    return _with_members(column, list(map(without_cookies, column.type.names, column.flatten())))
+    return with_members(column, list(map(without_cookies, column.type.names, column.flatten())))
 
 
 def _in_headers(name: str, column: pa.Array) -> pa.Array:
@@ -38,9 +38,9 @@ def _in_headers(name: str, column: pa.Array) -> pa.Array:
     if is_list(kind):
         return with_items(column, _in_headers("", column.flatten())).cast(kind)
     if pa.types.is_struct(kind) and kind.names in (["name", "value"], ["key", "value"]):
-        return _with_members(column, _in_pairs(column))
+        return with_members(column, _in_pairs(column))
     if pa.types.is_struct(kind):
-        return _with_members(column, list(map(_in_headers, kind.names, column.flatten())))
+        return with_members(column, list(map(_in_headers, kind.names, column.flatten())))
     return map_strings(column, lambda strings: edit_matching(strings, f"(?i){_NAME}", _in_text))
 
 
@@ -49,10 +49,6 @@ def _in_pairs(pairs: pa.Array) -> list[pa.Array]:
     names, values = pairs.flatten()
     is_secret = pc.match_substring_regex(names.cast(pa.string()), _WHOLE_NAME).fill_null(False)
     return [names, values.take(pc.if_else(is_secret, None, pa.arange(0, len(values))))]
-
-
-def _with_members(column: pa.Array, members: list[pa.Array]) -> pa.Array:
-    return pa.StructArray.from_arrays(members, fields=list(column.type), mask=column.is_null())
 
 
 def _in_text(headers: str) -> str:

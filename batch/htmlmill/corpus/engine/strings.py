@@ -25,7 +25,7 @@ def map_strings(column: pa.Array, edit: StringEdit) -> pa.Array:
         new = [map_strings(member, edit) for member in old]
         if all(after is before for after, before in zip(new, old, strict=True)):
             return column
-        return pa.StructArray.from_arrays(new, fields=list(kind), mask=column.is_null())
+        return with_members(column, new)
     if not is_list(kind) and not pa.types.is_map(kind):
         return column
     lists = column.cast(pa.list_(kind.field(0).type))
@@ -36,6 +36,11 @@ def map_strings(column: pa.Array, edit: StringEdit) -> pa.Array:
     if pa.types.is_map(kind):
         return pa.MapArray.from_arrays(offsets_of(lists), *new.flatten(), kind, mask=column.is_null())
     return with_items(lists, new).cast(kind)
+
+
+def with_members(structs: pa.Array, members: list[pa.Array]) -> pa.Array:
+    """Structs of the same type, with other members."""
+    return pa.StructArray.from_arrays(members, fields=list(structs.type), mask=structs.is_null())
 
 
 def with_items(lists: pa.Array, items: pa.Array) -> pa.Array:

@@ -27,7 +27,7 @@ cdef bint shows_404(Evidence* page) except -1:
         if line.size and number <= BEFORE_404 and not line.is_quoted and _has_code(page, line):
             is_shown = True
         elif line.size and not contains(text_of(page, line), b"\xc2\xa9"):  # A copyright has its year.
-            has_number |= _has_digit(text_of(page, line))
+            has_number |= has_digit(text_of(page, line))
         number += line.size > 0
     if not (is_shown or is_titled) or page.heading.level == 1 and is_in_title(page, page.heading) and (
             not _has_code(page, page.heading) and not is_error and not (is_titled and _is_foreign(page))):
@@ -56,12 +56,6 @@ cdef bint _is_foreign(Evidence* page) noexcept:
         letters += found[0] > 0xC2 and found[0] != 0xE2 and code_point(found, text.end) != 0xD7
         text.start = found + 1
     return letters > 1
-
-
-cdef inline bint _has_digit(Span text) noexcept:
-    while not is_empty(text) and not is_digit(text.start[0]):
-        text.start += 1
-    return not is_empty(text)
 
 
 cdef bint _links_home(Evidence* page) except -1:

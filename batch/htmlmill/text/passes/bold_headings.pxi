@@ -44,12 +44,14 @@ cdef list _find_bold_headings(Outline* outline):
     cdef Node* line
     cdef list headings = [], stacked = []
     cdef int section = 0  # How much text has followed the stacked lines.
+    cdef bint is_heading
     cdef bint is_in_series = False  # Then its section may be as short as "None.".
     while node < outline.end:
         if is_text_node(node) and node.marks & STRONG and (line := _bold_line_around(outline, node)):
-            if section or not _reads_as_heading(outline, line):
+            is_heading = _reads_as_heading(outline, line)
+            if section or not is_heading:
                 stacked, section = [], 0
-            if _reads_as_heading(outline, line):
+            if is_heading:
                 stacked.append(line - outline.root)
                 is_in_series = len(headings) > 0 and _is_numbered(text_in(outline, line))
             node = after(line)

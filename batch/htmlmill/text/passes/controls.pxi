@@ -116,13 +116,7 @@ cdef bint _is_button_beside_title(Outline* outline, Node* button) noexcept:
     cdef Span verb = next_word(&rest)
     if (as_bytes(verb) or b"").lower() in BUTTON_VERBS and (is_empty(rest) or not _opens_fold(outline, button)):
         return True
-    return not (title_goes_on or _opens_fold(outline, button) or ends_with(label, b"?") or _has_digit(label))
-
-
-cdef bint _has_digit(Span text) noexcept:
-    while not is_empty(text) and not is_digit(text.start[0]):
-        text.start += 1
-    return not is_empty(text)
+    return not (title_goes_on or _opens_fold(outline, button) or ends_with(label, b"?") or has_digit(label))
 
 
 cdef inline bint _is_button(Outline* outline, Node* node) noexcept:
