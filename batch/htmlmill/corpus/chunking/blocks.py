@@ -12,7 +12,8 @@ _FENCE = re.compile(r"^((?:[ >]|[-*:] |\d+\. )*)(```+)([^`\n]*)$", re.MULTILINE)
 _HEADER_RULE = re.compile(r"\n[ >]*\|(?: ?:?---+:? ?\|)+(?=\n)")
 _ROWS = re.compile(r"(?:\n[ >]*\|.*)*+")
 _LIST_MARKER = re.compile(r"[^ >]")
-_INLINE_CODE = re.compile(r"(?<![\\`])(`{1,8}+)(?!`)(.+?)(?<!`)\1(?!`)")
+# It starts with a plain character, which `re` finds far sooner than a place after no backslash.
+_INLINE_CODE = re.compile(r"(`(?<![\\`]`)`{0,7}+)(?!`)(.+?)(?<!`)\1(?!`)")
 
 
 class _Repeat(NamedTuple):

@@ -7,17 +7,17 @@ from libc.stdint cimport int32_t, uint64_t
 from htmlmill.rows.derived cimport HASH_DIGITS, spell_hash
 
 import re
-from bisect import bisect_left, bisect_right
 from unicodedata import category
 from urllib.parse import quote
 
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest
 
+from htmlmill.corpus.chunking import limits
 from htmlmill.corpus.chunking.blocks import Blocks
 from htmlmill.corpus.chunking.context import context_line
 from htmlmill.corpus.chunking.ignoring import matches, without_matches_in
-from htmlmill.corpus.chunking.limits import SHORT_PART, TokenCounts, Tokens
+from htmlmill.corpus.chunking.limits import TokenCounts, Tokens
 from htmlmill.errors import UsageError
 
 include "htmlmill/compiled/spans.pxi"
@@ -30,6 +30,7 @@ include "chunker/cuts.pxi"
 cdef enum:
     CONTEXT_PART = 4  # The context takes at most one in so many of a chunk's characters or tokens.
 
+cdef Py_ssize_t SHORT_PART = limits.SHORT_PART
 cdef str IN_A_FRAGMENT = "!$&'()*+,;=:@/?"
 cdef object is_a_fragment = re.compile(r"[\w.~:-]+", re.ASCII).fullmatch
 
@@ -39,7 +40,7 @@ cdef class Chunker:
     """Gathers the chunks of the pages that it is given."""
 
     cdef object limit
-    cdef Py_ssize_t most, short
+    cdef Cutter cutter
     cdef str ignored
     cdef bint with_context
     cdef Keys keys
@@ -48,7 +49,7 @@ cdef class Chunker:
     cdef list links, paths  # Neighbours often share these, so `homes` has each chunk's place in them.
 
     def __init__(self, limit, str ignored not None, bint with_context):
-        self.limit, self.most, self.short = limit, limit.most, limit.short
+        self.limit, self.cutter = limit, Cutter(limit, ignored)
         self.ignored, self.with_context = ignored, with_context
         self.keys, self.texts, self.text_hashes = Keys(), Strings(), Strings()
         self.pages, self.positions, self.homes, self.links, self.paths = Integers(), Integers(), Integers(), [], []
@@ -66,14 +67,13 @@ cdef class Chunker:
         cdef Span whole_text = span(&utf8[0], &utf8[0] + utf8.shape[0])
         cdef str text = as_str(whole_text), opening, closing
         cdef Sections outline = Sections(sections, len(text))
-        cdef Cutter cutter = Cutter(text, outline, self, blocks, _may_show_blocks(whole_text))
         cdef Py_ssize_t start, end, done = 0, position = 0
         cdef Bytes first, after = whole_text.start
         cdef bint is_ascii = len(text) == size_of(whole_text)
-        if self.with_context:
-            cutter.contexts = _Contexts(title, outline.paths, is_markdown, self.limit)
+        contexts = _Contexts(title, outline.paths, is_markdown, self.limit) if self.with_context else None
+        self.cutter.begin(text, outline, contexts, blocks, _may_show_blocks(whole_text))
         self.keys.begin(key)
-        for opening, start, end, closing in cutter.chunks():
+        for opening, start, end, closing in self.cutter.chunks():
             first = after + (start - done) if is_ascii else skip_characters(after, whole_text.end, start - done)
             after = first + (end - start) if is_ascii else skip_characters(first, whole_text.end, end - start)
             self._add_text(opening, span(first, after), closing)

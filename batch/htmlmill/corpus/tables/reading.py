@@ -62,6 +62,7 @@ class PartReader:
         spellings = {name.lower(): name for name in file.schema_arrow.names}
         stored = [spellings[row_range.stored_as.get(name, name).lower()] for name in own.names]
         if self._last is None or self._last[0] != (row_range.file, group, stored):  # Small shards share a group.
+            self._last = None  # Its memory serves the next.
             self._last = (row_range.file, group, stored), file.read_row_group(group, stored, use_threads=False)
         first, count = indices[0].as_py(), indices[-1].as_py() - indices[0].as_py() + 1
         [whole] = self._last[1].slice(first, count).combine_chunks().to_batches()

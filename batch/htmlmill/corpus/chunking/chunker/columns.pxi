@@ -18,6 +18,26 @@ cdef class Integers:
     cdef inline int32_t get(self, Py_ssize_t index) noexcept:
         return (<int32_t*>self.data.data)[index]
 
+    cdef inline void put(self, Py_ssize_t index, int32_t value) noexcept:
+        (<int32_t*>self.data.data)[index] = value
+
+    cdef inline void keep_first(self, Py_ssize_t count) noexcept:
+        truncate(&self.data, count * sizeof(int32_t))
+
+    cdef inline void clear(self) noexcept:
+        reset(&self.data)
+
+    cdef inline Py_ssize_t count_up_to(self, Py_ssize_t most) noexcept:
+        """How many are at most this. They must be in order."""
+        cdef Py_ssize_t middle, low = 0, high = self.count()
+        while low < high:
+            middle = (low + high) // 2
+            if self.get(middle) <= most:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
     cdef take(self):
         count = self.count()
         return pa.Array.from_buffers(pa.int32(), count, [None, _moved(&self.data)])

@@ -6,6 +6,9 @@
 cdef extern from "Python.h":
     Py_ssize_t PyUnicode_FindChar(object text, Py_UCS4 wanted, Py_ssize_t start, Py_ssize_t end, int direction)
     bint PyUnicode_IS_ASCII(object text)
+    int PyUnicode_KIND(object text)
+    void* PyUnicode_DATA(object text)
+    Py_UCS4 PyUnicode_READ(int kind, void* data, Py_ssize_t index)
 
 cdef enum:
     DECIDING_CHARACTERS = 48
@@ -26,32 +29,51 @@ cdef object PUNCTUATION = re.compile(r"[，、；：,;/&|)\]}་។]")
 
 @cython.final
 cdef class Cutter:
-    cdef str text
-    cdef Sections sections
-    cdef Py_ssize_t most, short
-    cdef object limit, tokens, contexts
-    cdef list headings, repeats, repeat_starts
-    cdef list last_resorts, forbidden  # Where the stretches start and end in which a cut is one of these.
+    """Cuts one text after another."""
 
-    def __init__(self, str text not None, Sections sections not None, Chunker settings not None, list blocks,
-                 bint may_show_blocks):
-        self.text, self.sections, self.limit = text, sections, settings.limit
-        self.most, self.short = settings.most, settings.short
+    cdef Py_ssize_t most, short
+    cdef str ignored
+    cdef object limit
+    # Of the text.
+    cdef str text
+    cdef void* characters
+    cdef int character_size
+    cdef Sections sections
+    cdef object tokens, contexts
+    cdef list repeats
+    cdef Integers headings, repeat_starts
+    cdef Integers last_resorts, forbidden  # Where the stretches start and end in which a cut is one of these.
+    # Of the cut that is being sought.
+    cdef Integers line_ends, places
+
+    def __init__(self, limit, str ignored not None):
+        self.limit, self.most, self.short, self.ignored = limit, limit.most, limit.short, ignored
+        self.headings, self.repeat_starts, self.line_ends, self.places = Integers(), Integers(), Integers(), Integers()
+        self.last_resorts, self.forbidden = Integers(), Integers()
+
+    cdef int begin(self, str text, Sections sections, contexts, list blocks, bint may_show_blocks) except -1:
+        self.text, self.characters, self.character_size = text, PyUnicode_DATA(text), PyUnicode_KIND(text)
+        self.sections, self.contexts, self.repeats = sections, contexts, []
         self.tokens = TokenCounts(self.limit, text) if isinstance(self.limit, Tokens) else None
-        self.headings = [start for start, path in zip(sections.starts, sections.paths) if path]
-        ignored = matches(text, settings.ignored) if settings.ignored else ()  # These spans decide no cut.
-        # A heading stays with its text, and a listing stays whole if it can.
-        spans = [(start + 1, self._past_blanks(self._line_end(start)) + 1) for start in self.headings]
-        spans += [(start - DECIDING_CHARACTERS, end) for start, end in ignored]
-        self.forbidden = []
+        cdef list spans = [], never_cut = []
+        cdef Py_ssize_t index, start, end
+        self.headings.clear()
+        for index in range(sections.count):
+            if sections.paths[index]:  # A heading stays with its text.
+                start = sections.start(index)
+                self.headings.add(start)
+                spans.append((start + 1, self._past_blanks(self._line_end(start)) + 1))
+        if self.ignored:  # Its matches decide no cut.
+            spans += [(start - DECIDING_CHARACTERS, end) for start, end in matches(text, self.ignored)]
         if len(text) > self.short and (blocks or may_show_blocks):
             found = Blocks(text, blocks or [], may_show_blocks, self._is_worth_repeating)
-            longest = SHORT_PART * self.short
-            spans += [(start + 1, end) for start, end in found.best_whole if end - start <= longest]
-            self.forbidden = _edges_of(found.never_cut)
-            self.repeats = found.repeats
-            self.repeat_starts = [repeat.start for repeat in self.repeats]
-        self.last_resorts = _edges_of(spans)
+            spans += [(start + 1, end) for start, end in found.best_whole if end - start <= SHORT_PART * self.short]
+            never_cut, self.repeats = found.never_cut, found.repeats
+        self.repeat_starts.clear()
+        for repeat in self.repeats:
+            self.repeat_starts.add(repeat.start)
+        _set_edges(self.forbidden, never_cut)
+        return _set_edges(self.last_resorts, spans)
 
     def _is_worth_repeating(self, text):
         return 2 * self.limit.size(text) <= self.most
@@ -60,6 +82,7 @@ cdef class Cutter:
         """The start and end of each, with what it needs before and after. Only blank space lies between them."""
         cdef list found = [], bounds = [0, *self.sections.sure_cuts(self.short), len(self.text)]
         cdef Py_ssize_t index, start, end, stop, last
+        cdef str opening
         for index in range(len(bounds) - 1):
             start = bounds[index]
             end = self._trimmed(start, bounds[index + 1])
@@ -76,7 +99,7 @@ cdef class Cutter:
         context = "" if self.contexts is None else self.contexts[self.sections.at(start)]
         if (repeat := self._repeat_around(start)) is None:
             return context
-        indent = "" if self.text[start - 1] == "\n" else repeat.indent
+        indent = "" if self._at(start - 1) == "\n" else repeat.indent
         return context + repeat.opening + indent
 
     cdef inline str _closing(self, Py_ssize_t end):
@@ -85,7 +108,7 @@ cdef class Cutter:
 
     cdef object _repeat_around(self, Py_ssize_t place):
         """What a chunk must repeat of the table or listing that this place is in, or None."""
-        cdef Py_ssize_t index = bisect_right(self.repeat_starts, place) - 1 if self.repeats else -1
+        cdef Py_ssize_t index = self.repeat_starts.count_up_to(place) - 1
         return self.repeats[index] if index >= 0 and place < self.repeats[index].end else None
 
     cdef Py_ssize_t _end_of_chunk(self, str opening, Py_ssize_t start, Py_ssize_t end) except -1:
@@ -106,40 +129,43 @@ cdef class Cutter:
         return self.tokens.holds(opening, start, end, closing)
 
     cdef Py_ssize_t _best_cut(self, Py_ssize_t start, Py_ssize_t reach, Py_ssize_t end) except -1:
-        cdef Py_ssize_t least = (reach - start) // <Py_ssize_t>SHORT_PART, place
-        if places := self._best_places(start + max(least, 1), min(reach, end - least)):
-            return self._drawn(places)
+        cdef Py_ssize_t least = (reach - start) // SHORT_PART, place
+        if self._find_best_places(start + max(least, 1), min(reach, end - least)):
+            return self._drawn()
         for pattern in (SPACE, PUNCTUATION):  # A short chunk is better than a broken word.
-            if places := _outside(self._matches(pattern, start + 1, reach), self.forbidden):
-                return places[-1]
+            if self._find_matches(pattern, start + 1, reach) and self._keep_outside(self.forbidden):
+                return self.places.get(self.places.count() - 1)
         for place in range(reach, start, -1):
             if category(self.text[place])[0] != "M" and "\u200d" not in self.text[place - 1:place + 1]:
                 return place
         return reach
 
-    cdef list _best_places(self, Py_ssize_t first, Py_ssize_t last):
-        """Those of the best kind that there is between two places."""
-        cdef list headings = self.headings
-        if headings and (places := self._free(headings[bisect_left(headings, first):bisect_right(headings, last)])):
-            return places
-        if places := self._free(self._line_ends(PARAGRAPH, first, last)):
-            return [place for place in places if not Py_UNICODE_ISSPACE(self.text[<Py_ssize_t>place])] or places
-        return (
-            self._free(self._line_ends(OWN_LINE, first, last))
-            or self._free(lines := self._line_ends(ANY_LINE, first, last))
-            or self._free(self._matches(SENTENCE, first, last))
-            or _outside(lines, self.forbidden)
-            or self._free(spaces := self._matches(SPACE, first, last))
-            or _outside(spaces, self.forbidden))
+    cdef bint _find_best_places(self, Py_ssize_t first, Py_ssize_t last) except -1:
+        """Finds those of the best kind that there is between two places.
 
-    cdef Py_ssize_t _drawn(self, list places) except -1:
-        cdef Py_ssize_t place, best = places[0]
+        Like each `_find` and `_keep` here, it leaves them in `places`, and returns whether there are any.
+        """
+        if self._find_headings(first, last) and self._keep_free():
+            return True
+        self._note_line_ends(first, last)
+        if self._find_lines(PARAGRAPH, last) and self._keep_free():
+            return self._prefer_unindented()
+        return (
+            self._find_lines(OWN_LINE, last) and self._keep_free()
+            or self._find_lines(ANY_LINE, last) and self._keep_free()
+            or self._find_matches(SENTENCE, first, last) and self._keep_free()
+            or self._find_lines(ANY_LINE, last) and self._keep_outside(self.forbidden)
+            or self._find_matches(SPACE, first, last) and self._keep_free()
+            or self._find_matches(SPACE, first, last) and self._keep_outside(self.forbidden))
+
+    cdef Py_ssize_t _drawn(self) except -1:
+        cdef Py_ssize_t index, best = 0
         cdef uint64_t lot, highest = 0
-        for place in places if len(places) > 1 else ():
-            lot = xxh3_64_intdigest(self._deciding_bytes(place))
+        for index in range(self.places.count() if self.places.count() > 1 else 0):
+            lot = xxh3_64_intdigest(self._deciding_bytes(self.places.get(index)))
             if lot >= highest:
-                best, highest = place, lot
-        return best
+                best, highest = index, lot
+        return self.places.get(best)
 
     cdef inline bytes _deciding_bytes(self, Py_ssize_t place):
         cdef const char* ascii
@@ -148,49 +174,97 @@ cdef class Cutter:
         ascii = PyUnicode_AsUTF8AndSize(self.text, NULL)
         return ascii[place:min(place + <Py_ssize_t>DECIDING_CHARACTERS, len(self.text))]
 
-    cdef list _line_ends(self, LineEnd kind, Py_ssize_t first, Py_ssize_t last):
-        """The starts of the lines that follow such ends."""
-        cdef str text = self.text
-        cdef list places = []
-        cdef Py_ssize_t end, after, place = first
-        while place < last and (end := PyUnicode_FindChar(text, "\n", place, last, 1)) >= 0:
+    cdef bint _find_headings(self, Py_ssize_t first, Py_ssize_t last) except -1:
+        cdef Py_ssize_t index
+        self.places.clear()
+        for index in range(self.headings.count_up_to(first - 1), self.headings.count_up_to(last)):
+            self.places.add(self.headings.get(index))
+        return self.places.count() > 0
+
+    cdef int _note_line_ends(self, Py_ssize_t place, Py_ssize_t last) except -1:
+        cdef Bytes bytes = <Bytes>self.characters
+        self.line_ends.clear()
+        while place < last:
+            if self.character_size == 1:
+                place = find_byte(bytes + place, bytes + last, c"\n") - bytes
+            else:
+                place = PyUnicode_FindChar(self.text, "\n", place, last, 1)
+            if not 0 <= place < last:
+                break
+            self.line_ends.add(place)
+            place += 1
+        return 0
+
+    cdef bint _find_lines(self, LineEnd kind, Py_ssize_t last) except -1:
+        """Finds the starts of the lines that follow such ends."""
+        cdef Py_ssize_t index, end, after, place = 0
+        self.places.clear()
+        for index in range(self.line_ends.count()):
+            if (end := self.line_ends.get(index)) < place:
+                continue
             place = end + 1
             if kind == ANY_LINE:
-                while place <= last and text[place] == "\n":
+                while place <= last and self._at(place) == "\n":
                     place += 1
             elif self._announces(end):
                 continue
-            elif kind == OWN_LINE and (Py_UNICODE_ISSPACE(text[place]) or text[place] == ":"):
+            elif kind == OWN_LINE and (Py_UNICODE_ISSPACE(self._at(place)) or self._at(place) == ":"):
                 continue
             elif kind == PARAGRAPH:
                 after = place
-                while after <= last and text[after] in " \t\r\n":
+                while after <= last and self._at(after) in " \t\r\n":
                     after += 1
-                    place = after if text[after - 1] == "\n" else place
+                    place = after if self._at(after - 1) == "\n" else place
                 if place == end + 1:
                     continue
             if place <= last:
-                places.append(place)
-        return places
+                self.places.add(place)
+        return self.places.count() > 0
 
-    cdef inline bint _announces(self, Py_ssize_t end) except -1:
+    cdef inline bint _announces(self, Py_ssize_t end) noexcept:
         """Whether the line that ends here is empty, or leads to the next with a colon or by being bold."""
-        if end >= 1 and self.text[end - 1] in "\n:：":
+        if end >= 1 and self._at(end - 1) in "\n:：":
             return True
-        return end >= 2 and self.text[end - 1] == self.text[end - 2] == "*"
+        return end >= 2 and self._at(end - 1) == "*" and self._at(end - 2) == "*"
 
-    cdef list _matches(self, pattern, Py_ssize_t first, Py_ssize_t last):
-        return [end for match in pattern.finditer(self.text, first, last + 1) if (end := match.end()) <= last]
+    cdef bint _find_matches(self, pattern, Py_ssize_t first, Py_ssize_t last) except -1:
+        cdef Py_ssize_t end
+        self.places.clear()
+        for match in pattern.finditer(self.text, first, last + 1):
+            if (end := match.end()) <= last:
+                self.places.add(end)
+        return self.places.count() > 0
 
-    cdef inline list _free(self, list places):
-        return _outside(_outside(places, self.last_resorts), self.forbidden)
+    cdef inline bint _keep_free(self) noexcept:
+        return self._keep_outside(self.last_resorts) and self._keep_outside(self.forbidden)
+
+    cdef bint _keep_outside(self, Integers edges) noexcept:
+        cdef Py_ssize_t index, kept = 0
+        for index in range(self.places.count()):
+            self.places.put(kept, self.places.get(index))
+            kept += edges.count_up_to(self.places.get(index)) % 2 == 0
+        self.places.keep_first(kept)
+        return kept > 0
+
+    cdef bint _prefer_unindented(self) noexcept:
+        cdef Py_ssize_t index, kept = 0
+        for index in range(self.places.count()):
+            if not Py_UNICODE_ISSPACE(self._at(self.places.get(index))):
+                self.places.put(kept, self.places.get(index))
+                kept += 1
+        self.places.keep_first(kept or self.places.count())
+        return True
+
+    cdef inline Py_UCS4 _at(self, Py_ssize_t place) noexcept:
+        """A NUL stands after the text's end."""
+        return PyUnicode_READ(self.character_size, self.characters, place)
 
     cdef inline Py_ssize_t _line_end(self, Py_ssize_t place) except -1:
         cdef Py_ssize_t end = PyUnicode_FindChar(self.text, "\n", place, len(self.text), 1)
         return end if end >= 0 else len(self.text)
 
     cdef inline Py_ssize_t _past_blanks(self, Py_ssize_t place) except -1:
-        while place < len(self.text) and Py_UNICODE_ISSPACE(self.text[place]):
+        while place < len(self.text) and Py_UNICODE_ISSPACE(self._at(place)):
             place += 1
         return place
 
@@ -199,24 +273,23 @@ cdef class Cutter:
         cdef Py_ssize_t end = self._past_blanks(place), line_end = PyUnicode_FindChar(self.text, "\n", place, end, -1)
         if line_end >= 0:
             return line_end + 1
-        return end if place and self.text[place - 1] != "\n" else place
+        return end if place and self._at(place - 1) != "\n" else place
 
     cdef inline Py_ssize_t _trimmed(self, Py_ssize_t start, Py_ssize_t end) except -1:
-        while end > start and Py_UNICODE_ISSPACE(self.text[end - 1]):
+        while end > start and Py_UNICODE_ISSPACE(self._at(end - 1)):
             end -= 1
         return end
 
 
-cdef list _edges_of(list spans):
-    """Where the stretches start and end that the spans cover together."""
-    cdef list edges = []
-    for start, end in sorted(spans):
-        if edges and start <= edges[-1]:
-            edges[-1] = max(end, edges[-1])
+cdef int _set_edges(Integers edges, list spans) except -1:
+    """Sets where the stretches start and end that the spans cover together."""
+    cdef Py_ssize_t start, end, last
+    edges.clear()
+    spans.sort()
+    for start, end in spans:
+        if (last := edges.count() - 1) > 0 and start <= edges.get(last):
+            edges.put(last, max(end, edges.get(last)))
         else:
-            edges += start, end
-    return edges
-
-
-cdef inline list _outside(list places, list edges):
-    return [place for place in places if not bisect_right(edges, place) % 2] if edges else places
+            edges.add(start)
+            edges.add(end)
+    return 0

@@ -3,7 +3,8 @@
 
 @cython.final
 cdef class Sections:
-    cdef list starts, paths, anchors, links
+    cdef Integers starts
+    cdef list paths, anchors, links
     cdef Py_ssize_t count
 
     def __init__(self, list stored, Py_ssize_t size):
@@ -13,22 +14,23 @@ cdef class Sections:
         for start, path, anchor in stored or ():
             if start is not None and 0 <= start < size:
                 found[start] = path or [], anchor
-        self.starts, self.paths, self.anchors, self.count = sorted(found), [], [], len(found)
-        for start in self.starts:
+        self.starts, self.paths, self.anchors, self.count = Integers(), [], [], len(found)
+        for start in sorted(found):
+            self.starts.add(start)
             path, anchor = found[start]
             while above and above[-1][0] >= len(path):
                 above.pop()
             above.append((len(path), anchor or (above[-1][1] if above else None)))
             self.paths.append(path)
             self.anchors.append(above[-1][1])
-        self.starts.append(size)
+        self.starts.add(size)
         self.links = [None] * self.count
 
-    cdef inline Py_ssize_t start(self, Py_ssize_t index) except -1:
-        return self.starts[index]
+    cdef inline Py_ssize_t start(self, Py_ssize_t index) noexcept:
+        return self.starts.get(index)
 
-    cdef inline Py_ssize_t at(self, Py_ssize_t place) except -1:
-        return bisect_right(self.starts, place) - 1 if self.count > 1 else 0
+    cdef inline Py_ssize_t at(self, Py_ssize_t place) noexcept:
+        return self.starts.count_up_to(place) - 1
 
     cdef list sure_cuts(self, Py_ssize_t short):
         """Each long section starts a chunk, with the short ones above it. Other short ones join the section before
@@ -43,12 +45,12 @@ cdef class Sections:
             while first > after_the_last and len(self.paths[first - 1]) < len(self.paths[first]):
                 first -= 1
             if self.start(first) - self.start(after_the_last) >= short:
-                cuts += self.starts[after_the_last], self.starts[first]
+                cuts += self.start(after_the_last), self.start(first)
             elif after_the_last:
-                cuts.append(self.starts[first])
+                cuts.append(self.start(first))
             after_the_last = index + 1
         if self.start(self.count) - self.start(after_the_last) >= short:
-            cuts.append(self.starts[after_the_last])
+            cuts.append(self.start(after_the_last))
         return cuts
 
     cdef tuple home(self, Py_ssize_t start, Py_ssize_t end):
