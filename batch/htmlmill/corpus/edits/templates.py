@@ -24,8 +24,10 @@ from htmlmill.terminal import counted
 
 LOST_LINES = Mark("lost_lines", pa.list_(pa.string()))
 """The template lines that were removed from a page."""
-_FOLDERS = Mark("folders", pa.list_(pa.struct({"folder": pa.uint64(), "enough": pa.int64()})))
-"""The folders that a page is in, each with the number of its pages that make a line a template."""
+_FOLDERS = Mark("folders", pa.list_(pa.struct({"folder": pa.uint64(), "enough": pa.int64(), "pages": pa.int64()})))
+"""The folders that a page is in, each with how many of its pages make a line a template, and how many it has."""
+
+_Page = tuple[bytes, list[tuple[int, int, int]]]
 
 _MIN_PAGES = 5
 # A site's template is on all of 5 pages, on 8 of 20 or on a fifth of very many, which a post that a blog's archives
@@ -77,22 +79,22 @@ def _mark_folders(rows: Rows, decisions: pa.Table) -> None:
     A folder that has all the pages of the one above it tells nothing new, but its limit counts if it is lower.
     """
     ordered = decisions.sort_by([("row", "ascending"), ("depth", "ascending")])
-    by_row = defaultdict[int, dict[int, tuple[int, int]]](dict)
+    by_row = defaultdict[int, dict[int, tuple[int, int, int]]](dict)
     columns = (ordered[name].to_pylist() for name in ("row", "pages", "folder", "enough"))
     for row, pages, folder, enough in zip(*columns, strict=True):
-        highest, least = by_row[row].get(pages, (folder, enough))
-        by_row[row][pages] = highest, min(least, enough)
+        highest, least, _ = by_row[row].get(pages, (folder, enough, pages))
+        by_row[row][pages] = highest, min(least, enough), pages
     folders = pa.array([list(by_size.values()) for by_size in by_row.values()], _FOLDERS.type)
     rows.with_ids(pa.array(by_row, pa.int64())).set(_FOLDERS, folders)
 
 
-def _pages(rows: Rows) -> Iterator[list[tuple[bytes, list[tuple[int, int]]]]]:
+def _pages(rows: Rows) -> Iterator[list[_Page]]:
     """Each page's line hashes and folders, a few pages at a time, as `count_lines` takes them."""
     lines, folders = rows.load(LINES, _FOLDERS)
-    pairs = list(zip(*(member.to_pylist() for member in folders.flatten().flatten()), strict=True))
-    pages, size, done = list[tuple[bytes, list[tuple[int, int]]]](), 0, 0
+    listed = list(zip(*(member.to_pylist() for member in folders.flatten().flatten()), strict=True))
+    pages, size, done = list[_Page](), 0, 0
     for hashes, count in zip(lines.to_pylist(), pc.list_value_length(folders).to_pylist(), strict=True):
-        pages.append((hashes, pairs[done : done + count]))
+        pages.append((hashes, listed[done : done + count]))
         size, done = size + len(hashes) * count, done + count
         if size >= _LINE_BYTES_AT_ONCE:
             yield pages

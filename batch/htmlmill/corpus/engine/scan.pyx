@@ -4,6 +4,7 @@ A shingle is the hash of a run of five words, in which letter case and punctuati
 """
 
 import unicodedata
+from collections import Counter
 
 cimport cython
 from cpython.unicode cimport Py_UNICODE_ISALNUM, Py_UNICODE_ISDECIMAL, Py_UNICODE_TOLOWER

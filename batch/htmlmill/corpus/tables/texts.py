@@ -118,16 +118,16 @@ def headings_of(rows: Rows) -> list[list[tuple[Any, ...]]]:
     lists = rows["sections"]
     sections = lists.flatten()
     pages = members_by_row(lists, pc.struct_field(sections, "start").fill_null(0), pc.struct_field(sections, "path"))
-    return [_headings(page, text) if page else [] for page, text in zip(pages, rows["text"], strict=True)]
+    return list(map(_headings, pages, utf8_views(rows["text"])))
 
 
-def _headings(sections: list[tuple[Any, ...]], text: pa.Scalar) -> list[tuple[Any, ...]]:
+def _headings(sections: list[tuple[Any, ...]], text: memoryview) -> list[tuple[Any, ...]]:
     """Leaves out the sections that go on under an earlier heading: a post, or what follows a definition."""
     headings, earlier_path, decoded = [], list[str](), None
     for start, path in sections:
         is_heading = bool(path)
         if path and path == earlier_path[: len(path)]:  # Or two headings in a row have one name.
-            decoded = decoded or text.as_py()
+            decoded = decoded or str(text, errors="replace")
             is_heading = decoded.startswith(path[-1], start)
         if is_heading:
             headings.append((start, len(path)))

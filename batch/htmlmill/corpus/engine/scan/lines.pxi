@@ -74,8 +74,11 @@ def count_lines(list pages not None):
     """How many pages of each folder have each line, as four arrays of 64-bit integers: the `wording`, `exact`,
     `enough` and `pages` of each `LineCount`.
 
-    A page is its line hashes and its folders. A folder is its hash, and how many of its pages make a line a template.
+    A page is its line hashes and its folders. A folder is its hash, how many of its pages make a line a template, and
+    how many it has. A wording is left out if even all the folder's other pages could not make it a template.
     """
+    cdef dict pages_here = dict(Counter([own[0] for _, folders in pages for own in folders]))
+    cdef HashSet may_be_template = HashSet()
     cdef Py_ssize_t most = sum(len(lines) // sizeof(LineHashes) * len(folders) for lines, folders in pages)
     cdef size_t slot, mask = 15
     while mask < <size_t>most * 2:
@@ -87,11 +90,14 @@ def count_lines(list pages not None):
     cdef const LineHashes* lines_of_page
     cdef uint64_t folder, exact
     cdef int32_t enough, size = 0
+    cdef int64_t in_folder, fewest_here
     cdef Py_ssize_t page, line
     cdef bytes hashes
+    may_be_template.clear(most)
     for page, (hashes, folders) in enumerate(pages):
         lines_of_page = <const LineHashes*><char*>hashes
-        for folder, enough in folders:
+        for folder, enough, in_folder in folders:
+            fewest_here = enough - (in_folder - pages_here[folder])
             for line in range(len(hashes) // <Py_ssize_t>sizeof(LineHashes)):
                 if not lines_of_page[line].exact:
                     continue
@@ -105,7 +111,13 @@ def count_lines(list pages not None):
                 count = counts + slots[slot] - 1
                 count.pages += count.last_page != page
                 count.last_page = page
-    return _as_columns(counts, size)
+                if count.pages == max(fewest_here, 1):
+                    may_be_template.add(count.wording, 1)
+    cdef Py_ssize_t kept = 0
+    for line in range(size):
+        counts[kept] = counts[line]
+        kept += may_be_template.flags(counts[line].wording) != 0
+    return _as_columns(counts, kept)
 
 
 cdef list _as_columns(LineCount* counts, Py_ssize_t size):
@@ -133,7 +145,7 @@ def find_lines(list pages not None, const uint64_t[::1] wanted not None):
         known.add(wanted[line], 1)
     for hashes, folders in pages:
         lines_of_page, numbers = <const LineHashes*><char*>hashes, set()
-        for folder, _ in folders:
+        for folder, _, _ in folders:
             for line in range(len(hashes) // <Py_ssize_t>sizeof(LineHashes)):
                 if lines_of_page[line].exact and known.flags(lines_of_page[line].exact ^ folder):
                     numbers.add(line)
