@@ -110,3 +110,11 @@ def test_the_switch_cannot_change_for_kept_rows_whose_headers_it_would_lose(at_f
     with pytest.raises(htmlmill.UsageError, match="metadata"):
         run(metadata=not at_first)
     assert snapshot() == before
+
+
+def test_rows_that_lack_their_archives_headers_are_not_converted_into_whole_ones():
+    write("in/monday.warc", warc_record(b"<p>Mine", "Content-Type: text/html", "X-Robots-Tag: noai"))
+    run(metadata=False)
+    with pytest.raises(htmlmill.UsageError, match="lacks the opt-outs"):
+        htmlmill.run("out", "again", quiet=True)
+    assert htmlmill.run("out", "again", metadata=False, quiet=True).converted == 1

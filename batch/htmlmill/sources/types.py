@@ -151,7 +151,7 @@ class Inspection(NamedTuple):
     spelling: tuple[str, ...] = ()
     """How a table's pages are spelled out, if they are."""
     doubt: str = ""
-    """Why the spelling cannot be told. If the table is an input, the job ends before it has begun."""
+    """Why it cannot be read for sure, as when its spelling cannot be told. If it is an input, the job ends at once."""
 
     def in_one_piece(self) -> "Inspection":
         return self._replace(pieces=[self.uncut], uncut=None) if self.uncut else self

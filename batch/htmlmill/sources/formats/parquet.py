@@ -162,7 +162,17 @@ def inspect(source: Source, reading: Reading) -> Inspection:
             in_order=any(piece.start not in group_starts for piece in pieces),
             is_output=not {FOOTER_KEY, CORPUS_KEY}.isdisjoint(rows.file.metadata.metadata or {}),
             memory=table.memory,
+            doubt=_lost_opt_outs(source, rows) if reading.options.metadata else "",
         )
+
+
+def _lost_opt_outs(source: Source, rows: FileRows) -> str:
+    """Rows that --no-metadata made of an archive lack its headers. Converted again, they would pass for whole."""
+    names, keys = rows.file.schema_arrow.names, rows.file.metadata.metadata or {}
+    if FOOTER_KEY not in keys or "warc_truncated" not in names or "title" in names:
+        return ""
+    lack = "so it lacks the opt-outs in their headers; convert the archives themselves"
+    return f"{source.location} was made of archives with --no-metadata, {lack}"
 
 
 def read(source: Source, piece: Piece, schema: pa.Schema, reading: Reading) -> Iterator[RawBatch]:
