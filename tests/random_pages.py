@@ -64,6 +64,7 @@ RULE_ATTRIBUTES = [
 STRUCTURES = [
     (
         "<math>",
+        "apply plus minus divide power root sin pi "
         "mi mn mo mtext ms mrow mfrac msqrt mroot msub msubsup munder mover munderover mmultiscripts mprescripts "
         "mtable mtr mlabeledtr mfenced menclose mspace semantics annotation mphantom m:math",
         "linethickness=0|open=[|close|separators=;⟨|mathvariant=bold|notation=box|width=1em|encoding=tex",
@@ -78,6 +79,7 @@ STRUCTURES = [
     (
         "<p>",
         "p p div span b ul ol li table td",
+        "face=Symbol|style=font-family:Symbol|"
         "style=mso-list:Ignore|style='mso-list:l0 level2'|style=font:7pt|style=margin-left:1in|class=lst-kix_a-1|"
         "aria-level=3|reversed|hidden",
         f"·|o|1.|(iv)|Tide|<p><b>Keel</b></p>|<p><b>2.1 Bay</b></p>|{'rope ' * 20}|"

@@ -25,6 +25,13 @@ FORMULAS = {
     "<mfrac>1 <mrow>x + 2</mrow></mfrac>": r"\frac{1}{x+2}",
     "<mfrac linethickness=0.5pt>1 2</mfrac>": r"\frac{1}{2}",
     "2 &#x2064; <mfrac>3 4</mfrac>": r"2\frac{3}{4}",
+    "2 &#x2062; 3 &#x2062; x &#x2062; <mfrac>1 2</mfrac>": r"2\cdot 3x\cdot\frac{1}{2}",
+    "<apply><eq/>y<apply><times/>2<apply><plus/>a b</apply></apply></apply>": r"y=2\cdot(a+b)",
+    "<apply><minus/>a<apply><minus/>b<apply><minus/><pi/></apply></apply></apply>": r"a-(b-(-\pi))",
+    "<apply><divide/><apply><power/><apply><sin/>x</apply>2</apply><apply><root/>y</apply></apply>": (
+        r"\frac{(\sin(x))^{2}}{\sqrt{y}}"
+    ),
+    "<apply>f x y</apply> + <apply><floor/>z</apply>": r"f(x,y)+\operatorname{floor}(z)",
     "( <mfrac>n k</mfrac> )": r"(\frac{n}{k})",
     f"a ( {STACK} ) b": r"a\binom{n}{k}b",
     f"<mfenced>{STACK}</mfenced>": r"\binom{n}{k}",

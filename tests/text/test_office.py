@@ -133,3 +133,20 @@ def test_they_start_sections_of_the_same_plain_text():
 def test_a_checklist_keeps_its_ticks():
     page = word("☐", "Oars") + word("☒", "Sail") + word("☑", "Bailer")
     assert htmlmill.convert(page).text == "* [ ] Oars\n* [x] Sail\n* [x] Bailer"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("5 <span style='font-family:Symbol'>m</span>g", "5 μg"),
+        ("5 <span style='font-family:\"Symbol\",serif'><span><i>&#xF06D;</i></span></span>g", "5 μg"),
+        ("p <font face=symbol>£ </font>0.05, <font face=Symbol>DW</font>", "p ≤ 0.05, ΔΩ"),
+        ("<font face=Symbol>a<span style='font-family:Times'>-ray</span></font>", "α-ray"),
+        ("5 <font face=Symbol>µ</font>g", "5 µg"),
+        ("<span style='font-family:Symbol'>Pasted after a bullet</span>", "Pasted after a bullet"),
+        ("<p style='font-family:Symbol'>Yes", "Yes"),
+        ("<span style=\"font-family:'Segoe UI Symbol'\">m</span>", "m"),
+    ],
+)
+def test_the_symbol_font_gives_its_own_characters(text, markup, expected):
+    assert text(markup) == expected

@@ -23,6 +23,7 @@ cdef enum Context:
     IN_TOKENS = 16  # Its elements are tokens of code or mathematics, so no word ends at a tag.
     MUTED = 32  # Its text is not even recorded, as in <script>, or in <select> outside an <option>.
     STACKS_CHILDREN = 64  # Flex and grid make a block of every child.
+    IN_SYMBOL_FONT = 128
 
 cdef struct Node:
     uint64_t attributes  # A bit for each `Attribute` that it has.

@@ -6,13 +6,14 @@ from htmlmill.text.vocabulary import mathml
 
 cdef enum:
     DEEPEST_TERM = 128  # Writing recurses. Deeper elements only add their text.
+    INVISIBLE_TIMES = 0x2062
 
 # The order matters: up to MATH_STRING a term holds characters, and from MATH_ANNOTATION on it shows nothing.
 cpdef enum MathKind:
     MATH_STRAY_TEXT, MATH_IDENTIFIER, MATH_NUMBER, MATH_OPERATOR, MATH_TEXT, MATH_STRING,
     MATH_ROW, MATH_SPACE, MATH_FRACTION, MATH_SQUARE_ROOT, MATH_ROOT, MATH_SUB, MATH_SUP, MATH_SUB_SUP, MATH_UNDER,
     MATH_OVER, MATH_UNDER_OVER, MATH_MULTISCRIPTS, MATH_PRESCRIPTS, MATH_TABLE, MATH_TABLE_ROW, MATH_LABELLED_ROW,
-    MATH_FENCED, MATH_ENCLOSED, MATH_CHOICE,
+    MATH_FENCED, MATH_ENCLOSED, MATH_CHOICE, MATH_APPLICATION,
     MATH_ANNOTATION, MATH_UNSEEN
 
 cdef struct Term:
@@ -52,6 +53,9 @@ cdef dict ACCENTS = {
 }
 cdef dict MATRICES = {(left.encode(), right.encode()): name.encode() for (left, right), name in mathml.MATRICES.items()}
 cdef dict ENCLOSURES = {notation.encode(): command.encode() for notation, command in mathml.ENCLOSURES.items()}
+cdef dict INFIXES = {name.encode(): (level, sign.encode()) for level, signs in enumerate(mathml.INFIXES)
+                     for name, sign in signs.items()}
+cdef dict CONSTANTS = {name.encode(): tex.encode() for name, tex in mathml.CONSTANTS.items()}
 cdef dict FONTS = {variant.encode(): command.encode() for variant, command in mathml.FONTS.items()}
 
 
@@ -72,8 +76,7 @@ cdef int open_math(MathMl* math, Node* node, Rule* rule) except -1:
     """An element opens within a <math>."""
     cdef Outline* outline = math.outline
     cdef int outer = _term(math, math.current).kind, number = outline.nodes.count - 1
-    cdef int kind = MATH_KINDS.get(rule.key if rule.tag else _local_key(raw_value(outline, node, CUSTOM_TAG_NAME)),
-                                   MATH_ROW)
+    cdef int kind = MATH_KINDS.get(rule.key if rule.tag else key_of(_local_name(outline, node)), MATH_ROW)
     if outer >= MATH_ANNOTATION or kind < MATH_ANNOTATION and (outer <= MATH_STRING or math.depth >= DEEPEST_TERM):
         _term(math, math.current).skipped += 1
         return 0
@@ -88,10 +91,11 @@ cdef int open_math(MathMl* math, Node* node, Rule* rule) except -1:
     return 0
 
 
-cdef inline uint64_t _local_key(Span name) noexcept:
+cdef inline Span _local_name(Outline* outline, Node* node) noexcept:
     """XHTML may write <mml:mi>."""
+    cdef Span name = raw_value(outline, node, CUSTOM_TAG_NAME)
     cdef Bytes colon = find_byte(name.start, name.end, c":")
-    return key_of(span(colon + 1, name.end) if colon < name.end else name)
+    return span(colon + 1, name.end) if colon < name.end else name
 
 
 cdef int _add_term(MathMl* math, int kind, int node) except -1:
@@ -236,6 +240,10 @@ cdef int _write_term(MathMl* math, Term* term) except -1:
         _write_fenced(math, term)
     elif kind == MATH_CHOICE and term.children:
         _write_term(math, term + 1)
+    elif kind == MATH_APPLICATION and term.children:
+        _write_application(math, term)
+    elif (constant := CONSTANTS.get(_operator_name(math, term))) is not None:
+        _put(math, constant)
     elif kind < MATH_ANNOTATION:
         _write_row(math, term)
     return 0
@@ -252,9 +260,18 @@ cdef int _write_row(MathMl* math, Term* row) except -1:
                                   _symbol(math, closing) if closing < end else b""):
                 child = _next(closing) if closing < end else end
                 continue
+        if child.kind == MATH_OPERATOR and _next(child) < end and _multiplies_by_a_number(math, child):
+            _put(math, b"\\cdot")
         _write_term(math, child)
         child = _next(child)
     return 0
+
+
+cdef bint _multiplies_by_a_number(MathMl* math, Term* sign) except -1:
+    """Whether it is an invisible times before a digit, without which 2 times 3 would be 23."""
+    cdef Span written = trimmed(part(&math.symbols, sign.text.start, sign.text.end))
+    cdef Span following = trimmed(part(&math.symbols, _next(sign).text.start, _next(sign).text.end))
+    return last_code(written) == INVISIBLE_TIMES and is_digit(first_byte(following))
 
 
 cdef bint _write_with_fences(MathMl* math, bytes opening, Term* inside, bytes closing) except -1:

@@ -47,6 +47,7 @@ cdef uint64_t ORDINARY_ROLES = 1 | 1ULL << ROLE_METADATA | 1ULL << ROLE_SUPERSCR
     1ULL << ROLE_SOURCE | (1ULL << ROLE_IMAGE) - (1ULL << ROLE_HEADING) - (1ULL << ROLE_PREFORMATTED))
 for _number in range(<int>RULE_COUNT):  # Every tag has bit 0.
     TABLES.rules[_number].telling = TELLING_ATTRIBUTES | ~ORDINARY_ROLES >> TABLES.rules[_number].role & 1
+rule_named(b"font").telling |= 1ULL << ATTR_TYPE  # Its `face`.
 # A version or an IP address, an image for dense screens, a Git remote, or a file or unit whose ending is no domain.
 NO_ADDRESS = (
     r"(?a)[!-?A-~]+@(v?\d+(\.(\d+|x))+(-[\w.+-]*\d|\.\d+[.-][\w.+-]+)?|latest|next)"
@@ -184,11 +185,18 @@ cdef inline bint flows(Recording* recording) noexcept:
                 | recording.spacing ^ COLLAPSE)
 
 
+cdef inline bint has_plain_words(Recording* recording) noexcept:
+    return flows(recording) and not recording.context & IN_SYMBOL_FONT
+
+
 cdef int record_text(Recording* recording, Span text) except -1:
     cdef Outline* outline = recording.outline
     cdef Node* parent = _node_at(recording, recording.current)
     if recording.context & IN_MATH:
         return 0 if recording.selection & IS_UNSELECTED else add_math_text(&recording.math, text)
+    if recording.context & (MUTED | IN_SYMBOL_FONT) == IN_SYMBOL_FONT:
+        symbols = as_symbols(text)
+        return _add_text(recording, span_of(symbols), 0)
     if not recording.context & MUTED:
         return _add_text(recording, _repaired(recording, text), 0)
     if parent.role == ROLE_TEX:
@@ -352,6 +360,7 @@ cdef int _describe(Recording* recording, Frame* frame, Node* node, Rule* rule) e
     if has(node, ATTR_ARIA_HIDDEN) and not value_is(outline, node, ATTR_ARIA_HIDDEN, b"false"):
         node.flags |= IS_ARIA_HIDDEN
     node.flags |= style.flags
+    _settle_font(outline, node, style.font)
     _settle_role(outline, node)
     if has(node, ATTR_ROLE):
         _settle_aria_role(node, trimmed(raw_value(outline, node, ATTR_ROLE)))
@@ -409,6 +418,14 @@ cdef inline void _settle_role(Outline* outline, Node* node) noexcept:
             outline.has_script = True
         elif not node.context & IN_LISTING:
             node.role = ROLE_TEX
+
+
+cdef inline void _settle_font(Outline* outline, Node* node, int font) noexcept:
+    """Symbol counts only on a piece of a line. A block has it from the bullet that starts it."""
+    if not font and node.tag == TAG_FONT and has(node, ATTR_TYPE):
+        font = SYMBOL if is_symbol_font(raw_value(outline, node, ATTR_TYPE)) else OTHER_FONT
+    if font or node.breaks:
+        node.context = node.context & ~IN_SYMBOL_FONT | (IN_SYMBOL_FONT if font == SYMBOL and not node.breaks else 0)
 
 
 cdef inline void _settle_aria_role(Node* node, Span role) noexcept:

@@ -6,6 +6,9 @@ cdef enum:
 cdef enum Display:
     NOT_DISPLAYED = 1, INLINE, BLOCK
 
+cdef enum Font:
+    OTHER_FONT = 1, SYMBOL
+
 # 0 stands for what is not set.
 cdef struct Style:
     uint32_t flags
@@ -17,6 +20,7 @@ cdef struct Style:
     uint8_t may_pad_marker  # It has the small font of the blanks after that, which outlast Word's own properties.
     uint8_t stacks_children
     uint8_t out_of_flow  # Floating or positioned, which makes a block.
+    uint8_t font
     uint8_t font_size  # As a `Concealment`.
     uint8_t may_conceal
     uint8_t marks_on
@@ -87,6 +91,8 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         style.font_size = font_size_of(value, equals(name, b"font"))
         if equals(name, b"font") and contains(value, b"bold "):
             _set_mark(style, STRONG, True)
+        if equals(name, b"font"):
+            style.font = SYMBOL if ends_with(value, b" symbol") else OTHER_FONT
         style.may_pad_marker = starts_with(value, b"7.0pt") or starts_with(value, b"7pt")
     elif equals(name, b"mso-list"):
         style.is_list_marker = equals(value, b"ignore")
@@ -98,8 +104,10 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         _set_mark(style, EMPHASIS, equals(value, b"italic") or starts_with(value, b"oblique"))
     elif equals(name, b"text-decoration") or equals(name, b"text-decoration-line"):
         _set_mark(style, STRUCK, contains(value, b"line-through"))
-    elif equals(name, b"font-family") and (contains(value, b"material icons") or contains(value, b"material symbols")):
-        style.flags |= IS_ICON_FONT | IS_NAMED
+    elif equals(name, b"font-family"):
+        style.font = SYMBOL if is_symbol_font(value) else OTHER_FONT
+        if contains(value, b"material icons") or contains(value, b"material symbols"):
+            style.flags |= IS_ICON_FONT | IS_NAMED
     else:
         style.may_conceal |= _may_conceal(name, value)
 

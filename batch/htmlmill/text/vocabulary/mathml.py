@@ -27,6 +27,7 @@ ELEMENTS = {
     "fenced": "mfenced",
     "enclosed": "menclose",
     "choice": "maction semantics",
+    "application": "apply reln",
     "annotation": "annotation",
     "unseen": "annotation-xml mphantom script style",
 }
@@ -108,6 +109,17 @@ ENCLOSURES = _pairs(
 FONTS = _pairs(
     "bold mathbf  bold-italic boldsymbol  double-struck mathbb  script mathcal  bold-script mathcal  fraktur mathfrak  "
     "bold-fraktur mathfrak  sans-serif mathsf  monospace mathtt"
+)
+
+# Content MathML's operators, from those that bind least. Any other is written as a function of its arguments.
+INFIXES = [
+    _pairs(r"implies \Rightarrow  equivalent \equiv  and \wedge  or \vee"),
+    _pairs(r"eq =  neq \neq  lt <  gt >  leq \leq  geq \geq  approx \approx  in \in  notin \notin  subset \subseteq"),
+    _pairs(r"plus +  minus -  union \cup  intersect \cap  setdiff \setminus"),
+    _pairs(r"times \cdot  compose \circ  rem \bmod"),
+]
+CONSTANTS = _pairs(
+    r"pi \pi  infinity \infty  exponentiale e  imaginaryi i  emptyset \emptyset  reals \mathbb{R}  integers \mathbb{Z}"
 )
 
 

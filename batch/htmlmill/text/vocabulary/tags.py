@@ -141,7 +141,6 @@ SYNONYMS = {
     "data_formula": "data-latex data-tex data-math data-equation data-equation-content",
     "href": "xlink:href",
     "shadowrootmode": "shadowroot",
-    # MathML.
-    "type": "notation",
-    "width": "linethickness",
+    "type": "notation face",  # Of MathML's <menclose>, and of <font>.
+    "width": "linethickness",  # Of MathML's <mfrac>.
 }
