@@ -8,6 +8,7 @@
 | `«text»` | Boilerplate. All else is main content |
 """
 
+import json
 import re
 import tomllib
 from dataclasses import dataclass
@@ -44,7 +45,13 @@ def generate(name: str, texts: Texts, random: Random) -> tuple[str, str]:
     def words(least: int, most: int) -> str:
         return " ".join(random.choice(texts.sentences).split()[: random.randint(least, most)]).rstrip(".,:")
 
+    def declared_ingredient() -> str:
+        ingredients.append(f"{random.randint(1, 400)} {words(1, 4)}")
+        return ingredients[-1]
+
     def expand(name: str) -> str:
+        if name == "recipe_data":
+            return json.dumps({"@type": "Recipe", "recipeIngredient": ingredients})
         if name in fillers:
             return escape(str(fillers[name]()))
         form = random.choice(GRAMMAR[name])
@@ -62,6 +69,7 @@ def generate(name: str, texts: Texts, random: Random) -> tuple[str, str]:
 
     chosen: dict[str, str] = {}
     places: dict[str, int] = {}
+    ingredients: list[str] = []
     headline = words(2, 9)
     fillers = {
         "headline": lambda: headline,
@@ -70,6 +78,7 @@ def generate(name: str, texts: Texts, random: Random) -> tuple[str, str]:
         "word": lambda: random.choice(texts.words),
         "sentence": lambda: random.choice(texts.sentences),
         "prose": lambda: random.choice(texts.paragraphs),
+        "declared_ingredient": declared_ingredient,
         "digit": lambda: random.randint(1, 9),
         "number": lambda: random.randint(10, 400),
         "year": lambda: random.randint(2005, 2025),

@@ -4,6 +4,7 @@
 
 cdef enum:
     LEAST_TEXT = 150  # The size of the kept text that must come before a box.
+    FARTHEST_OWN_TEXT = 300  # Blocks from the headline.
     # Percentages: the probability from which a box stays, and the most that a named one has of the kept text.
     SURE_PITCH = 75
     SURE_NAMED_BOX = 60
@@ -36,13 +37,25 @@ cdef int cut_boxes(Analysis* page) except -1:
 cdef bint _is_boilerplate(Analysis* page, Region* region) except -1:
     cdef Sums own = sums_in(page, region.blocks)
     if page.types[<int>THREAD] < POSSIBLE_THREAD and (_holds_opinions(page, region) or _is_comment(page, region)):
-        return True
+        return _follows_own_text(page, region)
     if is_product(page):
         return False
     if _is_pitch(page, region):
         return under(own.expected, SURE_PITCH, own.size)
     return _is_named_box(page, region) and under(own.expected, SURE_NAMED_BOX, own.size) and (
         under(own.kept, LARGEST_NAMED_BOX, sums_in(page, page.kept).kept))
+
+
+cdef bint _follows_own_text(Analysis* page, Region* box) except -1:
+    """Whether enough kept text above it is no comment. Else the comments are all that the page has."""
+    cdef int index, size = 0, first = max(headline_of(page) + 1, page.kept.start)
+    cdef uint64_t around = region_at(page, box.parent).all_hints
+    for index in range(first, min(box.blocks.start, first + FARTHEST_OWN_TEXT)):
+        if block_at(page, index).kept and not own_region(page, index).all_hints & ~around & COMMENTS:
+            size += block_at(page, index).size
+        if size >= LEAST_TEXT:
+            return True
+    return False
 
 
 cdef inline bint _holds_opinions(Analysis* page, Region* region) except -1:

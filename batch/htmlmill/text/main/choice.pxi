@@ -50,6 +50,8 @@ cdef int choose_blocks(Analysis* page) except -1:
 
 
 cdef int _choose_from_site(Analysis* page) except -1:
+    if is_thread(page):
+        average_along_paths(page)
     favour_one_copy(page)
     apply_step(page, keep_probable, b"unlikely to be content")
     if is_thread(page):

@@ -66,6 +66,8 @@ cdef Region* _section_of(Analysis* page, int heading) except NULL:
 
 cdef bint _heads_aside(Analysis* page, int heading, int text) except -1:
     """Whether the heading belongs to something that was dropped, and not to this text."""
+    if is_thread(page) and block_at(page, heading).wording.of_title >= TITLED:  # "Re:" and the subject, on each post.
+        return True
     if own_region(page, heading).near_hints & ~own_region(page, text).all_hints & BOILERPLATE:
         return True
     return text > heading + 1 and (

@@ -13,8 +13,28 @@ cdef enum:
 cdef enum InPost:
     STARTS_POST = 1, CONTINUES_POST
 
-cdef uint64_t POST_TEXT = hint_mask("body")
+cdef uint64_t POST_TEXT = hint_mask("body"), PART_OF_POST = hint_mask("body", "content", "forum", "post", "comment")
 cdef uint64_t BESIDE_POST = hint_mask("control", "share", "bio", "advert", "nav")
+
+
+cdef int average_along_paths(Analysis* page) except -1:
+    """Move each line of a post towards the mean probability of its path, since the posts have one template."""
+    cdef int index
+    cdef Block* block
+    cdef Group* alike
+    for index in range(page.groups.count):
+        group_at(page, index).expected = group_at(page, index).likely = 0
+    for index in range(page.likely.start, page.likely.end):
+        block = block_at(page, index)
+        alike = group_at(page, block.same_path)
+        alike.expected += <int64_t>block.size * block.probability // 255
+        alike.likely += block.size
+    for index in range(page.likely.start, page.likely.end):
+        block = block_at(page, index)
+        alike = group_at(page, block.same_path)
+        if own_region(page, index).repeated:
+            block.probability = (block.probability + 2 * share(alike.expected, alike.likely)) // 3
+    return 0
 
 
 cdef int keep_posts(Analysis* page) except -1:
@@ -37,21 +57,28 @@ cdef int keep_posts(Analysis* page) except -1:
 cdef int _group_of_bodies(Analysis* page) except -1:
     """Group the elements by their path of tags and classes. The bodies' group has the most text and the least else.
 
-    Returns 0 if no group has enough of the kept text.
+    A path starts afresh above an element that is named as a part of a post, since replies nest to any depth, and the
+    first post may stand elsewhere. Returns 0 if no group has enough of the kept text.
     """
     cdef int index, best = 0
+    cdef bint is_named
     cdef uint32_t parent_key
     cdef ElementNotes* notes
+    cdef ElementNotes* parent
     cdef Group* alike
     cdef Sums own
     for index in range(1, page.elements.count):
         notes = notes_on(page, index)
         if not notes.blocks.end or notes.is_set_aside:
             continue
-        parent_key = group_at(page, notes_on(page, element_at(page.layout, index).parent).path).key
+        parent = notes_on(page, element_at(page.layout, index).parent)
+        is_named = notes.hints & PART_OF_POST != 0 and element_at(page.layout, index).node.flags & HAS_CLASS != 0
+        parent_key = parent.name * 0x9E3779B1U if is_named else group_at(page, parent.path).key
         notes.path = find_group(page, (parent_key + notes.name + 1) * 0x2545F491U)
         alike, own = group_at(page, notes.path), sums_in(page, notes.blocks)
-        alike.count += own.kept > 0
+        alike.count += is_named or own.kept > 0
+        if is_named and not own.kept:  # The models may take all the replies for comments on the first post.
+            continue
         alike.size += own.kept
         alike.votes += own.expected - <int64_t>own.size * LEAST_BODY // 100
         alike.votes -= COST_OF_TIME * own.times + COST_OF_LINE * own.lines

@@ -148,7 +148,7 @@ HINTS = BOILERPLATE | {
     "code": "<pre> <code> highlight",
     "head": "header* masthead topbar head",
     "logo": "logo* brand branding site sitename",
-    "notice": "alert notice note warning admonition callout infobox factbox",
+    "notice": "alert notice note warning caution danger admonition callout infobox factbox",
     "content": "content* contents inhalt main",
     "body": "body* text* prose richtext rich rte markdown wysiwyg editor txt paragraph",
     "entry": "entry* article* story* hentry blog* news* commentary",
@@ -172,7 +172,7 @@ HINTS = BOILERPLATE | {
     "filter": "filter filters facet facets sort search* toolbar",
     "title": "title* headline heading hero",
     "slider": "slider carousel swiper slide gallery",
-    "notes": "footnote* footnotes references reference sources disclaimer disclosure legal",
+    "notes": "footnote* footnotes endnotes references reference bibliography sources disclaimer disclosure legal",
     "docs": "docs doc documentation document",
     # No name gives these. An element has them if it holds a field for a mail address or a password, or a <textarea>.
     "address field": "",
