@@ -172,7 +172,9 @@ class Scenarios:
 
     def test_a_suspended_run_does_not_undo_the_one_that_took_over(self, bucket, inject):
         expected = write_pages("other", 3)
-        with held_run(inject, bucket.uri("out"), "--prune") as job:
+        # The rival comes sooner than a real one may, so a renewal that was under way could bring the lease back.
+        without_renewals = "lease.RENEWAL_SHARE = lease._TRUSTED_SHARE = 30\n"
+        with held_run(inject, bucket.uri("out"), "--prune", code=without_renewals) as job:
             job.send_signal(signal.SIGSTOP)
             inject(IMPATIENCE)
             command(["run", "other", "-o", bucket.uri("out")])

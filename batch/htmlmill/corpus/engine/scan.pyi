@@ -2,7 +2,7 @@ SHINGLE_WORDS: int
 BAND_COUNT: int
 LONGEST_LINE: int
 
-PageLines = tuple[bytes, list[tuple[int, int]]]
+PageLines = tuple[bytes, list[tuple[int, int, int]]]
 
 class Scanner:
     def read(self, text: bytes | memoryview) -> int: ...
