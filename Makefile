@@ -39,7 +39,6 @@ wheel: build/wheel-tools ## Build a manylinux wheel in dist/, and try it with no
 	mkdir -p dist && cp build/wheel/repaired/*.whl build/wheel/plain/*.tar.gz dist/
 
 # Many tests wait for a disk or a lease, so one process more than there are cores keeps those busy.
-# NumPy would start threads that only spin in each of the many short processes.
 test: lint ## Lint, then run the tests
 	$(BIN)/pytest -q -n $$(($(CORES) + 1)) --dist worksteal
 

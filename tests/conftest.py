@@ -6,6 +6,7 @@ import pytest
 
 pytest_plugins = ["storage.fixtures"]
 SHARED = Path(__file__).parents[2] / "shared"
+MEMORY, LEAST_ROOM = "/dev/shm", 1 << 30
 
 
 @pytest.fixture
@@ -34,6 +35,15 @@ def inject(here, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.syspath_prepend(folder)
     return lambda code="": (folder / "sitecustomize.py").write_text(code)
+
+
+def pytest_configure():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would only spin in each short process.
+    # The jobs sync each of their many small files, so those go to memory where that has room.
+    if os.access(MEMORY, os.W_OK) and "TMPDIR" not in os.environ:
+        facts = os.statvfs(MEMORY)
+        if facts.f_bavail * facts.f_frsize >= LEAST_ROOM and not facts.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
 
 
 def pytest_collection_modifyitems(items):
