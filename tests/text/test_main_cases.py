@@ -265,3 +265,24 @@ def test_a_manual_keeps_sections_whose_ids_only_name_their_subjects():
     page = f"<nav><a href=/>Home</a></nav><main><article>{HEADLINE}{prose(0, 2)}{sections}</article></main>"
     text = htmlmill.convert(page, content="main").text
     assert all(part in text for part in ("Cookies", "A comment starts", "# tide", "Use the manager")), text
+
+
+def thread(replies, beside=""):
+    posts = "".join(
+        f"<div class=post><a class=username href=/user/{n}>{NAMES[n]}</a> <time>{n + 1} May 2024, 10:10</time>"
+        f"{heading}<div class=box><div class=content><p>{text}</p></div></div></div>"
+        for n, (heading, text) in enumerate(replies)
+    )
+    page = f"<title>Lock gates return</title><div class=forum-thread>{HEADLINE}{posts}</div>{beside}"
+    return htmlmill.convert(page, content="main").text
+
+
+def test_a_side_bar_that_is_built_like_the_posts_is_none():
+    sidebar = "<div class=sidebar><div class=box><div class=content>41 users online now</div></div></div>"
+    text = thread([("", remark) for remark in REMARKS], sidebar)
+    assert all(remark in text for remark in REMARKS) and "online" not in text
+
+
+def test_a_reply_keeps_a_heading_of_its_own():
+    own = "What we did when the old lock gates return"
+    assert own in thread([("", REMARKS[0]), (f"<h3>{own}</h3>", REMARKS[1]), ("", REMARKS[2])])

@@ -26,6 +26,10 @@ FORMULAS = {
     "<mfrac linethickness=0.5pt>1 2</mfrac>": r"\frac{1}{2}",
     "2 &#x2064; <mfrac>3 4</mfrac>": r"2\frac{3}{4}",
     "2 &#x2062; 3 &#x2062; x &#x2062; <mfrac>1 2</mfrac>": r"2\cdot 3x\cdot\frac{1}{2}",
+    "2 &#x2062; <mn>.5</mn> &#x2062; <mn>-3</mn>": r"2\cdot.5\cdot-3",
+    "<apply><power/><cn>-2</cn><cn type=rational>1<sep/>2</cn></apply>": "(-2)^{1/2}",
+    "<apply><and/><apply><or/>a b</apply>c</apply>": r"(a\vee b)\wedge c",
+    "<apply><in/>x<naturalnumbers/></apply> <set>1 2</set>": r"x\in\mathbb{N}\operatorname{set}(1,2)",
     "<apply><eq/>y<apply><times/>2<apply><plus/>a b</apply></apply></apply>": r"y=2\cdot(a+b)",
     "<apply><minus/>a<apply><minus/>b<apply><minus/><pi/></apply></apply></apply>": r"a-(b-(-\pi))",
     "<apply><divide/><apply><power/><apply><sin/>x</apply>2</apply><apply><root/>y</apply></apply>": (

@@ -169,7 +169,7 @@ def inspect(source: Source, reading: Reading) -> Inspection:
 def _lost_opt_outs(source: Source, rows: FileRows) -> str:
     """Rows that --no-metadata made of an archive lack its headers. Converted again, they would pass for whole."""
     names, keys = rows.file.schema_arrow.names, rows.file.metadata.metadata or {}
-    if FOOTER_KEY not in keys or "warc_truncated" not in names or "title" in names:
+    if FOOTER_KEY not in keys or "warc_truncated" not in names or not {"title", "input_robots"}.isdisjoint(names):
         return ""
     lack = "so it lacks the opt-outs in their headers; convert the archives themselves"
     return f"{source.location} was made of archives with --no-metadata, {lack}"

@@ -6,6 +6,7 @@ cdef enum:
     SMALLEST_SECTION = 40
     MOST_WRAPPERS = 4
     FARTHEST_TEXT = 3  # Blocks from its heading.
+    SAME_SUBJECT = 170  # Two thirds of the words.
     SURE_HEADING = 180  # A heading that is this probable stays without any text.
 
 cdef uint32_t ASIDE_HEADINGS = phrase_mask("advert", "related", "share", "signup", "comment", "labels")
@@ -66,7 +67,8 @@ cdef Region* _section_of(Analysis* page, int heading) except NULL:
 
 cdef bint _heads_aside(Analysis* page, int heading, int text) except -1:
     """Whether the heading belongs to something that was dropped, and not to this text."""
-    if is_thread(page) and block_at(page, heading).wording.of_title >= TITLED:  # "Re:" and the subject, on each post.
+    cdef Wording* wording = &block_at(page, heading).wording
+    if is_thread(page) and min(wording.of_title, wording.in_title) >= SAME_SUBJECT:  # Each post has "Re: TITLE".
         return True
     if own_region(page, heading).near_hints & ~own_region(page, text).all_hints & BOILERPLATE:
         return True

@@ -22,7 +22,7 @@ cdef int average_along_paths(Analysis* page) except -1:
     cdef int index
     cdef Block* block
     cdef Group* alike
-    for index in range(page.groups.count):
+    for index in range(page.groups.count):  # The second model has had these sums, so they are free for new ones.
         group_at(page, index).expected = group_at(page, index).likely = 0
     for index in range(page.likely.start, page.likely.end):
         block = block_at(page, index)
@@ -73,7 +73,10 @@ cdef int _group_of_bodies(Analysis* page) except -1:
             continue
         parent = notes_on(page, element_at(page.layout, index).parent)
         is_named = notes.hints & PART_OF_POST != 0 and element_at(page.layout, index).node.flags & HAS_CLASS != 0
-        parent_key = parent.name * 0x9E3779B1U if is_named else group_at(page, parent.path).key
+        if is_named:  # A box in a side bar may be built as the posts are.
+            parent_key = (parent.name + (region_at(page, notes.region).near_hints & SITE_FRAME)) * 0x9E3779B1U
+        else:
+            parent_key = group_at(page, parent.path).key
         notes.path = find_group(page, (parent_key + notes.name + 1) * 0x2545F491U)
         alike, own = group_at(page, notes.path), sums_in(page, notes.blocks)
         alike.count += is_named or own.kept > 0

@@ -7,13 +7,15 @@ from htmlmill.text.vocabulary import mathml
 cdef enum:
     DEEPEST_TERM = 128  # Writing recurses. Deeper elements only add their text.
     INVISIBLE_TIMES = 0x2062
+    MINUS = 0x2212
+    PLUS_MINUS = 0xB1
 
 # The order matters: up to MATH_STRING a term holds characters, and from MATH_ANNOTATION on it shows nothing.
 cpdef enum MathKind:
     MATH_STRAY_TEXT, MATH_IDENTIFIER, MATH_NUMBER, MATH_OPERATOR, MATH_TEXT, MATH_STRING,
     MATH_ROW, MATH_SPACE, MATH_FRACTION, MATH_SQUARE_ROOT, MATH_ROOT, MATH_SUB, MATH_SUP, MATH_SUB_SUP, MATH_UNDER,
     MATH_OVER, MATH_UNDER_OVER, MATH_MULTISCRIPTS, MATH_PRESCRIPTS, MATH_TABLE, MATH_TABLE_ROW, MATH_LABELLED_ROW,
-    MATH_FENCED, MATH_ENCLOSED, MATH_CHOICE, MATH_APPLICATION,
+    MATH_FENCED, MATH_ENCLOSED, MATH_CHOICE, MATH_APPLICATION, MATH_COLLECTION,
     MATH_ANNOTATION, MATH_UNSEEN
 
 cdef struct Term:
@@ -79,7 +81,7 @@ cdef int open_math(MathMl* math, Node* node, Rule* rule) except -1:
     cdef int kind = MATH_KINDS.get(rule.key if rule.tag else key_of(_local_name(outline, node)), MATH_ROW)
     if outer >= MATH_ANNOTATION or kind < MATH_ANNOTATION and (outer <= MATH_STRING or math.depth >= DEEPEST_TERM):
         _term(math, math.current).skipped += 1
-        return 0
+        return _separate_number(math) if outer == MATH_NUMBER and equals(_local_name(outline, node), b"sep") else 0
     math.current, math.depth = _add_term(math, kind, number), math.depth + 1
     if has(node, ATTR_MATHVARIANT):
         _term(math, math.current).font_node = number
@@ -242,6 +244,9 @@ cdef int _write_term(MathMl* math, Term* term) except -1:
         _write_term(math, term + 1)
     elif kind == MATH_APPLICATION and term.children:
         _write_application(math, term)
+    elif kind == MATH_COLLECTION:
+        _write_function_name(math, _element_name(math, term))
+        _write_arguments(math, term + 1, _next(term))
     elif (constant := CONSTANTS.get(_operator_name(math, term))) is not None:
         _put(math, constant)
     elif kind < MATH_ANNOTATION:
@@ -268,10 +273,15 @@ cdef int _write_row(MathMl* math, Term* row) except -1:
 
 
 cdef bint _multiplies_by_a_number(MathMl* math, Term* sign) except -1:
-    """Whether it is an invisible times before a digit, without which 2 times 3 would be 23."""
+    """Whether it is an invisible times before a number, without which 2 times 3 would be 23."""
     cdef Span written = trimmed(part(&math.symbols, sign.text.start, sign.text.end))
     cdef Span following = trimmed(part(&math.symbols, _next(sign).text.start, _next(sign).text.end))
-    return last_code(written) == INVISIBLE_TIMES and is_digit(first_byte(following))
+    return last_code(written) == INVISIBLE_TIMES and (is_digit(first_byte(following)) or _is_signed(following)
+                                                      or first_byte(following) in b".,")
+
+
+cdef inline bint _is_signed(Span symbols) noexcept:
+    return not is_empty(symbols) and code_point(symbols.start, symbols.end) in (c"-", c"+", MINUS, PLUS_MINUS)
 
 
 cdef bint _write_with_fences(MathMl* math, bytes opening, Term* inside, bytes closing) except -1:

@@ -136,14 +136,24 @@ cdef inline int record_head(Recording* recording, Frame* frame, Rule* rule, Tag*
 
 
 cdef inline int record_tail(Recording* recording, Frame* frame) except -1:
-    if rarely(recording.context & IN_MATH) and close_math(&recording.math):
-        _add_formula(recording, whole(&recording.math.tex), recording.math.is_display)
+    if rarely(recording.context & (IN_MATH | IN_SYMBOL_FONT)):
+        _end_notation(recording, frame)
     cdef Frame ended = frame[0]
     cdef Node* node = _node_at(recording, ended.node)
     node.length = node.length or recording.outline.nodes.count - ended.node
     node.gap_at_end, recording.gap, recording.current = recording.gap, 0, ended.node - node.up
     recording.marks ^= ended.switched_marks
     recording.spacing, recording.context = ended.outer_spacing, ended.outer_context
+    return 0
+
+
+cdef int _end_notation(Recording* recording, Frame* frame) except -1:
+    """Formulas and symbols are written once all of them has been read."""
+    if recording.context & IN_MATH:
+        if close_math(&recording.math):
+            _add_formula(recording, whole(&recording.math.tex), recording.math.is_display)
+    elif not frame.outer_context & IN_SYMBOL_FONT:
+        translate_symbols(recording.outline, frame.node)
     return 0
 
 
@@ -185,18 +195,13 @@ cdef inline bint flows(Recording* recording) noexcept:
                 | recording.spacing ^ COLLAPSE)
 
 
-cdef inline bint has_plain_words(Recording* recording) noexcept:
-    return flows(recording) and not recording.context & IN_SYMBOL_FONT
-
-
 cdef int record_text(Recording* recording, Span text) except -1:
     cdef Outline* outline = recording.outline
     cdef Node* parent = _node_at(recording, recording.current)
     if recording.context & IN_MATH:
         return 0 if recording.selection & IS_UNSELECTED else add_math_text(&recording.math, text)
-    if recording.context & (MUTED | IN_SYMBOL_FONT) == IN_SYMBOL_FONT:
-        symbols = as_symbols(text)
-        return _add_text(recording, span_of(symbols), 0)
+    if recording.context & (MUTED | IN_SYMBOL_FONT) == IN_SYMBOL_FONT and PRIVATE_SYMBOL.search(as_str(text) or ""):
+        return _add_private_symbols(recording, text)
     if not recording.context & MUTED:
         return _add_text(recording, _repaired(recording, text), 0)
     if parent.role == ROLE_TEX:
@@ -208,6 +213,15 @@ cdef int record_text(Recording* recording, Span text) except -1:
             append(&outline.notes, span(text.start, stop))
             text.start = stop + (stop < text.end)
         append_byte(&outline.notes, 0)
+    return 0
+
+
+cdef int _add_private_symbols(Recording* recording, Span text) except -1:
+    """These cannot wait for their element's end, because `_add_text` takes private characters for icons."""
+    cdef bytes symbols = as_str(text).translate(SYMBOL_FONT).encode()
+    recording.context ^= IN_SYMBOL_FONT
+    _add_text(recording, span_of(symbols), 0)
+    recording.context ^= IN_SYMBOL_FONT
     return 0
 
 

@@ -92,7 +92,7 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         if equals(name, b"font") and contains(value, b"bold "):
             _set_mark(style, STRONG, True)
         if equals(name, b"font"):
-            style.font = SYMBOL if ends_with(value, b" symbol") else OTHER_FONT
+            style.font = SYMBOL if is_symbol_font(families_in(value)) else OTHER_FONT
         style.may_pad_marker = starts_with(value, b"7.0pt") or starts_with(value, b"7pt")
     elif equals(name, b"mso-list"):
         style.is_list_marker = equals(value, b"ignore")

@@ -44,7 +44,7 @@ cdef class Visitor:
     cdef inline Bytes _text(self, Bytes p, Bytes end) except NULL:
         """The byte at `p` is text, even if it is a "<"."""
         cdef Bytes stop
-        if has_plain_words(self.recording) and not rarely(self._is_listened_to() or self.nesting.lingering) and (
+        if flows(self.recording) and not rarely(self._is_listened_to() or self.nesting.lingering) and (
                 stop := record_plain_words(self.recording, p, end)) > p:
             return stop
         return self._other_text(p, end)

@@ -28,6 +28,7 @@ ELEMENTS = {
     "enclosed": "menclose",
     "choice": "maction semantics",
     "application": "apply reln",
+    "collection": "set list interval vector matrix matrixrow piecewise piece otherwise lambda",
     "annotation": "annotation",
     "unseen": "annotation-xml mphantom script style",
 }
@@ -119,7 +120,9 @@ INFIXES = [
     _pairs(r"times \cdot  compose \circ  rem \bmod"),
 ]
 CONSTANTS = _pairs(
-    r"pi \pi  infinity \infty  exponentiale e  imaginaryi i  emptyset \emptyset  reals \mathbb{R}  integers \mathbb{Z}"
+    r"pi \pi  infinity \infty  exponentiale e  imaginaryi i  emptyset \emptyset  reals \mathbb{R}  integers \mathbb{Z} "
+    r"rationals \mathbb{Q}  naturalnumbers \mathbb{N}  complexes \mathbb{C}  primes \mathbb{P}  eulergamma \gamma "
+    r"true \top  false \bot  notanumber \mathrm{NaN}"
 )
 
 

@@ -111,7 +111,7 @@ def count_lines(list pages not None):
                 count = counts + slots[slot] - 1
                 count.pages += count.last_page != page
                 count.last_page = page
-                if count.pages == max(fewest_here, 1):
+                if count.pages == max(fewest_here, 1):  # It grows by ones, so it cannot skip this.
                     may_be_template.add(count.wording, 1)
     cdef Py_ssize_t kept = 0
     for line in range(size):
