@@ -51,8 +51,6 @@ def curate(
 
 
 def curate_job(spellings: list[str], output: str, options: CurateOptions, invocation: Invocation) -> CorpusSummary:
-    if options.duplicates == "near":  # The workers need it too, and those that are forked then have it.
-        import duckdb  # noqa: F401
     with session(options, invocation, __name__) as command, ExitStack() as stack:
         check_languages(options.languages or ())
         check_thresholds(options.thresholds or {})

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 
 from htmlmill.corpus.duplicates.exact import CLAIMS, DUPLICATE_OF
 from htmlmill.corpus.duplicates.precedence import PRECEDENCE_MARKS, STANDING, naming_facts, timing_facts, timing_flags
-from htmlmill.corpus.engine.database import Database, database
+from htmlmill.corpus.engine.database import Database
 from htmlmill.corpus.engine.rows import PLACE_BITS, Mark, Rows
 from htmlmill.corpus.engine.scan import BAND_COUNT, SHINGLE_WORDS, Scanner, compare
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed, set_marks
+from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
 from htmlmill.corpus.engine.strings import utf8_views
 from htmlmill.corpus.tables.texts import BANDS, without_link_targets
 
@@ -34,7 +34,6 @@ _SHINGLES = Mark("shingles", pa.struct({"start": pa.int64(), "size": pa.int64()}
 _TITLE = Mark("title", pa.uint64())
 _DOMAIN = Mark("domain", pa.uint64())
 _FLAGS = (Mark("is_named", pa.bool_()), Mark("is_late", pa.bool_()), Mark("is_stale", pa.bool_()))
-_STANDING = Mark("standing", pa.string())
 _MATCHES = Mark("matches", pa.list_(pa.struct({"leader": pa.int64(), "page_key": pa.string()})))
 """The pages with a better standing that a page is like, the likeliest first."""
 
@@ -47,11 +46,6 @@ def is_near_duplicate(first: bytes, second: bytes, has_other_title: bool) -> boo
     # One word that differs makes five shingles differ.
     each_has_a_passage = min(longest_runs) - (SHINGLE_WORDS - 1) >= _PASSAGE_WORDS
     return not each_has_a_passage and not (has_other_title and min(own) > SHINGLE_WORDS)
-
-
-def _query(rows: Rows, sql: str, batch: pa.Table) -> pa.Table:
-    with database(rows.data.scratch.spill_folder) as tables:
-        return tables.query(sql, batch=batch)
 
 
 def _by_band(rows: Rows) -> Records:
@@ -109,40 +103,54 @@ FROM timed LEFT JOIN claims ON claims.key = timed.key AND claim = page_key GROUP
 
 def _mark_flags(rows: Rows, decisions: pa.Table) -> None:
     """Sets each flag that any partition has set for a page."""
-    flags = ", ".join(f"bool_or({mark.name}) AS {mark.name}" for mark in _FLAGS)
-    set_marks(rows, _query(rows, f"SELECT row, {flags} FROM batch GROUP BY row ORDER BY row", decisions))
+    ids = decisions["row"].combine_chunks()
+    rows = rows.with_ids(ids.unique())
+    for mark in _FLAGS:
+        rows.set(mark, pc.is_in(rows.ids, ids.filter(decisions[mark.name].combine_chunks())))
+
+
+def _standing_facts(rows: Rows) -> dict[str, pa.Array]:
+    """The columns that `STANDING` reads."""
+    return naming_facts(rows) | {mark.name: rows[mark] for mark in _FLAGS}
 
 
 def _standings(rows: Rows) -> Records:
     if not len(rows := rows.having(_BUCKETS)):
         return None
-    facts = pa.table(naming_facts(rows) | {mark.name: rows[mark] for mark in _FLAGS})
-    rows.set(_STANDING, _query(rows, f"SELECT {STANDING} FROM batch", facts)[0])
-    marks = {mark.name: rows[mark] for mark in (_STANDING, _SHINGLES, _TITLE, _DOMAIN)}
-    return _by_bucket(rows, marks | {"page_key": rows["page_key"]})
+    return _by_bucket(rows, _standing_facts(rows) | {mark.name: rows[mark] for mark in (_SHINGLES, _TITLE, _DOMAIN)})
 
 
 _PAIR = f"""
+CREATE OR REPLACE TABLE records AS
+SELECT key, row, page_key, shingles, title, domain, {STANDING} AS standing FROM records;
 CREATE TABLE leaders AS FROM records QUALIFY row_number() OVER (PARTITION BY key ORDER BY standing) <= {_LEADERS};
 CREATE TABLE decisions AS
 SELECT records.row, leaders.row AS leader, leaders.page_key, leaders.standing, leaders.shingles,
     coalesce(records.domain = leaders.domain AND records.title <> leaders.title, false) AS has_other_title,
-    count(*)::INT AS buckets
+    count(*) AS buckets
 FROM records JOIN leaders USING (key) WHERE leaders.standing < records.standing GROUP BY ALL;
 """
 
-_BEST_CANDIDATES = f"""
-SELECT row, leader, page_key, shingles, has_other_title,
-    row_number() OVER (PARTITION BY row ORDER BY sum(buckets) DESC, standing) AS place
-FROM batch GROUP BY row, leader, page_key, standing, shingles, has_other_title
-QUALIFY place <= {_CANDIDATES} ORDER BY row, place
-"""
+
+def _best_candidates(decisions: pa.Table) -> pa.Table:
+    """For each page, the leaders with which it shares the most buckets in all partitions, the likeliest first."""
+    pairs = decisions.sort_by([("row", "ascending"), ("leader", "ascending")])
+    is_last = pc.or_(_differ(pairs["row"], -1), _differ(pairs["leader"], -1))
+    so_far = pc.cumulative_sum(pairs["buckets"].combine_chunks()).filter(is_last)
+    pairs = pairs.filter(is_last).append_column("shared", pc.coalesce(pc.pairwise_diff(so_far), so_far))
+    pairs = pairs.sort_by([("row", "ascending"), ("shared", "descending"), ("standing", "ascending")])
+    return pairs.filter(_differ(pairs["row"], _CANDIDATES)).drop_columns(["standing", "buckets", "shared"])
+
+
+def _differ(ids: pa.ChunkedArray, distance: int) -> pa.Array:
+    """Whether each id differs from the one so many places before it, or there is none."""
+    return pc.not_equal(pc.pairwise_diff(ids.combine_chunks(), distance), 0).fill_null(True)
 
 
 def _compare_pairs(rows: Rows, decisions: pa.Table) -> None:
     """Marks each page with its matches."""
     scratch = rows.data.scratch
-    pairs = _query(rows, _BEST_CANDIDATES, decisions)
+    pairs = _best_candidates(decisions)
     matches = defaultdict(list)
 
     @lru_cache(maxsize=_CACHED_TEXTS)
@@ -187,10 +195,11 @@ def _drop_or_wait(rows: Rows, decisions: pa.Table) -> None:
 
     The decisions are the matches with pages that have none themselves.
     """
-    verdicts = (
-        "SELECT row, 'near_duplicate' AS reason, arg_min(leader_key, place) AS duplicate_of FROM batch GROUP BY row"
-    )
-    set_marks(rows, _query(rows, f"{verdicts} ORDER BY row", decisions))
+    matches = decisions.sort_by([("row", "ascending"), ("place", "ascending")])
+    likeliest = matches.filter(_differ(matches["row"], 1))
+    rows = rows.with_ids(likeliest["row"])
+    rows.set(DUPLICATE_OF, likeliest["leader_key"])
+    rows.drop("near_duplicate")
 
 
 def _open_matches(rows: Rows) -> Records:
@@ -200,7 +209,7 @@ def _open_matches(rows: Rows) -> Records:
     """
     if not len(rows := rows.having(_MATCHES)):
         return None
-    records = _each_match(rows, {"standing": rows[_STANDING]})
+    records = _each_match(rows, _standing_facts(rows))
     return records.append_column("key", pa.repeat(pa.scalar(0, pa.uint64()), len(records)))
 
 
@@ -210,7 +219,7 @@ def _settle_chains(tables: Database) -> None:
     Pages come in the order of their right to stay. A leader that is not among them has gone already.
     """
     staying, going = set[int](), dict[int, str]()
-    for batch in tables.stream("SELECT row, leader, leader_key FROM records ORDER BY standing, place"):
+    for batch in tables.stream(f"SELECT row, leader, leader_key FROM records ORDER BY {STANDING}, place"):
         for row, leader, key in zip(*(column.to_pylist() for column in batch.columns), strict=True):
             if row not in going and leader in staying:
                 going[row] = key
@@ -230,5 +239,5 @@ DROP_NEAR = Step(
         Comparison("following chains", _open_matches, _settle_chains),
     ],
     reads=(*PRECEDENCE_MARKS, BANDS, CLAIMS),
-    sets=(_BUCKETS, _SHINGLES, _TITLE, _DOMAIN, *_FLAGS, _STANDING, _MATCHES, DUPLICATE_OF),
+    sets=(_BUCKETS, _SHINGLES, _TITLE, _DOMAIN, *_FLAGS, _MATCHES, DUPLICATE_OF),
 )
