@@ -3,7 +3,8 @@ from random import Random
 import pyarrow as pa
 import pytest
 
-from htmlmill.urls.keys import loose_keys, page_key, page_keys, sites
+from htmlmill.urls.keys import loose_keys, page_key, page_keys
+from htmlmill.urls.sites import sites
 
 
 @pytest.mark.parametrize(
@@ -52,3 +53,8 @@ def test_loose_keys_and_sites():
     assert loose_keys(keys).to_pylist() == ["a.example/x?y"] * 3 + ["b.a.example:1"]
     assert sites(keys).to_pylist() == ["a.example"] * 3 + ["b.a.example:1"]
     assert sites(pa.array(["7", "crawl/a.html", "t.parquet#0"])).to_pylist() == [""] * 3
+
+
+def test_hosts_without_a_dot_are_different_sites():
+    keys = pa.array(["http://wiki/a", "http://tracker/a", "localhost/a", "www.example/a", None])
+    assert sites(keys).to_pylist() == ["wiki", "tracker", "localhost", "www.example", ""]

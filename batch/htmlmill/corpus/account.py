@@ -6,8 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.corpus.edits.templates import LOST_LINES
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import REASON, Ledger, Rows
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Records, Step
 from htmlmill.corpus.history.pages import SITE
 from htmlmill.corpus.summary import CorpusSummary
 from htmlmill.urls.secrets import for_a_report

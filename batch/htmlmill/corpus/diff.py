@@ -13,9 +13,10 @@ from htmlmill.corpus.chunking.chunker import first_key
 from htmlmill.corpus.chunking.columns import CHUNK, holds_chunks
 from htmlmill.corpus.chunking.ignoring import one_pattern, without_matches
 from htmlmill.corpus.edits.secrets import clean_urls
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.passes import run_steps
 from htmlmill.corpus.engine.rows import Ledger, Mark, Rows
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Records, Step
 from htmlmill.corpus.history.pages import IDENTIFY, SITE
 from htmlmill.corpus.session import SHRINK_ADVICE, Invocation, Refused, session
 from htmlmill.corpus.summary import CommandSummary

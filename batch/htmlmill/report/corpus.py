@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 
 from htmlmill.corpus.account import shown, shown_site
 from htmlmill.corpus.chunking.columns import holds_chunks
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.passes import run_steps
 from htmlmill.corpus.engine.rows import Ledger, Rows
-from htmlmill.corpus.engine.steps import Step, hashed
+from htmlmill.corpus.engine.steps import Step
 from htmlmill.corpus.history.pages import IDENTIFY, SITE
 from htmlmill.corpus.session import reading_workers
 from htmlmill.corpus.tables.columns import with_one_schema

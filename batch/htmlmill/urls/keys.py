@@ -10,8 +10,15 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.compiled.strings import search
 from htmlmill.urls.hosts import domain_of, unicode_host
-from htmlmill.urls.secrets import MAY_HOLD_SECRETS, edit_parameters, without_login, without_secret_parameters
+from htmlmill.urls.secrets import (
+    MAY_HOLD_SECRETS,
+    SIGNS_OF_SECRETS,
+    edit_parameters,
+    without_login,
+    without_secret_parameters,
+)
 
 # Parameters that say where a visitor came from, and never which page is meant.
 _TRACKING = (
@@ -30,8 +37,8 @@ _TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^\w\-.~!'()*$&+,;=:@/?%]+", re.ASCII
 # Most URLs are keys as they stand. Arrow finds those at a tenth of the cost.
 _CHARACTER = r"(?:[\w\-.~!'()*$&+,;=:/]|%[89A-F][0-9A-F]|%2[0BCF]|%3[ADF])"
 _PLAIN = rf"^https?://[a-z0-9.-]*[a-z0-9]/{_CHARACTER}*(?:\?{_CHARACTER}+)?$"
-_NOT_PLAIN = rf"/\.|//\.|(?i:[?&;](?:{_TRACKING})=)|{MAY_HOLD_SECRETS}"
-_BEFORE_THE_SITE = r"^(?:(?:https?:)?//)?(?:www\.)?"
+_NOT_PLAIN = rf"/\.|(?i:[?&;](?:{_TRACKING})=)|{MAY_HOLD_SECRETS}"
+_SIGNS_OF_NOT_PLAIN = ("/.", *SIGNS_OF_SECRETS)
 
 
 def page_key(url: str) -> str:
@@ -55,7 +62,7 @@ def _without_parameters(url: str) -> str:
 
 def page_keys(urls: pa.Array) -> pa.Array:
     """The `page_key` of each URL, or null where it gives none."""
-    is_plain = pc.and_not(pc.match_substring_regex(urls, _PLAIN), pc.match_substring_regex(urls, _NOT_PLAIN))
+    is_plain = pc.and_not(pc.match_substring_regex(urls, _PLAIN), search(urls, _NOT_PLAIN, _SIGNS_OF_NOT_PLAIN))
     is_odd = pc.invert(is_plain).fill_null(False)
     if not is_odd.true_count:
         return urls
@@ -75,12 +82,6 @@ def without_start(texts: pa.Array, start: str) -> pa.Array:
     if not has_it.true_count:
         return texts
     return pc.if_else(has_it, pc.binary_slice(texts.view(pa.binary()), len(start), 2**31).view(pa.string()), texts)
-
-
-def sites(keys: pa.Array) -> pa.Array:
-    """Each key's host without `www.`, or an empty string for a key that is no URL."""
-    found = pc.extract_regex(keys, rf"{_BEFORE_THE_SITE}(?P<site>[^/?#]*[.:][^/?#]*|localhost)/")
-    return pc.struct_field(found, 0).fill_null("")
 
 
 def path_pattern(rule: str) -> str:

@@ -47,6 +47,8 @@ MAY_HOLD_SECRETS = (
     r"[^=&;\s]*=|[?&;]s=[^&;\s]{16}|\.eyJ|/\([A-Z]\("
 )
 """An RE2 pattern for Arrow, which matches at least every text that has a URL with a secret."""
+SIGNS_OF_SECRETS = ("@", "%", "=", ".eyJ", "/(")
+"""Each such text has one of these, which are faster to find."""
 
 _DIGEST = r"hidden-[0-9a-f]{16}"
 _PLAIN_VALUE = re.compile(rf"\d{{0,5}}|[a-z]{{1,12}}|[A-Z]{{1,5}}|{_DIGEST}")

@@ -6,8 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.corpus.duplicates.precedence import PRECEDENCE_MARKS, STANDING, naming_facts, timing_facts, timing_flags
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import REASON, Mark, Rows
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Records, Step
 from htmlmill.corpus.tables.deriving import from_text
 from htmlmill.corpus.tables.texts import may_have_links, without_link_targets
 

@@ -13,9 +13,10 @@ import pyarrow.compute as pc
 from htmlmill.corpus.duplicates.exact import CLAIMS, DUPLICATE_OF
 from htmlmill.corpus.duplicates.precedence import PRECEDENCE_MARKS, STANDING, naming_facts, timing_facts, timing_flags
 from htmlmill.corpus.engine.database import Database
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import PLACE_BITS, Mark, Rows
 from htmlmill.corpus.engine.scan import BAND_COUNT, SHINGLE_WORDS, Scanner, compare
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Records, Step
 from htmlmill.corpus.engine.strings import utf8_views
 from htmlmill.corpus.tables.texts import BANDS, without_link_targets
 

@@ -5,8 +5,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Rows
-from htmlmill.corpus.engine.steps import hashed
 from htmlmill.corpus.history.current import FIRST_FETCHED, IS_OF_A_MIRROR, LAST_ASKED
 from htmlmill.corpus.history.dates import DAY, SAME_NIGHT
 from htmlmill.corpus.history.fetches import CANONICAL

@@ -15,8 +15,9 @@ import pyarrow.compute as pc
 
 from htmlmill.corpus.edits.addresses import ADDRESS_KINDS, AddressKind
 from htmlmill.corpus.edits.texts import LONGEST_HEADING, rewrite
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Ledger, Mark, Rows
-from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, hashed, is_any_of
+from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, is_any_of
 from htmlmill.corpus.engine.strings import StringEdit, edit_matching, map_strings, with_items
 from htmlmill.corpus.history.current import LAST_FETCHED
 from htmlmill.errors import UsageError

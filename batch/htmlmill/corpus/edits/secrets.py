@@ -4,17 +4,19 @@ Links in `text` lose theirs before texts are compared, and all other columns as 
 """
 
 import re
+from collections.abc import Callable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.compiled.strings import contain
 from htmlmill.corpus.edits.cookies import without_cookies
 from htmlmill.corpus.edits.texts import rewrite
 from htmlmill.corpus.engine.rows import Rows
 from htmlmill.corpus.engine.steps import Step
-from htmlmill.corpus.engine.strings import contain, edit_matching, map_strings
+from htmlmill.corpus.engine.strings import edit_matching, map_strings
 from htmlmill.corpus.tables.texts import may_have_links
-from htmlmill.urls.secrets import MAY_HOLD_SECRETS, with_clean_urls, without_secrets
+from htmlmill.urls.secrets import MAY_HOLD_SECRETS, SIGNS_OF_SECRETS, with_clean_urls, without_secrets
 
 _LEFT_ALONE = {"text", "html_content", "chunk_key", "text_hash"}
 """Columns that are not cleaned. A URL that a page shows its reader is its content."""
@@ -23,11 +25,15 @@ _ONE_URL = re.compile(r"(?:[a-zA-Z][\w+.-]*:)?//\S+|[\w.-]+\.\w+/\S*")
 _LINK_TARGET = re.compile(r"(?<=\]\()(?:(?<!\\\]\()<[^<>\n]*>|(?<!\\\]\()(?:[^\s()\\]|\\.|\([^\s()]*\))*+)(?=\))")
 
 
+def _cleaned(strings: pa.Array, clean: Callable[[str], str]) -> pa.Array:
+    return edit_matching(strings, MAY_HOLD_SECRETS, clean, SIGNS_OF_SECRETS)
+
+
 def _clean_links(rows: Rows) -> None:
     """Takes the secrets out of the link targets in `text`. Servers write a visitor's session into each link."""
     if len(rows := may_have_links(rows)) and len(rows := rows.where(contain(rows["text"], "]("))):
         old = rows["text"]
-        if (new := edit_matching(old, MAY_HOLD_SECRETS, _with_clean_links)) is not old:
+        if (new := _cleaned(old, _with_clean_links)) is not old:
             is_changed = pc.not_equal(new, old)
             rewrite(rows.where(is_changed), new.filter(is_changed))
 
@@ -39,7 +45,7 @@ def with_clean_links(rows: Rows, batch: pa.RecordBatch) -> pa.RecordBatch:
     """A batch of these rows as `CLEAN_LINKS` would leave it."""
     if not len(may_have_links(rows)) or not contain(batch["text"], "](").true_count:
         return batch
-    if edit_matching(batch["text"], MAY_HOLD_SECRETS, _with_clean_links) is batch["text"]:
+    if _cleaned(batch["text"], _with_clean_links) is batch["text"]:
         return batch
     _clean_links(rows)
     return pa.record_batch(rows.load(*batch.schema.names), schema=batch.schema)
@@ -68,7 +74,7 @@ def _clean_column(name: str, column: pa.Array) -> pa.Array:
     if name in _LEFT_ALONE or name in _WITHOUT_URLS or column.null_count == len(column):
         return column
     clean = {"url": _clean_url, "canonical_url": _clean_url, "id": _clean_id}.get(name, _clean_string)
-    return map_strings(without_cookies(name, column), lambda strings: edit_matching(strings, MAY_HOLD_SECRETS, clean))
+    return map_strings(without_cookies(name, column), lambda strings: _cleaned(strings, clean))
 
 
 def _clean_url(url: str) -> str:

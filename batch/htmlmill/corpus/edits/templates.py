@@ -1,6 +1,6 @@
 """`--drop-templates`: finds the lines that a site, or a folder of it, repeats on many of its pages.
 
-Which of them a page can do without is for template_lines.py to say.
+Which of them a page can do without is for template_lines.pyx to say.
 """
 
 from collections import defaultdict
@@ -14,9 +14,10 @@ import pyarrow.compute as pc
 from htmlmill.corpus.edits.edit import REMOVED_LINE
 from htmlmill.corpus.edits.template_lines import needless_lines
 from htmlmill.corpus.edits.texts import rewrite
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Ledger, Mark, Rows
 from htmlmill.corpus.engine.scan import count_lines, find_lines
-from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step
 from htmlmill.corpus.history.pages import SITE
 from htmlmill.corpus.tables.parts import schema_of
 from htmlmill.corpus.tables.texts import LINES, blocks_of, headings_of, without_link_targets

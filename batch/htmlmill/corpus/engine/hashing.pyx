@@ -1,29 +1,35 @@
 """Hashes for comparing rows. `compact` stores some, so the algorithms never change."""
 
-from libc.stdint cimport int32_t, uint64_t
-from libc.string cimport memcpy
+include "htmlmill/compiled/spans.pxi"
+include "htmlmill/compiled/strings.pxi"
 
 cdef uint64_t ODD = 0x9E3779B97F4A7C15ULL
 
 
-def hash_strings(const int32_t[::1] offsets not None, const unsigned char[::1] data not None):
-    """Eight bytes for each string of an Arrow array, from its buffers."""
-    cdef bytearray result = bytearray((len(offsets) - 1) * sizeof(uint64_t))
+def hashed(strings):
+    """Hashes strings to uint64 keys.
+
+    Different ones may share a key, so SQL that must be exact compares the strings too.
+    """
+    cdef Strings given = Strings(strings)
+    cdef bytearray result = bytearray(given.count * sizeof(uint64_t))
     cdef uint64_t* hashes = <uint64_t*><char*>result
-    cdef uint64_t total, word
-    cdef Py_ssize_t index, at, stop
-    for index in range(len(offsets) - 1):
-        at, stop = offsets[index], offsets[index + 1]
-        total = (stop - at) * ODD
-        while at < stop:
-            word = 0
-            if stop - at >= 8:
-                memcpy(&word, &data[at], 8)
-            else:
-                memcpy(&word, &data[at], stop - at)
-            total, at = _added(_added(total, word), 0), at + 8
-        hashes[index] = _added(total, 0)
-    return result
+    cdef Py_ssize_t index
+    for index in range(given.count):
+        hashes[index] = _hash_of(given.at(index))
+    return pa.Array.from_buffers(pa.uint64(), given.count, [None, pa.py_buffer(result)])
+
+
+cdef inline uint64_t _hash_of(Span text) noexcept:
+    cdef uint64_t word, total = size_of(text) * ODD
+    while not is_empty(text):
+        word = 0
+        if size_of(text) >= 8:
+            memcpy(&word, text.start, 8)
+        else:
+            memcpy(&word, text.start, size_of(text))
+        total, text.start = _added(_added(total, word), 0), text.start + min(size_of(text), 8)
+    return _added(total, 0)
 
 
 def wording_hashes(bytes text not None):

@@ -73,13 +73,17 @@ class _Values:
 
     @cached_property
     def _indices(self) -> pa.Array:
-        return pc.inverse_permutation(self.places, max_index=self.part_size - 1)
+        return self.places if self.is_whole else pc.inverse_permutation(self.places, max_index=self.part_size - 1)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.places) == self.part_size
 
     def indices(self, places: pa.Array) -> pa.Array:
-        return self._indices.take(places)
+        return places if self.is_whole else self._indices.take(places)
 
     def covers(self, places: pa.Array) -> bool:
-        return len(self.places) == self.part_size or not self.indices(places).null_count
+        return self.is_whole or places.equals(self.places) or not self.indices(places).null_count
 
     def at(self, places: pa.Array) -> pa.Array:
         """The values at these places, with null for a place that it lacks."""
@@ -126,6 +130,7 @@ class PartData:
         self.settable: Collection[Mark] = ()
         """The marks that the step at work has declared."""
         self._stored, self._changed = stored, set[Key]()
+        self._places = pa.arange(0, part.size)
         self._remaining: pa.Array | None = None
         self._set: dict[Key, _Values] = {}
         self._cached: dict[str, _Values] = {}
@@ -137,7 +142,7 @@ class PartData:
         self.reader.close()
 
     def all(self) -> "Rows":
-        return Rows(self, pa.arange(0, self.part.size))
+        return Rows(self, self._places)
 
     def remaining(self) -> "Rows":
         if self._remaining is None:
@@ -155,7 +160,8 @@ class PartData:
         name, position = self._stored[key]
         if position not in self._pairs[name]:
             self._pairs[name] |= self.scratch.read_pairs(name, position)
-        return _Values(*self._pairs[name][position], self.part.size)
+        places, values = self._pairs[name][position]
+        return _Values(self._places if len(values) == self.part.size else places, values, self.part.size)
 
     def held(self, key: Key, places: pa.Array) -> pa.Array | None:
         """The values at these places, unless the input must be read for them."""
@@ -207,7 +213,8 @@ class PartData:
         if self.scratch.has_room_for_copies:
             saved |= {_Copy(key): values for key, values in self._cached.items() if _Copy(key) not in self._stored}
         if saved:
-            self.scratch.write_pairs(name, [(values.places, values.values) for values in saved.values()])
+            pairs = [(own.places[:0] if own.is_whole else own.places, own.values) for own in saved.values()]
+            self.scratch.write_pairs(name, pairs)
         return self._stored | {key: (name, position) for position, key in enumerate(saved)}
 
 

@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from htmlmill.corpus.engine.hashing import hash_strings
 from htmlmill.corpus.engine.rows import REASON, Ledger, Mark, Rows
 
 Records: TypeAlias = dict[str, pa.Array] | pa.Table | None
@@ -71,17 +70,6 @@ class Step:
     count: RowAction | None = None
     """Sees the rows that remain after all steps, for the summary."""
     summarize: Callable[[Ledger], Notes] | None = None
-
-
-def hashed(values: pa.Array) -> pa.Array:
-    """Hashes strings to uint64 keys.
-
-    Different ones may share a key, so SQL that must be exact compares the strings too.
-    """
-    values = values.cast(pa.binary()).fill_null(b"")
-    _, offsets, data = (memoryview(buffer or b"").cast("B") for buffer in values.buffers())
-    hashes = hash_strings(offsets.cast("i")[values.offset :][: len(values) + 1], data) if len(values) else b""
-    return pa.Array.from_buffers(pa.uint64(), len(values), [None, pa.py_buffer(hashes)])
 
 
 def is_any_of(values: pa.Array, wanted: Iterable[Any]) -> pa.Array:

@@ -1,12 +1,12 @@
 """Reads and edits the strings in a column of any type, at any depth."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.compiled.strings import search
 from htmlmill.rows.casts import is_list, is_text
 
 StringEdit = Callable[[pa.Array], pa.Array]
@@ -53,15 +53,10 @@ def offsets_of(lists: pa.Array) -> pa.Array:
     return pa.concat_arrays([pa.array([0], ends.type), ends])
 
 
-def contain(strings: pa.Array, part: str) -> pa.Array:
-    """Whether each string has this part, with false for a null. Arrow's plain search is several times as slow."""
-    return pc.match_substring_regex(strings, re.escape(part)).fill_null(False)
-
-
-def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str]) -> pa.Array:
-    """Applies `edit` to the strings in which Arrow finds a pattern. Bytes that are no text, such as an image, stay."""
+def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str], signs: Sequence[str] = ()) -> pa.Array:
+    """Applies `edit` to the strings in which `search` finds a pattern. Bytes that are no text, as of an image, stay."""
     raw = strings.cast(pa.binary())
-    has_it = pc.match_substring_regex(raw.view(pa.string()), pattern).fill_null(False)
+    has_it = search(raw.view(pa.string()), pattern, signs)
     if not has_it.true_count:
         return strings
     old = raw.filter(has_it).to_pylist()

@@ -11,8 +11,9 @@ from typing import TypeVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Rows
-from htmlmill.corpus.engine.steps import Notes, Step, hashed
+from htmlmill.corpus.engine.steps import Notes, Step
 from htmlmill.corpus.history.pages import HAS_URL
 from htmlmill.errors import UsageError
 from htmlmill.sources.streams import CHUNK_BYTES, Inflated

@@ -3,8 +3,9 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import REASON, Ledger, Mark, Rows
-from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, hashed, set_marks
+from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, set_marks
 from htmlmill.corpus.history.dates import DAY, SAME_NIGHT
 from htmlmill.corpus.history.fetches import (
     CANONICAL,

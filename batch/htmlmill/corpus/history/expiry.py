@@ -14,8 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from htmlmill.corpus.engine.database import Database
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import REASON, Rows
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Records, Step
 from htmlmill.corpus.history.current import FIRST_FETCHED, IS_OF_A_MIRROR, LAST_ASKED, LAST_FETCHED
 from htmlmill.corpus.history.dates import HOUR, SAME_NIGHT
 from htmlmill.corpus.history.pages import SITE

@@ -12,9 +12,10 @@ from urllib.parse import urljoin
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.compiled.strings import contain
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import PLACE_BITS, Ledger, Mark, Rows
-from htmlmill.corpus.engine.steps import Notes, Step, hashed, is_any_of
-from htmlmill.corpus.engine.strings import contain
+from htmlmill.corpus.engine.steps import Notes, Step, is_any_of
 from htmlmill.corpus.history.dates import fetch_times, possible_times
 from htmlmill.corpus.history.pages import SITE
 from htmlmill.corpus.tables.parts import ORIGIN, by_origin, origins_of, schema_of
@@ -27,7 +28,8 @@ from htmlmill.sources.fetches import Fetches, fetch_fields, find_field, status_n
 from htmlmill.sources.fields import Field
 from htmlmill.sources.opt_outs import LIKE_A_RULE_FILE, REDIRECT, RULE_LINES, rules_line
 from htmlmill.terminal import counted, some_of
-from htmlmill.urls.keys import page_keys, sites
+from htmlmill.urls.keys import page_keys
+from htmlmill.urls.sites import sites
 
 REMOVALS = ("not_found", "redirect")
 """The failures that say that a page is gone. Any other is a passing one, which says nothing about the page."""

@@ -6,8 +6,9 @@ A fragment is otherwise no part of a key, because a crawler that follows `#comme
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Mark, Rows
-from htmlmill.corpus.engine.steps import Comparison, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Comparison, Records, Step
 from htmlmill.corpus.history.dates import DAY
 from htmlmill.corpus.history.fetches import FACTS, FETCHED
 from htmlmill.corpus.tables.parts import by_range, ranges_of

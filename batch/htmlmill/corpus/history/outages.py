@@ -11,8 +11,9 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import REASON, Ledger, Mark, Rows
-from htmlmill.corpus.engine.steps import Action, Comparison, Notes, Records, Step, hashed, is_any_of
+from htmlmill.corpus.engine.steps import Action, Comparison, Notes, Records, Step, is_any_of
 from htmlmill.corpus.history.current import HAS_NEWER_ROW, IS_REPLACED, LONGEST_NOTICE
 from htmlmill.corpus.history.dates import DAY, SAME_NIGHT
 from htmlmill.corpus.history.fetches import (

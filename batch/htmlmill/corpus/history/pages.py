@@ -8,8 +8,9 @@ from htmlmill.corpus.engine.steps import Step
 from htmlmill.corpus.engine.strings import edit_matching
 from htmlmill.corpus.tables.parts import ORIGIN, mark_origins, origins_of
 from htmlmill.rows.casts import as_text
-from htmlmill.urls.keys import page_keys, sites
+from htmlmill.urls.keys import page_keys
 from htmlmill.urls.secrets import MAY_HOLD_SECRETS, without_secrets
+from htmlmill.urls.sites import sites
 
 HAS_URL = Mark("has_url", pa.bool_())
 SITE = Mark("site", pa.string())

@@ -17,8 +17,9 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import PLACE_BITS, Ledger, Rows
-from htmlmill.corpus.engine.steps import Action, Comparison, Records, Step, hashed, is_any_of
+from htmlmill.corpus.engine.steps import Action, Comparison, Records, Step, is_any_of
 from htmlmill.corpus.history.current import TURN
 from htmlmill.corpus.history.dates import DAY, SAME_NIGHT
 from htmlmill.corpus.history.fetches import FETCH_MARKS, row_fetches, rowless_fetches, time_span

@@ -12,8 +12,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Ledger, Rows
-from htmlmill.corpus.engine.steps import Action, Comparison, Notes, Records, Step, hashed
+from htmlmill.corpus.engine.steps import Action, Comparison, Notes, Records, Step
 from htmlmill.corpus.history.dates import HOUR
 from htmlmill.corpus.history.fetches import FAILURE, FETCHED
 from htmlmill.corpus.history.pages import HAS_URL

@@ -16,7 +16,8 @@ from htmlmill.corpus.history.fetches import FETCH_MARKS, NO_RULES, all_fetches, 
 from htmlmill.corpus.history.pages import HAS_URL, SITE
 from htmlmill.rows.robots import NO_RESERVATION
 from htmlmill.sources.opt_outs import REDIRECT, RULE_FILE_URL, by_precedence
-from htmlmill.urls.keys import page_key, path_pattern, sites
+from htmlmill.urls.keys import page_key, path_pattern
+from htmlmill.urls.sites import sites
 
 Rules = list[tuple[str, int]]
 """Patterns of paths, each with 1 if it reserves them. The first that matches counts."""

@@ -7,10 +7,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.compiled.strings import contain
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Mark, Rows
 from htmlmill.corpus.engine.scan import BAND_COUNT, SHINGLE_WORDS, Scanner
-from htmlmill.corpus.engine.steps import Step, hashed
-from htmlmill.corpus.engine.strings import contain, utf8_views
+from htmlmill.corpus.engine.steps import Step
+from htmlmill.corpus.engine.strings import utf8_views
 from htmlmill.corpus.tables.parts import by_range, ranges_of, schema_of
 
 REPETITION = Mark("repetition", pa.float64())

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.passes import PartState
 from htmlmill.corpus.engine.rows import Ledger, Rows
 from htmlmill.corpus.engine.scratch import Scratch
-from htmlmill.corpus.engine.steps import Step, hashed
+from htmlmill.corpus.engine.steps import Step
 from htmlmill.corpus.engine.tasks import ScratchTask, Workers
 from htmlmill.output.result import Manifest, PartWriter, Result
 from htmlmill.workers.progress import progress

@@ -1,0 +1,6 @@
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+def contain(strings: pa.Array, *parts: str) -> pa.Array: ...
+def search(strings: pa.Array, pattern: str, signs: Sequence[str] = ()) -> pa.Array: ...

@@ -1,0 +1,3 @@
+import pyarrow as pa
+
+def sites(keys: pa.Array) -> pa.Array: ...
