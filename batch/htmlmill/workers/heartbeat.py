@@ -3,6 +3,7 @@
 import mmap
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,7 @@ class SharedHeartbeat:
     def __init__(self, descriptor: int) -> None:
         self._slots = memoryview(mmap.mmap(descriptor, _BYTES)).cast("q")
         self.cursor = self._slots[:1]
+        self._needs_thread, self._waits = descriptor >= 0, 0
 
     def reset(self) -> None:
         self._slots[0], self._slots[2] = -1, 0
@@ -25,17 +27,20 @@ class SharedHeartbeat:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        over = threading.Event()
-
-        def beat() -> None:
-            while not over.wait(1):
-                self.advance(0)
-
-        threading.Thread(target=beat, daemon=True).start()
+        if self._needs_thread:  # One serves all waits, since to start it takes as long as a small task.
+            threading.Thread(target=self._beat_while_waiting, daemon=True).start()
+            self._needs_thread = False
+        self._waits += 1
         try:
             yield
         finally:
-            over.set()
+            self._waits -= 1
+
+    def _beat_while_waiting(self) -> None:
+        while True:
+            time.sleep(1)
+            if self._waits:
+                self.advance(0)
 
     @property
     def state(self) -> tuple[int, int]:

@@ -19,6 +19,7 @@ _LAST_LABEL = rf"(?P<last>xn--[a-z0-9-]++|[{_LETTER}]{{2,24}}+)"
 _HOST = re.compile(rf"(?:{_AT})(?:(?<=[\])}}]) )?(?:{_LABEL}{_DOT}){{1,8}}{_LAST_LABEL}")
 _ARTICLE = "(?:the|an?|this|that|each|every|one|some|any|my|your|his|her|its|our|their) "  # "At the dot com party".
 _SPACED_AT = r" at | AT |\\?_(?:at|AT)\\?_|-AT-| ?\\?<(?:at|AT)\\?> ?| @ ?|@ "
+_SIGNS_OF_SPACED_AT = (" at ", "AT", "_at", "<at", " @", "@ ")  # `re` is slow to try a pattern at every space.
 _SPACED_HOST = re.compile(
     rf"(?P<at>{_SPACED_AT})(?!{_ARTICLE}dot [a-z]++(?! dot )|www\b|WWW\b)"
     rf"(?:{_LABEL}(?:{_DOT}| dot | DOT )){{1,8}}(?P<last>(?i:com|org|net|edu|gov|info)|[a-z]{{2}})\b(?![/(]|\.\w)"
@@ -129,7 +130,8 @@ def _with_whole_emphasis(text: str, start: int, end: int) -> tuple[int, int]:
 
 def _plain_mail_addresses(text: str) -> Spans:
     done, last_end = 0, -_CONTEXT
-    for host in sorted([*_HOST.finditer(text), *_SPACED_HOST.finditer(text)], key=re.Match.start):
+    spaced_hosts = _SPACED_HOST.finditer(text) if any(sign in text for sign in _SIGNS_OF_SPACED_AT) else ()
+    for host in sorted([*_HOST.finditer(text), *spaced_hosts], key=re.Match.start):
         first = max(host.start() - _LONGEST_USER, done)
         before = text[first : host.start()]
         before = before.rstrip("\\").removesuffix(" ") if host[0][0] in "[({" else before

@@ -1,9 +1,11 @@
 """One text's edit: the new text, and where the places of the old one are now. Places count characters."""
 
-cimport cython
+from cpython.unicode cimport PyUnicode_FindChar
 
-from bisect import bisect_right
 from difflib import SequenceMatcher
+
+include "htmlmill/compiled/spans.pxi"
+include "htmlmill/compiled/buffers.pxi"
 
 REMOVED_LINE = "\0"
 """A line that is only this goes, with the blank lines that it leaves over."""
@@ -14,11 +16,39 @@ cdef enum:
 
 
 @cython.final
+cdef class _Lines:
+    """Where each line starts and ends."""
+
+    cdef Buffer memory
+    cdef Extent* at
+    cdef int count
+
+    def __init__(self, str text not None):
+        cdef Py_ssize_t start = 0, end
+        while start <= len(text):
+            end = PyUnicode_FindChar(text, u"\n", start, len(text), 1)
+            end = len(text) if end < 0 else end
+            (<Extent*>extend(&self.memory, sizeof(Extent)))[0] = Extent(start, end)
+            start, self.count = end + 1, self.count + 1
+        self.at = <Extent*>self.memory.data
+
+    def __dealloc__(self):
+        release(&self.memory)
+
+    cdef int number_at(self, Py_ssize_t place) noexcept:
+        cdef int middle, low = 0, high = self.count
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if self.at[middle].start <= place else (low, middle)
+        return low
+
+
+@cython.final
 cdef class Edit:
     cdef readonly str text
     cdef str old, given
-    cdef list new_starts, new_lengths  # In `text`, for each line of the given text, and after `_align` of the old.
-    cdef list old_starts
+    cdef _Lines new_lines  # In `text`, for each line of the given text, and after `_align` of the old.
+    cdef _Lines old_lines
 
     def __init__(self, str old not None, str new not None):
         self.old, self.given, self.text = old, new, new
@@ -27,55 +57,57 @@ cdef class Edit:
 
     cdef int _remove_lines(self) except -1:
         cdef list kept = []
-        cdef Py_ssize_t size = 0
+        cdef int number, length, size = 0, kept_from = 0
         cdef bint is_after_a_gap = False, is_after_text = False, is_removed, goes
-        cdef str line
-        self.new_starts, self.new_lengths = [], []
-        for line in self.given.split("\n"):
-            is_removed = len(line) == 1 and line[0] == "\0"
-            goes = is_removed or is_after_a_gap and not len(line) and not is_after_text
-            is_after_a_gap = is_removed or is_after_a_gap and not len(line)
-            self.new_starts.append(size)
-            self.new_lengths.append(0 if goes else len(line))
-            if not goes:
-                kept.append(line)
-                size, is_after_text = size + len(line) + 1, len(line) > 0
-        self.text = "\n".join(kept).rstrip("\n") if is_after_a_gap else "\n".join(kept)
+        cdef Extent line
+        self.new_lines = _Lines(self.given)
+        for number in range(self.new_lines.count):
+            line = self.new_lines.at[number]
+            length = line.end - line.start
+            is_removed = length == 1 and self.given[line.start] == u"\0"
+            goes = is_removed or is_after_a_gap and not length and not is_after_text
+            is_after_a_gap = is_removed or is_after_a_gap and not length
+            self.new_lines.at[number] = Extent(size, size if goes else size + length)
+            if goes:
+                kept.append(self.given[kept_from:line.start])
+                kept_from = line.end + 1
+            else:
+                size, is_after_text = size + length + 1, length > 0
+        kept.append(self.given[kept_from:])
+        self.text = "".join(kept).rstrip("\n") if is_after_a_gap else "".join(kept)
         return 0
 
     cdef bint _align(self) except -1:
         """Whether the old lines could be paired with the new."""
-        cdef Py_ssize_t number, count
-        if self.old_starts is not None:
+        cdef _Lines old_lines, moved
+        cdef int number, following = len(self.text)
+        if self.old_lines is not None:
             return True
-        if self.new_starts is None:
-            edges = _line_starts(self.given)
-            self.new_starts = edges[:-1]
-            self.new_lengths = [edges[number + 1] - edges[number] - 1 for number in range(len(edges) - 1)]
-        old_starts = _line_starts(self.old)
-        if (count := len(old_starts) - 1) != len(self.new_starts):
-            if count > MOST_LINES_ALIGNED:
+        old_lines, self.new_lines = _Lines(self.old), self.new_lines or _Lines(self.given)
+        if old_lines.count != self.new_lines.count:
+            if old_lines.count > MOST_LINES_ALIGNED:
                 return False
-            partners = dict(_pair_lines(self.old.split("\n"), self.given.split("\n")))
-            starts, lengths = [len(self.text)] * (count + 1), [0] * count
-            for number in reversed(range(count)):
-                starts[number] = self.new_starts[partners[number]] if number in partners else starts[number + 1]
-                lengths[number] = self.new_lengths[partners[number]] if number in partners else 0
-            self.new_starts, self.new_lengths = starts[:-1], lengths
-        self.old_starts = old_starts
+            partners, moved = dict(_pair_lines(self.old.split("\n"), self.given.split("\n"))), _Lines(self.old)
+            for number in reversed(range(moved.count)):
+                if number in partners:
+                    moved.at[number] = self.new_lines.at[<int>partners[number]]
+                else:
+                    moved.at[number] = Extent(following, following)
+                following = moved.at[number].start
+            self.new_lines = moved
+        self.old_lines = old_lines
         return True
 
-    cdef Py_ssize_t _line_of(self, Py_ssize_t place) except -1:
-        return min(max(bisect_right(self.old_starts, place) - 1, 0), len(self.new_starts) - 1)
-
     cdef Py_ssize_t _moved_start(self, Py_ssize_t place) except -1:
-        cdef Py_ssize_t line = self._line_of(place), before = max(place - self.old_starts[line], 0)
-        return min(self.new_starts[line] + min(before, self.new_lengths[line]), len(self.text))
+        cdef int number = self.old_lines.number_at(place)
+        cdef Extent line = self.new_lines.at[number]
+        return min(line.start + max(place - self.old_lines.at[number].start, 0), line.end, len(self.text))
 
     cdef Py_ssize_t _moved_end(self, Py_ssize_t place) except -1:
         """Counted from the end of its line."""
-        cdef Py_ssize_t line = self._line_of(place), after = max(self.old_starts[line + 1] - 1 - place, 0)
-        return min(self.new_starts[line] + max(self.new_lengths[line] - after, 0), len(self.text))
+        cdef int number = self.old_lines.number_at(place)
+        cdef Extent line = self.new_lines.at[number]
+        return min(max(line.end - max(self.old_lines.at[number].end - place, 0), line.start), len(self.text))
 
     def moved_sections(self, list spans not None):
         """For each start and end, the new ones. They are equal for a section that has gone."""
@@ -86,16 +118,16 @@ cdef class Edit:
 
     def moved_blocks(self, list spans not None):
         """The same for listings, tables and formulas."""
-        cdef Py_ssize_t old_start, old_end, start, end, line, found, done = 0
+        cdef Py_ssize_t old_start, old_end, start, end, found, done = 0
+        cdef Extent line
         cdef list moved = []
         if not spans or not self._align():
             return [(0, 0)] * len(spans)
         for old_start, old_end in spans:
             start, end, old = self._moved_start(old_start), self._moved_end(old_end), self.old[old_start:old_end]
             if "\n" not in old and self.text[start:end] != old:  # An edit beside it has shifted it within its line.
-                line = self._line_of(old_start)
-                line_start = self.new_starts[line]
-                if (found := self.text.find(old, max(line_start, done), line_start + self.new_lengths[line])) >= 0:
+                line = self.new_lines.at[self.old_lines.number_at(old_start)]
+                if (found := self.text.find(old, max(line.start, done), line.end)) >= 0:
                     start, end = found, found + len(old)
             while end > start and self.text[end - 1] == "\n":
                 end -= 1
@@ -105,16 +137,6 @@ cdef class Edit:
             else:
                 moved.append((0, 0))
         return moved
-
-
-cdef list _line_starts(str text):
-    """With where a line after the last would start."""
-    cdef list starts = [0]
-    cdef Py_ssize_t start = 0
-    while start := text.find("\n", start) + 1:
-        starts.append(start)
-    starts.append(len(text) + 1)
-    return starts
 
 
 def _pair_lines(list old, list new):

@@ -18,7 +18,7 @@ from htmlmill.corpus.edits.texts import LONGEST_HEADING, rewrite
 from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Ledger, Mark, Rows
 from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, is_any_of
-from htmlmill.corpus.engine.strings import StringEdit, edit_matching, map_strings, with_items
+from htmlmill.corpus.engine.strings import StringEdit, columns_matching, edit_matching, map_strings, offsets_of, with_items
 from htmlmill.corpus.history.current import LAST_FETCHED
 from htmlmill.errors import UsageError
 from htmlmill.options import CurateOptions
@@ -63,8 +63,12 @@ class Masks:
         """Masks all but the text, and adds to the counts."""
         if not self.kinds:
             return batch
-        named = zip(batch.schema.names, batch.columns, strict=True)
-        return pa.record_batch([self._column(name, column, counts) for name, column in named], schema=batch.schema)
+        columns = dict(zip(batch.schema.names, batch.columns, strict=True))
+        suspects = columns_matching({name: columns[name] for name in columns if name not in _UNMASKED}, self._signs)
+        for name in columns:
+            if name in suspects or name == "sections":  # A heading that was cut short may not show its address.
+                columns[name] = self._column(name, columns[name], counts)
+        return pa.record_batch(list(columns.values()), schema=batch.schema)
 
     def in_ledger(self, ledger: Ledger) -> None:
         """Masks the keys of the ledger's counts. The summary names files, and a page file's name may be its URL."""
@@ -79,7 +83,8 @@ class Masks:
         """
         rows = rows.where(pc.match_substring_regex(rows["text"], self._signs))
         texts = pc.split_pattern(rows["text"], "\n")
-        lines, owners = texts.flatten(), pc.list_parent_indices(texts)
+        is_suspect = pc.match_substring_regex(texts.flatten(), self._signs)
+        lines, owners = texts.flatten().filter(is_suspect), pc.list_parent_indices(texts).filter(is_suspect)
         masked_rows = set[int]()
         for name in self.kinds:
             has_sign = pc.match_substring_regex(lines, ADDRESS_KINDS[name].sign)
@@ -93,6 +98,7 @@ class Masks:
             rows.set(_COUNTS[name], pa.array(counts, pa.int64()))
             masked_rows.update(owner for owner, count in enumerate(counts) if count)
         is_masked = is_any_of(pa.arange(0, len(rows)), masked_rows)
+        lines = pc.replace_with_mask(texts.flatten(), is_suspect, lines)
         rewrite(rows.where(is_masked), pc.binary_join(with_items(texts, lines).filter(is_masked), "\n"))
 
     def _count(self, rows: Rows) -> None:
@@ -117,8 +123,6 @@ class Masks:
         def mask(strings: pa.Array) -> pa.Array:
             return edit_matching(strings, self._signs, partial(self._masked, counts=counts, is_key=name in _KEYS))
 
-        if name in _UNMASKED:
-            return column
         return _masked_sections(column, mask) if name == "sections" else map_strings(column, mask)
 
     def _masked_keys(self, rows: Rows) -> Records:
@@ -162,7 +166,8 @@ def _uncut(headings: pa.Array) -> pa.Array:
 
 
 def _own_headings(paths: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(pc.binary_join(paths, "\n"), r"(?s)^.*\n", "")
+    last_places = pc.subtract(offsets_of(paths)[1:], 1)
+    return paths.flatten().take(pc.if_else(pc.greater(pc.list_value_length(paths), 0), last_places, None))
 
 
 def _is_server(url: str, start: int, end: int) -> bool:

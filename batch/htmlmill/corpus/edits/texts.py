@@ -1,7 +1,7 @@
 """The one way for a step to change a row's text, so that all that follows from the text changes with it."""
 
 from collections.abc import Callable, Iterable
-from itertools import accumulate
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -87,9 +87,10 @@ def _moved(lists: pa.Array, edits: list[Edit], move: _Move) -> pa.Array:
     spans = lists.flatten()
     members = dict(zip(spans.type.names, spans.flatten(), strict=True))
     moved = list(map(move, edits, members_by_row(lists, members["start"].fill_null(0), members["end"].fill_null(0))))
-    for index, name in enumerate(("start", "end")):
-        members[name] = pa.array([span[index] for row in moved for span in row], members[name].type)
-    left = pa.StructArray.from_arrays(members.values(), list(members)).filter(pc.less(members["start"], members["end"]))
-    counts = [sum(start < end for start, end in row) for row in moved]
-    is_empty = pa.array([not count for count in counts], pa.bool_())
-    return pa.ListArray.from_arrays(list(accumulate(counts, initial=0)), left, mask=is_empty).cast(lists.type)
+    places = pa.struct({name: members[name].type for name in ("start", "end")})
+    members["start"], members["end"] = pa.array(chain.from_iterable(moved), places).flatten()
+    stays = pc.less(members["start"], members["end"])
+    left = pa.StructArray.from_arrays(members.values(), list(members)).filter(stays)
+    owners = pc.list_parent_indices(lists).filter(stays)
+    offsets = pc.search_sorted(owners, pa.arange(0, len(lists) + 1)).cast(pa.int32())
+    return pa.ListArray.from_arrays(offsets, left, mask=pc.equal(offsets[:-1], offsets[1:])).cast(lists.type)

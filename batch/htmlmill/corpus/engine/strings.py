@@ -1,7 +1,8 @@
 """Reads and edits the strings in a column of any type, at any depth."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -67,6 +68,25 @@ def edit_matching(strings: pa.Array, pattern: str, edit: Callable[[str], str], s
     if new == old:
         return strings
     return pc.replace_with_mask(raw, has_it, pa.array(new)).cast(options=pc.CastOptions.unsafe(strings.type))
+
+
+def columns_matching(columns: Mapping[str, pa.Array], pattern: str) -> set[str]:
+    """The names of the columns in whose strings RE2 finds a pattern.
+
+    To compile a long one takes as long as to search a batch's column, so all are searched at once.
+    """
+    names, arrays = list[str](), list[pa.Array]()
+
+    def collect(name: str, strings: pa.Array) -> pa.Array:
+        names.append(name)
+        arrays.append(strings.cast(pa.binary()).view(pa.string()))
+        return strings
+
+    for name, column in columns.items():
+        map_strings(column, partial(collect, name))
+    found = pc.match_substring_regex(pa.chunked_array(arrays, pa.string()).combine_chunks(), pattern)
+    edges = pairwise(accumulate(map(len, arrays), initial=0))
+    return {name for name, (start, end) in zip(names, edges, strict=True) if found[start:end].true_count}
 
 
 def utf8_views(strings: pa.Array) -> Iterator[memoryview]:

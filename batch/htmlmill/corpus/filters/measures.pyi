@@ -16,7 +16,7 @@ class Measurer:
     ) -> None: ...
     def measure(
         self,
-        text: bytes,
+        utf8: bytes | memoryview,
         is_markdown: bool,
         headings: Sequence[int] = (),
         blocks: Sequence[tuple[Any, ...]] = (),

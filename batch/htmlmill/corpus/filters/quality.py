@@ -95,7 +95,7 @@ def _apply_rules(rows: Rows, sets: tuple[str, ...], thresholds: Thresholds) -> N
     rules_for = cache(lambda language: _Rules(sets, thresholds, language))
     facts = _languages(rows).to_pylist(), are_markdown(rows, texts).to_pylist(), headings_of(rows), blocks_of(rows)
     verdicts = [
-        rules_for(language).verdict(bytes(text), is_markdown, headings, blocks)
+        rules_for(language).verdict(text, is_markdown, headings, blocks)
         for text, language, is_markdown, headings, blocks in zip(utf8_views(texts), *facts, strict=True)
     ]
     rows.drop(pa.array([verdict.reason for verdict in verdicts], pa.string()))
@@ -150,7 +150,7 @@ class _Rules:
         )
 
     def verdict(
-        self, text: bytes, is_markdown: bool, headings: list[tuple[Any, ...]], blocks: list[tuple[Any, ...]]
+        self, text: memoryview, is_markdown: bool, headings: list[tuple[Any, ...]], blocks: list[tuple[Any, ...]]
     ) -> _Verdict:
         """Judges a text by its prose. A page that has too little of it is judged with its listings and tables."""
         starts = [start for start, _ in headings]
