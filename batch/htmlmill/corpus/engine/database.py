@@ -49,6 +49,10 @@ class Database:
         self._offer(batch).execute(statements, list(values) or None)
         self.made.update(_CREATED.findall(statements))
 
+    def create(self, name: str, rows: pa.Table) -> None:
+        self._connection.from_arrow(rows).create(name)
+        self.made.add(name)
+
     def query(self, sql: str, *values: Any, batch: pa.Table | None = None) -> pa.Table:
         return self._offer(batch).sql(sql, params=list(values) or None).to_arrow_table()
 

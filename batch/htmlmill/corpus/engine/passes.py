@@ -232,7 +232,7 @@ class _DecideTask(ScratchTask):
         names, schema = self.records
         with database(self.scratch.spill_folder) as tables:
             records = _gathered(self.scratch.read_segments(names, self.partitions, schema), schema)
-            tables.run("CREATE TABLE records AS FROM batch", batch=next(records))
+            tables.create("records", next(records))
             for more in records:
                 tables.run("INSERT INTO records FROM batch", batch=more)
             if self.candidates:

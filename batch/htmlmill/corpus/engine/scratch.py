@@ -72,7 +72,7 @@ class Scratch:
     def read_pairs(self, name: str, position: int) -> dict[int, tuple[pa.Array, pa.Array]]:
         """Pairs of arrays by their positions: the one that is asked for, and any others that cost nothing more."""
         if self.is_local:
-            batch = pa.ipc.open_file(pa.memory_map(os.fsencode(self.at(name)))).get_batch(0)
+            batch = pa.ipc.open_file(pa.memory_map(os.fsencode(self.at(name))).read_buffer()).get_batch(0)
         else:
             with self.storage.open(self.at(name)) as file:
                 options = pa.ipc.IpcReadOptions(included_fields=[2 * position, 2 * position + 1], use_threads=False)

@@ -6,7 +6,6 @@ from cpython.pyport cimport PY_SSIZE_T_MAX
 
 include "htmlmill/compiled/spans.pxi"
 include "htmlmill/compiled/buffers.pxi"
-include "htmlmill/compiled/characters.pxi"
 include "htmlmill/compiled/eights.pxi"
 include "measures/characters.pxi"
 include "measures/repeats.pxi"
@@ -17,8 +16,6 @@ include "measures/layout.pxi"
 cdef enum:
     MOST_TERMS = 4  # Of one definition. More short lines in a row are a menu.
 
-cdef const char* BULLET = b"\xe2\x80\xa2"
-cdef const char* ELLIPSIS = b"\xe2\x80\xa6"
 _GRAM_NAMES = [f"top_{n}_gram" if n <= LONGEST_TOP_GRAM else f"duplicate_{n}_grams" for n in range(LONGEST_GRAM + 1)]
 
 
@@ -43,7 +40,7 @@ cdef class Measurer:
     Once runs of some length break their limit among the `gram_limits`, longer ones are not measured.
     """
 
-    cdef list stop_words, phrases
+    cdef list stop_words
     cdef dict gram_limits
     cdef bint has_spaces, removes_lines
     cdef double fewest_words, longest_word, short_line
@@ -59,12 +56,11 @@ cdef class Measurer:
                  gram_limits=()):
         self.gram_limits = dict(gram_limits)
         self.stop_words = [word.encode() for word in stop_words]
-        self.phrases = [phrase.encode() for phrase in phrases or ()]
         self.has_spaces, self.removes_lines = has_spaces, phrases is not None
         self.fewest_words, self.longest_word, self.short_line = fewest_words, longest_word, short_line
         self.lines, self.paragraphs, self.kept_lines = Items(), Items(), Items()
         self.tally, self.stop_hashes, self.layout = Tally(), Tally(), Layout()
-        self.tokenizer = Tokenizer(is_english, [*self.phrases, b"lorem ipsum"])
+        self.tokenizer = Tokenizer(is_english, ["lorem ipsum", *(phrases or ())])
         self.grams = Grams(self.tokenizer.tokens, self.tally)
         self.stop_hashes.clear(8 * len(self.stop_words))
         for word in self.stop_words:
@@ -186,12 +182,11 @@ cdef class Measurer:
             strip_spaces(&line.text)
             skip_markers(line, False)  # As in `**1.** Rest`, which is `1. Rest` in plain text.
         if line.text.start < line.text.end:
-            line.characters = count_characters(line.text) + 2 * line.has_marker
+            line.characters = characters_in(line.text) + 2 * line.has_marker
             self.tokenizer.read(line)
             self.totals.lines += 1
-            self.totals.bullet_lines += line.has_bullet or line.text.start[0] == c"-" or (
-                has_prefix(line.text, BULLET))
-            self.totals.ellipsis_lines += ends_with(line.text, "...") or ends_with(line.text, ELLIPSIS)
+            self.totals.bullet_lines += line.has_bullet or code_point(line.text.start, line.text.end) in (c"-", BULLET)
+            self.totals.ellipsis_lines += ends_with(line.text, "...") or last_code(line.text) == ELLIPSIS
         return 0
 
     cdef inline bint _keep(self, Line line, uint64_t hash) except -1:
@@ -202,11 +197,10 @@ cdef class Measurer:
             if line.longest_word > self.longest_word or line.spaced_words + line.has_marker < self.fewest_words:
                 return False
             if line.may_have_phrase:
-                lowered = (<char*>line.text.start)[:size].lower()
-                self.totals.lorem_ipsum += lowered.find(b"lorem ipsum") >= 0  # It is faster than `in`.
-                for phrase in self.phrases:
-                    if lowered.find(phrase) >= 0:
-                        return False
+                phrases = self.tokenizer.phrases_in(line.text)
+                self.totals.lorem_ipsum += phrases & 1
+                if phrases > 1:
+                    return False
             # The rule is there to find code, and the prose about it may quote some.
             self.totals.curly_brackets += _has(line.text, c"{") and not (
                 self.layout.prose_only and self.layout.has_code)
@@ -214,7 +208,7 @@ cdef class Measurer:
                 uncited = _room_in(&self.uncited, size)
                 line.text = span(uncited, uncited + without_citations(line.text, uncited, False, False))
                 strip_spaces(&line.text)
-                line.characters, hash = count_characters(line.text) + 2 * line.has_marker, hash_of(line.text)
+                line.characters, hash = characters_in(line.text) + 2 * line.has_marker, hash_of(line.text)
         self.kept_lines.add(hash, line.characters)
         self.totals.kept_lines += 1
         self.totals.kept_characters += line.characters
@@ -258,6 +252,16 @@ cdef class Measurer:
             if measured > self.gram_limits.get(name, measured):
                 break
         return 0
+
+
+def first_broken(list rules not None, dict measures not None):
+    """The name of the first rule that the measures break, if any does."""
+    cdef double value, limit
+    for name, measure, limit, is_minimum in rules:
+        value = measures[measure]
+        if value < limit if is_minimum else value > limit:
+            return name
+    return None
 
 
 cdef inline unsigned char* _room_in(Buffer* buffer, Py_ssize_t size) except NULL:

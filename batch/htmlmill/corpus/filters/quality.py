@@ -13,7 +13,7 @@ from htmlmill.corpus.edits.texts import rewrite
 from htmlmill.corpus.engine.rows import Ledger, Rows
 from htmlmill.corpus.engine.steps import Notes, Step
 from htmlmill.corpus.engine.strings import utf8_views
-from htmlmill.corpus.filters.measures import Measurer
+from htmlmill.corpus.filters.measures import Measurer, first_broken
 from htmlmill.corpus.tables.columns import SPAN_COLUMNS
 from htmlmill.corpus.tables.deriving import from_text
 from htmlmill.corpus.tables.parts import schema_of
@@ -157,10 +157,8 @@ class _Rules:
         measures, edited = self._measurer.measure(text, is_markdown, starts, blocks, prose_only=bool(blocks))
         if blocks and measures["words"] < self._fewest_words:
             measures, edited = self._measurer.measure(text, is_markdown, starts, blocks, prose_only=False)
-        for name, measure, limit, is_minimum in self._rules:
-            is_broken = measures[measure] < limit if is_minimum else measures[measure] > limit
-            if is_broken:
-                return _Verdict(name)
+        if name := first_broken(self._rules, measures):
+            return _Verdict(name)
         return _Verdict(None, edited, int(measures["removed_lines"]))
 
 

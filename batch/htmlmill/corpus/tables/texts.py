@@ -13,6 +13,7 @@ from htmlmill.corpus.engine.rows import Mark, Rows
 from htmlmill.corpus.engine.scan import BAND_COUNT, SHINGLE_WORDS, Scanner
 from htmlmill.corpus.engine.steps import Step
 from htmlmill.corpus.engine.strings import utf8_views
+from htmlmill.corpus.tables.headings import find_headings
 from htmlmill.corpus.tables.parts import by_range, ranges_of, schema_of
 
 REPETITION = Mark("repetition", pa.float64())
@@ -113,25 +114,8 @@ def blocks_in(batch: pa.RecordBatch) -> list[list[tuple[Any, ...]]]:
     return members_by_row(lists, starts.fill_null(0), ends.fill_null(0), kinds)
 
 
-def headings_of(rows: Rows) -> list[list[tuple[Any, ...]]]:
+def headings_of(rows: Rows) -> list[list[tuple[int, int]]]:
     """For each row, where its headings start, and how many headings lead down to each."""
     if "sections" not in schema_of(rows).names:
         return [[]] * len(rows)
-    lists = rows["sections"]
-    sections = lists.flatten()
-    pages = members_by_row(lists, pc.struct_field(sections, "start").fill_null(0), pc.struct_field(sections, "path"))
-    return list(map(_headings, pages, utf8_views(rows["text"])))
-
-
-def _headings(sections: list[tuple[Any, ...]], text: memoryview) -> list[tuple[Any, ...]]:
-    """Leaves out the sections that go on under an earlier heading: a post, or what follows a definition."""
-    headings, earlier_path, decoded = [], list[str](), None
-    for start, path in sections:
-        is_heading = bool(path)
-        if path and path == earlier_path[: len(path)]:  # Or two headings in a row have one name.
-            decoded = decoded or str(text, errors="replace")
-            is_heading = decoded.startswith(path[-1], start)
-        if is_heading:
-            headings.append((start, len(path)))
-        earlier_path = path or []
-    return headings
+    return find_headings(*rows.load("sections", "text"))

@@ -1,4 +1,11 @@
 # What the rules ask about a character, and about the ends of a text.
+#
+# Every text that is measured is padded, so that a whole window can be read from any place in it.
+
+cdef enum:
+    WINDOW = 64  # Bytes, with a bit for each in a mask.
+    BULLET = 0x2022
+    ELLIPSIS = 0x2026
 
 cdef enum:  # A character's traits.
     KNOWN = 1
@@ -67,6 +74,13 @@ cdef inline int strip_spaces(Span* text) except -1:
     while text.start < text.end and traits_at(last_character(text[0]), text.end) & SPACE:
         text.end = last_character(text[0])
     return 0
+
+
+cdef inline Py_ssize_t characters_in(Span text) noexcept:
+    cdef Py_ssize_t count = 0
+    while size_of(text) >= WINDOW:
+        count, text.start = count + count_bits(mask_of_starts(text.start)), text.start + WINDOW
+    return count + count_bits(mask_of_starts(text.start) & (1ULL << size_of(text)) - 1)
 
 
 cdef inline bint has_prefix(Span text, const char* prefix) noexcept:

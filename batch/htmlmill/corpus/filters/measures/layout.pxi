@@ -42,7 +42,7 @@ cdef class Layout:
         self.prose = line
         if self.heading[0] == self.block.start == PY_SSIZE_T_MAX:
             return 0
-        cdef Py_ssize_t start = self.position, end = start + count_characters(line)
+        cdef Py_ssize_t start = self.position, end = start + characters_in(line)
         self.position = end + 1
         while self.heading[0] <= end:
             self.is_heading, self.heading = True, self.heading + 1

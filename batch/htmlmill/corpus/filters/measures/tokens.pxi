@@ -1,9 +1,4 @@
 # Cuts lines into tokens, nearly as spaCy does, and counts them. Punctuation stands alone.
-#
-# Every text here is padded, so that a whole window can be read from any place in it.
-
-cdef enum:
-    WINDOW = 64  # Bytes, with a bit for each in a mask.
 
 cdef struct Line:
     Span text  # Without Markdown's signs, its list marker and the spaces around it.
@@ -27,11 +22,13 @@ cdef class Tokenizer:
     cdef Items tokens
     cdef Counts counts
     cdef bint is_english
+    cdef list phrases
     cdef unsigned char starts_phrase[1 << 12]
 
     def __init__(self, bint is_english, list phrases):
-        self.tokens, self.is_english = Items(), is_english
-        for phrase in phrases:
+        """The phrases are in lower case, and start with four ASCII characters."""
+        self.tokens, self.is_english, self.phrases = Items(), is_english, [phrase.encode() for phrase in phrases]
+        for phrase in self.phrases:
             self.starts_phrase[_initials(span_of(phrase).start)] = True
 
     cdef void clear(self) noexcept:
@@ -104,6 +101,16 @@ cdef class Tokenizer:
         run[0] = 0 if p < end and p[0] == c" " else size
         return p + (p < end and p[0] == c" ")
 
+    cdef int phrases_in(self, Span text) except -1:
+        """A bit for each of the phrases that a text has, in any letter case."""
+        cdef int number, found = 0
+        while not is_empty(text):
+            if self._may_start_phrase(text.start, text.end):
+                for number in range(len(self.phrases)):
+                    found |= starts_with(text, <bytes>self.phrases[number]) << number
+            text.start += 1
+        return found
+
     cdef inline bint _may_start_phrase(self, Bytes start, Bytes end) noexcept:
         return (end - start >= 4) & self.starts_phrase[_initials(start)]
 
@@ -121,12 +128,12 @@ cdef class Tokenizer:
         if token.traits & IN_WORD or (
                 _is_apostrophe(code) if is_attached else _clings(code)) and _is_word_next(p, end):
             p = _word_end(start, p, end, self.is_english, &token.traits)
-            token.characters = count_characters(span(start, p))
+            token.characters = characters_in(span(start, p))
             return p
         while p < end and (p[0] == code == c"." or _clings(code) and _clings(p[0])):
             p += 1
         token.characters = p - start if code < 0x80 else 1
-        token.ellipses = token.characters // 3 if code == c"." else code == 0x2026
+        token.ellipses = token.characters // 3 if code == c"." else code == ELLIPSIS
         return p
 
 

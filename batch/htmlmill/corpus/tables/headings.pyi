@@ -1,0 +1,3 @@
+import pyarrow as pa
+
+def find_headings(sections: pa.Array, texts: pa.Array) -> list[list[tuple[int, int]]]: ...
