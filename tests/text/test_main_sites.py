@@ -170,6 +170,22 @@ def test_a_product_keeps_its_price_and_specifications_but_no_reviews():
     assert not any(part in text for part in REMARKS)
 
 
+def test_a_product_loses_the_products_under_it():
+    card = '<div><a href="/{n}"><img>Brass key no. {n}</a><p>{text}</p><p>£1{n}.00</p></div>'
+    offer = '<h1>Oak windlass</h1><p class="price">£24.50</p><form><input name="n"><button>Add to cart</button></form>'
+    product = f'<div class="product">{offer}<div class="description">{prose(1, 4)}{each_remark(card, 4)}</div></div>'
+    text = main_text(news_site(product, title="Oak windlass"))
+    assert all(part in text for part in ("£24.50", *PARAGRAPHS[1:4]))
+    assert not any(part in text for part in ("Brass key", "£10.00", *REMARKS))
+
+
+@pytest.mark.parametrize("start", ["<footer>", '<footer role="contentinfo"><section>'])
+def test_a_footer_goes_however_long_its_legal_notes_are(start):
+    notes = f"{start}<ol>{each_remark('<li>{text}</li>', 40)}</ol>"
+    assert main_text(f"<main>{HEADLINE}{prose()}</main>{notes}") == main_text(f"<main>{HEADLINE}{prose()}</main>")
+    assert REMARKS[3] in main_text(f"<article>{HEADLINE}{prose()}{notes}")
+
+
 @pytest.mark.parametrize("line", ["<p>Updated 2031-03-14</p>", f"<p>{REMARKS[0]}</p>", f"<ul>{links(50)}</ul>"])
 def test_the_footer_changes_nothing(line):
     post = f"<article>{HEADLINE}<p>By Ann Reed</p>{prose(0, 2)}<p>More soon</p></article>"

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 # Raise this with any change to the code that alters a row. tests/rows/test_version.py fails until you do.
-ROWS_VERSION = 6
+ROWS_VERSION = 7
 
 
 @cache

@@ -18,7 +18,14 @@ from htmlmill.corpus.edits.texts import LONGEST_HEADING, rewrite
 from htmlmill.corpus.engine.hashing import hashed
 from htmlmill.corpus.engine.rows import Ledger, Mark, Rows
 from htmlmill.corpus.engine.steps import Comparison, Notes, Records, Step, is_any_of
-from htmlmill.corpus.engine.strings import StringEdit, columns_matching, edit_matching, map_strings, offsets_of, with_items
+from htmlmill.corpus.engine.strings import (
+    StringEdit,
+    columns_matching,
+    edit_matching,
+    map_strings,
+    offsets_of,
+    with_items,
+)
 from htmlmill.corpus.history.current import LAST_FETCHED
 from htmlmill.errors import UsageError
 from htmlmill.options import CurateOptions

@@ -103,7 +103,8 @@ cdef struct Region:
     int element  # Its outermost.
     int last_child
     int first_alike  # The first of the like-named siblings that it stands among.
-    int alike_count  # Kept in that first one.
+    int alike_count  # Kept in that first one, as is the next.
+    int card_count  # Those of them that offer a product.
     int repeated  # The nearest of itself and its ancestors that has such siblings and holds several blocks.
     int images
     int inputs
@@ -142,6 +143,7 @@ cdef struct Analysis:
     Stack group_slots  # A hash table of their numbers.
     Stack rows  # The features of each block.
     Buffer unescaped  # Room for `json_text`.
+    int long_footer  # The last element that is the site's <footer> but has too much prose to be set aside, or 0.
     int core  # The region in which prose most outweighs the rest.
     int anchors[<int>ANCHOR_COUNT]  # Blocks: the core's first, the headline, the one that the summary quotes, or -1.
     # Each of these runs from the first such block to the last.

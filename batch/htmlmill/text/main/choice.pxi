@@ -54,11 +54,14 @@ cdef int _choose_from_site(Analysis* page) except -1:
         average_along_paths(page)
     favour_one_copy(page)
     apply_step(page, keep_probable, b"unlikely to be content")
+    apply_step(page, cut_long_footer, b"the footer")
     if is_thread(page):
         keep_posts(page)
         keep_authors(page)
     elif is_article(page) or is_product(page):
         apply_step(page, cut_boxes, b"a box of comments, teasers or promotion")
+    if is_product(page):
+        apply_step(page, cut_other_products, b"another product")
     fill_gaps(page)
     apply_step(page, cut_notices, b"a notice or a counter")
     if is_product(page):

@@ -22,6 +22,7 @@ cdef bint mark_footers(Analysis* page) except -1:
     cdef int index, last = 0, next_h1 = 0
     cdef ElementNotes* notes
     cdef ElementNotes* parent
+    page.long_footer = 0
     for index in range(1, page.elements.count):
         notes = notes_on(page, index)
         if not notes.blocks.end:
@@ -37,6 +38,8 @@ cdef bint mark_footers(Analysis* page) except -1:
             notes.is_in_footer, last = True, index
             if not notes.is_in_section:
                 _set_aside(page, notes, AS_FOOTER)
+        elif notes.hints & DECLARED_FOOTER and not notes.is_in_section:
+            page.long_footer = index
     if last and _is_plainly_footer(page, last):
         _set_aside(page, notes_on(page, last), AS_FOOTER)
     return last > 0
@@ -55,6 +58,15 @@ cdef inline bint _is_plainly_footer(Analysis* page, int element) except -1:
     cdef Node* node = element_at(page.layout, element).node
     return notes_on(page, element).hints & DECLARED_FOOTER != 0 or (
         value_is(page.outline, node, ATTR_CLASS, b"footer") or value_is(page.outline, node, ATTR_ID, b"footer"))
+
+
+cdef int cut_long_footer(Analysis* page) except -1:
+    """Once the models have found enough text above it, a footer goes after all. A shop's legal notes can be long."""
+    cdef Extent footer = notes_on(page, page.long_footer).blocks
+    if not page.long_footer or headline_of(page) < 0 or kept_in(page, headline_of(page), footer.start) < FOOTER_PROSE:
+        return 0
+    cut(page, footer)
+    return add_up_kept(page)
 
 
 cdef bint mark_dialogs(Analysis* page) except -1:

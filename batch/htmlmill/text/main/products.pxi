@@ -1,4 +1,4 @@
-# Keeps a product's price and specifications, which labelled pages mostly leave out.
+# Keeps a product's price and specifications, which labelled pages mostly leave out, and cuts those of other products.
 
 cdef enum:
     # Blocks from the headline: to any price, and to one that is the page's declared price.
@@ -6,9 +6,34 @@ cdef enum:
     NEAREST_PRICE = 4
     FARTHEST_DECLARED_PRICE = 150
     LEAST_SPECIFICATION = 30  # Its probability, out of 255.
+    LONGEST_FACT = 100  # The size of a line. Longer ones are prose, such as the answers of a FAQ or legal footnotes.
+    FEWEST_OTHER_PRODUCTS = 3
 
 cdef uint64_t PRICE = hint_mask("price"), BESIDE_PRODUCT = hint_mask(*names.SITE_FRAME, "related", "review", "overlay")
 cdef uint32_t PURCHASE = phrase_mask("purchase", "review")
+
+
+cdef int cut_other_products(Analysis* page) except -1:
+    """Cut the rows of cards under a product, unless the page is more likely an index. One alone may be its own."""
+    cdef Region* region
+    if headline_of(page) < 0 or page.types[<int>INDEX] >= page.types[<int>PRODUCT]:
+        return 0
+    for index in range(1, page.regions.count):
+        region = region_at(page, index)
+        region_at(page, region.first_alike).card_count += _is_card(page, region)
+    for index in range(1, page.regions.count):
+        region = region_at(page, index)
+        if region_at(page, region.first_alike).card_count >= FEWEST_OTHER_PRODUCTS and _is_card(page, region):
+            cut(page, region.blocks)
+    return add_up_kept(page)
+
+
+cdef inline bint _is_card(Analysis* page, Region* region) except -1:
+    """Whether it is a small box with a picture, a link and a price, some way under the headline."""
+    cdef Sums own = sums_in(page, region.blocks)
+    if not (region.images and own.linked and own.prices) or own.size >= LARGEST_TEASER:
+        return False
+    return region.blocks.start > headline_of(page) + NEAREST_PRICE and not holds_anchor(page, region.blocks)
 
 
 cdef int keep_specifications(Analysis* page) except -1:
@@ -21,11 +46,13 @@ cdef int keep_specifications(Analysis* page) except -1:
 
 
 cdef inline bint _lists_facts(Block* block) noexcept:
-    """Whether it is a table, a term or its description, or a list with numbers, but not links or prices."""
+    """Whether it is a table, a term or its description, or a list with numbers, but not links, prices or prose."""
     if is_link(block) or block.numbers & MONEY:
         return False
-    return block.kind == TABLE_BLOCK or block.holder in (IN_TERM, IN_DESCRIPTION) or (
-        block.lines > 1 and block.holder == IN_ITEM and block.digits > 0)
+    if block.kind == TABLE_BLOCK:
+        return True
+    return block.size // block.lines <= LONGEST_FACT and (
+        block.holder in (IN_TERM, IN_DESCRIPTION) or block.lines > 1 and block.holder == IN_ITEM and block.digits > 0)
 
 
 cdef int keep_price(Analysis* page) except -1:
