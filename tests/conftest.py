@@ -6,6 +6,7 @@ import pytest
 
 pytest_plugins = ["storage.fixtures"]
 SHARED = Path(__file__).parents[2] / "shared"
+LONGEST = {"test_sixty_nights.py", "test_executors.py", "test_ray.py"}
 MEMORY, LEAST_ROOM = "/dev/shm", 1 << 30
 
 
@@ -47,8 +48,9 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(items):
-    """The longest test starts first, so that no core waits for it at the end."""
-    items.sort(key=lambda item: item.path.name != "test_sixty_nights.py")
+    """The longest tests start first, so that no core waits for one at the end."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+    gc.set_threshold(50_000)
     gc.freeze()  # Or each full collection would search all the tests and all that they have imported.
 
 

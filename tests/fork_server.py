@@ -13,15 +13,13 @@ import signal
 import subprocess
 import sys
 import tempfile
-import threading
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 INJECTED = Path(".site/sitecustomize.py")
 _ENVIRONMENT = dict(os.environ)  # Before any test has changed it.
 _PRELOADED = ["htmlmill.job.driver", "htmlmill.job.convert", "htmlmill.report", "tqdm", "duckdb"]
-_PRELOADED += ["htmlmill.storage.s3", "htmlmill.storage.azure"]
+_PRELOADED += ["htmlmill.running", "htmlmill.corpus.guards", "htmlmill.storage.s3", "htmlmill.storage.azure"]
 _PRELOADED += [f"htmlmill.corpus.{command}" for command in ("curate", "compact", "chunk", "diff")]
 
 
@@ -44,26 +42,6 @@ def run(words, timeout, cwd="."):
         status = int(_server().stdout.readline())
         assert status != -signal.SIGALRM, f"{words} took over {timeout} s"
         return subprocess.CompletedProcess(words, status, stdout.read(), stderr.read())
-
-
-@contextmanager
-def stand_in():
-    """A folder for PATH, whose `htmlmill` has the server run its words in the current folder. None may have a space."""
-    with tempfile.TemporaryDirectory() as folder:
-        program, requests, answers = (Path(folder, name) for name in ("htmlmill", "requests", "answers"))
-        os.mkfifo(requests), os.mkfifo(answers)
-        program.write_text(f'#!/bin/sh\necho "$@" > {requests}; read status < {answers}; exit "$status"\n')
-        program.chmod(0o755)
-
-        def forward():
-            while words := requests.read_text().split():
-                result = run(words, timeout=120)
-                print(result.stderr, end="", file=sys.stderr)
-                answers.write_text(f"{result.returncode}\n")
-
-        threading.Thread(target=forward, daemon=True).start()
-        yield folder
-        requests.write_text("")
 
 
 def _python_path(environment):

@@ -118,7 +118,7 @@ def mhtml_of(page, url="https://example.org/a", date="Mon, 6 May 2024 09:08:09 +
 
 
 def table(output="out"):
-    return pq.read_table(output, page_checksum_verification=True)
+    return pq.read_table(output, page_checksum_verification=True, use_threads=False)
 
 
 def rows(output="out"):

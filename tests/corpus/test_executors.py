@@ -77,10 +77,11 @@ from storage.buckets import S3Bucket, clear_environment
 from storage.mocks import served
 
 clear_environment(pytest.MonkeyPatch())
-cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, "include_dashboard": False})
+LEAN = {"include_dashboard": False, "include_log_monitor": False}
+cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, "no_monitor": True, **LEAN})
 nodes = {}
 for os.environ["NODE"] in "ab":  # Its workers inherit this.
-    nodes[os.environ["NODE"]] = cluster.add_node(num_cpus=1)
+    nodes[os.environ["NODE"]] = cluster.add_node(num_cpus=1, **LEAN)
 ray.init(address=cluster.address)
 
 def lose_a_node():

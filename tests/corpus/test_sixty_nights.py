@@ -5,6 +5,8 @@ import re
 import shutil
 import sqlite3
 import subprocess
+import tempfile
+import threading
 from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
@@ -12,9 +14,9 @@ from random import Random
 
 import pytest
 
-import fork_server
 from corpus.nights import prose
 from corpus.test_search_index import example, make
+from htmlmill import cli
 from jobs import table, write
 from storage.mocks import served
 
@@ -54,6 +56,30 @@ class Site:
             del self.pages[other]
 
 
+@pytest.fixture
+def programs(monkeypatch):
+    """A folder for PATH, whose `htmlmill` has this process run its words. 300 new processes would take minutes."""
+    monkeypatch.setattr("signal.signal", lambda *_: None)  # Only the main thread may call it.
+    with tempfile.TemporaryDirectory() as folder:
+        program, requests, statuses = (Path(folder, name) for name in ("htmlmill", "requests", "statuses"))
+        os.mkfifo(requests), os.mkfifo(statuses)
+        program.write_text(f'#!/bin/sh\necho "$@" > {requests}; read status < {statuses}; exit "$status"\n')
+        program.chmod(0o755)
+
+        def serve():
+            while words := requests.read_text().split():
+                status = 1
+                try:
+                    status = cli.main([*words, "--executor", "inline"])
+                finally:
+                    statuses.write_text(f"{status}\n")
+
+        (server := threading.Thread(target=serve, daemon=True)).start()
+        yield folder
+        if server.is_alive():
+            requests.write_text("")
+
+
 def crawl(port, night):
     flags = "--no-proxy --no-config -q -r --delete-after -nd --no-warc-compression -e robots=off".split()
     subprocess.run(["wget", *flags, "--warc-file=tonight", f"http://127.0.0.1:{port}/"], check=True, timeout=60)
@@ -67,9 +93,9 @@ def indexed():
     return sorted(("/" + link.split("/", 3)[3], text.removeprefix("Farm\n\n")) for link, text in rows)
 
 
-def test_the_index_equals_the_live_site_but_for_pages_that_are_not_due_to_expire():
+def test_the_index_equals_the_live_site_but_for_pages_that_are_not_due_to_expire(programs):
     site, lingering = Site(), {}
-    with served(site) as server, fork_server.stand_in() as programs:
+    with served(site) as server:
         for night in range(NIGHTS):
             site.is_down = night in OUTAGE
             if night and not site.is_down:

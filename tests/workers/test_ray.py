@@ -29,6 +29,7 @@ def isolated():
         pytest.skip("needs a network namespace")
     with tempfile.TemporaryDirectory() as short_path:  # Ray's socket names must be short.
         settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_ADDRESS": "local"}
+        settings |= {"RAY_enable_worker_prestart": "0", "RAY_prestart_worker_first_driver": "0"}  # Idle ones cost time.
 
         def call(*words):
             environment = os.environ | settings | {"RAY_TMPDIR": short_path}
