@@ -17,8 +17,8 @@ CLAIMS = Mark("claims", pa.list_(pa.string()))
 """Of a page that stays, the canonical URLs that its duplicates name."""
 _MAX_CLAIMS = 8
 
-_REPEATED = "SELECT key FROM records GROUP BY key HAVING count(*) > 1"
 _FIND_EQUAL = f"""
+CREATE TABLE candidates AS SELECT key FROM records GROUP BY key HAVING count(*) > 1;
 CREATE OR REPLACE TABLE records AS SELECT *, {timing_flags("text")} FROM records SEMI JOIN candidates USING (key);
 CREATE TABLE claims AS SELECT DISTINCT text, canonical AS claim FROM records WHERE canonical IS NOT NULL;
 CREATE OR REPLACE TABLE records AS
@@ -59,7 +59,7 @@ def _by_text(rows: Rows) -> Records:
 
 
 DROP_EQUAL = Step(
-    [Comparison("finding duplicates", _by_text, _FIND_EQUAL, candidates=_REPEATED)],
+    [Comparison("finding duplicates", _by_text, _FIND_EQUAL, needs_partners=True)],
     reads=PRECEDENCE_MARKS,
     sets=(DUPLICATE_OF, CLAIMS),
 )
@@ -70,7 +70,8 @@ def follow_survivors(edited: Mark | None = None) -> Step:
 
     If the survivor was dropped after an edit, which the mark `edited` shows, its duplicates share its reason.
     """
-    comparison = Comparison("following duplicates", partial(_by_survivor, edited=edited), _FIND_SURVIVORS)
+    records = partial(_by_survivor, edited=edited)
+    comparison = Comparison("following duplicates", records, _FIND_SURVIVORS, needs_partners=True)
     return Step([comparison], reads=(edited,) if edited else (), sets=(DUPLICATE_OF,))
 
 

@@ -233,7 +233,7 @@ def _settle_chains(tables: Database) -> None:
 
 DROP_NEAR = Step(
     [
-        Comparison("reading texts", _by_band, _FIND_SHARED, _mark_buckets),
+        Comparison("reading texts", _by_band, _FIND_SHARED, _mark_buckets, needs_partners=True),
         Comparison("finding similar texts", _claims, _WEIGH_CLAIMS, _mark_flags),
         Comparison("pairing texts", _standings, _PAIR, _compare_pairs),
         Comparison("comparing texts", _matches, _FIND_CONTESTED, _drop_or_wait),

@@ -64,7 +64,8 @@ class Masks:
 
         A page's key in a masked corpus and its key in rows from `run` do not meet until both are masked.
         """
-        return Step([Comparison("comparing masked keys", self._masked_keys, _FIND_OLDER)], reads=(LAST_FETCHED,))
+        comparison = Comparison("comparing masked keys", self._masked_keys, _FIND_OLDER, needs_partners=True)
+        return Step([comparison], reads=(LAST_FETCHED,))
 
     def in_batch(self, batch: pa.RecordBatch, counts: Counter[str]) -> pa.RecordBatch:
         """Masks all but the text, and adds to the counts."""

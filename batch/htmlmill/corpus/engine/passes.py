@@ -24,7 +24,7 @@ from htmlmill.workers.inline import Inline
 
 PARTITION_RECORDS = 1 << 18
 _MAX_PARTITIONS = 1024  # Each reads from every part. Larger ones spill to disk.
-_INSERTED_AT_ONCE = 1 << 18
+_INSERTED_AT_ONCE = 2 * PARTITION_RECORDS
 
 
 @dataclass(frozen=True)
@@ -200,7 +200,7 @@ def _decide(
         _DecideTask(
             workers.scratch,
             f"{name}-decisions-{start}",
-            comparison.candidates,
+            comparison.needs_partners,
             comparison.decide,
             records,
             range(start, min(start + width, partitions)),
@@ -222,7 +222,7 @@ def _decide(
 class _DecideTask(ScratchTask):
     scratch: Scratch
     name: str
-    candidates: str
+    needs_partners: bool
     decide: str | Callable[[Any], None]
     records: _Segments
     partitions: range
@@ -230,15 +230,14 @@ class _DecideTask(ScratchTask):
 
     def work(self) -> _Decided:
         names, schema = self.records
+        gathered = _gathered(self.scratch.read_segments(names, self.partitions, schema), schema)
+        records = next(gathered)
+        if self.needs_partners and len(records) < _INSERTED_AT_ONCE and not len(records := _with_partners(records)):
+            return _Decided([])
         with database(self.scratch.spill_folder) as tables:
-            records = _gathered(self.scratch.read_segments(names, self.partitions, schema), schema)
-            tables.create("records", next(records))
-            for more in records:
-                tables.run("INSERT INTO records FROM batch", batch=more)
-            if self.candidates:
-                tables.run(f"CREATE TABLE candidates AS {self.candidates}")
-                if not len(tables.query("FROM candidates LIMIT 1")):
-                    return _Decided([])
+            tables.create("records", records)
+            for records in gathered:
+                tables.run("INSERT INTO records FROM batch", batch=records)
             if isinstance(self.decide, str):
                 tables.run(self.decide)
             else:
@@ -251,8 +250,13 @@ class _DecideTask(ScratchTask):
             return _Decided(findings, count, decisions.schema)
 
 
+def _with_partners(records: pa.Table) -> pa.Table:
+    keys, counts = records["key"].value_counts().flatten()
+    return records.filter(pc.is_in(records["key"], keys.filter(pc.greater(counts, 1))))
+
+
 def _gathered(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.Table]:
-    """Joins small batches into tables that are worth a statement. It yields at least one."""
+    """Joins small batches into tables that are worth a statement. It yields at least one, and a small one is the last."""
     held, rows = list[pa.RecordBatch](), 0
     for batch in batches:
         if rows >= _INSERTED_AT_ONCE:

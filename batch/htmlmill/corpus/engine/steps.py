@@ -43,8 +43,8 @@ class Comparison:
     """
     apply: Callable[[Rows, pa.Table], None] = set_marks
     """Takes a part's decisions in the order of their rows, if there are any."""
-    candidates: str = ""
-    """A query of `records` for a table of this name. If that is empty, DuckDB is spared the planning of `decide`."""
+    needs_partners: bool = False
+    """Whether a record whose key no other has can change nothing. Most are such, and DuckDB may then be spared them."""
 
 
 Action: TypeAlias = RowAction | Comparison

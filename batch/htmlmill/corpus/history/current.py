@@ -48,13 +48,11 @@ _SAME_COPY = 60 * 10**9  # Files that one run first saw with times this close we
 # A row outranks a response of the same moment that gave none, as when a redirect sets a cookie and leads back.
 TURN = "row_number() OVER (ORDER BY fetched, file_time, has_row, if(has_row, row, 0), failure, is_opted_out, row)"
 
-_WITH_A_HISTORY = """
-SELECT page_key FROM records GROUP BY ALL HAVING count(*) > 1
-UNION SELECT unnest([page_key, variant]) FROM records WHERE variant IS NOT NULL
-"""
-
 # A fetch is decisive if it says what the page is now: that it has this text, or that it is gone.
 _PUT_IN_ORDER = f"""
+CREATE TABLE candidates AS
+SELECT page_key FROM records GROUP BY ALL HAVING count(*) > 1
+UNION SELECT unnest([page_key, variant]) FROM records WHERE variant IS NOT NULL;
 CREATE TABLE history AS
 SELECT *, failure IS NULL OR failure IN {REMOVALS} AS is_decisive, {TURN} AS turn
 FROM records SEMI JOIN candidates USING (page_key);
@@ -256,7 +254,7 @@ def _summarize(ledger: Ledger) -> Notes:
 
 _SQL = _PUT_IN_ORDER + _SET_ASIDE + _SUM_UP + _JOIN_VARIANTS + _FIND_UNORDERED + _DECIDE
 KEEP_THE_NEWEST = Step(
-    [Comparison("choosing each page's row", _records, _SQL, _apply, _WITH_A_HISTORY), _drop_failures],
+    [Comparison("choosing each page's row", _records, _SQL, _apply, needs_partners=True), _drop_failures],
     reads=(*FETCH_MARKS, CANONICAL, HAS_URL),
     sets=(
         *(FIRST_FETCHED, LAST_FETCHED, LAST_ASKED, IS_TIMED_BY_FILE, IS_OF_A_MIRROR),

@@ -56,7 +56,7 @@ def _add_fragments(rows: Rows, decisions: pa.Table) -> None:
 
 
 SEPARATE_FRAGMENTS = Step(
-    [_mark_fragments, Comparison("comparing fragments", _records, _FIND_PARTED, _add_fragments)],
+    [_mark_fragments, Comparison("comparing fragments", _records, _FIND_PARTED, _add_fragments, needs_partners=True)],
     reads=(FACTS, FETCHED),
     sets=(FRAGMENT,),
 )

@@ -101,7 +101,7 @@ _Notices = dict[tuple[int, int], int]
 
 
 def _actions(ledger: Ledger) -> Iterator[Action]:
-    changes = Comparison("reading", _texts_by_page, _FIND_CHANGED)
+    changes = Comparison("reading", _texts_by_page, _FIND_CHANGED, needs_partners=True)
     yield changes
     if sum(found["pages"] for found in ledger.findings[changes.title]) < MIN_PAGES:
         return

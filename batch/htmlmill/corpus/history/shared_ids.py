@@ -83,7 +83,7 @@ def _actions(origins: list[Origin], must_be_sure: bool, ledger: Ledger) -> Itera
     files = {table_name(origin.path): origin.name for origin in origins}
     if len(files) < 2:
         return
-    comparison = Comparison("comparing ids", _records, _PAIR)
+    comparison = Comparison("comparing ids", _records, _PAIR, needs_partners=True)
     yield comparison
     groups, pairs = _Groups(), ledger.findings[comparison.title]
     # `compact` may have removed the pages that two tables had in common, and then it has noted their group.
