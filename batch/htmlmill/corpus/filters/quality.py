@@ -80,7 +80,7 @@ _OTHER_LANGUAGES: Limits = {
     "fineweb_duplicate_line_characters": 0.1,
 }
 _WORD_LENGTHS = ["gopher_short_words", "gopher_long_words"]
-_WITHOUT_SPACES = {"zh", "ja", "ko", "th", "lo", "km", "my", "bo", "dz"}  # For Korean, see measures.pyx.
+_WITHOUT_SPACES = {"zh", "ja", "ko", "th", "lo", "km", "my", "bo", "dz"}  # For Korean, see measures/characters.pxi.
 # Thai and Lao have no full stop, and Chinese joins with commas what English would part.
 _FEWEST_SENTENCES = {"th": None, "lo": None, "zh": 3}
 _UNKNOWN = "und"

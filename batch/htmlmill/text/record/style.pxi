@@ -89,10 +89,10 @@ cdef void _set_other(Style* style, Span name, Span value) noexcept:
         style.may_conceal = True
     elif equals(name, b"font-size") or equals(name, b"font"):
         style.font_size = font_size_of(value, equals(name, b"font"))
-        if equals(name, b"font") and contains(value, b"bold "):
-            _set_mark(style, STRONG, True)
         if equals(name, b"font"):
             style.font = SYMBOL if is_symbol_font(families_in(value)) else OTHER_FONT
+            if contains(value, b"bold "):
+                _set_mark(style, STRONG, True)
         style.may_pad_marker = starts_with(value, b"7.0pt") or starts_with(value, b"7pt")
     elif equals(name, b"mso-list"):
         style.is_list_marker = equals(value, b"ignore")
