@@ -256,7 +256,7 @@ def _with_partners(records: pa.Table) -> pa.Table:
 
 
 def _gathered(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.Table]:
-    """Joins small batches into tables that are worth a statement. It yields at least one, and a small one is the last."""
+    """Joins small batches into tables that are worth a statement. There is at least one, and only the last is small."""
     held, rows = list[pa.RecordBatch](), 0
     for batch in batches:
         if rows >= _INSERTED_AT_ONCE:
