@@ -170,13 +170,31 @@ def test_a_product_keeps_its_price_and_specifications_but_no_reviews():
     assert not any(part in text for part in REMARKS)
 
 
-def test_a_product_loses_the_products_under_it():
-    card = '<div><a href="/{n}"><img>Brass key no. {n}</a><p>{text}</p><p>£1{n}.00</p></div>'
+def product_with_cards(card, container):
     offer = '<h1>Oak windlass</h1><p class="price">£24.50</p><form><input name="n"><button>Add to cart</button></form>'
-    product = f'<div class="product">{offer}<div class="description">{prose(1, 4)}{each_remark(card, 4)}</div></div>'
-    text = main_text(news_site(product, title="Oak windlass"))
+    details = f'<div class="{container}">{prose(1, 4)}{each_remark(card, 4)}</div>'
+    return main_text(news_site(f'<div class="product">{offer}{details}</div>', title="Oak windlass"))
+
+
+CARD = '<div><a href="/{n}"><img>Brass key no. {n}</a><p>{text}</p><p>£1{n}.00</p></div>'
+VARIANT = '<div><img><p>{text} See the <a href="/sizes">size guide</a>.</p><p>£1{n}.00</p></div>'
+
+
+def test_a_product_loses_the_products_under_it():
+    text = product_with_cards(CARD, "x")
     assert all(part in text for part in ("£24.50", *PARAGRAPHS[1:4]))
     assert not any(part in text for part in ("Brass key", "£10.00", *REMARKS))
+
+
+@pytest.mark.parametrize(("card", "container"), [(CARD, "description"), (VARIANT, "x")])
+def test_a_product_keeps_its_own_parts_and_variants(card, container):
+    assert all(remark in product_with_cards(card, container) for remark in REMARKS)
+
+
+def test_a_footer_that_is_left_open_takes_no_text_along():
+    rest = each_remark("<p>{text}</p>", 14)
+    text = main_text(f'<div id="content">{HEADLINE}{prose()}<footer class="byline">By Ann Reed{rest}</div>')
+    assert all(part in text for part in (*PARAGRAPHS, *REMARKS))
 
 
 @pytest.mark.parametrize("start", ["<footer>", '<footer role="contentinfo"><section>'])

@@ -61,11 +61,16 @@ cdef inline bint _is_plainly_footer(Analysis* page, int element) except -1:
 
 
 cdef int cut_long_footer(Analysis* page) except -1:
-    """Once the models have found enough text above it, a footer goes after all. A shop's legal notes can be long."""
+    """Once the models have found enough text above it, a footer goes after all. A shop's legal notes can be long.
+
+    That text's container must have ended, or the footer may be one that was left open in it.
+    """
     cdef Extent footer = notes_on(page, page.long_footer).blocks
-    if not page.long_footer or headline_of(page) < 0 or kept_in(page, headline_of(page), footer.start) < FOOTER_PROSE:
+    cdef int headline = headline_of(page)
+    if not page.long_footer or headline < 0 or not own_region(page, headline).all_hints & SECTIONS:
         return 0
-    cut(page, footer)
+    if kept_in(page, headline, footer.start) >= FOOTER_PROSE:
+        cut(page, footer)
     return add_up_kept(page)
 
 

@@ -10,6 +10,7 @@ cdef enum:
     FEWEST_OTHER_PRODUCTS = 3
 
 cdef uint64_t PRICE = hint_mask("price"), BESIDE_PRODUCT = hint_mask(*names.SITE_FRAME, "related", "review", "overlay")
+cdef uint64_t DESCRIBING = hint_mask("description")
 cdef uint32_t PURCHASE = phrase_mask("purchase", "review")
 
 
@@ -29,11 +30,26 @@ cdef int cut_other_products(Analysis* page) except -1:
 
 
 cdef inline bint _is_card(Analysis* page, Region* region) except -1:
-    """Whether it is a small box with a picture, a link and a price, some way under the headline."""
+    """Whether it is a small box with a picture, a link and a price, some way under the headline.
+
+    In the product's description, it is more likely a variant or a part of a set.
+    """
     cdef Sums own = sums_in(page, region.blocks)
     if not (region.images and own.linked and own.prices) or own.size >= LARGEST_TEASER:
         return False
+    if region_at(page, region.parent).all_hints & DESCRIBING or not _has_linked_line(page, region.blocks):
+        return False
     return region.blocks.start > headline_of(page) + NEAREST_PRICE and not holds_anchor(page, region.blocks)
+
+
+cdef bint _has_linked_line(Analysis* page, Extent blocks) except -1:
+    """Whether a whole line is a link to another page, as a card's title is."""
+    cdef Block* block
+    for index in range(blocks.start, blocks.end):
+        block = block_at(page, index)
+        if is_link(block) and block.target != TO_FRAGMENT:
+            return True
+    return False
 
 
 cdef int keep_specifications(Analysis* page) except -1:
