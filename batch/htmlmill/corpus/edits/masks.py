@@ -91,8 +91,9 @@ class Masks:
         """
         rows = rows.where(pc.match_substring_regex(rows["text"], self._signs))
         texts = pc.split_pattern(rows["text"], "\n")
-        is_suspect = pc.match_substring_regex(texts.flatten(), self._signs)
-        lines, owners = texts.flatten().filter(is_suspect), pc.list_parent_indices(texts).filter(is_suspect)
+        all_lines = texts.flatten()
+        is_suspect = pc.match_substring_regex(all_lines, self._signs)
+        lines, owners = all_lines.filter(is_suspect), pc.list_parent_indices(texts).filter(is_suspect)
         masked_rows = set[int]()
         for name in self.kinds:
             has_sign = pc.match_substring_regex(lines, ADDRESS_KINDS[name].sign)
@@ -106,8 +107,8 @@ class Masks:
             rows.set(_COUNTS[name], pa.array(counts, pa.int64()))
             masked_rows.update(owner for owner, count in enumerate(counts) if count)
         is_masked = is_any_of(pa.arange(0, len(rows)), masked_rows)
-        lines = pc.replace_with_mask(texts.flatten(), is_suspect, lines)
-        rewrite(rows.where(is_masked), pc.binary_join(with_items(texts, lines).filter(is_masked), "\n"))
+        all_lines = pc.replace_with_mask(all_lines, is_suspect, lines)
+        rewrite(rows.where(is_masked), pc.binary_join(with_items(texts, all_lines).filter(is_masked), "\n"))
 
     def _count(self, rows: Rows) -> None:
         rows.count("masked", {kind: pc.sum(rows[_COUNTS[kind]]).as_py() or 0 for kind in self.kinds})

@@ -232,8 +232,10 @@ class _DecideTask(ScratchTask):
         names, schema = self.records
         gathered = _gathered(self.scratch.read_segments(names, self.partitions, schema), schema)
         records = next(gathered)
-        if self.needs_partners and len(records) < _INSERTED_AT_ONCE and not len(records := _with_partners(records)):
-            return _Decided([])
+        if self.needs_partners and len(records) < _INSERTED_AT_ONCE:  # These are all, so no partner is still to come.
+            records = _with_partners(records)
+            if not len(records):
+                return _Decided([])
         with database(self.scratch.spill_folder) as tables:
             tables.create("records", records)
             for records in gathered:

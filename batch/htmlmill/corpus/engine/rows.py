@@ -212,7 +212,7 @@ class PartData:
         }
         if self.scratch.has_room_for_copies:
             saved |= {_Copy(key): values for key, values in self._cached.items() if _Copy(key) not in self._stored}
-        if saved:
+        if saved:  # The places of a whole part go without saying.
             pairs = [(own.places[:0] if own.is_whole else own.places, own.values) for own in saved.values()]
             self.scratch.write_pairs(name, pairs)
         return self._stored | {key: (name, position) for position, key in enumerate(saved)}

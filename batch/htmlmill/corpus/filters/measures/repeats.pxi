@@ -30,11 +30,9 @@ cdef inline uint64_t mixed(uint64_t value) noexcept:
 
 
 cdef inline uint64_t hash_of(Span text) noexcept:
-    cdef uint64_t hash = size_of(text), eight
+    cdef uint64_t hash = size_of(text), eight = 0
     while size_of(text) >= 8:
-        memcpy(&eight, text.start, 8)
-        hash, text.start = mixed(hash ^ eight), text.start + 8
-    eight = 0
+        hash, text.start = mixed(hash ^ eight_at(text.start)), text.start + 8
     while text.start < text.end:
         eight, text.end = eight << 8 | text.end[-1], text.end - 1
     return mixed(hash * SCATTER + eight)
